@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(atrest VERSION 0.1.0 LANGUAGES C)
+
+option(ATREST_TESTS "Build the tests" ON)
+option(ATREST_WERROR "Treat compiler warnings as errors" OFF)
+option(ATREST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Stage.cmake)
+
+foreach(folder core geometry scene_import solver mjcf_export validation report plugin cli examples)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(ATREST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

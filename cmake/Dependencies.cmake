@@ -1,0 +1,23 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(mujoco 3.12 REQUIRED)
+find_package(embree 4 REQUIRED)
+find_package(assimp REQUIRED)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+
+# Imports a plain C library as atrest::<name>, from its header and its library file.
+function(atrest_find name header library)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES suitesparse REQUIRED)
+  find_library(${name}_LIBRARY ${library} REQUIRED)
+  add_library(atrest::${name} UNKNOWN IMPORTED)
+  set_target_properties(atrest::${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+
+atrest_find(ccd ccd/ccd.h ccd)
+atrest_find(cholmod cholmod.h cholmod)
+atrest_find(jansson jansson.h jansson)
+atrest_find(qhull libqhull_r/qhull_ra.h qhull_r)
+if(ATREST_TESTS)
+  atrest_find(cmocka cmocka.h cmocka)
+endif()

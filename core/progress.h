@@ -1,0 +1,21 @@
+// How a stage tells its caller where it is, and learns that it should stop.
+#ifndef ATREST_CORE_PROGRESS_H_
+#define ATREST_CORE_PROGRESS_H_
+
+#include "core/error.h"
+
+typedef struct {
+  /// May be NULL. `fraction` is the share of `step` that is done; false cancels. It is called on
+  /// the thread that entered the library.
+  bool (*report)(void* user, const char* step, double fraction);
+  void* user;
+} Progress;
+
+/// False, with ERROR_CANCELLED, if the caller wants to stop.
+static inline bool progress_report(Progress progress, const char* step, double fraction,
+                                   Error* error) {
+  if (!progress.report || progress.report(progress.user, step, fraction)) return true;
+  return FAIL(error, ERROR_CANCELLED, "cancelled");
+}
+
+#endif  // ATREST_CORE_PROGRESS_H_
