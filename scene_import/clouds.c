@@ -1,0 +1,105 @@
+#include "scene_import/clouds.h"
+
+#include <limits.h>
+#include <stddef.h>
+
+// Masks bleed and depth smears at an object's rim, so the rim is left out, unless the rest has
+// fewer points than this, or less than this share of all: then the object is small or thin.
+enum { LEAST_INNER_POINTS = 30 };
+static const double kLeastInnerShare = 0.2;
+// Points per view that show where the table is and how far it reaches.
+enum { BACKGROUND_POINTS = 30000 };
+
+typedef struct {
+  size_t all, inner;  // pixels with depth
+  bool keeps_rim;
+} Tally;
+
+static size_t pixel_at(const View* view, int u, int v) {
+  return (size_t)v * (size_t)view->camera.width + (size_t)u;
+}
+
+// Whether the eight neighbours show the same object. The image's border is no rim.
+static bool is_inner(const View* view, int u, int v) {
+  int label = view->label[pixel_at(view, u, v)];
+  for (int y = imax(v - 1, 0); y <= imin(v + 1, view->camera.height - 1); y++) {
+    for (int x = imax(u - 1, 0); x <= imin(u + 1, view->camera.width - 1); x++) {
+      if (view->label[pixel_at(view, x, y)] != label) return false;
+    }
+  }
+  return true;
+}
+
+static Cloud cloud_with_room(Arena* arena, size_t count) {
+  if (count > INT_MAX) out_of_memory();
+  return (Cloud){.points = NEW(arena, Vec3, count), .views = NEW(arena, int, count)};
+}
+
+static void add_pixel(Cloud* cloud, const View* views, int index, int u, int v) {
+  const View* view = &views[index];
+  cloud->points[cloud->count] =
+      camera_unproject(&view->camera, u, v, view->depth[pixel_at(view, u, v)]);
+  cloud->views[cloud->count++] = index;
+}
+
+// Adds a view's pixels to the objects' tallies, and returns the background's count.
+static size_t tally_view(const View* view, Tally* tallies) {
+  size_t background = 0;
+  for (int v = 0; v < view->camera.height; v++) {
+    for (int u = 0; u < view->camera.width; u++) {
+      size_t pixel = pixel_at(view, u, v);
+      if (view->depth[pixel] == 0) continue;
+      if (view->label[pixel] == LABEL_BACKGROUND) {
+        background++;
+      } else {
+        tallies[view->label[pixel]].all++;
+        tallies[view->label[pixel]].inner += is_inner(view, u, v);
+      }
+    }
+  }
+  return background;
+}
+
+static void add_objects(Observation* observation, int index, const Tally* tallies) {
+  const View* view = &observation->views[index];
+  for (int v = 0; v < view->camera.height; v++) {
+    for (int u = 0; u < view->camera.width; u++) {
+      int label = view->label[pixel_at(view, u, v)];
+      if (label == LABEL_BACKGROUND || view->depth[pixel_at(view, u, v)] == 0) continue;
+      if (!tallies[label].keeps_rim && !is_inner(view, u, v)) continue;
+      add_pixel(&observation->objects[label].cloud, observation->views, index, u, v);
+    }
+  }
+}
+
+// Takes the pixels of a square grid, as fine as the budget allows.
+static void add_background(Observation* observation, int index, size_t available) {
+  const View* view = &observation->views[index];
+  Cloud* cloud = &observation->background;
+  int stride = imax(1, (int)ceil(sqrt((double)available / BACKGROUND_POINTS)));
+  int full = cloud->count + BACKGROUND_POINTS;
+  for (int v = stride / 2; v < view->camera.height; v += stride) {
+    for (int u = stride / 2; u < view->camera.width && cloud->count < full; u += stride) {
+      size_t pixel = pixel_at(view, u, v);
+      if (view->label[pixel] != LABEL_BACKGROUND || view->depth[pixel] == 0) continue;
+      add_pixel(cloud, observation->views, index, u, v);
+    }
+  }
+}
+
+void clouds_build(Arena* arena, Arena* scratch, Observation* observation) {
+  Tally* tallies = NEW(scratch, Tally, observation->object_count);
+  observation->background =
+      cloud_with_room(arena, (size_t)observation->view_count * BACKGROUND_POINTS);
+  for (int v = 0; v < observation->view_count; v++) {
+    add_background(observation, v, tally_view(&observation->views[v], tallies));
+  }
+  for (int i = 0; i < observation->object_count; i++) {
+    Tally* tally = &tallies[i];
+    tally->keeps_rim = tally->inner < LEAST_INNER_POINTS ||
+                       (double)tally->inner < kLeastInnerShare * (double)tally->all;
+    observation->objects[i].cloud =
+        cloud_with_room(arena, tally->keeps_rim ? tally->all : tally->inner);
+  }
+  for (int v = 0; v < observation->view_count; v++) add_objects(observation, v, tallies);
+}

@@ -1,0 +1,11 @@
+// Pixels to points in the world.
+#ifndef ATREST_SCENE_IMPORT_CLOUDS_H_
+#define ATREST_SCENE_IMPORT_CLOUDS_H_
+
+#include "core/arena.h"
+#include "core/observation.h"
+
+/// Fills each object's cloud, and the background's, from the views. A cloud may come out empty.
+void clouds_build(Arena* arena, Arena* scratch, Observation* observation);
+
+#endif  // ATREST_SCENE_IMPORT_CLOUDS_H_

@@ -1,0 +1,21 @@
+// Files to Observation: the manifest of docs/manifest.md, and the images and meshes that it names.
+#ifndef ATREST_SCENE_IMPORT_IMPORT_H_
+#define ATREST_SCENE_IMPORT_IMPORT_H_
+
+#include "core/arena.h"
+#include "core/error.h"
+#include "core/observation.h"
+
+typedef struct {
+  /// May be NULL. Told of input that is ignored, on the thread that called `import_scene`.
+  void (*warn)(void* user, const char* message);
+  void* user;
+  int threads;  ///< for reading files; 0 means one per core
+} ImportOptions;
+
+/// Reads and checks the scene whose manifest is at `path`. All of `observation` lives in `arena`.
+/// Bad input gives ERROR_INPUT, with the file, the field and the fix.
+bool import_scene(Arena* arena, const char* path, ImportOptions options, Observation* observation,
+                  Error* error);
+
+#endif  // ATREST_SCENE_IMPORT_IMPORT_H_

@@ -1,0 +1,102 @@
+#include "scene_import/json_file.h"
+
+#include <string.h>
+
+#include "geometry/vec.h"
+#include "scene_import/file.h"
+
+// A thousand times the manifest of a large scene.
+enum { MAX_JSON_MEGABYTES = 64 };
+// How much of a field's name a syntax error quotes.
+enum { MAX_QUOTED = 60 };
+
+static void release_json(void* root) {
+  json_decref(root);
+}
+
+// Length of the string that starts at `at`, with its quotes; 1 for any other character.
+static size_t token_size(Bytes text, size_t at) {
+  if (text.data[at] != '"') return 1;
+  size_t end = at + 1;
+  while (end < text.size && text.data[end] != '"') end += text.data[end] == '\\' ? 2 : 1;
+  return (end < text.size ? end + 1 : text.size) - at;
+}
+
+static size_t non_finite_size(Bytes text, size_t at) {
+  static const char* const kWords[] = {"NaN", "Infinity", "-Infinity", "nan", "inf", "-inf"};
+  for (size_t i = 0; i < sizeof kWords / sizeof *kWords; i++) {
+    if (bytes_start_with((Bytes){text.data + at, text.size - at}, kWords[i])) {
+      return strlen(kWords[i]);
+    }
+  }
+  return 0;
+}
+
+bool json_is_non_finite(const json_t* value) {
+  Bytes text = {json_string_value(value), json_string_length(value)};
+  return text.size && non_finite_size(text, 0) == text.size;
+}
+
+static Bytes quote_non_finite(Arena* arena, Bytes text) {
+  char* quoted = NEW(arena, char, 2 * text.size + 1);
+  size_t used = 0;
+  for (size_t at = 0; at < text.size;) {
+    size_t word = non_finite_size(text, at), size = word ? word : token_size(text, at);
+    if (word) quoted[used++] = '"';
+    memcpy(quoted + used, text.data + at, size);
+    used += size;
+    at += size;
+    if (word) quoted[used++] = '"';
+  }
+  return (Bytes){quoted, used};
+}
+
+// The last field name, with its quotes, that starts before `position`; may be empty.
+static Bytes field_before(Bytes text, size_t position) {
+  Bytes string = {"", 0}, field = string;
+  for (size_t at = 0; at < position && at < text.size; at += token_size(text, at)) {
+    if (text.data[at] == '"') string = (Bytes){text.data + at, token_size(text, at)};
+    if (text.data[at] == ':') field = string;
+  }
+  return field;
+}
+
+static const char* syntax_fix(const json_error_t* fault) {
+  switch (json_error_code(fault)) {
+    case json_error_premature_end_of_input:
+      return "the file is truncated; copy or save it again";
+    case json_error_invalid_utf8:
+      return "save the file as JSON text in UTF-8";
+    case json_error_duplicate_key:
+      return "give each field once";
+    case json_error_numeric_overflow:
+      return "give a finite number";
+    default:
+      return "write plain JSON: double quotes, no comments, no comma before a closing bracket";
+  }
+}
+
+bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error) {
+  Bytes text;
+  if (!file_read(arena, path, &text, error)) return false;
+  if (text.size >> 20 >= MAX_JSON_MEGABYTES) {
+    return FAIL(error, ERROR_INPUT, "the file is larger than %d MB; name the scene's manifest",
+                MAX_JSON_MEGABYTES);
+  }
+  if (memchr(text.data, 0, text.size)) {
+    return FAIL(error, ERROR_INPUT, "is binary or UTF-16; save it as JSON text in UTF-8");
+  }
+  text = quote_non_finite(arena, bytes_skip_bom(text));
+  json_error_t fault;
+  *root =
+      json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
+  if (*root) {
+    arena_defer(arena, release_json, *root);
+    return true;
+  }
+  if (json_error_code(&fault) == json_error_out_of_memory) out_of_memory();
+  Bytes field = field_before(text, (size_t)fault.position);
+  return FAIL(error, ERROR_INPUT, "line %d, column %d%s%.*s: %s; %s", fault.line, fault.column,
+              field.size ? ", after " : "", imin((int)field.size, MAX_QUOTED), field.data,
+              fault.text, syntax_fix(&fault));
+}

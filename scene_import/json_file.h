@@ -1,0 +1,18 @@
+// JSON files as people save them, parsed by Jansson.
+#ifndef ATREST_SCENE_IMPORT_JSON_FILE_H_
+#define ATREST_SCENE_IMPORT_JSON_FILE_H_
+
+#include <jansson.h>
+
+#include "core/arena.h"
+#include "core/error.h"
+
+/// The file's value, which lives as long as `arena`. Every number is a real. NaN and Infinity,
+/// which Python writes though JSON has neither, become strings, so that a reader can name the field
+/// that holds them. The error's message does not repeat the path.
+bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error);
+
+/// Whether `value` is such a string.
+bool json_is_non_finite(const json_t* value);
+
+#endif  // ATREST_SCENE_IMPORT_JSON_FILE_H_
