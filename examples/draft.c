@@ -1,0 +1,74 @@
+#include "examples/draft.h"
+
+#include "examples/render.h"
+#include "examples/solids.h"
+
+// A common RGB-D camera, which looks down at 40° from no nearer than 0.65 m.
+static const Camera kCamera = {
+    .width = 640, .height = 480, .fx = 615, .fy = 615, .cx = 319.5, .cy = 239.5};
+static const double kElevationDegrees = 40, kLeastRange = 0.65;
+// It backs away by this factor until this many pixels are free around the scene.
+static const double kRangeGrowth = 1.03, kMargin = 16;
+
+TrueObject* draft_add(Draft* draft, const char* label, Solid solid, Affine pose) {
+  int index = draft->truth.object_count++;
+  draft->truth.objects[index] =
+      (TrueObject){.name = arena_format(draft->arena, "%s%d", label, index),
+                   .solid = solid,
+                   .pose = pose,
+                   .mass = solid_mass(draft->arena, &solid)};
+  return &draft->truth.objects[index];
+}
+
+Vec3 draft_vector(Draft* draft, Vec3 low, Vec3 high) {
+  double x = draft_uniform(draft, low.x, high.x);
+  double y = draft_uniform(draft, low.y, high.y);
+  return vec3(x, y, draft_uniform(draft, low.z, high.z));
+}
+
+static bool frames_all(const Camera* camera, const ExampleTruth* truth) {
+  for (int i = 0; i < truth->object_count; i++) {
+    const TrueObject* object = &truth->objects[i];
+    for (int v = 0; v < object->solid.surface.vertex_count; v++) {
+      Vec3 p = camera_project(camera, transform(object->pose, object->solid.surface.vertices[v]));
+      if (fabs(p.x - camera->cx) > camera->cx - kMargin) return false;
+      if (fabs(p.y - camera->cy) > camera->cy - kMargin) return false;
+    }
+  }
+  return true;
+}
+
+static Camera aim(const ExampleTruth* truth, Vec3 target, double azimuth) {
+  double elevation = radians(kElevationDegrees);
+  Vec3 back = vec3(cos(elevation) * cos(azimuth), cos(elevation) * sin(azimuth), sin(elevation));
+  Vec3 right = vec3(-sin(azimuth), cos(azimuth), 0);
+  Camera camera = kCamera;
+  camera.pose =
+      (Affine){{right, cross(right, back), neg(back)}, add_scaled(target, back, kLeastRange)};
+  while (!frames_all(&camera, truth))
+    camera.pose.offset = lerp(target, camera.pose.offset, kRangeGrowth);
+  return camera;
+}
+
+bool draft_look(Draft* draft) {
+  ExampleTruth* truth = &draft->truth;
+  Box bounds = box_empty();
+  for (int i = 0; i < truth->object_count; i++) {
+    bounds = box_join(bounds, solid_bounds(&truth->objects[i].solid, truth->objects[i].pose));
+    truth->objects[i].pixels = 0;
+  }
+  for (int v = 0; v < truth->view_count; v++) {
+    Camera* camera = &draft->cameras[v];
+    *camera = aim(truth, box_center(bounds), draft->azimuth + 2 * M_PI * v / truth->view_count);
+    Arena mark = *draft->arena;
+    const Hit* hits = render_hits(draft->arena, truth, camera);
+    for (int i = 0; i < camera->width * camera->height; i++) {
+      if (hits[i].object != HIT_TABLE) truth->objects[hits[i].object].pixels++;
+    }
+    arena_rewind(draft->arena, mark);
+  }
+  for (int i = 0; i < truth->object_count; i++) {
+    if (truth->objects[i].pixels < LEAST_PIXELS) return false;
+  }
+  return true;
+}

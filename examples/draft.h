@@ -1,0 +1,37 @@
+// A scene in the making. Its table is the plane z = 0 until the very end.
+#ifndef ATREST_EXAMPLES_DRAFT_H_
+#define ATREST_EXAMPLES_DRAFT_H_
+
+#include "core/random.h"
+#include "examples/generator.h"
+#include "geometry/camera.h"
+
+enum { MAX_VIEWS = 8 };
+/// Every object shows at least this many pixels, over all views.
+enum { LEAST_PIXELS = 300 };
+
+typedef struct {
+  Arena* arena;
+  Random random;
+  ExampleTruth truth;
+  int wanted;      ///< objects that the layout is to place
+  double azimuth;  ///< of the first camera, in radians from the x axis
+  double slope;    ///< radians by which the table, with all on it, is tilted in the end
+  Camera cameras[MAX_VIEWS];
+} Draft;
+
+/// Adds an object named `label` and its index, as in "box3".
+TrueObject* draft_add(Draft* draft, const char* label, Solid solid, Affine pose);
+
+static inline double draft_uniform(Draft* draft, double low, double high) {
+  return random_uniform(&draft->random, low, high);
+}
+
+/// A point of the box from `low` to `high`.
+Vec3 draft_vector(Draft* draft, Vec3 low, Vec3 high);
+
+/// Aims the cameras so that each sees the whole scene, and counts every object's pixels. True if
+/// each has enough.
+bool draft_look(Draft* draft);
+
+#endif  // ATREST_EXAMPLES_DRAFT_H_

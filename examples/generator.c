@@ -1,0 +1,126 @@
+#include "examples/generator.h"
+
+#include <string.h>
+
+#include "examples/layouts.h"
+#include "examples/pile.h"
+#include "examples/scene_files.h"
+
+static const double kFriction = 0.8;
+// Most layouts succeed at the first or second draw.
+enum { MAX_DRAWS = 100 };
+// One view cannot show every object of a heap with more than this many.
+enum { LARGE_PILE = 16, LARGE_PILE_VIEWS = 3 };
+// An arranged object whose centre sinks this many metres has fallen out of the design.
+static const double kMostSinking = 0.008;
+
+// Whether the draft has come to rest as it should, with every object in sight.
+typedef bool (*Settle)(Draft* draft, Physics* physics);
+
+typedef struct {
+  const char* name;
+  void (*layout)(Draft* draft);
+  Settle settle;  // NULL for a kind that does not rest
+  int objects, least_objects, most_objects;
+} Kind;
+
+static double center_height(const TrueObject* object) {
+  return transform(object->pose, object->mass.center).z;
+}
+
+static bool settle_in_place(Draft* draft, Physics* physics) {
+  const ExampleTruth* truth = &draft->truth;
+  const TrueObject* designed = COPY(draft->arena, TrueObject, truth->objects, truth->object_count);
+  physics_settle(physics);
+  for (int i = 0; i < truth->object_count; i++) {
+    if (center_height(&truth->objects[i]) < center_height(&designed[i]) - kMostSinking)
+      return false;
+  }
+  return draft_look(draft) && physics_rests(physics, NEW(draft->arena, bool, truth->object_count));
+}
+
+static const Kind kKinds[] = {
+    {"demo", layout_demo, settle_in_place, 7, 7, 7},
+    {"tower", layout_tower, settle_in_place, 6, 2, 10},
+    {"lean", layout_lean, settle_in_place, 5, 5, 5},
+    {"nest", layout_nest, settle_in_place, 5, 5, 5},
+    {"pile", layout_pile, pile_settle, 12, 6, 120},
+    {"overhang", layout_overhang, settle_in_place, 2, 2, 2},
+    {"counterweight", layout_counterweight, settle_in_place, 3, 3, 3},
+    {"floating", layout_floating, NULL, 2, 2, 2},
+    {"slope", layout_slope, NULL, 1, 1, 1},
+};
+
+static const Kind* find_kind(Arena* arena, const char* name, Error* error) {
+  const char* names = "";
+  for (size_t i = 0; i < sizeof kKinds / sizeof *kKinds; i++) {
+    if (strcmp(kKinds[i].name, name) == 0) return &kKinds[i];
+    names = arena_format(arena, "%s%s%s", names, i ? ", " : "", kKinds[i].name);
+  }
+  error_set(error, ERROR_INPUT, "there is no kind \"%s\"; choose one of %s", name, names);
+  return NULL;
+}
+
+static bool complete_options(const Kind* kind, ExampleOptions* options, Error* error) {
+  if (!options->objects) options->objects = kind->objects;
+  if (!options->views) options->views = options->objects > LARGE_PILE ? LARGE_PILE_VIEWS : 1;
+  if (options->views < 1 || options->views > MAX_VIEWS) {
+    return FAIL(error, ERROR_INPUT, "%d views were asked for; give 1 to %d", options->views,
+                MAX_VIEWS);
+  }
+  if (options->objects >= kind->least_objects && options->objects <= kind->most_objects)
+    return true;
+  if (kind->least_objects == kind->most_objects) {
+    return FAIL(error, ERROR_INPUT, "the number of objects in \"%s\" is always %d; leave it out",
+                kind->name, kind->objects);
+  }
+  return FAIL(error, ERROR_INPUT, "%d objects were asked for; \"%s\" takes %d to %d",
+              options->objects, kind->name, kind->least_objects, kind->most_objects);
+}
+
+// Draws until a scene rests with all in sight. Nothing remains of the draws that did not.
+static bool draw(Draft* draft, const Kind* kind, ExampleOptions options, Error* error) {
+  for (int attempt = 0; attempt < MAX_DRAWS; attempt++) {
+    Arena mark = *draft->arena;
+    draft->truth = (ExampleTruth){.objects = NEW(draft->arena, TrueObject, options.objects),
+                                  .view_count = options.views,
+                                  .support = {{0, 0, 1}, 0},
+                                  .friction = kFriction,
+                                  .at_rest = kind->settle != NULL};
+    draft->azimuth = draft_uniform(draft, 0, 2 * M_PI);
+    kind->layout(draft);
+    Arena laid_out = *draft->arena;
+    Physics* physics = kind->settle ? physics_create(draft->arena, &draft->truth, error) : NULL;
+    if (kind->settle && !physics) return false;
+    bool is_good = kind->settle ? kind->settle(draft, physics) : draft_look(draft);
+    arena_rewind(draft->arena, is_good ? laid_out : mark);
+    if (is_good) return true;
+  }
+  return FAIL(error, ERROR_INTERNAL,
+              "no \"%s\" came to rest with every object in sight; try more views", kind->name);
+}
+
+static void tilt_table(Draft* draft) {
+  ExampleTruth* truth = &draft->truth;
+  Affine tilt = {rotation_from_vector(vec3(0, draft->slope, 0)), {0, 0, 0}};
+  truth->support = plane_transform(tilt, truth->support);
+  for (int i = 0; i < truth->object_count; i++) {
+    truth->objects[i].pose = compose(tilt, truth->objects[i].pose);
+  }
+  for (int v = 0; v < truth->view_count; v++) {
+    draft->cameras[v].pose = compose(tilt, draft->cameras[v].pose);
+  }
+}
+
+bool example_generate(Arena* arena, ExampleOptions options, const char* folder, ExampleTruth* truth,
+                      Error* error) {
+  const Kind* kind = find_kind(arena, options.kind, error);
+  if (!kind || !complete_options(kind, &options, error) || !folder_make(arena, folder, error)) {
+    return false;
+  }
+  Draft draft = {.arena = arena, .random = {options.seed}, .wanted = options.objects};
+  if (!draw(&draft, kind, options, error)) return false;
+  tilt_table(&draft);
+  *truth = draft.truth;
+  return scene_files_write(&draft, options, folder, error);
+}

@@ -1,0 +1,17 @@
+// The kinds of scene that are arranged by design. Each draws its sizes and places its objects
+// about where they rest; whether they do is for physics to say.
+#ifndef ATREST_EXAMPLES_LAYOUTS_H_
+#define ATREST_EXAMPLES_LAYOUTS_H_
+
+#include "examples/draft.h"
+
+void layout_demo(Draft* draft);
+void layout_tower(Draft* draft);
+void layout_lean(Draft* draft);
+void layout_nest(Draft* draft);
+void layout_overhang(Draft* draft);
+void layout_counterweight(Draft* draft);
+void layout_floating(Draft* draft);
+void layout_slope(Draft* draft);
+
+#endif  // ATREST_EXAMPLES_LAYOUTS_H_

@@ -1,0 +1,195 @@
+#include "examples/scene_files.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <png.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "examples/flaws.h"
+
+static const double kGravity = 9.81;
+// Ten digits keep a pose to well under a micrometre.
+static const size_t kJsonStyle = JSON_INDENT(2) | JSON_REAL_PRECISION(10);
+
+typedef struct {
+  Arena* arena;
+  const char* folder;
+  Error* error;
+} Output;
+
+static const char* path_of(Output output, const char* name) {
+  return arena_format(output.arena, "%s/%s", output.folder, name);
+}
+
+static bool fail_to_write(const char* path, Error* error) {
+  char cause[128] = "unknown cause";
+  (void)strerror_r(errno, cause, sizeof cause);
+  return FAIL(error, ERROR_OUTPUT, "%s: cannot be written (%s); choose another folder", path,
+              cause);
+}
+
+bool folder_make(Arena* arena, const char* folder, Error* error) {
+  char* path = arena_format(arena, "%s/", folder);
+  for (char* slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    if (mkdir(path, 0777) != 0 && errno != EEXIST) return fail_to_write(path, error);
+    *slash = '/';
+  }
+  return true;
+}
+
+// ---- Formats
+
+static bool write_png(Output output, const char* name, const Camera* camera, png_uint_32 format,
+                      const void* pixels) {
+  png_image image = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)camera->width,
+                     .height = (png_uint_32)camera->height,
+                     .format = format,
+                     .flags = PNG_IMAGE_FLAG_FAST};
+  const char* path = path_of(output, name);
+  return png_image_write_to_file(&image, path, 0, pixels, 0, NULL) ||
+         fail_to_write(path, output.error);
+}
+
+static bool write_ply(Output output, const char* name, const Mesh* mesh, Affine pose) {
+  const char* path = path_of(output, name);
+  FILE* file = fopen(path, "wb");
+  if (!file) return fail_to_write(path, output.error);
+  (void)fprintf(file,
+                "ply\nformat ascii 1.0\nelement vertex %d\n"
+                "property float x\nproperty float y\nproperty float z\n"
+                "element face %d\nproperty list uchar int vertex_indices\nend_header\n",
+                mesh->vertex_count, mesh->triangle_count);
+  for (int i = 0; i < mesh->vertex_count; i++) {
+    Vec3 p = transform(pose, mesh->vertices[i]);
+    (void)fprintf(file, "%.7f %.7f %.7f\n", p.x, p.y, p.z);
+  }
+  for (int i = 0; i < mesh->triangle_count; i++) {
+    const int* v = mesh->triangles[i].v;
+    (void)fprintf(file, "3 %d %d %d\n", v[0], v[1], v[2]);
+  }
+  bool is_whole = !ferror(file);
+  return (fclose(file) == 0 && is_whole) || fail_to_write(path, output.error);
+}
+
+static bool write_json(Output output, const char* name, const json_t* root) {
+  const char* path = path_of(output, name);
+  return json_dump_file(root, path, kJsonStyle) == 0 || fail_to_write(path, output.error);
+}
+
+static void release_json(void* root) {
+  json_decref(root);
+}
+
+static json_t* owned(Arena* arena, json_t* root) {
+  if (!root) out_of_memory();
+  arena_defer(arena, release_json, root);
+  return root;
+}
+
+static json_t* json_vector(Vec3 v) {
+  return json_pack("[fff]", v.x, v.y, v.z);
+}
+
+static json_t* json_plane(Plane plane) {
+  return json_pack("[ffff]", plane.normal.x, plane.normal.y, plane.normal.z, plane.offset);
+}
+
+static json_t* json_matrix(Affine a) {
+  Mat3 m = a.linear;
+  return json_pack("[[ffff][ffff][ffff][iiii]]", m.x.x, m.y.x, m.z.x, a.offset.x, m.x.y, m.y.y,
+                   m.z.y, a.offset.y, m.x.z, m.y.z, m.z.z, a.offset.z, 0, 0, 0, 1);
+}
+
+// ---- The input
+
+static bool write_view(Output output, Draft* draft, int index, json_t* views) {
+  Arena* arena = output.arena;
+  const Camera* camera = &draft->cameras[index];
+  const char* depth = arena_format(arena, "depth%d.png", index);
+  const char* mask = arena_format(arena, "mask%d.png", index);
+  const char* color = arena_format(arena, "color%d.png", index);
+  json_array_append_new(
+      views,
+      json_pack("{ss sf ss ss s{sf sf sf sf} so}", "depth", depth, "depth_unit", DEPTH_UNIT,
+                "color", color, "mask", mask, "intrinsics", "fx", camera->fx, "fy", camera->fy,
+                "cx", camera->cx, "cy", camera->cy, "camera_to_world", json_matrix(camera->pose)));
+  Arena mark = *arena;
+  const Hit* hits = render_hits(arena, &draft->truth, camera);
+  bool written = write_png(output, depth, camera, PNG_FORMAT_LINEAR_Y,
+                           flawed_depth(arena, &draft->random, camera, hits)) &&
+                 write_png(output, mask, camera, PNG_FORMAT_GRAY,
+                           flawed_mask(arena, &draft->random, camera, hits)) &&
+                 write_png(output, color, camera, PNG_FORMAT_RGB,
+                           render_color(arena, &draft->truth, camera, hits));
+  arena_rewind(arena, mark);
+  return written;
+}
+
+static bool write_prior(Output output, Draft* draft, int index, json_t* objects) {
+  const TrueObject* object = &draft->truth.objects[index];
+  const char* name = arena_format(output.arena, "meshes/%s.ply", object->name);
+  Mesh mesh = flawed_mesh(output.arena, &draft->random, &object->solid.surface);
+  json_t* entry = json_pack("{ss si ss so sf}", "name", object->name, "mask_id", index + 1, "mesh",
+                            name, "pose", json_matrix(flawed_pose(&draft->random, object)),
+                            "friction", draft->truth.friction);
+  if (object->states_density)
+    json_object_set_new(entry, "density", json_real(object->solid.densities[0]));
+  json_array_append_new(objects, entry);
+  return write_ply(output, name, &mesh, affine_identity());
+}
+
+static bool write_input(Output output, Draft* draft) {
+  const ExampleTruth* truth = &draft->truth;
+  json_t* root = owned(
+      output.arena, json_pack("{si s[] s{so sf} s[]}", "atrest", 1, "views", "support", "plane",
+                              json_plane(truth->support), "friction", truth->friction, "objects"));
+  if (draft->slope != 0) json_object_set_new(root, "gravity", json_vector(vec3(0, 0, -kGravity)));
+  for (int v = 0; v < truth->view_count; v++) {
+    if (!write_view(output, draft, v, json_object_get(root, "views"))) return false;
+  }
+  for (int i = 0; i < truth->object_count; i++) {
+    if (!write_prior(output, draft, i, json_object_get(root, "objects"))) return false;
+  }
+  return write_json(output, "scene.json", root);
+}
+
+// ---- The truth
+
+static bool write_true_object(Output output, const TrueObject* object, json_t* objects) {
+  const char* name = arena_format(output.arena, "truth.%s.ply", object->name);
+  json_t* densities = json_array();
+  for (int h = 0; h < object->solid.hull_count; h++) {
+    json_array_append_new(densities, json_real(object->solid.densities[h]));
+  }
+  json_array_append_new(
+      objects, json_pack("{ss ss so sf so so si}", "name", object->name, "surface", name, "pose",
+                         json_matrix(object->pose), "mass", object->mass.mass, "center_of_mass",
+                         json_vector(transform(object->pose, object->mass.center)), "densities",
+                         densities, "pixels", object->pixels));
+  return write_ply(output, name, &object->solid.surface, object->pose);
+}
+
+static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions options) {
+  json_t* root = owned(
+      output.arena, json_pack("{ss sI sb so sf s[]}", "kind", options.kind, "seed",
+                              (json_int_t)options.seed, "at_rest", truth->at_rest, "support",
+                              json_plane(truth->support), "friction", truth->friction, "objects"));
+  for (int i = 0; i < truth->object_count; i++) {
+    if (!write_true_object(output, &truth->objects[i], json_object_get(root, "objects")))
+      return false;
+  }
+  return write_json(output, "truth.json", root);
+}
+
+// The manifest comes last, so that a new folder that has one is complete.
+bool scene_files_write(Draft* draft, ExampleOptions options, const char* folder, Error* error) {
+  Output output = {arena_child(draft->arena), folder, error};
+  bool written = folder_make(output.arena, path_of(output, "meshes"), error) &&
+                 write_truth(output, &draft->truth, options) && write_input(output, draft);
+  arena_release(output.arena);
+  return written;
+}
