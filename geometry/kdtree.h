@@ -1,0 +1,37 @@
+// Nearest neighbours among points.
+#ifndef ATREST_GEOMETRY_KDTREE_H_
+#define ATREST_GEOMETRY_KDTREE_H_
+
+#include "core/arena.h"
+#include "geometry/vec.h"
+
+typedef struct {
+  Vec3 point;
+  int index;  ///< among the points that the tree was built from
+  int axis;
+} KdNode;
+
+/// Balanced, and stored in order: the middle node of a range splits it.
+typedef struct {
+  KdNode* nodes;
+  int count;
+} KdTree;
+
+KdTree kdtree_build(Arena* arena, const Vec3* points, int count);
+
+typedef struct {
+  int index;
+  double distance2;
+} Neighbor;
+
+typedef struct {
+  Vec3 point;
+  double reach;
+  bool (*accept)(const void* context, int index);  ///< may be NULL
+  const void* context;
+} KdQuery;
+
+/// Writes the `wanted` nearest accepted points within reach, nearest first. Returns how many.
+int kdtree_nearest(const KdTree* tree, KdQuery query, int wanted, Neighbor* found);
+
+#endif  // ATREST_GEOMETRY_KDTREE_H_

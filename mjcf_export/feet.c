@@ -1,0 +1,138 @@
+#include "mjcf_export/feet.h"
+
+#include "geometry/distance.h"
+
+// MuJoCo misses a contact at exactly zero, so a foot is pressed this deep.
+static const double kPress = 0.01e-3;
+// A foot's base, inside its host: wide and shallow, so that things slide over it.
+static const double kBaseRadius = 3e-3, kBaseDepth = 1e-3;
+// A pointed foot needs a landing this wide, and this level, lest it slip off an edge.
+static const double kLandingRadius = 0.4e-3, kLandingSlope = 0.06;
+// To find such a landing, a foot may move this far from its contact.
+static const double kNudge = 1e-3;
+// Without one, it gets a flat tip of this radius.
+static const double kTipRadius = 0.5e-3;
+// No foot stands out of its host by more than this.
+static const double kTallest = 0.3e-3;
+
+enum { BASE_CORNERS = 4, NUDGES = 8 };
+
+// A contact as its host sees it, in the host body's frame.
+typedef struct {
+  int body, hull;
+  const Hull* host;
+  Hull target;
+  Vec3 point;  // on the host
+  Mat3 frame;  // z points at the target
+} Stance;
+
+static Vec3 around(Mat3 frame, double radius, int step, int steps) {
+  double angle = 2 * M_PI * (step + 0.3) / steps;
+  return mat_apply(frame, vec3(radius * cos(angle), radius * sin(angle), 0));
+}
+
+static Vec3 nearest_in(const Hull* hull, Vec3 p) {
+  Separation apart = convex_separation(convex_of(hull), (Convex){&p, 1, {0, 0, 0}}, INFINITY);
+  return apart.distance > 0 ? apart.point[0] : p;
+}
+
+// A patch of the support's top around a point, as a hull.
+static Hull support_patch(Arena* arena, Vec3 point, Mat3 frame) {
+  Vec3 corners[BASE_CORNERS + 1] = {add_scaled(point, frame.z, -0.1)};
+  for (int k = 0; k < BASE_CORNERS; k++) corners[k + 1] = add(point, around(frame, 0.1, k, BASE_CORNERS));
+  Hull patch;
+  hull_build(arena, corners, BASE_CORNERS + 1, &patch);
+  return patch;
+}
+
+static Stance stance_of(Arena* arena, const Estimate* estimate, const Contact* contact, int side) {
+  const EstimatedBody* body = &estimate->bodies[contact->body[side]];
+  const Affine to_body = affine_inverse(body->pose);
+  Stance stance = {contact->body[side], contact->hull[side], &body->hulls[contact->hull[side]], {0},
+                   transform(to_body, contact->point[side]),
+                   frame_around(mat_apply(to_body.linear, scale(contact->normal, side ? -1 : 1)))};
+  if (contact->body[!side] == SUPPORT_BODY) {
+    Hull patch = support_patch(arena, contact->point[0], estimate->support_pose.linear);
+    stance.target = hull_transform(arena, &patch, to_body);
+  } else {
+    const EstimatedBody* other = &estimate->bodies[contact->body[!side]];
+    stance.target = hull_transform(arena, &other->hulls[contact->hull[!side]], compose(to_body, other->pose));
+  }
+  return stance;
+}
+
+// Where a pointed foot at `p` would land, if that is level ground and within its height.
+static bool find_landing(const Stance* stance, Vec3 p, Vec3* tip) {
+  const Vec3 normal = stance->frame.z;
+  Span span;
+  for (int k = 0; k <= BASE_CORNERS; k++) {  // the rim, and last the middle
+    Vec3 from = add(p, around(stance->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
+    if (!hull_clip_line(&stance->target, from, normal, &span) || span.enter_face < 0) return false;
+    if (dot(stance->target.planes[span.enter_face].normal, normal) > -cos(kLandingSlope)) return false;
+  }
+  *tip = add_scaled(p, normal, span.enter + kPress);
+  return distance(*tip, nearest_in(stance->host, *tip)) <= kTallest;
+}
+
+// Joins the tip to a base inside the host.
+static bool make_foot(Arena* arena, const Stance* stance, const Vec3* tip, int tip_count, Foot* foot) {
+  Vec3 corners[2 * BASE_CORNERS + 1], middle = {0}, inside = {0};
+  int count = 0;
+  *foot = (Foot){.body = stance->body, .host = stance->hull};
+  for (; count < tip_count; count++) {
+    corners[count] = tip[count];
+    middle = add_scaled(middle, tip[count], 1.0 / tip_count);
+  }
+  foot->height = distance(middle, nearest_in(stance->host, middle));
+  for (int i = 0; i < stance->host->vertex_count; i++) {
+    inside = add_scaled(inside, stance->host->vertices[i], 1.0 / stance->host->vertex_count);
+  }
+  Vec3 base = add_scaled(middle, stance->frame.z, -foot->height - kBaseDepth);
+  for (int k = 0; k < BASE_CORNERS; k++) corners[count++] = nearest_in(stance->host, add(base, around(stance->frame, kBaseRadius, k, BASE_CORNERS)));
+  corners[count++] = lerp(nearest_in(stance->host, base), inside, lesser(1, kBaseRadius / distance(base, inside)));
+  return hull_build(arena, corners, count, &foot->hull);
+}
+
+static bool pointed_foot(Arena* arena, const Stance* stance, int nudge, Foot* foot) {
+  Vec3 tip, p = add(stance->point, around(stance->frame, nudge ? kNudge : 0, nudge, NUDGES));
+  return find_landing(stance, p, &tip) && make_foot(arena, stance, &tip, 1, foot);
+}
+
+// A small flat tip, moved along the normal until it presses on the target's edge or corner.
+static bool flat_foot(Arena* arena, const Stance* stance, Foot* foot) {
+  const Vec3 normal = stance->frame.z;
+  Vec3 tip[3];
+  for (int k = 0; k < 3; k++) tip[k] = add(stance->point, around(stance->frame, 2 * kTipRadius, k, 3));
+  double advance = -kTallest;
+  for (int i = 0; i < 20; i++) {
+    Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)}, convex_of(&stance->target), INFINITY);
+    if (apart.distance < 1e-8) break;
+    advance += apart.distance / greater(dot(apart.normal, normal), 0.2);
+    if (advance > 2 * kTallest) return false;
+  }
+  for (int k = 0; k < 3; k++) tip[k] = add_scaled(tip[k], normal, advance + kPress);
+  return make_foot(arena, stance, tip, 3, foot);
+}
+
+// A foot goes on the upper body if it can, where it stays underneath when that is set down.
+static bool bridge(Arena* arena, const Estimate* estimate, const Contact* contact, Foot* foot) {
+  const bool on_support = contact->body[0] == SUPPORT_BODY;
+  const int upper = on_support || contact->normal.z >= 0, hosts = on_support ? 1 : 2;
+  Stance stances[2];
+  for (int i = 0; i < hosts; i++) stances[i] = stance_of(arena, estimate, contact, i ? !upper : upper);
+  for (int i = 0; i < hosts; i++) {
+    for (int nudge = 0; nudge <= NUDGES; nudge++) {
+      if (pointed_foot(arena, &stances[i], nudge, foot)) return true;
+    }
+  }
+  return flat_foot(arena, &stances[0], foot);
+}
+
+Feet feet_build(Arena* arena, const Estimate* estimate) {
+  Feet feet = {0};
+  for (int i = 0; i < estimate->contact_count; i++) {
+    Foot foot;
+    if (bridge(arena, estimate, &estimate->contacts[i], &foot)) PUSH(arena, feet, foot);
+  }
+  return feet;
+}

@@ -1,0 +1,149 @@
+#include "solver/body.h"
+
+#include <stdlib.h>
+
+#include "geometry/kdtree.h"
+#include "geometry/union.h"
+#include "solver/tuning.h"
+
+Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights) {
+  Anchor anchor = {0};
+  for (int k = 0; k < 3; k++) {
+    if (component(weights, k) == 0) continue;
+    anchor.vertex[anchor.count] = hull->sources[hull->faces[face].v[k]];
+    anchor.weight[anchor.count++] = component(weights, k);
+  }
+  return anchor;
+}
+
+Vec3 anchor_position(Anchor anchor, const Vec3* vertices) {
+  Vec3 p = {0};
+  for (int k = 0; k < anchor.count; k++) p = add_scaled(p, vertices[anchor.vertex[k]], anchor.weight[k]);
+  return p;
+}
+
+bool body_rebuild(Body* body) {
+  arena_release(body->hull_memory);
+  body->box = box_empty();
+  for (int h = 0; h < body->hull_count; h++) {
+    int first = body->first_vertex[h];
+    Hull* hull = &body->hulls[h];
+    if (!hull_build(body->hull_memory, body->vertices + first, body->first_vertex[h + 1] - first, hull)) return false;
+    for (int i = 0; i < hull->vertex_count; i++) hull->sources[i] += first;
+    body->box = box_join(body->box, hull->box);
+  }
+  return true;
+}
+
+static void add_link(Arena* arena, Body* body, int vertex, Anchor to) {
+  for (int k = 0; k < to.count; k++) {
+    if (to.vertex[k] == vertex) return;
+  }
+  double length = distance(body->vertices[vertex], anchor_position(to, body->vertices));
+  PUSH(arena, body->links, (Link){vertex, to, kLinkSpread + kLinkStrain * length});
+}
+
+// Links a vertex to the nearest point of a hull's faces, if there is one within reach.
+static void link_to_hull(Arena* arena, Body* body, int vertex, const Hull* hull, const Facing* facing, double reach) {
+  SurfacePoint found;
+  if (!union_nearest(hull, 1, body->vertices[vertex], facing, facing != NULL, reach, &found)) return;
+  add_link(arena, body, vertex, anchor_on_face(hull, found.face, found.weights));
+}
+
+// Along the surface to its neighbours, through a thin wall, and across each seam.
+static void link_hull(Arena* arena, Body* body, int h) {
+  const Hull* hull = &body->hulls[h];
+  KdTree tree = kdtree_build(body->hull_memory, hull->vertices, hull->vertex_count);
+  Affine frame = principal_frame(hull->vertices, hull->vertex_count);
+  for (int i = 0; i < hull->vertex_count; i++) {
+    const int vertex = hull->sources[i];
+    Neighbor found[4];
+    int count = kdtree_nearest(&tree, (KdQuery){.point = hull->vertices[i], .reach = INFINITY}, 4, found);
+    for (int k = 1; k < count; k++) add_link(arena, body, vertex, (Anchor){{hull->sources[found[k].index]}, {1}, 1});
+    for (int side = -1; side <= 1; side += 2) {
+      link_to_hull(arena, body, vertex, hull, &(Facing){scale(frame.linear.z, side), 0.7}, kThinWall);
+    }
+    for (int other = 0; other < body->hull_count; other++) {
+      if (other != h) link_to_hull(arena, body, vertex, &body->hulls[other], NULL, kSeamReach);
+    }
+  }
+}
+
+static void take_prior(Arena* arena, Body* body, const Surface* surface) {
+  body->center = box_center(body->box);
+  body->map = (Affine){mat_identity(), body->center};
+  body->rest = NEW(arena, Vec3, body->vertex_count);
+  for (int i = 0; i < body->vertex_count; i++) {
+    body->rest[i] = sub(body->vertices[i], body->center);
+    body->radius = greater(body->radius, norm(body->rest[i]));
+  }
+  body->prior_count = imin(surface->sample_count, kLeastPriorSamples + body->vertex_count);
+  body->prior_samples = NEW(arena, Vec3, body->prior_count);
+  body->prior_normals = COPY(arena, Vec3, surface->normals, body->prior_count);
+  for (int i = 0; i < body->prior_count; i++) body->prior_samples[i] = sub(surface->samples[i], body->center);
+}
+
+void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
+  body->hull_count = hulls.count;
+  body->first_vertex = NEW(arena, int, hulls.count + 1);
+  for (int h = 0; h < hulls.count; h++) body->first_vertex[h + 1] = body->first_vertex[h] + hulls.items[h].vertex_count;
+  body->vertex_count = body->first_vertex[hulls.count];
+  body->vertices = NEW(arena, Vec3, body->vertex_count);
+  body->hulls = NEW(arena, Hull, hulls.count);
+  body->shares = NEW(arena, Moments, hulls.count);
+  body->densities = NEW(arena, double, hulls.count);
+  body->hull_memory = arena_child(arena);
+  for (int h = 0; h < hulls.count; h++) {
+    Hull* hull = &body->hulls[h];
+    *hull = hull_transform(body->hull_memory, &hulls.items[h], affine_identity());
+    for (int i = 0; i < hull->vertex_count; i++) {
+      hull->sources[i] = body->first_vertex[h] + i;
+      body->vertices[hull->sources[i]] = hull->vertices[i];
+    }
+  }
+  body->box = box_around(body->vertices, body->vertex_count);
+  body->prior_density = body->object->density > 0 ? body->object->density : kPriorDensity;
+  body_reset_densities(body);
+  take_prior(arena, body, surface);
+  for (int h = 0; h < hulls.count; h++) link_hull(arena, body, h);
+}
+
+void body_reset_densities(Body* body) {
+  for (int h = 0; h < body->hull_count; h++) body->densities[h] = body->prior_density;
+}
+
+MassProperties body_mass(const Body* body) { return mass_properties(body->shares, body->densities, body->hull_count); }
+
+void body_weigh(Body* body, Arena* scratch) {
+  const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
+  for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
+  body_keep_mass(body);
+}
+
+void body_keep_mass(Body* body) {
+  if (body->object->mass <= 0) return;
+  double volume = 0;
+  for (int h = 0; h < body->hull_count; h++) volume += body->shares[h].volume;
+  body->prior_density = body->object->mass / volume;
+  double factor = body->object->mass / body_mass(body).mass;
+  for (int h = 0; h < body->hull_count; h++) body->densities[h] *= factor;
+}
+
+static int ascending(const void* a, const void* b) {
+  double p = *(const double*)a, q = *(const double*)b;
+  return (p > q) - (p < q);
+}
+
+double body_fit(const Body* body, Arena* scratch) {
+  double* distances = NEW(scratch, double, body->points.count);
+  for (int i = 0; i < body->points.count; i++) {
+    SurfacePoint found;
+    union_nearest(body->hulls, body->hull_count, body->points.items[i].position, NULL, 0, 2 * body->radius, &found);
+    distances[i] = found.distance;
+  }
+  qsort(distances, (size_t)body->points.count, sizeof(double), ascending);
+  int count = imax(1, body->points.count * 9 / 10);
+  double sum = 0;
+  for (int i = 0; i < count; i++) sum += distances[i];
+  return sum / count;
+}

@@ -1,0 +1,84 @@
+// A body while it is being estimated: a union of hulls whose vertices are the unknowns.
+#ifndef ATREST_SOLVER_BODY_H_
+#define ATREST_SOLVER_BODY_H_
+
+#include "core/arena.h"
+#include "core/observation.h"
+#include "geometry/hull.h"
+#include "geometry/mass.h"
+#include "solver/objective/sight.h"
+#include "solver/start/decomposition.h"
+
+/// A point that moves with up to three of a body's vertices.
+typedef struct {
+  int vertex[3];
+  double weight[3];
+  int count;
+} Anchor;
+
+/// A vertex that should keep its offset from a nearby point.
+typedef struct {
+  int vertex;
+  Anchor to;
+  double spread;  ///< m
+} Link;
+
+/// Everything is in the model's frame.
+typedef struct {
+  const ObservedObject* object;
+  SeenPoints points;
+
+  // The registered prior.
+  Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend
+  Vec3 center;
+  double radius;
+  Vec3* rest;  ///< each vertex's place in it, from `center`
+  Vec3 *prior_samples, *prior_normals;  ///< on its surface, from `center`
+  int prior_count;
+  LIST(Link) links;
+
+  // The unknowns.
+  Vec3* vertices;
+  int vertex_count;
+  Affine map;  ///< takes `rest` near to `vertices`: the pose, and what stretch is left
+  double* densities;  ///< per hull
+
+  // What follows from them.
+  int hull_count;
+  int* first_vertex;  ///< per hull, and one more
+  Hull* hulls;        ///< their `sources` index `vertices`
+  Box box;
+  Moments* shares;  ///< per hull, what lies in no earlier hull; as of the last body_weigh
+  double prior_density;
+  Arena* hull_memory;
+
+  double free_fit;  ///< body_fit before any contact acted on it
+  int caution;      ///< how often the simulator has seen it move
+} Body;
+
+/// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
+void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls);
+
+/// Builds the hulls anew after the vertices moved. False if one has no volume left.
+bool body_rebuild(Body* body);
+
+/// Works out `shares`, and keeps a given mass.
+void body_weigh(Body* body, Arena* scratch);
+
+/// Scales the densities, in their ratios, to the object's mass if that was given.
+void body_keep_mass(Body* body);
+
+/// Sets every hull's density to the prior.
+void body_reset_densities(Body* body);
+
+MassProperties body_mass(const Body* body);
+
+/// The mean distance from the nearest 90% of its points to its surface.
+double body_fit(const Body* body, Arena* scratch);
+
+/// The point with barycentric `weights` in a face of one of the body's hulls.
+Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights);
+
+Vec3 anchor_position(Anchor anchor, const Vec3* vertices);
+
+#endif  // ATREST_SOLVER_BODY_H_

@@ -1,0 +1,26 @@
+// Pairs of near hulls from different bodies, each with a plane that should part them.
+#ifndef ATREST_SOLVER_CONTACT_PAIRS_H_
+#define ATREST_SOLVER_CONTACT_PAIRS_H_
+
+#include "core/arena.h"
+#include "solver/scene.h"
+
+typedef struct {
+  int body[2];  ///< the first is the lower index, or SUPPORT_BODY
+  int hull[2];
+  Plane plane;  ///< the first hull belongs below it, the second above
+  Vec3 origin;  ///< on the plane, where the hulls come nearest
+  double gap;   ///< along the plane's normal; negative if they overlap
+} Pair;
+
+typedef LIST(Pair) Pairs;
+
+/// All pairs whose gap is within the larger of their bodies' `reach`, sorted by bodies and hulls.
+/// A pair that overlaps keeps its `earlier` plane if that still serves.
+Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier);
+
+static inline const Hull* pair_hull(const Scene* scene, const Pair* pair, int side) {
+  return &scene->bodies[pair->body[side]].hulls[pair->hull[side]];
+}
+
+#endif  // ATREST_SOLVER_CONTACT_PAIRS_H_

@@ -1,0 +1,48 @@
+// Sparse linear least squares over unknowns that are vectors, with one-sided terms.
+#ifndef ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
+#define ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
+
+#include "core/arena.h"
+#include "geometry/vec.h"
+
+enum { TERM_MAX_UNKNOWNS = 8 };
+
+/// Costs weight·r², with the number r = value + Σ slope[k]·x[unknown[k]].
+typedef struct {
+  int count;
+  int unknown[TERM_MAX_UNKNOWNS];
+  Vec3 slope[TERM_MAX_UNKNOWNS];
+  double value, weight;
+} Row;
+
+/// Costs weight·|r|², with the vector r = value + Σ factor[k]·x[unknown[k]].
+typedef struct {
+  int count;
+  int unknown[TERM_MAX_UNKNOWNS];
+  double factor[TERM_MAX_UNKNOWNS];
+  Vec3 value;
+  double weight;
+} Spring;
+
+/// No term names an unknown twice.
+typedef struct {
+  LIST(Row) rows;
+  LIST(Row) bounds;  ///< these cost only while r < 0
+  LIST(Spring) springs;
+} Terms;
+
+static inline void row_add(Row* row, int unknown, Vec3 slope) {
+  row->unknown[row->count] = unknown;
+  row->slope[row->count++] = slope;
+}
+
+static inline void spring_add(Spring* spring, int unknown, double factor) {
+  spring->unknown[spring->count] = unknown;
+  spring->factor[spring->count++] = factor;
+}
+
+/// Minimises the cost of all groups of terms over `size` unknowns, by Newton's method from x = 0,
+/// in at most `max_solves` linear solves. Returns their number, or 0 if the problem is singular.
+int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, int max_solves, Vec3* x);
+
+#endif  // ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_

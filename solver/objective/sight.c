@@ -1,0 +1,131 @@
+#include "solver/objective/sight.h"
+
+#include "core/random.h"
+#include "geometry/kdtree.h"
+#include "solver/tuning.h"
+
+// A lone pixel without a reading hides nothing: it takes its neighbours' nearest depth.
+static float fill_hole(const View* view, int u, int v) {
+  const int width = view->camera.width;
+  if (u < 1 || v < 1 || u >= width - 1 || v >= view->camera.height - 1) return 0;
+  float nearest = INFINITY;
+  int readings = 0;
+  for (int k = 0; k < 9; k++) {
+    float depth = view->depth[(v + k / 3 - 1) * width + u + k % 3 - 1];
+    if (depth <= 0) continue;
+    readings++;
+    if (depth < nearest) nearest = depth;
+  }
+  return readings >= 5 ? nearest : 0;
+}
+
+Sight sight_build(Arena* arena, const Observation* observation, Affine world_to_model) {
+  Sight sight = {NEW(arena, SightView, observation->view_count), observation->view_count};
+  for (int i = 0; i < sight.count; i++) {
+    const View* view = &observation->views[i];
+    const int width = view->camera.width, pixels = width * view->camera.height;
+    SightView* own = &sight.views[i];
+    *own = (SightView){view->camera, COPY(arena, float, view->depth, pixels)};
+    own->camera.pose = compose(world_to_model, view->camera.pose);
+    for (int p = 0; p < pixels; p++) {
+      if (view->depth[p] <= 0) own->empty[p] = fill_hole(view, p % width, p / width);
+    }
+  }
+  return sight;
+}
+
+static double empty_depth(const SightView* view, int u, int v) {
+  bool framed = u >= 0 && v >= 0 && u < view->camera.width && v < view->camera.height;
+  return framed ? view->empty[v * view->camera.width + u] : 0;
+}
+
+// How far the view saw past an image point (u, v, depth); not positive if it did not.
+static double seen_past(const SightView* view, Vec3 image) {
+  if (image.z <= 0 || fabs(image.x) > 1e6 || fabs(image.y) > 1e6) return 0;
+  return empty_depth(view, (int)lround(image.x), (int)lround(image.y)) - image.z;
+}
+
+bool sight_is_empty(const Sight* sight, Vec3 p, double margin) {
+  for (int i = 0; i < sight->count; i++) {
+    if (seen_past(&sight->views[i], camera_project(&sight->views[i].camera, p)) > margin) return true;
+  }
+  return false;
+}
+
+// The nearest hidden place to an image point: behind its own pixel, or in rings of others.
+static Vec3 nearest_hidden(const SightView* view, Vec3 image) {
+  const int u0 = (int)lround(image.x), v0 = (int)lround(image.y);
+  const double pixel = image.z / view->camera.fx;
+  Vec3 best = image;
+  double least2 = INFINITY;
+  for (int ring = 0; ring <= kEscapeRings && square(imax(ring - 2, 0) * pixel) < least2; ring++) {
+    for (int v = v0 - ring; v <= v0 + ring; v++) {
+      int stride = v == v0 - ring || v == v0 + ring ? 1 : 2 * ring;
+      for (int u = u0 - ring; u <= u0 + ring; u += stride) {
+        Vec3 hidden = {clamp(image.x, u - kPixelReach, u + kPixelReach), clamp(image.y, v - kPixelReach, v + kPixelReach),
+                       greater(image.z, empty_depth(view, u, v) - kDepthSlack)};
+        Vec3 move = sub(hidden, image);
+        double length2 = square(pixel) * (square(move.x) + square(move.y)) + square(move.z);
+        if (length2 < least2) {
+          least2 = length2;
+          best = hidden;
+        }
+      }
+    }
+  }
+  return best;
+}
+
+bool sight_escape(const Sight* sight, Vec3 p, Vec3* move) {
+  *move = vec3(0, 0, 0);
+  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+    Vec3 image = camera_project(&view->camera, p);
+    if (seen_past(view, image) <= kDepthSlack) continue;
+    Vec3 hidden = nearest_hidden(view, image);
+    Vec3 way = sub(camera_unproject(&view->camera, hidden.x, hidden.y, hidden.z), p);
+    if (norm2(way) > norm2(*move)) *move = way;
+  }
+  return norm2(*move) > square(1e-6);
+}
+
+// False for a flying pixel, whose neighbours are far away.
+static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, SeenPoint* seen) {
+  Neighbor found[SMOOTHING_NEIGHBORS];
+  Vec3 near[SMOOTHING_NEIGHBORS];
+  int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = reach}, SMOOTHING_NEIGHBORS, found);
+  if (count < imin(SMOOTHING_NEIGHBORS / 2, tree->count)) return false;
+  for (int k = 0; k < count; k++) near[k] = points[found[k].index];
+  Affine frame = principal_frame(near, count);
+  seen->normal = dot(frame.linear.z, seen->toward) < 0 ? neg(frame.linear.z) : frame.linear.z;
+  seen->position = add(frame.offset, reject(sub(seen->position, frame.offset), seen->normal));
+  return true;
+}
+
+SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight, Affine world_to_model) {
+  int wanted = imin(cloud->count, imax(kLeastPoints, imin(cloud->count / kPixelsPerPoint, kMostPoints)));
+  int kept = imin(cloud->count, 2 * kPixelsPerPoint * wanted);
+  int* order = NEW(scratch, int, cloud->count);
+  Vec3* points = NEW(scratch, Vec3, kept);
+  Random random = {1};
+  for (int i = 0; i < cloud->count; i++) order[i] = i;
+  for (int i = 0; i < kept; i++) {
+    int other = i + random_below(&random, cloud->count - i), chosen = order[other];
+    order[other] = order[i];
+    order[i] = chosen;
+    points[i] = transform(world_to_model, cloud->points[chosen]);
+  }
+
+  KdTree tree = kdtree_build(scratch, points, kept);
+  SeenPoints seen = {NEW(arena, SeenPoint, wanted), 0};
+  for (int pass = 0; pass < 2 && seen.count == 0; pass++) {  // a scattered cloud is kept whole
+    for (int i = 0; i < wanted; i++) {
+      const Camera* camera = &sight->views[cloud->views[order[i]]].camera;
+      Vec3 ray = sub(camera->pose.offset, points[i]);
+      double spacing = norm(ray) / camera->fx * sqrt((double)cloud->count / kept);
+      seen.items[seen.count] = (SeenPoint){.position = points[i], .toward = normalize(ray)};
+      double reach = pass ? INFINITY : kFlyingPixels * spacing + kDepthSlack;
+      seen.count += smooth_point(&tree, points, reach, &seen.items[seen.count]);
+    }
+  }
+  return seen;
+}

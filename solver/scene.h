@@ -1,0 +1,25 @@
+// What the parts of the solver share.
+#ifndef ATREST_SOLVER_SCENE_H_
+#define ATREST_SOLVER_SCENE_H_
+
+#include "core/estimate.h"
+#include "solver/body.h"
+#include "solver/objective/sight.h"
+#include "solver/solver.h"
+#include "solver/start/support.h"
+
+typedef struct {
+  SolverOptions options;
+  Support support;
+  double support_friction;
+  Sight sight;
+  Body* bodies;
+  int body_count;
+} Scene;
+
+/// Whether forces must hold this body up.
+static inline bool is_free(const Scene* scene, int body) {
+  return body != SUPPORT_BODY && !scene->bodies[body].object->is_static;
+}
+
+#endif  // ATREST_SOLVER_SCENE_H_

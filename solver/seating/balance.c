@@ -1,0 +1,175 @@
+// Mehrotra's predictor–corrector. Each ray's bounds have a slack and a dual variable.
+#include "solver/seating/balance.h"
+
+#include "solver/linear/sparse.h"
+
+enum { MAX_ITERATIONS = 50 };
+// The mean product of slack and dual, in the prices' unit, at which the amounts are settled.
+static const double kSettled = 1e-7;
+
+typedef struct {
+  double z, low, high;     // the amount, and the duals of its two bounds
+  double dz, dlow, dhigh;  // their steps
+  double gradient, give;   // of the cost; the inverse of the curvature with the bounds
+  double aim_low, aim_high;
+} State;
+
+typedef struct {
+  const Balance* problem;
+  State* states;
+  Sparse* matrix;
+  Vec3 *residuals, *duals;  // two per body
+} Method;
+
+static double compliance(const Balance* problem, int body) { return problem->weights[body] / problem->stiffness; }
+
+static void apply(const Bundle* bundle, Vec3 force, Vec3* wrenches) {
+  for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
+    if (h->body < 0) continue;
+    Vec3* wrench = wrenches + 2 * (size_t)h->body;
+    wrench[0] = add_scaled(wrench[0], force, h->sign);
+    wrench[1] = add(wrench[1], cross(h->arm, force));
+  }
+}
+
+// The transpose of apply, per unit of the bundle.
+static Vec3 gather(const Bundle* bundle, const Vec3* duals) {
+  Vec3 sum = {0};
+  for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
+    if (h->body < 0) continue;
+    const Vec3* dual = duals + 2 * (size_t)h->body;
+    sum = add(add_scaled(sum, dual[0], h->sign), cross(dual[1], h->arm));
+  }
+  return scale(sum, 1 / bundle->unit);
+}
+
+static void find_residuals(Method* m) {
+  const Balance* p = m->problem;
+  for (int i = 0; i < 2 * p->body_count; i++) m->residuals[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
+  for (int b = 0; b < p->bundles.count; b++) {
+    const Bundle* bundle = &p->bundles.items[b];
+    Vec3 force = {0};
+    for (int r = bundle->first; r < bundle->first + bundle->count; r++) force = add_scaled(force, p->rays.items[r].force, m->states[r].z);
+    apply(bundle, force, m->residuals);
+  }
+}
+
+static void add_bundle(Sparse* matrix, const Bundle* bundle, Mat3 give) {
+  Mat3 maps[4];
+  int blocks[4], count = 0;
+  for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
+    if (h->body < 0) continue;
+    blocks[count] = 2 * h->body;
+    maps[count++] = mat_scale(mat_identity(), h->sign);
+    blocks[count] = 2 * h->body + 1;
+    maps[count++] = (Mat3){cross(h->arm, unit_axis(0)), cross(h->arm, unit_axis(1)), cross(h->arm, unit_axis(2))};
+  }
+  for (int i = 0; i < count; i++) {
+    Mat3 left = mat_mul(maps[i], give);
+    for (int j = i; j < count; j++) sparse_add(matrix, blocks[i], blocks[j], mat_mul(left, transpose(maps[j])));
+  }
+}
+
+// The gradient, and the matrix compliance + A·give·Aᵀ.
+static bool linearize(Method* m) {
+  const Balance* p = m->problem;
+  find_residuals(m);
+  sparse_restore(m->matrix);
+  for (int i = 0; i < 2 * p->body_count; i++) {
+    m->duals[i] = scale(m->residuals[i], 1 / compliance(p, i / 2));
+    sparse_add(m->matrix, i, i, mat_scale(mat_identity(), compliance(p, i / 2)));
+  }
+  for (int b = 0; b < p->bundles.count; b++) {
+    const Bundle* bundle = &p->bundles.items[b];
+    Vec3 pull = gather(bundle, m->duals);
+    Mat3 give = {0};
+    for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
+      const Ray* ray = &p->rays.items[r];
+      State* s = &m->states[r];
+      s->gradient = ray->price + ray->spread * s->z + dot(pull, ray->force);
+      s->give = 1 / (ray->spread + s->low / s->z + s->high / (ray->limit - s->z));
+      give = mat_add(give, outer(scale(ray->force, s->give / bundle->unit), ray->force));
+    }
+    add_bundle(m->matrix, bundle, give);
+  }
+  return sparse_factorize(m->matrix);
+}
+
+// The step toward each bound's aim. Returns how much of it stays within the bounds.
+static double find_step(Method* m) {
+  const Balance* p = m->problem;
+  for (int i = 0; i < 2 * p->body_count; i++) m->duals[i] = vec3(0, 0, 0);
+  for (int b = 0; b < p->bundles.count; b++) {
+    const Bundle* bundle = &p->bundles.items[b];
+    Vec3 force = {0};
+    for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
+      State* s = &m->states[r];
+      s->dz = s->give * (s->aim_low / s->z - s->aim_high / (p->rays.items[r].limit - s->z) - s->gradient);
+      force = add_scaled(force, p->rays.items[r].force, s->dz);
+    }
+    apply(bundle, force, m->duals);
+  }
+  sparse_solve(m->matrix, m->duals);
+  double overshoot = 1;
+  for (int b = 0; b < p->bundles.count; b++) {
+    const Bundle* bundle = &p->bundles.items[b];
+    Vec3 pull = gather(bundle, m->duals);
+    for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
+      State* s = &m->states[r];
+      s->dz -= s->give * dot(pull, p->rays.items[r].force);
+      s->dlow = (s->aim_low - s->low * s->dz) / s->z - s->low;
+      overshoot = greater(overshoot, greater(-s->dz / s->z, -s->dlow / s->low));
+      if (s->high == 0) continue;
+      double room = p->rays.items[r].limit - s->z;
+      s->dhigh = (s->aim_high + s->high * s->dz) / room - s->high;
+      overshoot = greater(overshoot, greater(s->dz / room, -s->dhigh / s->high));
+    }
+  }
+  return 1 / overshoot;
+}
+
+// The mean product of slack and dual after a share `t` of the step.
+static double complementarity(const Method* m, double t) {
+  double sum = 0;
+  for (int r = 0; r < m->problem->rays.count; r++) {
+    const State* s = &m->states[r];
+    sum += (s->z + t * s->dz) * (s->low + t * s->dlow);
+    if (s->high > 0) sum += (m->problem->rays.items[r].limit - s->z - t * s->dz) * (s->high + t * s->dhigh);
+  }
+  return sum / m->problem->rays.count;
+}
+
+static void iterate(Method* m) {
+  const int count = m->problem->rays.count;
+  double infeasible = 1;  // the share of the first dual residual that is left
+  for (int i = 0; i < MAX_ITERATIONS && count > 0; i++) {
+    double mean = complementarity(m, 0);
+    if ((mean < kSettled && infeasible < kSettled) || !linearize(m)) return;
+    for (State* s = m->states; s < m->states + count; s++) s->aim_low = s->aim_high = 0;
+    double aim = mean * pow(complementarity(m, find_step(m)) / mean, 3);
+    for (State* s = m->states; s < m->states + count; s++) {
+      s->aim_low = aim - s->dz * s->dlow;
+      if (s->high > 0) s->aim_high = aim + s->dz * s->dhigh;
+    }
+    double t = 0.99 * find_step(m);
+    for (State* s = m->states; s < m->states + count; s++) {
+      s->z += t * s->dz;
+      s->low += t * s->dlow;
+      s->high += t * s->dhigh;
+    }
+    infeasible *= 1 - t;
+  }
+}
+
+void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wrench* residuals) {
+  const int blocks = 2 * problem->body_count;
+  Method m = {problem, NEW(scratch, State, problem->rays.count), sparse_create(scratch, blocks), NEW(scratch, Vec3, blocks), NEW(scratch, Vec3, blocks)};
+  for (int r = 0; r < problem->rays.count; r++) {
+    double limit = problem->rays.items[r].limit, z = lesser(0.1, limit / 2);
+    m.states[r] = (State){.z = z, .low = 2 / z, .high = 2 / (limit - z)};
+  }
+  iterate(&m);
+  find_residuals(&m);
+  for (int r = 0; r < problem->rays.count; r++) amounts[r] = m.states[r].z;
+  for (int b = 0; b < problem->body_count; b++) residuals[b] = (Wrench){m.residuals[2 * (size_t)b], m.residuals[2 * (size_t)b + 1]};
+}

@@ -1,0 +1,165 @@
+#include "solver/seating/forces.h"
+
+#include "core/parallel.h"
+#include "solver/seating/balance.h"
+#include "solver/tuning.h"
+
+enum { TILTS = 4, FREE_EDGES = 6, TOLLED_EDGES = 8 };
+
+// One direction of gravity. Its bundles are the sites, then the hulls whose density may move.
+typedef struct {
+  Vec3 down;
+  Balance problem;
+  double* amounts;
+  Wrench* residuals;
+} Case;
+
+typedef struct {
+  int body, hull;
+} HullId;
+
+typedef struct {
+  Scene* scene;
+  Arena* arena;
+  MassProperties* masses;
+  double* weights;
+  LIST(HullId) movable;
+  Case cases[TILTS];
+} Forces;
+
+static Handle handle_at(const Forces* f, int body, Vec3 point, double sign) {
+  if (!is_free(f->scene, body)) return (Handle){.body = -1};
+  double length = kTorqueLength * f->scene->bodies[body].radius;
+  return (Handle){body, sign, scale(sub(point, f->masses[body].center), sign / length)};
+}
+
+static double site_price(const Site* site, ForceOptions options) {
+  double gap = 1000 * greater(site->gap - kClearance, 0) * (site->is_exposed ? kExposedPrice : 1);
+  return kBasePrice + gap + options.thrift / (1 + site->load / kThriftLoad);
+}
+
+// Friction is two pyramids: a narrow one that is free, and a wide one that pays a toll.
+static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options, Balance* problem) {
+  double friction = 0, unit = INFINITY;
+  int caution = 0;
+  for (int side = 0; side < 2; side++) {
+    int b = pair->body[side];
+    friction = greater(friction, b == SUPPORT_BODY ? f->scene->support_friction : f->scene->bodies[b].object->friction);
+    if (!is_free(f->scene, b)) continue;
+    unit = lesser(unit, f->weights[b]);
+    caution = imax(caution, f->scene->bodies[b].caution);
+  }
+  Vec3 point = lerp(site->point[0], site->point[1], 0.5);
+  Bundle bundle = {{handle_at(f, pair->body[0], point, -1), handle_at(f, pair->body[1], point, 1)}, problem->rays.count, FREE_EDGES + TOLLED_EDGES, unit};
+  PUSH(f->arena, problem->bundles, bundle);
+
+  const Mat3 frame = frame_around(site->normal);
+  const double price = site_price(site, options), share = f->scene->options.cone_share;
+  for (int k = 0; k < bundle.count; k++) {
+    bool tolled = k >= FREE_EDGES;
+    double angle = 2 * M_PI * k / (tolled ? TOLLED_EDGES : FREE_EDGES);
+    double slope = friction * (tolled ? greater(share, kTolledConeShare) : share * pow(kCautiousCone, caution));
+    Vec3 force = scale(mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 1)), unit);
+    PUSH(f->arena, problem->rays, (Ray){force, price + tolled * kFrictionToll * (1 + caution), FREE_EDGES * options.spread, INFINITY});
+  }
+}
+
+static double hull_weight(const Forces* f, HullId id, double density) {
+  return f->scene->bodies[id.body].shares[id.hull].volume * density * f->scene->support.gravity;
+}
+
+// Two rays: more weight at the hull, and less. A given mass only shifts, to or from the centre.
+static void add_density(Forces* f, HullId id, Vec3 down, Balance* problem) {
+  const Body* body = &f->scene->bodies[id.body];
+  Handle handle = handle_at(f, id.body, moments_center(body->shares[id.hull]), 1);
+  if (body->object->mass > 0) handle.sign = 0;
+  const double unit = f->weights[id.body], now = hull_weight(f, id, body->densities[id.hull]);
+  const double prior = hull_weight(f, id, body->prior_density);
+  PUSH(f->arena, problem->bundles, (Bundle){{handle, {.body = -1}}, problem->rays.count, 2, unit});
+  double spread = kDensitySpread * unit / prior;
+  PUSH(f->arena, problem->rays, (Ray){scale(down, unit), kDensityPrice, spread, greater(kMostDensity * prior - now, 1e-6 * prior) / unit});
+  PUSH(f->arena, problem->rays, (Ray){scale(down, -unit), 2 * kDensityPrice, 4 * spread, greater(now - kLeastDensity * prior, 1e-6 * prior) / unit});
+}
+
+static void weigh_bodies(Forces* f, bool moves_densities) {
+  for (int b = 0; b < f->scene->body_count; b++) {
+    const Body* body = &f->scene->bodies[b];
+    f->masses[b] = body_mass(body);
+    f->weights[b] = f->masses[b].mass * f->scene->support.gravity;
+    if (!moves_densities || !is_free(f->scene, b) || body->object->density > 0) continue;
+    for (int h = 0; h < body->hull_count; h++) {
+      if (hull_weight(f, (HullId){b, h}, body->densities[h]) > 1e-3 * f->weights[b]) PUSH(f->arena, f->movable, (HullId){b, h});
+    }
+  }
+}
+
+static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
+  Wrench* loads = NEW(f->arena, Wrench, shared->body_count);
+  for (int b = 0; b < shared->body_count; b++) loads[b].force = scale(down, is_free(f->scene, b) ? f->weights[b] : 0);
+  Case c = {.down = down, .problem = *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
+  c.problem.loads = loads;
+  c.problem.rays.capacity = c.problem.bundles.capacity = 0;  // so that additions go to a copy
+  for (int i = 0; i < f->movable.count; i++) add_density(f, f->movable.items[i], down, &c.problem);
+  c.amounts = NEW(f->arena, double, c.problem.rays.count);
+  return c;
+}
+
+static void solve_case(void* context, int index, Arena* scratch) {
+  Case* c = &((Forces*)context)->cases[index];
+  balance_solve(scratch, &c->problem, c->amounts, c->residuals);
+}
+
+static void read_loads(const Case* cases, int count, Sites sites) {
+  for (int i = 0; i < sites.count; i++) {
+    const Bundle* bundle = &cases[0].problem.bundles.items[i];
+    Site* site = &sites.items[i];
+    site->load = site->force = 0;
+    for (const Case* c = cases; c < cases + count; c++) {
+      double load = 0;
+      for (int r = bundle->first; r < bundle->first + bundle->count; r++) load += c->amounts[r];
+      site->load = greater(site->load, load);
+      site->force += load * bundle->unit / count;
+    }
+  }
+}
+
+// Each hull takes the largest change that any direction of gravity asked for.
+static void read_densities(const Forces* f, int count, int first_bundle) {
+  for (int i = 0; i < f->movable.count; i++) {
+    const HullId id = f->movable.items[i];
+    const Bundle* bundle = &f->cases[0].problem.bundles.items[first_bundle + i];
+    double more = 0, less = 0;
+    for (const Case* c = f->cases; c < f->cases + count; c++) {
+      more = greater(more, c->amounts[bundle->first]);
+      less = greater(less, c->amounts[bundle->first + 1]);
+    }
+    if (fabs(more - less) < 1e-4) continue;
+    f->scene->bodies[id.body].densities[id.hull] += (more - less) * bundle->unit / hull_weight(f, id, 1);
+  }
+  for (int b = 0; b < f->scene->body_count; b++) body_keep_mass(&f->scene->bodies[b]);
+}
+
+void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options, double* residuals) {
+  const int bodies = scene->body_count, count = options.tilt > 0 ? TILTS : 1;
+  Arena mark = *scratch;
+  Forces f = {.scene = scene, .arena = scratch, .masses = NEW(scratch, MassProperties, bodies), .weights = NEW(scratch, double, bodies)};
+  weigh_bodies(&f, options.moves_densities);
+  Balance shared = {.body_count = bodies, .weights = f.weights, .stiffness = kBalanceStiffness};
+  for (int i = 0; i < sites.count; i++) add_site(&f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
+  for (int c = 0; c < count; c++) {
+    double lean = sin(options.tilt);
+    f.cases[c] = make_case(&f, &shared, vec3(lean * cos(c * M_PI_2), lean * sin(c * M_PI_2), -cos(options.tilt)));
+  }
+  parallel_for(scene->options.threads, count, solve_case, &f);
+
+  read_loads(f.cases, count, sites);
+  read_densities(&f, count, sites.count);
+  for (int b = 0; b < bodies; b++) {
+    residuals[b] = 0;
+    for (int c = 0; c < count; c++) {
+      Wrench left = f.cases[c].residuals[b];
+      residuals[b] = greater(residuals[b], sqrt(norm2(left.force) + norm2(left.torque)) / f.weights[b]);
+    }
+  }
+  arena_rewind(scratch, mark);
+}

@@ -1,0 +1,18 @@
+// The force step: which sites carry load. A site's gap is the price of using it.
+#ifndef ATREST_SOLVER_SEATING_FORCES_H_
+#define ATREST_SOLVER_SEATING_FORCES_H_
+
+#include "solver/contact/sites.h"
+
+typedef struct {
+  double tilt;    ///< radians; above 0, the scene is solved under gravity tilted four ways
+  double spread;  ///< mm; the higher, the more evenly load is shared among sites
+  /// mm; above 0, sites that had little `load` cost this much more, so that few remain.
+  double thrift;
+  bool moves_densities;  ///< from their present values, as far as balance needs
+} ForceOptions;
+
+/// Sets each site's `load` and `force`, and writes each body's largest residual, in its own weights.
+void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options, double* residuals);
+
+#endif  // ATREST_SOLVER_SEATING_FORCES_H_

@@ -1,0 +1,163 @@
+#include "solver/seating/seating.h"
+
+#include "core/parallel.h"
+#include "solver/seating/forces.h"
+#include "solver/seating/shapes.h"
+#include "solver/tuning.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+  Arena* scratch;
+  Scene* scene;
+  Seating* seating;
+  double tilt;
+  Error* error;
+} Run;
+
+Seating seating_create(Arena* arena, int body_count) {
+  return (Seating){.memory = {arena_child(arena), arena_child(arena)}, .residuals = NEW(arena, double, body_count),
+                   .reach = NEW(arena, double, body_count), .is_stranded = NEW(arena, bool, body_count)};
+}
+
+static double* same_reach(const Run* run, double reach) {
+  double* all = NEW(run->scratch, double, run->scene->body_count);
+  for (int b = 0; b < run->scene->body_count; b++) all[b] = reach;
+  return all;
+}
+
+static void update_pairs(const Run* run, const double* reach) {
+  Seating* s = run->seating;
+  Arena* fresh = s->memory[1];
+  arena_release(fresh);
+  s->pairs = pairs_find(fresh, run->scene, reach, s->pairs);
+  s->sites = (Sites){0};
+  s->memory[1] = s->memory[0];
+  s->memory[0] = fresh;
+}
+
+static void weigh_body(void* context, int b, Arena* scratch) { body_weigh(&((Scene*)context)->bodies[b], scratch); }
+
+static void weigh_all(const Run* run) { parallel_for(run->scene->options.threads, run->scene->body_count, weigh_body, run->scene); }
+
+// Returns the largest residual of a body that is not stranded.
+static double find_forces(const Run* run, ForceOptions options) {
+  Seating* s = run->seating;
+  force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
+  double worst = 0;
+  for (int b = 0; b < run->scene->body_count; b++) worst = greater(worst, s->is_stranded[b] ? 0 : s->residuals[b]);
+  return worst;
+}
+
+static bool close_gaps(const Run* run, ShapeOptions options) {
+  Seating* s = run->seating;
+  int solves = shape_step(run->scratch, run->scene, s->pairs, s->sites, options);
+  s->solves += solves;
+  return solves || FAIL(run->error, ERROR_INTERNAL, "the shape step broke down: a hull has no volume left");
+}
+
+static bool part_bodies(const Run* run) {
+  for (int round = 0; round < kPartingRounds; round++) {
+    update_pairs(run, same_reach(run, kFirstWatch));
+    if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round), kFirstWatch, 3})) return false;
+  }
+  return true;
+}
+
+// A body that nothing can hold is left as it was seen, not drawn toward what is nearest.
+static void release_stranded(const Run* run) {
+  Seating* s = run->seating;
+  for (int b = 0; b < run->scene->body_count; b++) {
+    s->is_stranded[b] = s->residuals[b] > kStrandedResidual;
+    if (s->is_stranded[b]) body_reset_densities(&run->scene->bodies[b]);
+  }
+  for (int i = 0; i < s->sites.count; i++) {
+    Site* site = &s->sites.items[i];
+    const int* body = s->pairs.items[site->pair].body;
+    bool is_stranded = s->is_stranded[body[1]] || (body[0] != SUPPORT_BODY && s->is_stranded[body[0]]);
+    if (is_stranded && site->gap > kWidestExposedGap) site->load = 0;
+  }
+}
+
+// Picks the sites to close: first nearby, then farther for a body that cannot stand, and only
+// then with other densities.
+static void choose_sites(const Run* run, int round, double watch) {
+  Seating* s = run->seating;
+  Scene* scene = run->scene;
+  ForceOptions options = {.tilt = run->tilt, .spread = greater(kLeastSpread, pow(0.7, round))};
+  const double near = greater(kLeastReach, kFirstReach * pow(0.6, round));
+  for (int b = 0; b < scene->body_count; b++) {
+    s->reach[b] = greater(near, watch);
+    body_reset_densities(&scene->bodies[b]);
+  }
+  for (int look = 0; look < 2; look++) {
+    update_pairs(run, s->reach);
+    s->sites = sites_find(s->memory[0], scene, s->pairs, s->reach);
+    find_forces(run, options);
+    bool stands = true;
+    for (int b = 0; b < scene->body_count; b++) {
+      s->is_stranded[b] = false;
+      if (s->residuals[b] < kLooseResidual) continue;
+      s->reach[b] = greater(s->reach[b], lesser(kLongestReach, kReachShare * scene->bodies[b].radius));
+      stands = false;
+    }
+    if (stands) return;
+  }
+  options.moves_densities = true;
+  find_forces(run, options);
+  release_stranded(run);
+}
+
+// Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
+static bool is_seated(const Run* run) {
+  Seating* s = run->seating;
+  const double* reach = same_reach(run, kWidestContact);
+  update_pairs(run, reach);
+  s->sites = sites_find(s->memory[0], run->scene, s->pairs, reach);
+  double least = INFINITY;
+  for (int p = 0; p < s->pairs.count; p++) least = lesser(least, s->pairs.items[p].gap);
+  double worst = find_forces(run, (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread});
+  if (getenv("DBG")) fprintf(stderr, "   check least %.3f worst %.4f\n", least * 1e3, worst);
+  return least > kLeastGap && worst < kSeatedResidual;
+}
+
+// Keeps few sites, since each becomes a geom, and finds their forces under upright gravity.
+static void keep_few_sites(const Run* run) {
+  Seating* s = run->seating;
+  for (int pass = 0; pass < kThriftPasses; pass++) {
+    find_forces(run, (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread / 10, .thrift = kThrift});
+  }
+  int kept = 0;
+  for (int i = 0; i < s->sites.count; i++) {
+    if (s->sites.items[i].load > kLeastKeptLoad) s->sites.items[kept++] = s->sites.items[i];
+  }
+  s->sites.count = kept;
+  find_forces(run, (ForceOptions){.spread = kLeastSpread / 10});
+}
+
+bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
+  int caution = 0;
+  for (int b = 0; b < scene->body_count; b++) caution = imax(caution, scene->bodies[b].caution);
+  Run run = {scratch, scene, seating, scene->options.tilt * (1 + kCautiousTilt * caution), error};
+  if (!again && !part_bodies(&run)) return false;
+  weigh_all(&run);
+  bool seated = false;
+  for (int round = again ? kRoundAgain : 0; round < kMostRounds && !seated; round++) {
+    if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds), error)) return false;
+    double watch = greater(kLeastWatch, kFirstWatch * pow(0.7, round));
+    double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
+    choose_sites(&run, round, watch);
+    if (getenv("DBG")) {
+      double least = 1, far = 0, worst = 0; int n = 0, wb = 0;
+      for (int p = 0; p < seating->pairs.count; p++) least = lesser(least, seating->pairs.items[p].gap);
+      for (int i = 0; i < seating->sites.count; i++) if (seating->sites.items[i].load > kLeastLoad) { n++; far = greater(far, seating->sites.items[i].gap); }
+      for (int b = 0; b < scene->body_count; b++) if (seating->residuals[b] > worst) { worst = seating->residuals[b]; wb = b; }
+      fprintf(stderr, "round %d pairs %d sites %d loaded %d least %.3f far %.3f worst %.4f %s solves %d\n", round, seating->pairs.count, seating->sites.count, n, least * 1e3, far * 1e3, worst, scene->bodies[wb].object->name, seating->solves);
+    }
+    if (!close_gaps(&run, (ShapeOptions){penalty, watch, kSolvesPerRound})) return false;
+    if (round == 2 || round + 1 >= kLeastRounds) weigh_all(&run);
+    seated = round + 1 >= kLeastRounds && is_seated(&run);
+  }
+  keep_few_sites(&run);
+  return true;
+}

@@ -1,0 +1,22 @@
+// Seating: force steps and shape steps in turn, until closed contacts alone hold the scene.
+#ifndef ATREST_SOLVER_SEATING_SEATING_H_
+#define ATREST_SOLVER_SEATING_SEATING_H_
+
+#include "solver/contact/sites.h"
+
+typedef struct {
+  Arena* memory[2];  ///< for this round's pairs and sites, and for the last round's
+  Pairs pairs;
+  Sites sites;        ///< after seating: the few closed ones that carry the scene
+  double* residuals;  ///< per body, in its own weights; after seating, under upright gravity
+  double* reach;      ///< per body, how far it looks for support
+  bool* is_stranded;  ///< per body: nothing within the longest reach could hold it
+  int solves;
+} Seating;
+
+Seating seating_create(Arena* arena, int body_count);
+
+/// Seats bodies that were fitted alone, or, with `again`, that were seated before.
+bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error);
+
+#endif  // ATREST_SOLVER_SEATING_SEATING_H_

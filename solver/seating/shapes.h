@@ -1,0 +1,20 @@
+// The shape step: move vertices, maps and planes so that loaded gaps close and nothing overlaps.
+#ifndef ATREST_SOLVER_SEATING_SHAPES_H_
+#define ATREST_SOLVER_SEATING_SHAPES_H_
+
+#include "solver/contact/sites.h"
+
+typedef struct {
+  double penalty;  ///< ρ, per m²
+  double watch;    ///< m; hulls that are nearer than this are kept apart
+  int max_solves;
+} ShapeOptions;
+
+/// Minimises O + ρ·Σ glue·gap² + 5ρ·Σ overlap², and updates the bodies and the pairs' planes.
+/// Returns the number of linear solves, or 0 if the numbers broke down.
+int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options);
+
+/// Minimises O alone, for one body. False if the numbers broke down.
+bool fit_body(Arena* scratch, Body* body, const Sight* sight);
+
+#endif  // ATREST_SOLVER_SEATING_SHAPES_H_

@@ -1,0 +1,161 @@
+// Cuts the worst part until all are convex, past the budget; then joins the neighbours that cost
+// least, which undoes the early cuts that turned out to be needless.
+#include "solver/start/decomposition.h"
+
+#include <stdlib.h>
+
+#include "geometry/distance.h"
+#include "solver/start/part.h"
+#include "solver/tuning.h"
+
+typedef struct {
+  int first, second;
+  Part joined;
+  double cost;
+} Join;
+
+typedef struct {
+  Arena* arena;
+  const Surface* surface;
+  LIST(Part) parts;  // those that were joined have no samples
+  LIST(Join) joins;
+  double* depths;  // per sample
+} Decomposition;
+
+static void split_all(Decomposition* d, int most) {
+  while (d->parts.count < most) {
+    Part* worst = NULL;
+    for (Part* part = d->parts.items; part < d->parts.items + d->parts.count; part++) {
+      if (!part->is_convex && (!worst || part->error > worst->error)) worst = part;
+    }
+    if (!worst) return;
+    Part halves[2];
+    if (part_split(d->arena, d->surface, worst, halves)) {
+      *worst = halves[0];
+      PUSH(d->arena, d->parts, halves[1]);
+    } else {
+      worst->is_convex = true;
+    }
+  }
+}
+
+// The points that span a part.
+static Convex corners_of(Decomposition* d, const Part* part) {
+  if (part->hull.face_count) return convex_of(&part->hull);
+  Vec3* points = NEW(d->arena, Vec3, part->count);
+  for (int i = 0; i < part->count; i++) points[i] = d->surface->samples[part->samples[i]];
+  return (Convex){points, part->count, {0, 0, 0}};
+}
+
+static Part joined_part(Decomposition* d, const Part* a, const Part* b, Convex from_a, Convex from_b) {
+  Part part = {.cells = a->cells, .samples = NEW(d->arena, int, a->count + b->count), .count = a->count + b->count};
+  for (const Cell* cell = b->cells; cell; cell = cell->next) {
+    Cell copy = {cell->planes, cell->plane_count, part.cells};
+    part.cells = COPY(d->arena, Cell, &copy, 1);
+  }
+  for (int i = 0, j = 0; i + j < part.count;) {
+    bool take_a = j == b->count || (i < a->count && a->samples[i] < b->samples[j]);
+    part.samples[i + j] = take_a ? a->samples[i] : b->samples[j];
+    ++*(take_a ? &i : &j);
+  }
+  Vec3* corners = NEW(d->arena, Vec3, from_a.count + from_b.count);
+  for (int i = 0; i < from_a.count; i++) corners[i] = from_a.points[i];
+  for (int i = 0; i < from_b.count; i++) corners[from_a.count + i] = from_b.points[i];
+  part_measure(d->arena, d->surface, corners, from_a.count + from_b.count, kSoleHullVertices, &part);
+  return part;
+}
+
+// The error that a hull adds by covering the samples of parts other than `first` and `second`.
+static double burial(const Decomposition* d, const Hull* hull, int first, int second) {
+  double added = 0;
+  for (int p = 0; p < d->parts.count && hull->face_count; p++) {
+    const Part* part = &d->parts.items[p];
+    if (p == first || p == second || (part->hull.face_count && box_gap2(part->hull.box, hull->box) > 0)) continue;
+    for (int i = 0; i < part->count; i++) {
+      int sample = part->samples[i];
+      if (!hull_contains(hull, d->surface->samples[sample], 0)) continue;
+      added += greater(0, square(sample_depth(d->surface, sample, hull)) - square(d->depths[sample]));
+    }
+  }
+  return added;
+}
+
+// Lists the joins of part `second` with the earlier parts within `reach`.
+static void offer_joins(Decomposition* d, int second, double reach) {
+  const Part* b = &d->parts.items[second];
+  if (!b->count) return;
+  Convex from_b = corners_of(d, b);
+  for (int first = 0; first < second; first++) {
+    const Part* a = &d->parts.items[first];
+    if (!a->count) continue;
+    Convex from_a = corners_of(d, a);
+    if (convex_separation(from_a, from_b, reach).distance > reach) continue;
+    Join join = {first, second, joined_part(d, a, b, from_a, from_b), 0};
+    double buried = burial(d, &join.joined.hull, first, second);
+    join.cost = join.joined.error + buried - a->error - b->error;
+    join.joined.is_convex &= buried < join.joined.count * square(kLeastConcavity);
+    PUSH(d->arena, d->joins, join);
+  }
+}
+
+static void note_depths(Decomposition* d, const Part* part) {
+  for (int i = 0; i < part->count; i++) d->depths[part->samples[i]] = sample_depth(d->surface, part->samples[i], &part->hull);
+}
+
+static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
+  const Join* best = NULL;
+  for (int i = 0; i < d->joins.count; i++) {
+    const Join* join = &d->joins.items[i];
+    if (!d->parts.items[join->first].count || !d->parts.items[join->second].count) continue;
+    if (only_convex && !join->joined.is_convex && join->cost > 0) continue;
+    if (!best || join->cost < best->cost) best = join;
+  }
+  return best;
+}
+
+static void join_all(Decomposition* d, int max_hulls) {
+  double reach = 2 * d->surface->spacing;
+  for (int p = 0; p < d->parts.count; p++) note_depths(d, &d->parts.items[p]);
+  for (int p = 0; p < d->parts.count; p++) offer_joins(d, p, reach);
+  for (int left = d->parts.count; left > 1;) {
+    const Join* join = cheapest_join(d, left <= max_hulls);
+    if (!join && left <= max_hulls) return;
+    if (!join) {  // more separate pieces than the budget allows
+      reach *= 2;
+      for (int p = 0; p < d->parts.count; p++) offer_joins(d, p, reach);
+      continue;
+    }
+    d->parts.items[join->first].count = d->parts.items[join->second].count = 0;
+    PUSH(d->arena, d->parts, join->joined);
+    note_depths(d, &join->joined);
+    offer_joins(d, d->parts.count - 1, reach);
+    left--;
+  }
+}
+
+static int by_size(const void* a, const void* b) {
+  const Part *p = a, *q = b;
+  return p->count != q->count || !p->count ? q->count - p->count : p->samples[0] - q->samples[0];
+}
+
+Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
+  Decomposition d = {.arena = arena, .surface = surface, .depths = NEW(arena, double, surface->sample_count)};
+  Part whole = {.cells = NEW(arena, Cell, 1), .samples = NEW(arena, int, surface->sample_count), .count = surface->sample_count};
+  for (int i = 0; i < whole.count; i++) whole.samples[i] = i;
+  part_measure(arena, surface, NULL, 0, kSoleHullVertices, &whole);
+  PUSH(arena, d.parts, whole);
+  if (max_hulls > 1) split_all(&d, (int)(kOversplit * max_hulls));
+  if (d.parts.count > 1) join_all(&d, max_hulls);
+
+  qsort(d.parts.items, (size_t)d.parts.count, sizeof(Part), by_size);
+  Hulls hulls = {0};
+  Arena* scratch = arena_child(arena);
+  for (int p = 0; p < d.parts.count && d.parts.items[p].count; p++) {
+    // A part gets vertices by its share of the surface.
+    int vertices = imin(kSoleHullVertices, kLeastVertices + kSharedVertices * d.parts.items[p].count / whole.count);
+    Hull hull = part_solid(arena, scratch, surface, &d.parts.items[p], vertices);
+    if (hull.face_count) PUSH(arena, hulls, hull);
+    arena_release(scratch);
+  }
+  return hulls;
+}

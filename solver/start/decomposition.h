@@ -1,0 +1,14 @@
+// Convex decomposition: fast and coarse, since the fit refines it. Cavities stay open.
+#ifndef ATREST_SOLVER_START_DECOMPOSITION_H_
+#define ATREST_SOLVER_START_DECOMPOSITION_H_
+
+#include "core/arena.h"
+#include "geometry/hull.h"
+#include "solver/start/surface.h"
+
+typedef LIST(Hull) Hulls;
+
+/// At most `max_hulls` hulls that overlap a little, the largest first.
+Hulls decompose(Arena* arena, const Surface* surface, int max_hulls);
+
+#endif  // ATREST_SOLVER_START_DECOMPOSITION_H_

@@ -1,0 +1,171 @@
+#include "solver/start/part.h"
+
+#include <stdint.h>
+
+#include "geometry/distance.h"
+#include "geometry/mass.h"
+#include "geometry/polygon.h"
+#include "solver/tuning.h"
+
+typedef LIST(Vec3) Points;
+
+double sample_depth(const Surface* surface, int sample, const Hull* hull) {
+  const Vec3 p = surface->samples[sample], normal = surface->normals[sample];
+  double top = -INFINITY, below = 1, rate = 0;  // the way out is below / rate
+  for (int f = 0; f < hull->face_count; f++) {
+    double height = height_above(hull->planes[f], p), along = dot(hull->planes[f].normal, normal);
+    top = greater(top, height);
+    if (along > 1e-6 && -height * rate < below * along) {
+      below = -height;
+      rate = along;
+    }
+  }
+  // A hull that is short of vertices cuts corners; the fit will halve that.
+  if (rate == 0) return 0;
+  return below > 0 ? below / rate : kShortfallShare * greater(top, 0);
+}
+
+static double thickness_of(const Hull* hull) {
+  double area = 0;
+  for (int f = 0; f < hull->face_count; f++) area += norm(triangle_cross(hull->vertices, hull->faces[f])) / 2;
+  return 2 * hull_moments(hull).volume / area;
+}
+
+void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count, int max_vertices, Part* part) {
+  if (!corners) {
+    Vec3* points = NEW(arena, Vec3, part->count);
+    for (int i = 0; i < part->count; i++) points[i] = surface->samples[part->samples[i]];
+    corners = points;
+    corner_count = part->count;
+  }
+  part->error = 0;
+  part->is_convex = true;
+  if (!hull_approximate(arena, corners, corner_count, kHullTolerance, max_vertices, &part->hull)) return;
+
+  // A thick part may be a little more out of true than a thin wall.
+  double allowed = clamp(kConcavityShare * thickness_of(&part->hull), kLeastConcavity, kMostConcavity);
+  int deep = 0, count = imin(part->count, 1000);
+  for (int i = 0; i < count; i++) {
+    double depth = sample_depth(surface, part->samples[i], &part->hull);
+    part->error += square(depth) * part->count / count;
+    deep += depth > 4 * allowed;
+  }
+  part->is_convex = part->error <= part->count * square(allowed) && deep <= count / 100;
+}
+
+// Cells reach a little into each other, so that no crack opens between their hulls.
+static Plane* widened(Arena* scratch, const Cell* cell) {
+  Plane* planes = COPY(scratch, Plane, cell->planes, cell->plane_count);
+  for (int i = 0; i < cell->plane_count; i++) planes[i].offset -= kSeamOverlap;
+  return planes;
+}
+
+// Leaves out slivers of the mesh that fall in the cell far from all of its samples.
+static bool is_near(const Part* part, const Surface* surface, Vec3 p) {
+  double reach = kSliverSpacings * surface->spacing;
+  if (part->hull.face_count) return box_distance2(part->hull.box, p) < square(2 * reach) && hull_height(&part->hull, p) < reach;
+  for (int i = 0; i < part->count; i++) {
+    if (distance2(surface->samples[part->samples[i]], p) < square(reach)) return true;
+  }
+  return false;
+}
+
+static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* part, const Plane* planes, int count, Points* points) {
+  const Mesh* mesh = &surface->mesh;
+  uint64_t* outside = NEW(scratch, uint64_t, mesh->vertex_count);  // a bit per plane
+  for (int i = 0; i < mesh->vertex_count; i++) {
+    for (int p = 0; p < count; p++) outside[i] |= (uint64_t)(height_above(planes[p], mesh->vertices[i]) > 0) << imin(p, 63);
+  }
+  bool* taken = NEW(scratch, bool, mesh->vertex_count);
+  for (int t = 0; t < mesh->triangle_count; t++) {
+    const int* v = mesh->triangles[t].v;
+    if ((outside[v[0]] & outside[v[1]] & outside[v[2]]) << 1) continue;
+    Vec3 corners[POLYGON_MAX_CORNERS];
+    int corner_count = 0;
+    bool is_cut = outside[v[0]] | outside[v[1]] | outside[v[2]];
+    for (int k = 0; k < 3; k++) {
+      if (is_cut || !taken[v[k]]) corners[corner_count++] = mesh->vertices[v[k]];
+      taken[v[k]] |= !is_cut;
+    }
+    if (is_cut) corner_count = polygon_clip_all(corners, 3, planes, count);
+    for (int k = 0; k < corner_count; k++) {
+      if (!count || is_near(part, surface, corners[k])) PUSH(scratch, *points, corners[k]);
+    }
+  }
+}
+
+// Corners of the cell that lie inside the solid: without them a thick body would be hollow.
+static void add_cell_corners(Arena* scratch, const Surface* surface, const Plane* planes, int count, Points* points) {
+  for (int a = 0; a < count; a++) {
+    for (int b = 0; b < a; b++) {
+      for (int c = 0; c < b; c++) {
+        Mat3 normals = transpose((Mat3){planes[a].normal, planes[b].normal, planes[c].normal});
+        if (fabs(determinant(normals)) < 1e-6) continue;
+        Vec3 corner = mat_apply(mat_inverse(normals), neg(vec3(planes[a].offset, planes[b].offset, planes[c].offset)));
+        bool in_cell = true;
+        for (int p = 0; p < count; p++) in_cell &= height_above(planes[p], corner) < 1e-9;
+        if (in_cell && surface_encloses(surface, corner)) PUSH(scratch, *points, corner);
+      }
+    }
+  }
+}
+
+// Gives a flat or needle-like set of points the least thickness that a hull may have.
+static void thicken(Arena* scratch, Points* points) {
+  Affine frame = principal_frame(points->items, points->count);
+  for (int axis = 0; axis < 3; axis++) {
+    Convex all = {points->items, points->count, {0, 0, 0}};
+    Vec3 direction = column(frame.linear, axis);
+    double missing = kLeastThickness + gap_along(all, all, direction);
+    for (int i = 0; i < all.count && missing > 0; i++) {
+      PUSH(scratch, *points, add_scaled(points->items[i], direction, missing / 2));
+      points->items[i] = add_scaled(points->items[i], direction, -missing / 2);
+    }
+  }
+}
+
+// How far vertex `i` stands out of the hull of the others.
+static double prominence(Vec3* vertices, int count, int i) {
+  Vec3 own = vertices[i];
+  vertices[i] = vertices[count - 1];
+  double height = convex_separation((Convex){vertices, count - 1, {0, 0, 0}}, (Convex){&own, 1, {0, 0, 0}}, INFINITY).distance;
+  vertices[i] = own;
+  return height;
+}
+
+// Drops the least prominent vertices while they matter little or are too many.
+static int prune(Arena* scratch, Vec3* vertices, int count, double tolerance, int max_vertices) {
+  double* heights = NEW(scratch, double, count);  // lower bounds: dropping one only raises others
+  while (count > 8) {
+    int least = 0;
+    for (int i = 1; i < count; i++) {
+      if (heights[i] < heights[least]) least = i;
+    }
+    if (heights[least] > tolerance && count <= max_vertices) break;
+    double height = prominence(vertices, count, least);
+    if (height > heights[least] + 1e-7) {
+      heights[least] = height;
+      continue;
+    }
+    vertices[least] = vertices[--count];
+    heights[least] = heights[count];
+  }
+  return count;
+}
+
+Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part, int max_vertices) {
+  Points points = {0};
+  for (int i = 0; i < imin(part->count, 8); i++) PUSH(scratch, points, surface->samples[part->samples[i]]);
+  for (const Cell* cell = part->cells; cell; cell = cell->next) {
+    const Plane* planes = widened(scratch, cell);
+    add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
+    add_cell_corners(scratch, surface, planes, cell->plane_count, &points);
+  }
+  thicken(scratch, &points);
+  Hull rough, hull = {0};
+  if (!hull_approximate(scratch, points.items, points.count, kHullTolerance / 2, 2 * max_vertices, &rough)) return hull;
+  double tolerance = clamp(kPruneShare * thickness_of(&rough), kHullTolerance, kMostPrune);
+  Vec3* vertices = COPY(scratch, Vec3, rough.vertices, rough.vertex_count);
+  hull_build(arena, vertices, prune(scratch, vertices, rough.vertex_count, tolerance, max_vertices), &hull);
+  return hull;
+}

@@ -1,0 +1,189 @@
+#include "solver/start/registration.h"
+
+#include "geometry/kdtree.h"
+#include "solver/linear/dense.h"
+#include "solver/start/warp.h"
+#include "solver/tuning.h"
+
+typedef struct {
+  Arena* scratch;
+  const Surface* surface;
+  SeenPoints points;
+  const Sight* sight;
+  const Plane* support;
+  double radius;
+  KdTree tree;                    // of the samples as they were given
+  double (*heights)[WARP_BUMPS];  // of the bumps, at each sample
+  Vec3* bends;                    // per point, the bend at its last match
+} Registration;
+
+// One Gauss–Newton step.
+typedef struct {
+  const Registration* r;
+  const Warp* warp;
+  Affine map;
+  Dense system;
+  double spread;  // of the Cauchy loss
+  double cost;
+} Step;
+
+static Vec3 image_of(const Step* step, int sample) {
+  Vec3 image = transform(step->map, step->r->surface->samples[sample]);
+  return step->system.size == WARP_BENT ? add(image, warp_bend(step->warp, step->r->heights[sample])) : image;
+}
+
+// Asks a sample to move by `wanted` along `direction`.
+static void pull(Step* step, int sample, Vec3 image, Vec3 direction, double wanted, double weight) {
+  double row[WARP_BENT], excess = square(wanted / step->spread);
+  const double* heights = step->system.size == WARP_BENT ? step->r->heights[sample] : NULL;
+  warp_derivatives(step->warp, step->r->surface->samples[sample], image, heights, direction, row);
+  dense_add_row(&step->system, row, -wanted, weight / square(step->spread) / (1 + excess));
+  step->cost += weight * log1p(excess);
+}
+
+// Directions in the frame of the samples as they were given.
+typedef struct {
+  const Vec3* normals;
+  Vec3 toward, normal;
+} Outlook;
+
+static bool could_show(const void* context, int sample) {
+  const Outlook* outlook = context;
+  Vec3 normal = outlook->normals[sample];
+  return dot(normal, outlook->toward) > kLeastFacing && dot(normal, outlook->normal) > kLeastAgreement;
+}
+
+static void pull_to_points(Step* step, int count) {
+  const Registration* r = step->r;
+  Affine back = affine_inverse(step->map);
+  Mat3 normal_map = cofactor(step->map.linear);
+  double weight = kRegistrationEvidence / count, reach = kMatchSpreads * step->spread + 2 * r->surface->spacing;
+  for (int i = 0; i < count; i++) {
+    const SeenPoint* seen = &r->points.items[i];
+    Outlook outlook = {r->surface->normals, normalize(mat_apply(back.linear, seen->toward)), mat_apply_transposed(step->warp->turn, seen->normal)};
+    KdQuery query = {transform(back, sub(seen->position, r->bends[i])), reach, could_show, &outlook};
+    Neighbor found;
+    if (!kdtree_nearest(&r->tree, query, 1, &found)) {
+      step->cost += weight * log1p(square(reach / step->spread));
+      continue;
+    }
+    Vec3 image = image_of(step, found.index), way = sub(seen->position, image);
+    r->bends[i] = sub(image, transform(step->map, r->surface->samples[found.index]));
+    Vec3 normal = normalize(mat_apply(normal_map, r->surface->normals[found.index]));
+    // A point beyond the rim of a face draws the face after it.
+    Vec3 aside = reject(way, normal);
+    double beyond = norm(aside) - kRimSpacings * r->surface->spacing;
+    pull(step, found.index, image, normal, dot(way, normal), weight);
+    if (beyond > 0) pull(step, found.index, image, normalize(aside), beyond, weight);
+  }
+}
+
+static void push_out(Step* step, int count) {
+  const Registration* r = step->r;
+  double weight = kRegistrationEvidence / count;
+  for (int i = 0; i < count; i++) {
+    Vec3 image = image_of(step, i), move;
+    double height = r->support ? height_above(*r->support, image) : 0;
+    if (height < 0) {
+      // The support is no outlier, so undo the loss's falling weight.
+      pull(step, i, image, r->support->normal, -height, kSupportEvidence * weight * sqrt(1 + square(height / step->spread)));
+    } else if (sight_escape(r->sight, image, &move)) {
+      pull(step, i, image, normalize(move), norm(move), kEmptyEvidence * weight);
+    }
+  }
+}
+
+static void add_priors(Step* step) {
+  Quat turn = quat_from_rotation(step->warp->turn);
+  Vec3 angles = vec3(2 * turn.x, 2 * turn.y, 2 * turn.z);
+  for (int i = 0; i < step->system.size; i++) {
+    double value = i < 3 ? component(angles, i) : step->warp->parameters[i];
+    double spread = i < 3 ? kTurnSpread : i < WARP_RIGID ? kShiftSpread + kScaleSpread * step->r->radius
+                  : i < WARP_SIMILAR ? kScaleSpread : i < WARP_SIMILAR + 3 ? kStrainSpread
+                  : i < WARP_AFFINE ? kStrainSpread / M_SQRT2 : kBendSpread * step->r->radius;
+    dense_add_prior(&step->system, i, value, 1 / square(spread));
+    step->cost += square(value / spread);
+  }
+}
+
+// Steps in the first `size` parameters while the loss narrows. Returns the last cost.
+static double descend(const Registration* r, Warp* warp, int size, int steps, double first_spread, double last_spread) {
+  double cost = INFINITY;
+  int effort = size <= WARP_SIMILAR ? 300 : size == WARP_AFFINE ? 600 : 1200;
+  for (int i = 0; i < steps; i++) {
+    Arena mark = *r->scratch;
+    double spread = first_spread * pow(last_spread / first_spread, lesser(1, i / (0.7 * steps)));
+    Step step = {r, warp, warp_affine(warp), dense_create(r->scratch, size), spread, 0};
+    pull_to_points(&step, imin(effort, r->points.count));
+    push_out(&step, imin(effort + effort / 2, r->surface->sample_count));
+    add_priors(&step);
+    Warp next = *warp;
+    if (dense_solve(&step.system)) warp_step(&next, step.system.vector, size);
+    if (determinant(warp_affine(&next).linear) > kLeastVolumeRatio) *warp = next;
+    cost = step.cost;
+    arena_rewind(r->scratch, mark);
+  }
+  return cost;
+}
+
+// Scales the prior, and shifts it so that the side that faces the camera is centred on the points.
+static Warp recentered(const Registration* r, Warp warp, double size) {
+  Vec3 seen = {0}, shown = {0};
+  double area = 1e-12;
+  for (int i = 0; i < r->points.count; i++) seen = add_scaled(seen, r->points.items[i].position, 1.0 / r->points.count);
+  for (int i = 0; i < r->surface->sample_count; i++) {
+    double facing = greater(0, dot(r->surface->normals[i], r->points.items[0].toward));
+    shown = add_scaled(shown, sub(r->surface->samples[i], warp.center), facing);
+    area += facing;
+  }
+  Vec3 shift = sub(seen, add_scaled(warp.center, shown, size / area));
+  warp_step(&warp, (double[]){0, 0, 0, shift.x, shift.y, shift.z, size - 1}, WARP_SIMILAR);
+  return warp;
+}
+
+// The given pose first; if that ends badly, other places and scales too.
+static Warp best_similarity(const Registration* r, Warp given) {
+  static const double kSizes[] = {0, 1, 0.7, 1.4};
+  const double wide = kShiftSpread / 2 + 0.05 * r->radius, narrow = 2 * kNoise;
+  Warp best = given;
+  double least = INFINITY;
+  for (size_t i = 0; i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationEvidence; i++) {
+    Warp warp = i ? recentered(r, given, kSizes[i]) : given;
+    descend(r, &warp, WARP_RIGID, 4, wide, wide);
+    double cost = descend(r, &warp, WARP_SIMILAR, 10, wide, narrow);
+    if (cost >= (i ? 0.8 : 1) * least) continue;
+    least = cost;
+    best = warp;
+  }
+  return best;
+}
+
+static void apply_warp(const Warp* warp, Surface* surface) {
+  const double step = 0.01 * surface->spacing;
+  for (int i = 0; i < surface->sample_count; i++) {
+    Mat3 frame = frame_around(surface->normals[i]);
+    Vec3 p = surface->samples[i], image = warp_apply(warp, p);
+    Vec3 along = sub(warp_apply(warp, add_scaled(p, frame.x, step)), image);
+    Vec3 across = sub(warp_apply(warp, add_scaled(p, frame.y, step)), image);
+    surface->samples[i] = image;
+    surface->normals[i] = normalize(cross(along, across));
+  }
+  for (int i = 0; i < surface->mesh.vertex_count; i++) surface->mesh.vertices[i] = warp_apply(warp, surface->mesh.vertices[i]);
+  surface->spacing *= cbrt(determinant(warp_affine(warp).linear));
+}
+
+Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight, const Plane* support) {
+  const int count = surface->sample_count;
+  Registration r = {scratch, surface, points, sight, support, 0, kdtree_build(scratch, surface->samples, count),
+                    arena_alloc(scratch, (size_t)count, sizeof *r.heights), NEW(scratch, Vec3, points.count)};
+  Warp warp = warp_create(surface->samples, count);
+  for (int i = 0; i < count; i++) {
+    warp_bumps(&warp, surface->samples[i], r.heights[i]);
+    r.radius = greater(r.radius, distance(surface->samples[i], warp.center));
+  }
+  warp = best_similarity(&r, warp);
+  descend(&r, &warp, WARP_AFFINE, 10, 3 * kNoise, kNoise);
+  descend(&r, &warp, WARP_BENT, 6, 2 * kNoise, kNoise);
+  apply_warp(&warp, surface);
+  return warp_affine(&warp);
+}

@@ -1,0 +1,173 @@
+#include "solver/start/support.h"
+
+#include "core/random.h"
+#include "geometry/kdtree.h"
+#include "solver/tuning.h"
+
+typedef LIST(Vec3) Points;
+
+static Points object_points(Arena* scratch, const Observation* observation) {
+  Points points = {0};
+  for (int i = 0; i < observation->object_count; i++) {
+    const Cloud* cloud = &observation->objects[i].cloud;
+    for (int k = 0; k < cloud->count; k += 1 + cloud->count / 200) PUSH(scratch, points, cloud->points[k]);
+  }
+  return points;
+}
+
+static Points background_near(Arena* scratch, const Cloud* background, Points objects, double reach) {
+  KdTree tree = kdtree_build(scratch, objects.items, objects.count);
+  Points near = {0};
+  for (int i = 0; i < background->count; i++) {
+    Neighbor found;
+    if (kdtree_nearest(&tree, (KdQuery){.point = background->points[i], .reach = reach}, 1, &found)) {
+      PUSH(scratch, near, background->points[i]);
+    }
+  }
+  return near;
+}
+
+// Background points on the plane; none if it cuts through the objects or is a wall.
+static int plane_score(Plane plane, Points near, Points objects, const Observation* observation) {
+  if (observation->has_gravity && dot(plane.normal, normalize(observation->gravity)) > -cos(radians(60))) return 0;
+  int on = 0, below = 0;
+  for (int i = 0; i < objects.count; i++) below += height_above(plane, objects.items[i]) < -3 * kPlaneBand;
+  if (below > objects.count / 20) return 0;
+  for (int i = 0; i < near.count; i += 1 + near.count / 2000) on += fabs(height_above(plane, near.items[i])) < kPlaneBand;
+
+  // Things stand on a table, but only beside a wall: the nearer they come to it, the better.
+  double lowest = INFINITY;
+  for (int i = 0; i < objects.count; i++) lowest = lesser(lowest, height_above(plane, objects.items[i]));
+  return lowest < 5 * kPlaneBand ? on : on / 3;
+}
+
+static Plane facing(Plane plane, Vec3 eye) {
+  return height_above(plane, eye) >= 0 ? plane : (Plane){neg(plane.normal), -plane.offset};
+}
+
+// The best plane through the points near `plane`; its normal is kept if `keep_normal`.
+static Plane refine_plane(Arena* scratch, Plane plane, Points near, bool keep_normal) {
+  Vec3* on = NEW(scratch, Vec3, near.count);
+  for (int pass = 0; pass < 4; pass++) {
+    int count = 0;
+    for (int i = 0; i < near.count; i++) {
+      if (fabs(height_above(plane, near.items[i])) < kPlaneBand) on[count++] = near.items[i];
+    }
+    if (count < 3) break;
+    Affine frame = principal_frame(on, count);
+    Vec3 normal = dot(frame.linear.z, plane.normal) < 0 ? neg(frame.linear.z) : frame.linear.z;
+    plane = plane_through(frame.offset, keep_normal ? plane.normal : normal);
+  }
+  return plane;
+}
+
+// RANSAC over the background beside the objects.
+static bool find_plane(Arena* scratch, const Observation* observation, Points objects, Plane* plane) {
+  Points near = background_near(scratch, &observation->background, objects, kTableReach);
+  if (near.count < 10 * kLeastTablePoints) near = background_near(scratch, &observation->background, objects, 4 * kTableReach);
+  Random random = {1};
+  int best = 0;
+  for (int trial = 0; trial < 300 && near.count >= 3; trial++) {
+    Vec3 p[3];
+    for (int k = 0; k < 3; k++) p[k] = near.items[random_below(&random, near.count)];
+    Vec3 normal = cross(sub(p[1], p[0]), sub(p[2], p[0]));
+    if (norm2(normal) == 0) continue;
+    Plane candidate = facing(plane_through(p[0], normalize(normal)), observation->views[0].camera.pose.offset);
+    int score = plane_score(candidate, near, objects, observation);
+    if (score > best) {
+      best = score;
+      *plane = candidate;
+    }
+  }
+  if (best < kLeastTablePoints) return false;
+  *plane = refine_plane(scratch, *plane, near, false);
+
+  // A table that is level within the camera's error is level.
+  Vec3 up = observation->has_gravity ? normalize(neg(observation->gravity)) : vec3(0, 0, 1);
+  double error = observation->has_gravity ? kLevelWithGravity : kLevelWithWorld;
+  if ((observation->has_gravity || observation->has_world) && dot(up, plane->normal) > cos(error)) {
+    Vec3 middle = principal_frame(objects.items, objects.count).offset;
+    middle = add_scaled(middle, plane->normal, -height_above(*plane, middle));
+    *plane = refine_plane(scratch, plane_through(middle, up), near, true);
+  }
+  return true;
+}
+
+// A z-up world is kept. Any other is turned upright, with the origin on the table under the objects.
+static Affine model_frame(const Observation* observation, Plane plane, Points objects) {
+  Vec3 up = observation->has_gravity ? normalize(neg(observation->gravity)) : plane.normal;
+  if (observation->has_world && up.z > 1 - 1e-9) return affine_identity();
+  Vec3 middle = principal_frame(objects.items, objects.count).offset;
+  Vec3 right = reject(observation->views[0].camera.pose.linear.x, up);
+  right = norm(right) > 0.1 ? normalize(right) : frame_around(up).x;
+  Vec3 origin = add_scaled(middle, plane.normal, -height_above(plane, middle));
+  return affine_inverse((Affine){{right, cross(up, right), up}, origin});
+}
+
+// The background on the plane that is joined to the objects' places, by a flood over a grid.
+static Points table_points(Arena* arena, Arena* scratch, const Cloud* background, Plane plane, Points objects) {
+  enum { SIDE = 129, UNSEEN = 0, ON_PLANE = 1, JOINED = 2 };
+  const Mat3 frame = frame_around(plane.normal);
+  const Vec3 middle = principal_frame(objects.items, objects.count).offset;
+  uint8_t* grid = NEW(scratch, uint8_t, SIDE * SIDE);
+  int *cells = NEW(scratch, int, background->count), *stack = NEW(scratch, int, SIDE * SIDE), top = 0;
+  for (int i = 0; i < background->count + objects.count; i++) {
+    bool is_object = i >= background->count;
+    Vec3 p = is_object ? objects.items[i - background->count] : background->points[i];
+    Vec3 local = scale(mat_apply_transposed(frame, sub(p, middle)), 1 / kTableCell);
+    if (greater(fabs(local.x), fabs(local.y)) > (SIDE - 5) / 2.0) continue;
+    if (!is_object && fabs(height_above(plane, p)) > 2 * kPlaneBand) continue;
+    int cell = ((int)lround(local.y) + SIDE / 2) * SIDE + (int)lround(local.x) + SIDE / 2;
+    if (!is_object) cells[i] = cell;
+    if (is_object && grid[cell] != JOINED) stack[top++] = cell;
+    grid[cell] = is_object ? JOINED : ON_PLANE;
+  }
+  while (top > 0) {
+    int cell = stack[--top];
+    for (int k = 0; k < 9; k++) {
+      int next = cell + (k / 3 - 1) * SIDE + k % 3 - 1;
+      if (grid[next] != ON_PLANE) continue;
+      grid[next] = JOINED;
+      stack[top++] = next;
+    }
+  }
+  Points table = {0};
+  for (int i = 0; i < background->count; i++) {
+    if (grid[cells[i]] == JOINED) PUSH(arena, table, background->points[i]);
+  }
+  return table;
+}
+
+bool support_find(Arena* arena, Arena* scratch, const Observation* observation, Support* support, Error* error) {
+  Points objects = object_points(scratch, observation);
+  Plane plane = observation->support;
+  if (!observation->has_support && !find_plane(scratch, observation, objects, &plane)) {
+    return FAIL(error, ERROR_INPUT,
+                "support: no flat table shows in the background beside the objects; leave it "
+                "unlabelled (0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
+  }
+  Affine to_model = model_frame(observation, plane, objects);
+  Points table = table_points(arena, scratch, &observation->background, plane, objects);
+  for (int i = 0; i < table.count; i++) table.items[i] = transform(to_model, table.items[i]);
+  double gravity = observation->has_gravity ? norm(observation->gravity) : kStandardGravity;
+  *support = (Support){to_model, gravity, plane_transform(to_model, plane), table.items, table.count};
+  return true;
+}
+
+void support_rectangle(const Support* support, const Vec3* points, int count, Affine* pose, double half_size[2]) {
+  double least = INFINITY;
+  for (int degrees = 0; degrees < 90; degrees += 3) {
+    Mat3 frame = mat_mul(frame_around(support->plane.normal), rotation_from_vector(vec3(0, 0, radians(degrees))));
+    Box box = box_empty();
+    for (int i = 0; i < count; i++) box = box_include(box, mat_apply_transposed(frame, points[i]));
+    Vec3 rim = vec3(kTableRim, kTableRim, 0);
+    box = (Box){sub(box.low, rim), add(box.high, rim)};
+    for (int i = 0; i < support->outline_count; i++) box = box_include(box, mat_apply_transposed(frame, support->outline[i]));
+    Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
+    if (half.x * half.y >= least) continue;
+    least = half.x * half.y;
+    *pose = (Affine){frame, mat_apply(frame, vec3(middle.x, middle.y, -support->plane.offset))};
+    half_size[0] = half.x;
+    half_size[1] = half.y;
+  }
+}

@@ -1,0 +1,189 @@
+#include "solver/start/surface.h"
+
+#include "core/random.h"
+#include "solver/tuning.h"
+
+enum { RAYS_PER_SIDE = 3 };
+
+typedef struct {
+  Vec3 position, normal;
+  int triangle;
+  int escapes[2];  // rays that leave the mesh, from the front and from the back
+  int inner[2];    // rays that meet a triangle from its solid side
+} Sample;
+
+typedef struct {
+  const Mesh* mesh;
+  const RayTarget* target;
+  double winding;  // +1 if most triangles are counter-clockwise from outside
+  double start;    // rays begin this far from their sample
+} Probe;
+
+static double winding_of(const Mesh* mesh) {
+  Vec3 center = box_center(box_around(mesh->vertices, mesh->vertex_count));
+  double volume = 0;
+  for (int i = 0; i < mesh->triangle_count; i++) {
+    Triangle t = mesh->triangles[i];
+    volume += dot(sub(mesh->vertices[t.v[0]], center), triangle_cross(mesh->vertices, t));
+  }
+  return volume < 0 ? -1 : 1;
+}
+
+// Even in area, along the list of triangles; then shuffled.
+static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double* spacing) {
+  const Mesh* mesh = probe->mesh;
+  double area = 0;
+  for (int i = 0; i < mesh->triangle_count; i++) area += norm(triangle_cross(mesh->vertices, mesh->triangles[i])) / 2;
+  *spacing = sqrt(area / count);
+  Sample* samples = NEW(arena, Sample, count);
+  Random random = {1};
+  double covered = 0;
+  for (int i = 0, t = -1; i < count; i++) {
+    while (covered < (i + 0.5) * area / count && t + 1 < mesh->triangle_count) {
+      covered += norm(triangle_cross(mesh->vertices, mesh->triangles[++t])) / 2;
+    }
+    t = imax(t, 0);
+    // The R2 sequence spreads the samples of a large triangle evenly.
+    double a = fmod(i * 0.7548776662466927, 1), b = fmod(i * 0.5698402909980532, 1);
+    Vec3 weights = a + b > 1 ? vec3(1 - a, 1 - b, a + b - 1) : vec3(a, b, 1 - a - b);
+    Vec3 normal = scale(normalize(triangle_cross(mesh->vertices, mesh->triangles[t])), probe->winding);
+    int slot = random_below(&random, i + 1);
+    samples[i] = samples[slot];
+    samples[slot] = (Sample){.position = triangle_point(mesh->vertices, mesh->triangles[t], weights), .normal = normal, .triangle = t};
+  }
+  return samples;
+}
+
+// The side from which more rays leave is the outer one.
+static void orient(const Probe* probe, Sample* sample, Random* random) {
+  for (int side = 0; side < 2; side++) {
+    for (int r = 0; r < RAYS_PER_SIDE; r++) {
+      Vec3 direction = normalize(add_scaled(scale(sample->normal, side ? -1 : 1), random_direction(random), r ? 0.9 : 0));
+      int hit = ray_first_hit(probe->target, sample->position, direction, probe->start);
+      sample->escapes[side] += hit < 0;
+      if (hit < 0) continue;
+      sample->inner[side] += probe->winding * dot(triangle_cross(probe->mesh->vertices, probe->mesh->triangles[hit]), direction) > 0;
+    }
+    if (sample->escapes[0] == RAYS_PER_SIDE) return;
+  }
+  // One stray ray through a hole does not overrule the winding of a face that looks at others.
+  int doubt = sample->escapes[0] == 0 && sample->inner[0] == 0;
+  if (sample->escapes[1] > sample->escapes[0] + doubt) sample->normal = neg(sample->normal);
+}
+
+static bool shows_its_back(const Probe* probe, const Sample* samples, int count, Vec3 eye) {
+  double shown[2] = {0, 0};
+  for (int i = 0; i < imin(count, 500); i++) {
+    Vec3 toward = normalize(sub(eye, samples[i].position));
+    double cosine = dot(toward, samples[i].normal);
+    if (ray_first_hit(probe->target, samples[i].position, toward, probe->start) < 0) shown[cosine < 0] += fabs(cosine);
+  }
+  return shown[1] > kSheetBackShare * (shown[0] + shown[1]);
+}
+
+static int find_root(int* parents, int i) {
+  while (parents[i] != i) i = parents[i] = parents[parents[i]];
+  return i;
+}
+
+// Drops samples inside the solid, where parts cross, and on shells that are sealed within it.
+static int drop_buried(Arena* arena, const Mesh* mesh, Sample* samples, int count) {
+  int* parents = NEW(arena, int, mesh->vertex_count);
+  bool* open = NEW(arena, bool, mesh->vertex_count);
+  for (int i = 0; i < mesh->vertex_count; i++) parents[i] = i;
+  for (int i = 0; i < mesh->triangle_count; i++) {
+    const int* v = mesh->triangles[i].v;
+    for (int k = 1; k < 3; k++) parents[find_root(parents, v[k])] = find_root(parents, v[0]);
+  }
+  for (int i = 0; i < count; i++) {
+    open[find_root(parents, mesh->triangles[samples[i].triangle].v[0])] |= samples[i].escapes[0] + samples[i].escapes[1] > 0;
+  }
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    const Sample* s = &samples[i];
+    bool buried = s->escapes[0] + s->escapes[1] == 0 && 2 * s->inner[0] > RAYS_PER_SIDE;
+    if (!buried && open[find_root(parents, mesh->triangles[s->triangle].v[0])]) samples[kept++] = *s;
+  }
+  return kept ? kept : count;
+}
+
+typedef struct {
+  Arena* arena;
+  LIST(Vec3) vertices;
+  LIST(Triangle) triangles;
+  double longest2;
+} Refiner;
+
+// Halves long edges, so that the mesh can follow a bend.
+static void add_triangle(Refiner* r, Triangle t) {
+  int edge = 0;
+  double length2[3];
+  for (int k = 0; k < 3; k++) {
+    length2[k] = distance2(r->vertices.items[t.v[k]], r->vertices.items[t.v[(k + 1) % 3]]);
+    if (length2[k] > length2[edge]) edge = k;
+  }
+  // A needle is left whole: cutting it would make hundreds of triangles for no area.
+  if (length2[edge] <= r->longest2 || norm(triangle_cross(r->vertices.items, t)) < r->longest2 / 50) {
+    PUSH(r->arena, r->triangles, t);
+    return;
+  }
+  int a = t.v[edge], b = t.v[(edge + 1) % 3], c = t.v[(edge + 2) % 3], middle = r->vertices.count;
+  PUSH(r->arena, r->vertices, lerp(r->vertices.items[a], r->vertices.items[b], 0.5));
+  add_triangle(r, (Triangle){{a, middle, c}});
+  add_triangle(r, (Triangle){{middle, b, c}});
+}
+
+static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet) {
+  Refiner r = {.arena = arena, .longest2 = square(longest)};
+  for (int i = 0; i < mesh->vertex_count && !is_sheet; i++) PUSH(arena, r.vertices, mesh->vertices[i]);
+  for (int i = 0; i < mesh->triangle_count; i++) {
+    Triangle t = mesh->triangles[i];
+    if (!is_sheet) add_triangle(&r, t);
+    for (int side = -1; side <= 1 && is_sheet; side += 2) {
+      Vec3 offset = scale(normalize(triangle_cross(mesh->vertices, t)), side * kSheetThickness / 2);
+      int first = r.vertices.count;
+      for (int k = 0; k < 3; k++) PUSH(arena, r.vertices, add(mesh->vertices[t.v[k]], offset));
+      add_triangle(&r, (Triangle){{first, first + 1, first + 2}});
+    }
+  }
+  return (Mesh){r.vertices.items, r.vertices.count, r.triangles.items, r.triangles.count};
+}
+
+Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine pose, Vec3 eye) {
+  Mesh posed = *mesh;
+  posed.vertices = NEW(arena, Vec3, mesh->vertex_count);
+  for (int i = 0; i < mesh->vertex_count; i++) posed.vertices[i] = transform(pose, mesh->vertices[i]);
+  double size = box_diagonal(box_around(posed.vertices, posed.vertex_count));
+  Probe probe = {&posed, ray_target_create(arena, engine, &posed), winding_of(&posed), 1e-4 * size};
+
+  Surface surface = {0};
+  int count = kSurfaceSamples;
+  Sample* samples = draw_samples(arena, &probe, count, &surface.spacing);
+  Random random = {2};
+  for (int i = 0; i < count; i++) orient(&probe, &samples[i], &random);
+  bool is_sheet = shows_its_back(&probe, samples, count, eye);
+  if (!is_sheet) count = drop_buried(arena, &posed, samples, count);
+
+  surface.mesh = refine(arena, &posed, kLongestEdge * size, is_sheet);
+  surface.sample_count = count;
+  surface.samples = NEW(arena, Vec3, count);
+  surface.normals = NEW(arena, Vec3, count);
+  for (int i = 0; i < count; i++) {
+    const Sample* sample = &samples[is_sheet ? i / 2 : i];
+    surface.normals[i] = is_sheet && i % 2 ? neg(sample->normal) : sample->normal;
+    surface.samples[i] = add_scaled(sample->position, surface.normals[i], is_sheet ? kSheetThickness / 2 : 0);
+  }
+  if (is_sheet) surface.spacing *= M_SQRT2;
+  return surface;
+}
+
+bool surface_encloses(const Surface* surface, Vec3 p) {
+  // Each sample is a dipole, softened within its own patch.
+  double angle = 0, patch = square(surface->spacing);
+  for (int i = 0; i < surface->sample_count; i++) {
+    Vec3 way = sub(surface->samples[i], p);
+    double length2 = norm2(way) + patch;
+    angle += patch * dot(way, surface->normals[i]) / (length2 * sqrt(length2));
+  }
+  return angle > 0.65 * 4 * M_PI;
+}

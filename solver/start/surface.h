@@ -1,0 +1,24 @@
+// A prior mesh as the solver uses it: small triangles, and even samples whose normals point out.
+#ifndef ATREST_SOLVER_START_SURFACE_H_
+#define ATREST_SOLVER_START_SURFACE_H_
+
+#include "core/arena.h"
+#include "geometry/mesh.h"
+#include "geometry/rays.h"
+
+typedef struct {
+  Mesh mesh;  ///< its winding means nothing
+  /// On the outer surface only, in an order in which every prefix is an even sample.
+  Vec3 *samples, *normals;
+  int sample_count;
+  double spacing;  ///< each sample stands for the square of this in area
+} Surface;
+
+/// Places `mesh` by `pose`, and works out which side of it is solid, whatever its winding and
+/// holes. A single sheet, whose back shows from `eye`, is given a thickness.
+Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine pose, Vec3 eye);
+
+/// Whether `p` lies well inside the solid, by its winding number.
+bool surface_encloses(const Surface* surface, Vec3 p);
+
+#endif  // ATREST_SOLVER_START_SURFACE_H_

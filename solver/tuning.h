@@ -1,0 +1,181 @@
+// Every tuning constant of the solver. Lengths are in metres and suit things on a table. A "spread"
+// is a standard deviation; "evidence" is a weight in units of one independent measurement.
+#ifndef ATREST_SOLVER_TUNING_H_
+#define ATREST_SOLVER_TUNING_H_
+
+#include <math.h>
+
+// ---- Defaults of the options
+
+// With a few feet, an object then stays under 32 geoms.
+static const int kDefaultHulls = 26;
+// MuJoCo's default pyramid gives 0.71 of the cone along its diagonals; this stays inside it.
+static const double kDefaultConeShare = 0.65;
+static const double kDefaultTilt = 3 * M_PI / 180;
+static const double kStandardGravity = 9.81;
+static const double kPriorDensity = 500;
+
+// ---- Sight
+
+// The scale of the Cauchy loss: a depth camera's noise and the hulls' coarseness together.
+static const double kNoise = 1.5e-3;
+// Space counts as empty only this far in front of a reading, to allow for its noise.
+static const double kDepthSlack = 3e-3;
+// A pixel hides what lies this many pixels from its centre: corners poke between samples.
+static const double kPixelReach = 0.75;
+// The farthest, in pixels, that a point looks for a place to hide.
+static const int kEscapeRings = 24;
+// Points kept per object, and the pixels that each one stands for in between.
+static const int kLeastPoints = 600, kMostPoints = 2500, kPixelsPerPoint = 12;
+// Enough to give a normal under a millimetre of noise, and few enough to keep edges.
+enum { SMOOTHING_NEIGHBORS = 20 };
+// A point with few neighbours within this many pixels is a flying pixel.
+static const double kFlyingPixels = 4;
+// A face can have been seen if the cosine to its camera exceeds this, which allows for pose error.
+static const double kLeastFacing = -0.05;
+// A point matches nothing farther than this many times the scale of the loss.
+static const double kMatchSpreads = 6;
+
+// ---- Support
+
+// Depth on a flat table scatters by up to 3.5 mm.
+static const double kPlaneBand = 4e-3;
+// The table is sought this near to the objects, where walls and floors are rare.
+static const double kTableReach = 0.08;
+static const int kLeastTablePoints = 20;
+// A found table is made level if it is this near to it: against a measured gravity, and in a world
+// that is only presumed to be z-up.
+static const double kLevelWithGravity = 1 * M_PI / 180, kLevelWithWorld = 3 * M_PI / 180;
+// The grid on which the table is traced outward, and the room left around the objects.
+static const double kTableCell = 0.04, kTableRim = 0.02;
+
+// ---- The prior's surface
+
+// About a hundred for each part of the finest decomposition.
+static const int kSurfaceSamples = 5000;
+// Of the mesh's diagonal: short enough to follow a bend.
+static const double kLongestEdge = 1.0 / 12;
+// A mesh is a single sheet if this share of what the camera sees of it is its back.
+static const double kSheetBackShare = 0.15;
+static const double kSheetThickness = 3e-3;
+
+// ---- Registration
+
+// How far priors are off: in place, in radians, and as shares of their size.
+static const double kShiftSpread = 0.012, kTurnSpread = 0.15;
+static const double kScaleSpread = 0.1, kStrainSpread = 0.04, kBendSpread = 0.012;
+// A bump's least width, in radii of the object: wide, so that both sides of a wall bend together.
+static const double kBumpWidth = 0.5;
+// All points together; their errors are far from independent.
+static const double kRegistrationEvidence = 400;
+// Of empty space and of the support, relative to the points.
+static const double kEmptyEvidence = 2, kSupportEvidence = 2;
+// The least cosine between a point's rough normal and that of its match.
+static const double kLeastAgreement = 0.4;
+// A point this many sample spacings beside its match lies beyond the surface.
+static const double kRimSpacings = 0.9;
+// A mean loss under this needs no other start.
+static const double kGoodCost = 0.7;
+// A step may not crush the prior to less than this share of its volume.
+static const double kLeastVolumeRatio = 0.02;
+
+// ---- Decomposition
+
+// A part is convex if its samples' root mean square depth is under a share of its thickness, within
+// these limits.
+static const double kConcavityShare = 0.08, kLeastConcavity = 0.35e-3, kMostConcavity = 1.5e-3;
+// What a corner that the hull cuts off counts for, against a hollow that it covers.
+static const double kShortfallShare = 0.7;
+// Parts are cut to this multiple of the budget before they are joined.
+static const double kOversplit = 1.7;
+static const double kCutNudge = 1.5e-3;
+// Vertices of a hull: MuJoCo's collisions slow down past 64. A part gets the least, and its share
+// of the rest; while cutting, a fixed number.
+static const int kSoleHullVertices = 60, kLeastVertices = 14, kSharedVertices = 300, kPartVertices = 40;
+// A vertex is dropped if it stands out by less than a share of the thickness, within these limits.
+static const double kPruneShare = 0.03, kHullTolerance = 0.3e-3, kMostPrune = 0.8e-3;
+// How far each hull reaches past a cut.
+static const double kSeamOverlap = 0.7e-3;
+// Thinner hulls let dropped things through.
+static const double kLeastThickness = 2e-3;
+// Mesh that lies this many sample spacings from a part's samples is a stray sliver.
+static const double kSliverSpacings = 2;
+
+// ---- Objective
+
+// Of a vertex about its mapped place, and of the map's stretch after registration.
+static const double kVertexSpread = 3e-3, kMapStrainSpread = 0.02;
+// Of the offset between linked vertices: a floor, and a share of their distance.
+static const double kLinkSpread = 0.5e-3, kLinkStrain = 0.06;
+// Links reach through walls this thin, and across seams this wide.
+static const double kThinWall = 12e-3, kSeamReach = 2.5e-3;
+// Of an observed point, which is already a mean of several, and of a point in empty space.
+static const double kPointEvidence = 2, kEscapeEvidence = 4;
+// Samples of the prior: this many, and one per vertex.
+static const int kLeastPriorSamples = 100;
+// Edges are checked against empty space at this step.
+static const double kEdgeStep = 12e-3;
+
+// ---- Contacts
+
+// Seating parts hulls by the clearance, and export bridges each loaded gap with a foot. A scene is
+// seated when its gaps lie between the least and the widest.
+static const double kClearance = 0.12e-3, kLeastGap = 0.02e-3, kWidestContact = 0.27e-3;
+// An overlap this deep is resolved for the whole body, by a move no longer than this.
+static const double kDeepOverlap = 1e-3, kLongestWayOut = 0.06;
+// The most that a site's own normal may lean from its pair's.
+static const double kSiteSlope = 25 * M_PI / 180;
+// The sine of the angle at which edges cross squarely enough to fix a normal.
+static const double kLeastCrossing = 0.25;
+// Sites nearer than this are one.
+static const double kSiteSpacing = 1e-3;
+// A gap that a camera saw open costs this many times as much, and is never closed past this width.
+static const double kExposedPrice = 4, kWidestExposedGap = 8e-3;
+
+// ---- Force step. Prices are in millimetres of gap per weight carried.
+
+// The price of any force, which keeps bodies from wedging each other for nothing.
+static const double kBasePrice = 0.05;
+// Friction beyond the free share, up to this share, pays a toll: true piles need it now and then.
+static const double kTolledConeShare = 0.92, kFrictionToll = 2;
+// Of a residual: a price of 1 mm leaves this inverse share of a weight unbalanced.
+static const double kBalanceStiffness = 2000;
+// Torques are divided by this share of the body's radius.
+static const double kTorqueLength = 0.5;
+static const double kLeastSpread = 0.1;
+// Density moves only where gaps cannot help, over several hulls, and within these multiples.
+static const double kDensityPrice = 4, kDensitySpread = 1, kLeastDensity = 0.25, kMostDensity = 12;
+// The passes that thin out the sites, the price of an idle one, and the load that halves it.
+static const int kThriftPasses = 3;
+static const double kThrift = 1.5, kThriftLoad = 0.1, kLeastKeptLoad = 2e-3;
+
+// ---- Shape step
+
+// A site is glued from the least load on, and fully from the full load on, in weights.
+static const double kLeastLoad = 0.005, kFullLoad = 0.05;
+static const double kOverlapPenalty = 5;
+// How far a plane turns and shifts in one step, and the turn for which vertices are watched.
+static const double kPlaneTurnSpread = 0.2, kPlaneShiftSpread = 5e-3, kPlaneSwing = 0.2;
+
+// ---- Rounds
+
+static const int kPartingRounds = 3, kLeastRounds = 8, kMostRounds = 20, kRoundAgain = 4;
+static const int kSolvesPerRound = 6;
+// ρ, per m²: weak at first, so that wrong contacts can let go, and at last far stiffer than O.
+static const double kPartingPenalty = 0.1e6, kFirstPenalty = 0.5e6, kPenaltyGrowth = 4, kLastPenalty = 1e10;
+// How far bodies look for contacts, and for neighbours to keep clear of, as the rounds go on.
+static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstWatch = 5e-3, kLeastWatch = 1.5e-3;
+// A body that cannot stand looks this share of its radius away, at most.
+static const double kReachShare = 0.4, kLongestReach = 0.04;
+// Residuals, in weights: seated; in need of more contacts; beyond help.
+static const double kSeatedResidual = 0.006, kLooseResidual = 0.008, kStrandedResidual = 0.2;
+// For each time that a body has moved in the simulator: more tilt, and less free friction.
+static const double kCautiousTilt = 0.25, kCautiousCone = 0.8;
+
+// ---- Verdict
+
+// The solver does not vouch for a body beyond these: its residual in weights, an overlap, the fit
+// that seating cost it, and a vertex in empty space.
+static const double kWorstResidual = 0.02, kWorstOverlap = 0.3e-3, kWorstMisfit = 2.5e-3, kWorstStray = 12e-3;
+
+#endif  // ATREST_SOLVER_TUNING_H_

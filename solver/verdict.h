@@ -1,0 +1,10 @@
+// A seated scene as an Estimate: each body in its own frame, and whether the solver vouches for it.
+#ifndef ATREST_SOLVER_VERDICT_H_
+#define ATREST_SOLVER_VERDICT_H_
+
+#include "core/estimate.h"
+#include "solver/seating/seating.h"
+
+Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating);
+
+#endif  // ATREST_SOLVER_VERDICT_H_
