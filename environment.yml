@@ -20,5 +20,6 @@ dependencies:
   - pkg-config
   # tests and lint
   - cmocka
-  - clang-format
-  - clang-tools
+  - clang-format=22
+  - clang-tools=22
+  - clang-22  # the compiler headers that clang-tidy needs
