@@ -9,7 +9,8 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Stage.cmake)
 
-foreach(folder core geometry scene_import solver mjcf_export validation report plugin cli examples)
+foreach(folder core geometry simulator scene_import solver mjcf_export validation report plugin cli
+               examples)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

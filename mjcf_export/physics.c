@@ -1,0 +1,58 @@
+#include "mjcf_export/physics.h"
+
+#include "simulator/convert.h"
+
+// MuJoCo's default step, in seconds, so that the scene behaves alike in a host's model.
+static const double kTimestep = 0.002;
+// With the elliptic cone, friction this much stiffer than the normal stops most creep. Larger
+// ratios slow big piles badly.
+static const double kImpedanceRatio = 10;
+
+// The shortest time constant that the step allows, in seconds; overdamped, so stacks do not sway.
+static const double kContactTime = 0.004;
+static const double kContactDamping = 5;
+// Nearly rigid at any depth: soft friction creeps on slopes.
+static const double kImpedance = 0.999;
+// Our contact settings outweigh those of a geom that we touch. A priority would do that too, but
+// would also hide a gripper's friction.
+static const double kContactWeight = 1000;
+
+// MuJoCo's arena, in bytes: its own default, plus room for each contact with its constraint rows,
+// plus a few dense matrices over the degrees of freedom.
+static const double kBaseMemory = 16 << 20;
+static const double kContactMemory = 8 << 10;
+static const double kMatrixCount = 4;
+// Users stir the scene, so allow this many contacts for each geom and each contact at rest.
+static const double kContactsEach = 4;
+
+// A safe step is for a drop from this height, in metres, and moves a body this share of a hull's
+// thickness: past the middle, the contact pushes it out of the far side.
+static const double kDropHeight = 0.1;
+static const double kSafeShare = 0.5;
+
+static mjtSize arena_bytes(const SceneParts* scene) {
+  double sources = scene->estimate->contact_count;
+  for (int b = 0; b < scene->estimate->body_count; b++) sources += scene->bodies[b].part_count;
+  double matrix = sizeof(mjtNum) * square(6.0 * scene->estimate->body_count);
+  double bytes = kBaseMemory + kContactMemory * kContactsEach * sources + kMatrixCount * matrix;
+  return (mjtSize)ceil(bytes / (1 << 20)) << 20;
+}
+
+void physics_set_options(mjSpec* spec, const SceneParts* scene) {
+  spec->option.timestep = kTimestep;
+  spec->option.cone = mjCONE_ELLIPTIC;
+  spec->option.impratio = kImpedanceRatio;
+  store_vec(spec->option.gravity, vec3(0, 0, -scene->estimate->gravity));
+  spec->memory = arena_bytes(scene);
+}
+
+void physics_set_contact(mjsGeom* geom) {
+  geom->solref[0] = kContactTime;
+  geom->solref[1] = kContactDamping;
+  geom->solimp[0] = geom->solimp[1] = kImpedance;
+  geom->solmix = kContactWeight;
+}
+
+double physics_safe_step(double thickness, double gravity) {
+  return kSafeShare * thickness / sqrt(2 * gravity * kDropHeight);
+}

@@ -1,0 +1,4 @@
+atrest_stage(report
+  SOURCES report.c
+  USES core geometry
+  LIBRARIES atrest::jansson)

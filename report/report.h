@@ -1,0 +1,52 @@
+// What `fit` found, as report.json. Metres, kilograms, seconds and radians.
+#ifndef ATREST_REPORT_REPORT_H_
+#define ATREST_REPORT_REPORT_H_
+
+#include "core/arena.h"
+#include "core/estimate.h"
+
+typedef LIST(const char*) TextList;
+
+typedef struct {
+  const char* name;
+  const EstimatedBody* body;
+  Affine pose;  ///< as written in the model
+  bool is_static;
+  double friction;
+  const char* status;
+  const char* reason;  ///< why it fails; NULL if it does not
+  double settling, drift, rotation, creep, forecast, penetration;
+  TextList rests_on;
+} ObjectReport;
+
+typedef struct {
+  double import, estimate, export, settle;
+} StageSeconds;
+
+typedef struct {
+  int object, hull;
+  double thickness, safe_step;
+} ThinnestHull;
+
+typedef struct {
+  const char *version, *mujoco_version;
+  struct {
+    int threads, max_hulls, retries;
+    double cone_share, tilt;
+  } options;
+  struct {
+    double timestep, seconds, horizon, drift_limit, penetration_limit;
+  } settle;
+  bool at_rest;
+  int attempts;
+  StageSeconds seconds;
+  const Estimate* estimate;
+  const ObjectReport* objects;  ///< per body of the estimate
+  ThinnestHull thinnest;
+  TextList warnings;
+} FitReport;
+
+/// JSON text that ends in a newline. A number that is not finite is written as null.
+const char* report_json(Arena* arena, const FitReport* report);
+
+#endif  // ATREST_REPORT_REPORT_H_

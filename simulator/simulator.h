@@ -1,0 +1,24 @@
+// Calling MuJoCo from a library. Left alone, it prints its warnings, writes a log file into the
+// current folder, and ends the process on an error.
+#ifndef ATREST_SIMULATOR_SIMULATOR_H_
+#define ATREST_SIMULATOR_SIMULATOR_H_
+
+#include <mujoco/mujoco.h>
+
+#include "core/arena.h"
+#include "core/error.h"
+
+/// Runs `work(context)` with this thread's MuJoCo messages held back, and with XML written at
+/// nine digits. An error in MuJoCo unwinds `work` and becomes ERROR_INTERNAL. Warnings are for
+/// `work` to read from its mjData or mjSpec. The host's handler and other threads are not touched.
+bool simulator_call(void (*work)(void*), void* context, Error* error);
+
+/// Each hands an object, which may be NULL, to the arena, and returns it.
+mjSpec* own_spec(Arena* arena, mjSpec* spec);
+mjModel* own_model(Arena* arena, mjModel* model);
+mjData* own_data(Arena* arena, mjData* data);
+
+/// An empty file system in memory, released with the arena.
+mjVFS* new_vfs(Arena* arena);
+
+#endif  // ATREST_SIMULATOR_SIMULATOR_H_

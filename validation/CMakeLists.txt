@@ -1,0 +1,3 @@
+atrest_stage(validation
+  SOURCES creep.c outline.c settle.c
+  USES core geometry simulator)
