@@ -32,7 +32,7 @@ static void read_facets(qhT* qh, const Vec3* points, int* slots, Hull* hull) {
       face.v[corner++] = slots[source] - 1;
     }
     Vec3 normal = vec3(facet->normal[0], facet->normal[1], facet->normal[2]);
-    if (facet->toporient ^ qh_ORIENTclock) {
+    if (!facet->toporient) {
       hull->faces[hull->face_count] = face;
     } else {
       hull->faces[hull->face_count] = (Triangle){{face.v[1], face.v[0], face.v[2]}};
