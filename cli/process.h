@@ -1,0 +1,15 @@
+// Settings of the whole process, which the library leaves to its host.
+#ifndef ATREST_CLI_PROCESS_H_
+#define ATREST_CLI_PROCESS_H_
+
+/// From now on Ctrl-C and the like are only noted, so that no save is cut in half.
+void hold_interrupts(void);
+
+/// Ends the process by a signal that came meanwhile, and lets later ones act at once.
+void release_interrupts(void);
+
+/// OpenBLAS, if it is the BLAS in use, starts a thread per core, and they spin when idle. Our
+/// factorisations are too small to gain from them.
+void stop_blas_threads(void);
+
+#endif  // ATREST_CLI_PROCESS_H_

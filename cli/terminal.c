@@ -1,0 +1,71 @@
+#include "terminal.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const double kMillimetres = 1000;
+
+ProgressLine progress_line_start(bool hidden) {
+  const char* terminal = getenv("TERM");
+  bool redraws = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+  return (ProgressLine){.hidden = hidden, .redraws = redraws};
+}
+
+void progress_line_show(ProgressLine* line, const char* step, double fraction) {
+  if (line->hidden) return;
+  bool is_new = strncmp(line->step, step, sizeof line->step - 1) != 0;
+  int percent = (int)(100 * fraction);
+  if (line->redraws && (is_new || percent != line->percent)) {
+    fprintf(stderr, "\r\033[K%s %d%%", step, percent);
+  } else if (is_new) {
+    fprintf(stderr, "%s...\n", step);
+  }
+  snprintf(line->step, sizeof line->step, "%s", step);
+  line->percent = percent;
+}
+
+void progress_line_clear(ProgressLine* line) {
+  if (!line->redraws || !line->step[0]) return;
+  fputs("\r\033[K", stderr);
+  line->step[0] = '\0';
+}
+
+// The characters in UTF-8 text.
+static int width_of(const char* text) {
+  int width = 0;
+  for (; *text; text++) width += ((unsigned char)*text & 0xc0) != 0x80;
+  return width;
+}
+
+static void print_row(const AtrestObject* object, int name_width) {
+  printf("%s%*s  %5d  %8.3f  %6.2f  %8.3f  %-*s", object->name, name_width - width_of(object->name),
+         "", object->hull_count, object->mass, kMillimetres * object->fit,
+         kMillimetres * object->drift, object->rests_on_count ? 11 : 0, object->status);
+  for (int i = 0; i < object->rests_on_count; i++) {
+    const char* carrier = object->rests_on[i];
+    printf("%s %s", i ? "," : " ", strcmp(carrier, "world") == 0 ? "(support)" : carrier);
+  }
+  putchar('\n');
+}
+
+void print_table(const AtrestResult* result, const char* folder) {
+  int count = atrest_result_object_count(result), name_width = width_of("object");
+  for (int i = 0; i < count; i++) {
+    int width = width_of(atrest_result_object(result, i)->name);
+    if (width > name_width) name_width = width;
+  }
+  printf("%-*s  hulls   mass kg  fit mm  drift mm  status       on\n", name_width, "object");
+  for (int i = 0; i < count; i++) print_row(atrest_result_object(result, i), name_width);
+  printf("\n%s: %s%sscene.xml\n", atrest_result_at_rest(result) ? "At rest" : "Not at rest", folder,
+         folder[strlen(folder) - 1] == '/' ? "" : "/");
+}
+
+void print_failures(const AtrestResult* result) {
+  for (int i = 0; i < atrest_result_object_count(result); i++) {
+    const AtrestObject* object = atrest_result_object(result, i);
+    if (object->reason)
+      fprintf(stderr, "atrest: \"%s\" is not at rest: %s\n", object->name, object->reason);
+  }
+}

@@ -1,0 +1,87 @@
+#include "plugin/trial.h"
+
+#include "plugin/verdict.h"
+
+typedef struct {
+  Arena* arena;
+  const SceneParts* parts;
+  Progress progress;
+  Stopwatch* watch;
+} Bench;
+
+// Exports the scene at `poses`, and simulates it until the answer is clear, or for a fixed time.
+static bool simulate(Bench bench, const Affine* poses, bool until_sure, Simulation* run,
+                     Error* error) {
+  if (!export_model(bench.arena, bench.parts, poses, &run->model, error)) return false;
+  bench.watch->seconds.export += stopwatch_lap(bench.watch);
+
+  run->options = settle_default_options();
+  run->options.progress = bench.progress;
+  if (!until_sure) run->options.most_seconds = run->options.seconds;
+  if (!settle_run(bench.arena, run->model.model, run->options, &run->settled, error)) return false;
+  bench.watch->seconds.settle += stopwatch_lap(bench.watch);
+  return true;
+}
+
+static bool stayed_near(const Simulation* run) {
+  for (int i = 0; i < run->settled.body_count; i++) {
+    if (run->settled.bodies[i].drift >= run->options.drift_limit) return false;
+  }
+  return !run->settled.warning;
+}
+
+static Affine* final_poses(Arena* arena, const Estimate* estimate, const Simulation* run) {
+  Affine* poses = NEW(arena, Affine, estimate->body_count);
+  for (int b = 0; b < estimate->body_count; b++) {
+    const SettledBody* body = simulation_body(run, b);
+    poses[b] = body ? body->pose : estimate->bodies[b].pose;
+  }
+  return poses;
+}
+
+static void judge(Arena* arena, const Simulation* settling, const Simulation* check, Trial* trial) {
+  int count = trial->parts.estimate->body_count;
+  trial->objects = NEW(arena, ObjectReport, count);
+  trial->moved = NEW(arena, bool, count);
+  for (int b = 0; b < count; b++) {
+    Verdict verdict = verdict_for(arena, &trial->parts, b, settling, check);
+    trial->objects[b] = verdict.report;
+    trial->moved[b] = verdict.moved;
+    trial->moved_count += verdict.moved;
+    trial->unproven_count += !verdict.passes;
+    trial->worst_forecast = greater(trial->worst_forecast, verdict.report.forecast);
+  }
+  trial->at_rest = trial->unproven_count == 0;
+  trial->seconds = (check ? check : settling)->settled.seconds;
+}
+
+bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
+               TrialOptions options, Stopwatch* watch, Trial* trial, Error* error) {
+  *trial = (Trial){0};
+  Bench bench = {arena, &trial->parts, options.progress, watch};
+  Simulation settling, check;
+  if (!progress_report(options.progress, "export", 0, error) ||
+      !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
+      !simulate(bench, NULL, false, &settling, error))
+    return false;
+  trial->model = settling.model;
+  if (!stayed_near(&settling)) {
+    judge(arena, &settling, NULL, trial);
+    return true;
+  }
+
+  const Affine* poses = final_poses(arena, estimate, &settling);
+  if (!simulate(bench, poses, true, &check, error)) return false;
+  judge(arena, &settling, &check, trial);
+  if (trial->at_rest) {
+    trial->model = check.model;
+    for (int b = 0; b < estimate->body_count; b++) trial->objects[b].pose = poses[b];
+  }
+  return true;
+}
+
+bool trial_is_better(const Trial* a, const Trial* b) {
+  if (a->unproven_count != b->unproven_count) return a->unproven_count < b->unproven_count;
+  if (a->moved_count != b->moved_count) return a->moved_count < b->moved_count;
+  return a->worst_forecast < b->worst_forecast;
+}

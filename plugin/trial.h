@@ -1,0 +1,38 @@
+// One estimate put to the test: export it, let it settle, and see whether the settled model stays.
+#ifndef ATREST_PLUGIN_TRIAL_H_
+#define ATREST_PLUGIN_TRIAL_H_
+
+#include "core/progress.h"
+#include "mjcf_export/export.h"
+#include "plugin/stopwatch.h"
+#include "report/report.h"
+#include "validation/settle.h"
+
+/// A contact at rest may be this deep, in metres. A body in a deeper one is wedged, not carried.
+static const double kPenetrationLimit = 3e-4;
+
+typedef struct {
+  SceneParts parts;
+  ExportedModel model;    ///< in its settled state if it is at rest, and otherwise as estimated
+  ObjectReport* objects;  ///< per body
+  bool* moved;            ///< per body: MuJoCo found fault with it
+  bool at_rest;
+  int moved_count;
+  int unproven_count;     ///< free bodies that fail or are untested
+  double worst_forecast;  ///< m
+  double seconds;         ///< simulated in the run that gave the verdict
+} Trial;
+
+typedef struct {
+  int threads;
+  Progress progress;
+} TrialOptions;
+
+/// The trial lives in `arena`; `observation` and `estimate` must outlive it.
+bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
+               TrialOptions options, Stopwatch* watch, Trial* trial, Error* error);
+
+/// Whether `a` came closer to rest than `b`.
+bool trial_is_better(const Trial* a, const Trial* b);
+
+#endif  // ATREST_PLUGIN_TRIAL_H_
