@@ -1,0 +1,87 @@
+#include "harness/blocks.h"
+
+#include "harness/sandbox.h"
+
+enum { MOST_BLOCKS = 16 };
+static const double kClearance = 1e-4, kDensity = 500, kFriction = 0.8, kGravity = 9.81;
+
+Blocks* blocks_create(Arena* arena) {
+  View* view = NEW(arena, View, 1);
+  view->camera = (Camera){
+      64, 48, 60, 62, 30, 25, {rotation_from_vector(vec3(2.6, 0.1, 0.2)), {0.1, 0.4, 0.8}}};
+  Blocks* blocks = NEW(arena, Blocks, 1);
+  *blocks = (Blocks){arena,
+                     {.views = view,
+                      .view_count = 1,
+                      .objects = NEW(arena, ObservedObject, MOST_BLOCKS),
+                      .support_friction = kFriction},
+                     {.world_to_model = affine_identity(),
+                      .gravity = kGravity,
+                      .support_pose = affine_identity(),
+                      .support_half_size = {0.5, 0.4},
+                      .bodies = NEW(arena, EstimatedBody, MOST_BLOCKS),
+                      .contacts = NEW(arena, Contact, 4 * MOST_BLOCKS)}};
+  return blocks;
+}
+
+// The first four are at the bottom.
+static Vec3 box_corner(Vec3 size, int i) {
+  return vec3(size.x * (i & 1 ? 0.5 : -0.5), size.y * (i & 2 ? 0.5 : -0.5),
+              size.z * (i & 4 ? 0.5 : -0.5));
+}
+
+Hull box_hull(Arena* arena, Vec3 size) {
+  Vec3 corners[8];
+  for (int i = 0; i < 8; i++) corners[i] = box_corner(size, i);
+  Hull hull;
+  assert_true(hull_build(arena, corners, 8, &hull));
+  return hull;
+}
+
+int blocks_add(Blocks* blocks, const char* name, Vec3 size, Vec3 center) {
+  int index = blocks->estimate.body_count++;
+  assert_true(index < MOST_BLOCKS);
+  blocks->observation.object_count++;
+  blocks->observation.objects[index] = (ObservedObject){.name = name, .friction = kFriction};
+  Hull hull = box_hull(blocks->arena, size);
+  Moments moments = hull_moments(&hull);
+  blocks->estimate.bodies[index] =
+      (EstimatedBody){.pose = {mat_identity(), center},
+                      .prior_map = affine_identity(),
+                      .hulls = COPY(blocks->arena, Hull, &hull, 1),
+                      .densities = COPY(blocks->arena, double, &kDensity, 1),
+                      .hull_count = 1,
+                      .mass = mass_properties(&moments, &kDensity, 1)};
+  return index;
+}
+
+int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below) {
+  Estimate* estimate = &blocks->estimate;
+  Vec3 center = vec3(0, 0, kClearance + size.z / 2);
+  if (below != SUPPORT_BODY) {
+    const EstimatedBody* carrier = &estimate->bodies[below];
+    center = add(center, transform(carrier->pose, vec3(0, 0, carrier->hulls[0].box.high.z)));
+  }
+  int index = blocks_add(blocks, name, size, center);
+  for (int i = 0; i < 4; i++) {
+    Vec3 corner = add(center, box_corner(size, i));
+    estimate->contacts[estimate->contact_count++] =
+        (Contact){.body = {below, index},
+                  .point = {sub(corner, vec3(0, 0, kClearance)), corner},
+                  .normal = {0, 0, 1},
+                  .force = estimate->bodies[index].mass.mass * kGravity / 4};
+  }
+  return index;
+}
+
+void blocks_move(Blocks* blocks, Affine motion) {
+  Estimate* estimate = &blocks->estimate;
+  estimate->support_pose = compose(motion, estimate->support_pose);
+  for (int b = 0; b < estimate->body_count; b++)
+    estimate->bodies[b].pose = compose(motion, estimate->bodies[b].pose);
+  for (int c = 0; c < estimate->contact_count; c++) {
+    Contact* contact = &estimate->contacts[c];
+    for (int i = 0; i < 2; i++) contact->point[i] = transform(motion, contact->point[i]);
+    contact->normal = mat_apply(motion.linear, contact->normal);
+  }
+}

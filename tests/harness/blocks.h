@@ -1,0 +1,30 @@
+// Scenes of boxes, built by hand as the solver would leave them.
+#ifndef ATREST_TESTS_HARNESS_BLOCKS_H_
+#define ATREST_TESTS_HARNESS_BLOCKS_H_
+
+#include "core/arena.h"
+#include "core/estimate.h"
+#include "core/observation.h"
+
+typedef struct {
+  Arena* arena;
+  Observation observation;
+  Estimate estimate;
+} Blocks;
+
+/// A level table at z = 0 with nothing on it, and one camera above.
+Blocks* blocks_create(Arena* arena);
+
+/// Centred on the origin.
+Hull box_hull(Arena* arena, Vec3 size);
+
+/// Adds a box that touches nothing, and returns its index.
+int blocks_add(Blocks* blocks, const char* name, Vec3 size, Vec3 center);
+
+/// Adds a box on the middle of a larger one, or of SUPPORT_BODY, with a contact at each corner.
+int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below);
+
+/// Moves the table with all that is on it.
+void blocks_move(Blocks* blocks, Affine motion);
+
+#endif  // ATREST_TESTS_HARNESS_BLOCKS_H_

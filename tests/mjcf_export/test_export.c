@@ -1,0 +1,200 @@
+#include <string.h>
+
+#include "harness/blocks.h"
+#include "harness/sandbox.h"
+#include "mjcf_export/export.h"
+#include "simulator/convert.h"
+#include "simulator/simulator.h"
+
+static const Vec3 kBrick = {0.1, 0.06, 0.04};
+
+static bool try_export(Sandbox* box, const Blocks* blocks, SceneParts* parts, ExportedModel* out) {
+  return parts_build(box->arena, &blocks->observation, &blocks->estimate, 2, parts, &box->error) &&
+         export_model(box->arena, parts, NULL, out, &box->error);
+}
+
+static ExportedModel export_blocks(Sandbox* box, const Blocks* blocks) {
+  SceneParts parts;
+  ExportedModel exported = {0};
+  assert_succeeds(box, try_export(box, blocks, &parts, &exported));
+  return exported;
+}
+
+static mjData* forward(Sandbox* box, const mjModel* model) {
+  mjData* data = own_data(box->arena, mj_makeData(model));
+  mj_forward(model, data);
+  return data;
+}
+
+static Blocks* two_bricks(Sandbox* box) {
+  Blocks* blocks = blocks_create(box->arena);
+  blocks_stack(blocks, "top", scale(kBrick, 0.5),
+               blocks_stack(blocks, "base", kBrick, SUPPORT_BODY));
+  return blocks;
+}
+
+static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** state) {
+  Blocks* blocks = two_bricks(*state);
+  blocks->observation.objects[0].is_static = true;
+  blocks->estimate.gravity = 3.7;
+  ExportedModel exported = export_blocks(*state, blocks);
+  const mjModel* model = exported.model;
+  assert_int_equal(model->body_dofnum[mj_name2id(model, mjOBJ_BODY, "base")], 0);
+  assert_int_equal(model->body_dofnum[mj_name2id(model, mjOBJ_BODY, "top")], 6);
+  for (int i = 0; i < model->nv; i++)
+    assert_true(model->dof_damping[i] + model->dof_armature[i] + model->dof_frictionloss[i] == 0);
+  assert_int_equal(model->neq + model->nu + model->nplugin + model->nexclude + model->nkey, 0);
+  assert_int_equal(model->opt.enableflags | model->opt.disableflags, 0);
+  assert_int_equal(model->opt.cone, mjCONE_ELLIPTIC);
+  assert_near(model->opt.gravity[2], -3.7, 1e-9);
+  assert_int_equal(model->nlight, 1);
+}
+
+static void test_geoms_have_their_class_friction_and_source(void** state) {
+  Blocks* blocks = two_bricks(*state);
+  blocks->observation.objects[1].friction = 0.3;
+  ExportedModel exported = export_blocks(*state, blocks);
+  const mjModel* model = exported.model;
+  assert_int_equal(model->body_geomnum[0], 1);
+  assert_int_equal(model->geom_type[0], mjGEOM_BOX);
+  assert_near(model->geom_pos[2] + model->geom_size[2], 0, 1e-9);
+  assert_int_equal(exported.sources[0].body, SUPPORT_BODY);
+  assert_true(model->ngeom > 5);  // there are feet
+  for (int g = 1; g < model->ngeom; g++) {
+    GeomSource source = exported.sources[g];
+    assert_int_equal(exported.body_ids[source.body], model->geom_bodyid[g]);
+    assert_int_equal(model->geom_type[g], mjGEOM_MESH);
+    assert_int_equal(model->geom_group[g], source.hull < 0 ? 2 : 3);
+    assert_int_equal(model->geom_contype[g], source.hull >= 0);
+    if (source.hull < 0) continue;
+    assert_near(*ROW(model->geom_friction, g, 3), source.body ? 0.3 : 0.8, 1e-9);
+    assert_near(model->geom_solmix[g], 1000, 0);
+    assert_int_equal(model->geom_priority[g], 0);
+  }
+}
+
+static void test_hulls_keep_their_place_far_from_the_origin(void** state) {
+  Blocks* blocks = two_bricks(*state);
+  blocks_move(blocks, (Affine){rotation_from_vector(vec3(0, 0, 0.7)), {31.234567, -12.3456, 10.9}});
+  const mjModel* model = export_blocks(*state, blocks).model;
+  const mjData* data = forward(*state, model);
+  int geom = mj_name2id(model, mjOBJ_GEOM, "base_hull0"), mesh = model->geom_dataid[geom];
+  assert_int_equal(model->mesh_vertnum[mesh], 8);
+  assert_int_equal(model->mesh_polynum[mesh], 6);
+  Affine to_body = affine_inverse(blocks->estimate.bodies[0].pose);
+  for (int i = 0; i < 8; i++) {
+    mjtNum local[3], turned[3];
+    mju_f2n(local, ROW(model->mesh_vert, model->mesh_vertadr[mesh] + i, 3), 3);
+    mju_mulMatVec3(turned, ROW(data->geom_xmat, geom, 9), local);
+    Vec3 p = transform(to_body, add(load_vec(turned), load_vec(ROW(data->geom_xpos, geom, 3))));
+    assert_true(distance(vec3(fabs(p.x), fabs(p.y), fabs(p.z)), scale(kBrick, 0.5)) < 2e-7);
+  }
+}
+
+static void test_the_inertial_is_the_estimates(void** state) {
+  Blocks* blocks = two_bricks(*state);
+  Mat3 turn = rotation_from_vector(vec3(0.3, -0.5, 0.9));
+  Mat3 moments = {{3e-9, 0, 0}, {0, 4e-9, 0}, {0, 0, 5e-9}};
+  MassProperties given = {
+      2e-4, {0.01, 0, -0.005}, mat_mul(turn, mat_mul(moments, transpose(turn)))};
+  blocks->estimate.bodies[0].mass = given;
+  const mjModel* model = export_blocks(*state, blocks).model;
+  Affine frame = load_pose(ROW(model->body_ipos, 1, 3), ROW(model->body_iquat, 1, 4));
+  assert_true(fabs(model->body_mass[1] - given.mass) < 1e-12);
+  assert_true(distance(frame.offset, given.center) < 1e-9);
+  for (int a = 0; a < 3; a++) {
+    Vec3 axis = column(frame.linear, a);
+    double moment = ROW(model->body_inertia, 1, 3)[a];
+    assert_true(distance(mat_apply(given.inertia, axis), scale(axis, moment)) < 1e-15);
+  }
+}
+
+// The frustum that MuJoCo would render must end at the image's own corners.
+static void test_the_camera_sees_what_was_seen(void** state) {
+  Blocks* blocks = two_bricks(*state);
+  blocks->estimate.world_to_model = (Affine){rotation_from_vector(vec3(0.2, 0, 0.1)), {0, 0.1, 0}};
+  const mjModel* model = export_blocks(*state, blocks).model;
+  mjData* data = forward(*state, model);
+  mjvCamera view = {.type = mjCAMERA_FIXED, .fixedcamid = mj_name2id(model, mjOBJ_CAMERA, "view0")};
+  mjvScene* scene = NEW(blocks->arena, mjvScene, 1);
+  mjv_updateCamera(model, data, &view, scene);
+  mjvGLCamera lens = mjv_averageCamera(&scene->camera[0], &scene->camera[1]);
+
+  Vec3 ahead = vec3(lens.forward[0], lens.forward[1], lens.forward[2]);
+  Vec3 up = vec3(lens.up[0], lens.up[1], lens.up[2]);
+  Camera seen = blocks->observation.views[0].camera;
+  seen.pose = compose(blocks->estimate.world_to_model, seen.pose);
+  for (int corner = 0; corner < 2; corner++) {
+    double side = lens.frustum_center + (corner ? lens.frustum_width : -lens.frustum_width);
+    Vec3 ray = add_scaled(scale(ahead, lens.frustum_near), cross(ahead, up), side);
+    ray = add_scaled(ray, up, corner ? lens.frustum_bottom : lens.frustum_top);
+    Vec3 pixel = camera_project(&seen, add(load_vec(data->cam_xpos), normalize(ray)));
+    assert_near(pixel.x, corner * seen.width - 0.5, 0.01);
+    assert_near(pixel.y, corner * seen.height - 0.5, 0.01);
+  }
+}
+
+static void test_a_visual_has_its_mean_colour_or_a_plain_one(void** state) {
+  Blocks* blocks = two_bricks(*state);
+  View* view = &blocks->observation.views[0];
+  int pixels = view->camera.width * view->camera.height;
+  view->label = NEW(blocks->arena, int16_t, pixels);
+  view->color = NEW(blocks->arena, uint8_t, 3 * pixels);
+  for (int i = 0; i < pixels; i++) view->label[i] = i < 2 ? 0 : LABEL_BACKGROUND;
+  view->color[0] = view->color[3] = view->color[4] = view->color[8] = 255;
+  const mjModel* model = export_blocks(*state, blocks).model;
+  const float* seen = ROW(model->geom_rgba, mj_name2id(model, mjOBJ_GEOM, "base_visual"), 4);
+  const float* unseen = ROW(model->geom_rgba, mj_name2id(model, mjOBJ_GEOM, "top_visual"), 4);
+  assert_true(distance(vec3(seen[0], seen[1], seen[2]), vec3(1, 0.5, 0)) < 1e-6);
+  assert_true(unseen[0] > 0 && unseen[1] > 0 && unseen[2] > 0);
+}
+
+static void test_any_name_stays_text_and_is_no_path(void** state) {
+  Sandbox* box = *state;
+  const char* names[] = {"<b>&amp;",    "say \"it's\"", "../../up", "/a\\b", "Mug", "mug",
+                         "caf\xc3\xa9", " x ",          "support",  "view0", "%s%n"};
+  int count = sizeof names / sizeof *names;
+  Blocks* blocks = blocks_create(box->arena);
+  for (int i = 0; i < count; i++) blocks_add(blocks, names[i], kBrick, vec3(0, 0, 0.1 * (i + 1)));
+  SceneParts parts;
+  ExportedModel exported = {0};
+  assert_succeeds(box, try_export(box, blocks, &parts, &exported));
+  for (int i = 0; i < count; i++) {
+    assert_string_equal(mj_id2name(exported.model, mjOBJ_BODY, i + 1), names[i]);
+    Asset asset = parts.bodies[i].parts[1].asset;
+    assert_string_equal(asset.name + strspn(asset.name, "abcdefghijklmnopqrstuvwxyz0123456789_-"),
+                        ".obj");
+    assert_true(asset_is_intact(asset));
+  }
+
+  blocks->observation.objects[0].name = "world";
+  assert_false(try_export(box, blocks, &parts, &exported));
+  assert_int_equal(box->error.kind, ERROR_INPUT);
+  assert_contains(box->error.message, "\"world\"");
+}
+
+static void test_slivers_load(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = two_bricks(box);
+  Hull hulls[] = {box_hull(box->arena, kBrick), box_hull(box->arena, vec3(0.2, 0.01, 1e-10)),
+                  box_hull(box->arena, vec3(1e-8, 0.1, 2e-8)),
+                  box_hull(box->arena, vec3(1e-7, 2e-7, 3e-7))};
+  blocks->estimate.bodies[0].hulls = hulls;
+  blocks->estimate.bodies[0].hull_count = 4;
+  ExportedModel exported = export_blocks(box, blocks);
+  assert_int_equal(exported.sources[mj_name2id(exported.model, mjOBJ_GEOM, "base_hull3")].hull, 3);
+  assert_int_equal(folder_size("."), 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_bodies_are_free_unless_static_and_nothing_holds_them),
+      SANDBOXED(test_geoms_have_their_class_friction_and_source),
+      SANDBOXED(test_hulls_keep_their_place_far_from_the_origin),
+      SANDBOXED(test_the_inertial_is_the_estimates),
+      SANDBOXED(test_the_camera_sees_what_was_seen),
+      SANDBOXED(test_a_visual_has_its_mean_colour_or_a_plain_one),
+      SANDBOXED(test_any_name_stays_text_and_is_no_path),
+      SANDBOXED(test_slivers_load)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

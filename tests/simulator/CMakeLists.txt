@@ -1,0 +1,1 @@
+atrest_test(simulator LIBRARIES atrest_simulator test_harness)

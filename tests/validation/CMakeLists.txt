@@ -1,0 +1,2 @@
+atrest_test(creep LIBRARIES atrest_validation test_harness)
+atrest_test(settle LIBRARIES atrest_validation test_harness)
