@@ -59,7 +59,7 @@ static void link_hull(Arena* arena, Body* body, int h) {
     const int vertex = hull->sources[i];
     Neighbor found[4];
     int count = kdtree_nearest(&tree, (KdQuery){.point = hull->vertices[i], .reach = INFINITY}, 4, found);
-    for (int k = 1; k < count; k++) add_link(arena, body, vertex, (Anchor){{hull->sources[found[k].index]}, {1}, 1});
+    for (int k = 1; k < count; k++) add_link(arena, body, vertex, anchor_at(hull->sources[found[k].index]));
     for (int side = -1; side <= 1; side += 2) {
       link_to_hull(arena, body, vertex, hull, &(Facing){scale(frame.linear.z, side), 0.7}, kThinWall);
     }

@@ -76,6 +76,8 @@ MassProperties body_mass(const Body* body);
 /// The mean distance from the nearest 90% of its points to its surface.
 double body_fit(const Body* body, Arena* scratch);
 
+static inline Anchor anchor_at(int vertex) { return (Anchor){{vertex}, {1}, 1}; }
+
 /// The point with barycentric `weights` in a face of one of the body's hulls.
 Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights);
 

@@ -86,12 +86,15 @@ static const double kLeastVolumeRatio = 0.02;
 static const double kConcavityShare = 0.08, kLeastConcavity = 0.35e-3, kMostConcavity = 1.5e-3;
 // What a corner that the hull cuts off counts for, against a hollow that it covers.
 static const double kShortfallShare = 0.7;
+// A hull is not worth having if it lowers the root mean square depth of the whole surface by less than
+// this share of the sample spacing.
+static const double kLeastGain = 0.05;
 // Parts are cut to this multiple of the budget before they are joined.
 static const double kOversplit = 1.7;
 static const double kCutNudge = 1.5e-3;
 // Vertices of a hull: MuJoCo's collisions slow down past 64. A part gets the least, and its share
 // of the rest; while cutting, a fixed number.
-static const int kSoleHullVertices = 60, kLeastVertices = 14, kSharedVertices = 300, kPartVertices = 40;
+static const int kSoleHullVertices = 60, kLeastVertices = 12, kSharedVertices = 220, kPartVertices = 40;
 // A vertex is dropped if it stands out by less than a share of the thickness, within these limits.
 static const double kPruneShare = 0.03, kHullTolerance = 0.3e-3, kMostPrune = 0.8e-3;
 // How far each hull reaches past a cut.
@@ -113,6 +116,9 @@ static const double kThinWall = 12e-3, kSeamReach = 2.5e-3;
 static const double kPointEvidence = 2, kEscapeEvidence = 4;
 // Samples of the prior: this many, and one per vertex.
 static const int kLeastPriorSamples = 100;
+// Steps that fit a body alone; the coarseness falls by one in each.
+static const int kFitSteps = 5;
+static const double kFirstCoarseness = 3;
 // Edges are checked against empty space at this step.
 static const double kEdgeStep = 12e-3;
 
@@ -154,13 +160,19 @@ static const double kThrift = 1.5, kThriftLoad = 0.1, kLeastKeptLoad = 2e-3;
 // A site is glued from the least load on, and fully from the full load on, in weights.
 static const double kLeastLoad = 0.005, kFullLoad = 0.05;
 static const double kOverlapPenalty = 5;
+// With no more vertices than this, all of them move in every step.
+static const int kFewVertices = 64;
 // How far a plane turns and shifts in one step, and the turn for which vertices are watched.
 static const double kPlaneTurnSpread = 0.2, kPlaneShiftSpread = 5e-3, kPlaneSwing = 0.2;
 
 // ---- Rounds
 
 static const int kPartingRounds = 3, kLeastRounds = 8, kMostRounds = 20, kRoundAgain = 4;
+// Linear solves in a round, and how exactly it meets its bounds: as the rounds go on.
 static const int kSolvesPerRound = 6;
+static const double kFirstTolerance = 0.3e-3, kLeastTolerance = 0.02e-3;
+// Contacts are chosen for this multiple of the tilt where they are at hand, so that bodies end flush.
+static const double kGenerousTilt = 1.7;
 // ρ, per m²: weak at first, so that wrong contacts can let go, and at last far stiffer than O.
 static const double kPartingPenalty = 0.1e6, kFirstPenalty = 0.5e6, kPenaltyGrowth = 4, kLastPenalty = 1e10;
 // How far bodies look for contacts, and for neighbours to keep clear of, as the rounds go on.

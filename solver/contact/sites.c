@@ -50,7 +50,7 @@ static void add_vertices(Finder* f, int side) {
     Span span;
     if (hull_clip_line(own, p, across, &span) && span.leave > 1e-6) continue;  // on the far side
     Site site = {.normal = pair->plane.normal};
-    site.anchor[side] = (Anchor){{own->sources[i]}, {1}, 1};
+    site.anchor[side] = anchor_at(own->sources[i]);
     site.point[side] = p;
     if (pair->body[0] == SUPPORT_BODY) {
       site.point[0] = add_scaled(p, across, height_above(f->scene->support.plane, p));

@@ -2,9 +2,6 @@
 
 #include "solver/linear/sparse.h"
 
-// A bound counts as met when a step leaves it this near its side, in metres.
-static const double kBoundTolerance = 5e-6;
-
 typedef struct {
   const Row* row;
   double value, rate;  // at x, and along the step
@@ -77,11 +74,11 @@ static bool newton_step(Problem* p, Vec3* step) {
 }
 
 // Whether the whole step keeps every bound on its side, and so is the minimum.
-static bool step_is_final(const Problem* p) {
+static bool step_is_final(const Problem* p, double tolerance) {
   for (int i = 0; i < p->bounds.count; i++) {
     const Bound* bound = &p->bounds.items[i];
     double value = bound->value + bound->rate;
-    if (bound->active ? value > kBoundTolerance : value < -kBoundTolerance) return false;
+    if (bound->active ? value > tolerance : value < -tolerance) return false;
   }
   return true;
 }
@@ -100,7 +97,7 @@ static double line_search(const Problem* p, double slope, double curvature) {
   return high;
 }
 
-int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, int max_solves, Vec3* x) {
+int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort, Vec3* x) {
   Problem p = assemble(scratch, groups, group_count, size);
   Vec3 *step = NEW(scratch, Vec3, size), *bend = NEW(scratch, Vec3, size);
   for (int i = 0; i < size; i++) x[i] = vec3(0, 0, 0);
@@ -113,13 +110,13 @@ int least_squares(Arena* scratch, const Terms* groups, int group_count, int size
       curvature += dot(bend[i], step[i]);
     }
     if (!isfinite(curvature)) return 0;
-    bool final = step_is_final(&p);
+    bool final = step_is_final(&p, effort.tolerance);
     double t = final ? 1 : line_search(&p, slope, curvature);
     for (int i = 0; i < size; i++) {
       x[i] = add_scaled(x[i], step[i], t);
       p.gradient[i] = add_scaled(p.gradient[i], bend[i], t);
     }
     for (int i = 0; i < p.bounds.count; i++) p.bounds.items[i].value += t * p.bounds.items[i].rate;
-    if (final || solves == max_solves) return solves;
+    if (final || solves == effort.max_solves) return solves;
   }
 }

@@ -36,13 +36,13 @@ static inline void row_add(Row* row, int unknown, Vec3 slope) {
   row->slope[row->count++] = slope;
 }
 
-static inline void spring_add(Spring* spring, int unknown, double factor) {
-  spring->unknown[spring->count] = unknown;
-  spring->factor[spring->count++] = factor;
-}
+typedef struct {
+  int max_solves;
+  double tolerance;  ///< a bound counts as met when a step leaves it this near its side
+} Effort;
 
-/// Minimises the cost of all groups of terms over `size` unknowns, by Newton's method from x = 0,
-/// in at most `max_solves` linear solves. Returns their number, or 0 if the problem is singular.
-int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, int max_solves, Vec3* x);
+/// Minimises the cost of all groups of terms over `size` unknowns, by Newton's method from x = 0.
+/// Returns the number of linear solves, or 0 if the problem is singular.
+int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort, Vec3* x);
 
 #endif  // ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_

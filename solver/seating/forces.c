@@ -109,11 +109,12 @@ static void solve_case(void* context, int index, Arena* scratch) {
   balance_solve(scratch, &c->problem, c->amounts, c->residuals);
 }
 
-static void read_loads(const Case* cases, int count, Sites sites) {
+static void read_loads(const Case* cases, int count, bool adds, Sites sites) {
   for (int i = 0; i < sites.count; i++) {
     const Bundle* bundle = &cases[0].problem.bundles.items[i];
     Site* site = &sites.items[i];
-    site->load = site->force = 0;
+    site->force = 0;
+    if (!adds) site->load = 0;
     for (const Case* c = cases; c < cases + count; c++) {
       double load = 0;
       for (int r = bundle->first; r < bundle->first + bundle->count; r++) load += c->amounts[r];
@@ -152,7 +153,7 @@ void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOpt
   }
   parallel_for(scene->options.threads, count, solve_case, &f);
 
-  read_loads(f.cases, count, sites);
+  read_loads(f.cases, count, options.adds_load, sites);
   read_densities(&f, count, sites.count);
   for (int b = 0; b < bodies; b++) {
     residuals[b] = 0;

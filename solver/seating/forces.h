@@ -9,6 +9,7 @@ typedef struct {
   double spread;  ///< mm; the higher, the more evenly load is shared among sites
   /// mm; above 0, sites that had little `load` cost this much more, so that few remain.
   double thrift;
+  bool adds_load;  ///< each site keeps its `load` if that is larger
   bool moves_densities;  ///< from their present values, as far as balance needs
 } ForceOptions;
 

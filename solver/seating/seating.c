@@ -59,7 +59,7 @@ static bool close_gaps(const Run* run, ShapeOptions options) {
 static bool part_bodies(const Run* run) {
   for (int round = 0; round < kPartingRounds; round++) {
     update_pairs(run, same_reach(run, kFirstWatch));
-    if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round), kFirstWatch, 3})) return false;
+    if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round), kFirstWatch, {3, kFirstTolerance}})) return false;
   }
   return true;
 }
@@ -79,32 +79,50 @@ static void release_stranded(const Run* run) {
   }
 }
 
+// Each body looks a little way around, and as far as it leaned on in the last round.
+static void set_reach(const Run* run, double near) {
+  Seating* s = run->seating;
+  for (int b = 0; b < run->scene->body_count; b++) s->reach[b] = near;
+  for (int i = 0; i < s->sites.count; i++) {
+    const Site* site = &s->sites.items[i];
+    if (site->load <= kLeastLoad) continue;
+    const int* body = s->pairs.items[site->pair].body;
+    int upper = body[body[0] == SUPPORT_BODY || site->normal.z >= 0];
+    s->reach[upper] = greater(s->reach[upper], site->gap + kLeastReach);
+  }
+}
+
+static void look_farther(const Run* run) {
+  Seating* s = run->seating;
+  
+  for (int b = 0; b < run->scene->body_count; b++) {
+    if (s->residuals[b] < kLooseResidual) continue;
+    s->reach[b] = greater(s->reach[b], lesser(kLongestReach, kReachShare * run->scene->bodies[b].radius));
+    
+  }
+  
+}
+
 // Picks the sites to close: first nearby, then farther for a body that cannot stand, and only
 // then with other densities.
-static void choose_sites(const Run* run, int round, double watch) {
+static void choose_sites(const Run* run, int round) {
   Seating* s = run->seating;
   Scene* scene = run->scene;
-  ForceOptions options = {.tilt = run->tilt, .spread = greater(kLeastSpread, pow(0.7, round))};
-  const double near = greater(kLeastReach, kFirstReach * pow(0.6, round));
+  ForceOptions needed = {.tilt = run->tilt, .spread = greater(kLeastSpread, pow(0.7, round))};
+  ForceOptions generous = {.tilt = kGenerousTilt * run->tilt, .spread = needed.spread};
+  needed.adds_load = true;
   for (int b = 0; b < scene->body_count; b++) {
-    s->reach[b] = greater(near, watch);
+    s->is_stranded[b] = false;
     body_reset_densities(&scene->bodies[b]);
   }
   for (int look = 0; look < 2; look++) {
     update_pairs(run, s->reach);
     s->sites = sites_find(s->memory[0], scene, s->pairs, s->reach);
-    find_forces(run, options);
-    bool stands = true;
-    for (int b = 0; b < scene->body_count; b++) {
-      s->is_stranded[b] = false;
-      if (s->residuals[b] < kLooseResidual) continue;
-      s->reach[b] = greater(s->reach[b], lesser(kLongestReach, kReachShare * scene->bodies[b].radius));
-      stands = false;
-    }
-    if (stands) return;
+    if (find_forces(run, generous) < kLooseResidual || find_forces(run, needed) < kLooseResidual) return;
+    if (look == 0) look_farther(run);
   }
-  options.moves_densities = true;
-  find_forces(run, options);
+  needed.moves_densities = true;
+  find_forces(run, needed);
   release_stranded(run);
 }
 
@@ -146,7 +164,8 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds), error)) return false;
     double watch = greater(kLeastWatch, kFirstWatch * pow(0.7, round));
     double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
-    choose_sites(&run, round, watch);
+    set_reach(&run, greater(watch, kFirstReach * pow(0.6, round)));
+    choose_sites(&run, round);
     if (getenv("DBG")) {
       double least = 1, far = 0, worst = 0; int n = 0, wb = 0;
       for (int p = 0; p < seating->pairs.count; p++) least = lesser(least, seating->pairs.items[p].gap);
@@ -154,7 +173,7 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
       for (int b = 0; b < scene->body_count; b++) if (seating->residuals[b] > worst) { worst = seating->residuals[b]; wb = b; }
       fprintf(stderr, "round %d pairs %d sites %d loaded %d least %.3f far %.3f worst %.4f %s solves %d\n", round, seating->pairs.count, seating->sites.count, n, least * 1e3, far * 1e3, worst, scene->bodies[wb].object->name, seating->solves);
     }
-    if (!close_gaps(&run, (ShapeOptions){penalty, watch, kSolvesPerRound})) return false;
+    if (!close_gaps(&run, (ShapeOptions){penalty, watch, {kSolvesPerRound, greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}})) return false;
     if (round == 2 || round + 1 >= kLeastRounds) weigh_all(&run);
     seated = round + 1 >= kLeastRounds && is_seated(&run);
   }

@@ -1,47 +1,72 @@
 #include "solver/seating/shapes.h"
 
+#include "core/groups.h"
 #include "core/parallel.h"
 #include "solver/objective/objective.h"
 #include "solver/tuning.h"
 
 enum { NO_UNKNOWN = -1 };
 
+// Bodies that touch one another, and so share one linear system.
 typedef struct {
-  Scene* scene;
-  Arena** arenas;  // per body
-  Terms* terms;    // per body, then the contacts'
-  int* first;      // each body's first unknown
+  int size;
+  LIST(int) bodies;
+  LIST(int) pairs;
+  LIST(int) sites;
   Vec3* step;
-  bool* failed;    // per body
-} Shapes;
+  int solves;
+} Island;
 
 // A pair's plane as an unknown (a, b, c): heights gain a·x + b·y + c in the plane's own frame.
 typedef struct {
-  const Pair* pair;
+  Pair* pair;  // NULL if it takes no part
   Mat3 frame;
   int unknown;  // none for the support, which does not move
 } Plate;
 
+typedef struct {
+  Arena* arena;
+  bool* loose;  // per vertex
+  Motion motion;
+  Terms terms;
+  Island* island;
+  bool failed;
+} Member;
+
+typedef struct {
+  Scene* scene;
+  Sites sites;
+  ShapeOptions options;
+  Member* members;  // per body
+  Plate* plates;    // per pair
+  LIST(Island*) islands;
+} Shapes;
+
+static double clearance_of(const Pair* pair, int side, Vec3 p) { return (side ? 1 : -1) * height_above(pair->plane, p) - kClearance / 2; }
+
 // How far a point of one side's hull stands clear of its place against the plane.
 static Row clearance_row(const Shapes* s, Plate plate, int side, Anchor anchor, double weight) {
   const Pair* pair = plate.pair;
+  const Motion motion = s->members[pair->body[side]].motion;
   const double sign = side ? 1 : -1;
-  Vec3 p = anchor_position(anchor, s->scene->bodies[pair->body[side]].vertices);
-  Row row = {.value = sign * height_above(pair->plane, p) - kClearance / 2, .weight = weight};
-  row_add_anchor(&row, s->first[pair->body[side]], anchor, scale(pair->plane.normal, sign));
+  Vec3 p = anchor_position(anchor, motion.body->vertices);
+  Spring move = {.weight = weight};
+  spring_add_anchor(&move, motion, anchor, sign);
+  Row row = row_along(&move, pair->plane.normal);
+  row.value = clearance_of(pair, side, p);
   Vec3 local = mat_apply_transposed(plate.frame, sub(p, pair->origin));
   if (plate.unknown != NO_UNKNOWN) row_add(&row, plate.unknown, scale(vec3(local.x, local.y, 1), sign));
   return row;
 }
 
-static void add_barriers(Arena* arena, const Shapes* s, Plate plate, ShapeOptions options, Terms* terms) {
+static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* terms) {
   const Pair* pair = plate.pair;
   for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
     const Body* body = &s->scene->bodies[pair->body[side]];
     for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1]; v++) {
-      Row row = clearance_row(s, plate, side, (Anchor){{v}, {1}, 1}, kOverlapPenalty * options.penalty);
       double swing = plate.unknown == NO_UNKNOWN ? INFINITY : kPlaneSwing * distance(body->vertices[v], pair->origin);
-      if (row.value < options.watch + swing) PUSH(arena, terms->bounds, row);
+      if (clearance_of(pair, side, body->vertices[v]) > s->options.watch + swing) continue;
+      PUSH(arena, terms->bounds, clearance_row(s, plate, side, anchor_at(v), kOverlapPenalty * s->options.penalty));
     }
   }
   for (int k = 0; k < 3 && plate.unknown != NO_UNKNOWN; k++) {
@@ -50,79 +75,147 @@ static void add_barriers(Arena* arena, const Shapes* s, Plate plate, ShapeOption
   }
 }
 
-// Returns a plate for each pair; those that take no part have no `pair`.
-static Plate* add_contacts(Arena* arena, const Shapes* s, Pairs pairs, Sites sites, ShapeOptions options, int* size) {
-  Terms* terms = &s->terms[s->scene->body_count];
-  Plate* plates = NEW(arena, Plate, pairs.count);
-  bool* loaded = NEW(arena, bool, pairs.count);
-  for (int i = 0; i < sites.count; i++) loaded[sites.items[i].pair] |= sites.items[i].load > kLeastLoad;
-  for (int p = 0; p < pairs.count; p++) {
-    const Pair* pair = &pairs.items[p];
-    if (!loaded[p] && pair->gap > options.watch) continue;
-    plates[p] = (Plate){pair, frame_around(pair->plane.normal), pair->body[0] == SUPPORT_BODY ? NO_UNKNOWN : (*size)++};
-    add_barriers(arena, s, plates[p], options, terms);
+static void add_glue(Arena* arena, const Shapes* s, const Site* site, Terms* terms) {
+  double weight = lesser(1, site->load / kFullLoad) * s->options.penalty;
+  for (int side = 0; side < 2; side++) {
+    if (site->anchor[side].count) PUSH(arena, terms->rows, clearance_row(s, s->plates[site->pair], side, site->anchor[side], weight));
   }
-  for (int i = 0; i < sites.count; i++) {
-    const Site* site = &sites.items[i];
-    double glue = lesser(1, site->load / kFullLoad) * options.penalty;
-    for (int side = 0; side < 2 && site->load > kLeastLoad; side++) {
-      if (site->anchor[side].count) PUSH(arena, terms->rows, clearance_row(s, plates[site->pair], side, site->anchor[side], glue));
+}
+
+static void loosen_anchor(bool* loose, Anchor anchor) {
+  for (int k = 0; k < anchor.count; k++) loose[anchor.vertex[k]] = true;
+}
+
+// Takes in the pairs that are loaded or near, and loosens the vertices that these will move.
+static void choose_plates(Shapes* s, Pairs pairs) {
+  for (int i = 0; i < s->sites.count; i++) {
+    const Site* site = &s->sites.items[i];
+    if (site->load <= kLeastLoad) continue;
+    Pair* pair = s->plates[site->pair].pair = &pairs.items[site->pair];
+    for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) loosen_anchor(s->members[pair->body[side]].loose, site->anchor[side]);
+  }
+  for (int p = 0; p < pairs.count; p++) {
+    Pair* pair = &pairs.items[p];
+    if (!s->plates[p].pair && pair->gap > s->options.watch) continue;
+    s->plates[p] = (Plate){pair, frame_around(pair->plane.normal), NO_UNKNOWN};
+    for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
+      const Body* body = &s->scene->bodies[pair->body[side]];
+      for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1]; v++) {
+        s->members[pair->body[side]].loose[v] |= clearance_of(pair, side, body->vertices[v]) < kClearance;
+      }
     }
   }
-  return plates;
+}
+
+// The vertices linked to loose ones come loose too; the map carries the rest, which saves most of
+// the factorisation. A body with few vertices is loose all over.
+static const bool* spread_looseness(Arena* arena, const Body* body, const bool* loose) {
+  if (body->vertex_count <= kFewVertices) return NULL;
+  bool* wider = COPY(arena, bool, loose, body->vertex_count);
+  for (int i = 0; i < body->links.count; i++) {
+    const Link* link = &body->links.items[i];
+    if (loose[link->vertex]) loosen_anchor(wider, link->to);
+    for (int k = 0; k < link->to.count; k++) wider[link->vertex] |= loose[link->to.vertex[k]];
+  }
+  return wider;
+}
+
+static void form_islands(Arena* arena, Shapes* s, int pair_count) {
+  int* groups = groups_create(arena, s->scene->body_count);
+  for (int p = 0; p < pair_count; p++) {
+    const Pair* pair = s->plates[p].pair;
+    if (pair && pair->body[0] != SUPPORT_BODY) groups_join(groups, pair->body[0], pair->body[1]);
+  }
+  for (int b = 0; b < s->scene->body_count; b++) {
+    if (group_of(groups, b) == b) {
+      s->members[b].island = NEW(arena, Island, 1);
+      PUSH(arena, s->islands, s->members[b].island);
+    }
+    Island* island = s->members[b].island = s->members[group_of(groups, b)].island;
+    const Body* body = &s->scene->bodies[b];
+    s->members[b].motion = motion_create(arena, body, spread_looseness(arena, body, s->members[b].loose), &island->size);
+    PUSH(arena, island->bodies, b);
+  }
+  for (int p = 0; p < pair_count; p++) {
+    const Pair* pair = s->plates[p].pair;
+    if (!pair) continue;
+    Island* island = s->members[pair->body[1]].island;
+    if (pair->body[0] != SUPPORT_BODY) s->plates[p].unknown = island->size++;
+    PUSH(arena, island->pairs, p);
+  }
+  for (int i = 0; i < s->sites.count; i++) {
+    const Site* site = &s->sites.items[i];
+    if (site->load > kLeastLoad) PUSH(arena, s->members[s->plates[site->pair].pair->body[1]].island->sites, i);
+  }
+  for (int i = 0; i < s->islands.count; i++) s->islands.items[i]->step = NEW(arena, Vec3, s->islands.items[i]->size);
 }
 
 static void match_body(void* context, int b, Arena* scratch) {
   (void)scratch;
   const Shapes* s = context;
-  objective_terms(s->arenas[b], &s->scene->bodies[b], &s->scene->sight, s->first[b], 1, &s->terms[b]);
+  Member* member = &s->members[b];
+  objective_terms(member->arena, member->motion, &s->scene->sight, 1, &member->terms);
+}
+
+static void solve_island(void* context, int index, Arena* scratch) {
+  const Shapes* s = context;
+  Island* island = s->islands.items[index];
+  Terms *groups = NEW(scratch, Terms, island->bodies.count + 1), *contacts = &groups[island->bodies.count];
+  for (int i = 0; i < island->bodies.count; i++) groups[i] = s->members[island->bodies.items[i]].terms;
+  for (int i = 0; i < island->pairs.count; i++) add_barriers(scratch, s, s->plates[island->pairs.items[i]], contacts);
+  for (int i = 0; i < island->sites.count; i++) add_glue(scratch, s, &s->sites.items[island->sites.items[i]], contacts);
+  island->solves = least_squares(scratch, groups, island->bodies.count + 1, island->size, s->options.effort, island->step);
+
+  for (int i = 0; i < island->pairs.count; i++) {
+    const Plate plate = s->plates[island->pairs.items[i]];
+    if (plate.unknown == NO_UNKNOWN) continue;
+    Vec3 turn = island->step[plate.unknown], point = add_scaled(plate.pair->origin, plate.frame.z, -turn.z);
+    plate.pair->plane = plane_through(point, normalize(mat_apply(plate.frame, vec3(turn.x, turn.y, 1))));
+  }
 }
 
 static void move_body(void* context, int b, Arena* scratch) {
   (void)scratch;
   const Shapes* s = context;
-  objective_step(&s->scene->bodies[b], s->step + s->first[b]);
-  s->failed[b] = !body_rebuild(&s->scene->bodies[b]);
+  Member* member = &s->members[b];
+  motion_apply(member->motion, member->island->step, &s->scene->bodies[b]);
+  member->failed = !member->island->solves || !body_rebuild(&s->scene->bodies[b]);
 }
 
 int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options) {
-  const int count = scene->body_count;
+  const int count = scene->body_count, threads = scene->options.threads;
   Arena mark = *scratch;
-  Shapes s = {scene, NEW(scratch, Arena*, count), NEW(scratch, Terms, count + 1), NEW(scratch, int, count), NULL, NEW(scratch, bool, count)};
-  int size = 0;
+  Shapes s = {scene, sites, options, NEW(scratch, Member, count), NEW(scratch, Plate, pairs.count), {0}};
   for (int b = 0; b < count; b++) {
-    s.arenas[b] = arena_child(scratch);
-    s.first[b] = size;
-    size += body_unknowns(&scene->bodies[b]);
+    s.members[b] = (Member){.arena = arena_child(scratch), .loose = NEW(scratch, bool, scene->bodies[b].vertex_count)};
   }
-  parallel_for(scene->options.threads, count, match_body, &s);
-  const Plate* plates = add_contacts(scratch, &s, pairs, sites, options, &size);
-  s.step = NEW(scratch, Vec3, size);
-  int solves = least_squares(scratch, s.terms, count + 1, size, options.max_solves, s.step);
-  if (solves) parallel_for(scene->options.threads, count, move_body, &s);
+  choose_plates(&s, pairs);
+  form_islands(scratch, &s, pairs.count);
+  parallel_for(threads, count, match_body, &s);
+  parallel_for(threads, s.islands.count, solve_island, &s);
+  parallel_for(threads, count, move_body, &s);
+
+  int solves = 0;
+  bool failed = false;
   for (int b = 0; b < count; b++) {
-    if (s.failed[b]) solves = 0;
-  }
-  for (int p = 0; p < pairs.count; p++) {
-    if (!plates[p].pair || plates[p].unknown == NO_UNKNOWN) continue;
-    Vec3 turn = s.step[plates[p].unknown];
-    Vec3 point = add_scaled(pairs.items[p].origin, plates[p].frame.z, -turn.z);
-    pairs.items[p].plane = plane_through(point, normalize(mat_apply(plates[p].frame, vec3(turn.x, turn.y, 1))));
+    solves = imax(solves, s.members[b].island->solves);
+    failed |= s.members[b].failed;
   }
   arena_rewind(scratch, mark);
-  return solves;
+  return failed ? 0 : solves;
 }
 
 bool fit_body(Arena* scratch, Body* body, const Sight* sight) {
-  static const double kStiffness[] = {30, 5, 1, 1};
   bool sound = true;
-  for (size_t i = 0; i < sizeof kStiffness / sizeof *kStiffness && sound; i++) {
+  for (int i = 0; i < kFitSteps && sound; i++) {
     Arena mark = *scratch;
     Terms terms = {0};
-    Vec3* step = NEW(scratch, Vec3, body_unknowns(body));
-    objective_terms(scratch, body, sight, 0, kStiffness[i], &terms);
-    sound = least_squares(scratch, &terms, 1, body_unknowns(body), 1, step) > 0;
-    objective_step(body, step);
+    int size = 0;
+    Motion motion = motion_create(scratch, body, NULL, &size);
+    Vec3* step = NEW(scratch, Vec3, size);
+    objective_terms(scratch, motion, sight, greater(1, kFirstCoarseness - i), &terms);
+    sound = least_squares(scratch, &terms, 1, size, (Effort){1, 0}, step) > 0;
+    motion_apply(motion, step, body);
     sound = sound && body_rebuild(body);
     arena_rewind(scratch, mark);
   }

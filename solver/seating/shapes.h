@@ -3,11 +3,12 @@
 #define ATREST_SOLVER_SEATING_SHAPES_H_
 
 #include "solver/contact/sites.h"
+#include "solver/linear/least_squares.h"
 
 typedef struct {
   double penalty;  ///< ρ, per m²
   double watch;    ///< m; hulls that are nearer than this are kept apart
-  int max_solves;
+  Effort effort;
 } ShapeOptions;
 
 /// Minimises O + ρ·Σ glue·gap² + 5ρ·Σ overlap², and updates the bodies and the pairs' planes.

@@ -19,6 +19,7 @@ typedef struct {
   const Surface* surface;
   LIST(Part) parts;  // those that were joined have no samples
   LIST(Join) joins;
+  double least_gain;  // in error, that is worth a hull
   double* depths;  // per sample
 } Decomposition;
 
@@ -28,7 +29,7 @@ static void split_all(Decomposition* d, int most) {
     for (Part* part = d->parts.items; part < d->parts.items + d->parts.count; part++) {
       if (!part->is_convex && (!worst || part->error > worst->error)) worst = part;
     }
-    if (!worst) return;
+    if (!worst || worst->error < d->least_gain) return;
     Part halves[2];
     if (part_split(d->arena, d->surface, worst, halves)) {
       *worst = halves[0];
@@ -107,7 +108,7 @@ static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
   for (int i = 0; i < d->joins.count; i++) {
     const Join* join = &d->joins.items[i];
     if (!d->parts.items[join->first].count || !d->parts.items[join->second].count) continue;
-    if (only_convex && !join->joined.is_convex && join->cost > 0) continue;
+    if (only_convex && !join->joined.is_convex && join->cost > d->least_gain) continue;
     if (!best || join->cost < best->cost) best = join;
   }
   return best;
@@ -140,6 +141,7 @@ static int by_size(const void* a, const void* b) {
 
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
   Decomposition d = {.arena = arena, .surface = surface, .depths = NEW(arena, double, surface->sample_count)};
+  d.least_gain = surface->sample_count * square(kLeastGain * surface->spacing);
   Part whole = {.cells = NEW(arena, Cell, 1), .samples = NEW(arena, int, surface->sample_count), .count = surface->sample_count};
   for (int i = 0; i < whole.count; i++) whole.samples[i] = i;
   part_measure(arena, surface, NULL, 0, kSoleHullVertices, &whole);

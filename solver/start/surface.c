@@ -1,5 +1,6 @@
 #include "solver/start/surface.h"
 
+#include "core/groups.h"
 #include "core/random.h"
 #include "solver/tuning.h"
 
@@ -81,28 +82,23 @@ static bool shows_its_back(const Probe* probe, const Sample* samples, int count,
   return shown[1] > kSheetBackShare * (shown[0] + shown[1]);
 }
 
-static int find_root(int* parents, int i) {
-  while (parents[i] != i) i = parents[i] = parents[parents[i]];
-  return i;
-}
-
 // Drops samples inside the solid, where parts cross, and on shells that are sealed within it.
 static int drop_buried(Arena* arena, const Mesh* mesh, Sample* samples, int count) {
-  int* parents = NEW(arena, int, mesh->vertex_count);
+  int* parents = groups_create(arena, mesh->vertex_count);
   bool* open = NEW(arena, bool, mesh->vertex_count);
-  for (int i = 0; i < mesh->vertex_count; i++) parents[i] = i;
+  
   for (int i = 0; i < mesh->triangle_count; i++) {
     const int* v = mesh->triangles[i].v;
-    for (int k = 1; k < 3; k++) parents[find_root(parents, v[k])] = find_root(parents, v[0]);
+    for (int k = 1; k < 3; k++) groups_join(parents, v[0], v[k]);
   }
   for (int i = 0; i < count; i++) {
-    open[find_root(parents, mesh->triangles[samples[i].triangle].v[0])] |= samples[i].escapes[0] + samples[i].escapes[1] > 0;
+    open[group_of(parents, mesh->triangles[samples[i].triangle].v[0])] |= samples[i].escapes[0] + samples[i].escapes[1] > 0;
   }
   int kept = 0;
   for (int i = 0; i < count; i++) {
     const Sample* s = &samples[i];
     bool buried = s->escapes[0] + s->escapes[1] == 0 && 2 * s->inner[0] > RAYS_PER_SIDE;
-    if (!buried && open[find_root(parents, mesh->triangles[s->triangle].v[0])]) samples[kept++] = *s;
+    if (!buried && open[group_of(parents, mesh->triangles[s->triangle].v[0])]) samples[kept++] = *s;
   }
   return kept ? kept : count;
 }
