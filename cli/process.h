@@ -9,7 +9,7 @@ void hold_interrupts(void);
 void release_interrupts(void);
 
 /// OpenBLAS, if it is the BLAS in use, starts a thread per core, and they spin when idle. Our
-/// factorisations are too small to gain from them.
+/// factorisations never call on them.
 void stop_blas_threads(void);
 
 #endif  // ATREST_CLI_PROCESS_H_

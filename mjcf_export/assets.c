@@ -35,11 +35,10 @@ bool is_asset_name(const char* name) {
          strcmp(suffix + 1 + HASH_DIGITS, ".obj") == 0;
 }
 
-bool asset_is_intact(Asset asset) {
-  if (!is_asset_name(asset.name)) return false;
-  size_t stem_length = strlen(asset.name) - SUFFIX_LENGTH;
-  return strtoul(asset.name + stem_length + 1, NULL, 16) ==
-         hash_file(asset.name, stem_length, asset.text, asset.size);
+bool asset_is_intact(const char* name, const char* text, size_t size) {
+  if (!is_asset_name(name)) return false;
+  size_t stem_length = strlen(name) - SUFFIX_LENGTH;
+  return strtoul(name + stem_length + 1, NULL, 16) == hash_file(name, stem_length, text, size);
 }
 
 typedef struct {
@@ -70,7 +69,8 @@ static Asset obj_finish(Arena* arena, Obj obj, const char* label) {
     stem[i] = (char)((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') ? c : '_');
   }
   uint32_t hash = hash_file(stem, strlen(stem), obj.text, obj.size);
-  return (Asset){arena_format(arena, "%s-%08" PRIx32 ".obj", stem, hash), obj.text, obj.size};
+  const char* path = arena_format(arena, ASSET_FOLDER "/%s-%08" PRIx32 ".obj", stem, hash);
+  return (Asset){path, obj.text, obj.size};
 }
 
 Asset asset_from_hull(Arena* arena, const char* label, const Hull* hull) {

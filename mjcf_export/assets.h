@@ -11,7 +11,7 @@
 #define ASSET_FOLDER "assets"
 
 typedef struct {
-  const char* name;  ///< of ASCII letters, digits, '_', '-' and one '.'
+  const char* path;  ///< ASSET_FOLDER/name.obj, with only a-z, 0-9, '_' and '-' in the name
   const char* text;
   size_t size;
 } Asset;
@@ -24,6 +24,11 @@ Asset asset_from_surface(Arena* arena, const char* label, const Union* surface);
 bool is_asset_name(const char* name);
 
 /// Whether a file is an asset just as we wrote it: neither renamed nor edited.
-bool asset_is_intact(Asset asset);
+bool asset_is_intact(const char* name, const char* text, size_t size);
+
+/// Its path without the folder.
+static inline const char* asset_name(Asset asset) {
+  return asset.path + sizeof ASSET_FOLDER;
+}
 
 #endif  // ATREST_MJCF_EXPORT_ASSETS_H_

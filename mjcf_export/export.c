@@ -22,9 +22,8 @@ static mjVFS* mount_assets(Arena* arena, const SceneParts* scene) {
   for (int b = 0; b < scene->estimate->body_count; b++) {
     for (int p = 0; p < scene->bodies[b].part_count; p++) {
       Asset asset = scene->bodies[b].parts[p].asset;
-      const char* path = arena_format(arena, ASSET_FOLDER "/%s", asset.name);
       // A repeated name is a repeated file, and is no failure.
-      if (mj_addBufferVFS(vfs, path, asset.text, (int)asset.size) < 0) out_of_memory();
+      if (mj_addBufferVFS(vfs, asset.path, asset.text, (int)asset.size) < 0) out_of_memory();
     }
   }
   return vfs;
@@ -35,8 +34,15 @@ static mjModel* compile(Job* job, Arena* arena, mjSpec* spec, const mjVFS* vfs) 
   spec->compiler.usethread = false;
   mjModel* model = own_model(arena, mj_compile(spec, vfs));
   if (!model) (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
-  spec->compiler.usethread = true;
   return model;
+}
+
+// The setting that `compile` made is not for the user's model. It comes before any of their names.
+static const char* without_thread_setting(Arena* arena, const char* xml) {
+  const char* setting = " usethread=\"false\"";
+  const char* found = strstr(xml, setting);
+  if (!found) return arena_format(arena, "%s", xml);
+  return arena_format(arena, "%.*s%s", (int)(found - xml), xml, found + strlen(setting));
 }
 
 static const char* write_xml(Job* job, const mjSpec* spec, int size) {
@@ -46,7 +52,7 @@ static const char* write_xml(Job* job, const mjSpec* spec, int size) {
     xml = NEW(job->scratch, char, needed + 1);
     needed = mj_saveXMLString(spec, xml, needed + 1, job->refusal, sizeof job->refusal);
   }
-  return needed == 0 ? arena_format(job->arena, "%s", xml) : NULL;
+  return needed == 0 ? without_thread_setting(job->arena, xml) : NULL;
 }
 
 static void write_and_read_back(void* context) {
@@ -59,7 +65,12 @@ static void write_and_read_back(void* context) {
   if (!job->result->xml) return;
   spec = own_spec(job->scratch,
                   mj_parseXMLString(job->result->xml, vfs, job->refusal, sizeof job->refusal));
-  if (spec) job->result->model = compile(job, job->arena, spec, vfs);
+  if (!spec) return;
+  job->result->model = compile(job, job->arena, spec, vfs);
+  for (int i = 0; i < mjs_numWarnings(spec); i++) {
+    const char* warning = arena_format(job->arena, "MuJoCo: %s", mjs_getWarning(spec, i));
+    PUSH(job->arena, job->result->warnings, warning);
+  }
 }
 
 static bool map_sources(Arena* arena, const SceneParts* scene, ExportedModel* result,

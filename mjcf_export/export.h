@@ -17,6 +17,7 @@ typedef struct {
   mjModel* model;       ///< read back from `xml` and the assets, so just what a user will load
   int* body_ids;        ///< per body of the estimate, its id in `model`
   GeomSource* sources;  ///< per geom of `model`
+  LIST(const char*) warnings;  ///< from MuJoCo's compiler
 } ExportedModel;
 
 /// The model with its bodies at `poses`, or as estimated if that is NULL. It lives in `arena`.

@@ -98,7 +98,8 @@ static void set_inertial(mjsBody* body, MassProperties mass) {
 static mjsGeom* add_part(mjSpec* spec, mjsBody* body, const Part* part, Classes classes) {
   mjsMesh* mesh = mjs_addMesh(spec, NULL);
   mjs_setName(mesh->element, part->name);
-  mjs_setString(mesh->file, part->asset.name);
+  // No meshdir: it would break an <include> from another folder, and replace the host's.
+  mjs_setString(mesh->file, part->asset.path);
   // The visual's facets are not joined, so it has no volume that MuJoCo could rely on.
   if (part->kind == PART_VISUAL) mesh->inertia = mjMESH_INERTIA_SHELL;
 
@@ -132,7 +133,6 @@ mjSpec* spec_build(Arena* arena, const SceneParts* scene, const Affine* poses) {
   mjSpec* spec = own_spec(arena, mj_makeSpec());
   if (!spec) out_of_memory();
   mjs_setString(spec->modelname, "atrest");
-  mjs_setString(spec->compiler.meshdir, ASSET_FOLDER);
   physics_set_options(spec, scene);
   Classes classes = add_classes(spec);
 

@@ -122,6 +122,8 @@ bool pipeline_fit_file(Arena* arena, const char* manifest, const AtrestOptions* 
     if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", manifest);
     return false;
   }
+  for (int i = 0; i < fitted->trial.model.warnings.count; i++)
+    warn(&run, fitted->trial.model.warnings.items[i]);
   fitted->report = summarize(&run, &fitted->trial);
   return true;
 }

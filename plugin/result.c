@@ -42,7 +42,7 @@ void result_fill(AtrestResult* result, const Fitted* fitted) {
     result->objects[b] = copy_object(arena, &trial->objects[b]);
     for (int p = 0; p < trial->parts.bodies[b].part_count; p++) {
       Asset asset = trial->parts.bodies[b].parts[p].asset;
-      Asset copy = {copy_text(arena, asset.name), copy_text(arena, asset.text), asset.size};
+      Asset copy = {copy_text(arena, asset.path), copy_text(arena, asset.text), asset.size};
       PUSH(arena, result->output.assets, copy);
     }
   }

@@ -117,8 +117,8 @@ static bool is_intact_asset(const char* path, const char* name) {
   size_t size = (size_t)status.st_size;
   char* text = malloc(size + 1);
   FILE* file = fopen(path, "rbe");
-  bool intact = text && file && fread(text, 1, size, file) == size &&
-                asset_is_intact((Asset){name, text, size});
+  bool intact =
+      text && file && fread(text, 1, size, file) == size && asset_is_intact(name, text, size);
   if (file) (void)fclose(file);
   free(text);
   return intact;
@@ -126,7 +126,7 @@ static bool is_intact_asset(const char* path, const char* name) {
 
 static bool is_in_use(const Output* output, const char* name) {
   for (int i = 0; i < output->assets.count; i++) {
-    if (strcmp(output->assets.items[i].name, name) == 0) return true;
+    if (strcmp(asset_name(output->assets.items[i]), name) == 0) return true;
   }
   return false;
 }
@@ -158,7 +158,7 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
   const char* assets = arena_format(save->arena, "%s/" ASSET_FOLDER, folder);
   if (!make_folders(save, assets, error) || !open_stage(save, folder, error)) return false;
   for (int i = 0; i < output->assets.count; i++)
-    add_entry(save, assets, output->assets.items[i].name, output->assets.items[i].text);
+    add_entry(save, folder, output->assets.items[i].path, output->assets.items[i].text);
   add_entry(save, folder, "scene.xml", output->model);
   add_entry(save, folder, "report.json", output->report);
 

@@ -48,6 +48,8 @@ static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** sta
   assert_int_equal(model->opt.cone, mjCONE_ELLIPTIC);
   assert_near(model->opt.gravity[2], -3.7, 1e-9);
   assert_int_equal(model->nlight, 1);
+  assert_int_equal(exported.warnings.count, 0);
+  assert_null(strstr(exported.xml, "usethread"));
 }
 
 static void test_geoms_have_their_class_friction_and_source(void** state) {
@@ -162,9 +164,9 @@ static void test_any_name_stays_text_and_is_no_path(void** state) {
   for (int i = 0; i < count; i++) {
     assert_string_equal(mj_id2name(exported.model, mjOBJ_BODY, i + 1), names[i]);
     Asset asset = parts.bodies[i].parts[1].asset;
-    assert_string_equal(asset.name + strspn(asset.name, "abcdefghijklmnopqrstuvwxyz0123456789_-"),
-                        ".obj");
-    assert_true(asset_is_intact(asset));
+    const char* name = asset_name(asset);
+    assert_string_equal(name + strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-"), ".obj");
+    assert_true(asset_is_intact(name, asset.text, asset.size));
   }
 
   blocks->observation.objects[0].name = "world";

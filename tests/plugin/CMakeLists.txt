@@ -1,0 +1,15 @@
+find_package(Threads REQUIRED)
+
+atrest_test(save LIBRARIES atrest_plugin test_harness)
+atrest_test(trial LIBRARIES atrest_plugin test_harness)
+atrest_test(usability LIBRARIES atrest atrest_examples atrest_simulator test_harness)
+atrest_test(api LIBRARIES atrest atrest_examples test_harness Threads::Threads)
+
+add_test(NAME exports
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:atrest>
+          -DHEADER=${PROJECT_SOURCE_DIR}/plugin/include/atrest.h
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.cmake)
+
+include(comma_locale.cmake)
+make_comma_locale(${CMAKE_CURRENT_BINARY_DIR}/locales)
+target_compile_definitions(test_api PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/locales")

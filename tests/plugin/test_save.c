@@ -1,0 +1,95 @@
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/blocks.h"
+#include "harness/sandbox.h"
+#include "plugin/save.h"
+
+// One asset is the same in every version, and one is its own.
+static Output version(Arena* arena, int number) {
+  Output output = {.model = arena_format(arena, "model %d", number),
+                   .report = arena_format(arena, "report %d%5000s", number, "")};
+  Hull shared = box_hull(arena, vec3(1, 1, 1)), own = box_hull(arena, vec3(1, 2, number));
+  PUSH(arena, output.assets, asset_from_hull(arena, "shared", &shared));
+  PUSH(arena, output.assets, asset_from_hull(arena, "own", &own));
+  return output;
+}
+
+static bool save(Sandbox* box, int number, const char* folder) {
+  Output output = version(box->arena, number);
+  Arena scratch = {0};
+  bool saved = save_output(&scratch, &output, folder, &box->error);
+  arena_release(&scratch);
+  return saved;
+}
+
+// No file may grow as large as the report, which is written last.
+static bool save_on_full_disk(Sandbox* box, int number, const char* folder) {
+  struct rlimit before;
+  assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
+  signal(SIGXFSZ, SIG_IGN);
+  assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, before.rlim_max}), 0);
+  bool saved = save(box, number, folder);
+  assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
+  return saved;
+}
+
+static void test_a_second_save_leaves_nothing_of_the_first(void** state) {
+  Sandbox* box = *state;
+  assert_succeeds(box, save(box, 1, "deep/er/") && save(box, 2, "deep/er") && save(box, 2, "new"));
+  assert_string_equal(read_text(box->arena, "new/scene.xml"), "model 2");
+  assert_int_equal(folder_size("new"), 3);
+  assert_int_equal(folder_size("new/assets"), 2);
+  assert_string_equal(folder_snapshot(box->arena, "deep/er"), folder_snapshot(box->arena, "new"));
+}
+
+static void test_the_users_files_stay(void** state) {
+  Sandbox* box = *state;
+  assert_succeeds(box, save(box, 1, "."));
+  Asset own = version(box->arena, 1).assets.items[1];
+  const char* paths[] = {"notes.txt", "assets/robot.obj", "assets/arm-0123abcd.obj",
+                         arena_format(box->arena, "assets/copy_of_%s", asset_name(own)), own.path};
+  for (int i = 0; i < 5; i++) write_text(paths[i], i < 4 ? own.text : "edited");
+  assert_succeeds(box, save(box, 2, "."));
+  for (int i = 0; i < 5; i++) assert_true(path_exists(paths[i]));
+}
+
+static void test_a_full_disk_changes_nothing(void** state) {
+  Sandbox* box = *state;
+  assert_succeeds(box, save(box, 1, "out"));
+  const char* before = folder_snapshot(box->arena, ".");
+  assert_false(save_on_full_disk(box, 2, "out"));
+  assert_int_equal(box->error.kind, ERROR_OUTPUT);
+  assert_contains(box->error.message, "out/report.json");
+  assert_false(save_on_full_disk(box, 2, "other/out"));
+  assert_string_equal(folder_snapshot(box->arena, "."), before);
+}
+
+static void test_a_failure_at_the_last_file_is_rolled_back(void** state) {
+  Sandbox* box = *state;
+  assert_succeeds(box, save(box, 1, "out"));
+  assert_int_equal(unlink("out/report.json") | mkdir("out/report.json", 0777), 0);
+  const char* before = folder_snapshot(box->arena, ".");
+  assert_false(save(box, 2, "out"));
+  assert_contains(box->error.message, "is a folder");
+  assert_string_equal(folder_snapshot(box->arena, "."), before);
+}
+
+static void test_a_file_is_no_output_folder(void** state) {
+  Sandbox* box = *state;
+  write_text("out", "mine");
+  assert_false(save(box, 1, "out"));
+  assert_contains(box->error.message, "out: is a file");
+  assert_string_equal(read_text(box->arena, "out"), "mine");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {SANDBOXED(test_a_second_save_leaves_nothing_of_the_first),
+                                     SANDBOXED(test_the_users_files_stay),
+                                     SANDBOXED(test_a_full_disk_changes_nothing),
+                                     SANDBOXED(test_a_failure_at_the_last_file_is_rolled_back),
+                                     SANDBOXED(test_a_file_is_no_output_folder)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

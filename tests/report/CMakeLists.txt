@@ -1,0 +1,1 @@
+atrest_test(report LIBRARIES atrest_report test_harness)
