@@ -61,8 +61,11 @@ static Bytes field_before(Bytes text, size_t position) {
   return field;
 }
 
-static const char* syntax_fix(const json_error_t* fault) {
-  switch (json_error_code(fault)) {
+static const char* syntax_fix(const json_error_t* fault, Bytes text) {
+  // A cut inside a word or a number reads as a wrong token that runs to the end.
+  bool ends_open =
+      text.size && (size_t)fault->position >= text.size && !strchr("}]", text.data[text.size - 1]);
+  switch (ends_open ? json_error_premature_end_of_input : json_error_code(fault)) {
     case json_error_premature_end_of_input:
       return "the file is truncated; copy or save it again";
     case json_error_invalid_utf8:
@@ -98,5 +101,5 @@ bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error)
   Bytes field = field_before(text, (size_t)fault.position);
   return FAIL(error, ERROR_INPUT, "line %d, column %d%s%.*s: %s; %s", fault.line, fault.column,
               field.size ? ", after " : "", imin((int)field.size, MAX_QUOTED), field.data,
-              fault.text, syntax_fix(&fault));
+              fault.text, syntax_fix(&fault, text));
 }

@@ -200,7 +200,9 @@ static bool check_stl(Bytes* bytes, Error* error) {
     }
   }
   Bytes line = last_line(*bytes), keyword = take_word(&line);
-  if (is_word(keyword, "endsolid") || is_word(keyword, "end")) return true;
+  if (is_word(keyword, "endsolid") ||
+      (is_word(keyword, "end") && is_word(take_word(&line), "solid")))
+    return true;
   return fail_truncated(error, "it lacks STL's \"endsolid\", or triangles that its header counts");
 }
 
