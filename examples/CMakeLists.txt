@@ -1,7 +1,7 @@
 atrest_stage(examples
   SOURCES draft.c flaws.c generator.c layouts.c physics.c pile.c render.c scene_files.c solids.c
-  USES core geometry
-  LIBRARIES atrest::jansson mujoco::mujoco PNG::PNG)
+  USES core geometry simulator
+  LIBRARIES atrest::jansson PNG::PNG)
 
 add_executable(atrest-example main.c)
 target_link_libraries(atrest-example PRIVATE atrest_examples)

@@ -5,6 +5,7 @@
 #include "examples/layouts.h"
 #include "examples/pile.h"
 #include "examples/scene_files.h"
+#include "simulator/simulator.h"
 
 static const double kFriction = 0.8;
 // Most layouts succeed at the first or second draw.
@@ -100,6 +101,19 @@ static bool draw(Draft* draft, const Kind* kind, ExampleOptions options, Error* 
               "no \"%s\" came to rest with every object in sight; try more views", kind->name);
 }
 
+typedef struct {
+  Draft* draft;
+  const Kind* kind;
+  ExampleOptions options;
+  Error* error;
+  bool succeeded;
+} Drawing;
+
+static void run_drawing(void* context) {
+  Drawing* drawing = context;
+  drawing->succeeded = draw(drawing->draft, drawing->kind, drawing->options, drawing->error);
+}
+
 static void tilt_table(Draft* draft) {
   ExampleTruth* truth = &draft->truth;
   Affine tilt = {rotation_from_vector(vec3(0, draft->slope, 0)), {0, 0, 0}};
@@ -119,7 +133,8 @@ bool example_generate(Arena* arena, ExampleOptions options, const char* folder, 
     return false;
   }
   Draft draft = {.arena = arena, .random = {options.seed}, .wanted = options.objects};
-  if (!draw(&draft, kind, options, error)) return false;
+  Drawing drawing = {&draft, kind, options, error, false};
+  if (!simulator_call(run_drawing, &drawing, error) || !drawing.succeeded) return false;
   tilt_table(&draft);
   *truth = draft.truth;
   return scene_files_write(&draft, options, folder, error);

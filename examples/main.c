@@ -1,7 +1,6 @@
 // atrest-example: writes one generated scene.
 #include <errno.h>
 #include <limits.h>
-#include <mujoco/mujoco.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,11 +81,6 @@ static bool parse_arguments(int count, char** arguments, Job* job) {
   return FAIL(&job->error, ERROR_INPUT, "give a kind and -o DIR; see --help");
 }
 
-// A draw that MuJoCo warns of is discarded anyway; by default it would leave a log file behind.
-static void ignore_warning(const char* message) {
-  (void)message;
-}
-
 static void generate(void* context) {
   Job* job = context;
   example_generate(&job->arena, job->options, job->folder, &job->truth, &job->error);
@@ -97,7 +91,6 @@ int main(int count, char** arguments) {
     if (strcmp(arguments[i], "--help") != 0 && strcmp(arguments[i], "-h") != 0) continue;
     return fputs(kUsage, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
   }
-  mju_user_warning = ignore_warning;
   Job job = {.options = {.seed = 1}};
   if (parse_arguments(count, arguments, &job) && !guarded(generate, &job)) {
     error_set(&job.error, ERROR_MEMORY, "out of memory");

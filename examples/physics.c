@@ -1,13 +1,14 @@
 #include "examples/physics.h"
 
-#include <mujoco/mujoco.h>
+#include "simulator/convert.h"
+#include "simulator/simulator.h"
 
 static const double kGravity = 9.81, kTimestep = 0.002;
 // Stiff contacts with an elliptic cone: objects neither sink in nor creep down slopes.
 static const double kSolref[] = {0.005, 1}, kSolimp[] = {0.99, 0.99, 0.001}, kImpratio = 10;
 // The table is a box, since a plane gives a mesh three contacts at most.
 static const double kTableHalfWidth = 3, kTableHalfHeight = 0.1;
-// A full arena ends the process, so it is far larger than any pile needs; untouched pages are free.
+// A full arena is an error, so it is far larger than any pile needs; untouched pages are free.
 enum { BASE_MEGABYTES = 16, MEGABYTES_PER_OBJECT = 4 };
 
 // Settling takes this share of each velocity per step, so that nothing bounces or rolls far.
@@ -15,6 +16,10 @@ static const double kDrag = 0.02;
 // It ends when nothing moved this many metres within one look, or after the longest time.
 static const double kSettled = 0.0002, kLongestSettling = 3;
 static const double kSecondsPerLook = 0.1;
+// Tumbling needs no more than this many iterations of the cheap solver. The table rocks by this
+// many degrees, and its slope turns by this many per look.
+enum { TUMBLE_ITERATIONS = 30 };
+static const double kRockDegrees = 5, kRockTurnDegrees = 100;
 // A scene rests if no vertex moves this many metres in each trial of this many seconds.
 static const double kMostDrift = 0.0005, kTrialSeconds = 0.5, kTiltDegrees = 2;
 
@@ -23,20 +28,6 @@ struct Physics {
   mjModel* model;
   mjData* data;
 };
-
-static void release_spec(void* spec) {
-  mj_deleteSpec(spec);
-}
-
-static void release_physics(void* object) {
-  Physics* physics = object;
-  mj_deleteData(physics->data);
-  mj_deleteModel(physics->model);
-}
-
-static void store(double* target, Vec3 v) {
-  for (int axis = 0; axis < 3; axis++) target[axis] = component(v, axis);
-}
 
 // ---- The model
 
@@ -50,15 +41,14 @@ static mjsGeom* add_geom(mjsBody* body, double friction) {
 
 static void shape_as_box(mjsGeom* geom, Box box) {
   geom->type = mjGEOM_BOX;
-  store(geom->pos, box_center(box));
-  store(geom->size, scale(sub(box.high, box.low), 0.5));
+  store_vec(geom->pos, box_center(box));
+  store_vec(geom->size, scale(sub(box.high, box.low), 0.5));
 }
 
 // MuJoCo splits a flat face whose normal is near its mesh's z axis, so the mesh is stored turned.
 static void shape_as_mesh(Arena* arena, mjSpec* spec, mjsGeom* geom, const Hull* hull,
                           const char* name) {
   Mat3 turn = rotation_from_vector(vec3(0.61, 0.37, 0.83));
-  Quat quat = quat_from_rotation(turn);
   float* coordinates = NEW(arena, float, 3 * hull->vertex_count);
   for (int i = 0; i < 3 * hull->vertex_count; i++) {
     coordinates[i] = (float)component(mat_apply_transposed(turn, hull->vertices[i / 3]), i % 3);
@@ -68,8 +58,7 @@ static void shape_as_mesh(Arena* arena, mjSpec* spec, mjsGeom* geom, const Hull*
   mjs_setFloat(mesh->uservert, coordinates, 3 * hull->vertex_count);
   geom->type = mjGEOM_MESH;
   mjs_setString(geom->meshname, name);
-  geom->quat[0] = quat.w;
-  store(geom->quat + 1, vec3(quat.x, quat.y, quat.z));
+  store_pose(geom->pos, geom->quat, (Affine){turn, {0, 0, 0}});
 }
 
 static bool fills_its_box(const Hull* hull) {
@@ -95,9 +84,7 @@ static void add_object(Arena* arena, mjSpec* spec, const TrueObject* object, dou
 Physics* physics_create(Arena* arena, ExampleTruth* truth, Error* error) {
   Physics* physics = NEW(arena, Physics, 1);
   physics->truth = truth;
-  arena_defer(arena, release_physics, physics);
-  mjSpec* spec = mj_makeSpec();
-  arena_defer(arena, release_spec, spec);
+  mjSpec* spec = own_spec(arena, mj_makeSpec());
   spec->option.timestep = kTimestep;
   spec->option.cone = mjCONE_ELLIPTIC;
   spec->option.impratio = kImpratio;
@@ -108,12 +95,12 @@ Physics* physics_create(Arena* arena, ExampleTruth* truth, Error* error) {
   for (int i = 0; i < truth->object_count; i++) {
     add_object(arena, spec, &truth->objects[i], truth->friction);
   }
-  physics->model = mj_compile(spec, NULL);
+  physics->model = own_model(arena, mj_compile(spec, NULL));
   if (!physics->model) {
     error_set(error, ERROR_INTERNAL, "MuJoCo refused the true scene: %s", mjs_getError(spec));
     return NULL;
   }
-  physics->data = mj_makeData(physics->model);
+  physics->data = own_data(arena, mj_makeData(physics->model));
   return physics;
 }
 
@@ -124,21 +111,17 @@ static double* joint_position(const Physics* physics, int index) {
 }
 
 static void start(Physics* physics, Vec3 down) {
-  store(physics->model->opt.gravity, scale(down, kGravity));
+  store_vec(physics->model->opt.gravity, scale(down, kGravity));
   mj_resetData(physics->model, physics->data);
   for (int i = 0; i < physics->truth->object_count; i++) {
-    Affine pose = physics->truth->objects[i].pose;
-    Quat quat = quat_from_rotation(pose.linear);
     double* position = joint_position(physics, i);
-    store(position, pose.offset);
-    position[3] = quat.w;
-    store(position + 4, vec3(quat.x, quat.y, quat.z));
+    store_pose(position, position + 3, physics->truth->objects[i].pose);
   }
 }
 
 static Affine simulated_pose(const Physics* physics, int index) {
-  const double* q = joint_position(physics, index);
-  return (Affine){rotation_from_quat((Quat){q[3], q[4], q[5], q[6]}), {q[0], q[1], q[2]}};
+  const double* position = joint_position(physics, index);
+  return load_pose(position, position + 3);
 }
 
 static void keep_poses(Physics* physics) {
@@ -173,6 +156,27 @@ static double advance(Physics* physics, double drag) {
   return largest;
 }
 
+static Vec3 tilted_down(double degrees, double bearing_degrees) {
+  double tilt = radians(degrees), bearing = radians(bearing_degrees);
+  return vec3(sin(tilt) * cos(bearing), sin(tilt) * sin(bearing), -cos(tilt));
+}
+
+void physics_tumble(Physics* physics, double seconds) {
+  mjOption* option = &physics->model->opt;
+  mjOption precise = *option;
+  option->solver = mjSOL_CG;
+  option->iterations = TUMBLE_ITERATIONS;
+  option->impratio = 1;
+  start(physics, vec3(0, 0, -1));
+  for (long look = lround(seconds / kSecondsPerLook); look > 0; look--) {
+    Vec3 down = tilted_down(kRockDegrees, kRockTurnDegrees * (double)look);
+    store_vec(option->gravity, scale(down, kGravity));
+    advance(physics, kDrag);
+  }
+  keep_poses(physics);
+  *option = precise;
+}
+
 void physics_settle(Physics* physics) {
   start(physics, vec3(0, 0, -1));
   for (long look = lround(kLongestSettling / kSecondsPerLook); look > 0; look--) {
@@ -191,9 +195,8 @@ static bool passes_trial(Physics* physics, Vec3 down) {
 }
 
 bool physics_rests(Physics* physics, bool* moved) {
-  static const Vec3 kTilts[] = {{0, 0, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
-  for (size_t t = 0; t < sizeof kTilts / sizeof *kTilts; t++) {
-    Vec3 down = normalize(add_scaled(vec3(0, 0, -1), kTilts[t], tan(radians(kTiltDegrees))));
+  for (int trial = 0; trial <= 4; trial++) {
+    Vec3 down = tilted_down(trial ? kTiltDegrees : 0, 90 * trial);
     if (passes_trial(physics, down)) continue;
     for (int i = 0; i < physics->truth->object_count; i++)
       moved[i] = drift(physics, i) > kMostDrift;

@@ -5,13 +5,17 @@
 #include "examples/generator.h"
 
 /// A simulation of `truth`'s objects. Each call starts from their poses, at rest, and writes the
-/// poses back.
+/// poses back. MuJoCo's messages are for the caller to catch, with `simulator_call`.
 typedef struct Physics Physics;
 
 /// Lives as long as `arena`. NULL, with the error set, if MuJoCo refuses the model.
 Physics* physics_create(Arena* arena, ExampleTruth* truth, Error* error);
 
-/// Lets the objects fall, with drag, until they are slow.
+/// Lets the objects fall, with a fast and rough solver, on a table that rocks so that whatever
+/// barely holds comes down too. They need to settle afterwards.
+void physics_tumble(Physics* physics, double seconds);
+
+/// Lets the objects move, with drag, until they are slow.
 void physics_settle(Physics* physics);
 
 /// Whether all stay where they are without drag, under gravity that is upright and then tilted by

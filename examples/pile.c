@@ -2,12 +2,16 @@
 
 #include "examples/solids.h"
 
-// Objects fall within this many metres times the root of their number: about two layers deep.
-static const double kSpread = 0.04;
+// Objects fall within this many metres times this power of their number. A heap is about two
+// layers deep, and a large one thinner, or too many would be hidden.
+static const double kSpread = 0.032, kSpreadPower = 0.59;
 // One that is dropped again may land this share farther out per round, where the heap is thin.
-static const double kSpreadGrowth = 0.1;
-// An object falls at the lowest of this many spots, so that no column builds up and topples.
-enum { SPOTS = 2 };
+static const double kSpreadGrowth = 0.05;
+// An object falls at the lowest of this many spots: at first so that no column builds up, later so
+// that it upsets little.
+enum { FIRST_SPOTS = 2, LATER_SPOTS = 8 };
+// Seconds for all to come down, and for a few that are dropped again.
+static const double kFirstFall = 2.5, kLaterFall = 0.8;
 // Vertical lines this many metres apart find what lies under an object, and it starts this far
 // above.
 static const double kProbeSpacing = 0.008, kDropHeight = 0.01;
@@ -67,13 +71,14 @@ static double rise_over(const TrueObject* upper, const TrueObject* lower) {
   return rise;
 }
 
-// Holds an object, turned at random, just above the others at a random spot within `radius`.
-static void hold_above(Draft* draft, TrueObject* object, double radius) {
+// Holds an object, turned at random, just above the others at a random spot.
+static void hold_above(Draft* draft, TrueObject* object, int round) {
+  double radius = kSpread * pow(draft->wanted, kSpreadPower) * (1 + kSpreadGrowth * round);
   const ExampleTruth* truth = &draft->truth;
   Vec3 axis = random_direction(&draft->random);
   Mat3 turn = rotation_from_vector(scale(axis, draft_uniform(draft, 0, M_PI)));
   Affine lowest = {turn, {0, 0, INFINITY}};
-  for (int spot = 0; spot < SPOTS; spot++) {
+  for (int spot = 0; spot < (round ? LATER_SPOTS : FIRST_SPOTS); spot++) {
     double out = radius * sqrt(draft_uniform(draft, 0, 1)),
            angle = draft_uniform(draft, 0, 2 * M_PI);
     Vec3 center = vec3(out * cos(angle), out * sin(angle), 0);
@@ -88,14 +93,10 @@ static void hold_above(Draft* draft, TrueObject* object, double radius) {
   object->pose = lowest;
 }
 
-static double drop_radius(const Draft* draft, int round) {
-  return kSpread * sqrt(draft->wanted) * (1 + kSpreadGrowth * round);
-}
-
 void layout_pile(Draft* draft) {
   for (int i = 0; i < draft->wanted; i++) {
     add_thing(draft, i);
-    hold_above(draft, &draft->truth.objects[i], drop_radius(draft, 0));
+    hold_above(draft, &draft->truth.objects[i], 0);
   }
 }
 
@@ -103,16 +104,21 @@ bool pile_settle(Draft* draft, Physics* physics) {
   ExampleTruth* truth = &draft->truth;
   bool* moved = NEW(draft->arena, bool, truth->object_count);
   int* strikes = NEW(draft->arena, int, truth->object_count);
-  for (int round = 0; round < MAX_ROUNDS; round++) {
-    physics_settle(physics);
-    bool is_in_sight = draft_look(draft);
+  physics_tumble(physics, kFirstFall);
+  for (int round = 1; round <= MAX_ROUNDS; round++) {
+    // Precise physics is slow, so it waits until all are in sight.
+    bool is_in_sight = draft_look(draft), any_fall = false;
+    if (is_in_sight) physics_settle(physics);
+    is_in_sight = is_in_sight && draft_look(draft);
     if (is_in_sight && physics_rests(physics, moved)) return true;
     for (int i = 0; i < truth->object_count; i++) {
       strikes[i] += is_in_sight && moved[i];
       if (truth->objects[i].pixels >= LEAST_PIXELS && strikes[i] <= MAX_STRIKES) continue;
-      hold_above(draft, &truth->objects[i], drop_radius(draft, round));
+      hold_above(draft, &truth->objects[i], round);
       strikes[i] = 0;
+      any_fall = true;
     }
+    if (any_fall) physics_tumble(physics, kLaterFall);
   }
   return false;
 }

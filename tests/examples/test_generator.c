@@ -1,0 +1,183 @@
+#include "examples/generator.h"
+#include "examples/physics.h"
+#include "examples/solids.h"
+#include "geometry/union.h"
+#include "scene_import/checks.h"
+#include "scene_import/import.h"
+#include "scene_import/mesh_file.h"
+
+static bool try_generate(Sandbox* box, ExampleOptions options, const char* folder,
+                         ExampleTruth* truth) {
+  return example_generate(box->arena, options, folder, truth, &box->error);
+}
+
+static ExampleTruth generate(Sandbox* box, ExampleOptions options, const char* folder) {
+  ExampleTruth truth = {0};
+  assert_succeeds(box, try_generate(box, options, folder, &truth));
+  return truth;
+}
+
+static void fail_on_warning(void* user, const char* message) {
+  (void)user;
+  fail_msg("%s", message);
+}
+
+static Observation observe(Sandbox* box) {
+  Observation observation = {0};
+  assert_succeeds(box,
+                  import_scene(box->arena, "scene.json", (ImportOptions){.warn = fail_on_warning},
+                               &observation, &box->error));
+  return observation;
+}
+
+static bool rests(Sandbox* box, ExampleTruth truth) {
+  truth.objects = COPY(box->arena, TrueObject, truth.objects, truth.object_count);
+  Physics* physics = physics_create(box->arena, &truth, &box->error);
+  return physics_rests(physics, NEW(box->arena, bool, truth.object_count));
+}
+
+// Mean distance, up to 2 cm each, from a sample of points under `pose` to a solid's surface.
+static double mean_distance(const Solid* solid, Affine pose, const Vec3* points, int count) {
+  enum { SAMPLES = 100 };
+  double sum = 0;
+  for (int i = 0; i < SAMPLES; i++) {
+    SurfacePoint nearest;
+    union_nearest(solid->hulls, solid->hull_count, transform(pose, points[i * count / SAMPLES]),
+                  NULL, 0, 0.02, &nearest);
+    sum += nearest.distance;
+  }
+  return sum / SAMPLES;
+}
+
+static void assert_flawed_view_of(const TrueObject* truth, const ObservedObject* seen) {
+  Affine to_own = affine_inverse(truth->pose), error = compose(to_own, seen->pose);
+  double noise = mean_distance(&truth->solid, to_own, seen->cloud.points, seen->cloud.count);
+  double warp =
+      mean_distance(&truth->solid, affine_identity(), seen->mesh.vertices, seen->mesh.vertex_count);
+  Vec3 middle = box_center(solid_bounds(&truth->solid, affine_identity()));
+  assert_string_equal(seen->name, truth->name);
+  assert_true(truth->pixels >= 300);
+  assert_true(noise > 0.0002 && noise < 0.0015);
+  assert_true(warp > 0.0003 && warp < 0.007);
+  assert_double_equal(distance(transform(error, middle), middle), 0.008, 0.0025);
+  assert_double_equal(rotation_angle(error.linear), radians(5), radians(1.6));
+}
+
+static void each_resting_kind_rests_and_matches_its_files(void** state) {
+  static const ExampleOptions kScenes[] = {
+      {"demo", 1, 0, 0}, {"tower", 2, 4, 0},    {"lean", 3, 0, 0},         {"nest", 4, 0, 0},
+      {"pile", 5, 6, 2}, {"overhang", 6, 0, 0}, {"counterweight", 7, 0, 0}};
+  for (size_t k = 0; k < sizeof kScenes / sizeof *kScenes; k++) {
+    ExampleTruth truth = generate(*state, kScenes[k], ".");
+    Observation seen = observe(*state);
+    assert_true(truth.at_rest && rests(*state, truth));
+    assert_int_equal(seen.view_count, imax(1, kScenes[k].views));
+    assert_int_equal(seen.object_count,
+                     kScenes[k].objects ? kScenes[k].objects : truth.object_count);
+    for (int i = 0; i < truth.object_count; i++)
+      assert_flawed_view_of(&truth.objects[i], &seen.objects[i]);
+  }
+}
+
+static void the_seed_decides_the_bytes(void** state) {
+  static const char* const kFiles[] = {"scene.json",    "truth.json", "depth0.png",
+                                       "mask0.png",     "color0.png", "meshes/box1.ply",
+                                       "truth.box1.ply"};
+  Sandbox* box = *state;
+  generate(box, (ExampleOptions){"tower", 8, 3, 1}, "a");
+  generate(box, (ExampleOptions){"tower", 8, 3, 1}, "b");
+  generate(box, (ExampleOptions){"tower", 9, 3, 1}, "c/deeper");
+  for (size_t i = 0; i < sizeof kFiles / sizeof *kFiles; i++) {
+    Bytes a = read_bytes(box, arena_format(box->arena, "a/%s", kFiles[i]));
+    Bytes b = read_bytes(box, arena_format(box->arena, "b/%s", kFiles[i]));
+    Bytes c = read_bytes(box, arena_format(box->arena, "c/deeper/%s", kFiles[i]));
+    assert_true(a.size == b.size && memcmp(a.data, b.data, a.size) == 0);
+    assert_false(a.size == c.size && memcmp(a.data, c.data, a.size) == 0);
+  }
+}
+
+static void overhangs_fall_without_their_heavy_part(void** state) {
+  for (int k = 0; k < 2; k++) {
+    ExampleTruth truth =
+        generate(*state, (ExampleOptions){k ? "counterweight" : "overhang", 1, 0, 0}, ".");
+    assert_true(observe(*state).objects[1].density == (k ? SOLID_DENSITY : 0));
+    truth.objects[truth.object_count - 1].solid.densities[0] = SOLID_DENSITY;
+    assert_false(rests(*state, truth));
+  }
+}
+
+static void the_floater_hangs_in_mid_air(void** state) {
+  Sandbox* box = *state;
+  ExampleTruth truth = generate(box, (ExampleOptions){"floating", 1, 0, 0}, ".");
+  assert_false(truth.at_rest || rests(box, truth));
+  Mesh surface;
+  assert_true(mesh_read(box->arena, box->arena, "truth.floater1.ply", 1, &surface, &box->error));
+  Box bounds = box_around(surface.vertices, surface.vertex_count);
+  assert_true(bounds.low.z > 0.1);
+
+  // The camera sees the table through the space under it.
+  const View* view = &observe(box).views[0];
+  Vec3 p = camera_project(&view->camera, vec3(box_center(bounds).x, box_center(bounds).y, 0.05));
+  long pixel = lround(p.y) * view->camera.width + lround(p.x);
+  assert_true(greater(view->depth[pixel], view->depth[pixel + 1]) > p.z + 0.03);
+}
+
+static void the_slope_is_steeper_than_friction_holds(void** state) {
+  ExampleTruth truth = generate(*state, (ExampleOptions){"slope", 1, 0, 0}, ".");
+  Observation seen = observe(*state);
+  double slope = acos(-dot(normalize(seen.gravity), seen.support.normal));
+  assert_true(!truth.at_rest && seen.has_gravity);
+  assert_true(tan(slope) > 2 * greater(seen.support_friction, seen.objects[0].friction));
+  assert_flawed_view_of(&truth.objects[0], &seen.objects[0]);
+  assert_double_equal(height_above(seen.support, truth.objects[0].pose.offset), 0, 1e-6);
+}
+
+// The surface and the hulls are built apart, and must enclose the same solid.
+static void surfaces_enclose_their_hulls(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Solid solids[] = {solid_box(arena, vec3(1, 2, 3)),
+                    solid_can(arena, 0.03, 0.1),
+                    solid_bottle(arena, 0.03, 0.15),
+                    solid_vessel(arena, 0.04, 0.08, 0.05),
+                    solid_bracket(arena, vec3(0.1, 0.08, 0.05), 0.02),
+                    solid_hammer(arena, vec3(0.05, 0.08, 0.03), 0.2, 0.02)};
+  for (size_t s = 0; s < sizeof solids / sizeof *solids; s++) {
+    const Mesh* mesh = &solids[s].surface;
+    Moments inside = {0};
+    for (int t = 0; t < mesh->triangle_count; t++) {
+      Vec3 corners[3];
+      for (int i = 0; i < 3; i++) corners[i] = mesh->vertices[mesh->triangles[t].v[i]];
+      inside = moments_add(inside, polygon_moments(corners, 3), 1);
+    }
+    MassProperties mass = solid_mass(arena, &solids[s]);
+    assert_double_equal(SOLID_DENSITY * inside.volume / mass.mass, 1, 1e-9);
+    assert_at(moments_center(inside), mass.center, 1e-9);
+  }
+}
+
+static void bad_options_are_refused(void** state) {
+  Sandbox* box = *state;
+  ExampleTruth truth;
+  assert_refused(box, try_generate(box, (ExampleOptions){"heap", 1, 0, 0}, ".", &truth), "pile");
+  assert_refused(box, try_generate(box, (ExampleOptions){"pile", 1, 121, 0}, ".", &truth),
+                 "6 to 120");
+  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 9, 0}, ".", &truth),
+                 "always 5");
+  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 0, 9}, ".", &truth), "1 to 8");
+  write_text("file", "in the way");
+  assert_false(try_generate(box, (ExampleOptions){"slope", 1, 0, 0}, "file", &truth));
+  assert_int_equal(box->error.kind, ERROR_OUTPUT);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(each_resting_kind_rests_and_matches_its_files),
+      SANDBOXED(the_seed_decides_the_bytes),
+      SANDBOXED(overhangs_fall_without_their_heavy_part),
+      SANDBOXED(the_floater_hangs_in_mid_air),
+      SANDBOXED(the_slope_is_steeper_than_friction_holds),
+      SANDBOXED(surfaces_enclose_their_hulls),
+      SANDBOXED(bad_options_are_refused),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
