@@ -42,10 +42,6 @@ void assert_contains_at(const char* text, const char* part, const char* file, in
     fail_msg("%s:%d: \"%s\" is not in \"%s\"", file, line, part, text ? text : "(null)");
 }
 
-void assert_succeeds(const Sandbox* box, bool succeeded) {
-  if (!succeeded) fail_msg("%s", box->error.message);
-}
-
 void write_text(const char* path, const char* text) {
   FILE* file = fopen(path, "wb");
   assert_non_null(file);

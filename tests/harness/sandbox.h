@@ -31,7 +31,9 @@ int sandbox_close(void** state);
 void assert_contains_at(const char* text, const char* part, const char* file, int line);
 
 /// Fails the test with the sandbox's error message, unless `succeeded`.
-void assert_succeeds(const Sandbox* box, bool succeeded);
+static inline void assert_succeeds(const Sandbox* box, bool succeeded) {
+  if (!succeeded) fail_msg("%s", box->error.message);
+}
 
 void write_text(const char* path, const char* text);
 const char* read_text(Arena* arena, const char* path);

@@ -87,24 +87,37 @@ static void test_an_object_can_be_dropped(void** state) {
   assert_near(center(play, play.top).z, start.z, 1e-3);
 }
 
-// Friction holds it against 0.6 of its weight, and lets it slide on the table at 0.9.
+// Leads the box 10 cm along y in 2 s, as a compliant arm would. Returns the mean force in weights.
+static double lead(Playground play) {
+  const double speed = 0.05, frequency = 40;
+  double step = play.model->opt.timestep, mass = play.model->body_mass[play.top];
+  double start = center(play, play.top).y, before = start, impulse = 0;
+  mjtNum* push = ROW(play.data->xfrc_applied, play.top, 6);
+  for (int i = 0; i * step < 2; i++) {
+    double y = center(play, play.top).y, lag = start + speed * i * step - y;
+    push[1] = mass * frequency * (frequency * lag + 2 * (speed - (y - before) / step));
+    impulse += push[1] * step;
+    before = y;
+    run(play, step);
+  }
+  push[1] = 0;
+  return impulse / (2 * 9.81 * mass);
+}
+
+// On the table, friction of 0.8 holds it against 0.6 of its weight, and takes 0.8 when it slides.
 static void test_an_object_can_be_pushed(void** state) {
   Playground play = fit_and_load(*state, "out/scene.xml");
   move_top(play, vec3(-0.15, 0, 0.002 - 2 * center(play, play.base).z));
   assert_comes_to_rest(play);
   Vec3 start = center(play, play.top);
-  mjtNum* push = ROW(play.data->xfrc_applied, play.top, 6);
-  double weight = 9.81 * play.model->body_mass[play.top];
-
-  push[1] = 0.6 * weight;
+  ROW(play.data->xfrc_applied, play.top, 6)[1] = 0.6 * 9.81 * play.model->body_mass[play.top];
   run(play, 0.3);
   assert_true(distance(center(play, play.top), start) < 1e-3);
-  push[1] = 0.9 * weight;
-  run(play, 0.3);
-  push[1] = 0;
+
+  assert_near(lead(play), 0.8, 0.05);
   assert_comes_to_rest(play);
   Vec3 moved = sub(center(play, play.top), start);
-  assert_near(moved.y, 0.065, 0.035);
+  assert_near(moved.y, 0.095, 0.005);
   assert_near(moved.z, 0, 1e-3);
 }
 
