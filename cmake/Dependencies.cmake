@@ -21,3 +21,9 @@ atrest_find(qhull libqhull_r/qhull_ra.h qhull_r)
 if(ATREST_TESTS)
   atrest_find(cmocka cmocka.h cmocka)
 endif()
+
+# Under AddressSanitizer, mjsan.h takes MuJoCo itself to be instrumented, in a syntax that GCC
+# refuses. Defining its guard leaves it out.
+if(ATREST_SANITIZE)
+  target_compile_definitions(mujoco::mujoco INTERFACE MUJOCO_INCLUDE_MJSAN_H_)
+endif()
