@@ -176,7 +176,7 @@ bool mesh_read(Arena* arena, Arena* scratch, const char* path, double unit, Mesh
   const char* format = NULL;
   const struct aiScene* scene = NULL;
   if (!file_read(scratch, path, &bytes, error) ||
-      !mesh_format_check(path, &bytes, &format, error) ||
+      !mesh_format_check(scratch, path, &bytes, &format, error) ||
       !parse(scratch, bytes, format, &scene, error) ||
       !merge(scratch, find_instances(scratch, scene), unit, mesh, error)) {
     return false;

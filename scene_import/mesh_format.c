@@ -155,15 +155,29 @@ static bool ply_skip_binary(Bytes* body, PlyProperty property, bool big_endian) 
   return true;
 }
 
+// In text, each vertex or face is a line. Assimp also ends one at a zero byte or a form feed.
+static bool ply_skip_line(Bytes* body, const PlyElement* element) {
+  Bytes line = take_line(body);
+  if (memchr(line.data, 0, line.size) || memchr(line.data, '\f', line.size)) return false;
+  for (int p = 0; p < element->property_count; p++) {
+    if (!ply_skip_text(&line, element->properties[p])) return false;
+  }
+  return true;
+}
+
+static bool ply_skip_record(Bytes* body, const PlyElement* element, bool big_endian) {
+  for (int p = 0; p < element->property_count; p++) {
+    if (!ply_skip_binary(body, element->properties[p], big_endian)) return false;
+  }
+  return true;
+}
+
 static bool ply_skip_element(Bytes* body, const PlyLayout* layout, const PlyElement* element) {
   if (element->count > body->size) return false;
   for (uint64_t i = 0; i < element->count; i++) {
-    for (int p = 0; p < element->property_count; p++) {
-      bool present = layout->is_text
-                         ? ply_skip_text(body, element->properties[p])
-                         : ply_skip_binary(body, element->properties[p], layout->big_endian);
-      if (!present) return false;
-    }
+    bool is_there = layout->is_text ? ply_skip_line(body, element)
+                                    : ply_skip_record(body, element, layout->big_endian);
+    if (!is_there) return false;
   }
   return true;
 }
@@ -219,7 +233,20 @@ static bool check_obj(Bytes bytes, Error* error) {
   return true;
 }
 
-bool mesh_format_check(const char* path, Bytes* bytes, const char** format, Error* error) {
+// Assimp skips an OBJ's indented lines without a word.
+static Bytes unindent(Arena* arena, Bytes text) {
+  if (!strstr(text.data, "\n ") && !strstr(text.data, "\n\t")) return text;
+  char* flush = NEW(arena, char, text.size + 1);
+  size_t size = 0;
+  for (size_t i = 0; i < text.size; i++) {
+    bool starts_line = size == 0 || flush[size - 1] == '\n';
+    if (!starts_line || (text.data[i] != ' ' && text.data[i] != '\t')) flush[size++] = text.data[i];
+  }
+  return (Bytes){flush, size};
+}
+
+bool mesh_format_check(Arena* arena, const char* path, Bytes* bytes, const char** format,
+                       Error* error) {
   Bytes text = bytes_skip_bom(*bytes);
   if (text.size) *bytes = text;
   Bytes first_word = take_word(&text);
@@ -240,7 +267,9 @@ bool mesh_format_check(const char* path, Bytes* bytes, const char** format, Erro
   }
   if (path_has_extension(path, ".obj")) {
     *format = "obj";
-    return check_obj(*bytes, error);
+    if (!check_obj(*bytes, error)) return false;
+    *bytes = unindent(arena, *bytes);
+    return true;
   }
   if (path_has_extension(path, ".ply") || path_has_extension(path, ".glb")) {
     return fail_truncated(error, "it does not begin as its format should");

@@ -6,7 +6,8 @@
 #include "core/error.h"
 #include "scene_import/file.h"
 
-/// Sets `format` to "obj", "glb", "ply" or "stl", and narrows `bytes` to what Assimp should see.
-bool mesh_format_check(const char* path, Bytes* bytes, const char** format, Error* error);
+/// Sets `format` to "obj", "glb", "ply" or "stl", and `bytes` to what Assimp should see.
+bool mesh_format_check(Arena* arena, const char* path, Bytes* bytes, const char** format,
+                       Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_MESH_FORMAT_H_

@@ -69,7 +69,7 @@ static void a_messy_obj_is_cleaned(void** state) {
              "\xef\xbb\xbfv 0 0 0\r\nmtllib missing.mtl\r\no one\r\nusemtl gone\r\n"
              "v 1 0 0\r\nv 0 1 0\r\nv 2 0 0\r\nv 9 9 9\r\n"
              "f 1 2 3\r\nf 1 1 2\r\nf 1 2 4\r\nl 1 5\r\n"
-             "o two\r\nv 1 -0 0\r\nv 1 1 0\r\nv 0 1 0\r\nf -3 -2 -1");
+             "o two\r\nv 1 -0 0\r\n\t v 1 1 0\r\nv 0 1 0\r\nf -3 -2 -1");
   Mesh mesh;
   assert_true(load(*state, "a.obj", 1, &mesh));
   assert_int_equal(mesh.vertex_count, 4);
@@ -138,6 +138,13 @@ static void broken_meshes_are_refused_by_cause(void** state) {
   }
   write_text_ply(*state, "0 0 0\n1 0 0\n0 1 0\n4 0 1 2 70000\n");
   assert_refused(*state, load(*state, "a.ply", 1, &mesh), "vertex that is not there");
+
+  // A file whose length was written, but not all of its data.
+  write_text_ply(*state, "0 0 0\n1 0 0\n0 1.000 0\n3 0 1 2\n");
+  Bytes holed = read_bytes(*state, "a.ply");
+  *(char*)strrchr(holed.data, '.') = '\0';
+  write_bytes("a.ply", holed);
+  assert_refused(*state, load(*state, "a.ply", 1, &mesh), "damaged");
 }
 
 int main(void) {
