@@ -7,7 +7,7 @@ enum { HOLES = 25, HOLE_RADIUS = 5 };
 // Neighbours this many metres apart lie across an edge, where this share of pixels fly in between.
 static const double kEdgeStep = 0.015, kFlyingShare = 0.25;
 // Share of the pixels just outside an object that its mask takes.
-static const double kBleedShare = 0.5;
+static const double kBleedShare = 0.33;
 
 // A prior's longest edge in metres, short enough for it to bend smoothly.
 static const double kLongestEdge = 0.03;

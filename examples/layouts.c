@@ -79,7 +79,7 @@ void layout_lean(Draft* draft) {
   for (int i = 0; i < 3; i++)
     add_leaning_plank(draft, size_about(draft, 0.195, 0.07, 0.015), edges[i]);
   add_can(draft, 0.028, 0.08, at(0, 0.07, box.z));
-  look_from(draft, 70, 20);
+  look_from(draft, 78, 15);
 }
 
 void layout_nest(Draft* draft) {
