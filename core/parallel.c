@@ -16,9 +16,9 @@ static void run_job(void* context) {
 
 void parallel_for(int threads, int count, Task task, void* context) {
   int failures = 0;
-  if (threads <= 0) threads = omp_get_max_threads();
-#pragma omp parallel for num_threads(threads) schedule(dynamic) \
-    reduction(+ : failures) if (count > 1)
+
+#pragma omp parallel for num_threads(threads > 0 ? threads : omp_get_max_threads()) \
+    schedule(dynamic) reduction(+ : failures) if (count > 1)
   for (int i = 0; i < count; i++) {
     Job job = {.task = task, .context = context, .index = i};
     failures += !guarded(run_job, &job);

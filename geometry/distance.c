@@ -6,7 +6,8 @@
 static const double kTouching = 1e-9;
 enum { MAX_ITERATIONS = 64 };
 
-// Points of the difference b − a, with the point of `a` behind each, and the nearest point's weights.
+// Points of the difference b − a, with the point of `a` behind each, and the nearest point's
+// weights.
 typedef struct {
   Vec3 corner[4], on_a[4];
   double weight[4];
@@ -53,7 +54,7 @@ static Vec3 reduce(Simplex* simplex) {
 Separation convex_separation(Convex a, Convex b, double reach) {
   Vec3 start = add(a.points[0], a.shift), v = sub(add(b.points[0], b.shift), start);
   Simplex simplex = {{v}, {start}, {1}, 1};
-  for (int i = 0; i < MAX_ITERATIONS; i++) {
+  for (int i = 0; i < MAX_ITERATIONS && simplex.count < 4; i++) {
     double length = norm(v);
     if (length < kTouching) return (Separation){0};
     Vec3 on_a = support(a, v), corner = sub(support(b, neg(v)), on_a);
@@ -69,7 +70,8 @@ Separation convex_separation(Convex a, Convex b, double reach) {
     v = nearer;
   }
   Vec3 point = {0};
-  for (int k = 0; k < simplex.count; k++) point = add_scaled(point, simplex.on_a[k], simplex.weight[k]);
+  for (int k = 0; k < simplex.count; k++)
+    point = add_scaled(point, simplex.on_a[k], simplex.weight[k]);
   return (Separation){norm(v), normalize(v), {point, add(point, v)}};
 }
 
@@ -85,7 +87,8 @@ static void ccd_support(const void* object, const ccd_vec3_t* direction, ccd_vec
 static void ccd_center(const void* object, ccd_vec3_t* result) {
   const Hull* hull = object;
   Vec3 p = {0};
-  for (int i = 0; i < hull->vertex_count; i++) p = add_scaled(p, hull->vertices[i], 1.0 / hull->vertex_count);
+  for (int i = 0; i < hull->vertex_count; i++)
+    p = add_scaled(p, hull->vertices[i], 1.0 / hull->vertex_count);
   ccdVec3Set(result, p.x, p.y, p.z);
 }
 
@@ -106,7 +109,8 @@ Vec3 overlap_normal(const Hull* a, const Hull* b) {
   // The portal finds crossing edges, but leans toward the line of centres; faces are exact.
   double widest = gap_along(convex_of(a), convex_of(b), best);
   for (int f = 0; f < a->face_count + b->face_count; f++) {
-    Vec3 normal = f < a->face_count ? a->planes[f].normal : neg(b->planes[f - a->face_count].normal);
+    Vec3 normal =
+        f < a->face_count ? a->planes[f].normal : neg(b->planes[f - a->face_count].normal);
     double gap = gap_along(convex_of(a), convex_of(b), normal);
     if (gap > widest) {
       widest = gap;

@@ -12,7 +12,9 @@ typedef struct {
   Vec3 shift;
 } Convex;
 
-static inline Convex convex_of(const Hull* hull) { return (Convex){hull->vertices, hull->vertex_count, {0, 0, 0}}; }
+static inline Convex convex_of(const Hull* hull) {
+  return (Convex){hull->vertices, hull->vertex_count, {0, 0, 0}};
+}
 
 typedef struct {
   double distance;  ///< 0 if they touch or overlap, and then the rest means nothing

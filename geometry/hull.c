@@ -2,6 +2,7 @@
 
 #include <libqhull_r/qhull_ra.h>
 #include <stdio.h>
+#include <string.h>
 
 static void release_qhull(void* object) {
   qhT* qh = object;
@@ -17,19 +18,21 @@ static void close_file(void* file) {
 // Copies the triangulated facets out of Qhull.
 static void read_facets(qhT* qh, const Vec3* points, int* slots, Hull* hull) {
   facetT* facet;
-  vertexT *vertex, **vertexp;
+
   FORALLfacets {
     if (qh_setsize(qh, facet->vertices) != 3 || !facet->normal) continue;
+    vertexT* corners[3];
+    memcpy((void*)corners, facet->vertices->e, sizeof corners);
     Triangle face = {0};
-    int corner = 0;
-    FOREACHvertex_(facet->vertices) {
-      int source = qh_pointid(qh, vertex->point);
+
+    for (int corner = 0; corner < 3; corner++) {
+      int source = qh_pointid(qh, corners[corner]->point);
       if (!slots[source]) {
         hull->sources[hull->vertex_count] = source;
         hull->vertices[hull->vertex_count] = points[source];
         slots[source] = ++hull->vertex_count;
       }
-      face.v[corner++] = slots[source] - 1;
+      face.v[corner] = slots[source] - 1;
     }
     Vec3 normal = vec3(facet->normal[0], facet->normal[1], facet->normal[2]);
     if (!facet->toporient) {

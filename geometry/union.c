@@ -56,7 +56,7 @@ static Moments subtract(Arena* arena, Facet facet, const Hull* hulls, int cutter
     memcpy(inside, facet.corners, (size_t)facet.count * sizeof(Vec3));
     count = polygon_clip_all(inside, facet.count, planes, plane_count);
   }
-  if (polygon_area(inside, count) < kLeastArea) {
+  if (count == 0 || polygon_area(inside, count) < kLeastArea) {
     PUSH(arena, *outside, facet);
     return (Moments){0};
   }

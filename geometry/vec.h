@@ -170,7 +170,7 @@ double rotation_angle(Mat3 rotation);
 /// The rotation nearest to `m`, which has a positive determinant.
 Mat3 nearest_rotation(Mat3 m);
 Mat3 rotation_from_quat(Quat q);
-Quat quat_from_rotation(Mat3 rotation);
+Quat quat_from_rotation(Mat3 m);
 /// Eigenvalues of a symmetric matrix, largest first, and its eigenvectors as a rotation's columns.
 Vec3 symmetric_eigen(Mat3 m, Mat3* vectors);
 /// The mean of the points, and their principal axes as a rotation's columns, the longest first.

@@ -7,9 +7,9 @@ static const double kPress = 0.01e-3;
 // A foot's base, inside its host: wide and shallow, so that things slide over it.
 static const double kBaseRadius = 3e-3, kBaseDepth = 1e-3;
 // A pointed foot needs a landing this wide, and this level, lest it slip off an edge.
-static const double kLandingRadius = 0.4e-3, kLandingSlope = 0.06;
-// To find such a landing, a foot may move this far from its contact.
-static const double kNudge = 1e-3;
+static const double kLandingRadius = 0.25e-3, kLandingSlope = 0.06;
+// To find such a landing, a foot may move this far from its contact, or twice that.
+static const double kNudge = 0.6e-3;
 // Without one, it gets a flat tip of this radius.
 static const double kTipRadius = 0.5e-3;
 // No foot stands out of its host by more than this.
@@ -39,7 +39,8 @@ static Vec3 nearest_in(const Hull* hull, Vec3 p) {
 // A patch of the support's top around a point, as a hull.
 static Hull support_patch(Arena* arena, Vec3 point, Mat3 frame) {
   Vec3 corners[BASE_CORNERS + 1] = {add_scaled(point, frame.z, -0.1)};
-  for (int k = 0; k < BASE_CORNERS; k++) corners[k + 1] = add(point, around(frame, 0.1, k, BASE_CORNERS));
+  for (int k = 0; k < BASE_CORNERS; k++)
+    corners[k + 1] = add(point, around(frame, 0.1, k, BASE_CORNERS));
   Hull patch;
   hull_build(arena, corners, BASE_CORNERS + 1, &patch);
   return patch;
@@ -48,7 +49,10 @@ static Hull support_patch(Arena* arena, Vec3 point, Mat3 frame) {
 static Stance stance_of(Arena* arena, const Estimate* estimate, const Contact* contact, int side) {
   const EstimatedBody* body = &estimate->bodies[contact->body[side]];
   const Affine to_body = affine_inverse(body->pose);
-  Stance stance = {contact->body[side], contact->hull[side], &body->hulls[contact->hull[side]], {0},
+  Stance stance = {contact->body[side],
+                   contact->hull[side],
+                   &body->hulls[contact->hull[side]],
+                   {0},
                    transform(to_body, contact->point[side]),
                    frame_around(mat_apply(to_body.linear, scale(contact->normal, side ? -1 : 1)))};
   if (contact->body[!side] == SUPPORT_BODY) {
@@ -56,7 +60,8 @@ static Stance stance_of(Arena* arena, const Estimate* estimate, const Contact* c
     stance.target = hull_transform(arena, &patch, to_body);
   } else {
     const EstimatedBody* other = &estimate->bodies[contact->body[!side]];
-    stance.target = hull_transform(arena, &other->hulls[contact->hull[!side]], compose(to_body, other->pose));
+    stance.target =
+        hull_transform(arena, &other->hulls[contact->hull[!side]], compose(to_body, other->pose));
   }
   return stance;
 }
@@ -66,16 +71,19 @@ static bool find_landing(const Stance* stance, Vec3 p, Vec3* tip) {
   const Vec3 normal = stance->frame.z;
   Span span;
   for (int k = 0; k <= BASE_CORNERS; k++) {  // the rim, and last the middle
-    Vec3 from = add(p, around(stance->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
+    Vec3 from =
+        add(p, around(stance->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
     if (!hull_clip_line(&stance->target, from, normal, &span) || span.enter_face < 0) return false;
-    if (dot(stance->target.planes[span.enter_face].normal, normal) > -cos(kLandingSlope)) return false;
+    if (dot(stance->target.planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
+      return false;
   }
   *tip = add_scaled(p, normal, span.enter + kPress);
   return distance(*tip, nearest_in(stance->host, *tip)) <= kTallest;
 }
 
 // Joins the tip to a base inside the host.
-static bool make_foot(Arena* arena, const Stance* stance, const Vec3* tip, int tip_count, Foot* foot) {
+static bool make_foot(Arena* arena, const Stance* stance, const Vec3* tip, int tip_count,
+                      Foot* foot) {
   Vec3 corners[2 * BASE_CORNERS + 1], middle = {0}, inside = {0};
   int count = 0;
   *foot = (Foot){.body = stance->body, .host = stance->hull};
@@ -88,13 +96,17 @@ static bool make_foot(Arena* arena, const Stance* stance, const Vec3* tip, int t
     inside = add_scaled(inside, stance->host->vertices[i], 1.0 / stance->host->vertex_count);
   }
   Vec3 base = add_scaled(middle, stance->frame.z, -foot->height - kBaseDepth);
-  for (int k = 0; k < BASE_CORNERS; k++) corners[count++] = nearest_in(stance->host, add(base, around(stance->frame, kBaseRadius, k, BASE_CORNERS)));
-  corners[count++] = lerp(nearest_in(stance->host, base), inside, lesser(1, kBaseRadius / distance(base, inside)));
+  for (int k = 0; k < BASE_CORNERS; k++)
+    corners[count++] =
+        nearest_in(stance->host, add(base, around(stance->frame, kBaseRadius, k, BASE_CORNERS)));
+  corners[count++] =
+      lerp(nearest_in(stance->host, base), inside, lesser(1, kBaseRadius / distance(base, inside)));
   return hull_build(arena, corners, count, &foot->hull);
 }
 
 static bool pointed_foot(Arena* arena, const Stance* stance, int nudge, Foot* foot) {
-  Vec3 tip, p = add(stance->point, around(stance->frame, nudge ? kNudge : 0, nudge, NUDGES));
+  Vec3 tip, p = add(stance->point,
+                    around(stance->frame, kNudge * ceil((double)nudge / NUDGES), nudge, NUDGES));
   return find_landing(stance, p, &tip) && make_foot(arena, stance, &tip, 1, foot);
 }
 
@@ -102,10 +114,12 @@ static bool pointed_foot(Arena* arena, const Stance* stance, int nudge, Foot* fo
 static bool flat_foot(Arena* arena, const Stance* stance, Foot* foot) {
   const Vec3 normal = stance->frame.z;
   Vec3 tip[3];
-  for (int k = 0; k < 3; k++) tip[k] = add(stance->point, around(stance->frame, 2 * kTipRadius, k, 3));
+  for (int k = 0; k < 3; k++)
+    tip[k] = add(stance->point, around(stance->frame, 2 * kTipRadius, k, 3));
   double advance = -kTallest;
   for (int i = 0; i < 20; i++) {
-    Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)}, convex_of(&stance->target), INFINITY);
+    Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)},
+                                         convex_of(&stance->target), INFINITY);
     if (apart.distance < 1e-8) break;
     advance += apart.distance / greater(dot(apart.normal, normal), 0.2);
     if (advance > 2 * kTallest) return false;
@@ -119,9 +133,10 @@ static bool bridge(Arena* arena, const Estimate* estimate, const Contact* contac
   const bool on_support = contact->body[0] == SUPPORT_BODY;
   const int upper = on_support || contact->normal.z >= 0, hosts = on_support ? 1 : 2;
   Stance stances[2];
-  for (int i = 0; i < hosts; i++) stances[i] = stance_of(arena, estimate, contact, i ? !upper : upper);
+  for (int i = 0; i < hosts; i++)
+    stances[i] = stance_of(arena, estimate, contact, i ? !upper : upper);
   for (int i = 0; i < hosts; i++) {
-    for (int nudge = 0; nudge <= NUDGES; nudge++) {
+    for (int nudge = 0; nudge <= 2 * NUDGES; nudge++) {
       if (pointed_foot(arena, &stances[i], nudge, foot)) return true;
     }
   }

@@ -11,8 +11,10 @@ static const double kImpedanceRatio = 10;
 // The shortest time constant that the step allows, in seconds; overdamped, so stacks do not sway.
 static const double kContactTime = 0.004;
 static const double kContactDamping = 5;
-// Nearly rigid at any depth: soft friction creeps on slopes.
-static const double kImpedance = 0.999;
+// Nearly rigid, since soft friction creeps on slopes, but only from this depth on, in metres. A
+// light contact then stays closed and takes little friction; a rigid one opens and shuts, and the
+// body walks.
+static const double kFirstImpedance = 0.5, kImpedance = 0.9999, kImpedanceWidth = 2e-6;
 // Our contact settings outweigh those of a geom that we touch. A priority would do that too, but
 // would also hide a gripper's friction.
 static const double kContactWeight = 1000;
@@ -49,7 +51,9 @@ void physics_set_options(mjSpec* spec, const SceneParts* scene) {
 void physics_set_contact(mjsGeom* geom) {
   geom->solref[0] = kContactTime;
   geom->solref[1] = kContactDamping;
-  geom->solimp[0] = geom->solimp[1] = kImpedance;
+  geom->solimp[0] = kFirstImpedance;
+  geom->solimp[1] = kImpedance;
+  geom->solimp[2] = kImpedanceWidth;
   geom->solmix = kContactWeight;
 }
 

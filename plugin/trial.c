@@ -2,6 +2,10 @@
 
 #include "plugin/verdict.h"
 
+// A body that settles farther than this, in metres, has left its feet. It may rest, but with no
+// margin that anyone has checked, so it is worth seating again.
+static const double kSurprise = 0.15e-3;
+
 typedef struct {
   Arena* arena;
   const SceneParts* parts;
@@ -46,8 +50,8 @@ static void judge(Arena* arena, const Simulation* settling, const Simulation* ch
   for (int b = 0; b < count; b++) {
     Verdict verdict = verdict_for(arena, &trial->parts, b, settling, check);
     trial->objects[b] = verdict.report;
-    trial->moved[b] = verdict.moved;
-    trial->moved_count += verdict.moved;
+    trial->moved[b] = verdict.moved || verdict.report.settling > kSurprise;
+    trial->moved_count += trial->moved[b];
     trial->unproven_count += !verdict.passes;
     trial->worst_forecast = greater(trial->worst_forecast, verdict.report.forecast);
   }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/kdtree.h"
+#include "geometry/polygon.h"
 #include "geometry/union.h"
 #include "solver/tuning.h"
 
@@ -18,7 +19,8 @@ Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights) {
 
 Vec3 anchor_position(Anchor anchor, const Vec3* vertices) {
   Vec3 p = {0};
-  for (int k = 0; k < anchor.count; k++) p = add_scaled(p, vertices[anchor.vertex[k]], anchor.weight[k]);
+  for (int k = 0; k < anchor.count; k++)
+    p = add_scaled(p, vertices[anchor.vertex[k]], anchor.weight[k]);
   return p;
 }
 
@@ -28,7 +30,9 @@ bool body_rebuild(Body* body) {
   for (int h = 0; h < body->hull_count; h++) {
     int first = body->first_vertex[h];
     Hull* hull = &body->hulls[h];
-    if (!hull_build(body->hull_memory, body->vertices + first, body->first_vertex[h + 1] - first, hull)) return false;
+    if (!hull_build(body->hull_memory, body->vertices + first, body->first_vertex[h + 1] - first,
+                    hull))
+      return false;
     for (int i = 0; i < hull->vertex_count; i++) hull->sources[i] += first;
     body->box = box_join(body->box, hull->box);
   }
@@ -44,9 +48,11 @@ static void add_link(Arena* arena, Body* body, int vertex, Anchor to) {
 }
 
 // Links a vertex to the nearest point of a hull's faces, if there is one within reach.
-static void link_to_hull(Arena* arena, Body* body, int vertex, const Hull* hull, const Facing* facing, double reach) {
+static void link_to_hull(Arena* arena, Body* body, int vertex, const Hull* hull,
+                         const Facing* facing, double reach) {
   SurfacePoint found;
-  if (!union_nearest(hull, 1, body->vertices[vertex], facing, facing != NULL, reach, &found)) return;
+  if (!union_nearest(hull, 1, body->vertices[vertex], facing, facing != NULL, reach, &found))
+    return;
   add_link(arena, body, vertex, anchor_on_face(hull, found.face, found.weights));
 }
 
@@ -58,10 +64,13 @@ static void link_hull(Arena* arena, Body* body, int h) {
   for (int i = 0; i < hull->vertex_count; i++) {
     const int vertex = hull->sources[i];
     Neighbor found[4];
-    int count = kdtree_nearest(&tree, (KdQuery){.point = hull->vertices[i], .reach = INFINITY}, 4, found);
-    for (int k = 1; k < count; k++) add_link(arena, body, vertex, anchor_at(hull->sources[found[k].index]));
+    int count =
+        kdtree_nearest(&tree, (KdQuery){.point = hull->vertices[i], .reach = INFINITY}, 4, found);
+    for (int k = 1; k < count; k++)
+      add_link(arena, body, vertex, anchor_at(hull->sources[found[k].index]));
     for (int side = -1; side <= 1; side += 2) {
-      link_to_hull(arena, body, vertex, hull, &(Facing){scale(frame.linear.z, side), 0.7}, kThinWall);
+      link_to_hull(arena, body, vertex, hull, &(Facing){scale(frame.linear.z, side), 0.7},
+                   kThinWall);
     }
     for (int other = 0; other < body->hull_count; other++) {
       if (other != h) link_to_hull(arena, body, vertex, &body->hulls[other], NULL, kSeamReach);
@@ -80,13 +89,15 @@ static void take_prior(Arena* arena, Body* body, const Surface* surface) {
   body->prior_count = imin(surface->sample_count, kLeastPriorSamples + body->vertex_count);
   body->prior_samples = NEW(arena, Vec3, body->prior_count);
   body->prior_normals = COPY(arena, Vec3, surface->normals, body->prior_count);
-  for (int i = 0; i < body->prior_count; i++) body->prior_samples[i] = sub(surface->samples[i], body->center);
+  for (int i = 0; i < body->prior_count; i++)
+    body->prior_samples[i] = sub(surface->samples[i], body->center);
 }
 
 void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
   body->hull_count = hulls.count;
   body->first_vertex = NEW(arena, int, hulls.count + 1);
-  for (int h = 0; h < hulls.count; h++) body->first_vertex[h + 1] = body->first_vertex[h] + hulls.items[h].vertex_count;
+  for (int h = 0; h < hulls.count; h++)
+    body->first_vertex[h + 1] = body->first_vertex[h] + hulls.items[h].vertex_count;
   body->vertex_count = body->first_vertex[hulls.count];
   body->vertices = NEW(arena, Vec3, body->vertex_count);
   body->hulls = NEW(arena, Hull, hulls.count);
@@ -108,25 +119,79 @@ void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
   for (int h = 0; h < hulls.count; h++) link_hull(arena, body, h);
 }
 
+// The part of a hull below a plane, and a little more.
+static bool hull_below(Arena* arena, const Hull* hull, Plane plane, Hull* part) {
+  LIST(Vec3) points = {0};
+  plane.offset -= kSeamOverlap;
+  for (int f = 0; f < hull->face_count; f++) {
+    const int* v = hull->faces[f].v;
+    Vec3 corners[3] = {hull->vertices[v[0]], hull->vertices[v[1]], hull->vertices[v[2]]},
+         kept[POLYGON_MAX_CORNERS];
+    for (int k = polygon_clip(corners, 3, plane, kept) - 1; k >= 0; k--)
+      PUSH(arena, points, kept[k]);
+  }
+  return hull_approximate(arena, points.items, points.count, kHullTolerance / 10, kSoleHullVertices,
+                          part);
+}
+
+void body_divide(Arena* arena, Arena* scratch, Body* body) {
+  Moments moments = hull_moments(&body->hulls[0]);
+  Mat3 axes;
+  symmetric_eigen(mat_add(moments.second, outer(neg(moments.first), moments_center(moments))),
+                  &axes);
+  Plane middle = plane_through(moments_center(moments), axes.x);
+  Hulls hulls = {NEW(scratch, Hull, body->hull_count + 1), body->hull_count + 1, 0};
+  for (int h = 1; h < body->hull_count; h++) hulls.items[h + 1] = body->hulls[h];
+  if (!hull_below(scratch, &body->hulls[0], middle, &hulls.items[0]) ||
+      !hull_below(scratch, &body->hulls[0], plane_flip(middle), &hulls.items[1]))
+    return;
+
+  // The present shape becomes the prior.
+  Surface surface = {.samples = body->prior_samples,
+                     .normals = body->prior_normals,
+                     .sample_count = body->prior_count};
+  for (int i = 0; i < body->prior_count; i++)
+    surface.samples[i] = transform(body->map, surface.samples[i]);
+  body->prior_pose = body_placement(body);
+  body->links.count = 0;
+  body_start(arena, body, &surface, hulls);
+}
+
+Affine body_placement(const Body* body) {
+  return compose(body->map, compose((Affine){mat_identity(), neg(body->center)}, body->prior_pose));
+}
+
 void body_reset_densities(Body* body) {
   for (int h = 0; h < body->hull_count; h++) body->densities[h] = body->prior_density;
 }
 
-MassProperties body_mass(const Body* body) { return mass_properties(body->shares, body->densities, body->hull_count); }
+MassProperties body_mass(const Body* body) {
+  return mass_properties(body->shares, body->densities, body->hull_count);
+}
 
 void body_weigh(Body* body, Arena* scratch) {
   const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
   for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
-  body_keep_mass(body);
+  body_limit_densities(body);
 }
 
-void body_keep_mass(Body* body) {
+void body_limit_densities(Body* body) {
+  Moments solid = {0};
+  for (int h = 0; h < body->hull_count; h++) solid = moments_add(solid, body->shares[h], 1);
+  const MassProperties now = body_mass(body);
+
+  // Mixing with the even body of the same mass draws the centre back along a line.
+  double shift = distance(now.center, moments_center(solid)), reach = 0;
+  for (int i = 0; i < body->vertex_count; i++)
+    reach = greater(reach, distance(body->vertices[i], moments_center(solid)));
+  if (shift > kFarthestCenter * reach) {
+    double even = now.mass / solid.volume;
+    for (int h = 0; h < body->hull_count; h++)
+      body->densities[h] = even + (body->densities[h] - even) * kFarthestCenter * reach / shift;
+  }
   if (body->object->mass <= 0) return;
-  double volume = 0;
-  for (int h = 0; h < body->hull_count; h++) volume += body->shares[h].volume;
-  body->prior_density = body->object->mass / volume;
-  double factor = body->object->mass / body_mass(body).mass;
-  for (int h = 0; h < body->hull_count; h++) body->densities[h] *= factor;
+  body->prior_density = body->object->mass / solid.volume;
+  for (int h = 0; h < body->hull_count; h++) body->densities[h] *= body->object->mass / now.mass;
 }
 
 static int ascending(const void* a, const void* b) {
@@ -138,7 +203,8 @@ double body_fit(const Body* body, Arena* scratch) {
   double* distances = NEW(scratch, double, body->points.count);
   for (int i = 0; i < body->points.count; i++) {
     SurfacePoint found;
-    union_nearest(body->hulls, body->hull_count, body->points.items[i].position, NULL, 0, 2 * body->radius, &found);
+    union_nearest(body->hulls, body->hull_count, body->points.items[i].position, NULL, 0,
+                  2 * body->radius, &found);
     distances[i] = found.distance;
   }
   qsort(distances, (size_t)body->points.count, sizeof(double), ascending);

@@ -26,21 +26,22 @@ typedef struct {
 /// Everything is in the model's frame.
 typedef struct {
   const ObservedObject* object;
-  SeenPoints points;
+  SeenPoints points, outline;
 
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend
   Vec3 center;
   double radius;
-  Vec3* rest;  ///< each vertex's place in it, from `center`
+  Vec3* rest;                           ///< each vertex's place in it, from `center`
   Vec3 *prior_samples, *prior_normals;  ///< on its surface, from `center`
   int prior_count;
   LIST(Link) links;
+  double stiffness;  ///< above 0, the vertices keep that many times closer to their mapped places
 
   // The unknowns.
   Vec3* vertices;
   int vertex_count;
-  Affine map;  ///< takes `rest` near to `vertices`: the pose, and what stretch is left
+  Affine map;         ///< takes `rest` near to `vertices`: the pose, and what stretch is left
   double* densities;  ///< per hull
 
   // What follows from them.
@@ -53,30 +54,39 @@ typedef struct {
   Arena* hull_memory;
 
   double free_fit;  ///< body_fit before any contact acted on it
-  int caution;      ///< how often the simulator has seen it move
+
+  int caution;  ///< how often the simulator has seen it move
 } Body;
 
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
 void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls);
 
+/// Cuts the largest hull in two across its length, so that its ends can differ in density.
+void body_divide(Arena* arena, Arena* scratch, Body* body);
+
 /// Builds the hulls anew after the vertices moved. False if one has no volume left.
 bool body_rebuild(Body* body);
 
-/// Works out `shares`, and keeps a given mass.
+/// Works out `shares`, and limits the densities.
 void body_weigh(Body* body, Arena* scratch);
 
-/// Scales the densities, in their ratios, to the object's mass if that was given.
-void body_keep_mass(Body* body);
+/// Keeps the densities to what ordinary things have, and to the object's mass if that was given.
+void body_limit_densities(Body* body);
 
 /// Sets every hull's density to the prior.
 void body_reset_densities(Body* body);
+
+/// The prior mesh's frame to the model's, without any bend.
+Affine body_placement(const Body* body);
 
 MassProperties body_mass(const Body* body);
 
 /// The mean distance from the nearest 90% of its points to its surface.
 double body_fit(const Body* body, Arena* scratch);
 
-static inline Anchor anchor_at(int vertex) { return (Anchor){{vertex}, {1}, 1}; }
+static inline Anchor anchor_at(int vertex) {
+  return (Anchor){{vertex}, {1}, 1};
+}
 
 /// The point with barycentric `weights` in a face of one of the body's hulls.
 Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights);

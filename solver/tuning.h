@@ -31,6 +31,10 @@ static const int kLeastPoints = 600, kMostPoints = 2500, kPixelsPerPoint = 12;
 enum { SMOOTHING_NEIGHBORS = 20 };
 // A point with few neighbours within this many pixels is a flying pixel.
 static const double kFlyingPixels = 4;
+// Points kept on an object's outline; the step in depth at which a surface ends; and how far, in
+// pixels, the outline lies beyond the centre of its last pixel.
+static const int kOutlinePoints = 400;
+static const double kOutlineJump = 6e-3, kOutlineOffset = 0.15;
 // A face can have been seen if the cosine to its camera exceeds this, which allows for pose error.
 static const double kLeastFacing = -0.05;
 // A point matches nothing farther than this many times the scale of the loss.
@@ -84,17 +88,20 @@ static const double kLeastVolumeRatio = 0.02;
 // A part is convex if its samples' root mean square depth is under a share of its thickness, within
 // these limits.
 static const double kConcavityShare = 0.08, kLeastConcavity = 0.35e-3, kMostConcavity = 1.5e-3;
+// The weights of samples where a bulge of this height would be seen, and where it would not.
+static const double kBulge = 6e-3, kSeenWeight = 3, kHiddenWeight = 0.4;
 // What a corner that the hull cuts off counts for, against a hollow that it covers.
 static const double kShortfallShare = 0.7;
-// A hull is not worth having if it lowers the root mean square depth of the whole surface by less than
-// this share of the sample spacing.
+// A hull is not worth having if it lowers the root mean square depth of the whole surface by less
+// than this share of the sample spacing.
 static const double kLeastGain = 0.05;
 // Parts are cut to this multiple of the budget before they are joined.
 static const double kOversplit = 1.7;
 static const double kCutNudge = 1.5e-3;
 // Vertices of a hull: MuJoCo's collisions slow down past 64. A part gets the least, and its share
 // of the rest; while cutting, a fixed number.
-static const int kSoleHullVertices = 60, kLeastVertices = 12, kSharedVertices = 220, kPartVertices = 40;
+static const int kSoleHullVertices = 60, kLeastVertices = 12, kSharedVertices = 220,
+                 kPartVertices = 40;
 // A vertex is dropped if it stands out by less than a share of the thickness, within these limits.
 static const double kPruneShare = 0.03, kHullTolerance = 0.3e-3, kMostPrune = 0.8e-3;
 // How far each hull reaches past a cut.
@@ -104,6 +111,12 @@ static const double kLeastThickness = 2e-3;
 // Mesh that lies this many sample spacings from a part's samples is a stray sliver.
 static const double kSliverSpacings = 2;
 
+// A prior is a cuboid if nearly all of it is within this slope and this share of the diagonal of
+// one, and if that fits the points no more than this much worse. Its corners are then this much
+// stiffer.
+static const double kCuboidSlope = 15 * M_PI / 180, kCuboidError = 0.02, kCuboidMisfit = 0.15e-3;
+static const double kCuboidStiffness = 10000;
+
 // ---- Objective
 
 // Of a vertex about its mapped place, and of the map's stretch after registration.
@@ -112,8 +125,10 @@ static const double kVertexSpread = 3e-3, kMapStrainSpread = 0.02;
 static const double kLinkSpread = 0.5e-3, kLinkStrain = 0.06;
 // Links reach through walls this thin, and across seams this wide.
 static const double kThinWall = 12e-3, kSeamReach = 2.5e-3;
-// Of an observed point, which is already a mean of several, and of a point in empty space.
-static const double kPointEvidence = 2, kEscapeEvidence = 4;
+// Of an observed point, which is already a mean of several; of the outline; and of empty space.
+static const double kPointEvidence = 2, kOutlineEvidence = 3, kEscapeEvidence = 10;
+// Beyond this, the pull out of empty space stops growing.
+static const double kFarEscape = 8e-3;
 // Samples of the prior: this many, and one per vertex.
 static const int kLeastPriorSamples = 100;
 // Steps that fit a body alone; the coarseness falls by one in each.
@@ -145,12 +160,18 @@ static const double kBasePrice = 0.05;
 // Friction beyond the free share, up to this share, pays a toll: true piles need it now and then.
 static const double kTolledConeShare = 0.92, kFrictionToll = 2;
 // Of a residual: a price of 1 mm leaves this inverse share of a weight unbalanced.
-static const double kBalanceStiffness = 2000;
+static const double kBalanceStiffness = 20000, kWishStiffness = 2000;
 // Torques are divided by this share of the body's radius.
 static const double kTorqueLength = 0.5;
 static const double kLeastSpread = 0.1;
 // Density moves only where gaps cannot help, over several hulls, and within these multiples.
 static const double kDensityPrice = 4, kDensitySpread = 1, kLeastDensity = 0.25, kMostDensity = 12;
+// Nor does it take the centre of mass farther from the middle than this share of the radius.
+static const double kFarthestCenter = 0.28;
+// A body with fewer hulls than this gets one more if balance needs a heavy end.
+static const int kFewHulls = 4;
+// Balance must hold with each centre of mass this far off: feet do not land exactly on their sites.
+static const double kCenterMargin = 1.5e-3;
 // The passes that thin out the sites, the price of an idle one, and the load that halves it.
 static const int kThriftPasses = 3;
 static const double kThrift = 1.5, kThriftLoad = 0.1, kLeastKeptLoad = 2e-3;
@@ -171,23 +192,29 @@ static const int kPartingRounds = 3, kLeastRounds = 8, kMostRounds = 20, kRoundA
 // Linear solves in a round, and how exactly it meets its bounds: as the rounds go on.
 static const int kSolvesPerRound = 6;
 static const double kFirstTolerance = 0.3e-3, kLeastTolerance = 0.02e-3;
-// Contacts are chosen for this multiple of the tilt where they are at hand, so that bodies end flush.
+// Contacts are chosen for this multiple of the tilt where they are at hand, so that bodies end
+// flush.
 static const double kGenerousTilt = 1.7;
 // ρ, per m²: weak at first, so that wrong contacts can let go, and at last far stiffer than O.
-static const double kPartingPenalty = 0.1e6, kFirstPenalty = 0.5e6, kPenaltyGrowth = 4, kLastPenalty = 1e10;
+static const double kPartingPenalty = 0.1e6, kFirstPenalty = 0.5e6, kPenaltyGrowth = 4,
+                    kLastPenalty = 1e10;
 // How far bodies look for contacts, and for neighbours to keep clear of, as the rounds go on.
-static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstWatch = 5e-3, kLeastWatch = 1.5e-3;
+static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstWatch = 5e-3,
+                    kLeastWatch = 1.5e-3;
 // A body that cannot stand looks this share of its radius away, at most.
 static const double kReachShare = 0.4, kLongestReach = 0.04;
 // Residuals, in weights: seated; in need of more contacts; beyond help.
-static const double kSeatedResidual = 0.006, kLooseResidual = 0.008, kStrandedResidual = 0.2;
-// For each time that a body has moved in the simulator: more tilt, and less free friction.
-static const double kCautiousTilt = 0.25, kCautiousCone = 0.8;
+static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kStrandedResidual = 0.2;
+// A round is quiet if no gap that it closes is wider than this.
+static const double kQuietGap = 1.5e-3;
+// For each time that a body has moved in the simulator: more tilt, and less friction.
+static const double kCautiousTilt = 0.25, kCautiousCone = 0.85;
 
 // ---- Verdict
 
 // The solver does not vouch for a body beyond these: its residual in weights, an overlap, the fit
 // that seating cost it, and a vertex in empty space.
-static const double kWorstResidual = 0.02, kWorstOverlap = 0.3e-3, kWorstMisfit = 2.5e-3, kWorstStray = 12e-3;
+static const double kWorstResidual = 0.02, kWorstOverlap = 0.3e-3, kWorstMisfit = 2.5e-3,
+                    kWorstStray = 12e-3;
 
 #endif  // ATREST_SOLVER_TUNING_H_

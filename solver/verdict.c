@@ -16,14 +16,14 @@ static double deepest_stray(const Body* body, const Sight* sight) {
 static Fault fault_of(const Scene* scene, const Seating* seating, int b, double fit) {
   if (!is_free(scene, b)) return FAULT_NONE;
   const Body* body = &scene->bodies[b];
-  bool touches = false, overlaps = false;
+  bool overlaps = false;
   for (int p = 0; p < seating->pairs.count; p++) {
     const Pair* pair = &seating->pairs.items[p];
     if (pair->body[0] != b && pair->body[1] != b) continue;
-    touches = true;
+
     overlaps |= pair->gap < -kWorstOverlap;
   }
-  if (!touches) return FAULT_UNSUPPORTED;
+  if (!seating_touches(seating, b)) return FAULT_UNSUPPORTED;
   if (seating->residuals[b] > kWorstResidual) return FAULT_UNBALANCED;
   if (overlaps) return FAULT_OVERLAPS;
   bool strays = deepest_stray(body, &scene->sight) > kWorstStray;
@@ -31,23 +31,25 @@ static Fault fault_of(const Scene* scene, const Seating* seating, int b, double 
 }
 
 static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
-  Affine to_rest = {mat_identity(), neg(body->center)};
-  Affine placed = compose(body->map, compose(to_rest, body->prior_pose));
+  Affine placed = body_placement(body);
 
-  // The frame turns with the mesh. Its origin keeps its place relative to the body's middle, so that
-  // a stretch does not throw it far off when the mesh lies far from its origin.
+  // The frame turns with the mesh. Its origin keeps its place relative to the body's middle, so
+  // that a stretch does not throw it far off when the mesh lies far from its origin.
   Mat3 rotation = nearest_rotation(placed.linear);
   Vec3 middle = transform(affine_inverse(placed), body->map.offset);
   double size = cbrt(determinant(body->object->pose.linear));
-  EstimatedBody own = {.pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle), -size)},
-                       .hulls = NEW(arena, Hull, body->hull_count),
-                       .densities = COPY(arena, double, body->densities, body->hull_count),
-                       .hull_count = body->hull_count, .mass = body_mass(body)};
+  EstimatedBody own = {
+      .pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle), -size)},
+      .hulls = NEW(arena, Hull, body->hull_count),
+      .densities = COPY(arena, double, body->densities, body->hull_count),
+      .hull_count = body->hull_count,
+      .mass = body_mass(body)};
   Affine to_body = affine_inverse(own.pose);
   own.prior_map = compose(to_body, placed);
   own.mass.center = transform(to_body, own.mass.center);
   own.mass.inertia = mat_mul(transpose(rotation), mat_mul(own.mass.inertia, rotation));
-  for (int h = 0; h < body->hull_count; h++) own.hulls[h] = hull_transform(arena, &body->hulls[h], to_body);
+  for (int h = 0; h < body->hull_count; h++)
+    own.hulls[h] = hull_transform(arena, &body->hulls[h], to_body);
   return own;
 }
 
@@ -66,9 +68,12 @@ static void review_body(void* context, int b, Arena* scratch) {
 }
 
 Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
-  Estimate estimate = {.world_to_model = scene->support.world_to_model, .gravity = scene->support.gravity,
-                       .bodies = NEW(arena, EstimatedBody, scene->body_count), .body_count = scene->body_count,
-                       .contacts = NEW(arena, Contact, seating->sites.count), .contact_count = seating->sites.count,
+  Estimate estimate = {.world_to_model = scene->support.world_to_model,
+                       .gravity = scene->support.gravity,
+                       .bodies = NEW(arena, EstimatedBody, scene->body_count),
+                       .body_count = scene->body_count,
+                       .contacts = NEW(arena, Contact, seating->sites.count),
+                       .contact_count = seating->sites.count,
                        .iterations = seating->solves};
   LIST(Vec3) footprint = {0};
   for (int b = 0; b < scene->body_count; b++) {
@@ -77,13 +82,18 @@ Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
     estimate.residual = greater(estimate.residual, seating->residuals[b]);
     for (int i = 0; i < body->vertex_count; i++) PUSH(arena, footprint, body->vertices[i]);
   }
-  parallel_for(scene->options.threads, scene->body_count, review_body, &(Review){scene, seating, estimate.bodies});
-  support_rectangle(&scene->support, footprint.items, footprint.count, &estimate.support_pose, estimate.support_half_size);
+  parallel_for(scene->options.threads, scene->body_count, review_body,
+               &(Review){scene, seating, estimate.bodies});
+  support_rectangle(&scene->support, footprint.items, footprint.count, &estimate.support_pose,
+                    estimate.support_half_size);
   for (int i = 0; i < seating->sites.count; i++) {
     const Site* site = &seating->sites.items[i];
     const Pair* pair = &seating->pairs.items[site->pair];
-    estimate.contacts[i] = (Contact){{pair->body[0], pair->body[1]}, {pair->hull[0], pair->hull[1]},
-                                     {site->point[0], site->point[1]}, site->normal, site->load > kLeastKeptLoad ? site->force : 0};
+    estimate.contacts[i] = (Contact){{pair->body[0], pair->body[1]},
+                                     {pair->hull[0], pair->hull[1]},
+                                     {site->point[0], site->point[1]},
+                                     site->normal,
+                                     site->load > kLeastKeptLoad ? site->force : 0};
   }
   return estimate;
 }

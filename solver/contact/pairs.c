@@ -22,11 +22,14 @@ typedef struct {
 
 static int by_hulls(const void* a, const void* b) {
   const Pair *p = a, *q = b;
-  int keys[4] = {p->body[0] - q->body[0], p->body[1] - q->body[1], p->hull[0] - q->hull[0], p->hull[1] - q->hull[1]};
+  int keys[4] = {p->body[0] - q->body[0], p->body[1] - q->body[1], p->hull[0] - q->hull[0],
+                 p->hull[1] - q->hull[1]};
   return keys[0] ? keys[0] : keys[1] ? keys[1] : keys[2] ? keys[2] : keys[3];
 }
 
-static Convex shifted(const Hull* hull, Vec3 shift) { return (Convex){hull->vertices, hull->vertex_count, shift}; }
+static Convex shifted(const Hull* hull, Vec3 shift) {
+  return (Convex){hull->vertices, hull->vertex_count, shift};
+}
 
 // Puts the plane with this normal midway between the hulls.
 static void set_plane(Pair* pair, const Hull* a, const Hull* b, Vec3 normal) {
@@ -43,24 +46,35 @@ static void meet_support(const Scene* scene, Meeting* meeting) {
   const Plane top = scene->support.plane;
   for (int h = 0; h < body->hull_count; h++) {
     const Hull* hull = &body->hulls[h];
-    Vec3 lowest = hull->vertices[farthest_along(hull->vertices, hull->vertex_count, neg(top.normal))];
-    Pair pair = {{SUPPORT_BODY, meeting->body[1]}, {0, h}, {top.normal, top.offset - kClearance / 2}, lowest, height_above(top, lowest)};
+    Vec3 lowest =
+        hull->vertices[farthest_along(hull->vertices, hull->vertex_count, neg(top.normal))];
+    Pair pair = {{SUPPORT_BODY, meeting->body[1]},
+                 {0, h},
+                 {top.normal, top.offset - kClearance / 2},
+                 lowest,
+                 height_above(top, lowest)};
     if (pair.gap <= meeting->reach) PUSH(meeting->arena, meeting->pairs, pair);
   }
 }
 
-static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull* a, const Hull* b) {
+static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull* a,
+                              const Hull* b) {
   Vec3 normal = overlap_normal(a, b);
   if (!search->earlier.count) return normal;
-  const Pair* earlier = bsearch(pair, search->earlier.items, (size_t)search->earlier.count, sizeof(Pair), by_hulls);
+  const Pair* earlier =
+      bsearch(pair, search->earlier.items, (size_t)search->earlier.count, sizeof(Pair), by_hulls);
   if (!earlier) return normal;
   double depth = -gap_along(convex_of(a), convex_of(b), normal);
-  return -gap_along(convex_of(a), convex_of(b), earlier->plane.normal) < 1.5 * depth + kClearance ? earlier->plane.normal : normal;
+  return -gap_along(convex_of(a), convex_of(b), earlier->plane.normal) < 1.5 * depth + kClearance
+             ? earlier->plane.normal
+             : normal;
 }
 
-// Lists the pairs as they would be with the second body moved by `shift`. Returns the deepest overlap.
+// Lists the pairs as they would be with the second body moved by `shift`. Returns the deepest
+// overlap.
 static double meet_hulls(const Search* search, Meeting* meeting, Vec3 shift) {
-  const Body *first = &search->scene->bodies[meeting->body[0]], *second = &search->scene->bodies[meeting->body[1]];
+  const Body *first = &search->scene->bodies[meeting->body[0]],
+             *second = &search->scene->bodies[meeting->body[1]];
   const double reach = meeting->reach + norm(shift);
   double deepest = 0;
   meeting->pairs.count = 0;
@@ -71,7 +85,8 @@ static double meet_hulls(const Search* search, Meeting* meeting, Vec3 shift) {
       Separation apart = convex_separation(convex_of(a), shifted(b, shift), reach);
       if (apart.distance > reach) continue;
       Pair pair = {.body = {meeting->body[0], meeting->body[1]}, .hull = {i, j}};
-      set_plane(&pair, a, b, apart.distance > 0 ? apart.normal : normal_in_overlap(search, &pair, a, b));
+      set_plane(&pair, a, b,
+                apart.distance > 0 ? apart.normal : normal_in_overlap(search, &pair, a, b));
       deepest = greater(deepest, -pair.gap);
       if (pair.gap <= meeting->reach) PUSH(meeting->arena, meeting->pairs, pair);
     }
@@ -83,7 +98,9 @@ static bool are_apart(const Body* first, const Body* second, Vec3 shift) {
   for (const Hull* b = second->hulls; b < second->hulls + second->hull_count; b++) {
     Box box = {add(b->box.low, shift), add(b->box.high, shift)};
     for (const Hull* a = first->hulls; a < first->hulls + first->hull_count; a++) {
-      if (box_gap2(a->box, box) == 0 && convex_separation(convex_of(a), shifted(b, shift), 0).distance == 0) return false;
+      if (box_gap2(a->box, box) == 0 &&
+          convex_separation(convex_of(a), shifted(b, shift), 0).distance == 0)
+        return false;
     }
   }
   return true;
@@ -91,9 +108,11 @@ static bool are_apart(const Body* first, const Body* second, Vec3 shift) {
 
 // Each hull's own shortest way out of a deep overlap may lead to another side of a thin wall. This
 // finds one short move of the whole second body that frees them all.
-static bool find_way_out(const Search* search, const Meeting* meeting, double deepest, Vec3* shift) {
+static bool find_way_out(const Search* search, const Meeting* meeting, double deepest,
+                         Vec3* shift) {
   enum { MAX_WAYS = 16 };
-  const Body *first = &search->scene->bodies[meeting->body[0]], *second = &search->scene->bodies[meeting->body[1]];
+  const Body *first = &search->scene->bodies[meeting->body[0]],
+             *second = &search->scene->bodies[meeting->body[1]];
   Vec3 ways[MAX_WAYS] = {{0, 0, 1}, {0, 0, -1}};
   int count = 3;
   for (int p = 0; p < meeting->pairs.count; p++) {
@@ -124,7 +143,8 @@ static void meet(void* context, int index, Arena* scratch) {
   }
   Vec3 shift = {0};
   double deepest = meet_hulls(search, meeting, shift);
-  if (deepest > kDeepOverlap && meeting->pairs.count > 1 && find_way_out(search, meeting, deepest, &shift)) {
+  if (deepest > kDeepOverlap && meeting->pairs.count > 1 &&
+      find_way_out(search, meeting, deepest, &shift)) {
     meet_hulls(search, meeting, shift);
   }
 }
@@ -135,7 +155,9 @@ Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs ea
     for (int j = i + 1; j < scene->body_count; j++) {
       if (!is_free(scene, i) && !is_free(scene, j)) continue;
       double within = i == SUPPORT_BODY ? reach[j] : greater(reach[i], reach[j]);
-      if (i != SUPPORT_BODY && box_gap2(scene->bodies[i].box, scene->bodies[j].box) > square(within)) continue;
+      if (i != SUPPORT_BODY &&
+          box_gap2(scene->bodies[i].box, scene->bodies[j].box) > square(within))
+        continue;
       PUSH(arena, meetings, (Meeting){{i, j}, within, arena_child(arena), {0}});
     }
   }
@@ -143,7 +165,8 @@ Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs ea
   parallel_for(scene->options.threads, meetings.count, meet, &search);
   Pairs pairs = {0};
   for (int m = 0; m < meetings.count; m++) {
-    for (int p = 0; p < meetings.items[m].pairs.count; p++) PUSH(arena, pairs, meetings.items[m].pairs.items[p]);
+    for (int p = 0; p < meetings.items[m].pairs.count; p++)
+      PUSH(arena, pairs, meetings.items[m].pairs.items[p]);
   }
   return pairs;
 }

@@ -4,7 +4,7 @@
 #include "geometry/union.h"
 #include "solver/tuning.h"
 
-enum { OUTLINE_DIRECTIONS = 8, MAX_SITES = 2 * OUTLINE_DIRECTIONS + 1 };
+enum { OUTLINE_DIRECTIONS = 8, MAX_SITES = 3 * OUTLINE_DIRECTIONS + 1 };
 
 typedef struct {
   const Scene* scene;
@@ -32,10 +32,14 @@ static void offer(Finder* f, Site site) {
   for (int side = 0; side < 2; side++) {
     if (f->pair->body[side] == SUPPORT_BODY) continue;
     const Body* body = &f->scene->bodies[f->pair->body[side]];
-    if (union_contains(body->hulls, body->hull_count, f->pair->hull[side], site.point[side], kClearance)) return;
+    if (union_contains(body->hulls, body->hull_count, f->pair->hull[side], site.point[side],
+                       kClearance))
+      return;
   }
   if (site.gap > kDepthSlack) {
-    for (int k = 1; k < 4; k++) site.is_exposed |= sight_is_empty(&f->scene->sight, lerp(site.point[0], site.point[1], k / 4.0), kDepthSlack);
+    for (int k = 1; k < 4; k++)
+      site.is_exposed |= sight_is_empty(&f->scene->sight,
+                                        lerp(site.point[0], site.point[1], k / 4.0), kDepthSlack);
   }
   if (!site.is_exposed || site.gap < kWidestExposedGap) PUSH(f->scratch, f->found, site);
 }
@@ -59,7 +63,8 @@ static void add_vertices(Finder* f, int side) {
       if (!hull_clip_line(other, p, across, &span) || span.enter_face < 0) continue;
       const int* v = other->faces[span.enter_face].v;
       site.point[!side] = add_scaled(p, across, span.enter);
-      Vec3 weights = triangle_nearest(other->vertices[v[0]], other->vertices[v[1]], other->vertices[v[2]], site.point[!side]);
+      Vec3 weights = triangle_nearest(other->vertices[v[0]], other->vertices[v[1]],
+                                      other->vertices[v[2]], site.point[!side]);
       site.anchor[!side] = anchor_on_face(other, span.enter_face, weights);
       site.normal = scale(other->planes[span.enter_face].normal, side ? 1 : -1);
     }
@@ -77,7 +82,8 @@ static Edges near_edges(Finder* f, int side) {
     for (int k = 0; k < 3; k++) {
       int a = hull->faces[face].v[k], b = hull->faces[face].v[(k + 1) % 3];
       bool* seen = &listed[imin(a, b) * hull->vertex_count + imax(a, b)];
-      double nearest = lesser(setback(f->pair, side, hull->vertices[a]), setback(f->pair, side, hull->vertices[b]));
+      double nearest = lesser(setback(f->pair, side, hull->vertices[a]),
+                              setback(f->pair, side, hull->vertices[b]));
       if (!*seen && f->pair->gap + nearest <= f->reach) PUSH(f->scratch, edges, (Edge){a, b});
       *seen = true;
     }
@@ -94,7 +100,8 @@ static void add_crossing(Finder* f, const Hull* a, Edge e, const Hull* b, Edge g
   if (s < -1e-6 || s > 1 + 1e-6 || t < -1e-6 || t > 1 + 1e-6) return;
   // Edges that are nearly parallel do not fix a normal of their own.
   bool is_square = square(area) > square(kLeastCrossing) * norm2(u) * norm2(v);
-  offer(f, (Site){.anchor = {{{a->sources[e.from], a->sources[e.to]}, {1 - s, s}, 2}, {{b->sources[g.from], b->sources[g.to]}, {1 - t, t}, 2}},
+  offer(f, (Site){.anchor = {{{a->sources[e.from], a->sources[e.to]}, {1 - s, s}, 2},
+                             {{b->sources[g.from], b->sources[g.to]}, {1 - t, t}, 2}},
                   .point = {add_scaled(p, u, s), add_scaled(q, v, t)},
                   .normal = is_square ? normalize(scale(normal, area)) : n});
 }
@@ -107,20 +114,23 @@ static void add_crossings(Finder* f) {
   }
 }
 
-// Keeps the nearest site, and those that reach farthest out for their gap, on a gentle and on a
-// steep slope. Returns how many.
+// Keeps the nearest site, and those that reach farthest out for their gap, on slopes from gentle
+// to steep. Returns how many.
 static int keep_outline(const Finder* f, Site kept[MAX_SITES]) {
+  static const double kSlopes[3] = {0.02, 0.25, 1.5};
   const Mat3 frame = frame_around(f->pair->plane.normal);
   int count = 0;
   for (int k = 0; k < MAX_SITES && f->found.count; k++) {
-    double angle = 2 * M_PI * (k + 0.1) / OUTLINE_DIRECTIONS, slope = k == 0 ? 0 : k <= OUTLINE_DIRECTIONS ? 0.02 : 0.4;
+    double angle = 2 * M_PI * (k + 0.1) / OUTLINE_DIRECTIONS,
+           slope = k == 0 ? 0 : kSlopes[(k - 1) / OUTLINE_DIRECTIONS];
     Vec3 outward = mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 0));
     const Site* best = f->found.items;
     for (const Site* site = best; site < f->found.items + f->found.count; site++) {
       if (dot(outward, sub(site->point[0], best->point[0])) > site->gap - best->gap) best = site;
     }
     bool is_new = true;
-    for (int i = 0; i < count; i++) is_new &= distance2(kept[i].point[0], best->point[0]) > square(kSiteSpacing);
+    for (int i = 0; i < count; i++)
+      is_new &= distance2(kept[i].point[0], best->point[0]) > square(kSiteSpacing);
     if (is_new) kept[count++] = *best;
   }
   return count;
@@ -138,7 +148,11 @@ static void find_in_pair(void* context, int index, Arena* scratch) {
   const Job* job = context;
   const Pair* pair = &job->pairs.items[index];
   const bool on_support = pair->body[0] == SUPPORT_BODY;
-  Finder finder = {job->scene, pair, scratch, greater(job->reach[pair->body[1]], on_support ? 0 : job->reach[pair->body[0]]), {0}};
+  Finder finder = {job->scene,
+                   pair,
+                   scratch,
+                   greater(job->reach[pair->body[1]], on_support ? 0 : job->reach[pair->body[0]]),
+                   {0}};
   if (pair->gap > finder.reach) return;
   add_vertices(&finder, 1);
   if (!on_support) {
@@ -149,7 +163,8 @@ static void find_in_pair(void* context, int index, Arena* scratch) {
 }
 
 Sites sites_find(Arena* arena, const Scene* scene, Pairs pairs, const double* reach) {
-  Job job = {scene, pairs, reach, arena_alloc(arena, (size_t)pairs.count, sizeof *job.sites), NEW(arena, int, pairs.count)};
+  Job job = {scene, pairs, reach, arena_alloc(arena, (size_t)pairs.count, sizeof *job.sites),
+             NEW(arena, int, pairs.count)};
   parallel_for(scene->options.threads, pairs.count, find_in_pair, &job);
   Sites sites = {0};
   for (int p = 0; p < pairs.count; p++) {

@@ -1,5 +1,5 @@
-// Sites: the points of a pair at which its hulls could touch. Seen along the pair's normal, they are
-// the corners of the gap between the hulls: a vertex over a face, or two edges that cross.
+// Sites: the points of a pair at which its hulls could touch. Seen along the pair's normal, they
+// are the corners of the gap between the hulls: a vertex over a face, or two edges that cross.
 #ifndef ATREST_SOLVER_CONTACT_SITES_H_
 #define ATREST_SOLVER_CONTACT_SITES_H_
 

@@ -2,10 +2,12 @@
 
 #include <math.h>
 
-static double* matrix_row(const Dense* system, int i) { return system->matrix + (size_t)i * (size_t)system->size; }
+static double* matrix_row(const Dense* system, int i) {
+  return system->matrix + (size_t)i * (size_t)system->size;
+}
 
 Dense dense_create(Arena* arena, int size) {
-  return (Dense){size, NEW(arena, double, size * size), NEW(arena, double, size)};
+  return (Dense){size, NEW(arena, double, size* size), NEW(arena, double, size)};
 }
 
 void dense_add_row(Dense* system, const double* row, double value, double weight) {

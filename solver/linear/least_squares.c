@@ -28,9 +28,11 @@ static void add_row(Sparse* hessian, Vec3* gradient, const Row* row, double valu
 static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring) {
   for (int i = 0; i < spring->count; i++) {
     double weighted = spring->weight * spring->factor[i];
-    gradient[spring->unknown[i]] = add_scaled(gradient[spring->unknown[i]], spring->value, weighted);
+    gradient[spring->unknown[i]] =
+        add_scaled(gradient[spring->unknown[i]], spring->value, weighted);
     for (int j = i; j < spring->count; j++) {
-      sparse_add(hessian, spring->unknown[i], spring->unknown[j], mat_scale(mat_identity(), weighted * spring->factor[j]));
+      sparse_add(hessian, spring->unknown[i], spring->unknown[j],
+                 mat_scale(mat_identity(), weighted * spring->factor[j]));
     }
   }
 }
@@ -38,7 +40,8 @@ static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring) {
 static Problem assemble(Arena* scratch, const Terms* groups, int group_count, int size) {
   Problem p = {size, sparse_create(scratch, size), NEW(scratch, Vec3, size), {0}};
   for (const Terms* terms = groups; terms < groups + group_count; terms++) {
-    for (int i = 0; i < terms->springs.count; i++) add_spring(p.hessian, p.gradient, &terms->springs.items[i]);
+    for (int i = 0; i < terms->springs.count; i++)
+      add_spring(p.hessian, p.gradient, &terms->springs.items[i]);
     for (int i = 0; i < terms->rows.count; i++) {
       const Row* row = &terms->rows.items[i];
       add_row(p.hessian, p.gradient, row, row->value, row->weight);
@@ -68,7 +71,8 @@ static bool newton_step(Problem* p, Vec3* step) {
   for (int i = 0; i < p->bounds.count; i++) {
     Bound* bound = &p->bounds.items[i];
     bound->rate = 0;
-    for (int k = 0; k < bound->row->count; k++) bound->rate += dot(bound->row->slope[k], step[bound->row->unknown[k]]);
+    for (int k = 0; k < bound->row->count; k++)
+      bound->rate += dot(bound->row->slope[k], step[bound->row->unknown[k]]);
   }
   return true;
 }
@@ -97,7 +101,8 @@ static double line_search(const Problem* p, double slope, double curvature) {
   return high;
 }
 
-int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort, Vec3* x) {
+int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort,
+                  Vec3* x) {
   Problem p = assemble(scratch, groups, group_count, size);
   Vec3 *step = NEW(scratch, Vec3, size), *bend = NEW(scratch, Vec3, size);
   for (int i = 0; i < size; i++) x[i] = vec3(0, 0, 0);

@@ -43,6 +43,7 @@ typedef struct {
 
 /// Minimises the cost of all groups of terms over `size` unknowns, by Newton's method from x = 0.
 /// Returns the number of linear solves, or 0 if the problem is singular.
-int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort, Vec3* x);
+int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort,
+                  Vec3* x);
 
 #endif  // ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_

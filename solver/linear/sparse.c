@@ -19,7 +19,7 @@ struct Sparse {
   Mat3* saved;
   int saved_count;
 
-  int* order;  // the blocks by column, then by row
+  int* order;   // the blocks by column, then by row
   int* starts;  // where each column begins in `order`
   cholmod_common common;
   cholmod_sparse* scalar;
@@ -114,7 +114,8 @@ void sparse_multiply(const Sparse* m, const Vec3* x, Vec3* product) {
 static int* sort_blocks(Sparse* m, bool by_column) {
   int *starts = NEW(m->arena, int, m->size + 2), *sorted = NEW(m->arena, int, m->blocks.count);
   const Block* blocks = m->blocks.items;
-  for (int i = 0; i < m->blocks.count; i++) starts[(by_column ? blocks[i].column : blocks[i].row) + 2]++;
+  for (int i = 0; i < m->blocks.count; i++)
+    starts[(by_column ? blocks[i].column : blocks[i].row) + 2]++;
   for (int i = 0; i < m->size; i++) starts[i + 2] += starts[i + 1];
   for (int k = 0; k < m->blocks.count; k++) {
     int i = m->order ? m->order[k] : k;
@@ -145,9 +146,17 @@ static void fill_scalar(Sparse* m) {
 static int* fill_reducing_order(Sparse* m) {
   int *rows = NEW(m->arena, int, m->blocks.count), *order = NEW(m->arena, int, 3 * m->size);
   for (int k = 0; k < m->blocks.count; k++) rows[k] = m->blocks.items[m->order[k]].row;
-  cholmod_sparse graph = {.nrow = (size_t)m->size, .ncol = (size_t)m->size, .nzmax = (size_t)m->blocks.count,
-                          .p = m->starts, .i = rows, .stype = 1, .itype = CHOLMOD_INT,
-                          .xtype = CHOLMOD_PATTERN, .dtype = CHOLMOD_DOUBLE, .sorted = true, .packed = true};
+  cholmod_sparse graph = {.nrow = (size_t)m->size,
+                          .ncol = (size_t)m->size,
+                          .nzmax = (size_t)m->blocks.count,
+                          .p = m->starts,
+                          .i = rows,
+                          .stype = 1,
+                          .itype = CHOLMOD_INT,
+                          .xtype = CHOLMOD_PATTERN,
+                          .dtype = CHOLMOD_DOUBLE,
+                          .sorted = true,
+                          .packed = true};
   if (!cholmod_amd(&graph, NULL, 0, order, &m->common)) out_of_memory();
   for (int i = 3 * m->size - 1; i >= 0; i--) order[i] = 3 * order[i / 3] + i % 3;
   return order;
@@ -158,19 +167,28 @@ bool sparse_factorize(Sparse* m) {
     sort_blocks(m, false);
     m->starts = sort_blocks(m, true);
     size_t n = 3 * (size_t)m->size;
-    m->scalar = cholmod_allocate_sparse(n, n, 9 * (size_t)m->blocks.count, true, true, 1, CHOLMOD_REAL, &m->common);
+    m->scalar = cholmod_allocate_sparse(n, n, 9 * (size_t)m->blocks.count, true, true, 1,
+                                        CHOLMOD_REAL, &m->common);
     if (!m->scalar) out_of_memory();
   }
   fill_scalar(m);
-  if (!m->factor) m->factor = cholmod_analyze_p(m->scalar, fill_reducing_order(m), NULL, 0, &m->common);
+  if (!m->factor)
+    m->factor = cholmod_analyze_p(m->scalar, fill_reducing_order(m), NULL, 0, &m->common);
   if (!m->factor || !cholmod_factorize(m->scalar, m->factor, &m->common)) out_of_memory();
   return m->factor->minor == m->factor->n;
 }
 
 void sparse_solve(Sparse* m, Vec3* x) {
   size_t n = 3 * (size_t)m->size;
-  cholmod_dense b = {.nrow = n, .ncol = 1, .nzmax = n, .d = n, .x = x, .xtype = CHOLMOD_REAL, .dtype = CHOLMOD_DOUBLE};
-  if (!cholmod_solve2(CHOLMOD_A, m->factor, &b, NULL, &m->work[0], NULL, &m->work[1], &m->work[2], &m->common)) {
+  cholmod_dense b = {.nrow = n,
+                     .ncol = 1,
+                     .nzmax = n,
+                     .d = n,
+                     .x = x,
+                     .xtype = CHOLMOD_REAL,
+                     .dtype = CHOLMOD_DOUBLE};
+  if (!cholmod_solve2(CHOLMOD_A, m->factor, &b, NULL, &m->work[0], NULL, &m->work[1], &m->work[2],
+                      &m->common)) {
     out_of_memory();
   }
   memcpy(x, m->work[0]->x, n * sizeof(double));

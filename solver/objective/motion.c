@@ -3,7 +3,8 @@
 Motion motion_create(Arena* arena, const Body* body, const bool* loose, int* size) {
   Motion motion = {body, *size, NEW(arena, int, body->vertex_count)};
   *size += 4;
-  for (int i = 0; i < body->vertex_count; i++) motion.slots[i] = !loose || loose[i] ? (*size)++ : CARRIED;
+  for (int i = 0; i < body->vertex_count; i++)
+    motion.slots[i] = !loose || loose[i] ? (*size)++ : CARRIED;
   return motion;
 }
 
@@ -33,7 +34,8 @@ void spring_add_anchor(Spring* spring, Motion motion, Anchor anchor, double fact
 
 Row row_along(const Spring* spring, Vec3 direction) {
   Row row = {.value = dot(spring->value, direction), .weight = spring->weight};
-  for (int k = 0; k < spring->count; k++) row_add(&row, spring->unknown[k], scale(direction, spring->factor[k]));
+  for (int k = 0; k < spring->count; k++)
+    row_add(&row, spring->unknown[k], scale(direction, spring->factor[k]));
   return row;
 }
 
@@ -42,7 +44,9 @@ void motion_apply(Motion motion, const Vec3* step, Body* body) {
   const Affine change = {{map[1], map[2], map[3]}, map[0]};
   for (int i = 0; i < body->vertex_count; i++) {
     int slot = motion.slots[i];
-    body->vertices[i] = add(body->vertices[i], slot == CARRIED ? transform(change, body->rest[i]) : step[slot]);
+    body->vertices[i] =
+        add(body->vertices[i], slot == CARRIED ? transform(change, body->rest[i]) : step[slot]);
   }
-  body->map = (Affine){mat_add(body->map.linear, change.linear), add(body->map.offset, change.offset)};
+  body->map =
+      (Affine){mat_add(body->map.linear, change.linear), add(body->map.offset, change.offset)};
 }

@@ -11,7 +11,9 @@ typedef struct {
   Terms* terms;
 } Builder;
 
-static double cauchy_weight(double residual, double spread) { return 1 / (square(spread) + square(residual)); }
+static double cauchy_weight(double residual, double spread) {
+  return 1 / (square(spread) + square(residual));
+}
 
 // The move of an anchor, which is `value` off its aim.
 static Spring pull(const Builder* b, Anchor anchor, Vec3 value, double weight) {
@@ -31,7 +33,9 @@ static void add_vertex_priors(Builder* b) {
   const Body* body = b->body;
   for (int i = 0; i < body->vertex_count; i++) {
     if (is_carried(b, anchor_at(i))) continue;
-    Spring spring = pull(b, anchor_at(i), sub(body->vertices[i], transform(body->map, body->rest[i])), 1 / square(kVertexSpread));
+    Spring spring =
+        pull(b, anchor_at(i), sub(body->vertices[i], transform(body->map, body->rest[i])),
+             (1 + body->stiffness) / square(kVertexSpread));
     spring_add_map(&spring, b->motion, -1, neg(body->rest[i]));
     PUSH(b->arena, b->terms->springs, spring);
   }
@@ -40,7 +44,8 @@ static void add_vertex_priors(Builder* b) {
     if (is_carried(b, anchor_at(link->vertex)) && is_carried(b, link->to)) continue;
     Vec3 rest = sub(body->rest[link->vertex], anchor_position(link->to, body->rest));
     Vec3 now = sub(body->vertices[link->vertex], anchor_position(link->to, body->vertices));
-    Spring spring = pull(b, anchor_at(link->vertex), sub(now, mat_apply(body->map.linear, rest)), b->coarseness / square(link->spread));
+    Spring spring = pull(b, anchor_at(link->vertex), sub(now, mat_apply(body->map.linear, rest)),
+                         b->coarseness / square(link->spread));
     spring_add_anchor(&spring, b->motion, link->to, -1);
     spring_add_map(&spring, b->motion, 0, neg(rest));
     PUSH(b->arena, b->terms->springs, spring);
@@ -54,11 +59,13 @@ static void add_map_prior(Builder* b) {
   Spring shift = {1, {first}, {1}, sub(map.offset, b->body->center), 1 / square(kShiftSpread)};
   PUSH(b->arena, b->terms->springs, shift);
   for (int i = 0; i < 3; i++) {
-    Spring turn = {1, {first + 1 + i}, {1}, sub(column(map.linear, i), unit_axis(i)), 1 / square(kTurnSpread)};
+    Spring turn = {
+        1, {first + 1 + i}, {1}, sub(column(map.linear, i), unit_axis(i)), 1 / square(kTurnSpread)};
     PUSH(b->arena, b->terms->springs, turn);
     for (int j = i; j < 3; j++) {
       Vec3 p = column(map.linear, i), q = column(map.linear, j);
-      Row strain = {.value = (dot(p, q) - (i == j)) / 2, .weight = (i == j ? 1 : 2) / square(kMapStrainSpread)};
+      Row strain = {.value = (dot(p, q) - (i == j)) / 2,
+                    .weight = (i == j ? 1 : 2) / square(kMapStrainSpread)};
       row_add(&strain, first + 1 + i, scale(q, i == j ? 1 : 0.5));
       if (i != j) row_add(&strain, first + 1 + j, scale(p, 0.5));
       PUSH(b->arena, b->terms->rows, strain);
@@ -74,12 +81,45 @@ static void add_observed_points(Builder* b) {
     const SeenPoint* seen = &body->points.items[i];
     Facing filters[2] = {{seen->toward, kLeastFacing}, {seen->normal, 0}};
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, seen->position, filters, 2, kMatchSpreads * spread, &found)) continue;
+    if (!union_nearest(body->hulls, body->hull_count, seen->position, filters, 2,
+                       kMatchSpreads * spread, &found))
+      continue;
     const Hull* hull = &body->hulls[found.hull];
     Vec3 off = sub(found.point, seen->position);
     double weight = kPointEvidence * square(b->coarseness) * cauchy_weight(found.distance, spread);
     Spring spring = pull(b, anchor_on_face(hull, found.face, found.weights), off, weight);
-    PUSH(b->arena, b->terms->rows, row_along(&spring, found.distance > 1e-7 ? normalize(off) : hull->planes[found.face].normal));
+    PUSH(b->arena, b->terms->rows,
+         row_along(&spring,
+                   found.distance > 1e-7 ? normalize(off) : hull->planes[found.face].normal));
+  }
+}
+
+static bool meets_ray(const Body* body, const SeenPoint* seen, double reach) {
+  for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
+    Span span;
+    if (box_distance2(hull->box, seen->position) < square(reach) &&
+        hull_clip_line(hull, seen->position, seen->toward, &span))
+      return true;
+  }
+  return false;
+}
+
+// Also term II: the shape reaches out, across the line of sight, to each ray on its outline.
+static void add_outline(Builder* b) {
+  const Body* body = b->body;
+  const double spread = 2 * kNoise * b->coarseness, reach = kMatchSpreads * spread;
+  for (int i = 0; i < body->outline.count; i++) {
+    const SeenPoint* seen = &body->outline.items[i];
+    SurfacePoint found;
+    if (meets_ray(body, seen, reach) ||
+        !union_nearest(body->hulls, body->hull_count, seen->position, NULL, 0, reach, &found))
+      continue;
+    Vec3 off = reject(sub(found.point, seen->position), seen->toward);
+    double weight =
+        kOutlineEvidence * square(spread / kNoise) * cauchy_weight(found.distance, spread);
+    Spring spring =
+        pull(b, anchor_on_face(&body->hulls[found.hull], found.face, found.weights), off, weight);
+    PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(off)));
   }
 }
 
@@ -90,11 +130,13 @@ static void add_prior_samples(Builder* b) {
     Vec3 rest = body->prior_samples[i], p = transform(body->map, rest);
     Facing alike = {mat_apply(body->map.linear, body->prior_normals[i]), 0.5};
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1, 2 * kVertexSpread, &found)) continue;
+    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1, 2 * kVertexSpread, &found))
+      continue;
     const Hull* hull = &body->hulls[found.hull];
     Anchor anchor = anchor_on_face(hull, found.face, found.weights);
     if (is_carried(b, anchor)) continue;
-    Spring spring = pull(b, anchor, sub(found.point, p), cauchy_weight(found.distance, kVertexSpread));
+    Spring spring =
+        pull(b, anchor, sub(found.point, p), cauchy_weight(found.distance, kVertexSpread));
     spring_add_map(&spring, b->motion, -1, neg(rest));
     PUSH(b->arena, b->terms->rows, row_along(&spring, hull->planes[found.face].normal));
   }
@@ -104,7 +146,8 @@ static void add_prior_samples(Builder* b) {
 static void add_escape(Builder* b, const Sight* sight, Anchor anchor) {
   Vec3 move;
   if (!sight_escape(sight, anchor_position(anchor, b->body->vertices), &move)) return;
-  Spring spring = pull(b, anchor, neg(move), kEscapeEvidence * sqrt(cauchy_weight(norm(move), kNoise)) / kNoise);
+  Spring spring =
+      pull(b, anchor, neg(move), kEscapeEvidence / square(kNoise) / (1 + norm(move) / kFarEscape));
   PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(move)));
 }
 
@@ -113,8 +156,11 @@ static void add_free_space(Builder* b, const Sight* sight) {
   for (const Hull* hull = b->body->hulls; hull < b->body->hulls + b->body->hull_count; hull++) {
     for (int i = 0; i < hull->vertex_count; i++) add_escape(b, sight, anchor_at(hull->sources[i]));
     for (int corner = 0; corner < 3 * hull->face_count; corner++) {
-      int from = hull->faces[corner / 3].v[corner % 3], to = hull->faces[corner / 3].v[(corner + 1) % 3];
-      int pieces = from < to ? (int)lesser(8, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep) : 0;
+      int from = hull->faces[corner / 3].v[corner % 3],
+          to = hull->faces[corner / 3].v[(corner + 1) % 3];
+      int pieces =
+          from < to ? (int)lesser(8, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep)
+                    : 0;
       for (int k = 1; k < pieces; k++) {
         double t = (double)k / pieces;
         add_escape(b, sight, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2});
@@ -123,11 +169,30 @@ static void add_free_space(Builder* b, const Sight* sight) {
   }
 }
 
-void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness, Terms* terms) {
+void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness,
+                     Terms* terms) {
   Builder builder = {arena, motion.body, motion, coarseness, terms};
   add_vertex_priors(&builder);
   add_map_prior(&builder);
   add_observed_points(&builder);
+  add_outline(&builder);
   add_prior_samples(&builder);
   add_free_space(&builder, sight);
+}
+
+bool objective_minimize(Arena* scratch, Body* body, const Sight* sight) {
+  bool sound = true;
+  for (int i = 0; i < kFitSteps && sound; i++) {
+    Arena mark = *scratch;
+    Terms terms = {0};
+    int size = 0;
+    Motion motion = motion_create(scratch, body, NULL, &size);
+    Vec3* step = NEW(scratch, Vec3, size);
+    objective_terms(scratch, motion, sight, greater(1, kFirstCoarseness - i), &terms);
+    sound = least_squares(scratch, &terms, 1, size, (Effort){1, 0}, step) > 0;
+    motion_apply(motion, step, body);
+    sound = sound && body_rebuild(body);
+    arena_rewind(scratch, mark);
+  }
+  return sound;
 }

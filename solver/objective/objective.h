@@ -7,6 +7,10 @@
 
 /// Adds the terms of O. Above 1, `coarseness` widens the loss and holds the vertices closer to the
 /// prior, so that whole parts move.
-void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness, Terms* terms);
+void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness,
+                     Terms* terms);
+
+/// Minimises O alone, for one body. False if the numbers broke down.
+bool objective_minimize(Arena* scratch, Body* body, const Sight* sight);
 
 #endif  // ATREST_SOLVER_OBJECTIVE_OBJECTIVE_H_

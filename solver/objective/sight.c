@@ -47,7 +47,8 @@ static double seen_past(const SightView* view, Vec3 image) {
 
 bool sight_is_empty(const Sight* sight, Vec3 p, double margin) {
   for (int i = 0; i < sight->count; i++) {
-    if (seen_past(&sight->views[i], camera_project(&sight->views[i].camera, p)) > margin) return true;
+    if (seen_past(&sight->views[i], camera_project(&sight->views[i].camera, p)) > margin)
+      return true;
   }
   return false;
 }
@@ -62,7 +63,8 @@ static Vec3 nearest_hidden(const SightView* view, Vec3 image) {
     for (int v = v0 - ring; v <= v0 + ring; v++) {
       int stride = v == v0 - ring || v == v0 + ring ? 1 : 2 * ring;
       for (int u = u0 - ring; u <= u0 + ring; u += stride) {
-        Vec3 hidden = {clamp(image.x, u - kPixelReach, u + kPixelReach), clamp(image.y, v - kPixelReach, v + kPixelReach),
+        Vec3 hidden = {clamp(image.x, u - kPixelReach, u + kPixelReach),
+                       clamp(image.y, v - kPixelReach, v + kPixelReach),
                        greater(image.z, empty_depth(view, u, v) - kDepthSlack)};
         Vec3 move = sub(hidden, image);
         double length2 = square(pixel) * (square(move.x) + square(move.y)) + square(move.z);
@@ -92,7 +94,8 @@ bool sight_escape(const Sight* sight, Vec3 p, Vec3* move) {
 static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, SeenPoint* seen) {
   Neighbor found[SMOOTHING_NEIGHBORS];
   Vec3 near[SMOOTHING_NEIGHBORS];
-  int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = reach}, SMOOTHING_NEIGHBORS, found);
+  int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = reach},
+                             SMOOTHING_NEIGHBORS, found);
   if (count < imin(SMOOTHING_NEIGHBORS / 2, tree->count)) return false;
   for (int k = 0; k < count; k++) near[k] = points[found[k].index];
   Affine frame = principal_frame(near, count);
@@ -101,8 +104,10 @@ static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, S
   return true;
 }
 
-SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight, Affine world_to_model) {
-  int wanted = imin(cloud->count, imax(kLeastPoints, imin(cloud->count / kPixelsPerPoint, kMostPoints)));
+SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight,
+                       Affine world_to_model) {
+  int wanted =
+      imin(cloud->count, imax(kLeastPoints, imin(cloud->count / kPixelsPerPoint, kMostPoints)));
   int kept = imin(cloud->count, 2 * kPixelsPerPoint * wanted);
   int* order = NEW(scratch, int, cloud->count);
   Vec3* points = NEW(scratch, Vec3, kept);

@@ -36,6 +36,7 @@ typedef struct {
 } SeenPoints;
 
 /// A sample of a cloud, in the model's frame, without its flying pixels.
-SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight, Affine world_to_model);
+SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight,
+                       Affine world_to_model);
 
 #endif  // ATREST_SOLVER_OBJECTIVE_SIGHT_H_

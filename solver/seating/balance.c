@@ -21,7 +21,9 @@ typedef struct {
   Vec3 *residuals, *duals;  // two per body
 } Method;
 
-static double compliance(const Balance* problem, int body) { return problem->weights[body] / problem->stiffness; }
+static double compliance(const Balance* problem, int body) {
+  return problem->weights[body] / problem->stiffness;
+}
 
 static void apply(const Bundle* bundle, Vec3 force, Vec3* wrenches) {
   for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
@@ -45,11 +47,13 @@ static Vec3 gather(const Bundle* bundle, const Vec3* duals) {
 
 static void find_residuals(Method* m) {
   const Balance* p = m->problem;
-  for (int i = 0; i < 2 * p->body_count; i++) m->residuals[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
+  for (int i = 0; i < 2 * p->body_count; i++)
+    m->residuals[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
   for (int b = 0; b < p->bundles.count; b++) {
     const Bundle* bundle = &p->bundles.items[b];
     Vec3 force = {0};
-    for (int r = bundle->first; r < bundle->first + bundle->count; r++) force = add_scaled(force, p->rays.items[r].force, m->states[r].z);
+    for (int r = bundle->first; r < bundle->first + bundle->count; r++)
+      force = add_scaled(force, p->rays.items[r].force, m->states[r].z);
     apply(bundle, force, m->residuals);
   }
 }
@@ -62,11 +66,13 @@ static void add_bundle(Sparse* matrix, const Bundle* bundle, Mat3 give) {
     blocks[count] = 2 * h->body;
     maps[count++] = mat_scale(mat_identity(), h->sign);
     blocks[count] = 2 * h->body + 1;
-    maps[count++] = (Mat3){cross(h->arm, unit_axis(0)), cross(h->arm, unit_axis(1)), cross(h->arm, unit_axis(2))};
+    maps[count++] = (Mat3){cross(h->arm, unit_axis(0)), cross(h->arm, unit_axis(1)),
+                           cross(h->arm, unit_axis(2))};
   }
   for (int i = 0; i < count; i++) {
     Mat3 left = mat_mul(maps[i], give);
-    for (int j = i; j < count; j++) sparse_add(matrix, blocks[i], blocks[j], mat_mul(left, transpose(maps[j])));
+    for (int j = i; j < count; j++)
+      sparse_add(matrix, blocks[i], blocks[j], mat_mul(left, transpose(maps[j])));
   }
 }
 
@@ -104,7 +110,8 @@ static double find_step(Method* m) {
     Vec3 force = {0};
     for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
       State* s = &m->states[r];
-      s->dz = s->give * (s->aim_low / s->z - s->aim_high / (p->rays.items[r].limit - s->z) - s->gradient);
+      s->dz = s->give *
+              (s->aim_low / s->z - s->aim_high / (p->rays.items[r].limit - s->z) - s->gradient);
       force = add_scaled(force, p->rays.items[r].force, s->dz);
     }
     apply(bundle, force, m->duals);
@@ -134,7 +141,8 @@ static double complementarity(const Method* m, double t) {
   for (int r = 0; r < m->problem->rays.count; r++) {
     const State* s = &m->states[r];
     sum += (s->z + t * s->dz) * (s->low + t * s->dlow);
-    if (s->high > 0) sum += (m->problem->rays.items[r].limit - s->z - t * s->dz) * (s->high + t * s->dhigh);
+    if (s->high > 0)
+      sum += (m->problem->rays.items[r].limit - s->z - t * s->dz) * (s->high + t * s->dhigh);
   }
   return sum / m->problem->rays.count;
 }
@@ -163,7 +171,8 @@ static void iterate(Method* m) {
 
 void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wrench* residuals) {
   const int blocks = 2 * problem->body_count;
-  Method m = {problem, NEW(scratch, State, problem->rays.count), sparse_create(scratch, blocks), NEW(scratch, Vec3, blocks), NEW(scratch, Vec3, blocks)};
+  Method m = {problem, NEW(scratch, State, problem->rays.count), sparse_create(scratch, blocks),
+              NEW(scratch, Vec3, blocks), NEW(scratch, Vec3, blocks)};
   for (int r = 0; r < problem->rays.count; r++) {
     double limit = problem->rays.items[r].limit, z = lesser(0.1, limit / 2);
     m.states[r] = (State){.z = z, .low = 2 / z, .high = 2 / (limit - z)};
@@ -171,5 +180,6 @@ void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wren
   iterate(&m);
   find_residuals(&m);
   for (int r = 0; r < problem->rays.count; r++) amounts[r] = m.states[r].z;
-  for (int b = 0; b < problem->body_count; b++) residuals[b] = (Wrench){m.residuals[2 * (size_t)b], m.residuals[2 * (size_t)b + 1]};
+  for (int b = 0; b < problem->body_count; b++)
+    residuals[b] = (Wrench){m.residuals[2 * (size_t)b], m.residuals[2 * (size_t)b + 1]};
 }

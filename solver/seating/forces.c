@@ -39,18 +39,23 @@ static double site_price(const Site* site, ForceOptions options) {
 }
 
 // Friction is two pyramids: a narrow one that is free, and a wide one that pays a toll.
-static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options, Balance* problem) {
+static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options,
+                     Balance* problem) {
   double friction = 0, unit = INFINITY;
   int caution = 0;
   for (int side = 0; side < 2; side++) {
     int b = pair->body[side];
-    friction = greater(friction, b == SUPPORT_BODY ? f->scene->support_friction : f->scene->bodies[b].object->friction);
+    friction = greater(friction, b == SUPPORT_BODY ? f->scene->support_friction
+                                                   : f->scene->bodies[b].object->friction);
     if (!is_free(f->scene, b)) continue;
     unit = lesser(unit, f->weights[b]);
     caution = imax(caution, f->scene->bodies[b].caution);
   }
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
-  Bundle bundle = {{handle_at(f, pair->body[0], point, -1), handle_at(f, pair->body[1], point, 1)}, problem->rays.count, FREE_EDGES + TOLLED_EDGES, unit};
+  Bundle bundle = {{handle_at(f, pair->body[0], point, -1), handle_at(f, pair->body[1], point, 1)},
+                   problem->rays.count,
+                   FREE_EDGES + TOLLED_EDGES,
+                   unit};
   PUSH(f->arena, problem->bundles, bundle);
 
   const Mat3 frame = frame_around(site->normal);
@@ -58,9 +63,12 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   for (int k = 0; k < bundle.count; k++) {
     bool tolled = k >= FREE_EDGES;
     double angle = 2 * M_PI * k / (tolled ? TOLLED_EDGES : FREE_EDGES);
-    double slope = friction * (tolled ? greater(share, kTolledConeShare) : share * pow(kCautiousCone, caution));
+    double slope = friction * pow(kCautiousCone, caution) *
+                   (tolled ? greater(share, kTolledConeShare) : share);
     Vec3 force = scale(mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 1)), unit);
-    PUSH(f->arena, problem->rays, (Ray){force, price + tolled * kFrictionToll * (1 + caution), FREE_EDGES * options.spread, INFINITY});
+    PUSH(f->arena, problem->rays,
+         (Ray){force, price + tolled * kFrictionToll * (1 + caution), FREE_EDGES * options.spread,
+               INFINITY});
   }
 }
 
@@ -77,8 +85,12 @@ static void add_density(Forces* f, HullId id, Vec3 down, Balance* problem) {
   const double prior = hull_weight(f, id, body->prior_density);
   PUSH(f->arena, problem->bundles, (Bundle){{handle, {.body = -1}}, problem->rays.count, 2, unit});
   double spread = kDensitySpread * unit / prior;
-  PUSH(f->arena, problem->rays, (Ray){scale(down, unit), kDensityPrice, spread, greater(kMostDensity * prior - now, 1e-6 * prior) / unit});
-  PUSH(f->arena, problem->rays, (Ray){scale(down, -unit), 2 * kDensityPrice, 4 * spread, greater(now - kLeastDensity * prior, 1e-6 * prior) / unit});
+  PUSH(f->arena, problem->rays,
+       (Ray){scale(down, unit), kDensityPrice, spread,
+             greater(kMostDensity * prior - now, 1e-6 * prior) / unit});
+  PUSH(f->arena, problem->rays,
+       (Ray){scale(down, -unit), 2 * kDensityPrice, 4 * spread,
+             greater(now - kLeastDensity * prior, 1e-6 * prior) / unit});
 }
 
 static void weigh_bodies(Forces* f, bool moves_densities) {
@@ -88,15 +100,24 @@ static void weigh_bodies(Forces* f, bool moves_densities) {
     f->weights[b] = f->masses[b].mass * f->scene->support.gravity;
     if (!moves_densities || !is_free(f->scene, b) || body->object->density > 0) continue;
     for (int h = 0; h < body->hull_count; h++) {
-      if (hull_weight(f, (HullId){b, h}, body->densities[h]) > 1e-3 * f->weights[b]) PUSH(f->arena, f->movable, (HullId){b, h});
+      if (hull_weight(f, (HullId){b, h}, body->densities[h]) > 1e-3 * f->weights[b])
+        PUSH(f->arena, f->movable, (HullId){b, h});
     }
   }
 }
 
 static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
   Wrench* loads = NEW(f->arena, Wrench, shared->body_count);
-  for (int b = 0; b < shared->body_count; b++) loads[b].force = scale(down, is_free(f->scene, b) ? f->weights[b] : 0);
-  Case c = {.down = down, .problem = *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
+  // Tilt alone gives a flat body no margin, so its centre also shifts downhill.
+  Vec3 shift =
+      down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)), kCenterMargin) : vec3(0, 0, 0);
+  for (int b = 0; b < shared->body_count; b++) {
+    Vec3 weight = scale(down, is_free(f->scene, b) ? f->weights[b] : 0);
+    loads[b] =
+        (Wrench){weight, cross(handle_at(f, b, add(f->masses[b].center, shift), 1).arm, weight)};
+  }
+  Case c = {
+      .down = down, .problem = *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
   c.problem.loads = loads;
   c.problem.rays.capacity = c.problem.bundles.capacity = 0;  // so that additions go to a copy
   for (int i = 0; i < f->movable.count; i++) add_density(f, f->movable.items[i], down, &c.problem);
@@ -126,6 +147,7 @@ static void read_loads(const Case* cases, int count, bool adds, Sites sites) {
 
 // Each hull takes the largest change that any direction of gravity asked for.
 static void read_densities(const Forces* f, int count, int first_bundle) {
+  double* gains = NEW(f->arena, double, f->scene->body_count);  // in its own weights
   for (int i = 0; i < f->movable.count; i++) {
     const HullId id = f->movable.items[i];
     const Bundle* bundle = &f->cases[0].problem.bundles.items[first_bundle + i];
@@ -134,22 +156,39 @@ static void read_densities(const Forces* f, int count, int first_bundle) {
       more = greater(more, c->amounts[bundle->first]);
       less = greater(less, c->amounts[bundle->first + 1]);
     }
-    if (fabs(more - less) < 1e-4) continue;
-    f->scene->bodies[id.body].densities[id.hull] += (more - less) * bundle->unit / hull_weight(f, id, 1);
+    if (fabs(more - less) < kLeastKeptLoad) continue;
+    f->scene->bodies[id.body].densities[id.hull] +=
+        (more - less) * bundle->unit / hull_weight(f, id, 1);
+    gains[id.body] += more - less;
   }
-  for (int b = 0; b < f->scene->body_count; b++) body_keep_mass(&f->scene->bodies[b]);
+  for (int b = 0; b < f->scene->body_count && f->movable.count; b++) {
+    Body* body = &f->scene->bodies[b];
+    for (int h = 0; h < body->hull_count && body->object->mass > 0; h++) {
+      body->densities[h] = greater(body->densities[h] - gains[b] * body->prior_density,
+                                   kLeastDensity * body->prior_density);
+    }
+    body_limit_densities(body);
+  }
 }
 
-void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options, double* residuals) {
+void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options,
+                double* residuals) {
   const int bodies = scene->body_count, count = options.tilt > 0 ? TILTS : 1;
   Arena mark = *scratch;
-  Forces f = {.scene = scene, .arena = scratch, .masses = NEW(scratch, MassProperties, bodies), .weights = NEW(scratch, double, bodies)};
+  Forces f = {.scene = scene,
+              .arena = scratch,
+              .masses = NEW(scratch, MassProperties, bodies),
+              .weights = NEW(scratch, double, bodies)};
   weigh_bodies(&f, options.moves_densities);
-  Balance shared = {.body_count = bodies, .weights = f.weights, .stiffness = kBalanceStiffness};
-  for (int i = 0; i < sites.count; i++) add_site(&f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
+  Balance shared = {.body_count = bodies,
+                    .weights = f.weights,
+                    .stiffness = options.is_wish ? kWishStiffness : kBalanceStiffness};
+  for (int i = 0; i < sites.count; i++)
+    add_site(&f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
   for (int c = 0; c < count; c++) {
     double lean = sin(options.tilt);
-    f.cases[c] = make_case(&f, &shared, vec3(lean * cos(c * M_PI_2), lean * sin(c * M_PI_2), -cos(options.tilt)));
+    f.cases[c] = make_case(
+        &f, &shared, vec3(lean * cos(c * M_PI_2), lean * sin(c * M_PI_2), -cos(options.tilt)));
   }
   parallel_for(scene->options.threads, count, solve_case, &f);
 
@@ -159,7 +198,8 @@ void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOpt
     residuals[b] = 0;
     for (int c = 0; c < count; c++) {
       Wrench left = f.cases[c].residuals[b];
-      residuals[b] = greater(residuals[b], sqrt(norm2(left.force) + norm2(left.torque)) / f.weights[b]);
+      residuals[b] =
+          greater(residuals[b], sqrt(norm2(left.force) + norm2(left.torque)) / f.weights[b]);
     }
   }
   arena_rewind(scratch, mark);

@@ -9,11 +9,14 @@ typedef struct {
   double spread;  ///< mm; the higher, the more evenly load is shared among sites
   /// mm; above 0, sites that had little `load` cost this much more, so that few remain.
   double thrift;
-  bool adds_load;  ///< each site keeps its `load` if that is larger
+  bool is_wish;          ///< a residual costs little, so that only cheap sites are used to lower it
+  bool adds_load;        ///< each site keeps its `load` if that is larger
   bool moves_densities;  ///< from their present values, as far as balance needs
 } ForceOptions;
 
-/// Sets each site's `load` and `force`, and writes each body's largest residual, in its own weights.
-void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options, double* residuals);
+/// Sets each site's `load` and `force`, and writes each body's largest residual, in its own
+/// weights.
+void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options,
+                double* residuals);
 
 #endif  // ATREST_SOLVER_SEATING_FORCES_H_

@@ -4,8 +4,6 @@
 #include "solver/seating/forces.h"
 #include "solver/seating/shapes.h"
 #include "solver/tuning.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 typedef struct {
   Arena* scratch;
@@ -16,8 +14,11 @@ typedef struct {
 } Run;
 
 Seating seating_create(Arena* arena, int body_count) {
-  return (Seating){.memory = {arena_child(arena), arena_child(arena)}, .residuals = NEW(arena, double, body_count),
-                   .reach = NEW(arena, double, body_count), .is_stranded = NEW(arena, bool, body_count)};
+  return (Seating){.memory = {arena_child(arena), arena_child(arena)},
+                   .residuals = NEW(arena, double, body_count),
+                   .tilted_residuals = NEW(arena, double, body_count),
+                   .reach = NEW(arena, double, body_count),
+                   .is_stranded = NEW(arena, bool, body_count)};
 }
 
 static double* same_reach(const Run* run, double reach) {
@@ -36,16 +37,21 @@ static void update_pairs(const Run* run, const double* reach) {
   s->memory[0] = fresh;
 }
 
-static void weigh_body(void* context, int b, Arena* scratch) { body_weigh(&((Scene*)context)->bodies[b], scratch); }
+static void weigh_body(void* context, int b, Arena* scratch) {
+  body_weigh(&((Scene*)context)->bodies[b], scratch);
+}
 
-static void weigh_all(const Run* run) { parallel_for(run->scene->options.threads, run->scene->body_count, weigh_body, run->scene); }
+static void weigh_all(const Run* run) {
+  parallel_for(run->scene->options.threads, run->scene->body_count, weigh_body, run->scene);
+}
 
 // Returns the largest residual of a body that is not stranded.
 static double find_forces(const Run* run, ForceOptions options) {
   Seating* s = run->seating;
   force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
   double worst = 0;
-  for (int b = 0; b < run->scene->body_count; b++) worst = greater(worst, s->is_stranded[b] ? 0 : s->residuals[b]);
+  for (int b = 0; b < run->scene->body_count; b++)
+    worst = greater(worst, s->is_stranded[b] ? 0 : s->residuals[b]);
   return worst;
 }
 
@@ -53,13 +59,17 @@ static bool close_gaps(const Run* run, ShapeOptions options) {
   Seating* s = run->seating;
   int solves = shape_step(run->scratch, run->scene, s->pairs, s->sites, options);
   s->solves += solves;
-  return solves || FAIL(run->error, ERROR_INTERNAL, "the shape step broke down: a hull has no volume left");
+  return solves ||
+         FAIL(run->error, ERROR_INTERNAL, "the shape step broke down: a hull has no volume left");
 }
 
 static bool part_bodies(const Run* run) {
   for (int round = 0; round < kPartingRounds; round++) {
     update_pairs(run, same_reach(run, kFirstWatch));
-    if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round), kFirstWatch, {3, kFirstTolerance}})) return false;
+    if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round),
+                                        kFirstWatch,
+                                        {3, kFirstTolerance}}))
+      return false;
   }
   return true;
 }
@@ -74,7 +84,8 @@ static void release_stranded(const Run* run) {
   for (int i = 0; i < s->sites.count; i++) {
     Site* site = &s->sites.items[i];
     const int* body = s->pairs.items[site->pair].body;
-    bool is_stranded = s->is_stranded[body[1]] || (body[0] != SUPPORT_BODY && s->is_stranded[body[0]]);
+    bool is_stranded =
+        s->is_stranded[body[1]] || (body[0] != SUPPORT_BODY && s->is_stranded[body[0]]);
     if (is_stranded && site->gap > kWidestExposedGap) site->load = 0;
   }
 }
@@ -94,13 +105,12 @@ static void set_reach(const Run* run, double near) {
 
 static void look_farther(const Run* run) {
   Seating* s = run->seating;
-  
+
   for (int b = 0; b < run->scene->body_count; b++) {
     if (s->residuals[b] < kLooseResidual) continue;
-    s->reach[b] = greater(s->reach[b], lesser(kLongestReach, kReachShare * run->scene->bodies[b].radius));
-    
+    s->reach[b] =
+        greater(s->reach[b], lesser(kLongestReach, kReachShare * run->scene->bodies[b].radius));
   }
-  
 }
 
 // Picks the sites to close: first nearby, then farther for a body that cannot stand, and only
@@ -109,7 +119,8 @@ static void choose_sites(const Run* run, int round) {
   Seating* s = run->seating;
   Scene* scene = run->scene;
   ForceOptions needed = {.tilt = run->tilt, .spread = greater(kLeastSpread, pow(0.7, round))};
-  ForceOptions generous = {.tilt = kGenerousTilt * run->tilt, .spread = needed.spread};
+  ForceOptions generous = {
+      .tilt = kGenerousTilt * run->tilt, .spread = needed.spread, .is_wish = true};
   needed.adds_load = true;
   for (int b = 0; b < scene->body_count; b++) {
     s->is_stranded[b] = false;
@@ -118,12 +129,20 @@ static void choose_sites(const Run* run, int round) {
   for (int look = 0; look < 2; look++) {
     update_pairs(run, s->reach);
     s->sites = sites_find(s->memory[0], scene, s->pairs, s->reach);
-    if (find_forces(run, generous) < kLooseResidual || find_forces(run, needed) < kLooseResidual) return;
+    if (find_forces(run, generous) < kLooseResidual || find_forces(run, needed) < kLooseResidual)
+      return;
     if (look == 0) look_farther(run);
   }
   needed.moves_densities = true;
   find_forces(run, needed);
   release_stranded(run);
+}
+
+static double widest_loaded_gap(Sites sites) {
+  double widest = 0;
+  for (int i = 0; i < sites.count; i++)
+    widest = greater(widest, sites.items[i].load > kLeastLoad ? sites.items[i].gap : 0);
+  return widest;
 }
 
 // Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
@@ -135,7 +154,6 @@ static bool is_seated(const Run* run) {
   double least = INFINITY;
   for (int p = 0; p < s->pairs.count; p++) least = lesser(least, s->pairs.items[p].gap);
   double worst = find_forces(run, (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread});
-  if (getenv("DBG")) fprintf(stderr, "   check least %.3f worst %.4f\n", least * 1e3, worst);
   return least > kLeastGap && worst < kSeatedResidual;
 }
 
@@ -143,14 +161,28 @@ static bool is_seated(const Run* run) {
 static void keep_few_sites(const Run* run) {
   Seating* s = run->seating;
   for (int pass = 0; pass < kThriftPasses; pass++) {
-    find_forces(run, (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread / 10, .thrift = kThrift});
+    find_forces(run,
+                (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread / 10, .thrift = kThrift});
   }
+  for (int b = 0; b < run->scene->body_count; b++) s->tilted_residuals[b] = s->residuals[b];
   int kept = 0;
   for (int i = 0; i < s->sites.count; i++) {
     if (s->sites.items[i].load > kLeastKeptLoad) s->sites.items[kept++] = s->sites.items[i];
   }
   s->sites.count = kept;
   find_forces(run, (ForceOptions){.spread = kLeastSpread / 10});
+  // A density that bought no balance explains nothing.
+  for (int b = 0; b < run->scene->body_count; b++) {
+    if (s->residuals[b] > kWorstResidual) body_reset_densities(&run->scene->bodies[b]);
+  }
+}
+
+bool seating_touches(const Seating* seating, int body) {
+  for (int p = 0; p < seating->pairs.count; p++) {
+    if (seating->pairs.items[p].body[0] == body || seating->pairs.items[p].body[1] == body)
+      return true;
+  }
+  return false;
 }
 
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
@@ -161,21 +193,23 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
   weigh_all(&run);
   bool seated = false;
   for (int round = again ? kRoundAgain : 0; round < kMostRounds && !seated; round++) {
-    if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds), error)) return false;
+    if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds),
+                         error))
+      return false;
     double watch = greater(kLeastWatch, kFirstWatch * pow(0.7, round));
     double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
     set_reach(&run, greater(watch, kFirstReach * pow(0.6, round)));
     choose_sites(&run, round);
-    if (getenv("DBG")) {
-      double least = 1, far = 0, worst = 0; int n = 0, wb = 0;
-      for (int p = 0; p < seating->pairs.count; p++) least = lesser(least, seating->pairs.items[p].gap);
-      for (int i = 0; i < seating->sites.count; i++) if (seating->sites.items[i].load > kLeastLoad) { n++; far = greater(far, seating->sites.items[i].gap); }
-      for (int b = 0; b < scene->body_count; b++) if (seating->residuals[b] > worst) { worst = seating->residuals[b]; wb = b; }
-      fprintf(stderr, "round %d pairs %d sites %d loaded %d least %.3f far %.3f worst %.4f %s solves %d\n", round, seating->pairs.count, seating->sites.count, n, least * 1e3, far * 1e3, worst, scene->bodies[wb].object->name, seating->solves);
-    }
-    if (!close_gaps(&run, (ShapeOptions){penalty, watch, {kSolvesPerRound, greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}})) return false;
+    if (!close_gaps(&run,
+                    (ShapeOptions){penalty,
+                                   watch,
+                                   {kSolvesPerRound,
+                                    greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}}))
+      return false;
     if (round == 2 || round + 1 >= kLeastRounds) weigh_all(&run);
-    seated = round + 1 >= kLeastRounds && is_seated(&run);
+    // A step that closed a wide gap may have upset others.
+    bool is_quiet = round + 1 >= kLeastRounds && widest_loaded_gap(seating->sites) < kQuietGap;
+    seated = (is_quiet || round + 1 == kMostRounds) && is_seated(&run);
   }
   keep_few_sites(&run);
   return true;

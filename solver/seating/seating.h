@@ -7,10 +7,11 @@
 typedef struct {
   Arena* memory[2];  ///< for this round's pairs and sites, and for the last round's
   Pairs pairs;
-  Sites sites;        ///< after seating: the few closed ones that carry the scene
-  double* residuals;  ///< per body, in its own weights; after seating, under upright gravity
-  double* reach;      ///< per body, how far it looks for support
-  bool* is_stranded;  ///< per body: nothing within the longest reach could hold it
+  Sites sites;               ///< after seating: the few closed ones that carry the scene
+  double* residuals;         ///< per body, in its own weights; after seating, under upright gravity
+  double* tilted_residuals;  ///< the same under the worst tilt
+  double* reach;             ///< per body, how far it looks for support
+  bool* is_stranded;         ///< per body: nothing within the longest reach could hold it
   int solves;
 } Seating;
 
@@ -18,5 +19,8 @@ Seating seating_create(Arena* arena, int body_count);
 
 /// Seats bodies that were fitted alone, or, with `again`, that were seated before.
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error);
+
+/// Whether a seated body is within the reach of a foot from anything.
+bool seating_touches(const Seating* seating, int body);
 
 #endif  // ATREST_SOLVER_SEATING_SEATING_H_

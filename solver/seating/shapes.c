@@ -42,7 +42,9 @@ typedef struct {
   LIST(Island*) islands;
 } Shapes;
 
-static double clearance_of(const Pair* pair, int side, Vec3 p) { return (side ? 1 : -1) * height_above(pair->plane, p) - kClearance / 2; }
+static double clearance_of(const Pair* pair, int side, Vec3 p) {
+  return (side ? 1 : -1) * height_above(pair->plane, p) - kClearance / 2;
+}
 
 // How far a point of one side's hull stands clear of its place against the plane.
 static Row clearance_row(const Shapes* s, Plate plate, int side, Anchor anchor, double weight) {
@@ -55,7 +57,8 @@ static Row clearance_row(const Shapes* s, Plate plate, int side, Anchor anchor, 
   Row row = row_along(&move, pair->plane.normal);
   row.value = clearance_of(pair, side, p);
   Vec3 local = mat_apply_transposed(plate.frame, sub(p, pair->origin));
-  if (plate.unknown != NO_UNKNOWN) row_add(&row, plate.unknown, scale(vec3(local.x, local.y, 1), sign));
+  if (plate.unknown != NO_UNKNOWN)
+    row_add(&row, plate.unknown, scale(vec3(local.x, local.y, 1), sign));
   return row;
 }
 
@@ -63,14 +66,22 @@ static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* term
   const Pair* pair = plate.pair;
   for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
     const Body* body = &s->scene->bodies[pair->body[side]];
-    for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1]; v++) {
-      double swing = plate.unknown == NO_UNKNOWN ? INFINITY : kPlaneSwing * distance(body->vertices[v], pair->origin);
+    for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1];
+         v++) {
+      double swing = plate.unknown == NO_UNKNOWN
+                         ? INFINITY
+                         : kPlaneSwing * distance(body->vertices[v], pair->origin);
       if (clearance_of(pair, side, body->vertices[v]) > s->options.watch + swing) continue;
-      PUSH(arena, terms->bounds, clearance_row(s, plate, side, anchor_at(v), kOverlapPenalty * s->options.penalty));
+      PUSH(arena, terms->bounds,
+           clearance_row(s, plate, side, anchor_at(v), kOverlapPenalty * s->options.penalty));
     }
   }
   for (int k = 0; k < 3 && plate.unknown != NO_UNKNOWN; k++) {
-    Row stay = {1, {plate.unknown}, {unit_axis(k)}, 0, 1 / square(k < 2 ? kPlaneTurnSpread : kPlaneShiftSpread)};
+    Row stay = {1,
+                {plate.unknown},
+                {unit_axis(k)},
+                0,
+                1 / square(k < 2 ? kPlaneTurnSpread : kPlaneShiftSpread)};
     PUSH(arena, terms->rows, stay);
   }
 }
@@ -78,7 +89,9 @@ static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* term
 static void add_glue(Arena* arena, const Shapes* s, const Site* site, Terms* terms) {
   double weight = lesser(1, site->load / kFullLoad) * s->options.penalty;
   for (int side = 0; side < 2; side++) {
-    if (site->anchor[side].count) PUSH(arena, terms->rows, clearance_row(s, s->plates[site->pair], side, site->anchor[side], weight));
+    if (site->anchor[side].count)
+      PUSH(arena, terms->rows,
+           clearance_row(s, s->plates[site->pair], side, site->anchor[side], weight));
   }
 }
 
@@ -92,7 +105,8 @@ static void choose_plates(Shapes* s, Pairs pairs) {
     const Site* site = &s->sites.items[i];
     if (site->load <= kLeastLoad) continue;
     Pair* pair = s->plates[site->pair].pair = &pairs.items[site->pair];
-    for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) loosen_anchor(s->members[pair->body[side]].loose, site->anchor[side]);
+    for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++)
+      loosen_anchor(s->members[pair->body[side]].loose, site->anchor[side]);
   }
   for (int p = 0; p < pairs.count; p++) {
     Pair* pair = &pairs.items[p];
@@ -100,8 +114,10 @@ static void choose_plates(Shapes* s, Pairs pairs) {
     s->plates[p] = (Plate){pair, frame_around(pair->plane.normal), NO_UNKNOWN};
     for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
       const Body* body = &s->scene->bodies[pair->body[side]];
-      for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1]; v++) {
-        s->members[pair->body[side]].loose[v] |= clearance_of(pair, side, body->vertices[v]) < kClearance;
+      for (int v = body->first_vertex[pair->hull[side]];
+           v < body->first_vertex[pair->hull[side] + 1]; v++) {
+        s->members[pair->body[side]].loose[v] |=
+            clearance_of(pair, side, body->vertices[v]) < kClearance;
       }
     }
   }
@@ -133,7 +149,8 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
     }
     Island* island = s->members[b].island = s->members[group_of(groups, b)].island;
     const Body* body = &s->scene->bodies[b];
-    s->members[b].motion = motion_create(arena, body, spread_looseness(arena, body, s->members[b].loose), &island->size);
+    s->members[b].motion = motion_create(
+        arena, body, spread_looseness(arena, body, s->members[b].loose), &island->size);
     PUSH(arena, island->bodies, b);
   }
   for (int p = 0; p < pair_count; p++) {
@@ -145,9 +162,11 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   }
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
-    if (site->load > kLeastLoad) PUSH(arena, s->members[s->plates[site->pair].pair->body[1]].island->sites, i);
+    if (site->load > kLeastLoad)
+      PUSH(arena, s->members[s->plates[site->pair].pair->body[1]].island->sites, i);
   }
-  for (int i = 0; i < s->islands.count; i++) s->islands.items[i]->step = NEW(arena, Vec3, s->islands.items[i]->size);
+  for (int i = 0; i < s->islands.count; i++)
+    s->islands.items[i]->step = NEW(arena, Vec3, s->islands.items[i]->size);
 }
 
 static void match_body(void* context, int b, Arena* scratch) {
@@ -160,17 +179,24 @@ static void match_body(void* context, int b, Arena* scratch) {
 static void solve_island(void* context, int index, Arena* scratch) {
   const Shapes* s = context;
   Island* island = s->islands.items[index];
-  Terms *groups = NEW(scratch, Terms, island->bodies.count + 1), *contacts = &groups[island->bodies.count];
-  for (int i = 0; i < island->bodies.count; i++) groups[i] = s->members[island->bodies.items[i]].terms;
-  for (int i = 0; i < island->pairs.count; i++) add_barriers(scratch, s, s->plates[island->pairs.items[i]], contacts);
-  for (int i = 0; i < island->sites.count; i++) add_glue(scratch, s, &s->sites.items[island->sites.items[i]], contacts);
-  island->solves = least_squares(scratch, groups, island->bodies.count + 1, island->size, s->options.effort, island->step);
+  Terms *groups = NEW(scratch, Terms, island->bodies.count + 1),
+        *contacts = &groups[island->bodies.count];
+  for (int i = 0; i < island->bodies.count; i++)
+    groups[i] = s->members[island->bodies.items[i]].terms;
+  for (int i = 0; i < island->pairs.count; i++)
+    add_barriers(scratch, s, s->plates[island->pairs.items[i]], contacts);
+  for (int i = 0; i < island->sites.count; i++)
+    add_glue(scratch, s, &s->sites.items[island->sites.items[i]], contacts);
+  island->solves = least_squares(scratch, groups, island->bodies.count + 1, island->size,
+                                 s->options.effort, island->step);
 
   for (int i = 0; i < island->pairs.count; i++) {
     const Plate plate = s->plates[island->pairs.items[i]];
     if (plate.unknown == NO_UNKNOWN) continue;
-    Vec3 turn = island->step[plate.unknown], point = add_scaled(plate.pair->origin, plate.frame.z, -turn.z);
-    plate.pair->plane = plane_through(point, normalize(mat_apply(plate.frame, vec3(turn.x, turn.y, 1))));
+    Vec3 turn = island->step[plate.unknown],
+         point = add_scaled(plate.pair->origin, plate.frame.z, -turn.z);
+    plate.pair->plane =
+        plane_through(point, normalize(mat_apply(plate.frame, vec3(turn.x, turn.y, 1))));
   }
 }
 
@@ -185,9 +211,11 @@ static void move_body(void* context, int b, Arena* scratch) {
 int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options) {
   const int count = scene->body_count, threads = scene->options.threads;
   Arena mark = *scratch;
-  Shapes s = {scene, sites, options, NEW(scratch, Member, count), NEW(scratch, Plate, pairs.count), {0}};
+  Shapes s = {scene, sites, options, NEW(scratch, Member, count), NEW(scratch, Plate, pairs.count),
+              {0}};
   for (int b = 0; b < count; b++) {
-    s.members[b] = (Member){.arena = arena_child(scratch), .loose = NEW(scratch, bool, scene->bodies[b].vertex_count)};
+    s.members[b] = (Member){.arena = arena_child(scratch),
+                            .loose = NEW(scratch, bool, scene->bodies[b].vertex_count)};
   }
   choose_plates(&s, pairs);
   form_islands(scratch, &s, pairs.count);
@@ -203,21 +231,4 @@ int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOpti
   }
   arena_rewind(scratch, mark);
   return failed ? 0 : solves;
-}
-
-bool fit_body(Arena* scratch, Body* body, const Sight* sight) {
-  bool sound = true;
-  for (int i = 0; i < kFitSteps && sound; i++) {
-    Arena mark = *scratch;
-    Terms terms = {0};
-    int size = 0;
-    Motion motion = motion_create(scratch, body, NULL, &size);
-    Vec3* step = NEW(scratch, Vec3, size);
-    objective_terms(scratch, motion, sight, greater(1, kFirstCoarseness - i), &terms);
-    sound = least_squares(scratch, &terms, 1, size, (Effort){1, 0}, step) > 0;
-    motion_apply(motion, step, body);
-    sound = sound && body_rebuild(body);
-    arena_rewind(scratch, mark);
-  }
-  return sound;
 }

@@ -15,7 +15,4 @@ typedef struct {
 /// Returns the number of linear solves, or 0 if the numbers broke down.
 int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options);
 
-/// Minimises O alone, for one body. False if the numbers broke down.
-bool fit_body(Arena* scratch, Body* body, const Sight* sight);
-
 #endif  // ATREST_SOLVER_SEATING_SHAPES_H_

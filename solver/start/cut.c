@@ -10,6 +10,7 @@ enum { PROBES = 128, MAX_DIRECTIONS = 40, FINALISTS = 4, WORST_PROBES = 6 };
 typedef struct {
   int count;
   Vec3 points[PROBES], normals[PROBES];
+  float weights[PROBES];
   float rise[PROBES][PROBES];  // [j][i]: of j above the tangent plane of i
 } Probes;
 
@@ -35,10 +36,11 @@ static void sweep(const Probes* probes, const Rank* order, bool backward, double
     int j = order[backward ? probes->count - 1 - k : k].index;
     const float* rise = probes->rise[j];
     float sums[8] = {0};
-    present[j] = 1;
+    present[j] = probes->weights[j];
     for (int i = 0; i < PROBES; i++) highest[i] = rise[i] > highest[i] ? rise[i] : highest[i];
     for (int i = 0; i < PROBES; i += 8) {
-      for (int lane = 0; lane < 8; lane++) sums[lane] += present[i + lane] * highest[i + lane] * highest[i + lane];
+      for (int lane = 0; lane < 8; lane++)
+        sums[lane] += present[i + lane] * highest[i + lane] * highest[i + lane];
     }
     for (int lane = 0; lane < 8; lane++) scores[backward ? probes->count - 2 - k : k] += sums[lane];
   }
@@ -53,7 +55,8 @@ static Cut best_position(const Probes* probes, Vec3 direction) {
   sweep(probes, order, true, scores);
   Cut best = {.score = INFINITY};
   for (int k = 2; k + 3 < probes->count; k++) {
-    if (scores[k] < best.score) best = (Cut){{direction, -(order[k].along + order[k + 1].along) / 2}, scores[k]};
+    if (scores[k] < best.score)
+      best = (Cut){{direction, -(order[k].along + order[k + 1].along) / 2}, scores[k]};
   }
   return best;
 }
@@ -94,10 +97,12 @@ static Probes* draw_probes(Arena* arena, const Surface* surface, const Part* par
   for (int i = 0; i < probes->count; i++) {
     probes->points[i] = surface->samples[part->samples[i]];
     probes->normals[i] = surface->normals[part->samples[i]];
+    probes->weights[i] = (float)surface->weights[part->samples[i]];
   }
   for (int j = 0; j < probes->count; j++) {
     for (int i = 0; i < probes->count; i++) {
-      probes->rise[j][i] = (float)dot(probes->normals[i], sub(probes->points[j], probes->points[i]));
+      probes->rise[j][i] =
+          (float)dot(probes->normals[i], sub(probes->points[j], probes->points[i]));
     }
   }
   return probes;
@@ -107,7 +112,7 @@ static Probes* draw_probes(Arena* arena, const Surface* surface, const Part* par
 static int shortlist(const Probes* probes, Plane finalists[FINALISTS + 1]) {
   Affine frame = principal_frame(probes->points, probes->count);
   Vec3 directions[MAX_DIRECTIONS];
-  Cut cuts[MAX_DIRECTIONS];
+  Cut cuts[MAX_DIRECTIONS] = {0};
   int count = list_directions(probes, frame.linear, directions), kept = 0;
   for (int i = 0; i < count; i++) cuts[i] = best_position(probes, directions[i]);
   while (kept < FINALISTS) {
@@ -126,21 +131,24 @@ static int shortlist(const Probes* probes, Plane finalists[FINALISTS + 1]) {
 }
 
 // Returns the halves' error; infinite if one is all but empty.
-static double divide(Arena* arena, const Surface* surface, const Part* part, Plane plane, Part halves[2]) {
+static double divide(Arena* arena, const Surface* surface, const Part* part, Plane plane,
+                     Part halves[2]) {
   for (int side = 0; side < 2; side++) {
     int count = part->cells->plane_count;
     Plane* planes = NEW(arena, Plane, count + 1);
     for (int i = 0; i < count; i++) planes[i] = part->cells->planes[i];
     planes[count] = side ? (Plane){neg(plane.normal), -plane.offset} : plane;
     Cell cell = {planes, count + 1, NULL};
-    halves[side] = (Part){.cells = COPY(arena, Cell, &cell, 1), .samples = NEW(arena, int, part->count)};
+    halves[side] =
+        (Part){.cells = COPY(arena, Cell, &cell, 1), .samples = NEW(arena, int, part->count)};
   }
   for (int i = 0; i < part->count; i++) {
     Part* half = &halves[height_above(plane, surface->samples[part->samples[i]]) > 0];
     half->samples[half->count++] = part->samples[i];
   }
   if (imin(halves[0].count, halves[1].count) < 3) return INFINITY;
-  for (int side = 0; side < 2; side++) part_measure(arena, surface, NULL, 0, kPartVertices, &halves[side]);
+  for (int side = 0; side < 2; side++)
+    part_measure(arena, surface, NULL, 0, kPartVertices, &halves[side]);
   return halves[0].error + halves[1].error;
 }
 

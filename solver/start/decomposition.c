@@ -20,7 +20,7 @@ typedef struct {
   LIST(Part) parts;  // those that were joined have no samples
   LIST(Join) joins;
   double least_gain;  // in error, that is worth a hull
-  double* depths;  // per sample
+  double* depths;     // per sample
 } Decomposition;
 
 static void split_all(Decomposition* d, int most) {
@@ -48,8 +48,11 @@ static Convex corners_of(Decomposition* d, const Part* part) {
   return (Convex){points, part->count, {0, 0, 0}};
 }
 
-static Part joined_part(Decomposition* d, const Part* a, const Part* b, Convex from_a, Convex from_b) {
-  Part part = {.cells = a->cells, .samples = NEW(d->arena, int, a->count + b->count), .count = a->count + b->count};
+static Part joined_part(Decomposition* d, const Part* a, const Part* b, Convex from_a,
+                        Convex from_b) {
+  Part part = {.cells = a->cells,
+               .samples = NEW(d->arena, int, a->count + b->count),
+               .count = a->count + b->count};
   for (const Cell* cell = b->cells; cell; cell = cell->next) {
     Cell copy = {cell->planes, cell->plane_count, part.cells};
     part.cells = COPY(d->arena, Cell, &copy, 1);
@@ -62,7 +65,8 @@ static Part joined_part(Decomposition* d, const Part* a, const Part* b, Convex f
   Vec3* corners = NEW(d->arena, Vec3, from_a.count + from_b.count);
   for (int i = 0; i < from_a.count; i++) corners[i] = from_a.points[i];
   for (int i = 0; i < from_b.count; i++) corners[from_a.count + i] = from_b.points[i];
-  part_measure(d->arena, d->surface, corners, from_a.count + from_b.count, kSoleHullVertices, &part);
+  part_measure(d->arena, d->surface, corners, from_a.count + from_b.count, kSoleHullVertices,
+               &part);
   return part;
 }
 
@@ -71,11 +75,15 @@ static double burial(const Decomposition* d, const Hull* hull, int first, int se
   double added = 0;
   for (int p = 0; p < d->parts.count && hull->face_count; p++) {
     const Part* part = &d->parts.items[p];
-    if (p == first || p == second || (part->hull.face_count && box_gap2(part->hull.box, hull->box) > 0)) continue;
+    if (p == first || p == second ||
+        (part->hull.face_count && box_gap2(part->hull.box, hull->box) > 0))
+      continue;
     for (int i = 0; i < part->count; i++) {
       int sample = part->samples[i];
       if (!hull_contains(hull, d->surface->samples[sample], 0)) continue;
-      added += greater(0, square(sample_depth(d->surface, sample, hull)) - square(d->depths[sample]));
+      added +=
+          d->surface->weights[sample] *
+          greater(0, square(sample_depth(d->surface, sample, hull)) - square(d->depths[sample]));
     }
   }
   return added;
@@ -100,7 +108,8 @@ static void offer_joins(Decomposition* d, int second, double reach) {
 }
 
 static void note_depths(Decomposition* d, const Part* part) {
-  for (int i = 0; i < part->count; i++) d->depths[part->samples[i]] = sample_depth(d->surface, part->samples[i], &part->hull);
+  for (int i = 0; i < part->count; i++)
+    d->depths[part->samples[i]] = sample_depth(d->surface, part->samples[i], &part->hull);
 }
 
 static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
@@ -140,9 +149,12 @@ static int by_size(const void* a, const void* b) {
 }
 
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
-  Decomposition d = {.arena = arena, .surface = surface, .depths = NEW(arena, double, surface->sample_count)};
+  Decomposition d = {
+      .arena = arena, .surface = surface, .depths = NEW(arena, double, surface->sample_count)};
   d.least_gain = surface->sample_count * square(kLeastGain * surface->spacing);
-  Part whole = {.cells = NEW(arena, Cell, 1), .samples = NEW(arena, int, surface->sample_count), .count = surface->sample_count};
+  Part whole = {.cells = NEW(arena, Cell, 1),
+                .samples = NEW(arena, int, surface->sample_count),
+                .count = surface->sample_count};
   for (int i = 0; i < whole.count; i++) whole.samples[i] = i;
   part_measure(arena, surface, NULL, 0, kSoleHullVertices, &whole);
   PUSH(arena, d.parts, whole);
@@ -154,7 +166,8 @@ Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
   Arena* scratch = arena_child(arena);
   for (int p = 0; p < d.parts.count && d.parts.items[p].count; p++) {
     // A part gets vertices by its share of the surface.
-    int vertices = imin(kSoleHullVertices, kLeastVertices + kSharedVertices * d.parts.items[p].count / whole.count);
+    int vertices = imin(kSoleHullVertices,
+                        kLeastVertices + kSharedVertices * d.parts.items[p].count / whole.count);
     Hull hull = part_solid(arena, scratch, surface, &d.parts.items[p], vertices);
     if (hull.face_count) PUSH(arena, hulls, hull);
     arena_release(scratch);

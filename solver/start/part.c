@@ -27,11 +27,13 @@ double sample_depth(const Surface* surface, int sample, const Hull* hull) {
 
 static double thickness_of(const Hull* hull) {
   double area = 0;
-  for (int f = 0; f < hull->face_count; f++) area += norm(triangle_cross(hull->vertices, hull->faces[f])) / 2;
+  for (int f = 0; f < hull->face_count; f++)
+    area += norm(triangle_cross(hull->vertices, hull->faces[f])) / 2;
   return 2 * hull_moments(hull).volume / area;
 }
 
-void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count, int max_vertices, Part* part) {
+void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,
+                  int max_vertices, Part* part) {
   if (!corners) {
     Vec3* points = NEW(arena, Vec3, part->count);
     for (int i = 0; i < part->count; i++) points[i] = surface->samples[part->samples[i]];
@@ -40,17 +42,21 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
   }
   part->error = 0;
   part->is_convex = true;
-  if (!hull_approximate(arena, corners, corner_count, kHullTolerance, max_vertices, &part->hull)) return;
+  if (!hull_approximate(arena, corners, corner_count, kHullTolerance, max_vertices, &part->hull))
+    return;
 
   // A thick part may be a little more out of true than a thin wall.
-  double allowed = clamp(kConcavityShare * thickness_of(&part->hull), kLeastConcavity, kMostConcavity);
+  double allowed =
+      clamp(kConcavityShare * thickness_of(&part->hull), kLeastConcavity, kMostConcavity);
+  double sum = 0;
   int deep = 0, count = imin(part->count, 1000);
   for (int i = 0; i < count; i++) {
     double depth = sample_depth(surface, part->samples[i], &part->hull);
-    part->error += square(depth) * part->count / count;
+    part->error += surface->weights[part->samples[i]] * square(depth) * part->count / count;
+    sum += square(depth);
     deep += depth > 4 * allowed;
   }
-  part->is_convex = part->error <= part->count * square(allowed) && deep <= count / 100;
+  part->is_convex = sum <= count * square(allowed) && deep <= count / 100;
 }
 
 // Cells reach a little into each other, so that no crack opens between their hulls.
@@ -63,18 +69,22 @@ static Plane* widened(Arena* scratch, const Cell* cell) {
 // Leaves out slivers of the mesh that fall in the cell far from all of its samples.
 static bool is_near(const Part* part, const Surface* surface, Vec3 p) {
   double reach = kSliverSpacings * surface->spacing;
-  if (part->hull.face_count) return box_distance2(part->hull.box, p) < square(2 * reach) && hull_height(&part->hull, p) < reach;
+  if (part->hull.face_count)
+    return box_distance2(part->hull.box, p) < square(2 * reach) &&
+           hull_height(&part->hull, p) < reach;
   for (int i = 0; i < part->count; i++) {
     if (distance2(surface->samples[part->samples[i]], p) < square(reach)) return true;
   }
   return false;
 }
 
-static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* part, const Plane* planes, int count, Points* points) {
+static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* part,
+                            const Plane* planes, int count, Points* points) {
   const Mesh* mesh = &surface->mesh;
   uint64_t* outside = NEW(scratch, uint64_t, mesh->vertex_count);  // a bit per plane
   for (int i = 0; i < mesh->vertex_count; i++) {
-    for (int p = 0; p < count; p++) outside[i] |= (uint64_t)(height_above(planes[p], mesh->vertices[i]) > 0) << imin(p, 63);
+    for (int p = 0; p < count; p++)
+      outside[i] |= (uint64_t)(height_above(planes[p], mesh->vertices[i]) > 0) << imin(p, 63);
   }
   bool* taken = NEW(scratch, bool, mesh->vertex_count);
   for (int t = 0; t < mesh->triangle_count; t++) {
@@ -95,13 +105,15 @@ static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* 
 }
 
 // Corners of the cell that lie inside the solid: without them a thick body would be hollow.
-static void add_cell_corners(Arena* scratch, const Surface* surface, const Plane* planes, int count, Points* points) {
+static void add_cell_corners(Arena* scratch, const Surface* surface, const Plane* planes, int count,
+                             Points* points) {
   for (int a = 0; a < count; a++) {
     for (int b = 0; b < a; b++) {
       for (int c = 0; c < b; c++) {
         Mat3 normals = transpose((Mat3){planes[a].normal, planes[b].normal, planes[c].normal});
         if (fabs(determinant(normals)) < 1e-6) continue;
-        Vec3 corner = mat_apply(mat_inverse(normals), neg(vec3(planes[a].offset, planes[b].offset, planes[c].offset)));
+        Vec3 corner = mat_apply(mat_inverse(normals),
+                                neg(vec3(planes[a].offset, planes[b].offset, planes[c].offset)));
         bool in_cell = true;
         for (int p = 0; p < count; p++) in_cell &= height_above(planes[p], corner) < 1e-9;
         if (in_cell && surface_encloses(surface, corner)) PUSH(scratch, *points, corner);
@@ -128,7 +140,9 @@ static void thicken(Arena* scratch, Points* points) {
 static double prominence(Vec3* vertices, int count, int i) {
   Vec3 own = vertices[i];
   vertices[i] = vertices[count - 1];
-  double height = convex_separation((Convex){vertices, count - 1, {0, 0, 0}}, (Convex){&own, 1, {0, 0, 0}}, INFINITY).distance;
+  double height = convex_separation((Convex){vertices, count - 1, {0, 0, 0}},
+                                    (Convex){&own, 1, {0, 0, 0}}, INFINITY)
+                      .distance;
   vertices[i] = own;
   return height;
 }
@@ -153,9 +167,11 @@ static int prune(Arena* scratch, Vec3* vertices, int count, double tolerance, in
   return count;
 }
 
-Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part, int max_vertices) {
+Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part,
+                int max_vertices) {
   Points points = {0};
-  for (int i = 0; i < imin(part->count, 8); i++) PUSH(scratch, points, surface->samples[part->samples[i]]);
+  for (int i = 0; i < imin(part->count, 8); i++)
+    PUSH(scratch, points, surface->samples[part->samples[i]]);
   for (const Cell* cell = part->cells; cell; cell = cell->next) {
     const Plane* planes = widened(scratch, cell);
     add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
@@ -163,9 +179,12 @@ Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part
   }
   thicken(scratch, &points);
   Hull rough, hull = {0};
-  if (!hull_approximate(scratch, points.items, points.count, kHullTolerance / 2, 2 * max_vertices, &rough)) return hull;
+  if (!hull_approximate(scratch, points.items, points.count, kHullTolerance / 2, 2 * max_vertices,
+                        &rough))
+    return hull;
   double tolerance = clamp(kPruneShare * thickness_of(&rough), kHullTolerance, kMostPrune);
   Vec3* vertices = COPY(scratch, Vec3, rough.vertices, rough.vertex_count);
-  hull_build(arena, vertices, prune(scratch, vertices, rough.vertex_count, tolerance, max_vertices), &hull);
+  hull_build(arena, vertices, prune(scratch, vertices, rough.vertex_count, tolerance, max_vertices),
+             &hull);
   return hull;
 }

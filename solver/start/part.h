@@ -17,8 +17,8 @@ typedef struct {
   const Cell* cells;
   int* samples;  ///< those in its cells, in the surface's even order
   int count;
-  Hull hull;       ///< of its samples, with no more vertices than a final hull; empty if they are flat
-  double error;    ///< Σ depth² over its samples
+  Hull hull;  ///< of its samples, with no more vertices than a final hull; empty if they are flat
+  double error;    ///< Σ weight·depth² over its samples
   bool is_convex;  ///< near enough
 } Part;
 
@@ -26,12 +26,14 @@ typedef struct {
 double sample_depth(const Surface* surface, int sample, const Hull* hull);
 
 /// Fills in `hull`, `error` and `is_convex`. The hull is built from `corners` if there are any.
-void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count, int max_vertices, Part* part);
+void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,
+                  int max_vertices, Part* part);
 
 /// The two parts on either side of the best cutting plane found. False if there is none.
 bool part_split(Arena* arena, const Surface* surface, const Part* part, Part halves[2]);
 
 /// The hull of the solid within the part's cells, from the exact mesh, with few vertices.
-Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part, int max_vertices);
+Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part,
+                int max_vertices);
 
 #endif  // ATREST_SOLVER_START_PART_H_

@@ -29,7 +29,9 @@ typedef struct {
 
 static Vec3 image_of(const Step* step, int sample) {
   Vec3 image = transform(step->map, step->r->surface->samples[sample]);
-  return step->system.size == WARP_BENT ? add(image, warp_bend(step->warp, step->r->heights[sample])) : image;
+  return step->system.size == WARP_BENT
+             ? add(image, warp_bend(step->warp, step->r->heights[sample]))
+             : image;
 }
 
 // Asks a sample to move by `wanted` along `direction`.
@@ -50,18 +52,22 @@ typedef struct {
 static bool could_show(const void* context, int sample) {
   const Outlook* outlook = context;
   Vec3 normal = outlook->normals[sample];
-  return dot(normal, outlook->toward) > kLeastFacing && dot(normal, outlook->normal) > kLeastAgreement;
+  return dot(normal, outlook->toward) > kLeastFacing &&
+         dot(normal, outlook->normal) > kLeastAgreement;
 }
 
 static void pull_to_points(Step* step, int count) {
   const Registration* r = step->r;
   Affine back = affine_inverse(step->map);
   Mat3 normal_map = cofactor(step->map.linear);
-  double weight = kRegistrationEvidence / count, reach = kMatchSpreads * step->spread + 2 * r->surface->spacing;
+  double weight = kRegistrationEvidence / count,
+         reach = kMatchSpreads * step->spread + 2 * r->surface->spacing;
   for (int i = 0; i < count; i++) {
     const SeenPoint* seen = &r->points.items[i];
-    Outlook outlook = {r->surface->normals, normalize(mat_apply(back.linear, seen->toward)), mat_apply_transposed(step->warp->turn, seen->normal)};
-    KdQuery query = {transform(back, sub(seen->position, r->bends[i])), reach, could_show, &outlook};
+    Outlook outlook = {r->surface->normals, normalize(mat_apply(back.linear, seen->toward)),
+                       mat_apply_transposed(step->warp->turn, seen->normal)};
+    KdQuery query = {transform(back, sub(seen->position, r->bends[i])), reach, could_show,
+                     &outlook};
     Neighbor found;
     if (!kdtree_nearest(&r->tree, query, 1, &found)) {
       step->cost += weight * log1p(square(reach / step->spread));
@@ -84,9 +90,10 @@ static void push_out(Step* step, int count) {
   for (int i = 0; i < count; i++) {
     Vec3 image = image_of(step, i), move;
     double height = r->support ? height_above(*r->support, image) : 0;
-    if (height < 0) {
+    if (r->support && height < 0) {
       // The support is no outlier, so undo the loss's falling weight.
-      pull(step, i, image, r->support->normal, -height, kSupportEvidence * weight * sqrt(1 + square(height / step->spread)));
+      pull(step, i, image, r->support->normal, -height,
+           kSupportEvidence * weight * sqrt(1 + square(height / step->spread)));
     } else if (sight_escape(r->sight, image, &move)) {
       pull(step, i, image, normalize(move), norm(move), kEmptyEvidence * weight);
     }
@@ -98,16 +105,20 @@ static void add_priors(Step* step) {
   Vec3 angles = vec3(2 * turn.x, 2 * turn.y, 2 * turn.z);
   for (int i = 0; i < step->system.size; i++) {
     double value = i < 3 ? component(angles, i) : step->warp->parameters[i];
-    double spread = i < 3 ? kTurnSpread : i < WARP_RIGID ? kShiftSpread + kScaleSpread * step->r->radius
-                  : i < WARP_SIMILAR ? kScaleSpread : i < WARP_SIMILAR + 3 ? kStrainSpread
-                  : i < WARP_AFFINE ? kStrainSpread / M_SQRT2 : kBendSpread * step->r->radius;
+    double spread = i < 3                  ? kTurnSpread
+                    : i < WARP_RIGID       ? kShiftSpread + kScaleSpread * step->r->radius
+                    : i < WARP_SIMILAR     ? kScaleSpread
+                    : i < WARP_SIMILAR + 3 ? kStrainSpread
+                    : i < WARP_AFFINE      ? kStrainSpread / M_SQRT2
+                                           : kBendSpread * step->r->radius;
     dense_add_prior(&step->system, i, value, 1 / square(spread));
     step->cost += square(value / spread);
   }
 }
 
 // Steps in the first `size` parameters while the loss narrows. Returns the last cost.
-static double descend(const Registration* r, Warp* warp, int size, int steps, double first_spread, double last_spread) {
+static double descend(const Registration* r, Warp* warp, int size, int steps, double first_spread,
+                      double last_spread) {
   double cost = INFINITY;
   int effort = size <= WARP_SIMILAR ? 300 : size == WARP_AFFINE ? 600 : 1200;
   for (int i = 0; i < steps; i++) {
@@ -130,7 +141,8 @@ static double descend(const Registration* r, Warp* warp, int size, int steps, do
 static Warp recentered(const Registration* r, Warp warp, double size) {
   Vec3 seen = {0}, shown = {0};
   double area = 1e-12;
-  for (int i = 0; i < r->points.count; i++) seen = add_scaled(seen, r->points.items[i].position, 1.0 / r->points.count);
+  for (int i = 0; i < r->points.count; i++)
+    seen = add_scaled(seen, r->points.items[i].position, 1.0 / r->points.count);
   for (int i = 0; i < r->surface->sample_count; i++) {
     double facing = greater(0, dot(r->surface->normals[i], r->points.items[0].toward));
     shown = add_scaled(shown, sub(r->surface->samples[i], warp.center), facing);
@@ -147,7 +159,8 @@ static Warp best_similarity(const Registration* r, Warp given) {
   const double wide = kShiftSpread / 2 + 0.05 * r->radius, narrow = 2 * kNoise;
   Warp best = given;
   double least = INFINITY;
-  for (size_t i = 0; i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationEvidence; i++) {
+  for (size_t i = 0;
+       i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationEvidence; i++) {
     Warp warp = i ? recentered(r, given, kSizes[i]) : given;
     descend(r, &warp, WARP_RIGID, 4, wide, wide);
     double cost = descend(r, &warp, WARP_SIMILAR, 10, wide, narrow);
@@ -168,14 +181,23 @@ static void apply_warp(const Warp* warp, Surface* surface) {
     surface->samples[i] = image;
     surface->normals[i] = normalize(cross(along, across));
   }
-  for (int i = 0; i < surface->mesh.vertex_count; i++) surface->mesh.vertices[i] = warp_apply(warp, surface->mesh.vertices[i]);
+  for (int i = 0; i < surface->mesh.vertex_count; i++)
+    surface->mesh.vertices[i] = warp_apply(warp, surface->mesh.vertices[i]);
   surface->spacing *= cbrt(determinant(warp_affine(warp).linear));
 }
 
-Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight, const Plane* support) {
+Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight,
+                        const Plane* support) {
   const int count = surface->sample_count;
-  Registration r = {scratch, surface, points, sight, support, 0, kdtree_build(scratch, surface->samples, count),
-                    arena_alloc(scratch, (size_t)count, sizeof *r.heights), NEW(scratch, Vec3, points.count)};
+  Registration r = {scratch,
+                    surface,
+                    points,
+                    sight,
+                    support,
+                    0,
+                    kdtree_build(scratch, surface->samples, count),
+                    arena_alloc(scratch, (size_t)count, sizeof *r.heights),
+                    NEW(scratch, Vec3, points.count)};
   Warp warp = warp_create(surface->samples, count);
   for (int i = 0; i < count; i++) {
     warp_bumps(&warp, surface->samples[i], r.heights[i]);

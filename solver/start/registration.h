@@ -8,6 +8,7 @@
 
 /// Moves, scales, stretches and bends `surface`, in place, onto the points, out of empty space and
 /// out of the support. `support` may be NULL. Returns the map without its bend.
-Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight, const Plane* support);
+Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight,
+                        const Plane* support);
 
 #endif  // ATREST_SOLVER_START_REGISTRATION_H_

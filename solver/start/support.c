@@ -10,17 +10,20 @@ static Points object_points(Arena* scratch, const Observation* observation) {
   Points points = {0};
   for (int i = 0; i < observation->object_count; i++) {
     const Cloud* cloud = &observation->objects[i].cloud;
-    for (int k = 0; k < cloud->count; k += 1 + cloud->count / 200) PUSH(scratch, points, cloud->points[k]);
+    for (int k = 0; k < cloud->count; k += 1 + cloud->count / 200)
+      PUSH(scratch, points, cloud->points[k]);
   }
   return points;
 }
 
-static Points background_near(Arena* scratch, const Cloud* background, Points objects, double reach) {
+static Points background_near(Arena* scratch, const Cloud* background, Points objects,
+                              double reach) {
   KdTree tree = kdtree_build(scratch, objects.items, objects.count);
   Points near = {0};
   for (int i = 0; i < background->count; i++) {
     Neighbor found;
-    if (kdtree_nearest(&tree, (KdQuery){.point = background->points[i], .reach = reach}, 1, &found)) {
+    if (kdtree_nearest(&tree, (KdQuery){.point = background->points[i], .reach = reach}, 1,
+                       &found)) {
       PUSH(scratch, near, background->points[i]);
     }
   }
@@ -29,15 +32,20 @@ static Points background_near(Arena* scratch, const Cloud* background, Points ob
 
 // Background points on the plane; none if it cuts through the objects or is a wall.
 static int plane_score(Plane plane, Points near, Points objects, const Observation* observation) {
-  if (observation->has_gravity && dot(plane.normal, normalize(observation->gravity)) > -cos(radians(60))) return 0;
+  if (observation->has_gravity &&
+      dot(plane.normal, normalize(observation->gravity)) > -cos(radians(60)))
+    return 0;
   int on = 0, below = 0;
-  for (int i = 0; i < objects.count; i++) below += height_above(plane, objects.items[i]) < -3 * kPlaneBand;
+  for (int i = 0; i < objects.count; i++)
+    below += height_above(plane, objects.items[i]) < -3 * kPlaneBand;
   if (below > objects.count / 20) return 0;
-  for (int i = 0; i < near.count; i += 1 + near.count / 2000) on += fabs(height_above(plane, near.items[i])) < kPlaneBand;
+  for (int i = 0; i < near.count; i += 1 + near.count / 2000)
+    on += fabs(height_above(plane, near.items[i])) < kPlaneBand;
 
   // Things stand on a table, but only beside a wall: the nearer they come to it, the better.
   double lowest = INFINITY;
-  for (int i = 0; i < objects.count; i++) lowest = lesser(lowest, height_above(plane, objects.items[i]));
+  for (int i = 0; i < objects.count; i++)
+    lowest = lesser(lowest, height_above(plane, objects.items[i]));
   return lowest < 5 * kPlaneBand ? on : on / 3;
 }
 
@@ -62,9 +70,11 @@ static Plane refine_plane(Arena* scratch, Plane plane, Points near, bool keep_no
 }
 
 // RANSAC over the background beside the objects.
-static bool find_plane(Arena* scratch, const Observation* observation, Points objects, Plane* plane) {
+static bool find_plane(Arena* scratch, const Observation* observation, Points objects,
+                       Plane* plane) {
   Points near = background_near(scratch, &observation->background, objects, kTableReach);
-  if (near.count < 10 * kLeastTablePoints) near = background_near(scratch, &observation->background, objects, 4 * kTableReach);
+  if (near.count < 10 * kLeastTablePoints)
+    near = background_near(scratch, &observation->background, objects, 4 * kTableReach);
   Random random = {1};
   int best = 0;
   for (int trial = 0; trial < 300 && near.count >= 3; trial++) {
@@ -72,7 +82,8 @@ static bool find_plane(Arena* scratch, const Observation* observation, Points ob
     for (int k = 0; k < 3; k++) p[k] = near.items[random_below(&random, near.count)];
     Vec3 normal = cross(sub(p[1], p[0]), sub(p[2], p[0]));
     if (norm2(normal) == 0) continue;
-    Plane candidate = facing(plane_through(p[0], normalize(normal)), observation->views[0].camera.pose.offset);
+    Plane candidate =
+        facing(plane_through(p[0], normalize(normal)), observation->views[0].camera.pose.offset);
     int score = plane_score(candidate, near, objects, observation);
     if (score > best) {
       best = score;
@@ -93,7 +104,8 @@ static bool find_plane(Arena* scratch, const Observation* observation, Points ob
   return true;
 }
 
-// A z-up world is kept. Any other is turned upright, with the origin on the table under the objects.
+// A z-up world is kept. Any other is turned upright, with the origin on the table under the
+// objects.
 static Affine model_frame(const Observation* observation, Plane plane, Points objects) {
   Vec3 up = observation->has_gravity ? normalize(neg(observation->gravity)) : plane.normal;
   if (observation->has_world && up.z > 1 - 1e-9) return affine_identity();
@@ -105,12 +117,14 @@ static Affine model_frame(const Observation* observation, Plane plane, Points ob
 }
 
 // The background on the plane that is joined to the objects' places, by a flood over a grid.
-static Points table_points(Arena* arena, Arena* scratch, const Cloud* background, Plane plane, Points objects) {
+static Points table_points(Arena* arena, Arena* scratch, const Cloud* background, Plane plane,
+                           Points objects) {
   enum { SIDE = 129, UNSEEN = 0, ON_PLANE = 1, JOINED = 2 };
   const Mat3 frame = frame_around(plane.normal);
   const Vec3 middle = principal_frame(objects.items, objects.count).offset;
-  uint8_t* grid = NEW(scratch, uint8_t, SIDE * SIDE);
-  int *cells = NEW(scratch, int, background->count), *stack = NEW(scratch, int, SIDE * SIDE), top = 0;
+  uint8_t* grid = NEW(scratch, uint8_t, SIDE* SIDE);
+  int *cells = NEW(scratch, int, background->count), *stack = NEW(scratch, int, SIDE* SIDE),
+      top = 0;
   for (int i = 0; i < background->count + objects.count; i++) {
     bool is_object = i >= background->count;
     Vec3 p = is_object ? objects.items[i - background->count] : background->points[i];
@@ -138,7 +152,8 @@ static Points table_points(Arena* arena, Arena* scratch, const Cloud* background
   return table;
 }
 
-bool support_find(Arena* arena, Arena* scratch, const Observation* observation, Support* support, Error* error) {
+bool support_find(Arena* arena, Arena* scratch, const Observation* observation, Support* support,
+                  Error* error) {
   Points objects = object_points(scratch, observation);
   Plane plane = observation->support;
   if (!observation->has_support && !find_plane(scratch, observation, objects, &plane)) {
@@ -150,19 +165,23 @@ bool support_find(Arena* arena, Arena* scratch, const Observation* observation, 
   Points table = table_points(arena, scratch, &observation->background, plane, objects);
   for (int i = 0; i < table.count; i++) table.items[i] = transform(to_model, table.items[i]);
   double gravity = observation->has_gravity ? norm(observation->gravity) : kStandardGravity;
-  *support = (Support){to_model, gravity, plane_transform(to_model, plane), table.items, table.count};
+  *support =
+      (Support){to_model, gravity, plane_transform(to_model, plane), table.items, table.count};
   return true;
 }
 
-void support_rectangle(const Support* support, const Vec3* points, int count, Affine* pose, double half_size[2]) {
+void support_rectangle(const Support* support, const Vec3* points, int count, Affine* pose,
+                       double half_size[2]) {
   double least = INFINITY;
   for (int degrees = 0; degrees < 90; degrees += 3) {
-    Mat3 frame = mat_mul(frame_around(support->plane.normal), rotation_from_vector(vec3(0, 0, radians(degrees))));
+    Mat3 frame = mat_mul(frame_around(support->plane.normal),
+                         rotation_from_vector(vec3(0, 0, radians(degrees))));
     Box box = box_empty();
     for (int i = 0; i < count; i++) box = box_include(box, mat_apply_transposed(frame, points[i]));
     Vec3 rim = vec3(kTableRim, kTableRim, 0);
     box = (Box){sub(box.low, rim), add(box.high, rim)};
-    for (int i = 0; i < support->outline_count; i++) box = box_include(box, mat_apply_transposed(frame, support->outline[i]));
+    for (int i = 0; i < support->outline_count; i++)
+      box = box_include(box, mat_apply_transposed(frame, support->outline[i]));
     Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
     if (half.x * half.y >= least) continue;
     least = half.x * half.y;

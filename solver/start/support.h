@@ -15,9 +15,11 @@ typedef struct {
 } Support;
 
 /// Takes the given support, or finds it in the background beside the objects.
-bool support_find(Arena* arena, Arena* scratch, const Observation* observation, Support* support, Error* error);
+bool support_find(Arena* arena, Arena* scratch, const Observation* observation, Support* support,
+                  Error* error);
 
 /// The smallest rectangle on the support that holds its outline, and `points` with room to spare.
-void support_rectangle(const Support* support, const Vec3* points, int count, Affine* pose, double half_size[2]);
+void support_rectangle(const Support* support, const Vec3* points, int count, Affine* pose,
+                       double half_size[2]);
 
 #endif  // ATREST_SOLVER_START_SUPPORT_H_

@@ -34,7 +34,8 @@ static double winding_of(const Mesh* mesh) {
 static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double* spacing) {
   const Mesh* mesh = probe->mesh;
   double area = 0;
-  for (int i = 0; i < mesh->triangle_count; i++) area += norm(triangle_cross(mesh->vertices, mesh->triangles[i])) / 2;
+  for (int i = 0; i < mesh->triangle_count; i++)
+    area += norm(triangle_cross(mesh->vertices, mesh->triangles[i])) / 2;
   *spacing = sqrt(area / count);
   Sample* samples = NEW(arena, Sample, count);
   Random random = {1};
@@ -47,10 +48,14 @@ static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double*
     // The R2 sequence spreads the samples of a large triangle evenly.
     double a = fmod(i * 0.7548776662466927, 1), b = fmod(i * 0.5698402909980532, 1);
     Vec3 weights = a + b > 1 ? vec3(1 - a, 1 - b, a + b - 1) : vec3(a, b, 1 - a - b);
-    Vec3 normal = scale(normalize(triangle_cross(mesh->vertices, mesh->triangles[t])), probe->winding);
+    Vec3 normal =
+        scale(normalize(triangle_cross(mesh->vertices, mesh->triangles[t])), probe->winding);
     int slot = random_below(&random, i + 1);
     samples[i] = samples[slot];
-    samples[slot] = (Sample){.position = triangle_point(mesh->vertices, mesh->triangles[t], weights), .normal = normal, .triangle = t};
+    samples[slot] =
+        (Sample){.position = triangle_point(mesh->vertices, mesh->triangles[t], weights),
+                 .normal = normal,
+                 .triangle = t};
   }
   return samples;
 }
@@ -59,11 +64,15 @@ static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double*
 static void orient(const Probe* probe, Sample* sample, Random* random) {
   for (int side = 0; side < 2; side++) {
     for (int r = 0; r < RAYS_PER_SIDE; r++) {
-      Vec3 direction = normalize(add_scaled(scale(sample->normal, side ? -1 : 1), random_direction(random), r ? 0.9 : 0));
+      Vec3 direction = normalize(
+          add_scaled(scale(sample->normal, side ? -1 : 1), random_direction(random), r ? 0.9 : 0));
       int hit = ray_first_hit(probe->target, sample->position, direction, probe->start);
       sample->escapes[side] += hit < 0;
       if (hit < 0) continue;
-      sample->inner[side] += probe->winding * dot(triangle_cross(probe->mesh->vertices, probe->mesh->triangles[hit]), direction) > 0;
+      sample->inner[side] +=
+          probe->winding *
+              dot(triangle_cross(probe->mesh->vertices, probe->mesh->triangles[hit]), direction) >
+          0;
     }
     if (sample->escapes[0] == RAYS_PER_SIDE) return;
   }
@@ -77,7 +86,8 @@ static bool shows_its_back(const Probe* probe, const Sample* samples, int count,
   for (int i = 0; i < imin(count, 500); i++) {
     Vec3 toward = normalize(sub(eye, samples[i].position));
     double cosine = dot(toward, samples[i].normal);
-    if (ray_first_hit(probe->target, samples[i].position, toward, probe->start) < 0) shown[cosine < 0] += fabs(cosine);
+    if (ray_first_hit(probe->target, samples[i].position, toward, probe->start) < 0)
+      shown[cosine < 0] += fabs(cosine);
   }
   return shown[1] > kSheetBackShare * (shown[0] + shown[1]);
 }
@@ -86,13 +96,14 @@ static bool shows_its_back(const Probe* probe, const Sample* samples, int count,
 static int drop_buried(Arena* arena, const Mesh* mesh, Sample* samples, int count) {
   int* parents = groups_create(arena, mesh->vertex_count);
   bool* open = NEW(arena, bool, mesh->vertex_count);
-  
+
   for (int i = 0; i < mesh->triangle_count; i++) {
     const int* v = mesh->triangles[i].v;
     for (int k = 1; k < 3; k++) groups_join(parents, v[0], v[k]);
   }
   for (int i = 0; i < count; i++) {
-    open[group_of(parents, mesh->triangles[samples[i].triangle].v[0])] |= samples[i].escapes[0] + samples[i].escapes[1] > 0;
+    open[group_of(parents, mesh->triangles[samples[i].triangle].v[0])] |=
+        samples[i].escapes[0] + samples[i].escapes[1] > 0;
   }
   int kept = 0;
   for (int i = 0; i < count; i++) {
@@ -119,7 +130,8 @@ static void add_triangle(Refiner* r, Triangle t) {
     if (length2[k] > length2[edge]) edge = k;
   }
   // A needle is left whole: cutting it would make hundreds of triangles for no area.
-  if (length2[edge] <= r->longest2 || norm(triangle_cross(r->vertices.items, t)) < r->longest2 / 50) {
+  if (length2[edge] <= r->longest2 ||
+      norm(triangle_cross(r->vertices.items, t)) < r->longest2 / 50) {
     PUSH(r->arena, r->triangles, t);
     return;
   }
@@ -131,7 +143,9 @@ static void add_triangle(Refiner* r, Triangle t) {
 
 static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet) {
   Refiner r = {.arena = arena, .longest2 = square(longest)};
-  for (int i = 0; i < mesh->vertex_count && !is_sheet; i++) PUSH(arena, r.vertices, mesh->vertices[i]);
+  r.vertices.items = COPY(arena, Vec3, mesh->vertices, mesh->vertex_count);
+  r.vertices.count = r.vertices.capacity = is_sheet ? 0 : mesh->vertex_count;
+
   for (int i = 0; i < mesh->triangle_count; i++) {
     Triangle t = mesh->triangles[i];
     if (!is_sheet) add_triangle(&r, t);
@@ -148,7 +162,8 @@ static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet
 Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine pose, Vec3 eye) {
   Mesh posed = *mesh;
   posed.vertices = NEW(arena, Vec3, mesh->vertex_count);
-  for (int i = 0; i < mesh->vertex_count; i++) posed.vertices[i] = transform(pose, mesh->vertices[i]);
+  for (int i = 0; i < mesh->vertex_count; i++)
+    posed.vertices[i] = transform(pose, mesh->vertices[i]);
   double size = box_diagonal(box_around(posed.vertices, posed.vertex_count));
   Probe probe = {&posed, ray_target_create(arena, engine, &posed), winding_of(&posed), 1e-4 * size};
 
@@ -164,10 +179,13 @@ Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine 
   surface.sample_count = count;
   surface.samples = NEW(arena, Vec3, count);
   surface.normals = NEW(arena, Vec3, count);
+  surface.weights = NEW(arena, double, count);
   for (int i = 0; i < count; i++) {
     const Sample* sample = &samples[is_sheet ? i / 2 : i];
+    surface.weights[i] = 1;
     surface.normals[i] = is_sheet && i % 2 ? neg(sample->normal) : sample->normal;
-    surface.samples[i] = add_scaled(sample->position, surface.normals[i], is_sheet ? kSheetThickness / 2 : 0);
+    surface.samples[i] =
+        add_scaled(sample->position, surface.normals[i], is_sheet ? kSheetThickness / 2 : 0);
   }
   if (is_sheet) surface.spacing *= M_SQRT2;
   return surface;

@@ -10,6 +10,7 @@ typedef struct {
   Mesh mesh;  ///< its winding means nothing
   /// On the outer surface only, in an order in which every prefix is an even sample.
   Vec3 *samples, *normals;
+  double* weights;  ///< how much each sample's depth under a hull matters; 1 at first
   int sample_count;
   double spacing;  ///< each sample stands for the square of this in area
 } Surface;

@@ -2,14 +2,17 @@
 
 #include "solver/tuning.h"
 
-static Vec3 vector_at(const double* values, int first) { return vec3(values[first], values[first + 1], values[first + 2]); }
+static Vec3 vector_at(const double* values, int first) {
+  return vec3(values[first], values[first + 1], values[first + 2]);
+}
 
 static void store(double* values, int first, Vec3 v) {
   for (int k = 0; k < 3; k++) values[first + k] = component(v, k);
 }
 
 Warp warp_create(const Vec3* points, int count) {
-  Warp warp = {.center = principal_frame(points, count).offset, .turn = mat_identity(), .height = 1};
+  Warp warp = {
+      .center = principal_frame(points, count).offset, .turn = mat_identity(), .height = 1};
   count = imin(count, 500);
   double gap2 = 0, radius2 = 0;
   for (int i = 0; i < count; i++) radius2 = greater(radius2, distance2(points[i], warp.center));
@@ -17,7 +20,8 @@ Warp warp_create(const Vec3* points, int count) {
     gap2 = -1;
     for (int i = 0; i < count; i++) {
       double nearest2 = b ? INFINITY : distance2(points[i], warp.center);
-      for (int other = 0; other < b; other++) nearest2 = lesser(nearest2, distance2(points[i], warp.bumps[other]));
+      for (int other = 0; other < b; other++)
+        nearest2 = lesser(nearest2, distance2(points[i], warp.bumps[other]));
       if (nearest2 <= gap2) continue;
       gap2 = nearest2;
       warp.bumps[b] = points[i];
@@ -38,7 +42,8 @@ void warp_bumps(const Warp* warp, Vec3 p, double heights[WARP_BUMPS]) {
   // (1 − x/8)⁸ is close to e⁻ˣ, and much faster.
   double rate = 1 / (16 * square(warp->width));
   for (int b = 0; b < WARP_BUMPS; b++) {
-    heights[b] = warp->height * square(square(square(greater(0, 1 - rate * distance2(p, warp->bumps[b])))));
+    heights[b] =
+        warp->height * square(square(square(greater(0, 1 - rate * distance2(p, warp->bumps[b])))));
   }
 }
 
@@ -47,12 +52,14 @@ Affine warp_affine(const Warp* warp) {
   double size = 1 + warp->parameters[WARP_RIGID];
   Mat3 stretch = {{size + s[0], s[3], s[4]}, {s[3], size + s[1], s[5]}, {s[4], s[5], size + s[2]}};
   Mat3 linear = mat_mul(warp->turn, stretch);
-  return (Affine){linear, sub(add(warp->center, vector_at(warp->parameters, 3)), mat_apply(linear, warp->center))};
+  return (Affine){linear, sub(add(warp->center, vector_at(warp->parameters, 3)),
+                              mat_apply(linear, warp->center))};
 }
 
 Vec3 warp_bend(const Warp* warp, const double heights[WARP_BUMPS]) {
   Vec3 bend = {0};
-  for (int b = 0; b < WARP_BUMPS; b++) bend = add_scaled(bend, vector_at(warp->parameters, WARP_AFFINE + 3 * b), heights[b]);
+  for (int b = 0; b < WARP_BUMPS; b++)
+    bend = add_scaled(bend, vector_at(warp->parameters, WARP_AFFINE + 3 * b), heights[b]);
   return mat_apply(warp->turn, bend);
 }
 
@@ -62,14 +69,17 @@ Vec3 warp_apply(const Warp* warp, Vec3 p) {
   return add(transform(warp_affine(warp), p), warp_bend(warp, heights));
 }
 
-void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction, double row[WARP_BENT]) {
+void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction,
+                      double row[WARP_BENT]) {
   Vec3 m = mat_apply_transposed(warp->turn, direction), q = sub(p, warp->center);
   store(row, 0, cross(sub(image, add(warp->center, vector_at(warp->parameters, 3))), direction));
   store(row, 3, direction);
   row[WARP_RIGID] = dot(m, q);
   store(row, WARP_SIMILAR, vec3(m.x * q.x, m.y * q.y, m.z * q.z));
-  store(row, WARP_SIMILAR + 3, vec3(m.x * q.y + m.y * q.x, m.x * q.z + m.z * q.x, m.y * q.z + m.z * q.y));
-  for (int b = 0; b < WARP_BUMPS && heights; b++) store(row, WARP_AFFINE + 3 * b, scale(m, heights[b]));
+  store(row, WARP_SIMILAR + 3,
+        vec3(m.x * q.y + m.y * q.x, m.x * q.z + m.z * q.x, m.y * q.z + m.z * q.y));
+  for (int b = 0; b < WARP_BUMPS && heights; b++)
+    store(row, WARP_AFFINE + 3 * b, scale(m, heights[b]));
 }
 
 void warp_step(Warp* warp, const double* step, int count) {

@@ -38,7 +38,8 @@ Vec3 warp_bend(const Warp* warp, const double heights[WARP_BUMPS]);
 Vec3 warp_apply(const Warp* warp, Vec3 p);
 
 /// Derivatives of direction·warp(p) by the parameters. Without `heights`, by the first WARP_AFFINE.
-void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction, double row[WARP_BENT]);
+void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction,
+                      double row[WARP_BENT]);
 
 /// Adds a step to the first `count` parameters.
 void warp_step(Warp* warp, const double* step, int count);

@@ -1,5 +1,3 @@
 atrest_test(contact_hull LIBRARIES atrest_mjcf_export test_harness)
 atrest_test(export LIBRARIES atrest_mjcf_export test_harness)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/test_feet.c)
-  atrest_test(feet LIBRARIES atrest_mjcf_export test_harness)
-endif()
+atrest_test(feet LIBRARIES atrest_mjcf_export test_harness)

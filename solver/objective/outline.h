@@ -1,0 +1,12 @@
+// The outlines of the objects in the images. Points are trimmed and smoothed at the rim of a mask,
+// so they alone would leave every shape a little small.
+#ifndef ATREST_SOLVER_OBJECTIVE_OUTLINE_H_
+#define ATREST_SOLVER_OBJECTIVE_OUTLINE_H_
+
+#include "solver/objective/sight.h"
+
+/// Per object, a sample of the places on its outline, whose rays its shape should meet. Their
+/// normals point out of the outline.
+SeenPoints* outlines_find(Arena* arena, const Observation* observation, const Sight* sight);
+
+#endif  // ATREST_SOLVER_OBJECTIVE_OUTLINE_H_

@@ -1,0 +1,1 @@
+atrest_test(arena LIBRARIES atrest_core test_harness)

@@ -1,0 +1,3 @@
+foreach(name distance hull mass)
+  atrest_test(${name} LIBRARIES atrest_geometry test_harness)
+endforeach()

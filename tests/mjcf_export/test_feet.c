@@ -1,0 +1,55 @@
+#include "geometry/distance.h"
+#include "harness/shapes.h"
+#include "mjcf_export/feet.h"
+
+// Each foot is lower than 0.3 mm, reaches just into what it stands on, and is otherwise in its
+// host.
+static void check_feet(Arena* arena, const Estimate* estimate) {
+  Feet feet = feet_build(arena, estimate);
+  assert_int_equal(feet.count, estimate->contact_count);
+  for (int i = 0; i < imin(feet.count, estimate->contact_count); i++) {
+    const Foot* foot = &feet.items[i];
+    const Contact* contact = &estimate->contacts[i];
+    const EstimatedBody* body = &estimate->bodies[foot->body];
+    assert_true(foot->height > 0 && foot->height <= 0.3e-3);
+    int outside = 0;
+    for (int k = 0; k < foot->hull.vertex_count; k++)
+      outside += hull_height(&body->hulls[foot->host], foot->hull.vertices[k]) > 1e-9;
+    assert_true(outside == 1 || outside == 3);
+    Hull placed = hull_transform(arena, &foot->hull, body->pose);
+    assert_int_equal(foot->body, contact->body[1]);
+    assert_near(
+        gap_along((Convex){contact->point, 1, {0, 0, 0}}, convex_of(&placed), contact->normal),
+        -0.01e-3, 1e-7);
+  }
+}
+
+static void test_a_stack_gets_a_foot_at_each_contact(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Blocks* blocks = blocks_create(arena);
+  int lower = blocks_stack(blocks, "lower", vec3(0.1, 0.1, 0.03), SUPPORT_BODY);
+  blocks_stack(blocks, "upper", vec3(0.05, 0.06, 0.03), lower);
+  check_feet(arena, &blocks->estimate);
+}
+
+static void test_crossing_edges_get_a_flat_tip(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  const double edge = 0.01 * M_SQRT2, gap = 1e-4;
+  Blocks* blocks = blocks_create(arena);
+  blocks_add(blocks, "lower", vec3(0.2, 0.02, 0.02), vec3(0, 0, 0.1));
+  blocks_add(blocks, "upper", vec3(0.02, 0.2, 0.02), vec3(0, 0, 0.1 + 2 * edge + gap));
+  for (int b = 0; b < 2; b++)
+    blocks->estimate.bodies[b].pose.linear = rotation_from_vector(scale(unit_axis(b), M_PI_4));
+  Contact contact = {{0, 1}, {0, 0}, {{0, 0, 0.1 + edge}, {0, 0, 0.1 + edge + gap}}, {0, 0, 1}, 1};
+  blocks->estimate.contacts = &contact;
+  blocks->estimate.contact_count = 1;
+  check_feet(arena, &blocks->estimate);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_a_stack_gets_a_foot_at_each_contact),
+      SANDBOXED(test_crossing_edges_get_a_flat_tip),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

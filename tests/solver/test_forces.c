@@ -1,0 +1,129 @@
+#include "bodies.h"
+#include "solver/seating/forces.h"
+
+static const double kReach[8] = {1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3};
+static const double kGap = 1e-4;
+
+typedef struct {
+  Pairs pairs;
+  Sites sites;
+  double residuals[8];
+} Result;
+
+static Result solve(Arena* arena, Scene* scene, bool moves_densities) {
+  Result result = {.pairs = pairs_find(arena, scene, kReach, (Pairs){0})};
+  result.sites = sites_find(arena, scene, result.pairs, kReach);
+  force_step(arena, scene, result.pairs, result.sites,
+             (ForceOptions){.spread = 0.1, .moves_densities = moves_densities}, result.residuals);
+  return result;
+}
+
+static void test_crossed_boxes_touch_where_their_edges_cross(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull lower = box_at(arena, vec3(0.2, 0.05, 0.02), vec3(0, 0, 0.01 + kGap)),
+       upper = box_at(arena, vec3(0.04, 0.2, 0.02), vec3(0, 0, 0.03 + 2 * kGap));
+  scene_add(arena, &scene, &lower, 1);
+  scene_add(arena, &scene, &upper, 1);
+  Result result = solve(arena, &scene, false);
+  double carried[2] = {0, 0};
+  int corners = 0;
+  for (int i = 0; i < result.sites.count; i++) {
+    const Site* site = &result.sites.items[i];
+    carried[site->pair] += site->force;
+    corners += fabs(fabs(site->point[0].x) - 0.02) + fabs(fabs(site->point[0].y) - 0.025) < 1e-9;
+    assert_near(site->gap, kGap, 1e-9);
+    assert_vec_near(site->normal, vec3(0, 0, 1), 1e-6);
+  }
+  assert_int_equal(corners, 4);
+  assert_near(carried[0], 9.81 * (0.1 + 0.08), 1e-3);
+  assert_near(carried[1], 9.81 * 0.08, 1e-3);
+}
+
+static double residual_on_slope(Arena* arena, double slope, double friction) {
+  Mat3 turn = rotation_from_vector(vec3(0, atan(slope), 0));
+  Scene scene = scene_create(arena, turn.z, friction);
+  Hull box = box_hull(arena, vec3(0.1, 0.1, 0.02)),
+       block = hull_transform(arena, &box, (Affine){turn, scale(turn.z, 0.01 + kGap)});
+  scene_add(arena, &scene, &block, 1);
+  return solve(arena, &scene, false).residuals[0];
+}
+
+static void test_friction_holds_a_block_only_inside_its_cone(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  assert_true(residual_on_slope(arena, 0.4, 0.5) < 0.004);
+  assert_true(residual_on_slope(arena, 0.51, 0.5) > 0.03);
+  assert_true(residual_on_slope(arena, 0, 0) < 1e-4);
+}
+
+// A plank from x = −0.1 to 0.2 on a ledge that ends at x = 0, with a block on its inner end.
+static Scene counterweight(Arena* arena, double block_density) {
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull ledge = box_at(arena, vec3(0.2, 0.1, 0.1), vec3(-0.1, 0, 0.05 + kGap));
+  Hull plank = box_at(arena, vec3(0.3, 0.04, 0.01), vec3(0.05, 0, 0.105 + 2 * kGap));
+  Hull block = box_at(arena, vec3(0.03, 0.03, 0.03), vec3(-0.08, 0, 0.125 + 3 * kGap));
+  scene_add(arena, &scene, &ledge, 1);
+  scene_add(arena, &scene, &plank, 1)->density = 500;
+  scene_add(arena, &scene, &block, 1)->density = block_density;
+  return scene;
+}
+
+static void test_balance_forces_the_density_that_the_lever_law_gives(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = counterweight(arena, 0);
+  assert_true(solve(arena, &scene, false).residuals[1] > 0.05);
+  assert_true(solve(arena, &scene, true).residuals[1] < 0.01);
+  const double lever = 500 * 0.3 * 0.04 * 0.01 * 0.05 / 0.08 / pow(0.03, 3);
+  assert_near(scene.bodies[2].densities[0], lever, 0.03 * lever);
+  assert_near(scene.bodies[1].densities[0], 500, 0);
+  assert_near(scene.bodies[0].densities[0], 500, 0);
+}
+
+static void test_a_given_density_is_kept_though_the_scene_tips(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = counterweight(arena, 500);
+  assert_true(solve(arena, &scene, true).residuals[1] > 0.05);
+  assert_near(scene.bodies[2].densities[0], 500, 0);
+}
+
+static void test_a_given_mass_only_shifts_between_hulls(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull ledge = box_at(arena, vec3(0.2, 0.1, 0.1), vec3(-0.11, 0, 0.05 + kGap));
+  Hull halves[2];
+  for (int h = 0; h < 2; h++)
+    halves[h] = box_at(arena, vec3(0.1, 0.04, 0.01), vec3(0.1 * h - 0.05, 0, 0.105 + 2 * kGap));
+  scene_add(arena, &scene, &ledge, 1);
+  scene_add(arena, &scene, halves, 2)->mass = 0.07;
+  body_weigh(&scene.bodies[1], arena);
+  solve(arena, &scene, true);
+  MassProperties mass = body_mass(&scene.bodies[1]);
+  assert_near(mass.mass, 0.07, 1e-12);
+  assert_near(mass.center.x, -0.01, 1e-3);
+}
+
+// Hull by hull, the floor of the sunken body would leave through the underside of the plate.
+static void test_a_deep_overlap_is_left_one_way(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull plate = box_at(arena, vec3(0.3, 0.3, 0.004), vec3(0, 0, 0.1));
+  Hull cup[2] = {box_at(arena, vec3(0.06, 0.06, 0.004), vec3(0, 0, 0.098)),
+                 box_at(arena, vec3(0.004, 0.06, 0.08), vec3(0.028, 0, 0.136))};
+  scene_add(arena, &scene, &plate, 1);
+  scene_add(arena, &scene, cup, 2);
+  Pairs pairs = pairs_find(arena, &scene, kReach, (Pairs){0});
+  assert_int_equal(pairs.count, 2);
+  for (int p = 0; p < 2; p++) assert_vec_near(pairs.items[p].plane.normal, vec3(0, 0, 1), 1e-6);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_crossed_boxes_touch_where_their_edges_cross),
+      SANDBOXED(test_friction_holds_a_block_only_inside_its_cone),
+      SANDBOXED(test_balance_forces_the_density_that_the_lever_law_gives),
+      SANDBOXED(test_a_given_density_is_kept_though_the_scene_tips),
+      SANDBOXED(test_a_given_mass_only_shifts_between_hulls),
+      SANDBOXED(test_a_deep_overlap_is_left_one_way),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,155 @@
+#include "geometry/union.h"
+#include "harness/example.h"
+#include "harness/shapes.h"
+#include "scene_import/import.h"
+#include "solver/start/decomposition.h"
+#include "solver/start/registration.h"
+#include "solver/start/support.h"
+
+static const Vec3 kEye = {0.3, 0.2, 0.8};
+
+// A profile of (radius, height) points, turned about z.
+static Mesh lathe(Arena* arena, const double (*profile)[2], int count) {
+  enum { SIDES = 48 };
+  Mesh mesh = {NEW(arena, Vec3, SIDES * count), SIDES * count,
+               NEW(arena, Triangle, 2 * SIDES * count), 0};
+  for (int i = 0; i < SIDES * count; i++) {
+    double angle = 2 * M_PI * (i % SIDES) / SIDES;
+    const double* at = profile[i / SIDES];
+    mesh.vertices[i] = vec3(at[0] * cos(angle), at[0] * sin(angle), at[1]);
+    int next = i - i % SIDES + (i + 1) % SIDES;
+    if (i + SIDES >= mesh.vertex_count) continue;
+    mesh.triangles[mesh.triangle_count++] = (Triangle){{i, next, next + SIDES}};
+    mesh.triangles[mesh.triangle_count++] = (Triangle){{i, next + SIDES, i + SIDES}};
+  }
+  return mesh;
+}
+
+static Hulls hulls_of(Arena* arena, Mesh mesh, int max_hulls) {
+  Surface surface = surface_build(arena, ray_engine_create(arena), &mesh, affine_identity(), kEye);
+  return decompose(arena, &surface, max_hulls);
+}
+
+static bool is_solid(Hulls hulls, Vec3 p) {
+  return union_contains(hulls.items, hulls.count, -1, p, 0);
+}
+
+static void test_a_box_gets_one_hull_however_messy(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Hull box = box_hull(arena, vec3(0.1, 0.06, 0.04));
+  for (int mess = 0; mess < 4; mess++) {  // clean, inside out, mixed, and without a bottom
+    Mesh mesh = {box.vertices, 8, NEW(arena, Triangle, 12), 0};
+    for (int f = 0; f < 12; f++) {
+      const int* v = box.faces[f].v;
+      if (mess == 3 && box.planes[f].normal.z < -0.5) continue;
+      mesh.triangles[mesh.triangle_count++] =
+          mess == 1 || (mess == 2 && f % 2) ? (Triangle){{v[1], v[0], v[2]}} : box.faces[f];
+    }
+    Hulls hulls = hulls_of(arena, mesh, 26);
+    assert_int_equal(hulls.count, 1);
+    assert_int_equal(hulls.items[0].vertex_count, 8);
+    assert_near(hull_moments(&hulls.items[0]).volume, 0.1 * 0.06 * 0.04, 1e-6);
+  }
+}
+
+static void assert_is_a_cup(Hulls hulls, double wall_radius, double floor_height) {
+  assert_true(hulls.count <= 26 && is_solid(hulls, vec3(0, 0, floor_height)));
+  for (int k = 0; k < 100; k++) {
+    Vec3 out = vec3(cos(k), sin(k), 0), up = vec3(0, 0, 0.012 + 0.0006 * k);
+    assert_true(is_solid(hulls, add_scaled(up, out, wall_radius)));
+    assert_false(is_solid(hulls, add_scaled(up, out, 0.0003 * k)));
+  }
+}
+
+static void test_a_cup_stays_open_and_has_no_cracks(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  static const double kCup[6][2] = {{0, 0},        {0.04, 0},      {0.04, 0.08},
+                                    {0.036, 0.08}, {0.036, 0.005}, {0, 0.005}};
+  assert_is_a_cup(hulls_of(arena, lathe(arena, kCup, 6), 26), 0.038, 0.002);
+  assert_int_equal(hulls_of(arena, lathe(arena, kCup, 6), 3).count, 3);
+}
+
+static void test_a_single_sheet_becomes_a_thin_wall(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  static const double kSheet[3][2] = {{0, 0}, {0.04, 0}, {0.04, 0.08}};
+  assert_is_a_cup(hulls_of(arena, lathe(arena, kSheet, 3), 26), 0.04, 0);
+}
+
+static void test_a_large_ball_in_several_hulls_is_not_hollow(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  double profile[25][2];
+  for (int i = 0; i < 25; i++) {
+    profile[i][0] = 0.25 * sin(M_PI * i / 24);
+    profile[i][1] = -0.25 * cos(M_PI * i / 24);
+  }
+  Hulls hulls = hulls_of(arena, lathe(arena, (const double (*)[2])profile, 25), 26);
+  assert_true(hulls.count > 2);
+  Random random = {1};
+  for (int i = 0; i < 1000; i++)
+    assert_true(is_solid(hulls, scale(random_direction(&random), 0.00023 * i)));
+}
+
+static Observation observe(Sandbox* box) {
+  Observation observation;
+  assert_succeeds(
+      box, import_scene(box->arena, MANIFEST, (ImportOptions){0}, &observation, &box->error));
+  return observation;
+}
+
+static void test_registration_recovers_from_a_wrong_scale_and_place(void** state) {
+  Sandbox* box = *state;
+  const TrueObject* truth = &write_example(box, "lean", 0).objects[0];
+  Observation observation = observe(box);
+  const ObservedObject* object = &observation.objects[0];
+  Sight sight = sight_build(box->arena, &observation, affine_identity());
+  SeenPoints points =
+      seen_points(box->arena, box->arena, &object->cloud, &sight, affine_identity());
+  const Hull solid = hull_transform(box->arena, &truth->solid.hulls[0], truth->pose);
+  const double sizes[3] = {1, 0.7, 1.4};
+  double errors[3] = {0};
+  for (int i = 0; i < 3; i++) {
+    Affine pose = {mat_scale(object->pose.linear, sizes[i]),
+                   add_scaled(object->pose.offset, vec3(0.02, -0.015, 0.01), i > 0)};
+    Surface surface = surface_build(box->arena, ray_engine_create(box->arena), &object->mesh, pose,
+                                    sight.views[0].camera.pose.offset);
+    register_surface(box->arena, &surface, points, &sight, &observation.support);
+    for (int k = 0; k < surface.sample_count; k++)
+      errors[i] += fabs(hull_height(&solid, surface.samples[k])) / surface.sample_count;
+    // What is left is the prior's own error on the hidden sides.
+    assert_near(errors[i], errors[0], 0.5e-3);
+  }
+  assert_true(errors[0] < 0.02 * box_diagonal(solid.box));
+}
+
+static void test_the_table_is_found_from_a_camera_alone(void** state) {
+  Sandbox* box = *state;
+  write_example(box, "tower", 3);
+  Observation observation = observe(box);
+  observation.has_support = observation.has_gravity = false;
+  Support support;
+  assert_succeeds(box, support_find(box->arena, box->arena, &observation, &support, &box->error));
+  assert_vec_near(support.world_to_model.offset, vec3(0, 0, 0), 0);
+  assert_near(support.plane.normal.z, 1, 0);
+  assert_near(support.plane.offset, 0, 2e-4);
+
+  observation.has_world = false;
+  assert_succeeds(box, support_find(box->arena, box->arena, &observation, &support, &box->error));
+  assert_near(transform(support.world_to_model, vec3(0.1, 0.1, 0)).z, 0, 5e-4);
+  assert_vec_near(support.plane.normal, vec3(0, 0, 1), 1e-12);
+
+  observation.background.count = 0;
+  assert_false(support_find(box->arena, box->arena, &observation, &support, &box->error));
+  assert_contains(box->error.message, "\"support\"");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_a_box_gets_one_hull_however_messy),
+      SANDBOXED(test_a_cup_stays_open_and_has_no_cracks),
+      SANDBOXED(test_a_single_sheet_becomes_a_thin_wall),
+      SANDBOXED(test_a_large_ball_in_several_hulls_is_not_hollow),
+      SANDBOXED(test_registration_recovers_from_a_wrong_scale_and_place),
+      SANDBOXED(test_the_table_is_found_from_a_camera_alone),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
