@@ -24,7 +24,7 @@ static bool divide_unbalanced(Arena* arena, Solver* solver) {
     Body* body = &solver->scene.bodies[b];
     bool may_divide = body->object->density == 0 &&
                       body->hull_count < imin(kFewHulls, solver->scene.options.max_hulls);
-    if (!may_divide || solver->seating.tilted_residuals[b] < kLooseResidual ||
+    if (!may_divide || solver->seating.tilted_residuals[b] < kWorstResidual ||
         !seating_touches(&solver->seating, b))
       continue;
     body_divide(arena, solver->scratch, body);

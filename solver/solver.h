@@ -8,7 +8,14 @@
 #include "core/observation.h"
 #include "core/progress.h"
 
+typedef enum {
+  METHOD_SEAT,    ///< seating alone
+  METHOD_SPARCS,  ///< the augmented Lagrangian alone
+  METHOD_BOTH,    ///< seating, then the augmented Lagrangian
+} Method;
+
 typedef struct {
+  Method method;
   int threads;        ///< 0 means one per core
   int max_hulls;      ///< per object, before export adds feet; at least 1
   double cone_share;  ///< share of each friction cone that is free to use, in (0, 1]

@@ -19,7 +19,7 @@ typedef struct {
   State* states;
   Sparse* matrix;
   Vec3 *residuals, *duals;  // two per body
-} Method;
+} Interior;
 
 static double compliance(const Balance* problem, int body) {
   return problem->weights[body] / problem->stiffness;
@@ -45,7 +45,7 @@ static Vec3 gather(const Bundle* bundle, const Vec3* duals) {
   return scale(sum, 1 / bundle->unit);
 }
 
-static void find_residuals(Method* m) {
+static void find_residuals(Interior* m) {
   const Balance* p = m->problem;
   for (int i = 0; i < 2 * p->body_count; i++)
     m->residuals[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
@@ -77,7 +77,7 @@ static void add_bundle(Sparse* matrix, const Bundle* bundle, Mat3 give) {
 }
 
 // The gradient, and the matrix compliance + A·give·Aᵀ.
-static bool linearize(Method* m) {
+static bool linearize(Interior* m) {
   const Balance* p = m->problem;
   find_residuals(m);
   sparse_restore(m->matrix);
@@ -102,7 +102,7 @@ static bool linearize(Method* m) {
 }
 
 // The step toward each bound's aim. Returns how much of it stays within the bounds.
-static double find_step(Method* m) {
+static double find_step(Interior* m) {
   const Balance* p = m->problem;
   for (int i = 0; i < 2 * p->body_count; i++) m->duals[i] = vec3(0, 0, 0);
   for (int b = 0; b < p->bundles.count; b++) {
@@ -136,7 +136,7 @@ static double find_step(Method* m) {
 }
 
 // The mean product of slack and dual after a share `t` of the step.
-static double complementarity(const Method* m, double t) {
+static double complementarity(const Interior* m, double t) {
   double sum = 0;
   for (int r = 0; r < m->problem->rays.count; r++) {
     const State* s = &m->states[r];
@@ -147,7 +147,7 @@ static double complementarity(const Method* m, double t) {
   return sum / m->problem->rays.count;
 }
 
-static void iterate(Method* m) {
+static void iterate(Interior* m) {
   const int count = m->problem->rays.count;
   double infeasible = 1;  // the share of the first dual residual that is left
   for (int i = 0; i < MAX_ITERATIONS && count > 0; i++) {
@@ -171,8 +171,8 @@ static void iterate(Method* m) {
 
 void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wrench* residuals) {
   const int blocks = 2 * problem->body_count;
-  Method m = {problem, NEW(scratch, State, problem->rays.count), sparse_create(scratch, blocks),
-              NEW(scratch, Vec3, blocks), NEW(scratch, Vec3, blocks)};
+  Interior m = {problem, NEW(scratch, State, problem->rays.count), sparse_create(scratch, blocks),
+                NEW(scratch, Vec3, blocks), NEW(scratch, Vec3, blocks)};
   for (int r = 0; r < problem->rays.count; r++) {
     double limit = problem->rays.items[r].limit, z = lesser(0.1, limit / 2);
     m.states[r] = (State){.z = z, .low = 2 / z, .high = 2 / (limit - z)};
