@@ -1,0 +1,23 @@
+// What `fit` found, as report.html.
+#ifndef ATREST_REPORT_FIT_PAGE_H_
+#define ATREST_REPORT_FIT_PAGE_H_
+
+#include <mujoco/mujoco.h>
+
+#include "core/observation.h"
+#include "report/report.h"
+
+typedef struct {
+  const char* title;  ///< such as the manifest's path
+  const FitReport* report;
+  const Observation* observation;
+  const mjModel* model;  ///< the one that is written, with its textures
+  const int* body_ids;   ///< per object, its id in `model`
+  const Affine* after;   ///< per object, its pose when the last simulation ended
+  int threads;
+} FitPage;
+
+/// A self-contained page. The poses before physics are the estimate's.
+const char* report_fit_page(Arena* arena, FitPage page);
+
+#endif  // ATREST_REPORT_FIT_PAGE_H_
