@@ -10,7 +10,8 @@ typedef struct {
   /// May be NULL. Told of input that is ignored, on the thread that called `import_scene`.
   void (*warn)(void* user, const char* message);
   void* user;
-  int threads;  ///< for reading files; 0 means one per core
+  int threads;        ///< for reading files; 0 means one per core
+  bool reads_colors;  ///< whether to fill `ObservedObject.colors`
 } ImportOptions;
 
 /// Reads and checks the scene whose manifest is at `path`. All of `observation` lives in `arena`.

@@ -105,7 +105,7 @@ static bool import_text(Scene* scene, const char* text) {
   Sandbox* box = scene->box;
   write_text("scene.json", text);
   scene->warnings = "";
-  return import_scene(box->arena, "scene.json", (ImportOptions){note_warning, scene, 2},
+  return import_scene(box->arena, "scene.json", (ImportOptions){note_warning, scene, .threads = 2},
                       &scene->observation, &box->error);
 }
 
