@@ -3,6 +3,8 @@
 #ifndef ATREST_MJCF_EXPORT_ASSETS_H_
 #define ATREST_MJCF_EXPORT_ASSETS_H_
 
+#include <string.h>
+
 #include "core/arena.h"
 #include "geometry/hull.h"
 #include "geometry/union.h"
@@ -10,11 +12,16 @@
 /// The folder, beside the model, that holds its assets.
 #define ASSET_FOLDER "assets"
 
+/// The folder, beside the model, that holds a model of each object alone.
+#define OBJECT_FOLDER "objects"
+
 typedef struct {
-  const char* path;  ///< ASSET_FOLDER/name.obj, with only a-z, 0-9, '_' and '-' in the name
-  const char* text;
+  const char* path;  ///< folder/name.extension, with only a-z, 0-9, '_' and '-' in the name
+  const char* text;  ///< a PNG holds zero bytes, so go by `size`
   size_t size;
 } Asset;
+
+typedef LIST(Asset) Assets;
 
 /// OBJ files. `label` is any text; the file's name starts with what is safe of it.
 Asset asset_from_hull(Arena* arena, const char* label, const Hull* hull);
@@ -28,7 +35,7 @@ bool asset_is_intact(const char* name, const char* text, size_t size);
 
 /// Its path without the folder.
 static inline const char* asset_name(Asset asset) {
-  return asset.path + sizeof ASSET_FOLDER;
+  return strchr(asset.path, '/') + 1;
 }
 
 #endif  // ATREST_MJCF_EXPORT_ASSETS_H_

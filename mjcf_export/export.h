@@ -4,6 +4,8 @@
 
 #include <mujoco/mujoco.h>
 
+#include "core/progress.h"
+#include "mjcf_export/files.h"
 #include "mjcf_export/parts.h"
 
 /// Where a geom comes from.
@@ -23,5 +25,28 @@ typedef struct {
 /// The model with its bodies at `poses`, or as estimated if that is NULL. It lives in `arena`.
 bool export_model(Arena* arena, const SceneParts* scene, const Affine* poses, ExportedModel* result,
                   Error* error);
+
+/// A model to simulate: all that collides, and no visuals. Its bodies stand at `poses`, or as
+/// estimated if that is NULL. `host`, if not NULL, takes the place of our own <option>.
+bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
+                  ExportedModel* result, Error* error);
+
+/// A copy of `trial` whose free bodies start at `poses`. It compiles nothing.
+bool export_moved(Arena* arena, const ExportedModel* trial, const Affine* poses,
+                  ExportedModel* result, Error* error);
+
+/// Starts as `{0}`.
+typedef struct {
+  int threads;         ///< 0 means one per core
+  bool skip_textures;  ///< each object gets one plain colour
+  bool skip_support;   ///< for a host that has its own table
+  bool add_sensors;    ///< an `atrest.rest` sensor, "<object>_rest", on each free body
+  Progress progress;   ///< its step is "texture"
+} ExportOptions;
+
+/// The files for the user, with visuals and textures. Bodies stand at `poses`, or as estimated if
+/// that is NULL. All of `files` lives in `arena`, and nothing of it in `scene`.
+bool export_files(Arena* arena, const SceneParts* scene, const Affine* poses, ExportOptions options,
+                  SceneFiles* files, Error* error);
 
 #endif  // ATREST_MJCF_EXPORT_EXPORT_H_

@@ -1,0 +1,35 @@
+// A finished scene as files in memory, and the ways from there into MuJoCo.
+#ifndef ATREST_MJCF_EXPORT_FILES_H_
+#define ATREST_MJCF_EXPORT_FILES_H_
+
+#include <mujoco/mujoco.h>
+
+#include "core/error.h"
+#include "mjcf_export/assets.h"
+
+/// The name of the model in a result's folder.
+#define SCENE_FILE "scene.xml"
+
+typedef struct {
+  const char* xml;  ///< SCENE_FILE
+  Assets assets;    ///< the meshes and textures that it names, in ASSET_FOLDER
+  Assets objects;   ///< in OBJECT_FOLDER: each object's own model, in order, then their textures
+} SceneFiles;
+
+/// A copy that shares no memory with `files`.
+SceneFiles files_copy(Arena* arena, const SceneFiles* files);
+
+/// Reads back a saved scene. It fails if an asset is missing, or is not as it was written.
+bool files_read(Arena* arena, const char* folder, SceneFiles* files, Error* error);
+
+/// The assets under their paths, for a spec that names them. Call it within simulator_call.
+mjVFS* files_mount(Arena* arena, const SceneFiles* files);
+
+/// The scene as a spec that holds its meshes and textures, and so needs no file. The caller
+/// deletes it with mj_deleteSpec.
+bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error* error);
+
+/// The model that a user gets by loading the files. It lives in `arena`.
+bool files_to_model(Arena* arena, const SceneFiles* files, mjModel** model, Error* error);
+
+#endif  // ATREST_MJCF_EXPORT_FILES_H_
