@@ -9,8 +9,8 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Stage.cmake)
 
-foreach(folder core geometry simulator scene_import solver mjcf_export validation report plugin cli
-               examples)
+foreach(folder core geometry simulator scene_import solver mjcf_export validation report
+               plugin/sensor plugin/attach plugin cli python examples examples/c)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
@@ -20,3 +20,5 @@ if(ATREST_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Install.cmake OPTIONAL)
