@@ -1,0 +1,3 @@
+atrest_stage(sensor
+  SOURCES reading.c sensor.c
+  USES core geometry simulator)
