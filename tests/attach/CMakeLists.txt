@@ -1,0 +1,1 @@
+atrest_test(attach LIBRARIES atrest_attach atrest_sensor test_harness)
