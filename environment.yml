@@ -13,6 +13,7 @@ dependencies:
   - libjpeg-turbo
   - jansson
   - glfw
+  - xxhash
   # build
   - c-compiler
   - cmake
