@@ -1,21 +1,21 @@
 #include "mjcf_export/assets.h"
 
 #include <inttypes.h>
+#include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "geometry/polygon.h"
+#include "mjcf_export/text.h"
+
+#define STAMP "<!-- atrest %08" PRIx32 " -->\n"
 
 enum {
   STEM_LENGTH = 48,  // keeps names far below any file system's limit
   HASH_DIGITS = 8,
+  EXTENSION_LENGTH = sizeof ".obj" - 1,
   SUFFIX_LENGTH = sizeof "-12345678.obj" - 1,
-  LINE_LENGTH = 64,  // room for any one line of an OBJ file below
+  STAMP_LENGTH = sizeof "<!-- atrest 12345678 -->\n" - 1,
 };
-
-// Smaller pieces of a visual surface, in square metres, cannot be seen and have no sure normal.
-static const double kLeastVisibleArea = 1e-11;
 
 // FNV-1a, continued from `hash`.
 static uint32_t hash_bytes(uint32_t hash, const char* bytes, size_t size) {
@@ -27,72 +27,136 @@ static uint32_t hash_file(const char* stem, size_t stem_length, const char* text
   return hash_bytes(hash_bytes(2166136261U, stem, stem_length), text, size);
 }
 
+static bool has_extension(const char* name, const char* extension) {
+  size_t length = strlen(name);
+  return length > EXTENSION_LENGTH && strcmp(name + length - EXTENSION_LENGTH, extension) == 0;
+}
+
 bool is_asset_name(const char* name) {
+  if (has_extension(name, ".xml")) return true;
   size_t length = strlen(name);
   if (length <= SUFFIX_LENGTH) return false;
   const char* suffix = name + length - SUFFIX_LENGTH;
   return suffix[0] == '-' && strspn(suffix + 1, "0123456789abcdef") == HASH_DIGITS &&
-         strcmp(suffix + 1 + HASH_DIGITS, ".obj") == 0;
+         (has_extension(name, ".obj") || has_extension(name, ".png"));
+}
+
+static bool model_is_intact(const char* name, const char* text, size_t size) {
+  if (size < STAMP_LENGTH) return false;
+  char stamp[STAMP_LENGTH + 1];
+  size -= STAMP_LENGTH;
+  (void)snprintf(stamp, sizeof stamp, STAMP,
+                 hash_file(name, strlen(name) - EXTENSION_LENGTH, text, size));
+  return memcmp(stamp, text + size, STAMP_LENGTH) == 0;
 }
 
 bool asset_is_intact(const char* name, const char* text, size_t size) {
   if (!is_asset_name(name)) return false;
+  if (has_extension(name, ".xml")) return model_is_intact(name, text, size);
   size_t stem_length = strlen(name) - SUFFIX_LENGTH;
   return strtoul(name + stem_length + 1, NULL, 16) == hash_file(name, stem_length, text, size);
 }
 
-typedef struct {
-  char* text;
-  size_t size;
-} Obj;
-
-static Obj obj_start(Arena* arena, size_t lines) {
-  return (Obj){arena_alloc(arena, lines + 1, LINE_LENGTH), 0};
-}
-
-// MuJoCo reads vertices in single precision, which nine digits hold in full.
-static void obj_vertex(Obj* obj, Vec3 p) {
-  obj->size +=
-      (size_t)snprintf(obj->text + obj->size, LINE_LENGTH, "v %.9g %.9g %.9g\n", p.x, p.y, p.z);
-}
-
-static void obj_face(Obj* obj, int a, int b, int c) {
-  obj->size +=
-      (size_t)snprintf(obj->text + obj->size, LINE_LENGTH, "f %d %d %d\n", a + 1, b + 1, c + 1);
-}
-
-static Asset obj_finish(Arena* arena, Obj obj, const char* label) {
-  // Lower case only, since file systems and MuJoCo may not tell the cases apart.
-  char stem[STEM_LENGTH + 1] = {0};
+// Lower case only, since file systems and MuJoCo may not tell the cases apart.
+const char* asset_stem(Arena* arena, const char* label) {
+  char* stem = NEW(arena, char, STEM_LENGTH + 1);
   for (int i = 0; i < STEM_LENGTH && label[i]; i++) {
     int c = label[i] >= 'A' && label[i] <= 'Z' ? label[i] - 'A' + 'a' : label[i];
     stem[i] = (char)((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') ? c : '_');
   }
-  uint32_t hash = hash_file(stem, strlen(stem), obj.text, obj.size);
-  const char* path = arena_format(arena, ASSET_FOLDER "/%s-%08" PRIx32 ".obj", stem, hash);
-  return (Asset){path, obj.text, obj.size};
+  return stem;
 }
 
-Asset asset_from_hull(Arena* arena, const char* label, const Hull* hull) {
-  Obj obj = obj_start(arena, (size_t)hull->vertex_count + (size_t)hull->face_count);
-  for (int i = 0; i < hull->vertex_count; i++) obj_vertex(&obj, hull->vertices[i]);
-  for (int i = 0; i < hull->face_count; i++)
-    obj_face(&obj, hull->faces[i].v[0], hull->faces[i].v[1], hull->faces[i].v[2]);
-  return obj_finish(arena, obj, label);
+static Asset name_asset(Arena* arena, const char* label, const char* extension, const char* text,
+                        size_t size) {
+  const char* stem = asset_stem(arena, label);
+  uint32_t hash = hash_file(stem, strlen(stem), text, size);
+  return (Asset){arena_format(arena, ASSET_FOLDER "/%s-%08" PRIx32 "%s", stem, hash, extension),
+                 text, size};
 }
 
-// Facets share no corners, so each is shaded flat.
-Asset asset_from_surface(Arena* arena, const char* label, const Union* surface) {
-  size_t lines = 0;
-  for (int i = 0; i < surface->facet_count; i++) lines += 2 * (size_t)surface->facets[i].count;
-  Obj obj = obj_start(arena, lines);
-  int first = 0;
-  for (int i = 0; i < surface->facet_count; i++) {
-    Facet facet = surface->facets[i];
-    if (polygon_area(facet.corners, facet.count) < kLeastVisibleArea) continue;
-    for (int k = 0; k < facet.count; k++) obj_vertex(&obj, facet.corners[k]);
-    for (int k = 2; k < facet.count; k++) obj_face(&obj, first, first + k - 1, first + k);
-    first += facet.count;
+Asset asset_from_model(Arena* arena, const char* stem, const char* xml) {
+  const char* text =
+      arena_format(arena, "%s" STAMP, xml, hash_file(stem, strlen(stem), xml, strlen(xml)));
+  return (Asset){arena_format(arena, OBJECT_FOLDER "/%s.xml", stem), text, strlen(text)};
+}
+
+// MuJoCo reads vertices in single precision, which nine digits hold in full. OBJ counts v upward.
+Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped) {
+  Text obj = {.arena = arena};
+  for (int i = 0; i < mapped->mesh.vertex_count; i++) {
+    Vec3 p = mapped->mesh.vertices[i];
+    text_add(&obj, "v %.9g %.9g %.9g\n", (double)(float)p.x, (double)(float)p.y,
+             (double)(float)p.z);
+    if (mapped->uvs) text_add(&obj, "vt %.6f %.6f\n", mapped->uvs[i].u, 1 - mapped->uvs[i].v);
   }
-  return obj_finish(arena, obj, label);
+  for (int i = 0; i < mapped->mesh.triangle_count; i++) {
+    const int* v = mapped->mesh.triangles[i].v;
+    int a = v[0] + 1, b = v[1] + 1, c = v[2] + 1;
+    if (mapped->uvs) {
+      text_add(&obj, "f %d/%d %d/%d %d/%d\n", a, a, b, b, c, c);
+    } else {
+      text_add(&obj, "f %d %d %d\n", a, b, c);
+    }
+  }
+  return name_asset(arena, label, ".obj", obj.data, obj.size);
+}
+
+// The first number of each of the next `count` words.
+static void read_words(const char* text, int count, double* numbers) {
+  for (int i = 0; i < count; i++) {
+    text += strcspn(text, " ");
+    char* end;
+    numbers[i] = strtod(text, &end);
+    text = end;
+  }
+}
+
+MappedMesh asset_to_mesh(Arena* arena, Asset asset) {
+  LIST(Vec3) vertices = {0};
+  LIST(Uv) uvs = {0};
+  LIST(Triangle) triangles = {0};
+  for (const char* line = asset.text; *line; line += strspn(line, "\n")) {
+    double n[3] = {0};
+    bool is_uv = line[1] == 't';
+    read_words(line, is_uv ? 2 : 3, n);
+    if (is_uv) {
+      PUSH(arena, uvs, (Uv){n[0], 1 - n[1]});
+    } else if (line[0] == 'v') {
+      PUSH(arena, vertices, vec3(n[0], n[1], n[2]));
+    } else {
+      PUSH(arena, triangles, (Triangle){{(int)n[0] - 1, (int)n[1] - 1, (int)n[2] - 1}});
+    }
+    line += strcspn(line, "\n");
+  }
+  return (MappedMesh){{vertices.items, vertices.count, triangles.items, triangles.count},
+                      uvs.count == vertices.count ? uvs.items : NULL};
+}
+
+// MuJoCo's renderer would darken a texture that is marked as sRGB.
+Asset asset_from_texture(Arena* arena, const char* label, const Texture* texture) {
+  png_image image = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)texture->width,
+                     .height = (png_uint_32)texture->height,
+                     .format = PNG_FORMAT_RGB,
+                     .flags = PNG_IMAGE_FLAG_COLORSPACE_NOT_sRGB | PNG_IMAGE_FLAG_FAST};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  char* bytes = NEW(arena, char, size + 1);
+  if (!png_image_write_to_memory(&image, bytes, &size, 0, texture->rgb, 0, NULL)) out_of_memory();
+  return name_asset(arena, label, ".png", bytes, size);
+}
+
+static void release_image(void* image) {
+  png_image_free(image);
+}
+
+Texture asset_to_texture(Arena* arena, Asset asset) {
+  png_image* image = NEW(arena, png_image, 1);
+  image->version = PNG_IMAGE_VERSION;
+  arena_defer(arena, release_image, image);
+  if (!png_image_begin_read_from_memory(image, asset.text, asset.size)) return (Texture){0};
+  image->format = PNG_FORMAT_RGB;
+  uint8_t* rgb = arena_alloc(arena, image->height, 3 * (size_t)image->width);
+  if (!png_image_finish_read(image, NULL, rgb, 0, NULL)) return (Texture){0};
+  return (Texture){(int)image->width, (int)image->height, rgb};
 }

@@ -1,13 +1,14 @@
-// Mesh files, in memory. Each one's name ends in a hash of its content, so the files of two
-// models never clash, whether in one folder or in MuJoCo's cache.
+// Mesh, texture and object files, in memory. Each carries a hash of its content. That of a mesh or
+// a texture is in its name, so the files of two models never clash, whether in one folder or in
+// MuJoCo's cache. That of an object's model is in its last line.
 #ifndef ATREST_MJCF_EXPORT_ASSETS_H_
 #define ATREST_MJCF_EXPORT_ASSETS_H_
 
+#include <stdint.h>
 #include <string.h>
 
 #include "core/arena.h"
-#include "geometry/hull.h"
-#include "geometry/union.h"
+#include "geometry/mesh.h"
 
 /// The folder, beside the model, that holds its assets.
 #define ASSET_FOLDER "assets"
@@ -23,9 +24,34 @@ typedef struct {
 
 typedef LIST(Asset) Assets;
 
-/// OBJ files. `label` is any text; the file's name starts with what is safe of it.
-Asset asset_from_hull(Arena* arena, const char* label, const Hull* hull);
-Asset asset_from_surface(Arena* arena, const char* label, const Union* surface);
+/// A place in a texture: across and down from its top left corner.
+typedef struct {
+  double u, v;
+} Uv;
+
+typedef struct {
+  Mesh mesh;
+  Uv* uvs;  ///< per vertex, from 0 to 1; NULL without a texture
+} MappedMesh;
+
+typedef struct {
+  int width, height;
+  uint8_t* rgb;  ///< by rows, from the top; NULL if there is no texture
+} Texture;
+
+/// What is safe in a file's name of `label`, which is any text.
+const char* asset_stem(Arena* arena, const char* label);
+
+/// An OBJ file and a PNG file, whose names start with the stem of `label`.
+Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped);
+Asset asset_from_texture(Arena* arena, const char* label, const Texture* texture);
+
+/// OBJECT_FOLDER/stem.xml
+Asset asset_from_model(Arena* arena, const char* stem, const char* xml);
+
+/// Each undoes the function above for an intact asset, and for no other file.
+MappedMesh asset_to_mesh(Arena* arena, Asset asset);
+Texture asset_to_texture(Arena* arena, Asset asset);
 
 /// Whether a file has the name of an asset, whatever it holds.
 bool is_asset_name(const char* name);

@@ -1,72 +1,32 @@
 #include "mjcf_export/export.h"
 
 #include <stdio.h>
-#include <string.h>
 
-#include "mjcf_export/spec.h"
+#include "core/parallel.h"
+#include "mjcf_export/mjcf.h"
+#include "simulator/convert.h"
 #include "simulator/simulator.h"
-
-// A first guess at the size of the XML, in bytes for each geom.
-enum { XML_BYTES_PER_GEOM = 2048 };
 
 typedef struct {
   Arena *arena, *scratch;
-  const SceneParts* scene;
-  const Affine* poses;
+  const char* xml;
+  const mjOption* host;
   ExportedModel* result;
   char refusal[1024];  // MuJoCo's reason, if there is no model
-} Job;
+} Compilation;
 
-static mjVFS* mount_assets(Arena* arena, const SceneParts* scene) {
-  mjVFS* vfs = new_vfs(arena);
-  for (int b = 0; b < scene->estimate->body_count; b++) {
-    for (int p = 0; p < scene->bodies[b].part_count; p++) {
-      Asset asset = scene->bodies[b].parts[p].asset;
-      // A repeated name is a repeated file, and is no failure.
-      if (mj_addBufferVFS(vfs, asset.path, asset.text, (int)asset.size) < 0) out_of_memory();
-    }
-  }
-  return vfs;
-}
-
-static mjModel* compile(Job* job, Arena* arena, mjSpec* spec, const mjVFS* vfs) {
-  // MuJoCo's own threads would be beyond the caller's count, and beyond simulator_call.
-  spec->compiler.usethread = false;
-  mjModel* model = own_model(arena, mj_compile(spec, vfs));
-  if (!model) (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
-  return model;
-}
-
-// The setting that `compile` made is not for the user's model. It comes before any of their names.
-static const char* without_thread_setting(Arena* arena, const char* xml) {
-  const char* setting = " usethread=\"false\"";
-  const char* found = strstr(xml, setting);
-  if (!found) return arena_format(arena, "%s", xml);
-  return arena_format(arena, "%.*s%s", (int)(found - xml), xml, found + strlen(setting));
-}
-
-static const char* write_xml(Job* job, const mjSpec* spec, int size) {
-  char* xml = NEW(job->scratch, char, size);
-  int needed = mj_saveXMLString(spec, xml, size, job->refusal, sizeof job->refusal);
-  if (needed > 0) {
-    xml = NEW(job->scratch, char, needed + 1);
-    needed = mj_saveXMLString(spec, xml, needed + 1, job->refusal, sizeof job->refusal);
-  }
-  return needed == 0 ? without_thread_setting(job->arena, xml) : NULL;
-}
-
-static void write_and_read_back(void* context) {
-  Job* job = context;
-  const mjVFS* vfs = mount_assets(job->scratch, job->scene);
-  mjSpec* spec = spec_build(job->scratch, job->scene, job->poses);
-  const mjModel* draft = compile(job, job->scratch, spec, vfs);  // only a compiled spec is written
-  if (!draft) return;
-  job->result->xml = write_xml(job, spec, XML_BYTES_PER_GEOM * (int)draft->ngeom);
-  if (!job->result->xml) return;
-  spec = own_spec(job->scratch,
-                  mj_parseXMLString(job->result->xml, vfs, job->refusal, sizeof job->refusal));
+static void compile_trial(void* context) {
+  Compilation* job = context;
+  mjSpec* spec =
+      own_spec(job->scratch, mj_parseXMLString(job->xml, NULL, job->refusal, sizeof job->refusal));
   if (!spec) return;
-  job->result->model = compile(job, job->arena, spec, vfs);
+  if (job->host) {
+    spec->option = *job->host;
+    spec->option.enableflags &= ~mjENBL_SLEEP;  // a sleeping body proves nothing
+  }
+  job->result->model = compile_spec(job->arena, spec, NULL);
+  if (!job->result->model)
+    (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
   for (int i = 0; i < mjs_numWarnings(spec); i++) {
     const char* warning = arena_format(job->arena, "MuJoCo: %s", mjs_getWarning(spec, i));
     PUSH(job->arena, job->result->warnings, warning);
@@ -76,10 +36,11 @@ static void write_and_read_back(void* context) {
 static bool map_sources(Arena* arena, const SceneParts* scene, ExportedModel* result,
                         Error* error) {
   const mjModel* model = result->model;
-  result->body_ids = NEW(arena, int, scene->estimate->body_count);
+  result->body_count = scene->estimate->body_count;
+  result->body_ids = NEW(arena, int, result->body_count);
   result->sources = NEW(arena, GeomSource, model->ngeom);
   for (int g = 0; g < model->ngeom; g++) result->sources[g] = (GeomSource){SUPPORT_BODY, -1};
-  for (int b = 0; b < scene->estimate->body_count; b++) {
+  for (int b = 0; b < result->body_count; b++) {
     const char* name = scene->observation->objects[b].name;
     int id = result->body_ids[b] = mj_name2id(model, mjOBJ_BODY, name);
     if (id <= 0)
@@ -91,22 +52,150 @@ static bool map_sources(Arena* arena, const SceneParts* scene, ExportedModel* re
   return true;
 }
 
-bool export_model(Arena* arena, const SceneParts* scene, const Affine* poses, ExportedModel* result,
-                  Error* error) {
+bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
+                  ExportedModel* result, Error* error) {
   *result = (ExportedModel){0};
-  Affine* estimated = NEW(arena, Affine, scene->estimate->body_count);
-  for (int b = 0; b < scene->estimate->body_count; b++) {
-    estimated[b] = scene->estimate->bodies[b].pose;
-    if (strcmp(scene->observation->objects[b].name, "world") == 0)
-      return FAIL(error, ERROR_INPUT,
-                  "MuJoCo keeps the name \"world\" for itself; rename the object");
-  }
-
-  Job job = {arena, arena_child(arena), scene, poses ? poses : estimated, result, ""};
-  bool finished = simulator_call(write_and_read_back, &job, error);
+  Compilation job = {.arena = arena, .scratch = arena_child(arena), .host = host, .result = result};
+  job.xml = mjcf_scene(job.scratch, &(MjcfScene){.parts = scene, .poses = poses});
+  bool finished = simulator_call(compile_trial, &job, error);
   arena_release(job.scratch);
   if (!finished) return false;
   if (!result->model)
     return FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", job.refusal);
   return map_sources(arena, scene, result, error);
 }
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Affine* poses;
+  ExportedModel* result;
+} Move;
+
+static void move_bodies(void* context) {
+  const Move* move = context;
+  mjModel* model = own_model(move->arena, mj_copyModel(NULL, move->result->model));
+  if (!model) out_of_memory();
+  for (int b = 0; b < move->result->body_count; b++) {
+    int id = move->result->body_ids[b];
+    if (model->body_jntnum[id] == 0) continue;
+    int start = model->jnt_qposadr[model->body_jntadr[id]];
+    store_pose(ROW(model->body_pos, id, 3), ROW(model->body_quat, id, 4), move->poses[b]);
+    store_pose(model->qpos0 + start, model->qpos0 + start + 3, move->poses[b]);
+  }
+  mju_copy(model->qpos_spring, model->qpos0, (int)model->nq);
+  mjData* data = own_data(move->scratch, mj_makeData(model));
+  if (!data) out_of_memory();
+  mj_setConst(model, data);
+  move->result->model = model;
+}
+
+bool export_moved(Arena* arena, const ExportedModel* trial, const Affine* poses,
+                  ExportedModel* result, Error* error) {
+  *result = *trial;
+  Move move = {arena, arena_child(arena), poses, result};
+  bool finished = simulator_call(move_bodies, &move, error);
+  arena_release(move.scratch);
+  return finished;
+}
+
+// One body's files, written on any thread.
+typedef struct {
+  Arena* arena;
+  const MjcfScene* scene;
+  const char* stem;  // of its own model's file
+  bool has_model;
+  BodyPaths* paths;
+  Assets assets;
+  Asset model, texture;  // in OBJECT_FOLDER
+} BodyFiles;
+
+static const char* add_asset(BodyFiles* files, Asset asset) {
+  PUSH(files->arena, files->assets, asset);
+  return asset.path;
+}
+
+static void write_body_files(void* context, int body, Arena* scratch) {
+  BodyFiles* files = (BodyFiles*)context + body;
+  Arena* arena = files->arena;
+  const Visual* visual = &files->scene->visuals->bodies[body];
+  const BodyParts* parts = &files->scene->parts->bodies[body];
+  const char* name = files->scene->parts->observation->objects[body].name;
+  const char* label = arena_format(scratch, "%s_visual", name);
+  if (visual->surface.mesh.triangle_count > 0)
+    files->paths->visual = add_asset(files, asset_from_mesh(arena, label, &visual->surface));
+  files->paths->parts = NEW(arena, const char*, parts->part_count);
+  for (int p = 0; p < parts->part_count; p++) {
+    MappedMesh mesh = {.mesh = parts->parts[p].mesh};
+    files->paths->parts[p] = add_asset(files, asset_from_mesh(arena, parts->parts[p].name, &mesh));
+  }
+
+  const char* texture = NULL;
+  if (visual->texture.rgb) {
+    files->texture = asset_from_texture(arena, label, &visual->texture);
+    files->paths->texture = add_asset(files, files->texture);
+    texture = asset_name(files->texture);
+    files->texture.path = arena_format(arena, OBJECT_FOLDER "/%s", texture);
+  }
+  if (!files->has_model) return;
+  files->model =
+      asset_from_model(arena, files->stem, mjcf_object(scratch, files->scene, body, texture));
+}
+
+// Names that differ may share a stem. No stem holds a hyphen, so a numbered one is free.
+static const char* unique_stem(Arena* arena, const char* name, const BodyFiles* earlier,
+                               int count) {
+  const char* stem = asset_stem(arena, name);
+  for (int b = 0; b < count; b++) {
+    if (strcmp(earlier[b].stem, stem) == 0) return arena_format(arena, "%s-%d", stem, count);
+  }
+  return stem;
+}
+
+static SceneFiles write_files(Arena* arena, MjcfScene scene, ExportOptions options) {
+  int count = scene.parts->estimate->body_count;
+  BodyPaths* paths = NEW(arena, BodyPaths, count);
+  BodyFiles* bodies = NEW(arena, BodyFiles, count);
+  scene.paths = paths;
+  for (int b = 0; b < count; b++) {
+    const char* stem = unique_stem(arena, scene.parts->observation->objects[b].name, bodies, b);
+    bodies[b] =
+        (BodyFiles){.arena = arena_child(arena), .scene = &scene, .stem = stem, .has_model = !options.skip_objects, .paths = &paths[b]};
+  }
+  parallel_for(options.threads, count, write_body_files, bodies);
+
+  SceneFiles files = {.xml = mjcf_scene(arena, &scene)};
+  for (int b = 0; b < count; b++) {
+    for (int i = 0; i < bodies[b].assets.count; i++)
+      PUSH(arena, files.assets, bodies[b].assets.items[i]);
+    if (bodies[b].has_model) PUSH(arena, files.objects, bodies[b].model);
+  }
+  for (int b = 0; b < count; b++) {
+    if (bodies[b].has_model && bodies[b].texture.path) PUSH(arena, files.objects, bodies[b].texture);
+  }
+  return files;
+}
+
+bool export_files(Arena* arena, const SceneParts* scene, const Affine* poses, ExportOptions options,
+                  SceneFiles* files, Error* error) {
+  if (!options.skip_textures && !progress_report(options.progress, "texture", 0, error))
+    return false;
+  Arena* scratch = arena_child(arena);
+  Visuals visuals = visuals_build(scratch, scene->observation, scene->estimate,
+                                  !options.skip_textures, options.threads);
+  MjcfScene model = {.parts = scene,
+                     .visuals = &visuals,
+                     .poses = poses,
+                     .skip_support = options.skip_support,
+                     .add_sensors = options.add_sensors};
+  SceneFiles written = write_files(scratch, model, options);
+  *files = files_copy(arena, &written);
+  arena_release(scratch);
+  return true;
+}
+bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r, Error* e) {  // OLD
+  SceneFiles files;  // OLD
+  if (!export_trial(a, s, p, NULL, r, e)) return false;  // OLD
+  files.xml = mjcf_scene(a, &(MjcfScene){.parts = s, .poses = p});  // OLD
+  r->xml = files.xml;  // OLD
+  return true;  // OLD
+}  // OLD

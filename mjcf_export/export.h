@@ -1,4 +1,6 @@
-// Estimate → MJCF. parts_build makes the meshes once; export_model writes a model at any poses.
+// Estimate → MJCF. parts_build makes the collision meshes, export_trial a model of them to
+// simulate, and export_files what the user gets. Numbers are written and read in the calling
+// thread's locale, which must be "C".
 #ifndef ATREST_MJCF_EXPORT_EXPORT_H_
 #define ATREST_MJCF_EXPORT_EXPORT_H_
 
@@ -11,26 +13,24 @@
 /// Where a geom comes from.
 typedef struct {
   int body;  ///< index into the estimate's bodies, or SUPPORT_BODY
-  int hull;  ///< index into that body's hulls; -1 for a visual and for the support
+  int hull;  ///< index into that body's hulls; -1 for the support
 } GeomSource;
 
 typedef struct {
-  const char* xml;      ///< names the parts' assets, in ASSET_FOLDER beside it
-  mjModel* model;       ///< read back from `xml` and the assets, so just what a user will load
-  int* body_ids;        ///< per body of the estimate, its id in `model`
-  GeomSource* sources;  ///< per geom of `model`
+  const char* xml;  // OLD
+  mjModel* model;
+  int* body_ids;  ///< per body of the estimate, its id in `model`
+  int body_count;
+  GeomSource* sources;         ///< per geom of `model`
   LIST(const char*) warnings;  ///< from MuJoCo's compiler
 } ExportedModel;
-
-/// The model with its bodies at `poses`, or as estimated if that is NULL. It lives in `arena`.
-bool export_model(Arena* arena, const SceneParts* scene, const Affine* poses, ExportedModel* result,
-                  Error* error);
 
 /// A model to simulate: all that collides, and no visuals. Its bodies stand at `poses`, or as
 /// estimated if that is NULL. `host`, if not NULL, takes the place of our own <option>.
 bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
                   ExportedModel* result, Error* error);
 
+bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r, Error* e);  // OLD
 /// A copy of `trial` whose free bodies start at `poses`. It compiles nothing.
 bool export_moved(Arena* arena, const ExportedModel* trial, const Affine* poses,
                   ExportedModel* result, Error* error);
@@ -41,6 +41,7 @@ typedef struct {
   bool skip_textures;  ///< each object gets one plain colour
   bool skip_support;   ///< for a host that has its own table
   bool add_sensors;    ///< an `atrest.rest` sensor, "<object>_rest", on each free body
+  bool skip_objects;   ///< leaves `objects` empty
   Progress progress;   ///< its step is "texture"
 } ExportOptions;
 

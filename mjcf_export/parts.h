@@ -1,4 +1,4 @@
-// The meshes and colours of each body: all of a model that does not depend on its poses.
+// The collision meshes of each body.
 #ifndef ATREST_MJCF_EXPORT_PARTS_H_
 #define ATREST_MJCF_EXPORT_PARTS_H_
 
@@ -6,23 +6,20 @@
 #include "core/error.h"
 #include "core/estimate.h"
 #include "core/observation.h"
-#include "mjcf_export/assets.h"
-
-typedef enum { PART_VISUAL, PART_HULL, PART_FOOT } PartKind;
+#include "mjcf_export/assets.h"  // OLD
 
 /// One geom with its mesh.
 typedef struct {
-  PartKind kind;
-  int hull;          ///< the body's hull that it is or stands out of; -1 for the visual
+  int hull;          ///< the body's hull that it is or stands out of
   const char* name;  ///< of both the geom and the mesh
   Affine frame;      ///< the mesh's frame in the body's
-  Asset asset;
+  Mesh mesh;
+  Asset asset;  // OLD
 } Part;
 
 typedef struct {
-  Part* parts;  ///< the visual, the hulls, then the feet
+  Part* parts;  ///< the hulls, then the feet
   int part_count;
-  Vec3 color;  ///< red, green and blue, from 0 to 1
 } BodyParts;
 
 typedef struct {
@@ -31,8 +28,7 @@ typedef struct {
   BodyParts* bodies;
 } SceneParts;
 
-/// `observation` and `estimate` must outlive the result. Numbers are written in the calling
-/// thread's locale, which must be "C".
+/// `observation` and `estimate` must outlive the result.
 bool parts_build(Arena* arena, const Observation* observation, const Estimate* estimate,
                  int threads, SceneParts* scene, Error* error);
 

@@ -1,9 +1,8 @@
 #include "mjcf_export/physics.h"
 
-#include "simulator/convert.h"
-
-// MuJoCo's default step, in seconds, so that the scene behaves alike in a host's model.
-static const double kTimestep = 0.002;
+// MuJoCo's, in m/s². What is left at its default, as the step always is, does not override a model
+// that includes ours.
+static const double kDefaultGravity = 9.81;
 // With the elliptic cone, friction this much stiffer than the normal stops most creep. Larger
 // ratios slow big piles badly.
 static const double kImpedanceRatio = 10;
@@ -32,29 +31,24 @@ static const double kContactsEach = 4;
 static const double kDropHeight = 0.1;
 static const double kSafeShare = 0.5;
 
-static mjtSize arena_bytes(const SceneParts* scene) {
+static double arena_megabytes(const SceneParts* scene) {
   double sources = scene->estimate->contact_count;
   for (int b = 0; b < scene->estimate->body_count; b++) sources += scene->bodies[b].part_count;
-  double matrix = sizeof(mjtNum) * square(6.0 * scene->estimate->body_count);
+  double matrix = sizeof(double) * square(6.0 * scene->estimate->body_count);
   double bytes = kBaseMemory + kContactMemory * kContactsEach * sources + kMatrixCount * matrix;
-  return (mjtSize)ceil(bytes / (1 << 20)) << 20;
+  return ceil(bytes / (1 << 20));
 }
 
-void physics_set_options(mjSpec* spec, const SceneParts* scene) {
-  spec->option.timestep = kTimestep;
-  spec->option.cone = mjCONE_ELLIPTIC;
-  spec->option.impratio = kImpedanceRatio;
-  store_vec(spec->option.gravity, vec3(0, 0, -scene->estimate->gravity));
-  spec->memory = arena_bytes(scene);
+void physics_write_options(Text* xml, const SceneParts* scene) {
+  text_add(xml, "  <option impratio=\"%g\" cone=\"elliptic\"", kImpedanceRatio);
+  if (scene->estimate->gravity != kDefaultGravity)
+    text_add(xml, " gravity=\"0 0 %.9g\"", -scene->estimate->gravity);
+  text_add(xml, "/>\n\n  <size memory=\"%.0fM\"/>\n\n", arena_megabytes(scene));
 }
 
-void physics_set_contact(mjsGeom* geom) {
-  geom->solref[0] = kContactTime;
-  geom->solref[1] = kContactDamping;
-  geom->solimp[0] = kFirstImpedance;
-  geom->solimp[1] = kImpedance;
-  geom->solimp[2] = kImpedanceWidth;
-  geom->solmix = kContactWeight;
+void physics_write_contact(Text* xml) {
+  text_add(xml, " solmix=\"%g\" solref=\"%g %g\" solimp=\"%g %g %g\"", kContactWeight, kContactTime,
+           kContactDamping, kFirstImpedance, kImpedance, kImpedanceWidth);
 }
 
 double physics_safe_step(double thickness, double gravity) {

@@ -72,6 +72,14 @@ mjData* own_data(Arena* arena, mjData* data) {
   return own(arena, release_data, data);
 }
 
+mjModel* compile_spec(Arena* arena, mjSpec* spec, const mjVFS* vfs) {
+  bool threaded = spec->compiler.usethread;
+  spec->compiler.usethread = false;
+  mjModel* model = mj_compile(spec, vfs);
+  spec->compiler.usethread = threaded;
+  return own_model(arena, model);
+}
+
 mjVFS* new_vfs(Arena* arena) {
   mjVFS* vfs = NEW(arena, mjVFS, 1);
   mj_defaultVFS(vfs);

@@ -18,6 +18,10 @@ mjSpec* own_spec(Arena* arena, mjSpec* spec);
 mjModel* own_model(Arena* arena, mjModel* model);
 mjData* own_data(Arena* arena, mjData* data);
 
+/// Compiles on the calling thread alone: MuJoCo's own threads would be beyond the caller's count,
+/// and beyond simulator_call. The model lives in `arena`; NULL leaves the reason in the spec.
+mjModel* compile_spec(Arena* arena, mjSpec* spec, const mjVFS* vfs);
+
 /// An empty file system in memory, released with the arena.
 mjVFS* new_vfs(Arena* arena);
 
