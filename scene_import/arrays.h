@@ -33,9 +33,9 @@ typedef struct {
   int mask_id;
   const int* mask_ids;  ///< if not NULL, its value in each view instead; 0 where it is not seen
   MeshArrays mesh;
-  const char* mesh_file;  ///< a path, in place of `mesh`; may be NULL
-  double mesh_unit;       ///< 0 means 1
-  const double* pose;     ///< 16 by rows; may be NULL
+  const char* mesh_file;   ///< a path, in place of `mesh`; may be NULL
+  double mesh_unit;        ///< 0 means 1
+  const double* pose;      ///< 16 by rows; may be NULL
   const double* friction;  ///< may be NULL
   double mass, density;    ///< 0 unless given
   bool is_static, is_exact;

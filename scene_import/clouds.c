@@ -51,7 +51,7 @@ static size_t tally_view(const View* view, Tally* tallies) {
       if (view->depth[pixel] == 0) continue;
       if (view->label[pixel] == LABEL_BACKGROUND) {
         background++;
-      } else {
+      } else if (view->label[pixel] != LABEL_IGNORED) {
         tallies[view->label[pixel]].all++;
         tallies[view->label[pixel]].inner += is_inner(view, u, v);
       }
@@ -65,7 +65,7 @@ static void add_objects(Observation* observation, int index, const Tally* tallie
   for (int v = 0; v < view->camera.height; v++) {
     for (int u = 0; u < view->camera.width; u++) {
       int label = view->label[pixel_at(view, u, v)];
-      if (label == LABEL_BACKGROUND || view->depth[pixel_at(view, u, v)] == 0) continue;
+      if (label < 0 || view->depth[pixel_at(view, u, v)] == 0) continue;
       if (!tallies[label].keeps_rim && !is_inner(view, u, v)) continue;
       add_pixel(&observation->objects[label].cloud, observation->views, index, u, v);
     }
@@ -102,4 +102,28 @@ void clouds_build(Arena* arena, Arena* scratch, Observation* observation) {
         cloud_with_room(arena, tally->keeps_rim ? tally->all : tally->inner);
   }
   for (int v = 0; v < observation->view_count; v++) add_objects(observation, v, tallies);
+}
+
+void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points,
+                        Observation* observation) {
+  const View* row = &observation->views[0];
+  size_t* counts = NEW(scratch, size_t, observation->object_count);
+  int available = 0;
+  for (int i = 0; i < row->camera.width; i++) {
+    if (row->depth[i] == 0) continue;
+    if (row->label[i] >= 0) counts[row->label[i]]++;
+    available += row->label[i] == LABEL_BACKGROUND;
+  }
+  for (int i = 0; i < observation->object_count; i++) {
+    observation->objects[i].cloud = cloud_with_room(arena, counts[i]);
+  }
+  observation->background = cloud_with_room(arena, BACKGROUND_POINTS);
+  int stride = 1 + available / BACKGROUND_POINTS;
+  for (int i = 0, passed = 0; i < row->camera.width; i++) {
+    int label = row->label[i];
+    if (row->depth[i] == 0 || label == LABEL_IGNORED) continue;
+    if (label == LABEL_BACKGROUND && passed++ % stride) continue;
+    Cloud* cloud = label < 0 ? &observation->background : &observation->objects[label].cloud;
+    cloud->points[cloud->count++] = points[i];
+  }
 }

@@ -1,6 +1,8 @@
 #include "scene_import/fields.h"
 
 #include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "scene_import/json_file.h"
@@ -14,12 +16,35 @@ static const double kLeastVolumeShare = 1e-3;
 // Only this many letters of a field's name are compared.
 enum { MAX_COMPARED = 32 };
 
+void import_warn(const ImportOptions* options, Arena* arena, const char* format, ...) {
+  if (!options->warn) return;
+  Error* note = NEW(arena, Error, 1);
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(note->message, sizeof note->message, format, arguments);
+  va_end(arguments);
+  options->warn(options->user, note->message);
+}
+
+Fields fields_child(Fields parent, const char* key) {
+  parent.json = field_get(parent, key);
+  parent.where = arena_format(parent.arena, "%s: \"%s\"", parent.where, key);
+  return parent;
+}
+
+Fields fields_at(Fields parent, const char* key, int index) {
+  parent.json = json_array_get(field_get(parent, key), (size_t)index);
+  if (!parent.json) parent.json = json_null();
+  parent.where = arena_format(parent.arena, "%s: %s[%d]", parent.where, key, index);
+  return parent;
+}
+
 json_t* field_get(Fields fields, const char* key) {
   json_t* value = json_object_get(fields.json, key);
   return json_is_null(value) ? NULL : value;
 }
 
-static const char* show(Arena* arena, const json_t* value) {
+const char* json_show(Arena* arena, const json_t* value) {
   switch (json_typeof(value)) {
     case JSON_OBJECT:
       return "an object";
@@ -41,7 +66,7 @@ static const char* show(Arena* arena, const json_t* value) {
 
 static bool fail_value(Fields fields, const char* key, const char* meaning) {
   return FIELDS_FAIL(fields, "\"%s\" is %s; give %s", key,
-                     show(fields.arena, field_get(fields, key)), meaning);
+                     json_show(fields.arena, field_get(fields, key)), meaning);
 }
 
 // Levenshtein's distance, blind to the letter case of `typed`.
@@ -73,15 +98,14 @@ static const char* nearest_name(const char* typed, const char* const* known) {
 bool fields_check(Fields fields, const char* const* known) {
   if (!json_is_object(fields.json)) {
     return FIELDS_FAIL(fields, "is %s; give an object with fields such as \"%s\"",
-                       show(fields.arena, fields.json), known[0]);
+                       json_show(fields.arena, fields.json), known[0]);
   }
   for (void* at = json_object_iter(fields.json); at; at = json_object_iter_next(fields.json, at)) {
     const char *key = json_object_iter_key(at), *nearest = nearest_name(key, known);
-    if (strcmp(key, nearest) == 0 || !fields.options->warn) continue;
-    fields.options->warn(
-        fields.options->user,
-        arena_format(fields.arena, "%s: unknown field \"%.60s\" is ignored; did you mean \"%s\"?",
-                     fields.where, key, nearest));
+    if (strcmp(key, nearest) == 0) continue;
+    import_warn(fields.options, fields.arena,
+                "%s: unknown field \"%.60s\" is ignored; did you mean \"%s\"?", fields.where, key,
+                nearest);
   }
   return true;
 }
@@ -114,6 +138,37 @@ bool field_integer(Fields fields, const char* key, Range range, int* integer) {
   if (number != floor(number)) return fail_value(fields, key, "a whole number");
   *integer = (int)number;
   return true;
+}
+
+bool field_required_number(Fields fields, const char* key, Range range, double* number) {
+  return field_require(fields, key, range.meaning) && field_number(fields, key, range, number);
+}
+
+bool field_list_size(Fields fields, const char* key, int most, int* count) {
+  size_t size = json_array_size(field_get(fields, key));
+  if (size == 0) {
+    return FIELDS_FAIL(fields, "\"%s\" is missing, empty or not a list; give one or more in [ ]",
+                       key);
+  }
+  if (size > (size_t)most) {
+    return FIELDS_FAIL(fields, "\"%s\" has %zu entries; give at most %d", key, size, most);
+  }
+  *count = (int)size;
+  return true;
+}
+
+bool field_choice(Fields fields, const char* key, const char* const* words, int* choice) {
+  const json_t* value = field_get(fields, key);
+  if (!value) return true;
+  const char* listed = "";
+  for (int i = 0; words[i]; i++) {
+    if (json_is_string(value) && strcmp(json_string_value(value), words[i]) == 0) {
+      *choice = i;
+      return true;
+    }
+    listed = arena_format(fields.arena, "%s%s\"%s\"", listed, i ? " or " : "", words[i]);
+  }
+  return fail_value(fields, key, listed);
 }
 
 bool field_flag(Fields fields, const char* key, bool* flag) {
@@ -149,7 +204,7 @@ static bool read_list(Fields fields, const char* key, const json_t* list, double
     const json_t* value = json_array_get(list, i);
     if (!is_within(value, -kLargestEntry, kLargestEntry)) {
       return FIELDS_FAIL(fields, "\"%s\" holds %s; give finite numbers below %g, without quotes",
-                         key, show(fields.arena, value), kLargestEntry);
+                         key, json_show(fields.arena, value), kLargestEntry);
     }
     numbers[i] = json_number_value(value);
   }

@@ -30,6 +30,16 @@ typedef struct {
   (error_set((fields).error, ERROR_INPUT, __VA_ARGS__), \
    error_prefix((fields).error, "%s: ", (fields).where), false)
 
+void import_warn(const ImportOptions* options, Arena* arena, const char* format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/// A value in a few words, for a message.
+const char* json_show(Arena* arena, const json_t* value);
+
+/// The value of a field, or of one entry in its list.
+Fields fields_child(Fields parent, const char* key);
+Fields fields_at(Fields parent, const char* key, int index);
+
 /// NULL if absent.
 json_t* field_get(Fields fields, const char* key);
 
@@ -41,8 +51,15 @@ bool fields_check(Fields fields, const char* const* known);
 bool field_require(Fields fields, const char* key, const char* meaning);
 
 bool field_number(Fields fields, const char* key, Range range, double* number);
+bool field_required_number(Fields fields, const char* key, Range range, double* number);
 bool field_integer(Fields fields, const char* key, Range range, int* integer);
 bool field_flag(Fields fields, const char* key, bool* flag);
+
+/// Fails unless the field is a list of 1 to `most` entries.
+bool field_list_size(Fields fields, const char* key, int most, int* count);
+
+/// The index of one of `words`, which ends with NULL.
+bool field_choice(Fields fields, const char* key, const char* const* words, int* choice);
 
 /// Text that is not empty and has no control characters. It lives as long as the JSON value.
 bool field_text(Fields fields, const char* key, const char** text);

@@ -1,7 +1,9 @@
 #include "scene_import/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -52,6 +54,61 @@ const char* path_beside(Arena* arena, const char* origin, const char* path) {
     }
   }
   return joined;
+}
+
+const char* path_name(const char* path) {
+  const char* name = path + strlen(path);
+  while (name > path && name[-1] != '/' && name[-1] != '\\') name--;
+  return name;
+}
+
+const char* path_stem(Arena* arena, const char* path) {
+  const char *name = path_name(path), *dot = strrchr(name, '.');
+  return dot && dot > name ? arena_format(arena, "%.*s", (int)(dot - name), name) : name;
+}
+
+bool file_exists(const char* path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char* path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static void close_folder(void* folder) {
+  closedir(folder);
+}
+
+static int compare_paths(const void* left, const void* right) {
+  const char *a = *(const char* const*)left, *b = *(const char* const*)right;
+  for (; *a || *b; a++, b++) {
+    size_t a_digits = strspn(a, "0123456789"), b_digits = strspn(b, "0123456789");
+    if (a_digits && b_digits && a_digits != b_digits) return a_digits < b_digits ? -1 : 1;
+    if (*a != *b) return (unsigned char)*a - (unsigned char)*b;
+  }
+  return 0;
+}
+
+Paths folder_files(Arena* arena, const char* folder, const char* const* extensions) {
+  Paths files = {0};
+  Arena* scratch = arena_child(arena);
+  DIR* open = opendir(folder);
+  if (!open) return files;
+  arena_defer(scratch, close_folder, open);
+  const char* slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
+  for (const struct dirent* entry; (entry = readdir(open));) {
+    for (const char* const* extension = extensions; *extension; extension++) {
+      if (entry->d_name[0] == '.' || !path_has_extension(entry->d_name, *extension)) continue;
+      PUSH(arena, files, arena_format(arena, "%s%s%s", folder, slash, entry->d_name));
+    }
+  }
+  arena_release(scratch);
+  if (files.count)
+    qsort((void*)files.items, (size_t)files.count, sizeof *files.items, compare_paths);
+  return files;
 }
 
 bool path_has_extension(const char* path, const char* extension) {

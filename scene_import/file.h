@@ -8,7 +8,7 @@
 #include "core/error.h"
 
 typedef struct {
-  const char* data;  ///< followed by a zero byte
+  const char* data;  ///< a whole file is followed by a zero byte
   size_t size;
 } Bytes;
 
@@ -17,6 +17,21 @@ bool file_read(Arena* arena, const char* path, Bytes* bytes, Error* error);
 
 /// `path` as seen from the folder that holds the file `origin`.
 const char* path_beside(Arena* arena, const char* origin, const char* path);
+
+/// What follows the last slash or backslash.
+const char* path_name(const char* path);
+
+/// The name without its extension.
+const char* path_stem(Arena* arena, const char* path);
+
+bool file_exists(const char* path);
+bool is_folder(const char* path);
+
+typedef LIST(const char*) Paths;
+
+/// The paths of a folder's files that end in one of `extensions`, which ends with NULL. Hidden ones
+/// are left out, and numbers sort by value: 2.png before 10.png. None if it cannot be read.
+Paths folder_files(Arena* arena, const char* folder, const char* const* extensions);
 
 /// Whether `path` ends in `extension`, in any letter case.
 bool path_has_extension(const char* path, const char* extension);

@@ -1,213 +1,158 @@
 #include "scene_import/image.h"
 
-#include <png.h>
-#include <setjmp.h>
-#include <stdio.h>
-#include <string.h>
+#include <float.h>
+#include <math.h>
 
-// jpeglib.h needs stdio.h before it, and jerror.h needs jpeglib.h.
-#include <jpeglib.h>
+#include "geometry/vec.h"
+#include "scene_import/codecs.h"
+#include "scene_import/limits.h"
 
-#include <jerror.h>
+// Cameras write the largest 16-bit value, as they do 0, where they have no reading.
+enum { SATURATED_DEPTH = 65535 };
 
-#include "scene_import/file.h"
-
-// Well above any RGB-D camera. A header that claims more is refused before memory is taken.
-enum { MAX_MEGAPIXELS = 64 };
-
-// Decoded samples, by rows; those of two bytes have the high one first.
-typedef struct {
-  int width, height, channels, sample_size;
-  uint8_t* samples;
-} Raster;
-
-static size_t row_size(const Raster* raster) {
-  return (size_t)raster->width * (size_t)raster->channels * (size_t)raster->sample_size;
-}
-
-static bool check_size(size_t width, size_t height, Error* error) {
-  if (width * height <= (size_t)MAX_MEGAPIXELS * 1000000) return true;
-  return FAIL(error, ERROR_INPUT, "is %zux%zu, over the limit of %d megapixels; scale it down",
+bool image_check_size(double width, double height, Error* error) {
+  if (width < 1 || height < 1) {
+    return FAIL(error, ERROR_INPUT, "is %.0fx%.0f, which is empty; give an image", width, height);
+  }
+  if (width * height <= MAX_MEGAPIXELS * 1e6) return true;
+  return FAIL(error, ERROR_INPUT, "is %.0fx%.0f, over the limit of %d megapixels; scale it down",
               width, height, MAX_MEGAPIXELS);
 }
 
-static void set_damaged(Error* error, const char* format, const char* cause) {
-  error_set(error, ERROR_INPUT, "the %s file is truncated or damaged (%s); copy or save it again",
-            format, cause);
-}
-
-// ---- PNG
-
-typedef struct {
-  png_structp png;
-  png_infop info;
-  Bytes unread;
-} PngReader;
-
-static void png_release(void* object) {
-  PngReader* reader = object;
-  png_destroy_read_struct(&reader->png, &reader->info, NULL);
-}
-
-static void png_fail(png_structp png, png_const_charp cause) {
-  set_damaged(png_get_error_ptr(png), "PNG", cause);
-  png_longjmp(png, 1);
-}
-
-// Warnings are about colour profiles and text, which do not change the samples.
-static void png_ignore(png_structp png, png_const_charp warning) {
-  (void)png;
-  (void)warning;
-}
-
-static void png_supply(png_structp png, png_bytep target, size_t size) {
-  Bytes* unread = png_get_io_ptr(png);
-  if (size > unread->size) png_error(png, "it ends early");
-  memcpy(target, unread->data, size);
-  *unread = (Bytes){unread->data + size, unread->size - size};
-}
-
-static bool png_read_raster(Arena* arena, png_structp png, png_infop info, ImageRole role,
-                            Raster* raster, Error* error) {
-  png_read_info(png, info);
-  png_uint_32 width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-  if (!check_size(width, height, error)) return false;
-  if (role == IMAGE_COLOR) {
-    png_set_expand(png);
-    png_set_scale_16(png);
-    png_set_gray_to_rgb(png);
-  } else if (role == IMAGE_DEPTH && png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
-    png_set_palette_to_rgb(png);
+bool label_value(double number, uint16_t* label, Error* error) {
+  // An unsigned -1 marks what has no label.
+  if (!(number > 0) || number == UINT32_MAX) number = 0;
+  if (number > MAX_MASK_ID || number != floor(number)) {
+    return FAIL(error, ERROR_INPUT, "holds the label %.10g; number the labels from 0 to %d", number,
+                MAX_MASK_ID);
   }
-  png_set_packing(png);
-  png_set_strip_alpha(png);
-  int passes = png_set_interlace_handling(png);
-  png_read_update_info(png, info);
-
-  *raster = (Raster){(int)width, (int)height, png_get_channels(png, info),
-                     png_get_bit_depth(png, info) / 8, NULL};
-  raster->samples = arena_alloc(arena, height, row_size(raster));
-  for (int pass = 0; pass < passes; pass++) {
-    for (size_t v = 0; v < height; v++)
-      png_read_row(png, raster->samples + v * row_size(raster), NULL);
-  }
-  png_read_end(png, NULL);
+  *label = (uint16_t)number;
   return true;
 }
 
-static bool png_decode(Arena* arena, Bytes bytes, ImageRole role, Raster* raster, Error* error) {
-  PngReader* reader = NEW(arena, PngReader, 1);
-  arena_defer(arena, png_release, reader);
-  reader->unread = bytes;
-  reader->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, png_fail, png_ignore);
-  reader->info = png_create_info_struct(reader->png);
-  if (!reader->info) out_of_memory();
-  png_set_read_fn(reader->png, &reader->unread, png_supply);
-  if (setjmp(png_jmpbuf(reader->png))) return false;
-  return png_read_raster(arena, reader->png, reader->info, role, raster, error);
+static size_t pixel_count(const Raster* raster) {
+  return (size_t)raster->width * (size_t)raster->height;
 }
 
-// ---- JPEG
-
-typedef struct {
-  struct jpeg_decompress_struct jpeg;
-  struct jpeg_error_mgr handlers;
-  jmp_buf escape;
-  Error* error;
-} JpegReader;
-
-static void jpeg_release(void* reader) {
-  jpeg_destroy_decompress(&((JpegReader*)reader)->jpeg);
+static int color_channels(const Raster* raster) {
+  return raster->channels < 3 ? 1 : 3;
 }
 
-static void jpeg_fail(j_common_ptr jpeg) {
-  JpegReader* reader = jpeg->client_data;
-  char cause[JMSG_LENGTH_MAX];
-  jpeg->err->format_message(jpeg, cause);
-  set_damaged(reader->error, "JPEG", cause);
-  longjmp(reader->escape, 1);
+static double sample(const Raster* raster, size_t pixel, int channel) {
+  size_t index = pixel * (size_t)raster->channels + (size_t)channel;
+  const uint8_t* bytes = raster->samples;
+  if (raster->type == NUMBER_UINT8) return bytes[index];
+  return number_at(bytes + index * number_size(raster->type), raster->type, raster->is_swapped);
 }
 
-// libjpeg only warns of lost data, and paints it grey. Webcams often pad their frames: no loss.
-static void jpeg_warn(j_common_ptr jpeg, int level) {
-  int code = jpeg->err->msg_code;
-  if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR) jpeg_fail(jpeg);
-}
-
-static bool jpeg_read_raster(Arena* arena, j_decompress_ptr jpeg, Bytes bytes, Raster* raster,
-                             Error* error) {
-  jpeg_create_decompress(jpeg);
-  jpeg_mem_src(jpeg, (const unsigned char*)bytes.data, bytes.size);
-  jpeg_read_header(jpeg, TRUE);
-  if (!check_size(jpeg->image_width, jpeg->image_height, error)) return false;
-  jpeg->out_color_space = JCS_RGB;
-  jpeg_start_decompress(jpeg);
-  *raster = (Raster){(int)jpeg->output_width, (int)jpeg->output_height, 3, 1, NULL};
-  raster->samples = arena_alloc(arena, jpeg->output_height, row_size(raster));
-  while (jpeg->output_scanline < jpeg->output_height) {
-    JSAMPROW row = raster->samples + jpeg->output_scanline * row_size(raster);
-    jpeg_read_scanlines(jpeg, &row, 1);
+static bool check_grey(const Raster* raster, ImageRole role, Error* error) {
+  for (size_t i = 0; color_channels(raster) > 1 && i < pixel_count(raster); i++) {
+    double red = sample(raster, i, 0);
+    if (red == sample(raster, i, 1) && red == sample(raster, i, 2)) continue;
+    return FAIL(error, ERROR_INPUT, "is a colour picture; save %s",
+                role == IMAGE_DEPTH ? "the raw depth as a 16-bit grey PNG"
+                                    : "one id per pixel, as a grey or palette PNG");
   }
-  jpeg_finish_decompress(jpeg);
   return true;
 }
 
-static bool jpeg_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error) {
-  JpegReader* reader = NEW(arena, JpegReader, 1);
-  arena_defer(arena, jpeg_release, reader);
-  reader->error = error;
-  reader->jpeg.client_data = reader;
-  reader->jpeg.err = jpeg_std_error(&reader->handlers);
-  reader->handlers.error_exit = jpeg_fail;
-  reader->handlers.emit_message = jpeg_warn;
-  if (setjmp(reader->escape)) return false;
-  return jpeg_read_raster(arena, &reader->jpeg, bytes, raster, error);
+static void take_depth(Arena* arena, const Raster* raster, Image* image) {
+  image->depth = NEW(arena, float, pixel_count(raster));
+  image->is_float = number_is_float(raster->type);
+  for (size_t i = 0; i < pixel_count(raster); i++) {
+    double value = sample(raster, i, 0);
+    if (value > 0 && value < FLT_MAX && value != SATURATED_DEPTH) image->depth[i] = (float)value;
+  }
 }
 
-// ---- Either format
+static bool take_labels(Arena* arena, const Raster* raster, Image* image, Error* error) {
+  image->values = NEW(arena, uint16_t, pixel_count(raster));
+  for (size_t i = 0; i < pixel_count(raster); i++) {
+    if (!label_value(sample(raster, i, 0), &image->values[i], error)) return false;
+  }
+  return true;
+}
+
+static double brightest(const Raster* raster, size_t pixel, int first, int end) {
+  double value = 0;
+  for (int c = first; c < end; c++) value = greater(sample(raster, pixel, c), value);
+  return value;
+}
+
+// The cut is at half the brightest value, for soft edges and for probabilities.
+static void take_silhouette(Arena* arena, const Raster* raster, Image* image) {
+  int first = 0, end = color_channels(raster);
+  for (size_t i = 0; end < raster->channels && i < pixel_count(raster); i++) {
+    double alpha = sample(raster, i, end);
+    if (alpha == 0 || alpha != sample(raster, 0, end)) first = end++;
+  }
+  image->is_cutout = first > 0;
+  double most = 0;
+  for (size_t i = 0; i < pixel_count(raster); i++)
+    most = greater(most, brightest(raster, i, first, end));
+  image->values = NEW(arena, uint16_t, pixel_count(raster));
+  for (size_t i = 0; i < pixel_count(raster); i++) {
+    image->values[i] = brightest(raster, i, first, end) > most / 2;
+  }
+}
+
+static bool take_color(Arena* arena, const Raster* raster, Image* image, Error* error) {
+  if (raster->type != NUMBER_UINT8) {
+    return FAIL(error, ERROR_INPUT, "does not hold 8-bit colours; save it as PNG");
+  }
+  image->rgb = NEW(arena, uint8_t, 3 * pixel_count(raster));
+  for (size_t i = 0; i < pixel_count(raster); i++) {
+    for (int c = 0; c < 3; c++) {
+      image->rgb[3 * i + (size_t)c] = (uint8_t)sample(raster, i, raster->channels < 3 ? 0 : c);
+    }
+  }
+  return true;
+}
+
+bool image_from_raster(Arena* arena, const Raster* raster, ImageRole role, Image* image,
+                       Error* error) {
+  if (!image_check_size(raster->width, raster->height, error)) return false;
+  if ((unsigned)raster->type >= NUMBER_TYPES) {
+    return FAIL(error, ERROR_INPUT, "has an unknown number type; name that of its samples");
+  }
+  *image = (Image){.width = raster->width, .height = raster->height};
+  if (role == IMAGE_COLOR) return take_color(arena, raster, image, error);
+  if (role == IMAGE_SILHOUETTE) {
+    take_silhouette(arena, raster, image);
+    return true;
+  }
+  if (!check_grey(raster, role, error)) return false;
+  if (role == IMAGE_LABELS) return take_labels(arena, raster, image, error);
+  take_depth(arena, raster, image);
+  return true;
+}
 
 static bool decode(Arena* arena, Bytes bytes, ImageRole role, Raster* raster, Error* error) {
   if (bytes_start_with(bytes, "\x89PNG")) return png_decode(arena, bytes, role, raster, error);
-  if (!bytes_start_with(bytes, "\xff\xd8")) {
-    return FAIL(error, ERROR_INPUT, "is not a PNG or JPEG image; save it as PNG");
+  if (bytes_start_with(bytes, "\x93NUMPY")) return npy_decode(arena, bytes, raster, error);
+  if (bytes_start_with(bytes, "II") || bytes_start_with(bytes, "MM")) {
+    return tiff_decode(arena, bytes, raster, error);
   }
-  if (role != IMAGE_COLOR) {
+  if (!bytes_start_with(bytes, "\xff\xd8")) {
+    return FAIL(error, ERROR_INPUT, "is not a PNG or JPEG image, a TIFF or an NPY; save it as PNG");
+  }
+  if (role == IMAGE_DEPTH || role == IMAGE_LABELS) {
     return FAIL(error, ERROR_INPUT,
                 "is a JPEG, which alters pixel values; save the original as PNG");
   }
   return jpeg_decode(arena, bytes, raster, error);
 }
 
-// One value per pixel; false unless each pixel's channels are equal.
-static bool take_values(const Raster* raster, uint16_t* values) {
-  size_t count = (size_t)raster->width * (size_t)raster->height;
-  const uint8_t* sample = raster->samples;
-  for (size_t i = 0; i < count; i++) {
-    for (int c = 0; c < raster->channels; c++, sample += raster->sample_size) {
-      uint16_t value = raster->sample_size == 2 ? (uint16_t)(sample[0] << 8 | sample[1]) : *sample;
-      if (c > 0 && value != values[i]) return false;
-      values[i] = value;
-    }
-  }
-  return true;
+bool image_decode(Arena* arena, Arena* scratch, Bytes bytes, ImageRole role, Image* image,
+                  Error* error) {
+  Raster raster;
+  return decode(scratch, bytes, role, &raster, error) &&
+         image_from_raster(arena, &raster, role, image, error);
 }
 
 bool image_read(Arena* arena, Arena* scratch, const char* path, ImageRole role, Image* image,
                 Error* error) {
   Bytes bytes;
-  Raster raster;
-  if (!file_read(scratch, path, &bytes, error) || !decode(scratch, bytes, role, &raster, error)) {
-    return false;
-  }
-  size_t count = (size_t)raster.width * (size_t)raster.height;
-  *image = (Image){.width = raster.width, .height = raster.height};
-  if (role == IMAGE_COLOR) {
-    image->rgb = COPY(arena, uint8_t, raster.samples, 3 * count);
-    return true;
-  }
-  image->values = NEW(arena, uint16_t, count);
-  if (take_values(&raster, image->values)) return true;
-  return FAIL(error, ERROR_INPUT, "is a colour picture; save %s",
-              role == IMAGE_DEPTH ? "the raw depth as a 16-bit grey PNG"
-                                  : "one id per pixel, as a grey or palette PNG");
+  return file_read(scratch, path, &bytes, error) &&
+         image_decode(arena, scratch, bytes, role, image, error);
 }

@@ -3,16 +3,14 @@
 #include <string.h>
 
 #include "geometry/vec.h"
-#include "scene_import/file.h"
+#include "scene_import/json_build.h"
+#include "scene_import/limits.h"
+#include "scene_import/text.h"
 
 // A thousand times the manifest of a large scene.
 enum { MAX_JSON_MEGABYTES = 64 };
 // How much of a field's name a syntax error quotes.
 enum { MAX_QUOTED = 60 };
-
-static void release_json(void* root) {
-  json_decref(root);
-}
 
 // Length of the string that starts at `at`, with its quotes; 1 for any other character.
 static size_t token_size(Bytes text, size_t at) {
@@ -79,9 +77,51 @@ static const char* syntax_fix(const json_error_t* fault, Bytes text) {
   }
 }
 
+static int nesting_step(char c) {
+  return (c == '{' || c == '[') - (c == '}' || c == ']');
+}
+
+static bool is_too_deep(Bytes text) {
+  int depth = 0;
+  for (size_t at = 0; at < text.size && depth <= MAX_NESTING; at += token_size(text, at)) {
+    depth += nesting_step(text.data[at]);
+  }
+  return depth > MAX_NESTING;
+}
+
+bool json_text_has_key(Bytes text, const char* key) {
+  text = trim(text);
+  if (!bytes_start_with(text, "{")) return false;
+  for (ptrdiff_t depth = 0; text.size;) {
+    Bytes token = take(&text, token_size(text, 0));
+    depth += nesting_step(token.data[0]);
+    if (depth == 1 && token.size == strlen(key) + 2 &&
+        memcmp(token.data + 1, key, strlen(key)) == 0 && bytes_start_with(trim(text), ":")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+int json_flatten(const json_t* list, double* numbers, int most) {
+  int count = 0;
+  for (size_t r = 0; r < json_array_size(list); r++) {
+    const json_t* row = json_array_get(list, r);
+    for (size_t c = 0; c < (json_is_array(row) ? json_array_size(row) : 1); c++) {
+      const json_t* value = json_is_array(row) ? json_array_get(row, c) : row;
+      if (count == most || !(json_is_number(value) || json_is_non_finite(value))) return -1;
+      numbers[count++] = json_is_number(value) ? json_number_value(value) : NAN;
+    }
+  }
+  return count;
+}
+
 bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error) {
   Bytes text;
-  if (!file_read(arena, path, &text, error)) return false;
+  return file_read(arena, path, &text, error) && json_parse(arena, text, root, error);
+}
+
+bool json_parse(Arena* arena, Bytes text, json_t** root, Error* error) {
   if (text.size >> 20 >= MAX_JSON_MEGABYTES) {
     return FAIL(error, ERROR_INPUT, "the file is larger than %d MB; name the scene's manifest",
                 MAX_JSON_MEGABYTES);
@@ -89,12 +129,15 @@ bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error)
   if (memchr(text.data, 0, text.size)) {
     return FAIL(error, ERROR_INPUT, "is binary or UTF-16; save it as JSON text in UTF-8");
   }
+  if (is_too_deep(text)) {
+    return FAIL(error, ERROR_INPUT, "is nested more than %d deep; check its brackets", MAX_NESTING);
+  }
   text = quote_non_finite(arena, bytes_skip_bom(text));
   json_error_t fault;
   *root =
       json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
   if (*root) {
-    arena_defer(arena, release_json, *root);
+    json_owned(arena, *root);
     return true;
   }
   if (json_error_code(&fault) == json_error_out_of_memory) out_of_memory();

@@ -3,34 +3,66 @@
 #define ATREST_SCENE_IMPORT_MANIFEST_H_
 
 #include "core/observation.h"
-#include "scene_import/import.h"
+#include "scene_import/arrays.h"
+#include "scene_import/fields.h"
+#include "scene_import/ids.h"
+#include "scene_import/image.h"
+#include "scene_import/intrinsics.h"
 
-/// A label image holds 16 bits at most.
-enum { MAX_MASK_ID = 65535 };
-
+/// A file, or memory if `raster` has samples. Without a path there is no image.
 typedef struct {
-  const char* where;                 ///< starts messages about it: `scene.json: views[0]`
-  const char *depth, *mask, *color;  ///< paths that can be opened; `color` may be NULL
-  double depth_unit;                 ///< metres per unit
+  const char* path;
+  Raster raster;
+} ImageSource;
+
+/// Paths can be opened as they are.
+typedef struct {
+  const char* where;  ///< starts messages about it: `scene.json: views[0]`
+  ImageSource depth, mask, color, ignore_mask;
+  const char* cloud;  ///< in place of depth, mask and intrinsics
+  bool has_viewpoint;
+  Vec3 viewpoint;     ///< in the cloud's frame
+  double depth_unit;  ///< metres per unit; 0 until the depth's type settles it
+  Intrinsics intrinsics;
+  IdSet ignore, background;
 } ViewSource;
 
 typedef struct {
   const char* where;  ///< `scene.json: objects[2] "mug"`
-  const char* mesh;   ///< a path that can be opened
-  double mesh_unit;   ///< metres per unit
-  int mask_id;
+  const char* mesh;   ///< NULL if there is none
+  const MeshArrays* mesh_arrays;
+  Paths hulls;
+  double mesh_unit;    ///< metres per unit
+  IdSet* ids;          ///< per view
+  const char** masks;  ///< per view, or NULL: a file that shows this object alone
 } ObjectSource;
 
 /// Where the rest of an Observation comes from, in the order of its views and objects.
 typedef struct {
-  const char* path;
+  const char* name;    ///< starts messages
+  const char* origin;  ///< paths are beside this file
+  bool guesses_unit;   ///< "depth_unit" may be absent
+  bool drops_unseen;   ///< an object without points is left out with a warning, not refused
+  bool finds_objects;  ///< each group of labels is an object
+  int label_group;
   ViewSource* views;
   ObjectSource* objects;
 } Manifest;
 
-/// Fills all of `observation` but image sizes, pixels, clouds and meshes. That lives in `arena`,
-/// and `manifest` in `scratch`.
-bool manifest_read(Arena* arena, Arena* scratch, const char* path, const ImportOptions* options,
-                   Manifest* manifest, Observation* observation, Error* error);
+/// Fills the rest of `manifest`, whose first four fields are set, in `root.arena`; and in `arena`
+/// all of `observation` but pixels, clouds and meshes.
+bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Observation* observation);
+
+/// The JSON file at `root->where`, once its version is known to be right.
+bool manifest_open(Fields* root);
+
+/// A path that can be opened.
+bool field_path(Fields fields, const char* key, const Manifest* manifest, const char** path);
+
+bool manifest_views(Arena* arena, Fields root, Manifest* manifest, Observation* observation);
+bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Observation* observation);
+
+extern const double kDefaultFriction;
+extern const Range kFriction;
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_H_

@@ -114,17 +114,18 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
   Vec3 eye = observation->views[view].camera.pose.offset;
   double* ranges = NEW(scene.scratch, double, observation->object_count);
   double* factors = NEW(scene.scratch, double, observation->object_count);
-  size_t count = 0;
+  size_t count = 0, posed = 0;
   for (int i = 0; i < observation->object_count; i++) {
     Sighting sighting;
     if (!sight(&observation->objects[i].cloud, view, &sighting)) continue;
-    ranges[count] = distance(sighting.center, eye);
-    factors[count++] = range_factor(eye, boxes[i], sighting);
+    ranges[count++] = distance(sighting.center, eye);
+    if (!observation->objects[i].lacks_pose)
+      factors[posed++] = range_factor(eye, boxes[i], sighting);
   }
   if (!count) return true;
   qsort(ranges, count, sizeof *ranges, compare_numbers);
-  qsort(factors, count, sizeof *factors, compare_numbers);
-  double range = ranges[count / 2], factor = factors[count / 2];
+  qsort(factors, posed, sizeof *factors, compare_numbers);
+  double range = ranges[count / 2], factor = posed ? factors[posed / 2] : 1;
   const ViewSource* source = &scene.manifest->views[view];
   if (factor != 1) {
     return FAIL(scene.error, ERROR_INPUT,
@@ -142,6 +143,7 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
 
 static bool stands_in_empty_space(const ObservedObject* object, const View* view) {
   const Camera* camera = &view->camera;
+  if (object->lacks_pose || camera->height == 1) return false;
   Random random = {0};
   int framed = 0, empty = 0;
   for (int i = 0; i < 10 * SAMPLES && framed < SAMPLES; i++) {
@@ -226,7 +228,7 @@ static bool check_pose(Scene scene, int index, Box box, Sighting sighting) {
 
 static bool check_support(Scene scene, const Sighting* sightings) {
   const Observation* observation = scene.observation;
-  const char* path = scene.manifest->path;
+  const char* path = scene.manifest->name;
   if (!observation->has_support) return true;
   bool is_seen_from_above = false;
   for (int v = 0; v < observation->view_count; v++) {
@@ -270,8 +272,11 @@ bool plausibility_check(Arena* scratch, const Manifest* manifest, const Observat
     if (!check_depth_unit(scene, v, boxes)) return false;
   }
   for (int i = 0; i < observation->object_count; i++) {
+    const ObservedObject* object = &observation->objects[i];
+    // Without a pose, a rough mesh's scale is unknown too.
+    if (object->lacks_pose && !object->is_exact) continue;
     if (!check_mesh_unit(scene, i, boxes[i], sightings[i]) ||
-        !check_pose(scene, i, boxes[i], sightings[i])) {
+        (!object->lacks_pose && !check_pose(scene, i, boxes[i], sightings[i]))) {
       return false;
     }
   }

@@ -2,10 +2,11 @@
 #ifndef ATREST_SCENE_IMPORT_SURVEY_H_
 #define ATREST_SCENE_IMPORT_SURVEY_H_
 
+#include "scene_import/file.h"
 #include "scene_import/import.h"
 
-/// Whether the text is meant as a manifest, even a broken one: it has a number under "atrest" at
-/// its top level. It takes one pass and no memory.
+/// Whether the text is meant as a manifest, even a broken one: it has "atrest" at its top level,
+/// and is no report. It is not parsed, and takes no memory.
 bool is_manifest(const void* text, size_t size);
 
 /// A field that the manifest's "options" may hold. Exactly one of the three targets is set; it is
@@ -24,8 +25,6 @@ typedef struct {
 /// Reads the manifest's "options" into the settings' targets. An unknown one is a warning.
 bool survey_options(Arena* arena, const char* path, ImportOptions options, const Setting* settings,
                     int count, Error* error);
-
-typedef LIST(const char*) Paths;
 
 /// Every file that `import_scene` would open with these options, the manifest first, in a fixed
 /// order. Some may be missing, as textures often are. It warns of nothing.

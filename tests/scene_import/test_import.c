@@ -265,7 +265,6 @@ static const char* const kMistakes[][3] = {
      "150 m wide but its points span 0.11 m; set \"mesh_unit\": 0.001"},
     {"objects/1/mesh_unit", "0.01", "set \"mesh_unit\": 0.001"},
     {"objects/0/mesh_unit", "0.001", "set \"mesh_unit\": 1"},
-    {"objects/0/pose", "null", "\"pose\" is missing"},
     {"objects/0/pose", "[[1,0,0], [0,1,0], [0,0,1]]", "not a 4x4 matrix"},
     {"objects/0/pose", "[1,0,0,NaN, 0,1,0,0, 0,0,1,0, 0,0,0,1]", "\"mug\": \"pose\" holds NaN"},
     {"objects/0/pose", "[1,0,0,0, 0,1,0,0, 0,0,1,0, -0.2,0,0.025,1]", "transposed"},

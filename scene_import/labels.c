@@ -1,0 +1,283 @@
+#include "scene_import/labels.h"
+
+#include "scene_import/frames.h"
+#include "scene_import/limits.h"
+
+enum { ID_COUNT = MAX_MASK_ID + 1 };
+// How many of a mask's values a message lists.
+enum { LISTED_IDS = 12 };
+// In a table from values to labels: a value that the manifest does not mention.
+enum { UNCLAIMED = -3 };
+
+// The marked values but 0, as "1, 2, 5"; NULL if there are none.
+static const char* list_ids(Arena* arena, const bool* marked) {
+  const char* list = NULL;
+  for (int id = 1, count = 0; id < ID_COUNT; id++) {
+    if (!marked[id]) continue;
+    if (count++ == LISTED_IDS) return arena_format(arena, "%s, ...", list);
+    list = list ? arena_format(arena, "%s, %d", list, id) : arena_format(arena, "%d", id);
+  }
+  return list;
+}
+
+static const char* values_path(const ViewSource* source) {
+  return source->mask.path ? source->mask.path : source->cloud;
+}
+
+static bool require_values(Loading* load, int v) {
+  const ViewSource* source = &load->manifest.views[v];
+  if (load->frames[v].values) return true;
+  if (source->cloud) {
+    return FAIL(load->error, ERROR_INPUT,
+                "%s: \"cloud\": %s has no field \"label\"; segment it, and save a label per point",
+                source->where, source->cloud);
+  }
+  return FAIL(load->error, ERROR_INPUT, "%s: \"mask\" is missing; give the path of a label image",
+              source->where);
+}
+
+// Fills a table with what the view itself says of each value.
+static void start_table(const ViewSource* source, int16_t* table) {
+  for (int id = 0; id < ID_COUNT; id++) table[id] = id ? UNCLAIMED : LABEL_BACKGROUND;
+  const IdSet sets[] = {source->background, source->ignore};
+  for (int s = 0; s < 2; s++) {
+    for (int r = 0; r < sets[s].count; r++) {
+      for (int id = sets[s].items[r].first; id <= sets[s].items[r].last; id++) {
+        table[id] = s ? LABEL_IGNORED : LABEL_BACKGROUND;
+      }
+    }
+  }
+}
+
+// ---- Objects that the manifest does not list
+
+static bool mark_groups(Loading* load, bool* is_object) {
+  int16_t* table = NEW(load->scratch, int16_t, ID_COUNT);
+  for (int v = 0; v < load->observation->view_count; v++) {
+    if (!require_values(load, v)) return false;
+    start_table(&load->manifest.views[v], table);
+    for (size_t i = 0; i < view_pixels(&load->observation->views[v]); i++) {
+      uint16_t value = load->frames[v].values[i];
+      if (table[value] == UNCLAIMED) is_object[value / load->manifest.label_group] = true;
+    }
+  }
+  return true;
+}
+
+static void add_group(Loading* load, int group) {
+  Manifest* manifest = &load->manifest;
+  Observation* observation = load->observation;
+  int first = group * manifest->label_group, index = observation->object_count++;
+  const char* name = arena_format(load->arena, "object_%d", first);
+  observation->objects[index] = (ObservedObject){
+      .name = name, .pose = affine_identity(), .lacks_pose = true, .friction = kDefaultFriction};
+  ObjectSource* source = &manifest->objects[index];
+  source->where = arena_format(load->scratch, "%s: \"%s\"", manifest->name, name);
+  source->ids = NEW(load->scratch, IdSet, observation->view_count);
+  PUSH(load->scratch, source->ids[0],
+       (IdRange){first, imin(first + manifest->label_group, ID_COUNT) - 1});
+  for (int v = 1; v < observation->view_count; v++) source->ids[v] = source->ids[0];
+}
+
+static bool find_objects(Loading* load) {
+  bool* is_object = NEW(load->scratch, bool, ID_COUNT);
+  if (!mark_groups(load, is_object)) return false;
+  int count = 0;
+  for (int group = 1; group < ID_COUNT; group++) count += is_object[group];
+  if (count == 0 || count > MAX_OBJECTS) {
+    return FAIL(load->error, ERROR_INPUT,
+                "%s: %s shows %d objects; give from 1 to %d, each with a label of its own above 0",
+                load->manifest.views[0].where, values_path(&load->manifest.views[0]), count,
+                MAX_OBJECTS);
+  }
+  load->observation->objects = NEW(load->arena, ObservedObject, count);
+  load->manifest.objects = NEW(load->scratch, ObjectSource, count);
+  for (int group = 1; group < ID_COUNT; group++) {
+    if (is_object[group]) add_group(load, group);
+  }
+  return true;
+}
+
+// ---- One view
+
+static bool claim(Loading* load, int v, int object, int16_t* table) {
+  const ObjectSource* source = &load->manifest.objects[object];
+  IdSet ids = source->ids[v];
+  if (ids.count && !require_values(load, v)) return false;
+  for (int r = 0; r < ids.count; r++) {
+    for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
+      if (table[id] == UNCLAIMED) table[id] = (int16_t)object;
+      if (table[id] == object || load->manifest.finds_objects) continue;
+      const char* other = table[id] >= 0               ? load->observation->objects[table[id]].name
+                          : table[id] == LABEL_IGNORED ? "ignore"
+                                                       : "background";
+      return FAIL(load->error, ERROR_INPUT,
+                  "%s: \"mask_id\" %d repeats that of \"%s\"; give each its own value in the mask",
+                  source->where, id, other);
+    }
+  }
+  return true;
+}
+
+// Gives `label` to a silhouette's pixels. Where two overlap the smaller wins, as a segmenter's mask
+// of a bowl often covers what lies in it. `areas` has each object's count of pixels so far.
+static bool paint(Loading* load, int v, const char* where, const char* field, ImageSource source,
+                  int label, size_t* areas) {
+  View* view = &load->observation->views[v];
+  Arena* arena = arena_child(load->scratch);
+  Image image;
+  if (!frame_image(load, v, where, field, source, IMAGE_SILHOUETTE, arena, &image)) return false;
+  size_t area = 0;
+  for (size_t i = 0; i < view_pixels(view); i++) area += image.values[i];
+  for (size_t i = 0; i < view_pixels(view); i++) {
+    int held = view->label[i];
+    bool wins =
+        label == LABEL_IGNORED || held == LABEL_BACKGROUND || (held >= 0 && areas[held] > area);
+    if (image.values[i] && wins) view->label[i] = (int16_t)label;
+  }
+  if (label >= 0) areas[label] += area;
+  arena_release(arena);
+  return true;
+}
+
+// The values that occur in any view, and those among them that nothing claims.
+typedef struct {
+  bool seen[ID_COUNT], unclaimed[ID_COUNT];
+  int16_t table[ID_COUNT];
+} Values;
+
+static bool label_view(Loading* load, int v, Values* values) {
+  const Manifest* manifest = &load->manifest;
+  const ViewSource* source = &manifest->views[v];
+  View* view = &load->observation->views[v];
+  int count = load->observation->object_count;
+  start_table(source, values->table);
+  for (int i = 0; i < count; i++) {
+    if (!claim(load, v, i, values->table)) return false;
+  }
+  size_t* areas = NEW(load->scratch, size_t, count);
+  view->label = NEW(load->arena, int16_t, view_pixels(view));
+  for (size_t i = 0; i < view_pixels(view); i++) {
+    uint16_t value = load->frames[v].values ? load->frames[v].values[i] : 0;
+    int16_t label = values->table[value];
+    values->seen[value] = true;
+    values->unclaimed[value] |= label == UNCLAIMED;
+    view->label[i] = (int16_t)(label == UNCLAIMED ? LABEL_BACKGROUND : label);
+    if (label >= 0) areas[label]++;
+  }
+  for (int i = 0; i < count; i++) {
+    const ObjectSource* object = &manifest->objects[i];
+    ImageSource mask = {.path = object->masks ? object->masks[v] : NULL};
+    if (mask.path && !paint(load, v, object->where, "mask", mask, i, areas)) return false;
+  }
+  return !source->ignore_mask.path ||
+         paint(load, v, source->where, "ignore_mask", source->ignore_mask, LABEL_IGNORED, areas);
+}
+
+// ---- Objects that are not seen
+
+typedef struct {
+  size_t all, measured;
+} Pixels;
+
+// Indexed by label, from LABEL_IGNORED up.
+static Pixels* count_pixels(const Loading* load) {
+  const Observation* observation = load->observation;
+  Pixels* pixels =
+      NEW(load->scratch, Pixels, observation->object_count - LABEL_IGNORED) - LABEL_IGNORED;
+  for (const View* view = observation->views; view < observation->views + observation->view_count;
+       view++) {
+    for (size_t i = 0; i < view_pixels(view); i++) {
+      pixels[view->label[i]].all++;
+      pixels[view->label[i]].measured += view->depth[i] > 0;
+    }
+  }
+  return pixels;
+}
+
+static const char* why_unseen(const Loading* load, const ObjectSource* object, Pixels pixels,
+                              const Values* values) {
+  Arena* arena = load->scratch;
+  bool has_several = load->observation->view_count > 1;
+  int v = 0;
+  while (!object->masks && !object->ids[v].count) v++;
+  const ViewSource* view = &load->manifest.views[v];
+  const char* mask = object->masks
+                         ? "its mask"
+                         : arena_format(arena, "\"mask_id\" %s", ids_text(arena, object->ids[v]));
+  if (pixels.all) {
+    return arena_format(arena, "no pixel of %s has a valid depth in %s", mask,
+                        has_several   ? "any view"
+                        : view->cloud ? view->cloud
+                                      : view->depth.path);
+  }
+  if (object->masks) return "its mask is empty, or others cover it";
+  const char* held = list_ids(arena, values->seen);
+  return arena_format(arena, "%s is not in %s%s, where the values are %s", mask, values_path(view),
+                      has_several ? " or the other masks" : "", held ? held : "all 0");
+}
+
+static void renumber(Observation* observation, const int16_t* labels) {
+  for (View* view = observation->views; view < observation->views + observation->view_count;
+       view++) {
+    for (size_t i = 0; i < view_pixels(view); i++) {
+      if (view->label[i] >= 0) view->label[i] = labels[view->label[i]];
+    }
+  }
+}
+
+static bool settle_unseen(Loading* load, const Pixels* pixels, const Values* values) {
+  Observation* observation = load->observation;
+  Manifest* manifest = &load->manifest;
+  int16_t* labels = NEW(load->scratch, int16_t, observation->object_count);
+  int kept = 0;
+  for (int i = 0; i < observation->object_count; i++) {
+    labels[i] = (int16_t)(pixels[i].measured ? kept : LABEL_IGNORED);
+    if (pixels[i].measured) {
+      observation->objects[kept] = observation->objects[i];
+      manifest->objects[kept++] = manifest->objects[i];
+      continue;
+    }
+    const char* where = manifest->objects[i].where;
+    const char* why = why_unseen(load, &manifest->objects[i], pixels[i], values);
+    if (!manifest->drops_unseen || (!kept && i == observation->object_count - 1)) {
+      return FAIL(load->error, ERROR_INPUT,
+                  "%s: %s; correct the mask, add a view that measures it, or remove the object",
+                  where, why);
+    }
+    import_warn(&load->options, load->scratch, "%s is left out: %s", where, why);
+  }
+  if (kept < observation->object_count) renumber(observation, labels);
+  observation->object_count = kept;
+  return true;
+}
+
+// Many segmenters label the table too. As an object it would leave nothing to stand on.
+static void warn_of_table(Loading* load, const Pixels* pixels) {
+  for (int i = 0; load->manifest.finds_objects && i < load->observation->object_count; i++) {
+    if (pixels[i].measured <= pixels[LABEL_BACKGROUND].measured) continue;
+    import_warn(&load->options, load->scratch,
+                "%s has more points than the background; if it is the table, name its labels "
+                "under \"background\"",
+                load->manifest.objects[i].where);
+    return;
+  }
+}
+
+bool labels_assign(Loading* load) {
+  if (load->manifest.finds_objects && !find_objects(load)) return false;
+  Values* values = NEW(load->scratch, Values, 1);
+  for (int v = 0; v < load->observation->view_count; v++) {
+    if (!label_view(load, v, values)) return false;
+  }
+  const Pixels* pixels = count_pixels(load);
+  warn_of_table(load, pixels);
+  if (!settle_unseen(load, pixels, values)) return false;
+  const char* unclaimed = list_ids(load->scratch, values->unclaimed);
+  if (unclaimed && !load->manifest.finds_objects) {
+    import_warn(&load->options, load->scratch,
+                "%s: no object has the \"mask_id\" %s; taken as background", load->manifest.name,
+                unclaimed);
+  }
+  return true;
+}

@@ -1,0 +1,17 @@
+// The most that is read, well above real use. Input past a limit is refused before it takes memory.
+#ifndef ATREST_SCENE_IMPORT_LIMITS_H_
+#define ATREST_SCENE_IMPORT_LIMITS_H_
+
+enum {
+  MAX_VIEWS = 256,
+  MAX_OBJECTS = 4096,  ///< an object's index must fit a View's label
+  MAX_NAME_BYTES = 200,
+  MAX_MASK_ID = 65535,         ///< a label image holds 16 bits at most
+  MAX_MEGAPIXELS = 64,         ///< of one image or cloud
+  MAX_SCENE_MEGAPIXELS = 256,  ///< of all views together
+  MAX_TRIANGLES = 10000000,    ///< of one mesh: ten times a raw scan
+  MAX_GIVEN_HULLS = 256,       ///< of one object
+  MAX_NESTING = 32,            ///< of JSON and YAML; a manifest has 5 levels
+};
+
+#endif  // ATREST_SCENE_IMPORT_LIMITS_H_

@@ -1,0 +1,14 @@
+// A mesh file's colours: those of its vertices, its materials and its textures.
+#ifndef ATREST_SCENE_IMPORT_MESH_COLORS_H_
+#define ATREST_SCENE_IMPORT_MESH_COLORS_H_
+
+#include "core/observation.h"
+#include "scene_import/mesh_scene.h"
+
+/// Even samples of the shapes that have colours. A texture that cannot be read counts as absent.
+ColorSamples scene_colors(Arena* arena, Arena* scratch, const MeshScene* scene);
+
+/// The same from `rgb`, three per vertex.
+ColorSamples vertex_colors(Arena* arena, Arena* scratch, const Mesh* mesh, const uint8_t* rgb);
+
+#endif  // ATREST_SCENE_IMPORT_MESH_COLORS_H_
