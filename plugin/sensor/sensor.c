@@ -9,7 +9,8 @@
 #include "sensor/reading.h"
 #include "simulator/convert.h"
 
-enum { DRIFT, ROTATION, ENERGY, PENETRATION, FORCE, TORQUE = FORCE + 3, AT_REST = TORQUE + 3 };
+// Where each output starts.
+enum { DRIFT = 0, ROTATION = 1, ENERGY = 2, PENETRATION = 3, FORCE = 4, TORQUE = 7, AT_REST = 10 };
 enum { OUTPUT_COUNT = AT_REST + 1 };
 
 enum { DURATION, MAX_SPEED, MAX_WRENCH, MAX_DRIFT, MAX_ROTATION, MAX_PENETRATION, LIMIT_COUNT };

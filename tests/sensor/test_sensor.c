@@ -5,8 +5,8 @@
 #include "simulator/convert.h"
 #include "simulator/simulator.h"
 
-enum { DRIFT, ROTATION, ENERGY, DEPTH, FORCE, TORQUE = 7, AT_REST = 10, OUTPUTS, THREADS = 4 };
-enum { BOX = 1 };
+enum { DRIFT = 0, ROTATION = 1, ENERGY = 2, DEPTH = 3, FORCE = 4, TORQUE = 7, AT_REST = 10 };
+enum { OUTPUTS = 11, THREADS = 4, BOX = 1 };
 static const double kGravity = 9.81;
 
 // A 2 kg box and a 1 kg ball on a floor. Their sensors share an instance.
