@@ -158,8 +158,11 @@ static SceneFiles write_files(Arena* arena, MjcfScene scene, ExportOptions optio
   scene.paths = paths;
   for (int b = 0; b < count; b++) {
     const char* stem = unique_stem(arena, scene.parts->observation->objects[b].name, bodies, b);
-    bodies[b] =
-        (BodyFiles){.arena = arena_child(arena), .scene = &scene, .stem = stem, .has_model = !options.skip_objects, .paths = &paths[b]};
+    bodies[b] = (BodyFiles){.arena = arena_child(arena),
+                            .scene = &scene,
+                            .stem = stem,
+                            .has_model = !options.skip_objects,
+                            .paths = &paths[b]};
   }
   parallel_for(options.threads, count, write_body_files, bodies);
 
@@ -170,7 +173,8 @@ static SceneFiles write_files(Arena* arena, MjcfScene scene, ExportOptions optio
     if (bodies[b].has_model) PUSH(arena, files.objects, bodies[b].model);
   }
   for (int b = 0; b < count; b++) {
-    if (bodies[b].has_model && bodies[b].texture.path) PUSH(arena, files.objects, bodies[b].texture);
+    if (bodies[b].has_model && bodies[b].texture.path)
+      PUSH(arena, files.objects, bodies[b].texture);
   }
   return files;
 }
@@ -192,10 +196,11 @@ bool export_files(Arena* arena, const SceneParts* scene, const Affine* poses, Ex
   arena_release(scratch);
   return true;
 }
-bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r, Error* e) {  // OLD
-  SceneFiles files;  // OLD
-  if (!export_trial(a, s, p, NULL, r, e)) return false;  // OLD
+bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r,
+                  Error* e) {                                       // OLD
+  SceneFiles files;                                                 // OLD
+  if (!export_trial(a, s, p, NULL, r, e)) return false;             // OLD
   files.xml = mjcf_scene(a, &(MjcfScene){.parts = s, .poses = p});  // OLD
-  r->xml = files.xml;  // OLD
-  return true;  // OLD
+  r->xml = files.xml;                                               // OLD
+  return true;                                                      // OLD
 }  // OLD

@@ -30,7 +30,8 @@ typedef struct {
 bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
                   ExportedModel* result, Error* error);
 
-bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r, Error* e);  // OLD
+bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r,
+                  Error* e);  // OLD
 /// A copy of `trial` whose free bodies start at `poses`. It compiles nothing.
 bool export_moved(Arena* arena, const ExportedModel* trial, const Affine* poses,
                   ExportedModel* result, Error* error);

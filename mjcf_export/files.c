@@ -55,8 +55,9 @@ bool files_read(Arena* arena, const char* folder, SceneFiles* files, Error* erro
     Asset asset = {.path = copy_bytes(arena, at, strcspn(at, "\""))};
     if (!read_file(arena, folder, &asset, error)) return false;
     if (!asset_is_intact(asset_name(asset), asset.text, asset.size)) {
-      return FAIL(error, ERROR_INPUT, "%s/%s: has changed since it was written; fit the scene again",
-                  folder, asset.path);
+      return FAIL(error, ERROR_INPUT,
+                  "%s/%s: has changed since it was written; fit the scene again", folder,
+                  asset.path);
     }
     PUSH(arena, files->assets, asset);
   }
@@ -111,6 +112,7 @@ static void embed_mesh(Load* load, mjsMesh* target) {
 }
 
 static void embed_texture(Load* load, mjsTexture* target) {
+  if (target->builtin != mjBUILTIN_NONE) return;
   const Asset* asset = find_asset(load, target->file);
   if (!asset) return;
   Texture texture = asset_to_texture(load->scratch, *asset);

@@ -14,9 +14,11 @@ static const double kSupportThickness = 0.05;
 static const double kPixelSize = 1e-5;
 // Of the light above the support, in metres.
 static const double kLightHeight = 2;
-// A texture holds the light of the photograph already. With this much emission a surface shows at
-// full brightness wherever MuJoCo's lights reach it, and dims a little where they do not.
-static const double kEmission = 0.7;
+// A texture holds the light of the photograph already. MuJoCo caps the sum of its lights at 1, so
+// with this much ambient light nearly every surface shows just its texture. A light that casts
+// shadows is added after the cap. For that reason the materials do not glow: they would burn out
+// under a host's lights, whereas a host that attaches the scene drops this setting.
+static const double kAmbient = 0.8;
 
 // Nine digits throughout: contacts at rest are about a micrometre deep.
 static void write_vector(Text* xml, const char* attribute, Vec3 v) {
@@ -44,6 +46,13 @@ static Affine pose_of(const MjcfScene* scene, int body) {
 static const Visual* visual_of(const MjcfScene* scene, int body) {
   const Visual* visual = scene->visuals ? &scene->visuals->bodies[body] : NULL;
   return visual && visual->surface.mesh.triangle_count > 0 ? visual : NULL;
+}
+
+static bool has_textures(const MjcfScene* scene) {
+  for (int b = 0; scene->visuals && b < scene->parts->estimate->body_count; b++) {
+    if (scene->visuals->bodies[b].texture.rgb) return true;
+  }
+  return false;
 }
 
 static void write_classes(Text* xml, const char* family) {
@@ -90,10 +99,8 @@ static void write_assets(Text* xml, const MjcfScene* scene, int body, BodyPaths 
   if (visual && visual->texture.rgb) {
     text_add(xml, "    <texture name=\"%s_visual\" type=\"2d\" file=\"%s\"/>\n", name,
              paths.texture);
-    text_add(xml,
-             "    <material name=\"%s_visual\" texture=\"%s_visual\" emission=\"%g\" "
-             "specular=\"0\"/>\n",
-             name, name, kEmission);
+    text_add(xml, "    <material name=\"%s_visual\" texture=\"%s_visual\" specular=\"0\"/>\n", name,
+             name);
   }
   if (visual) {
     // Its facets are not joined, so it has no volume that MuJoCo could rely on.
@@ -151,6 +158,15 @@ static void write_body(Text* xml, const MjcfScene* scene, int body, Affine pose,
   text_add(xml, "    </body>\n");
 }
 
+// The light that suits textures would bleach a plain colour.
+static void write_support_material(Text* xml, Vec3 color) {
+  text_add(xml,
+           "    <texture name=\"support\" type=\"2d\" builtin=\"flat\" width=\"4\" height=\"4\" "
+           "rgb1=\"%.6g %.6g %.6g\"/>\n"
+           "    <material name=\"support\" texture=\"support\" specular=\"0\"/>\n",
+           color.x, color.y, color.z);
+}
+
 // A box, since a plane touches a mesh at three points at most. It is its own visual.
 static void write_support(Text* xml, const MjcfScene* scene) {
   const Estimate* estimate = scene->parts->estimate;
@@ -162,7 +178,11 @@ static void write_support(Text* xml, const MjcfScene* scene) {
   write_pose(xml, compose(estimate->support_pose, below));
   text_add(xml, " group=\"%d\" friction=\"%.9g\"", VISUAL_GROUP,
            scene->parts->observation->support_friction);
-  if (scene->visuals) write_color(xml, scene->visuals->support_color);
+  if (has_textures(scene)) {
+    text_add(xml, " material=\"support\"");
+  } else if (scene->visuals) {
+    write_color(xml, scene->visuals->support_color);
+  }
   text_add(xml, "/>\n");
 }
 
@@ -179,15 +199,19 @@ static void write_camera(Text* xml, int index, const Camera* seen, Affine to_mod
            seen->fy, (seen->width - 1) / 2.0 - seen->cx, (seen->height - 1) / 2.0 - seen->cy);
 }
 
-static void write_image_size(Text* xml, const Observation* observation) {
+static void write_render_settings(Text* xml, const MjcfScene* scene) {
+  const Observation* observation = scene->parts->observation;
   int width = LEAST_WIDTH, height = LEAST_HEIGHT;
   for (int v = 0; v < observation->view_count; v++) {
     width = imax(width, observation->views[v].camera.width);
     height = imax(height, observation->views[v].camera.height);
   }
-  if (width == LEAST_WIDTH && height == LEAST_HEIGHT) return;
-  text_add(xml, "  <visual>\n    <global offwidth=\"%d\" offheight=\"%d\"/>\n  </visual>\n\n",
-           width, height);
+  text_add(xml, "  <visual>\n");
+  if (width > LEAST_WIDTH || height > LEAST_HEIGHT)
+    text_add(xml, "    <global offwidth=\"%d\" offheight=\"%d\"/>\n", width, height);
+  if (has_textures(scene))
+    text_add(xml, "    <headlight ambient=\"%g %g %g\"/>\n", kAmbient, kAmbient, kAmbient);
+  text_add(xml, "  </visual>\n\n");
 }
 
 static void write_world(Text* xml, const MjcfScene* scene) {
@@ -198,6 +222,7 @@ static void write_world(Text* xml, const MjcfScene* scene) {
   for (int v = 0; v < observation->view_count; v++)
     write_camera(xml, v, &observation->views[v].camera, estimate->world_to_model);
   text_add(xml, "    <light name=\"overhead\" type=\"directional\"");
+  if (has_textures(scene)) text_add(xml, " castshadow=\"false\"");
   write_vector(xml, "pos", add(estimate->support_pose.offset, vec3(0, 0, kLightHeight)));
   text_add(xml, "/>\n");
   for (int b = 0; b < estimate->body_count; b++)
@@ -224,9 +249,11 @@ const char* mjcf_scene(Arena* arena, const MjcfScene* scene) {
   Text xml = {.arena = arena};
   text_add(&xml, "<mujoco model=\"atrest\">\n");
   physics_write_options(&xml, scene->parts);
-  write_image_size(&xml, scene->parts->observation);
+  write_render_settings(&xml, scene);
   write_classes(&xml, "atrest");
   text_add(&xml, "  <asset>\n");
+  if (has_textures(scene) && !scene->skip_support)
+    write_support_material(&xml, scene->visuals->support_color);
   for (int b = 0; b < scene->parts->estimate->body_count; b++)
     write_assets(&xml, scene, b, scene->paths ? scene->paths[b] : (BodyPaths){0});
   text_add(&xml, "  </asset>\n\n");

@@ -3,6 +3,8 @@
 #include "core/parallel.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
+#include "mjcf_export/texture.h"
+#include "mjcf_export/trim_mask.h"
 
 // For objects that nothing shows in colour: hues that are easy to tell apart.
 static const Vec3 kPalette[] = {{0.30, 0.47, 0.66}, {0.95, 0.56, 0.17}, {0.35, 0.63, 0.31},
@@ -89,22 +91,56 @@ typedef struct {
   const Estimate* estimate;
   Arena** arenas;  // per body
   Visual* visuals;
+  RayEngine* engine;  // NULL without textures
 } Job;
 
 static void build_visual(void* context, int index, Arena* scratch) {
   const Job* job = context;
   Visual* visual = &job->visuals[index];
-  Union surface = outer_surface(scratch, &job->estimate->bodies[index]);
+  const EstimatedBody* body = &job->estimate->bodies[index];
+  Union surface = outer_surface(scratch, body);
   visual->surface.mesh = triangulate(job->arenas[index], &surface);
+  if (!job->engine) return;
+  Subject subject = {
+      .observation = job->observation,
+      .object = index,
+      .world_to_body = compose(affine_inverse(body->pose), job->estimate->world_to_model),
+      .hulls = body->hulls,
+      .surface = &surface,
+      .mesh = &visual->surface.mesh};
+  texture_paint(job->arenas[index], scratch, job->engine, &subject, body->prior_map, visual);
+}
+
+typedef struct {
+  const View* views;
+  View* trimmed;
+} Trimming;
+
+static void trim_view(void* context, int index, Arena* scratch) {
+  const Trimming* job = context;
+  if (job->views[index].color) trim_mask(scratch, &job->views[index], job->trimmed[index].label);
+}
+
+static const Observation* with_trimmed_masks(Arena* arena, const Observation* observation,
+                                             int threads) {
+  Observation* copy = COPY(arena, Observation, observation, 1);
+  copy->views = COPY(arena, View, observation->views, observation->view_count);
+  for (int v = 0; v < copy->view_count; v++) {
+    View* view = &copy->views[v];
+    if (view->color) view->label = NEW(arena, int16_t, view->camera.width * view->camera.height);
+  }
+  parallel_for(threads, copy->view_count, trim_view, &(Trimming){observation->views, copy->views});
+  return copy;
 }
 
 Visuals visuals_build(Arena* arena, const Observation* observation, const Estimate* estimate,
                       bool textured, int threads) {
-  (void)textured;
   int count = estimate->body_count;
   Visuals visuals = {.bodies = NEW(arena, Visual, count)};
   paint(arena, observation, estimate, &visuals);
-  Job job = {observation, estimate, NEW(arena, Arena*, count), visuals.bodies};
+  if (textured) observation = with_trimmed_masks(arena, observation, threads);
+  Job job = {observation, estimate, NEW(arena, Arena*, count), visuals.bodies,
+             textured ? ray_engine_create(arena) : NULL};
   for (int b = 0; b < count; b++) job.arenas[b] = arena_child(arena);
   parallel_for(threads, count, build_visual, &job);
   return visuals;

@@ -1,0 +1,266 @@
+#include "mjcf_export/atlas.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "core/groups.h"
+#include "geometry/polygon.h"
+#include "mjcf_export/footprint.h"
+
+enum {
+  // Texels around each chart's own, which keep its neighbours out of the first mipmaps.
+  GUTTER = 2,
+  // The image's sides are multiples of this, so rows are aligned and the first mipmaps are exact.
+  ALIGNMENT = 8,
+};
+
+// The cosine of the steepest facet in a chart, whose texels are then stretched 1.7 times.
+static const double kLeastFacing = 0.6;
+// A bilinear look-up draws on texels up to √2 away.
+static const double kReach = 1.42;
+// Facets that share a texel are of one sheet if their heights, in texels, differ by no more than
+// this, which allows for the steepest slope over twice the reach.
+static const double kSheetStep = 4;
+
+typedef struct {
+  double size;
+  int index;
+} Ranked;
+
+static int largest_first(const void* first, const void* second) {
+  const Ranked *a = first, *b = second;
+  return a->size != b->size ? (a->size < b->size) - (a->size > b->size) : a->index - b->index;
+}
+
+// A texel before its chart is known, in the frame of its layer.
+typedef struct {
+  Vec3 nearest;
+  float distance2;
+  int x, y, facet;
+} Claim;
+
+// A layer is a view of the surface along one direction, which holds the facets that face it and
+// hide no other in it. Its connected parts are charts.
+typedef struct {
+  Arena* scratch;
+  const Hull* hulls;
+  const Union* surface;
+  Vec3 center;
+  double texel_size;
+  int side;    // of the square that holds any view of the surface
+  int* cells;  // of that square: 1 + the index of the latest claim
+  LIST(Claim) claims;
+  int first_claim;  // of the current layer
+  LIST(Chart) layers;
+  int* facet_layers;  // 1 + the index; 0 if it is in none yet
+  int* groups;        // of facets
+  Footprint footprint;
+} Unwrap;
+
+static Vec3 facet_normal(const Unwrap* unwrap, int index) {
+  Facet facet = unwrap->surface->facets[index];
+  return unwrap->hulls[facet.hull].planes[facet.face].normal;
+}
+
+// Along the facet's normal, and turned so that its box is least: a box's sides then lie straight.
+static Chart layer_for(const Unwrap* unwrap, int index) {
+  Facet facet = unwrap->surface->facets[index];
+  Vec3 normal = facet_normal(unwrap, index);
+  Mat3 axes = frame_around(normal);
+  double least = INFINITY;
+  for (int i = 0, last = facet.count - 1; i < facet.count; last = i++) {
+    Vec3 edge = reject(sub(facet.corners[i], facet.corners[last]), normal);
+    if (norm(edge) < unwrap->texel_size) continue;
+    Mat3 turned = {normalize(edge), cross(normal, normalize(edge)), normal};
+    Box box = box_empty();
+    for (int k = 0; k < facet.count; k++)
+      box = box_include(box, mat_apply_transposed(turned, facet.corners[k]));
+    if (box_diagonal(box) >= least) continue;
+    least = box_diagonal(box);
+    axes = turned;
+  }
+  Mat3 linear = mat_scale(transpose(axes), 1 / unwrap->texel_size);
+  Vec3 middle = vec3(unwrap->side / 2.0, unwrap->side / 2.0, 0);
+  return (Chart){normal, {linear, sub(middle, mat_apply(linear, unwrap->center))}};
+}
+
+static Claim* claim_at(const Unwrap* unwrap, const Cover* cover) {
+  int index = unwrap->cells[cover->y * unwrap->side + cover->x] - 1;
+  return index >= unwrap->first_claim ? &unwrap->claims.items[index] : NULL;
+}
+
+static void try_to_place(Unwrap* unwrap, const Chart* layer, int index) {
+  Facet facet = unwrap->surface->facets[index];
+  Vec3 corners[POLYGON_MAX_CORNERS];
+  for (int k = 0; k < facet.count; k++) corners[k] = transform(layer->to_atlas, facet.corners[k]);
+  Vec3 normal = mat_apply(layer->to_atlas.linear, facet_normal(unwrap, index));
+  footprint_find(unwrap->scratch, corners, facet.count, normal, kReach, &unwrap->footprint);
+  const Cover* covers = unwrap->footprint.items;
+  for (int i = 0; i < unwrap->footprint.count; i++) {
+    const Claim* claim = claim_at(unwrap, &covers[i]);
+    if (claim && fabs(claim->nearest.z - covers[i].nearest.z) > kSheetStep) return;
+  }
+
+  unwrap->facet_layers[index] = unwrap->layers.count;
+  for (int i = 0; i < unwrap->footprint.count; i++) {
+    Claim ours = {covers[i].nearest, (float)covers[i].distance2, covers[i].x, covers[i].y, index};
+    Claim* claim = claim_at(unwrap, &covers[i]);
+    if (claim) {
+      groups_join(unwrap->groups, index, claim->facet);
+      if (ours.distance2 < claim->distance2) *claim = ours;
+    } else {
+      PUSH(unwrap->scratch, unwrap->claims, ours);
+      unwrap->cells[ours.y * unwrap->side + ours.x] = unwrap->claims.count;
+    }
+  }
+}
+
+// The largest facet that is left starts each layer.
+static void fill_layers(Unwrap* unwrap) {
+  int count = unwrap->surface->facet_count;
+  Ranked* order = NEW(unwrap->scratch, Ranked, count);
+  for (int i = 0; i < count; i++) {
+    Facet facet = unwrap->surface->facets[i];
+    order[i] = (Ranked){polygon_area(facet.corners, facet.count), i};
+  }
+  qsort(order, (size_t)count, sizeof *order, largest_first);
+  for (int seed = 0; seed < count; seed++) {
+    if (unwrap->facet_layers[order[seed].index]) continue;
+    Chart layer = layer_for(unwrap, order[seed].index);
+    PUSH(unwrap->scratch, unwrap->layers, layer);
+    unwrap->first_claim = unwrap->claims.count;
+    for (int i = seed; i < count; i++) {
+      int facet = order[i].index;
+      if (!unwrap->facet_layers[facet] &&
+          dot(facet_normal(unwrap, facet), layer.normal) >= kLeastFacing)
+        try_to_place(unwrap, &layer, facet);
+    }
+  }
+}
+
+static void number_charts(Arena* arena, const Unwrap* unwrap, Atlas* atlas) {
+  int count = unwrap->surface->facet_count;
+  atlas->facet_charts = NEW(arena, int, count);
+  atlas->charts = NEW(arena, Chart, count);
+  for (int f = 0; f < count; f++) {
+    int first = group_of(unwrap->groups, f);
+    atlas->facet_charts[f] = first < f ? atlas->facet_charts[first] : atlas->chart_count++;
+    atlas->charts[atlas->facet_charts[f]] = unwrap->layers.items[unwrap->facet_layers[f] - 1];
+  }
+}
+
+// A chart's cells in its layer, and the move from there into the atlas.
+typedef struct {
+  int low[2], high[2], shift[2];
+} Slot;
+
+static int slot_size(const Slot* slot, int axis) {
+  return slot->high[axis] - slot->low[axis] + 1 + 2 * GUTTER;
+}
+
+static Slot* measure_charts(const Unwrap* unwrap, const Atlas* atlas) {
+  Slot* slots = NEW(unwrap->scratch, Slot, atlas->chart_count);
+  for (int c = 0; c < atlas->chart_count; c++) slots[c].low[0] = slots[c].low[1] = INT_MAX;
+  for (int i = 0; i < unwrap->claims.count; i++) {
+    const Claim* claim = &unwrap->claims.items[i];
+    Slot* slot = &slots[atlas->facet_charts[claim->facet]];
+    *slot = (Slot){.low = {imin(slot->low[0], claim->x), imin(slot->low[1], claim->y)},
+                   .high = {imax(slot->high[0], claim->x), imax(slot->high[1], claim->y)}};
+  }
+  return slots;
+}
+
+static int aligned(int size) {
+  return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+// On shelves, the tallest first, in an image that is about square.
+static void pack_charts(Arena* scratch, Slot* slots, Atlas* atlas) {
+  Ranked* order = NEW(scratch, Ranked, atlas->chart_count);
+  double area = 0;
+  for (int c = 0; c < atlas->chart_count; c++) {
+    order[c] = (Ranked){slot_size(&slots[c], 1), c};
+    area += order[c].size * slot_size(&slots[c], 0);
+    atlas->width = imax(atlas->width, slot_size(&slots[c], 0));
+  }
+  qsort(order, (size_t)atlas->chart_count, sizeof *order, largest_first);
+  atlas->width = aligned(imax(atlas->width, (int)sqrt(area)));
+  for (int i = 0, x = 0, y = 0; i < atlas->chart_count; i++) {
+    Slot* slot = &slots[order[i].index];
+    if (x + slot_size(slot, 0) > atlas->width) {
+      x = 0;
+      y = atlas->height;
+    }
+    slot->shift[0] = x + GUTTER - slot->low[0];
+    slot->shift[1] = y + GUTTER - slot->low[1];
+    x += slot_size(slot, 0);
+    atlas->height = imax(atlas->height, y + slot_size(slot, 1));
+  }
+  atlas->height = aligned(atlas->height);
+}
+
+static void place_texels(Arena* arena, const Unwrap* unwrap, const Slot* slots, Atlas* atlas) {
+  int cells = atlas->width * atlas->height;
+  atlas->grid = NEW(arena, int, cells);
+  for (int i = 0; i < unwrap->claims.count; i++) {
+    const Claim* claim = &unwrap->claims.items[i];
+    const int* shift = slots[atlas->facet_charts[claim->facet]].shift;
+    atlas->grid[(claim->y + shift[1]) * atlas->width + claim->x + shift[0]] = 1 + i;
+  }
+  Affine* from_layer = NEW(unwrap->scratch, Affine, atlas->chart_count);
+  for (int c = 0; c < atlas->chart_count; c++) {
+    Affine* map = &atlas->charts[c].to_atlas;
+    from_layer[c] = affine_inverse(*map);
+    map->offset = add(map->offset, vec3(slots[c].shift[0], slots[c].shift[1], 0));
+  }
+  atlas->texels = NEW(arena, Texel, unwrap->claims.count);
+  for (int cell = 0; cell < cells; cell++) {
+    int index = atlas->grid[cell] - 1;
+    atlas->grid[cell] = index < 0 ? -1 : atlas->texel_count;
+    if (index < 0) continue;
+    const Claim* claim = &unwrap->claims.items[index];
+    int chart = atlas->facet_charts[claim->facet];
+    atlas->texels[atlas->texel_count++] =
+        (Texel){transform(from_layer[chart], claim->nearest), chart, cell % atlas->width,
+                cell / atlas->width, claim->distance2 > 0};
+  }
+}
+
+Atlas atlas_build(Arena* arena, const Hull* hulls, const Union* surface, double texel_size) {
+  Box box = box_empty();
+  for (int f = 0; f < surface->facet_count; f++)
+    box = box_join(box, box_around(surface->facets[f].corners, surface->facets[f].count));
+  Arena* scratch = arena_child(arena);
+  int side = (int)(box_diagonal(box) / texel_size + 4 * kReach) + 2;
+  Unwrap unwrap = {.scratch = scratch,
+                   .hulls = hulls,
+                   .surface = surface,
+                   .center = box_center(box),
+                   .texel_size = texel_size,
+                   .side = side,
+                   .cells = NEW(scratch, int, side* side),
+                   .facet_layers = NEW(scratch, int, surface->facet_count),
+                   .groups = groups_create(scratch, surface->facet_count)};
+  fill_layers(&unwrap);
+
+  Atlas atlas = {.texel_size = texel_size};
+  number_charts(arena, &unwrap, &atlas);
+  Slot* slots = measure_charts(&unwrap, &atlas);
+  pack_charts(scratch, slots, &atlas);
+  place_texels(arena, &unwrap, slots, &atlas);
+  arena_release(scratch);
+  return atlas;
+}
+
+bool atlas_tap(const Atlas* atlas, int chart, Vec3 point, Tap* tap) {
+  Vec3 at = transform(atlas->charts[chart].to_atlas, point);
+  if (!(at.x >= 0 && at.y >= 0 && at.x < atlas->width && at.y < atlas->height)) return false;
+  int x = (int)at.x, y = (int)at.y;
+  for (int k = 0; k < 4; k++) {
+    tap->texels[k] = atlas_texel(atlas, chart, x + k % 2, y + k / 2);
+    if (tap->texels[k] < 0) return false;
+    tap->weights[k] =
+        (float)((k % 2 ? at.x - x : x + 1 - at.x) * (k / 2 ? at.y - y : y + 1 - at.y));
+  }
+  return true;
+}

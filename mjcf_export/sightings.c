@@ -1,0 +1,124 @@
+#include "mjcf_export/sightings.h"
+
+// A slanted pixel covers a row of texels, and is cast as this many rays at most.
+enum { MOST_RAYS = 8 };
+
+// A pixel whose depth puts it farther than this from the surface, in metres, shows something else.
+static const double kDepthTolerance = 0.02;
+// A ray that grazes the surface more closely than this lands nowhere in particular.
+static const double kLeastCosine = 0.08;
+
+typedef struct {
+  Arena* arena;
+  const Subject* subject;
+  const Atlas* atlas;
+  const RayTarget* target;
+  const int* facets;  // per triangle
+  const View* view;
+  Camera camera;  // the view's, in the body's frame
+  Sightings sightings;
+} Caster;
+
+typedef struct {
+  int facet;
+  Vec3 point, normal;
+  double depth, cosine;
+} Hit;
+
+static bool cast(const Caster* caster, double u, double v, Hit* hit) {
+  Vec3 eye = caster->camera.pose.offset;
+  Vec3 ray = sub(camera_unproject(&caster->camera, u, v, 1), eye);
+  int triangle = ray_first_hit(caster->target, eye, ray, 0);
+  if (triangle < 0) return false;
+  Facet facet = caster->subject->surface->facets[caster->facets[triangle]];
+  Plane plane = caster->subject->hulls[facet.hull].planes[facet.face];
+  double approach = -dot(plane.normal, ray), cosine = approach / norm(ray);
+  if (cosine < kLeastCosine) return false;
+  double depth = height_above(plane, eye) / approach;
+  *hit = (Hit){caster->facets[triangle], add_scaled(eye, ray, depth), plane.normal, depth, cosine};
+  return true;
+}
+
+static Color image_color(const View* view, double u, double v) {
+  int width = view->camera.width, height = view->camera.height;
+  u = clamp(u, 0, width - 1);
+  v = clamp(v, 0, height - 1);
+  int x = (int)u, y = (int)v;
+  Color sum = {0};
+  for (int k = 0; k < 4; k++) {
+    size_t pixel = (size_t)imin(y + k / 2, height - 1) * width + imin(x + k % 2, width - 1);
+    double weight = (k % 2 ? u - x : x + 1 - u) * (k / 2 ? v - y : y + 1 - v);
+    sum += (float)weight * color_from_bytes(view->color + 3 * pixel);
+  }
+  return sum;
+}
+
+static void add_sighting(Caster* caster, const Hit* hit, double u, double v, double weight) {
+  Sighting sighting = {.color = image_color(caster->view, u, v), .weight = (float)weight};
+  const Atlas* atlas = caster->atlas;
+  if (atlas_tap(atlas, atlas->facet_charts[hit->facet], hit->point, &sighting.tap))
+    PUSH(caster->arena, caster->sightings, sighting);
+}
+
+static void cast_pixel(Caster* caster, int x, int y) {
+  const Camera* camera = &caster->camera;
+  Hit hit;
+  if (!cast(caster, x, y, &hit)) return;
+  double measured = caster->view->depth ? caster->view->depth[y * camera->width + x] : 0;
+  if (measured > 0 && fabs(measured - hit.depth) * hit.cosine > kDepthTolerance) return;
+
+  double length = hit.depth / (camera->fx * hit.cosine * caster->atlas->texel_size);
+  int rays = (int)lround(clamp(length, 1, MOST_RAYS));
+  if (rays == 1) {
+    add_sighting(caster, &hit, x, y, 1);
+    return;
+  }
+  // In the image, a surface is foreshortened along its normal.
+  Vec3 tip = camera_project(camera, add_scaled(hit.point, hit.normal, caster->atlas->texel_size));
+  Vec3 along = normalize(vec3(tip.x - x, tip.y - y, 0));
+  for (int i = 0; i < rays; i++) {
+    Vec3 at = add_scaled(vec3(x, y, 0), along, (i + 0.5) / rays - 0.5);
+    Hit part;
+    // A ray that passes an edge meets something that the pixel's colour is not of.
+    if (cast(caster, at.x, at.y, &part) && fabs(part.depth - hit.depth) < kDepthTolerance)
+      add_sighting(caster, &part, at.x, at.y, 1.0 / rays);
+  }
+}
+
+Sightings sightings_collect(Arena* arena, RayEngine* engine, const Subject* subject,
+                            const Atlas* atlas) {
+  Arena* scratch = arena_child(arena);
+  int* facets = NEW(scratch, int, subject->mesh->triangle_count);
+  for (int f = 0, triangle = 0; f < subject->surface->facet_count; f++) {
+    for (int k = 2; k < subject->surface->facets[f].count; k++) facets[triangle++] = f;
+  }
+  Caster caster = {.arena = arena,
+                   .subject = subject,
+                   .atlas = atlas,
+                   .target = ray_target_create(scratch, engine, subject->mesh),
+                   .facets = facets};
+  for (int v = 0; v < subject->observation->view_count; v++) {
+    const View* view = caster.view = &subject->observation->views[v];
+    caster.camera = view->camera;
+    caster.camera.pose = compose(subject->world_to_body, view->camera.pose);
+    int width = view->camera.width, size = view->color ? width * view->camera.height : 0;
+    for (int i = 0; i < size; i++) {
+      if (view->label[i] == subject->object) cast_pixel(&caster, i % width, i / width);
+    }
+  }
+  arena_release(scratch);
+  return caster.sightings;
+}
+
+double sightings_pixel_size(const Subject* subject, Vec3 point) {
+  point = transform(affine_inverse(subject->world_to_body), point);
+  double least = INFINITY;
+  for (int v = 0; v < subject->observation->view_count; v++) {
+    const View* view = &subject->observation->views[v];
+    int size = view->color ? view->camera.width * view->camera.height : 0, first = 0;
+    while (first < size && view->label[first] != subject->object) first++;
+    double depth = fabs(camera_project(&view->camera, point).z);
+    if (first < size) least = lesser(least, depth / greater(view->camera.fx, view->camera.fy));
+  }
+  return least;
+}

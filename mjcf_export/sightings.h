@@ -1,0 +1,48 @@
+// What the colour images show of one body: the rows of the texture's data term.
+#ifndef ATREST_MJCF_EXPORT_SIGHTINGS_H_
+#define ATREST_MJCF_EXPORT_SIGHTINGS_H_
+
+#include "core/observation.h"
+#include "geometry/rays.h"
+#include "mjcf_export/atlas.h"
+
+/// Red, green and blue from 0 to 1, and a fourth number that only fills the register.
+typedef float Color __attribute__((vector_size(16)));
+
+static inline Color color_from_bytes(const uint8_t* rgb) {
+  return (Color){rgb[0], rgb[1], rgb[2], 0} * (1.0F / 255);
+}
+
+static inline Color tap_read(const Tap* tap, const Color* texture) {
+  return tap->weights[0] * texture[tap->texels[0]] + tap->weights[1] * texture[tap->texels[1]] +
+         tap->weights[2] * texture[tap->texels[2]] + tap->weights[3] * texture[tap->texels[3]];
+}
+
+typedef struct {
+  Color color;
+  Tap tap;
+  float weight;  ///< 1 for a whole pixel
+} Sighting;
+
+typedef LIST(Sighting) Sightings;
+
+/// A body as the cameras meet it.
+typedef struct {
+  const Observation* observation;
+  int object;
+  Affine world_to_body;
+  const Hull* hulls;
+  const Union* surface;
+  const Mesh* mesh;  ///< a fan of triangles for each facet, in order
+} Subject;
+
+/// Casts the pixels of the object's masks onto its surface. The masks say what other things hide,
+/// and the rays what it hides of itself.
+Sightings sightings_collect(Arena* arena, RayEngine* engine, const Subject* subject,
+                            const Atlas* atlas);
+
+/// The least width, in metres, of a pixel at `point` in a colour image that shows the object;
+/// infinite if none does.
+double sightings_pixel_size(const Subject* subject, Vec3 point);
+
+#endif  // ATREST_MJCF_EXPORT_SIGHTINGS_H_

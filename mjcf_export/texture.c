@@ -1,0 +1,165 @@
+#include "mjcf_export/texture.h"
+
+#include "geometry/kdtree.h"
+#include "geometry/polygon.h"
+#include "mjcf_export/texel_fit.h"
+
+enum {
+  // The prior's colour at a point is a blend of this many of its samples.
+  BLENDED_SAMPLES = 3,
+  // Free cells this near to a chart repeat its nearest texel, for the mipmaps.
+  SPREAD = 8,
+};
+
+// Finer texels render no sharper from the camera, since MuJoCo then blends in a coarser mipmap.
+static const double kPixelsPerTexel = 1.2;
+// Limits on a body's texels, and on those along its diagonal: they bound time and memory.
+static const double kMostTexels = 400e3, kMostAcross = 1500, kLeastAcross = 32;
+// A photograph is lit, and a prior mesh may not be. The ratio of the two is trusted up to this
+// factor, and this much is added to both, since the ratio of two dark channels is noise.
+static const double kMostGain = 3, kDark = 0.05;
+
+static double surface_area(const Union* surface) {
+  double area = 0;
+  for (int f = 0; f < surface->facet_count; f++)
+    area += polygon_area(surface->facets[f].corners, surface->facets[f].count);
+  return area;
+}
+
+// As fine as the sharper of the two sources; infinite if there is neither.
+static double choose_texel_size(const Subject* subject, const ColorSamples* prior, double area) {
+  Box box = box_around(subject->mesh->vertices, subject->mesh->vertex_count);
+  double size = kPixelsPerTexel * sightings_pixel_size(subject, box_center(box));
+  if (prior->count > 0) size = lesser(size, sqrt(area / prior->count));
+  if (isinf(size)) return size;
+  double least = greater(sqrt(area / kMostTexels), box_diagonal(box) / kMostAcross);
+  return clamp(size, least, box_diagonal(box) / kLeastAcross);
+}
+
+static Color prior_color(const KdTree* tree, const ColorSamples* prior, Vec3 point,
+                         double spacing) {
+  Neighbor found[BLENDED_SAMPLES];
+  int count = kdtree_nearest(tree, (KdQuery){point, INFINITY, NULL, NULL}, BLENDED_SAMPLES, found);
+  Color sum = {0};
+  float total = 0;
+  for (int i = 0; i < count; i++) {
+    // From the nearest's distance on, since the prior may lie well off the surface.
+    float weight =
+        (float)(1 / (1 + (found[i].distance2 - found[0].distance2) / square(spacing / 2)));
+    sum += weight * color_from_bytes(prior->rgb + 3 * (size_t)found[i].index);
+    total += weight;
+  }
+  return sum / total;
+}
+
+// Looks the prior up on a lattice about as fine as its samples, and interpolates between.
+static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* prior, Affine map,
+                      double spacing, Color* texels) {
+  Vec3* points = NEW(scratch, Vec3, prior->count);
+  for (int i = 0; i < prior->count; i++) points[i] = transform(map, prior->points[i]);
+  KdTree tree = kdtree_build(scratch, points, prior->count);
+  int stride = (int)lround(clamp(spacing / atlas->texel_size, 1, SPREAD));
+  bool* known = NEW(scratch, bool, atlas->texel_count);
+  for (int i = 0; i < atlas->texel_count; i++) {
+    const Texel* texel = &atlas->texels[i];
+    int right = texel->x % stride, down = texel->y % stride;
+    Color sum = {0};
+    float total = 0;
+    for (int k = 0; k < 4; k++) {
+      int weight = (k % 2 ? right : stride - right) * (k / 2 ? down : stride - down);
+      int node = atlas_texel(atlas, texel->chart, texel->x - right + k % 2 * stride,
+                             texel->y - down + k / 2 * stride);
+      if (weight == 0) continue;
+      if (node < 0) node = i;
+      if (!known[node])
+        texels[node] = prior_color(&tree, prior, atlas->texels[node].point, spacing);
+      known[node] = true;
+      sum += (float)weight * texels[node];
+      total += (float)weight;
+    }
+    texels[i] = sum / total;
+  }
+}
+
+// Scales the guess so that its mean over what was seen is the photograph's.
+static void match_exposure(const Sightings* sightings, int count, Color* guess) {
+  if (sightings->count == 0) return;
+  Color gain = {0};
+  for (int c = 0; c < 3; c++) {
+    double seen = 0, guessed = 0;
+    for (int s = 0; s < sightings->count; s++) {
+      const Sighting* row = &sightings->items[s];
+      seen += row->weight * (row->color[c] + kDark);
+      guessed += row->weight * (tap_read(&row->tap, guess)[c] + kDark);
+    }
+    gain[c] = (float)clamp(seen / guessed, 1 / kMostGain, kMostGain);
+  }
+  for (int i = 0; i < count; i++) guess[i] = gain * (guess[i] + (float)kDark) - (float)kDark;
+}
+
+// Per cell, the nearest texel within SPREAD, or -1.
+static int* spread_texels(Arena* scratch, const Atlas* atlas) {
+  int width = atlas->width, cells = width * atlas->height;
+  int *sources = COPY(scratch, int, atlas->grid, cells), *queue = NEW(scratch, int, cells), end = 0;
+  for (int i = 0; i < atlas->texel_count; i++) {
+    if (atlas->texels[i].is_rim) queue[end++] = atlas->texels[i].y * width + atlas->texels[i].x;
+  }
+  for (int ring = 0, next = 0; ring < SPREAD; ring++) {
+    for (int ring_end = end; next < ring_end; next++) {
+      int cell = queue[next], x = cell % width;
+      int around[4] = {x > 0 ? cell - 1 : cell, x + 1 < width ? cell + 1 : cell, cell - width,
+                       cell + width};
+      for (int k = 0; k < 4; k++) {
+        if (around[k] < 0 || around[k] >= cells || sources[around[k]] >= 0) continue;
+        sources[around[k]] = sources[cell];
+        queue[end++] = around[k];
+      }
+    }
+  }
+  return sources;
+}
+
+static Texture draw(Arena* arena, Arena* scratch, const Atlas* atlas, const Color* texels,
+                    Color elsewhere) {
+  const int* sources = spread_texels(scratch, atlas);
+  int cells = atlas->width * atlas->height;
+  uint8_t *rgb = arena_alloc(arena, (size_t)cells, 3), *next = rgb;
+  for (int cell = 0; cell < cells; cell++) {
+    Color color = 255 * (sources[cell] < 0 ? elsewhere : texels[sources[cell]]) + 0.5F;
+    for (int c = 0; c < 3; c++) *next++ = (uint8_t)clamp(color[c], 0, 255);
+  }
+  return (Texture){atlas->width, atlas->height, rgb};
+}
+
+static Uv* map_corners(Arena* arena, const Atlas* atlas, const Subject* subject) {
+  Uv *uvs = NEW(arena, Uv, subject->mesh->vertex_count), *next = uvs;
+  for (int f = 0; f < subject->surface->facet_count; f++) {
+    Facet facet = subject->surface->facets[f];
+    for (int k = 0; k < facet.count; k++) {
+      Vec3 at = transform(atlas->charts[atlas->facet_charts[f]].to_atlas, facet.corners[k]);
+      *next++ = (Uv){(at.x + 0.5) / atlas->width, (at.y + 0.5) / atlas->height};
+    }
+  }
+  return uvs;
+}
+
+void texture_paint(Arena* arena, Arena* scratch, RayEngine* engine, const Subject* subject,
+                   Affine prior_map, Visual* visual) {
+  const ColorSamples* prior = &subject->observation->objects[subject->object].colors;
+  double area = surface_area(subject->surface);
+  double texel_size = area > 0 ? choose_texel_size(subject, prior, area) : INFINITY;
+  if (isinf(texel_size)) return;
+  Atlas atlas = atlas_build(scratch, subject->hulls, subject->surface, texel_size);
+  Sightings sightings = sightings_collect(scratch, engine, subject, &atlas);
+
+  Color plain = {(float)visual->color.x, (float)visual->color.y, (float)visual->color.z, 0};
+  Color* texels = NEW(scratch, Color, atlas.texel_count);
+  for (int i = 0; i < atlas.texel_count; i++) texels[i] = plain;
+  if (prior->count > 0)
+    lay_prior(scratch, &atlas, prior, prior_map, sqrt(area / prior->count), texels);
+  match_exposure(&sightings, atlas.texel_count, texels);
+  texel_fit(scratch, &atlas, &sightings, texels);
+
+  visual->texture = draw(arena, scratch, &atlas, texels, plain);
+  visual->surface.uvs = map_corners(arena, &atlas, subject);
+}
