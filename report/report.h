@@ -30,9 +30,12 @@ typedef struct {
 
 typedef struct {
   const char *version, *mujoco_version;
+  const char* method;  ///< NULL is "seat"
   struct {
     int threads, max_hulls, retries;
     double cone_share, tilt;
+    bool texture, sensors, support;
+    const char* host;  ///< may be NULL
   } options;
   struct {
     double timestep, seconds, horizon, drift_limit, penetration_limit;
@@ -45,6 +48,10 @@ typedef struct {
   ThinnestHull thinnest;
   TextList warnings;
 } FitReport;
+
+static inline const char* report_method(const FitReport* report) {
+  return report->method ? report->method : "seat";
+}
 
 /// JSON text that ends in a newline. A number that is not finite is written as null.
 const char* report_json(Arena* arena, const FitReport* report);

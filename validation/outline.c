@@ -1,6 +1,7 @@
 #include "validation/outline.h"
 
 #include "simulator/convert.h"
+#include "validation/geoms.h"
 
 typedef LIST(Vec3) Points;
 
@@ -13,17 +14,12 @@ static void add_geom(Arena* arena, const mjModel* model, int geom, Affine frame,
     }
     return;
   }
-  const mjtNum* bounds = ROW(model->geom_aabb, geom, 6);
-  Vec3 half = load_vec(bounds + 3);
-  for (int i = 0; i < 8; i++) {
-    Vec3 corner =
-        vec3(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);
-    PUSH(arena, *points, transform(frame, add(load_vec(bounds), corner)));
+  // Toward the corners, edges and faces of a cube; 13 is its middle.
+  for (int i = 0; i < 27; i++) {
+    const int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
+    if (i == 13 || (model->geom_type[geom] == mjGEOM_BOX && x * y * z == 0)) continue;
+    PUSH(arena, *points, transform(frame, geom_farthest(model, geom, normalize(vec3(x, y, z)))));
   }
-}
-
-static Affine body_pose(const mjData* data, int body) {
-  return load_pose(ROW(data->xpos, body, 3), ROW(data->xquat, body, 4));
 }
 
 Outline outline_build(Arena* arena, const mjModel* model, const mjData* data, int body) {
@@ -32,7 +28,7 @@ Outline outline_build(Arena* arena, const mjModel* model, const mjData* data, in
   for (int g = 0; g < model->ngeom; g++) {
     int owner = model->geom_bodyid[g];
     if (model->body_weldid[owner] != body) continue;
-    if (!model->geom_contype[g] && !model->geom_conaffinity[g]) continue;
+    if (!geom_collides(model, g)) continue;
     Affine in_owner = load_pose(ROW(model->geom_pos, g, 3), ROW(model->geom_quat, g, 4));
     Affine in_world = compose(body_pose(data, owner), in_owner);
     add_geom(arena, model, g, compose(from_world, in_world), &points);

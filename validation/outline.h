@@ -14,7 +14,7 @@ typedef struct {
 } Outline;
 
 /// The vertices of the collision meshes of a body and of those welded to it, and for any other
-/// geom the corners of its bounding box. `data` holds the result of mj_kinematics.
+/// geom its outermost points. `data` holds the result of mj_kinematics.
 Outline outline_build(Arena* arena, const mjModel* model, const mjData* data, int body);
 
 /// The farthest that a point lies from itself under two maps.

@@ -1,0 +1,270 @@
+#include "report/fit_page.h"
+
+#include <string.h>
+
+#include "core/parallel.h"
+#include "report/comparison.h"
+#include "report/data_url.h"
+#include "report/page.h"
+#include "simulator/convert.h"
+#include "validation/outline.h"
+
+// The scene is shown from beside the first camera, to reveal sides that were not seen: this many
+// degrees around it, and this many above the horizon.
+static const double kOrbit = 35, kElevation = 28;
+
+typedef struct {
+  double hulls, mass, fit, residual, drift, forecast, penetration;
+  double moved, error_before, error_after;
+} Row;
+
+// clang-format off
+#define COLUMN(key, label, unit) {#key, label, &(unit), offsetof(Row, key)}
+
+static const Field kObjectFields[] = {
+    COLUMN(hulls, "Hulls", kCount),
+    COLUMN(mass, "Mass", kKilograms),
+    COLUMN(fit, "Fit", kMillimetres),
+    COLUMN(residual, "Residual", kWeights),
+    COLUMN(penetration, "Penetration", kMillimetres),
+    COLUMN(drift, "Drift", kMillimetres),
+    COLUMN(forecast, "Drift forecast", kMillimetres),
+    {0}};
+
+static const Field kPhysicsFields[] = {
+    COLUMN(moved, "Surface moved", kMillimetres),
+    COLUMN(error_before, "Median depth error before", kMillimetres),
+    COLUMN(error_after, "Median depth error after", kMillimetres),
+    {0}};
+// clang-format on
+
+typedef struct {
+  Arena* arena;
+  const char *observed, *overlay, *error;  // addresses of its pictures
+  Errors *before, *after;
+} ViewFigures;
+
+typedef struct {
+  FitPage input;
+  Shapes shapes;
+  FittedScene scene;
+  ViewFigures* views;
+  Row* rows;
+  int count;
+} Fit;
+
+static void pose_scene(Arena* arena, Fit* fit) {
+  const mjModel* model = fit->input.model;
+  const Estimate* estimate = fit->input.report->estimate;
+  Affine* before = NEW(arena, Affine, model->nbody);
+  int* objects = NEW(arena, int, model->nbody);
+  for (int b = 0; b < model->nbody; b++) {
+    Affine local = load_pose(ROW(model->body_pos, b, 3), ROW(model->body_quat, b, 4));
+    before[b] = b == 0 ? local : compose(before[model->body_parentid[b]], local);
+    objects[b] = -1;
+  }
+  Affine* after = COPY(arena, Affine, before, model->nbody);
+  for (int i = 0; i < fit->count; i++) {
+    int body = fit->input.body_ids[i];
+    before[body] = estimate->bodies[i].pose;
+    after[body] = fit->input.after[i];
+    objects[body] = i;
+  }
+  fit->shapes = shapes_create(arena, model);
+  fit->scene =
+      (FittedScene){&fit->shapes, before, after, objects, fit->count, estimate->world_to_model};
+}
+
+static void draw_view(void* context, int index, Arena* scratch) {
+  const Fit* fit = context;
+  Arena* arena = fit->views[index].arena;
+  Comparison seen =
+      compare_view(arena, scratch, &fit->scene, &fit->input.observation->views[index]);
+  fit->views[index] = (ViewFigures){arena,
+                                    picture_data_url(arena, scratch, seen.observed),
+                                    picture_data_url(arena, scratch, seen.overlay),
+                                    picture_data_url(arena, scratch, seen.error),
+                                    seen.before,
+                                    seen.after};
+}
+
+static double median_error(Arena* arena, const Fit* fit, int object, bool after) {
+  Errors all = {0};
+  for (int v = 0; v < fit->input.observation->view_count; v++) {
+    Errors errors = (after ? fit->views[v].after : fit->views[v].before)[object];
+    for (int i = 0; i < errors.count; i++) PUSH(arena, all, errors.items[i]);
+  }
+  return percentile(all.items, all.count, 0.5);
+}
+
+static Row measure(Arena* arena, const Fit* fit, int index) {
+  const ObjectReport* object = &fit->input.report->objects[index];
+  const EstimatedBody* body = object->body;
+  Row row = {body->hull_count,
+             body->mass.mass,
+             body->fit,
+             body->residual,
+             object->drift,
+             object->forecast,
+             object->penetration,
+             .error_before = median_error(arena, fit, index, false),
+             .error_after = median_error(arena, fit, index, true)};
+  for (int h = 0; h < body->hull_count; h++) {
+    Outline hull = {body->hulls[h].vertices, body->hulls[h].vertex_count};
+    row.moved = greater(row.moved, outline_displacement(hull, body->pose, fit->input.after[index]));
+  }
+  return row;
+}
+
+static void add_verdict(Text* page, const Fit* fit) {
+  const FitReport* report = fit->input.report;
+  page_open(page, fit->input.title, report->at_rest ? STATUS_PASS : STATUS_FAIL,
+            report->at_rest ? "At rest" : "Not at rest");
+  double forecast = 0, misfit = 0;
+  for (int i = 0; i < fit->count; i++) {
+    const ObjectReport* object = &report->objects[i];
+    forecast = greater(forecast, object->forecast);
+    misfit = greater(misfit, object->body->fit);
+    if (!object->reason) continue;
+    page_element(page, "p", "fail",
+                 arena_format(page->arena, "%s: %s", object->name, object->reason));
+  }
+  if (report->at_rest) {
+    page_element(page, "p", NULL,
+                 arena_format(page->arena,
+                              "The largest drift forecast for %g s is %.2g mm, against a limit of "
+                              "%g mm. The worst fit to the observed points is %.2g mm.",
+                              report->settle.horizon, 1000 * forecast,
+                              1000 * report->settle.drift_limit, 1000 * misfit));
+  }
+  text_add(page, "</header>");
+}
+
+static void add_objects(Text* page, const Fit* fit) {
+  page_section(page, "objects", "Objects");
+  table_open(page, WORDS("Object", "Status"), kObjectFields, WORDS("Rests on"));
+  for (int i = 0; i < fit->count; i++) {
+    const ObjectReport* object = &fit->input.report->objects[i];
+    bool rests = strcmp(object->status, "rests") == 0;
+    table_row(page, object->name);
+    table_status(page,
+                 object->reason ? STATUS_FAIL
+                 : rests        ? STATUS_PASS
+                                : STATUS_DOES_NOT_APPLY,
+                 object->status);
+    table_fields(page, kObjectFields, &fit->rows[i]);
+    text_add(page, "<td>");
+    for (int k = 0; k < object->rests_on.count; k++) {
+      const char* name = object->rests_on.items[k];
+      text_add(page, k > 0 ? ", " : "");
+      text_add_html(page, name && strcmp(name, "world") != 0 ? name : "(support)");
+    }
+    text_add(page, "</td>");
+  }
+  table_close(page);
+}
+
+static void add_error_scale(Text* page) {
+  text_add(page, "<div class=\"scale\" style=\"background:linear-gradient(to right");
+  for (int i = 0; i < 3; i++)
+    text_format(page, ",rgb(%d,%d,%d)", kErrorColors[i][0], kErrorColors[i][1], kErrorColors[i][2]);
+  text_format(page,
+              ")\"></div><div class=\"ticks note\"><span>model %g mm nearer</span>"
+              "<span>%g mm farther</span></div>",
+              1000 * kErrorRange, 1000 * kErrorRange);
+}
+
+static void add_view(Text* page, const Fit* fit, int index) {
+  const ViewFigures* view = &fit->views[index];
+  bool has_color = fit->input.observation->views[index].color != NULL;
+  page_section(page, arena_format(page->arena, "view%d", index),
+               arena_format(page->arena, "View %d", index));
+  text_add(page, "<div class=\"figures\">");
+  page_figure(page, view->observed, has_color ? "Observation" : "Observed depth");
+  page_figure(page, view->overlay, "The model over it, after physics");
+  text_add(page, "<div>");
+  page_figure(page, view->error, "Depth error on the objects");
+  add_error_scale(page);
+  text_add(page, "</div></div>");
+}
+
+static Vec3 portrait_direction(const Fit* fit) {
+  const Observation* observation = fit->input.observation;
+  const Estimate* estimate = fit->input.report->estimate;
+  Vec3 eye =
+      observation->view_count ? observation->views[0].camera.pose.offset : observation->viewpoint;
+  Vec3 toward = {0};
+  for (int i = 0; i < fit->count; i++) {
+    const EstimatedBody* body = &estimate->bodies[i];
+    toward = add(toward, sub(transform(body->pose, body->mass.center),
+                             transform(estimate->world_to_model, eye)));
+  }
+  double heading = atan2(toward.y, toward.x) + radians(kOrbit);
+  return vec3(cos(heading), sin(heading), -tan(radians(kElevation)));
+}
+
+static void add_physics(Text* page, const Fit* fit) {
+  page_section(page, "physics", "Before and after physics");
+  bool* framed = NEW(page->arena, bool, fit->input.model->nbody);
+  for (int i = 0; i < fit->count; i++) framed[fit->input.body_ids[i]] = true;
+  page_before_and_after(page, &fit->shapes, fit->scene.before, fit->scene.after, framed,
+                        portrait_direction(fit), fit->input.threads,
+                        fit->input.report->settle.seconds);
+  table_open(page, WORDS("Object"), kPhysicsFields, NULL);
+  for (int i = 0; i < fit->count; i++) {
+    table_row(page, fit->input.report->objects[i].name);
+    table_fields(page, kPhysicsFields, &fit->rows[i]);
+  }
+  table_close(page);
+}
+
+static void add_settings(Text* page, const FitReport* report) {
+  page_section(page, "settings", "Settings");
+  table_open(page, NULL, NULL, NULL);
+  table_setting(page, "atrest", report->version);
+  table_setting(page, "MuJoCo", report->mujoco_version);
+  table_setting(page, "Method", report_method(report));
+  table_amount(page, "Most hulls of an object", report->options.max_hulls, &kCount);
+  table_amount(page, "Cone share", report->options.cone_share, &kRatio);
+  table_amount(page, "Tilt", report->options.tilt, &kDegrees);
+  table_amount(page, "Retries allowed", report->options.retries, &kCount);
+  table_amount(page, "Attempts made", report->attempts, &kCount);
+  table_setting(page, "Textures", report->options.texture ? "yes" : "no");
+  table_setting(page, "Sensors", report->options.sensors ? "yes" : "no");
+  table_setting(page, "Support", report->options.support ? "yes" : "no");
+  table_setting(page, "Host", report->options.host ? report->options.host : "none");
+  table_amount(page, "MuJoCo's step", report->settle.timestep, &kMilliseconds);
+  table_amount(page, "Simulated", report->settle.seconds, &kSeconds);
+  table_amount(page, "Drift forecast for", report->settle.horizon, &kSeconds);
+  table_amount(page, "Drift limit", report->settle.drift_limit, &kMillimetres);
+  table_amount(page, "Penetration limit", report->settle.penetration_limit, &kMillimetres);
+  table_setting(page, "Thinnest hull, of", report->objects[report->thinnest.object].name);
+  table_amount(page, "Its thickness", report->thinnest.thickness, &kMillimetres);
+  table_amount(page, "Its safe step", report->thinnest.safe_step, &kMilliseconds);
+  table_close(page);
+}
+
+const char* report_fit_page(Arena* arena, FitPage page) {
+  Arena* scratch = arena_child(arena);
+  int view_count = page.observation->view_count, count = page.report->estimate->body_count;
+  Fit fit = {.input = page,
+             .views = NEW(scratch, ViewFigures, view_count),
+             .rows = NEW(scratch, Row, count),
+             .count = count};
+  pose_scene(scratch, &fit);
+  for (int v = 0; v < view_count; v++) fit.views[v].arena = arena_child(scratch);
+  parallel_for(page.threads, view_count, draw_view, &fit);
+  for (int i = 0; i < count; i++) fit.rows[i] = measure(scratch, &fit, i);
+
+  Text text = {.arena = scratch};
+  add_verdict(&text, &fit);
+  page_warnings(&text, page.report->warnings.items, page.report->warnings.count);
+  add_objects(&text, &fit);
+  for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
+  add_physics(&text, &fit);
+  add_settings(&text, page.report);
+  page_close(&text);
+  const char* html = text_copy(arena, &text);
+  arena_release(scratch);
+  return html;
+}

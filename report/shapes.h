@@ -1,0 +1,35 @@
+// What is seen of a model, as triangles.
+#ifndef ATREST_REPORT_SHAPES_H_
+#define ATREST_REPORT_SHAPES_H_
+
+#include <mujoco/mujoco.h>
+
+#include "core/arena.h"
+#include "geometry/vec.h"
+
+typedef struct {
+  Vec3 corners[3];     ///< in the body's frame
+  const float* uv[3];  ///< NULL without a texture
+  int geom, body;
+} Facet;
+
+typedef struct {
+  Vec3 color;
+  double emission;
+  int texture;  ///< or -1
+} Paint;
+
+typedef struct {
+  const mjModel* model;
+  LIST(Facet) facets;
+  Paint* paints;  ///< per geom
+  Vec3 up;
+} Shapes;
+
+/// The geoms that MuJoCo shows by default. A body with none of those shows the others.
+Shapes shapes_create(Arena* arena, const mjModel* model);
+
+/// The surface's colour at barycentric `weights`, each channel in [0, 1].
+Vec3 shapes_color(const Shapes* shapes, const Facet* facet, Vec3 weights);
+
+#endif  // ATREST_REPORT_SHAPES_H_

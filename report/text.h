@@ -1,0 +1,30 @@
+// Text that grows.
+#ifndef ATREST_REPORT_TEXT_H_
+#define ATREST_REPORT_TEXT_H_
+
+#include "core/arena.h"
+
+/// Starts as `{.arena = arena}`. Once anything was added, `data` ends in a zero byte.
+typedef struct {
+  Arena* arena;
+  char* data;
+  size_t size, capacity;
+} Text;
+
+void text_add(Text* text, const char* part);
+void text_add_bytes(Text* text, const char* bytes, size_t count);
+void text_format(Text* text, const char* format, ...) __attribute__((format(printf, 2, 3)));
+
+/// So that it stays text in HTML, also in an attribute. NULL adds nothing.
+void text_add_html(Text* text, const char* part);
+
+/// As one cell of a CSV file.
+void text_add_csv(Text* text, const char* part);
+
+/// With control characters replaced, for a terminal.
+void text_add_printable(Text* text, const char* part);
+
+/// A copy in another arena, with no room to spare.
+const char* text_copy(Arena* arena, const Text* text);
+
+#endif  // ATREST_REPORT_TEXT_H_

@@ -1,0 +1,88 @@
+#include "validation/diagnosis.h"
+
+#include "validation/geoms.h"
+
+static const double kMillimetres = 1000;
+// A body floats if it covers this share of the drift limit before anything holds it.
+static const double kFreeShare = 0.5;
+// A motion of the contacts is the cause if it makes up this share of the drift. Those of a body
+// that tips or rolls stay nearly in place.
+static const double kContactShare = 0.4;
+// A body that turns back this often before it has left is shaking, not falling.
+enum { JITTER_REVERSALS = 4 };
+// A contact that throws a body this high, in metres, has blown up, though all numbers are finite.
+static const double kExplosion = 1;
+
+typedef struct {
+  Cause cause;
+  const char* detail;
+} Reason;
+
+static Reason contact_reason(Arena* arena, const mjModel* model, const Evidence* evidence) {
+  const Footing* footing = &evidence->footing;
+  double enough = kContactShare * evidence->drift;
+  const char* bearer = geom_label(arena, model, footing->bearer);
+  if (footing->sink > enough && footing->sink > footing->slip) {
+    return (Reason){CAUSE_SINKS,
+                    arena_format(arena, "its contact with %s is too soft for the load", bearer)};
+  }
+  if (footing->slip > enough) {
+    return (Reason){CAUSE_SLIPS, arena_format(arena, "friction %.3g does not hold it on %s",
+                                              footing->friction, bearer)};
+  }
+  return (Reason){CAUSE_TIPS, arena_format(arena, "it tips or rolls on %s", bearer)};
+}
+
+static Reason drift_reason(Arena* arena, const Subject* subject, const Evidence* evidence) {
+  const ValidateOptions* options = &subject->options;
+  const Footing* footing = &evidence->footing;
+  if (evidence->first_speed > options->stop_speed) {
+    return (Reason){CAUSE_STARTS_MOVING,
+                    arena_format(arena, "the start gives it %.3g m/s", evidence->first_speed)};
+  }
+  if (evidence->free_fall > kFreeShare * options->drift_limit)
+    return (Reason){CAUSE_FLOATS, "nothing holds it at the start"};
+  if (footing->carried > footing->slip && footing->carried > kContactShare * evidence->drift) {
+    return (Reason){CAUSE_PUSHED, arena_format(arena, "%s moves, and takes it along",
+                                               geom_label(arena, &subject->model, footing->mover))};
+  }
+  if (evidence->rise > kExplosion)
+    return (Reason){CAUSE_DIVERGES, "it is flung away; soften its contacts or shorten the step"};
+  if (evidence->rise > options->energy_limit || evidence->reversals >= JITTER_REVERSALS)
+    return (Reason){CAUSE_JITTERS, "it shakes or hops; damp its contacts or shorten the step"};
+  if (footing->load == 0) return (Reason){CAUSE_FLOATS, "no contact holds it"};
+  return contact_reason(arena, &subject->model, evidence);
+}
+
+static const char* depth_text(Arena* arena, const Subject* subject, Overlap overlap) {
+  return arena_format(arena, "it lies %.3g mm deep in %s", kMillimetres * overlap.depth,
+                      geom_label(arena, &subject->model, overlap.geom));
+}
+
+Check diagnose(Arena* arena, const Subject* subject, const FreeBody* body, const Evidence* evidence,
+               const SettleFigures* figures, double seconds) {
+  if (evidence->first.depth > subject->options.penetration_limit) {
+    return check_failed(body->name, CAUSE_STARTS_OVERLAPPING, 0,
+                        depth_text(arena, subject, evidence->first));
+  }
+  if (!isnan(evidence->left_at)) {
+    Reason reason = drift_reason(arena, subject, evidence);
+    bool far = figures->drift >= 1;
+    return check_failed(body->name, reason.cause, evidence->left_at,
+                        arena_format(arena, "%s; it moves %.*f %s and turns %.1f°", reason.detail,
+                                     far ? 1 : 2, figures->drift * (far ? 1 : kMillimetres),
+                                     far ? "m" : "mm", figures->rotation / radians(1)));
+  }
+  if (!isnan(evidence->sank_at)) {
+    return check_failed(body->name, CAUSE_SINKS, evidence->sank_at,
+                        depth_text(arena, subject, evidence->deepest));
+  }
+  if (figures->jitter > subject->options.stop_speed) {
+    return check_failed(
+        body->name, CAUSE_JITTERS, seconds / 2,
+        arena_format(arena,
+                     "it shakes in place at %.3g mm/s; damp its contacts or shorten the step",
+                     kMillimetres * figures->jitter));
+  }
+  return check_passed(body->name, NULL);
+}

@@ -1,0 +1,30 @@
+// Questions about a model's geoms and bodies.
+#ifndef ATREST_VALIDATION_GEOMS_H_
+#define ATREST_VALIDATION_GEOMS_H_
+
+#include <mujoco/mujoco.h>
+
+#include "core/arena.h"
+#include "geometry/vec.h"
+
+/// By its masks, or as part of an explicit pair.
+bool geom_collides(const mjModel* model, int geom);
+
+/// A point of the geom's convex hull that lies farthest along the unit vector `direction`. Both
+/// are in the geom's frame.
+Vec3 geom_farthest(const mjModel* model, int geom, Vec3 direction);
+
+/// The geom's least width.
+double geom_thickness(const mjModel* model, int geom);
+
+/// In the world. `data` holds the result of mj_kinematics.
+Affine geom_pose(const mjData* data, int geom);
+Affine body_pose(const mjData* data, int body);
+
+/// Its name, or "body 3" if it has none.
+const char* body_label(Arena* arena, const mjModel* model, int body);
+
+/// For a sentence: its body's name in quotes, or its own if it belongs to the world.
+const char* geom_label(Arena* arena, const mjModel* model, int geom);
+
+#endif  // ATREST_VALIDATION_GEOMS_H_

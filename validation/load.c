@@ -1,0 +1,75 @@
+#include "validation/load.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "simulator/simulator.h"
+
+typedef struct {
+  Arena *arena, *scratch;
+  const char *path, *xml;  // one of the two
+  Loaded* loaded;
+  char refusal[1024];
+} Load;
+
+static bool has_extension(const char* path, const char* extension) {
+  const char* dot = strrchr(path, '.');
+  return dot && strcasecmp(dot, extension) == 0;
+}
+
+static void load(void* context) {
+  Load* job = context;
+  if (job->path && has_extension(job->path, ".mjb")) {
+    job->loaded->model = own_model(job->arena, mj_loadModel(job->path, NULL));
+    (void)snprintf(job->refusal, sizeof job->refusal, "it is not an MJB file of MuJoCo %s",
+                   mj_versionString());
+    return;
+  }
+  mjSpec* spec = job->path ? mj_parseXML(job->path, NULL, job->refusal, sizeof job->refusal)
+                           : mj_parseXMLString(job->xml, NULL, job->refusal, sizeof job->refusal);
+  if (!own_spec(job->scratch, spec)) return;
+  spec->compiler.usethread = false;  // its threads would be beyond simulator_call
+  job->loaded->model = own_model(job->arena, mj_compile(spec, NULL));
+  (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
+  for (int i = 0; i < mjs_numWarnings(spec); i++) {
+    const char* warning = arena_format(job->arena, "MuJoCo: %s", mjs_getWarning(spec, i));
+    PUSH(job->arena, job->loaded->warnings, warning);
+  }
+}
+
+static bool run_load(Load* job, Error* error) {
+  *job->loaded = (Loaded){0};
+  job->scratch = arena_child(job->arena);
+  bool finished = simulator_call(load, job, error);
+  arena_release(job->scratch);
+  if (!finished) {
+    error->kind = ERROR_INPUT;
+    return false;
+  }
+  if (job->loaded->model) return true;
+  size_t length = strlen(job->refusal);
+  while (length > 0 && job->refusal[length - 1] == '\n') length--;
+  return FAIL(error, ERROR_INPUT, "MuJoCo cannot load it: %.*s", (int)length, job->refusal);
+}
+
+bool load_file(Arena* arena, const char* path, Loaded* loaded, Error* error) {
+  struct stat status;
+  if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
+    char cause[256] = "unknown error";
+    (void)strerror_r(errno, cause, sizeof cause);
+    return FAIL(error, ERROR_INPUT, "cannot read: %s", cause);
+  }
+  if (!S_ISREG(status.st_mode))
+    return FAIL(error, ERROR_INPUT, "is not a file; name a model, such as scene.xml");
+  if (has_extension(path, ".json"))
+    return FAIL(error, ERROR_INPUT, "is not a model; fit a manifest first, and name its scene.xml");
+  return run_load(&(Load){.arena = arena, .path = path, .loaded = loaded}, error);
+}
+
+bool load_text(Arena* arena, const char* xml, Loaded* loaded, Error* error) {
+  return run_load(&(Load){.arena = arena, .xml = xml, .loaded = loaded}, error);
+}

@@ -1,0 +1,21 @@
+// Reading the model under test.
+#ifndef ATREST_VALIDATION_LOAD_H_
+#define ATREST_VALIDATION_LOAD_H_
+
+#include <mujoco/mujoco.h>
+
+#include "core/arena.h"
+#include "core/error.h"
+
+typedef struct {
+  const mjModel* model;
+  LIST(const char*) warnings;  ///< from MuJoCo's compiler
+} Loaded;
+
+/// An MJB file by its extension, and otherwise MJCF or URDF. The error does not repeat the path.
+bool load_file(Arena* arena, const char* path, Loaded* loaded, Error* error);
+
+/// From the text of an MJCF that needs no other file.
+bool load_text(Arena* arena, const char* xml, Loaded* loaded, Error* error);
+
+#endif  // ATREST_VALIDATION_LOAD_H_

@@ -1,0 +1,45 @@
+// One simulation of a subject, sample by sample.
+#ifndef ATREST_VALIDATION_RUN_H_
+#define ATREST_VALIDATION_RUN_H_
+
+#include "validation/subject.h"
+
+/// Between calls, all that MuJoCo derives from the state is up to date, unless the run broke down.
+typedef struct {
+  const Subject* subject;
+  mjModel model;  ///< the subject's, to be changed before run_start
+  mjData* data;
+  int substeps;
+  int updates;          ///< calls of mj_step so far
+  bool touched;         ///< there was a contact in some step of the last sample
+  char breakdown[256];  ///< MuJoCo's warning or error; empty while all is well
+  int culprit;          ///< the body that the warning points to, or -1
+} Run;
+
+void run_prepare(Run* run, const Subject* subject);
+
+// Each of these is false once the run has broken down.
+
+bool run_start(Arena* arena, Run* run);
+/// To be called after the state was changed by hand.
+bool run_refresh(Run* run);
+/// Takes `substeps` steps.
+bool run_advance(Run* run);
+
+double run_time(const Run* run);
+
+/// The failure of a run that broke down, under the given name.
+Check run_failure(Arena* arena, const Run* run, const char* name);
+
+typedef struct {
+  Vec3 center, velocity;  ///< of the centre of mass
+  Vec3 spin;
+  double kinetic_energy, potential_energy;
+} Motion;
+
+Motion run_motion(const Run* run, const FreeBody* body);
+
+/// The size of the net force and torque on a body, in its weights; NAN without gravity.
+double run_residual(const Run* run, const FreeBody* body);
+
+#endif  // ATREST_VALIDATION_RUN_H_

@@ -1,0 +1,169 @@
+// Settle: does the scene stay where it starts, and how much tilt does it take to move it?
+#include "validation/geoms.h"
+#include "validation/suites.h"
+#include "validation/watch.h"
+
+#include "simulator/convert.h"
+
+// Gravity is tilted by each of these degrees in turn, four ways, for this many seconds.
+static const double kTilts[] = {1, 2, 5, 10, 20};
+static const double kTiltSeconds = 1;
+enum { TILT_COUNT = sizeof kTilts / sizeof *kTilts, TILT_WAYS = 4 };
+
+typedef struct {
+  const Subject* subject;
+  double angle;
+  double* drifts;  // per way, then per body
+} Tilting;
+
+static void tilt_one_way(const void* context, int way, Arena* arena, Arena* scratch, Case* unused) {
+  (void)arena, (void)unused;
+  const Tilting* tilting = context;
+  const Subject* subject = tilting->subject;
+  Vec3 axis = scale(column(frame_around(subject->up), way % 2), way < 2 ? 1 : -1);
+  Mat3 turn = rotation_from_vector(scale(axis, tilting->angle));
+  WatchPlan plan = watch_plan(subject, kTiltSeconds);
+  store_vec(plan.physics.gravity, mat_apply(turn, load_vec(plan.physics.gravity)));
+  Watched watched;
+  watch_scene(scratch, scratch, subject, &plan, &watched, NULL);
+  for (int i = 0; i < subject->body_count; i++) {
+    tilting->drifts[way * subject->body_count + i] =
+        watched.fault.cause == CAUSE_DIVERGES ? INFINITY
+                                              : watched.bodies.items[i].figures.settle.drift;
+  }
+}
+
+// The next larger of the usual tilts and the one that is asked for; INFINITY after the last.
+static double next_tilt(double angle, double limit) {
+  double next = limit > angle ? limit : INFINITY;
+  for (int i = 0; i < TILT_COUNT; i++) {
+    if (radians(kTilts[i]) > angle) next = lesser(next, radians(kTilts[i]));
+  }
+  return next;
+}
+
+// Raises the tilt of each body at rest for as long as it survives.
+static bool find_tilts(Arena* arena, const Subject* subject, Cases bodies, Error* error) {
+  int standing = 0;
+  for (int i = 0; i < bodies.count; i++) {
+    if (bodies.items[i].check.status != STATUS_PASS) continue;
+    bodies.items[i].figures.settle.tilt = 0;
+    standing++;
+  }
+  Tilting tilting = {subject, 0, NEW(arena, double, TILT_WAYS* bodies.count)};
+  Subject quiet = *subject;
+  quiet.options.progress = (Progress){0};
+  while (standing > 0) {
+    double survived = tilting.angle;
+    tilting.angle = next_tilt(survived, subject->options.tilt_limit);
+    if (isinf(tilting.angle)) break;
+    if (!progress_report(subject->options.progress, "settle", 1, error)) return false;
+    subject_run_cases(arena, &quiet, SUITE_SETTLE, tilt_one_way, &tilting,
+                      cases_create(arena, TILT_WAYS), error);
+    standing = 0;
+    for (int i = 0; i < bodies.count; i++) {
+      double* tilt = &bodies.items[i].figures.settle.tilt;
+      bool stands = *tilt == survived;
+      for (int way = 0; way < TILT_WAYS; way++)
+        stands &= tilting.drifts[way * bodies.count + i] <= subject->options.drift_limit;
+      if (stands) *tilt = tilting.angle;
+      standing += stands;
+    }
+  }
+  return true;
+}
+
+// The settle figures at their worst over the bodies.
+static SettleFigures worst_figures(Cases bodies) {
+  SettleFigures worst = {.tilt = NAN};
+  for (int i = 0; i < bodies.count; i++) {
+    const SettleFigures* figures = &bodies.items[i].figures.settle;
+    worst.drift = greater(worst.drift, figures->drift);
+    worst.penetration = greater(worst.penetration, figures->penetration);
+    worst.jitter = greater(worst.jitter, figures->jitter);
+    worst.tilt = fmin(worst.tilt, figures->tilt);
+  }
+  return worst;
+}
+
+// A gate is reached only through those before it.
+static void add_gate(Arena* arena, Checks* gates, const char* name, bool holds,
+                     const char* detail) {
+  Check gate = {name, holds ? STATUS_PASS : STATUS_FAIL, CAUSE_NONE, NAN, detail};
+  if (gates->count > 0 && gates->items[gates->count - 1].status != STATUS_PASS)
+    gate = check_skipped(name, "an earlier gate failed");
+  PUSH(arena, *gates, gate);
+}
+
+static void add_gates(Arena* arena, const ValidateOptions* options, const Watched* watched,
+                      Checks* gates) {
+  SettleFigures worst = worst_figures(watched->bodies);
+  const struct {
+    const char *name, *unit;
+    double value, limit;
+  } limits[] = {{"penetration", "mm", worst.penetration, options->penetration_limit},
+                {"drift", "mm", worst.drift, options->drift_limit},
+                {"jitter", "mm/s", worst.jitter, options->stop_speed},
+                {"energy", "mm of height gained", watched->energy_gain, options->energy_limit}};
+  bool finite = watched->fault.cause != CAUSE_DIVERGES;
+  add_gate(arena, gates, "finite", finite,
+           finite ? "no warning from MuJoCo" : watched->fault.detail);
+  for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+    add_gate(arena, gates, limits[i].name, limits[i].value <= limits[i].limit,
+             arena_format(arena, "%.3g %s; the limit is %g", 1000 * limits[i].value, limits[i].unit,
+                          1000 * limits[i].limit));
+  }
+  if (options->tilt_limit > 0) {
+    add_gate(arena, gates, "tilt", worst.tilt >= options->tilt_limit,
+             arena_format(arena, "all bodies survive %g°; the limit is %g°",
+                          worst.tilt / radians(1), options->tilt_limit / radians(1)));
+  }
+  PUSH(arena, *gates, check_skipped("fit", "a model holds no observation to compare with"));
+}
+
+static void fail_the_unsteady(Arena* arena, double limit, Cases bodies) {
+  for (int i = 0; i < bodies.count; i++) {
+    Case* body = &bodies.items[i];
+    if (!(body->figures.settle.tilt < limit)) continue;
+    double angle = next_tilt(body->figures.settle.tilt, limit) / radians(1);
+    body->check = check_failed(body->check.name, CAUSE_UNSTEADY, kTiltSeconds,
+                               arena_format(arena, "it moves once gravity tilts by %g°", angle));
+  }
+}
+
+// A fault of the scene is listed unless a body's own failure already tells it.
+static bool needs_listing(const Watched* watched) {
+  if (watched_failure(watched) != &watched->fault) return false;
+  for (int i = 0; i < watched->bodies.count; i++) {
+    Check check = watched->bodies.items[i].check;
+    if (check.cause == CAUSE_DIVERGES && check.time == watched->fault.time) return false;
+  }
+  return true;
+}
+
+bool settle_suite(Arena* arena, const Subject* subject, Validation* validation, Error* error) {
+  SuiteResult* suite = &validation->suites[SUITE_SETTLE];
+  WatchPlan plan = watch_plan(subject, suite->seconds);
+  plan.keeps_bodies = true;
+  plan.progress = subject->options.progress;
+  Watched watched;
+  Arena* scratch = arena_child(arena);
+  if (!watch_scene(arena, scratch, subject, &plan, &watched, error)) return false;
+  arena_release(scratch);
+  if (needs_listing(&watched)) suite_add_failure(arena, suite, watched.fault);
+  if (!find_tilts(arena, subject, watched.bodies, error)) return false;
+  fail_the_unsteady(arena, subject->options.tilt_limit, watched.bodies);
+
+  validation->before = NEW(arena, Affine, subject->model.nbody);
+  for (int b = 0; b < subject->model.nbody; b++)
+    validation->before[b] = body_pose(subject->start, b);
+  validation->after = watched.after;
+  suite->cases = watched.bodies;
+  add_gates(arena, &subject->options, &watched, &suite->gates);
+  suite->note = watched.fault.cause == CAUSE_DIVERGES
+                    ? arena_format(arena, "the run broke down at %g s", watched.fault.time)
+                    : arena_format(arena, "largest drift %.3g mm in %g s",
+                                   1000 * worst_figures(watched.bodies).drift, suite->seconds);
+  suite_conclude(arena, suite);
+  return true;
+}

@@ -1,0 +1,49 @@
+// The model under test: its free bodies, its start and its clock.
+#ifndef ATREST_VALIDATION_SUBJECT_H_
+#define ATREST_VALIDATION_SUBJECT_H_
+
+#include "validation/outline.h"
+#include "validation/results.h"
+
+/// A body with a free joint, and all that hangs from it.
+typedef struct {
+  const char* name;
+  int id, qpos, dof;
+  bool jointed;  ///< it has more joints than the free one
+  double mass;
+  Outline outline;
+  double radius;  ///< the farthest that the outline lies from the centre of mass
+} FreeBody;
+
+typedef struct {
+  mjModel model;            ///< shares the caller's arrays, but has its own options
+  ValidateOptions options;  ///< with `dt` and `substeps` filled in
+  int key;                  ///< the keyframe to start from, or -1
+  const mjData* start;      ///< with its kinematics
+  Vec3 up;
+  double gravity;  ///< m/s²
+  FreeBody* bodies;
+  int body_count;
+  int* slots;  ///< per body of the model: the free body that it belongs to, or -1
+} Subject;
+
+bool subject_create(Arena* arena, const mjModel* model, ValidateOptions options, Subject* subject,
+                    Error* error);
+
+/// A new state at the subject's start. To be called inside simulator_call.
+mjData* subject_start(Arena* arena, const Subject* subject);
+
+/// The whole number of sampling steps, at least one, that comes nearest to `seconds`.
+int subject_samples(const Subject* subject, double seconds);
+
+/// Fills in one case, whose memory is `arena`.
+typedef void (*CaseTask)(const void* context, int index, Arena* arena, Arena* scratch,
+                         Case* result);
+
+/// Runs the cases in parallel; false if the caller cancels.
+bool subject_run_cases(Arena* arena, const Subject* subject, Suite suite, CaseTask task,
+                       const void* context, Cases cases, Error* error);
+
+const char* integrator_name(int integrator);
+
+#endif  // ATREST_VALIDATION_SUBJECT_H_
