@@ -1,0 +1,41 @@
+"""From RGB-D views of a cluttered table to a MuJoCo scene that stays at rest.
+
+Importing this package registers the decoder for manifests and the sensor "atrest.rest" with MuJoCo.
+Units are metres, kilograms, seconds and radians.
+"""
+
+from ._attach import attach
+from ._batch import batch
+from ._errors import AtrestError, AtrestWarning, CancelledError, InputError, OutputError
+from ._fit import Result, fit
+from ._library import LIBRARY_PATH, VERSION
+from ._options import FitOptions, ValidateOptions
+from ._scene import Object, Scene, View
+from ._sensor import Reading, read_sensor
+from ._summary import Outcome
+from ._validate import Validation, validate
+
+__version__ = VERSION
+
+__all__ = [
+  "LIBRARY_PATH",
+  "AtrestError",
+  "AtrestWarning",
+  "CancelledError",
+  "FitOptions",
+  "InputError",
+  "Object",
+  "Outcome",
+  "OutputError",
+  "Reading",
+  "Result",
+  "Scene",
+  "ValidateOptions",
+  "Validation",
+  "View",
+  "attach",
+  "batch",
+  "fit",
+  "read_sensor",
+  "validate",
+]

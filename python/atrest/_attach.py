@@ -1,0 +1,35 @@
+"""Putting a scene beside a robot."""
+
+import mujoco
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._errors import InputError
+from ._fit import Result
+from ._library import call, encode, library
+from ._scene import as_array
+
+
+def attach(
+  host: mujoco.MjSpec,
+  scene: Result | mujoco.MjSpec,
+  *,
+  prefix: str = "obs/",
+  pose: ArrayLike | None = None,
+) -> None:
+  """Attaches a copy of a scene to the host's world, with `prefix` before its names.
+
+  The host's keyframes are extended, so that each leaves the scene's bodies where they are. `pose`
+  is the rigid 4x4 map from the scene's frame to the host's.
+  """
+  spec = scene.spec if isinstance(scene, Result) else scene
+  for name, value in (("host", host), ("scene", spec)):
+    if not isinstance(value, mujoco.MjSpec):
+      raise TypeError(f"{name} is a {type(value).__name__}; load it with mujoco.MjSpec.from_file")
+  matrix = as_array("pose", np.eye(4) if pose is None else pose, np.float64, (4, 4))
+  ours, theirs = dict(spec.assets), dict(host.assets)
+  for path, data in ours.items():
+    if theirs.get(path, data) != data:
+      raise InputError(f"the host and the scene have different assets named {path!r}; rename one")
+  call(library.atrest_attach, host._address, spec._address, encode(prefix), matrix.ctypes.data)
+  host.assets = theirs | ours

@@ -1,0 +1,90 @@
+"""Fitting one scene."""
+
+import json
+import warnings
+from ctypes import byref, c_bool, string_at
+from functools import cached_property
+from typing import Any, Unpack
+
+import mujoco
+
+from ._errors import AtrestWarning
+from ._handle import Handle
+from ._library import PathLike, call, encode, library
+from ._options import FitOptions, fit_struct
+from ._relay import Progress, Relay
+from ._scene import Scene, SceneStruct, View
+
+
+class Result(Handle):
+  """A fitted scene, as `fit` returns it."""
+
+  def __init__(self) -> None:
+    super().__init__(library.atrest_result_free)
+
+  @property
+  def at_rest(self) -> bool:
+    """Whether every free object rests. If not, the report says which does not, and why."""
+    return bool(library.atrest_result_at_rest(self._pointer))
+
+  @cached_property
+  def report(self) -> dict[str, Any]:
+    """The contents of report.json."""
+    return dict(json.loads(library.atrest_result_report(self._pointer)))
+
+  @cached_property
+  def files(self) -> dict[str, bytes]:
+    """What `save` writes, by path within the folder."""
+    count = library.atrest_result_file_count(self._pointer)
+    files = (library.atrest_result_file(self._pointer, i).contents for i in range(count))
+    return {file.path.decode(): string_at(file.data, file.size) for file in files}
+
+  @cached_property
+  def spec(self) -> mujoco.MjSpec:
+    """The model, with its files in `spec.assets`. Changes to it do not reach `save`."""
+    assets = {path: data for path, data in self.files.items() if path.startswith("assets/")}
+    return mujoco.MjSpec.from_string(self.files["scene.xml"].decode(), assets=assets)
+
+  def save(self, folder: PathLike) -> None:
+    """Writes what `atrest fit` does, whole or not at all. It replaces an earlier result."""
+    call(library.atrest_result_save, self._pointer, encode(folder))
+
+  def __repr__(self) -> str:
+    return f"<atrest.Result: {len(self.report['objects'])} objects, at_rest={self.at_rest}>"
+
+
+def fit(
+  source: PathLike | Scene | View,
+  *,
+  progress: Progress | None = None,
+  **options: Unpack[FitOptions],
+) -> Result:
+  """Fits the scene of a manifest or of arrays, and tests it in MuJoCo.
+
+  `progress(step, fraction)` runs on the calling thread, and cancels by returning False or raising.
+  """
+  if isinstance(source, View):
+    source = Scene([source])
+  result = Result()
+  struct = fit_struct(options, None if isinstance(source, Scene) else source)
+  with Relay(progress) as relay:
+    struct.progress, struct.warning = relay.on_progress, relay.on_warning
+    if isinstance(source, Scene):
+      scene = SceneStruct(source)
+      call(library.atrest_fit_scene, byref(scene.struct), byref(struct), byref(result._pointer))
+    else:
+      call(library.atrest_fit_file, encode(source), byref(struct), byref(result._pointer))
+  for message in relay.warnings:
+    warnings.warn(message, AtrestWarning, stacklevel=2)
+  return result
+
+
+def fit_into(manifest: PathLike, folder: PathLike, options: FitOptions) -> tuple[Result, bool]:
+  """Fits and saves, unless the folder holds this result already. Also tells whether it did."""
+  result, reused = Result(), c_bool()
+  struct = fit_struct(options, manifest)
+  with Relay(None) as relay:
+    struct.progress = relay.on_progress
+    paths = encode(manifest), encode(folder)
+    call(library.atrest_fit_into, *paths, byref(struct), byref(result._pointer), byref(reused))
+  return result, reused.value

@@ -1,0 +1,87 @@
+"""The structs of atrest.h, under its names."""
+
+from ctypes import (
+  CFUNCTYPE,
+  Structure,
+  c_bool,
+  c_char,
+  c_char_p,
+  c_double,
+  c_int,
+  c_size_t,
+  c_void_p,
+)
+
+ProgressCallback = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_double)
+WarningCallback = CFUNCTYPE(None, c_void_p, c_char_p)
+FoundCallback = CFUNCTYPE(None, c_void_p, c_char_p, c_char_p)
+
+
+def _each(kind: type, names: str) -> list[tuple[str, type]]:
+  return [(name, kind) for name in names.split()]
+
+
+class AtrestError(Structure):
+  _fields_ = (("message", c_char * 2048),)
+
+
+class AtrestFile(Structure):
+  _fields_ = (("path", c_char_p), ("data", c_void_p), ("size", c_size_t))
+
+
+class AtrestOptions(Structure):
+  _fields_ = (
+    ("size", c_size_t),
+    ("progress", ProgressCallback),
+    ("warning", WarningCallback),
+    ("user", c_void_p),
+    *_each(c_int, "threads max_hulls"),
+    *_each(c_double, "cone_share tilt"),
+    *_each(c_int, "retries reserved"),
+    *_each(c_char_p, "host prefix cache"),
+    ("method", c_int),
+    *_each(c_bool, "texture sensors support object_models html manifest_options"),
+    ("reserved_bytes", c_char * 6),
+  )
+
+
+class AtrestView(Structure):
+  _fields_ = (
+    ("size", c_size_t),
+    *_each(c_void_p, "depth mask color camera_to_world"),
+    *_each(c_double, "fx fy cx cy"),
+    *_each(c_int, "width height"),
+  )
+
+
+class AtrestPrior(Structure):
+  _fields_ = (
+    ("size", c_size_t),
+    *_each(c_char_p, "name mesh_file"),
+    *_each(c_void_p, "vertices triangles pose"),
+    *_each(c_double, "mesh_unit friction mass density"),
+    *_each(c_int, "vertex_count triangle_count mask_id"),
+    *_each(c_bool, "is_static is_exact"),
+    ("reserved", c_char * 2),
+  )
+
+
+class AtrestScene(Structure):
+  _fields_ = (
+    ("size", c_size_t),
+    *_each(c_void_p, "views objects ignored_ids support_plane gravity"),
+    ("support_friction", c_double),
+    *_each(c_int, "view_count object_count ignored_count reserved"),
+  )
+
+
+class AtrestValidateOptions(Structure):
+  _fields_ = (
+    ("size", c_size_t),
+    ("progress", ProgressCallback),
+    ("user", c_void_p),
+    *_each(c_char_p, "suites keyframe"),
+    *_each(c_double, "dt seconds drift_limit penetration_limit energy_limit tilt_limit"),
+    *_each(c_double, "drop_height slide_speed stop_speed stop_window"),
+    *_each(c_int, "substeps threads"),
+  )

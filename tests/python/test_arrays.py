@@ -1,0 +1,88 @@
+import runpy
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import atrest
+from programs import EXAMPLES
+
+EXAMPLE = runpy.run_path(str(EXAMPLES / "python/from_arrays.py"))
+VIEW, OBJECTS = EXAMPLE["observe"](), EXAMPLE["guess_objects"]()
+
+
+def fit(view=VIEW, objects=OBJECTS, **fields):
+  return atrest.fit(atrest.Scene([view], objects, **fields), html=False)
+
+
+def test_the_boxes_are_found():
+  result = fit()
+  assert result.at_rest
+  assert [item["rests_on"] for item in result.report["objects"]] == [["world"], ["crate"]]
+  for item, (middle, _) in zip(result.report["objects"], EXAMPLE["BOXES"].values(), strict=True):
+    center = np.reshape(item["pose"], (4, 4)) @ [*item["center_of_mass"], 1]
+    assert center[:3] == pytest.approx(middle, abs=0.005)
+
+
+def test_the_form_of_the_arrays_does_not_matter():
+  millimetres = np.round(1000 * VIEW.depth).astype(np.uint16)
+  millimetres[0, :9] = 65535
+  metres = np.where(millimetres == 65535, np.nan, millimetres * 0.001)
+  other = replace(
+    VIEW,
+    depth=np.asfortranarray(metres),
+    mask=VIEW.mask.astype(">i2"),
+    intrinsics=(400, 400, 159.5, 119.5),
+  )
+  assert fit(other).files["scene.xml"] == fit(replace(VIEW, depth=millimetres)).files["scene.xml"]
+
+
+def test_given_properties_are_kept():
+  objects = [replace(OBJECTS[0], static=True), replace(OBJECTS[1], mass=0.3, friction=0.4)]
+  model = fit(objects=objects, support_friction=0, gravity=(0, 0, -3)).spec.compile()
+  assert model.nq == 7
+  assert model.body("block").mass == pytest.approx([0.3])
+  assert model.geom("block_hull0").friction[0] == pytest.approx(0.4)
+  assert model.geom("support").friction[0] < 1e-4
+  assert model.opt.gravity == pytest.approx([0, 0, -3])
+
+
+def test_a_view_alone_is_enough():
+  result = atrest.fit(VIEW, html=False)
+  assert result.at_rest
+  assert len(result.report["objects"]) == 2
+
+
+@pytest.mark.parametrize(
+  ("fields", "message"),
+  [
+    ({"depth": VIEW.depth[..., None]}, r"views\[0\].depth has the shape"),
+    ({"depth": VIEW.depth.astype(str)}, "give numbers"),
+    ({"depth_unit": 0}, "depth_unit"),
+    ({"mask": VIEW.mask.T}, "give 240 by 320"),
+    ({"mask": VIEW.mask - 1}, "integers from 0 to 65535"),
+    ({"mask": VIEW.mask / 2}, "integers"),
+    ({"color": np.zeros((240, 320, 4), np.uint8)}, "by 3"),
+    ({"intrinsics": VIEW.intrinsics.T}, "transposed"),
+    ({"camera_to_world": VIEW.camera_to_world.T}, "transposed"),
+  ],
+)
+def test_a_bad_view_is_named(fields, message):
+  with pytest.raises(atrest.InputError, match=message):
+    fit(replace(VIEW, **fields))
+
+
+@pytest.mark.parametrize(
+  ("fields", "message"),
+  [
+    ({"mass": 0}, r"objects\[0\].mass"),
+    ({"pose": np.eye(3)}, "4 by 4"),
+    ({"mesh": (np.eye(3), [[0, 1, 9]])}, "crate"),
+    ({"mesh": (np.zeros((0, 3)), np.zeros((0, 3)))}, "crate"),
+    ({"mesh": "missing.obj"}, "missing.obj"),
+    ({"mask_id": 9}, "crate"),
+  ],
+)
+def test_a_bad_object_is_named(fields, message):
+  with pytest.raises(atrest.InputError, match=message):
+    fit(objects=[replace(OBJECTS[0], **fields), OBJECTS[1]])

@@ -1,0 +1,99 @@
+"""The scene inside other models: attaching, the sensor, the decoder and validation."""
+
+import mujoco
+import numpy as np
+import pytest
+
+import atrest
+from programs import GRIPPER
+
+
+@pytest.fixture(scope="module")
+def result(tower):
+  return atrest.fit(tower, sensors=True)
+
+
+def shifted(x):
+  pose = np.eye(4)
+  pose[0, 3] = x
+  return pose
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_of_two_scenes_in_a_host_is_pushed(result):
+  host = mujoco.MjSpec.from_file(str(GRIPPER))
+  atrest.attach(host, result, prefix="left/", pose=shifted(-2))
+  atrest.attach(host, result.spec, prefix="right/", pose=shifted(2))
+  model = host.compile()
+  data = mujoco.MjData(model)
+  mujoco.mj_resetDataKeyframe(model, data, model.key("home").id)
+  mujoco.mj_step(model, data, nstep=500)
+  readings = [atrest.read_sensor(data, sensor) for sensor in range(model.nsensor)]
+  assert [r.at_rest and r.drift < 1e-3 for r in readings] == [True] * 4
+
+  name = result.report["objects"][-1]["name"]
+  data.body(f"left/{name}").xfrc_applied[2] = 2 * 9.81 * model.body(f"left/{name}").mass[0]
+  mujoco.mj_step(model, data, nstep=50)
+  pushed = atrest.read_sensor(data, f"left/{name}_rest")
+  assert not pushed.at_rest
+  assert pushed.drift > 0.04
+  assert pushed.force == pytest.approx([0, 0, 1], abs=1e-6)
+  assert atrest.read_sensor(data, f"right/{name}_rest").at_rest
+
+
+def test_a_combined_model_can_be_saved(result):
+  host = mujoco.MjSpec.from_file(str(GRIPPER))
+  atrest.attach(host, result)
+  host.to_zip("./both.zip")
+  model = mujoco.MjSpec.from_zip("both.zip").compile()
+  assert model.key("home").qpos[5:] == pytest.approx(model.qpos0[5:], abs=1e-5)
+
+
+def test_a_saved_scene_attaches(result):
+  result.save("out")
+  host = mujoco.MjSpec.from_file(str(GRIPPER))
+  atrest.attach(host, mujoco.MjSpec.from_file("out/scene.xml"))
+  assert host.compile().nq == 5 + 14
+
+
+def test_attach_refuses_what_would_break_the_host(result):
+  host = mujoco.MjSpec.from_file(str(GRIPPER))
+  atrest.attach(host, result)
+  with pytest.raises(atrest.InputError, match="another prefix"):
+    atrest.attach(host, result)
+  with pytest.raises(atrest.InputError, match="pose"):
+    atrest.attach(host, result, prefix="b/", pose=shifted(1).T)
+  with pytest.raises(TypeError, match="MjModel"):
+    atrest.attach(host.compile(), result)
+  host.assets = dict.fromkeys(host.assets, b"other")
+  with pytest.raises(atrest.InputError, match="different assets"):
+    atrest.attach(host, result, prefix="b/")
+
+
+def test_importing_registers_the_decoder(tower):
+  wrapper = f"""<mujoco><asset><model name="scene" file="{tower}"/></asset>
+    <worldbody><attach model="scene" prefix="obs/"/></worldbody></mujoco>"""
+  assert mujoco.MjSpec.from_file(str(tower)).compile().nq == 14
+  assert mujoco.MjModel.from_xml_string(wrapper).geom("obs/support").bodyid == 0
+
+
+def test_validate_takes_each_form_of_model(result, tmp_path):
+  result.save("out")
+  for model in (result, result.spec, result.spec.compile(), tmp_path / "out/scene.xml"):
+    validation = atrest.validate(model, suites=["settle"], seconds=0.5)
+    assert validation.passed
+    assert validation.report["passed"]
+  validation.save("checked")
+  assert (tmp_path / "checked/settle.csv").exists()
+
+
+def test_validate_names_a_body_that_falls():
+  model = mujoco.MjModel.from_xml_string(
+    """<mujoco><worldbody><geom type="plane" size="1 1 1"/>
+    <body name="ball" pos="0 0 1"><freejoint/><geom size=".1"/></body></worldbody></mujoco>"""
+  )
+  validation = atrest.validate(model, suites="settle", seconds=1)
+  assert not validation.passed
+  assert "ball" in validation.summary
+  with pytest.raises(atrest.InputError, match="bounce"):
+    atrest.validate(model, suites="bounce")
