@@ -1,0 +1,22 @@
+import sys
+
+from programs import BUILD, EXAMPLES, GRIPPER, run
+
+
+def test_the_gripper_takes_the_can_and_the_others_stay_put(demo):
+  lines = run(sys.executable, EXAMPLES / "python/pick.py", demo).splitlines()
+  moved = {words[0]: float(words[2]) for words in map(str.split, lines) if "moved" in words}
+  assert moved.pop("obs/can2") > 110
+  assert len(moved) == 6
+  assert max(moved.values()) < 1
+
+
+def test_arrays_become_a_saved_scene(tmp_path):
+  output = run(sys.executable, EXAMPLES / "python/from_arrays.py", "out")
+  assert "block rests on crate" in output
+  assert (tmp_path / "out/scene.xml").exists()
+
+
+def test_the_sensor_follows_a_push_in_c(demo):
+  output = run(BUILD / "bin/example_push", demo, GRIPPER, "crate0")
+  assert [line.split("J  ")[1] for line in output.splitlines()] == ["at rest", "moving", "at rest"]
