@@ -1,8 +1,10 @@
 # A thin front for CMake. Everything, the conda environment included, goes under build/.
 #
-#   make build   build/bin/atrest and build/lib/libatrest.so
-#   make demo    generate an example scene and fit it
-#   make test    lint, and run all tests, also under AddressSanitizer and UBSan
+#   make build     build/bin/atrest, build/lib/libatrest.so and the package build/python/atrest
+#   make demo      generate an example scene and fit it
+#   make test      lint, and run all tests, also under AddressSanitizer and UBSan
+#   make install   into PREFIX, which is the active conda environment unless it is given
+#   make package   an archive of the same files, in build/
 
 ENV := build/env
 export PATH := $(CURDIR)/$(ENV)/bin:$(PATH)
@@ -15,6 +17,7 @@ endif
 MICROMAMBA_RELEASE := https://github.com/mamba-org/micromamba-releases/releases/latest/download
 PLATFORM := linux-$(patsubst x86_64,64,$(shell uname -m))
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= $(CONDA_PREFIX)
 
 # $(call sources,NAME): the project's own files that match a pattern.
 sources = $(shell find . \( -path ./build -o -name '.?*' \) -prune -o -name '$(1)' -print | sort)
@@ -30,7 +33,8 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-isystem"$(CURDIR)/$(ENV)/include" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
-.PHONY: build demo test lint test-strict test-sanitized format clean
+.PHONY: build demo install package format clean
+.PHONY: test lint test-strict test-sanitized test-python test-release
 .NOTPARALLEL:
 
 build: $(ENV)/.ready
@@ -41,31 +45,43 @@ demo: build
 	build/bin/atrest-example demo --seed 1 -o build/demo/input
 	build/bin/atrest fit build/demo/input/scene.json -o build/demo/result
 
-test: build lint test-strict test-sanitized
+install: build
+	$(if $(PREFIX),,$(error Activate a conda environment, or give PREFIX=folder))
+	$(ENV)/bin/cmake --install build --prefix "$(PREFIX)"
 
-lint: $(ENV)/.ready
+package: build
+	$(ENV)/bin/cpack --config build/CPackConfig.cmake -B build
+
+test: build lint test-strict test-sanitized test-python
+
+lint: $(ENV)/.ready-for-tests
 	$(call configure,build/strict,-DATREST_WERROR=ON)
 	@echo clang-format; $(ENV)/bin/clang-format --dry-run --Werror $(call sources,*.[ch])
 	@echo clang-tidy; printf '%s\n' $(call sources,*.c) | \
 	  xargs -n 4 -P $(JOBS) $(ENV)/bin/clang-tidy --quiet -p build/strict $(TIDY_INCLUDES)
-ifneq ($(call sources,*.py),)
-	ruff format --check $(call sources,*.py)
-	ruff check $(call sources,*.py)
-	mypy --strict $(call sources,*.py)
-endif
+	@echo ruff; $(ENV)/bin/ruff format --check $(call sources,*.py)
+	@$(ENV)/bin/ruff check $(call sources,*.py)
+	@echo mypy; $(ENV)/bin/mypy $(filter-out ./tests/%,$(call sources,*.py))
 
-test-strict: $(ENV)/.ready
+test-strict: $(ENV)/.ready-for-tests
 	$(call configure,build/strict,-DATREST_WERROR=ON)
 	$(call compile,build/strict)
 	$(call run_tests,build/strict)
 
-test-sanitized: $(ENV)/.ready
+test-sanitized: $(ENV)/.ready-for-tests
 	$(call configure,build/sanitized,-DATREST_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo)
 	$(call compile,build/sanitized)
 	$(call run_tests,build/sanitized)
 
-format: $(ENV)/.ready
+test-python: build $(ENV)/.ready-for-tests
+	$(ENV)/bin/python -m pytest
+
+test-release: $(FETCHED)
+	CONDA="$(CONDA)" tests/release.sh
+
+format: $(ENV)/.ready-for-tests
 	@$(ENV)/bin/clang-format -i $(call sources,*.[ch])
+	@$(ENV)/bin/ruff format $(call sources,*.py)
 
 clean:
 	rm -rf build
@@ -74,6 +90,11 @@ clean:
 $(ENV)/.ready: environment.yml | $(FETCHED)
 	rm -rf $(ENV) build/CMakeCache.txt build/*/CMakeCache.txt
 	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$(ENV)" --file environment.yml
+	touch $@
+
+$(ENV)/.ready-for-tests: tests/environment.yml $(ENV)/.ready
+	"$(CONDA)" env update $(if $(findstring mamba,$(notdir $(CONDA))),--yes) --quiet \
+	  --prefix "$(CURDIR)/$(ENV)" --file tests/environment.yml
 	touch $@
 
 build/tools/micromamba:

@@ -1,3 +1,4 @@
+# All that it takes to build, run and pip-install atrest. tests/environment.yml adds the test tools.
 name: atrest
 channels:
   - conda-forge
@@ -11,6 +12,9 @@ dependencies:
   - assimp
   - libpng
   - libjpeg-turbo
+  - libtiff
+  - liblzf
+  - yaml
   - jansson
   - glfw
   - xxhash
@@ -19,8 +23,9 @@ dependencies:
   - cmake
   - ninja
   - pkg-config
-  # tests and lint
-  - cmocka
-  - clang-format=22
-  - clang-tools=22
-  - clang-22  # the compiler headers that clang-tidy needs
+  # the Python package
+  - python=3.12
+  - mujoco-python=3.12
+  - numpy
+  - pip
+  - scikit-build-core>=1.0
