@@ -1,3 +1,8 @@
+# Under pip, the libraries are in the environment of its Python, which need not be active.
+if(SKBUILD)
+  list(APPEND CMAKE_PREFIX_PATH ${Python_ROOT_DIR})
+endif()
+
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(mujoco 3.12 REQUIRED)
 find_package(embree 4 REQUIRED)
