@@ -1,3 +1,17 @@
-add_executable(atrest_cli arguments.c main.c process.c terminal.c)
-target_link_libraries(atrest_cli PRIVATE atrest ${CMAKE_DL_LIBS})
+add_library(atrest_terminal STATIC flags.c process.c terminal.c)
+target_include_directories(atrest_terminal PUBLIC .)
+target_link_libraries(atrest_terminal PUBLIC atrest m ${CMAKE_DL_LIBS})
+
+add_executable(atrest_cli batch.c fit.c import.c main.c summary.c validate.c workers.c)
+target_link_libraries(atrest_cli PRIVATE atrest_terminal)
 set_target_properties(atrest_cli PROPERTIES OUTPUT_NAME atrest)
+
+# A program of its own, which `atrest view` starts, so that no other command loads GLFW.
+find_package(glfw3 3.3 QUIET)
+if(glfw3_FOUND)
+  add_executable(atrest_view viewer/main.c viewer/picture.c viewer/window.c viewer/world.c)
+  target_link_libraries(atrest_view PRIVATE atrest_terminal mujoco::mujoco glfw PNG::PNG)
+  set_target_properties(atrest_view PROPERTIES OUTPUT_NAME atrest-view)
+else()
+  message(WARNING "GLFW was not found, so 'atrest view' is not built")
+endif()

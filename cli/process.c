@@ -1,6 +1,8 @@
+#define _GNU_SOURCE  // for sched_getaffinity
 #include "process.h"
 
 #include <dlfcn.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 
@@ -43,4 +45,9 @@ void stop_blas_threads(void) {
   if (set_threads) set_threads(1);
   if (set_threads && shut_down) shut_down();
   dlclose(process);
+}
+
+int count_cores(void) {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }

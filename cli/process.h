@@ -12,4 +12,7 @@ void release_interrupts(void);
 /// factorisations never call on them.
 void stop_blas_threads(void);
 
+/// Those that this process may run on.
+int count_cores(void);
+
 #endif  // ATREST_CLI_PROCESS_H_

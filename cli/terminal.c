@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "flags.h"
+
 static const double kMillimetres = 1000;
 
 ProgressLine progress_line_start(bool hidden) {
@@ -13,8 +15,9 @@ ProgressLine progress_line_start(bool hidden) {
   return (ProgressLine){.hidden = hidden, .redraws = redraws};
 }
 
-void progress_line_show(ProgressLine* line, const char* step, double fraction) {
-  if (line->hidden) return;
+bool progress_line_show(void* user, const char* step, double fraction) {
+  ProgressLine* line = user;
+  if (line->hidden) return true;
   bool is_new = strncmp(line->step, step, sizeof line->step - 1) != 0;
   int percent = (int)(100 * fraction);
   if (line->redraws && (is_new || percent != line->percent)) {
@@ -24,6 +27,12 @@ void progress_line_show(ProgressLine* line, const char* step, double fraction) {
   }
   snprintf(line->step, sizeof line->step, "%s", step);
   line->percent = percent;
+  return true;
+}
+
+void progress_line_warn(void* user, const char* message) {
+  progress_line_clear(user);
+  fprintf(stderr, "atrest: warning: %s\n", message);
 }
 
 void progress_line_clear(ProgressLine* line) {
@@ -32,17 +41,26 @@ void progress_line_clear(ProgressLine* line) {
   line->step[0] = '\0';
 }
 
-// The characters in UTF-8 text.
-static int width_of(const char* text) {
+int print_error(const AtrestError* error) {
+  fprintf(stderr, "atrest: %s\n", error->message);
+  return EXIT_NOT_DONE;
+}
+
+void print_path(const char* label, const char* folder, const char* name) {
+  printf("%s: %s%s%s\n", label, folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
+int text_width(const char* text) {
   int width = 0;
   for (; *text; text++) width += ((unsigned char)*text & 0xc0) != 0x80;
   return width;
 }
 
 static void print_row(const AtrestObject* object, int name_width) {
-  printf("%s%*s  %5d  %8.3f  %6.2f  %8.3f  %-*s", object->name, name_width - width_of(object->name),
-         "", object->hull_count, object->mass, kMillimetres * object->fit,
-         kMillimetres * object->drift, object->rests_on_count ? 11 : 0, object->status);
+  printf("%s%*s  %5d  %8.3f  %6.2f  %8.3f  %-*s", object->name,
+         name_width - text_width(object->name), "", object->hull_count, object->mass,
+         kMillimetres * object->fit, kMillimetres * object->drift, object->rests_on_count ? 11 : 0,
+         object->status);
   for (int i = 0; i < object->rests_on_count; i++) {
     const char* carrier = object->rests_on[i];
     printf("%s %s", i ? "," : " ", strcmp(carrier, "world") == 0 ? "(support)" : carrier);
@@ -50,16 +68,16 @@ static void print_row(const AtrestObject* object, int name_width) {
   putchar('\n');
 }
 
-void print_table(const AtrestResult* result, const char* folder) {
-  int count = atrest_result_object_count(result), name_width = width_of("object");
+void print_table(const AtrestResult* result, const char* folder, const char* model) {
+  int count = atrest_result_object_count(result), name_width = text_width("object");
   for (int i = 0; i < count; i++) {
-    int width = width_of(atrest_result_object(result, i)->name);
+    int width = text_width(atrest_result_object(result, i)->name);
     if (width > name_width) name_width = width;
   }
   printf("%-*s  hulls   mass kg  fit mm  drift mm  status       on\n", name_width, "object");
   for (int i = 0; i < count; i++) print_row(atrest_result_object(result, i), name_width);
-  printf("\n%s: %s%sscene.xml\n", atrest_result_at_rest(result) ? "At rest" : "Not at rest", folder,
-         folder[strlen(folder) - 1] == '/' ? "" : "/");
+  putchar('\n');
+  print_path(atrest_result_at_rest(result) ? "At rest" : "Not at rest", folder, model);
 }
 
 void print_failures(const AtrestResult* result) {

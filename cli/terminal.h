@@ -12,13 +12,25 @@ typedef struct {
 } ProgressLine;
 
 ProgressLine progress_line_start(bool hidden);
-void progress_line_show(ProgressLine* line, const char* step, double fraction);
+/// The library's two callbacks; `user` is a ProgressLine.
+bool progress_line_show(void* user, const char* step, double fraction);
+void progress_line_warn(void* user, const char* message);
 /// Call before printing anything else.
 void progress_line_clear(ProgressLine* line);
 
-void print_table(const AtrestResult* result, const char* folder);
+/// Gives EXIT_NOT_DONE.
+int print_error(const AtrestError* error);
+
+/// "label: folder/name"
+void print_path(const char* label, const char* folder, const char* name);
+
+/// Ends with the verdict and the path of `model`.
+void print_table(const AtrestResult* result, const char* folder, const char* model);
 
 /// Names each object that fails, and why.
 void print_failures(const AtrestResult* result);
+
+/// The characters in UTF-8 text.
+int text_width(const char* text);
 
 #endif  // ATREST_CLI_TERMINAL_H_

@@ -1,15 +1,12 @@
-// The library's entry points: each checks its arguments, and runs guarded in the "C" locale.
-#include <locale.h>
-#include <stdio.h>
+// The library's entry points for fitting, and for what is done with a result.
+#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "atrest.h"
-#include "plugin/result.h"
-#include "solver/solver.h"
-
-enum { DEFAULT_RETRIES = 3, MOST_RETRIES = 100, MOST_THREADS = 1024, MOST_HULLS = 256 };
-static const double kMostTilt = 0.5;
+#include "attach/attach.h"
+#include "plugin/folder.h"
+#include "plugin/options.h"
+#include "plugin/order.h"
+#include "scene_import/tools/convert.h"
 
 const char* atrest_version(void) {
   return ATREST_VERSION;
@@ -19,162 +16,242 @@ const char* atrest_mujoco_version(void) {
   return mj_versionString();
 }
 
-static size_t shared_size(size_t size) {
-  return size < sizeof(AtrestOptions) ? size : sizeof(AtrestOptions);
-}
-
 void atrest_init_options(AtrestOptions* options, size_t size) {
-  if (!options) return;
-  SolverOptions solver = solver_default_options();
-  AtrestOptions defaults = {.size = size,
-                            .max_hulls = solver.max_hulls,
-                            .cone_share = solver.cone_share,
-                            .tilt = solver.tilt,
-                            .retries = DEFAULT_RETRIES};
-  memset(options, 0, size);
-  memcpy(options, &defaults, shared_size(size));
-}
-
-static bool check_range(const char* name, double value, double low, double high, Error* error) {
-  if (value >= low && value <= high) return true;
-  return FAIL(error, ERROR_INPUT, "option %s is %g; give a value from %g to %g", name, value, low,
-              high);
-}
-
-static bool read_options(const AtrestOptions* given, AtrestOptions* options, Error* error) {
-  *options = atrest_default_options();
-  if (!given) return true;
-  if (given->size < sizeof given->size)
-    return FAIL(error, ERROR_INPUT,
-                "the options have no size; start from atrest_default_options()");
-  if (given->size > sizeof *options)
-    return FAIL(error, ERROR_INPUT, "the options are for a newer atrest than " ATREST_VERSION);
-  memcpy(options, given, given->size);
-  if (!(options->cone_share > 0 && options->cone_share <= 1)) {
-    return FAIL(error, ERROR_INPUT, "option cone_share is %g; give a value above 0, up to 1",
-                options->cone_share);
-  }
-  return check_range("threads", options->threads, 0, MOST_THREADS, error) &&
-         check_range("max_hulls", options->max_hulls, 1, MOST_HULLS, error) &&
-         check_range("tilt", options->tilt, 0, kMostTilt, error) &&
-         check_range("retries", options->retries, 0, MOST_RETRIES, error);
-}
-
-// What every entry point has. It is the first member of each one's own context.
-typedef struct {
-  Arena arena;
-  Error error;
-  bool succeeded;
-  locale_t host_locale;
-} Call;
-
-static AtrestStatus status_of(ErrorKind kind) {
-  switch (kind) {
-    case ERROR_INPUT:
-      return ATREST_ERROR_INPUT;
-    case ERROR_OUTPUT:
-      return ATREST_ERROR_OUTPUT;
-    case ERROR_MEMORY:
-      return ATREST_ERROR_MEMORY;
-    case ERROR_CANCELLED:
-      return ATREST_CANCELLED;
-    default:
-      return ATREST_ERROR_INTERNAL;
-  }
-}
-
-static AtrestStatus enter(void (*work)(void*), Call* call, AtrestError* error) {
-  bool finished = false;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (plain) {
-    call->host_locale = uselocale(plain);
-    finished = guarded(work, call);
-    arena_release(&call->arena);
-    uselocale(call->host_locale);
-    freelocale(plain);
-  }
-  if (!finished) error_set(&call->error, ERROR_MEMORY, "out of memory");
-  if (error) {
-    (void)snprintf(error->message, sizeof error->message, "%s",
-                   call->succeeded ? "" : call->error.message);
-  }
-  return call->succeeded ? ATREST_OK : status_of(call->error.kind);
+  AtrestOptions defaults = options_default();
+  write_sized(options, size, &defaults, sizeof defaults);
 }
 
 typedef struct {
-  Call call;
-  const char* manifest;
-  const AtrestOptions* given;
+  Source source;
+  AtrestOptions* options;
+} ReadCall;
+
+static bool read_options(Call* call, void* context) {
+  ReadCall* read = context;
   AtrestOptions options;
-  AtrestResult** result;
+  if (!read->options) return FAIL(&call->error, ERROR_INPUT, "atrest_read_options needs options");
+  if (!options_read(read->options, &options, &call->error)) return false;
+  if (!read->source.path) return true;
+  if (source_is_manifest(read->source) &&
+      !options_from_manifest(&call->arena, read->source.path, (ImportOptions){0}, &options,
+                             &call->error))
+    return false;
+  options.manifest_options = false;
+  write_sized(read->options, options.size, &options, sizeof options);
+  return true;
+}
+
+AtrestStatus atrest_read_options(const char* manifest, AtrestOptions* options, AtrestError* error) {
+  return call_run(read_options, &(ReadCall){{.path = manifest}, options}, error);
+}
+
+typedef struct {
+  Order order;
+  const char* missing;  // names an argument that is NULL, if there is one
+  AtrestResult* result;
 } FitCall;
 
-// The host's callbacks run in the host's locale.
-static bool relay_progress(void* context, const char* step, double fraction) {
-  FitCall* fit = context;
-  locale_t ours = uselocale(fit->call.host_locale);
-  bool go_on = fit->options.progress(fit->options.user, step, fraction);
-  uselocale(ours);
-  return go_on;
+static bool fit(Call* call, void* context) {
+  FitCall* self = context;
+  if (self->missing) return FAIL(&call->error, ERROR_INPUT, "a fit needs %s", self->missing);
+  self->result = calloc(1, sizeof(AtrestResult));
+  if (!self->result) out_of_memory();
+  return order_serve(call, &self->order, self->result);
 }
 
-static void relay_warning(void* context, const char* message) {
-  FitCall* fit = context;
-  locale_t ours = uselocale(fit->call.host_locale);
-  fit->options.warning(fit->options.user, message);
-  uselocale(ours);
-}
-
-static void fit_file(void* context) {
-  FitCall* fit = context;
-  Error* error = &fit->call.error;
-  if (!fit->manifest || !fit->result) {
-    error_set(error, ERROR_INPUT, "atrest_fit_file needs a manifest and a place for the result");
-    return;
-  }
-  if (!read_options(fit->given, &fit->options, error)) return;
-  AtrestOptions relayed = fit->options;
-  relayed.user = fit;
-  if (relayed.progress) relayed.progress = relay_progress;
-  if (relayed.warning) relayed.warning = relay_warning;
-
-  Fitted fitted;
-  if (!pipeline_fit_file(&fit->call.arena, fit->manifest, &relayed, &fitted, error)) return;
-  *fit->result = calloc(1, sizeof(AtrestResult));
-  if (!*fit->result) out_of_memory();
-  result_fill(*fit->result, &fitted);
-  fit->call.succeeded = true;
+static AtrestStatus run_fit(FitCall* self, AtrestResult** result, AtrestError* error) {
+  Source source = self->order.source;
+  if (!result) self->missing = "a place for the result";
+  if (!source.path && !source.scene && !source.capture) self->missing = "a manifest or a scene";
+  AtrestStatus status = call_run(fit, self, error);
+  if (status != ATREST_OK) atrest_result_free(self->result);
+  if (result) *result = status == ATREST_OK ? self->result : NULL;
+  return status;
 }
 
 AtrestStatus atrest_fit_file(const char* manifest, const AtrestOptions* options,
                              AtrestResult** result, AtrestError* error) {
-  if (result) *result = NULL;
-  FitCall fit = {.manifest = manifest, .given = options, .result = result};
-  AtrestStatus status = enter(fit_file, &fit.call, error);
-  if (status != ATREST_OK && result) {
-    atrest_result_free(*result);
-    *result = NULL;
-  }
+  FitCall self = {.order = {.source = {.path = manifest}, .options = options}};
+  return run_fit(&self, result, error);
+}
+
+AtrestStatus atrest_fit_scene(const AtrestScene* scene, const AtrestOptions* options,
+                              AtrestResult** result, AtrestError* error) {
+  FitCall self = {.order = {.source = {.scene = scene}, .options = options}};
+  return run_fit(&self, result, error);
+}
+
+AtrestStatus atrest_fit_capture(const AtrestCapture* capture, const AtrestOptions* options,
+                                AtrestResult** result, AtrestError* error) {
+  FitCall self = {.order = {.source = {.capture = capture}, .options = options}};
+  return run_fit(&self, result, error);
+}
+
+AtrestStatus atrest_fit_into(const char* manifest, const char* folder, const AtrestOptions* options,
+                             AtrestResult** result, bool* reused, AtrestError* error) {
+  FitCall self = {.order = {.source = {.path = manifest}, .options = options, .folder = folder},
+                  .missing = folder && *folder ? NULL : "an output folder"};
+  AtrestStatus status = run_fit(&self, result, error);
+  if (reused) *reused = self.order.reused;
   return status;
 }
 
+void atrest_result_free(AtrestResult* result) {
+  if (result) arena_release(&result->arena);
+  free(result);
+}
+
+bool atrest_result_at_rest(const AtrestResult* result) {
+  return result && result->at_rest;
+}
+
+const char* atrest_result_report(const AtrestResult* result) {
+  return result ? result_text(result, REPORT_FILE) : NULL;
+}
+
+int atrest_result_file_count(const AtrestResult* result) {
+  return result ? result->files.count : 0;
+}
+
+const AtrestFile* atrest_result_file(const AtrestResult* result, int index) {
+  bool exists = index >= 0 && index < atrest_result_file_count(result);
+  return exists ? &result->files.items[index] : NULL;
+}
+
+int atrest_result_object_count(const AtrestResult* result) {
+  return result ? result->object_count : 0;
+}
+
+const AtrestObject* atrest_result_object(const AtrestResult* result, int index) {
+  return index >= 0 && index < atrest_result_object_count(result) ? &result->objects[index] : NULL;
+}
+
 typedef struct {
-  Call call;
   const AtrestResult* result;
   const char* folder;
-} SaveCall;
+  mjSpec** spec;
+} ResultCall;
 
-static void save_result(void* context) {
-  SaveCall* save = context;
-  Call* call = &save->call;
-  call->succeeded =
-      save->result && save->folder
-          ? save_output(&call->arena, &save->result->output, save->folder, &call->error)
-          : FAIL(&call->error, ERROR_INPUT, "atrest_result_save needs a result and a folder");
+static bool save(Call* call, void* context) {
+  const ResultCall* self = context;
+  if (!self->result || !self->folder)
+    return FAIL(&call->error, ERROR_INPUT, "atrest_result_save needs a result and a folder");
+  return result_save(&call->arena, self->result, NULL, self->folder, &call->error);
 }
 
 AtrestStatus atrest_result_save(const AtrestResult* result, const char* folder,
                                 AtrestError* error) {
-  SaveCall save = {.result = result, .folder = folder};
-  return enter(save_result, &save.call, error);
+  return call_run(save, &(ResultCall){.result = result, .folder = folder}, error);
+}
+
+static bool make_spec(Call* call, void* context) {
+  const ResultCall* self = context;
+  if (!self->result || !self->spec)
+    return FAIL(&call->error, ERROR_INPUT, "atrest_result_spec needs a result and a place");
+  SceneFiles files = result_scene(&call->arena, self->result);
+  return files_to_spec(&call->arena, &files, self->spec, &call->error);
+}
+
+AtrestStatus atrest_result_spec(const AtrestResult* result, mjSpec** spec, AtrestError* error) {
+  if (spec) *spec = NULL;
+  return call_run(make_spec, &(ResultCall){.result = result, .spec = spec}, error);
+}
+
+typedef struct {
+  mjSpec* host;
+  const mjSpec* scene;
+  const char* prefix;
+  const double* pose;
+} AttachCall;
+
+static bool attach(Call* call, void* context) {
+  const AttachCall* self = context;
+  const double* m = self->pose;
+  Affine pose = affine_identity();
+  if (!self->host || !self->scene)
+    return FAIL(&call->error, ERROR_INPUT, "atrest_attach needs a host and a scene");
+  if (m && (m[12] != 0 || m[13] != 0 || m[14] != 0 || m[15] != 1))
+    return FAIL(&call->error, ERROR_INPUT, "the pose's last row is not 0 0 0 1; give it by rows");
+  if (m) {
+    Mat3 rows = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
+    pose = (Affine){transpose(rows), {m[3], m[7], m[11]}};
+  }
+  return attach_scene(&call->arena, self->host, self->scene, self->prefix, pose, &call->error);
+}
+
+AtrestStatus atrest_attach(mjSpec* host, const mjSpec* scene, const char* prefix,
+                           const double* pose, AtrestError* error) {
+  return call_run(attach, &(AttachCall){host, scene, prefix, pose}, error);
+}
+
+typedef struct {
+  const char* folder;
+  void (*found)(void* user, const char* manifest, const char* name);
+  void* user;
+} FindCall;
+
+static bool find_scenes(Call* call, void* context) {
+  const FindCall* self = context;
+  FoundScenes scenes;
+  if (!self->folder || !self->found)
+    return FAIL(&call->error, ERROR_INPUT, "atrest_find_scenes needs a folder and a callback");
+  if (!folder_find_scenes(&call->arena, self->folder, &scenes)) {
+    char cause[256] = "unknown error";
+    (void)strerror_r(errno, cause, sizeof cause);
+    return FAIL(&call->error, ERROR_INPUT, "%s: %s; give a folder of scenes", self->folder, cause);
+  }
+  locale_t ours = uselocale(call->host_locale);
+  for (int i = 0; i < scenes.count; i++)
+    self->found(self->user, scenes.items[i].manifest, scenes.items[i].name);
+  uselocale(ours);
+  return true;
+}
+
+AtrestStatus atrest_find_scenes(const char* folder,
+                                void (*found)(void* user, const char* manifest, const char* name),
+                                void* user, AtrestError* error) {
+  return call_run(find_scenes, &(FindCall){folder, found, user}, error);
+}
+
+typedef struct {
+  const AtrestImport* source;
+  const char* manifest;
+  int object_count;
+} ImportCall;
+
+static bool import(Call* call, void* context) {
+  ImportCall* self = context;
+  Error* error = &call->error;
+  AtrestImport from = {0};
+  if (!self->source || !self->manifest)
+    return FAIL(error, ERROR_INPUT, "atrest_import needs a source and a manifest's path");
+  if (!read_sized(self->source, &from, sizeof from, "{sizeof(AtrestImport)}", error) ||
+      !check_texts(from.folders, from.folder_count, "folders", error) ||
+      !check_texts(from.meshes, from.mesh_count, "meshes", error) ||
+      !check_texts(from.poses, from.pose_count, "poses", error))
+    return false;
+  call->listener = (Listener){.warning = from.warning, .user = from.user};
+  Conversion conversion = {.tool = from.format ? from.format : "",
+                           .folders = from.folders,
+                           .folder_count = from.folder_count,
+                           .output = self->manifest,
+                           .frame = from.frame,
+                           .meshes = from.meshes,
+                           .mesh_count = from.mesh_count,
+                           .poses = from.poses,
+                           .pose_count = from.pose_count,
+                           .depth = from.depth,
+                           .intrinsics = from.intrinsics,
+                           .color = from.color,
+                           .depth_unit = from.depth_unit};
+  ImportOptions options = {.warn = call_warn, .user = call};
+  return convert_to_manifest(&call->arena, &conversion, options, &self->object_count, error);
+}
+
+AtrestStatus atrest_import(const AtrestImport* source, const char* manifest, int* object_count,
+                           AtrestError* error) {
+  ImportCall self = {.source = source, .manifest = manifest};
+  AtrestStatus status = call_run(import, &self, error);
+  if (object_count) *object_count = self.object_count;
+  return status;
 }

@@ -2,12 +2,14 @@
 
 #include "mjcf_export/contact_hull.h"
 #include "mjcf_export/physics.h"
-#include "scene_import/import.h"
-#include "solver/solver.h"
+#include "plugin/options.h"
+#include "plugin/trial.h"
+#include "report/fit_page.h"
 
 typedef struct {
   Arena* arena;
-  const AtrestOptions* options;
+  const Job* job;
+  const AtrestOptions* options;  // the job's
   Progress progress;
   Stopwatch watch;
   Arena* warning_arena;  // of its own, since a stage may rewind the main one
@@ -21,26 +23,23 @@ static void warn(void* context, const char* message) {
   Pipeline* run = context;
   const char* copy = arena_format(run->warning_arena, "%s", message);
   PUSH(run->warning_arena, run->warnings, copy);
-  if (run->options->warning) run->options->warning(run->options->user, message);
+  run->options->warning(run->options->user, message);
 }
 
-static bool import(Pipeline* run, const char* manifest, Error* error) {
-  ImportOptions options = {.warn = warn, .user = run, .threads = run->options->threads};
+static bool import(Pipeline* run, Error* error) {
+  Source source = run->job->source;
+  ImportOptions options = {.warn = warn,
+                           .user = run,
+                           .threads = run->options->threads,
+                           .reads_colors = run->options->texture};
+  AtrestOptions unused = *run->options;  // they are read again for their warnings
   if (!progress_report(run->progress, "import", 0, error) ||
-      !import_scene(run->arena, manifest, options, run->observation, error))
+      !source_import(run->arena, source, options, run->observation, error) ||
+      (source_is_manifest(source) &&
+       !options_from_manifest(run->arena, source.path, options, &unused, error)))
     return false;
   run->watch.seconds.import += stopwatch_lap(&run->watch);
   return true;
-}
-
-static bool solve(Pipeline* run, Error* error) {
-  SolverOptions options = solver_default_options();
-  options.threads = run->options->threads;
-  options.max_hulls = run->options->max_hulls;
-  options.cone_share = run->options->cone_share;
-  options.tilt = run->options->tilt;
-  options.progress = run->progress;
-  return solver_run(run->arena, run->observation, options, &run->solver, error);
 }
 
 static bool try_estimate(Pipeline* run, Arena* arena, Trial* trial, Error* error) {
@@ -48,7 +47,9 @@ static bool try_estimate(Pipeline* run, Arena* arena, Trial* trial, Error* error
   *estimate = solver_estimate(run->solver, arena);
   run->watch.seconds.estimate += stopwatch_lap(&run->watch);
   run->attempts++;
-  TrialOptions options = {run->options->threads, run->progress};
+  TrialOptions options = {.threads = run->options->threads,
+                          .progress = run->progress,
+                          .host = run->job->host ? &run->job->host->option : NULL};
   return trial_run(arena, run->observation, estimate, options, &run->watch, trial, error);
 }
 
@@ -63,7 +64,10 @@ static bool worth_retrying(const Trial* trial) {
 
 static bool check_and_retry(Pipeline* run, Trial* best, Error* error) {
   Arena *kept = arena_child(run->arena), *spare = arena_child(run->arena);
-  if (!try_estimate(run, kept, best, error)) return false;
+  if (!solver_run(run->arena, run->observation, options_for_solver(run->options), &run->solver,
+                  error) ||
+      !try_estimate(run, kept, best, error))
+    return false;
   Trial latest = *best;
   while (worth_retrying(&latest) && run->attempts <= run->options->retries) {
     if (!solver_reseat(run->solver, latest.moved, error)) return false;
@@ -96,8 +100,10 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
   SettleOptions settle = settle_default_options();
   return (FitReport){.version = ATREST_VERSION,
                      .mujoco_version = mj_versionString(),
+                     .method = options_method_name(options),
                      .options = {options->threads, options->max_hulls, options->retries,
-                                 options->cone_share, options->tilt},
+                                 options->cone_share, options->tilt, options->texture,
+                                 options->sensors, options->support, options->host},
                      .settle = {trial->model.model->opt.timestep, trial->seconds, settle.horizon,
                                 settle.drift_limit, kPenetrationLimit},
                      .at_rest = trial->at_rest,
@@ -109,21 +115,73 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
                      .warnings = run->warnings};
 }
 
-bool pipeline_fit_file(Arena* arena, const char* manifest, const AtrestOptions* options,
-                       Fitted* fitted, Error* error) {
-  Pipeline run = {.arena = arena,
-                  .options = options,
-                  .progress = {options->progress, options->user},
-                  .warning_arena = arena_child(arena),
-                  .observation = NEW(arena, Observation, 1)};
-  stopwatch_start(&run.watch);
-  if (!import(&run, manifest, error)) return false;
-  if (!solve(&run, error) || !check_and_retry(&run, &fitted->trial, error)) {
-    if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", manifest);
+static bool export_best(Pipeline* run, const Trial* trial, Arena* arena, SceneFiles* files,
+                        Error* error) {
+  int count = trial->parts.estimate->body_count;
+  Affine* poses = NEW(run->arena, Affine, count);
+  for (int b = 0; b < count; b++) poses[b] = trial->objects[b].pose;
+  ExportOptions options = {.threads = run->options->threads,
+                           .skip_textures = !run->options->texture,
+                           .skip_support = !run->options->support,
+                           .skip_objects = !run->options->object_models,
+                           .add_sensors = run->options->sensors,
+                           .progress = run->progress};
+  for (int i = 0; i < trial->model.warnings.count; i++) warn(run, trial->model.warnings.items[i]);
+  return export_files(arena, &trial->parts, poses, options, files, error);
+}
+
+static bool combine(Pipeline* run, const SceneFiles* files, Combined* combined, Error* error) {
+  if (!host_combine(run->arena, run->job->host, files, run->options->prefix, combined, error))
     return false;
-  }
-  for (int i = 0; i < fitted->trial.model.warnings.count; i++)
-    warn(&run, fitted->trial.model.warnings.items[i]);
-  fitted->report = summarize(&run, &fitted->trial);
+  for (int i = 0; i < combined->warnings.count; i++) warn(run, combined->warnings.items[i]);
   return true;
+}
+
+static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
+                     const FitReport* report, AtrestResult* result, Error* error) {
+  mjModel* model;
+  if (!progress_report(run->progress, "report", 0, error) ||
+      !files_to_model(run->arena, files, &model, error))
+    return false;
+  FitPage page = {.title = source_title(run->job->source),
+                  .report = report,
+                  .observation = run->observation,
+                  .model = model,
+                  .body_ids = trial->model.body_ids,
+                  .after = trial->after,
+                  .threads = run->options->threads};
+  result_add_text(result, PAGE_FILE, report_fit_page(run->arena, page));
+  return true;
+}
+
+static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* error) {
+  SceneFiles files;
+  Combined combined = {0};
+  if (!export_best(run, trial, &result->arena, &files, error) ||
+      (run->job->host && !combine(run, &files, &combined, error)))
+    return false;
+  run->watch.seconds.export += stopwatch_lap(&run->watch);
+
+  FitReport report = summarize(run, trial);
+  result_describe(result, run->observation, &report);
+  result_add_model(result, &files);
+  if (combined.xml) result_add_text(result, COMBINED_FILE, combined.xml);
+  if (run->options->html && !add_page(run, trial, &files, &report, result, error)) return false;
+  result_add_text(result, REPORT_FILE, report_json(run->arena, &report));
+  return true;
+}
+
+bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* error) {
+  Pipeline run = {.arena = scratch,
+                  .job = job,
+                  .options = &job->options,
+                  .progress = {job->options.progress, job->options.user},
+                  .warning_arena = arena_child(scratch),
+                  .observation = NEW(scratch, Observation, 1)};
+  Trial best;
+  stopwatch_start(&run.watch);
+  if (!import(&run, error)) return false;
+  if (check_and_retry(&run, &best, error)) return deliver(&run, &best, result, error);
+  if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", source_title(job->source));
+  return false;
 }

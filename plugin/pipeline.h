@@ -2,16 +2,17 @@
 #ifndef ATREST_PLUGIN_PIPELINE_H_
 #define ATREST_PLUGIN_PIPELINE_H_
 
-#include "atrest.h"
-#include "plugin/trial.h"
+#include "plugin/host.h"
+#include "plugin/result.h"
+#include "plugin/source.h"
 
 typedef struct {
-  Trial trial;  ///< the best one
-  FitReport report;
-} Fitted;
+  Source source;
+  AtrestOptions options;  ///< complete and in range, with both callbacks
+  Host* host;             ///< may be NULL; the scene is attached to it
+} Job;
 
-/// `options` are complete and in range. The result lives in `arena`.
-bool pipeline_fit_file(Arena* arena, const char* manifest, const AtrestOptions* options,
-                       Fitted* fitted, Error* error);
+/// Fills `result`, which starts as `{0}`.
+bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* error);
 
 #endif  // ATREST_PLUGIN_PIPELINE_H_

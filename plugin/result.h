@@ -3,18 +3,44 @@
 #define ATREST_PLUGIN_RESULT_H_
 
 #include "atrest.h"
-#include "plugin/pipeline.h"
+#include "core/observation.h"
+#include "mjcf_export/files.h"
 #include "plugin/save.h"
+#include "report/report.h"
+
+#define REPORT_FILE "report.json"
+#define PAGE_FILE "report.html"
 
 struct AtrestResult {
   Arena arena;  ///< owns all that the other fields point to
   bool at_rest;
-  Output output;
+  Files files;  ///< in the order in which they are saved: none names a later one
   AtrestObject* objects;
   int object_count;
+  TextList warnings;
 };
 
-/// Copies what the caller needs into `result`, which starts as `{0}`.
-void result_fill(AtrestResult* result, const Fitted* fitted);
+/// An empty result that is released with `owner`.
+AtrestResult* result_create(Arena* owner);
+
+/// Adds a copy of a text as a file. `path` must outlive the result.
+void result_add_text(AtrestResult* result, const char* path, const char* text);
+
+/// Adds the model and its assets, and any models of its objects. `files` must be in the result's
+/// arena. Call it after result_describe.
+void result_add_model(AtrestResult* result, const SceneFiles* files);
+
+/// Copies the verdict, the warnings and each object's figures.
+void result_describe(AtrestResult* result, const Observation* observation, const FitReport* report);
+
+/// The text of one of its files; NULL if there is none.
+const char* result_text(const AtrestResult* result, const char* path);
+
+/// The model and its assets, which stay the result's.
+SceneFiles result_scene(Arena* scratch, const AtrestResult* result);
+
+/// Saves the files and then `last`, unless that is NULL, as save_output does.
+bool result_save(Arena* scratch, const AtrestResult* result, const AtrestFile* last,
+                 const char* folder, Error* error);
 
 #endif  // ATREST_PLUGIN_RESULT_H_

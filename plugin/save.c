@@ -2,10 +2,8 @@
 // go first, under names that no other content has, so scene.xml never meets the wrong meshes.
 #include "plugin/save.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,11 +11,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// No asset of ours is larger than this, in bytes, so a larger file need not be read.
-static const off_t kLargestAsset = (off_t)1 << 30;
+#include "mjcf_export/assets.h"
+#include "plugin/folder.h"
+#include "scene_import/file.h"
+
+#define STAGE_PREFIX ".atrest-stage-"
+
+// A leftover's mark is within this many bytes of its start.
+enum { MARK_REACH = 512 };
 
 typedef struct {
-  const char* text;
+  AtrestFile file;
   const char *target, *staged, *displaced;  // paths
   bool placed, displaces;
 } Entry;
@@ -71,27 +75,51 @@ static bool make_folders(Save* save, const char* path, Error* error) {
   return true;
 }
 
+// A save that was killed leaves its stage. One that is running would hold the lock.
+static void remove_dead_stages(Arena* arena, const char* folder) {
+  Names names, files;
+  (void)folder_list(arena, folder, &names);
+  for (int i = 0; i < names.count; i++) {
+    if (strncmp(names.items[i], STAGE_PREFIX, strlen(STAGE_PREFIX)) != 0) continue;
+    const char* stage = arena_format(arena, "%s/%s", folder, names.items[i]);
+    struct stat status;
+    if (lstat(stage, &status) != 0 || !S_ISDIR(status.st_mode)) continue;
+    (void)folder_list(arena, stage, &files);
+    for (int k = 0; k < files.count; k++)
+      (void)unlink(arena_format(arena, "%s/%s", stage, files.items[k]));
+    (void)rmdir(stage);
+  }
+}
+
 static bool open_stage(Save* save, const char* folder, Error* error) {
   // Two saves into one folder take turns, where the file system has locks.
   save->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (save->lock >= 0) (void)flock(save->lock, LOCK_EX);
-  save->stage = mkdtemp(arena_format(save->arena, "%s/.atrest-XXXXXX", folder));
+  if (save->lock >= 0 && flock(save->lock, LOCK_EX) == 0) remove_dead_stages(save->arena, folder);
+  save->stage = mkdtemp(arena_format(save->arena, "%s/" STAGE_PREFIX "XXXXXX", folder));
   return save->stage || fail_on(folder, error);
 }
 
-static void add_entry(Save* save, const char* folder, const char* name, const char* text) {
+static bool add_entry(Save* save, const char* folder, AtrestFile file, Error* error) {
   Entry entry = {
-      .text = text,
-      .target = arena_format(save->arena, "%s/%s", folder, name),
+      .file = file,
+      .target = arena_format(save->arena, "%s/%s", folder, file.path),
       .staged = arena_format(save->arena, "%s/new%d", save->stage, save->entries.count),
       .displaced = arena_format(save->arena, "%s/old%d", save->stage, save->entries.count)};
   PUSH(save->arena, save->entries, entry);
+  const char* slash = strchr(file.path, '/');
+  if (!slash) return true;
+  int length = (int)(slash - file.path);
+  if (save->entries.count > 1 && strncmp(save->entries.items[save->entries.count - 2].file.path,
+                                         file.path, (size_t)length + 1) == 0)
+    return true;
+  return make_folders(save, arena_format(save->arena, "%s/%.*s", folder, length, file.path), error);
 }
 
 static bool write_entry(const Entry* entry, Error* error) {
   FILE* file = fopen(entry->staged, "wbe");
   if (!file) return fail_on(entry->target, error);
-  bool written = fputs(entry->text, file) != EOF || fail_on(entry->target, error);
+  bool written = fwrite(entry->file.data, 1, entry->file.size, file) == entry->file.size ||
+                 fail_on(entry->target, error);
   if (fclose(file) != 0 && written) return fail_on(entry->target, error);
   return written;
 }
@@ -110,42 +138,56 @@ static bool place_entry(Entry* entry, Error* error) {
   return entry->placed || fail_on(entry->target, error);
 }
 
-static bool is_intact_asset(const char* path, const char* name) {
-  struct stat status;
-  if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > kLargestAsset)
-    return false;
-  size_t size = (size_t)status.st_size;
-  char* text = malloc(size + 1);
-  FILE* file = fopen(path, "rbe");
-  bool intact =
-      text && file && fread(text, 1, size, file) == size && asset_is_intact(name, text, size);
-  if (file) (void)fclose(file);
-  free(text);
-  return intact;
-}
-
-static bool is_in_use(const Output* output, const char* name) {
-  for (int i = 0; i < output->assets.count; i++) {
-    if (strcmp(asset_name(output->assets.items[i]), name) == 0) return true;
+static bool is_in_use(const Output* output, const char* path) {
+  for (int i = 0; i < output->files.count; i++) {
+    if (strcmp(output->files.items[i].path, path) == 0) return true;
   }
   return false;
 }
 
-// The result is complete by now, so this must not fail: a file that stays does no harm.
-static void remove_earlier_assets(const Output* output, const char* folder) {
-  struct dirent** names;
-  int count = scandir(folder, &names, NULL, NULL);
-  if (count < 0) return;
-  for (int i = 0; i < count; i++) {
-    const char* name = names[i]->d_name;
-    char path[PATH_MAX];
-    if (is_asset_name(name) && !is_in_use(output, name) &&
-        snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX &&
-        is_intact_asset(path, name))
-      (void)unlink(path);
-    free(names[i]);
+// Reads a file that the new result does not have. A link is the user's.
+static bool read_unused(Arena* arena, const Output* output, const char* folder, const char* name,
+                        const char** path, Bytes* bytes) {
+  struct stat status;
+  if (is_in_use(output, name)) return false;
+  *path = arena_format(arena, "%s/%s", folder, name);
+  return lstat(*path, &status) == 0 && S_ISREG(status.st_mode) &&
+         file_read(arena, *path, bytes, &(Error){0});
+}
+
+static void remove_earlier_assets(Arena* arena, const Output* output, const char* folder,
+                                  const char* subfolder) {
+  const char *place = arena_format(arena, "%s/%s", folder, subfolder), *path;
+  Names names;
+  bool removed = false;
+  (void)folder_list(arena, place, &names);
+  for (int i = 0; i < names.count; i++) {
+    const char* name = names.items[i];
+    Arena mark = *arena;
+    Bytes bytes;
+    if (is_asset_name(name) &&
+        read_unused(arena, output, folder, arena_format(arena, "%s/%s", subfolder, name), &path,
+                    &bytes) &&
+        asset_is_intact(name, bytes.data, bytes.size))
+      removed |= unlink(path) == 0;
+    arena_rewind(arena, mark);
   }
-  free((void*)names);
+  if (removed) (void)rmdir(place);  // if that left it empty
+}
+
+// The result is complete by now, so nothing here is a failure.
+static void remove_earlier_files(Arena* arena, const Output* output, const char* folder) {
+  if (output->has_assets) {
+    remove_earlier_assets(arena, output, folder, ASSET_FOLDER);
+    remove_earlier_assets(arena, output, folder, OBJECT_FOLDER);
+  }
+  for (const Leftover* file = output->leftovers; file && file->name; file++) {
+    const char* path;
+    Bytes bytes;
+    if (read_unused(arena, output, folder, file->name, &path, &bytes) &&
+        strstr(arena_format(arena, "%.*s", MARK_REACH, bytes.data), file->mark))
+      (void)unlink(path);
+  }
 }
 
 bool save_output(Arena* scratch, const Output* output, const char* folder, Error* error) {
@@ -155,13 +197,10 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
   *save = (Save){.arena = arena_child(scratch), .lock = -1};
   arena_defer(scratch, clean_up, save);
 
-  const char* assets = arena_format(save->arena, "%s/" ASSET_FOLDER, folder);
-  if (!make_folders(save, assets, error) || !open_stage(save, folder, error)) return false;
-  for (int i = 0; i < output->assets.count; i++)
-    add_entry(save, folder, output->assets.items[i].path, output->assets.items[i].text);
-  add_entry(save, folder, "scene.xml", output->model);
-  add_entry(save, folder, "report.json", output->report);
-
+  if (!make_folders(save, folder, error) || !open_stage(save, folder, error)) return false;
+  for (int i = 0; i < output->files.count; i++) {
+    if (!add_entry(save, folder, output->files.items[i], error)) return false;
+  }
   for (int i = 0; i < save->entries.count; i++) {
     if (!write_entry(&save->entries.items[i], error)) return false;
   }
@@ -169,6 +208,6 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
     if (!place_entry(&save->entries.items[i], error)) return false;
   }
   save->committed = true;
-  remove_earlier_assets(output, assets);
+  remove_earlier_files(save->arena, output, folder);
   return true;
 }

@@ -1,15 +1,23 @@
-// Writing a result into a folder, whole or not at all.
+// Writing files into a folder, whole or not at all.
 #ifndef ATREST_PLUGIN_SAVE_H_
 #define ATREST_PLUGIN_SAVE_H_
 
+#include "atrest.h"
 #include "core/arena.h"
 #include "core/error.h"
-#include "mjcf_export/assets.h"
+
+typedef LIST(AtrestFile) Files;
+
+/// A file that only some results have. An earlier one's would be out of date beside the new files.
+typedef struct {
+  const char* name;  ///< NULL ends a list
+  const char* mark;  ///< text near its start that tells ours from the user's
+} Leftover;
 
 typedef struct {
-  const char* model;   ///< scene.xml
-  const char* report;  ///< report.json
-  LIST(Asset) assets;
+  Files files;                ///< they appear in this order
+  const Leftover* leftovers;  ///< deleted unless they are among the files; may be NULL
+  bool has_assets;            ///< the unedited assets of an earlier result are deleted too
 } Output;
 
 /// Replaces an earlier result in `folder`, and deletes no other file. After a failure, the folder

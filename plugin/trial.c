@@ -8,15 +8,12 @@ static const double kSurprise = 0.15e-3;
 
 typedef struct {
   Arena* arena;
-  const SceneParts* parts;
   Progress progress;
   Stopwatch* watch;
 } Bench;
 
-// Exports the scene at `poses`, and simulates it until the answer is clear, or for a fixed time.
-static bool simulate(Bench bench, const Affine* poses, bool until_sure, Simulation* run,
-                     Error* error) {
-  if (!export_model(bench.arena, bench.parts, poses, &run->model, error)) return false;
+// Simulates the run's model until the answer is clear, or for a fixed time.
+static bool simulate(Bench bench, bool until_sure, Simulation* run, Error* error) {
   bench.watch->seconds.export += stopwatch_lap(bench.watch);
 
   run->options = settle_default_options();
@@ -57,16 +54,18 @@ static void judge(Arena* arena, const Simulation* settling, const Simulation* ch
   }
   trial->at_rest = trial->unproven_count == 0;
   trial->seconds = (check ? check : settling)->settled.seconds;
+  trial->after = final_poses(arena, trial->parts.estimate, check ? check : settling);
 }
 
 bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
                TrialOptions options, Stopwatch* watch, Trial* trial, Error* error) {
   *trial = (Trial){0};
-  Bench bench = {arena, &trial->parts, options.progress, watch};
+  Bench bench = {arena, options.progress, watch};
   Simulation settling, check;
   if (!progress_report(options.progress, "export", 0, error) ||
       !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
-      !simulate(bench, NULL, false, &settling, error))
+      !export_trial(arena, &trial->parts, NULL, options.host, &settling.model, error) ||
+      !simulate(bench, false, &settling, error))
     return false;
   trial->model = settling.model;
   if (!stayed_near(&settling)) {
@@ -75,7 +74,9 @@ bool trial_run(Arena* arena, const Observation* observation, const Estimate* est
   }
 
   const Affine* poses = final_poses(arena, estimate, &settling);
-  if (!simulate(bench, poses, true, &check, error)) return false;
+  if (!export_moved(arena, &settling.model, poses, &check.model, error) ||
+      !simulate(bench, true, &check, error))
+    return false;
   judge(arena, &settling, &check, trial);
   if (trial->at_rest) {
     trial->model = check.model;

@@ -16,6 +16,7 @@ typedef struct {
   ExportedModel model;    ///< in its settled state if it is at rest, and otherwise as estimated
   ObjectReport* objects;  ///< per body
   bool* moved;            ///< per body: MuJoCo found fault with it
+  const Affine* after;    ///< per body: its pose when the last run ended
   bool at_rest;
   int moved_count;
   int unproven_count;     ///< free bodies that fail or are untested
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
   int threads;
   Progress progress;
+  const mjOption* host;  ///< takes the place of the model's own options; may be NULL
 } TrialOptions;
 
 /// The trial lives in `arena`; `observation` and `estimate` must outlive it.

@@ -102,7 +102,7 @@ typedef struct {
   /// False leaves the support out of the model, for a host with a table of its own. The scene is
   /// tested on the support in any case. Default true.
   bool support;
-  /// Adds objects/NAME/model.xml, a model of each object alone. Default false.
+  /// Adds objects/, with a model of each object alone. Default true.
   bool object_models;
   /// Adds report.html. Default true.
   bool html;
@@ -122,7 +122,7 @@ static inline AtrestOptions atrest_default_options(void) {
 }
 
 /// Copies the "options" of a manifest into `options`, and clears `manifest_options`, so that what
-/// the caller sets afterwards has the last word.
+/// the caller sets afterwards has the last word. With a NULL manifest it only checks `options`.
 ATREST_API AtrestStatus atrest_read_options(const char* manifest, AtrestOptions* options,
                                             AtrestError* error);
 
@@ -158,6 +158,7 @@ typedef struct {
   char reserved[2];  ///< leave it 0
 } AtrestPrior;
 
+/// Without objects, each value in the masks is one.
 typedef struct {
   size_t size;
   const AtrestView* views;
@@ -170,19 +171,68 @@ typedef struct {
   int reserved;  ///< leave it 0
 } AtrestScene;
 
+// ---- Files without a manifest ----
+
+/// One view's files, or a labelled point cloud. Each label or mask file is an object without a
+/// mesh. Start from {.size = sizeof(AtrestCapture)}; what is 0 or NULL is absent.
+typedef struct {
+  size_t size;
+  const char *depth, *intrinsics, *color;
+  const char* const* masks;  ///< one label image; or a file per object, or one folder of them
+  const char* cloud;         ///< a PCD or PLY file, in place of all those
+  const char* ignore;        ///< labels that are neither table nor object, as in "7,10-19"
+  const char* background;    ///< labels of the table and its surroundings, besides 0
+  double depth_unit;         ///< if absent, millimetres for integers and metres for floats
+  int mask_count;
+  int group_labels;  ///< 10 makes 20 to 29 one object, and 0 to 9 the background
+} AtrestCapture;
+
+/// Another tool's output. Start from {.size = sizeof(AtrestImport)}; what is 0 or NULL is absent.
+typedef struct {
+  size_t size;
+  /// "bop", "foundationpose" or "sam3d".
+  const char* format;
+  /// bop: a scene's folder. foundationpose: each object's data folder. sam3d: the output folder.
+  const char* const* folders;
+  /// bop: the models' folder. foundationpose: each object's mesh.
+  const char* const* meshes;
+  /// bop: a results CSV, in place of the ground truth. foundationpose: each run's debug folder.
+  const char* const* poses;
+  /// bop: image ids, as in "3,40", a view each. foundationpose: a frame's name or number.
+  const char* frame;
+  /// For sam3d, which does not save them.
+  const char *depth, *intrinsics, *color;
+  double depth_unit;
+  /// As in AtrestOptions.
+  void (*warning)(void* user, const char* message);
+  void* user;
+  int folder_count, mesh_count, pose_count;
+  int reserved;  ///< leave it 0
+} AtrestImport;
+
+/// Writes a manifest, whole or not at all, once the scene has passed the checks of a fit's import.
+/// `object_count` may be NULL.
+ATREST_API AtrestStatus atrest_import(const AtrestImport* source, const char* manifest,
+                                      int* object_count, AtrestError* error);
+
 // ---- Fitting ----
 
 /// A fitted scene: its model, its meshes and its report. It never changes once it is made.
 typedef struct AtrestResult AtrestResult;
 
-/// Fits the scene that a manifest describes, and tests it in MuJoCo. It writes no files. `options`
-/// may be NULL for the defaults. On failure `*result` is NULL.
+/// Fits the scene of a manifest or of a labelled point cloud, and tests it in MuJoCo. It writes no
+/// files but the cache's. `options` may be NULL for the defaults. On failure `*result` is NULL.
 ATREST_API AtrestStatus atrest_fit_file(const char* manifest, const AtrestOptions* options,
                                         AtrestResult** result, AtrestError* error);
 
 /// The same for an observation in memory. It does not use the cache.
 ATREST_API AtrestStatus atrest_fit_scene(const AtrestScene* scene, const AtrestOptions* options,
                                          AtrestResult** result, AtrestError* error);
+
+/// The same for files without a manifest. It does not use the cache.
+ATREST_API AtrestStatus atrest_fit_capture(const AtrestCapture* capture,
+                                           const AtrestOptions* options, AtrestResult** result,
+                                           AtrestError* error);
 
 /// Frees a result and all that was read from it. NULL is allowed.
 ATREST_API void atrest_result_free(AtrestResult* result);
@@ -232,6 +282,8 @@ typedef struct {
   /// x, y and z of an even sample of its observed points, in the model's frame.
   const float* points;
   int point_count;
+  /// The path of its own model among the result's files; NULL without `object_models`.
+  const char* model_file;
 } AtrestObject;
 
 ATREST_API int atrest_result_object_count(const AtrestResult* result);
@@ -250,7 +302,7 @@ ATREST_API AtrestStatus atrest_find_scenes(const char* folder,
 
 /// Fits a manifest and saves the result in `folder`, unless that already holds the finished result
 /// of the same inputs, options and version: then it is only read back, and `*reused` is true.
-/// `reused` may be NULL.
+/// `reused` may be NULL. The progress callback hears the step "save" just before it writes.
 ATREST_API AtrestStatus atrest_fit_into(const char* manifest, const char* folder,
                                         const AtrestOptions* options, AtrestResult** result,
                                         bool* reused, AtrestError* error);

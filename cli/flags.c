@@ -1,0 +1,174 @@
+#include "flags.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const double kRadiansPerDegree = M_PI / 180;
+
+// What getopt_long returns for an operand, and for the first flag of the table by its long name.
+enum { OPERAND = 1, FIRST_FLAG = 256 };
+enum { HELP_COLUMN = 28 };
+
+void command_add(Command* command, const Flag* flags) {
+  int count = 0;
+  while (command->flags[count].name) count++;
+  for (; flags->name && count < MOST_FLAGS - 1; flags++) command->flags[count++] = *flags;
+}
+
+int command_refuse(const Command* command, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("atrest: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fprintf(stderr, "; see 'atrest %s --help'\n", command->name);
+  va_end(arguments);
+  return EXIT_NOT_DONE;
+}
+
+// A default of 0 stands for a choice that the flag's help explains.
+static void print_flag(const Flag* flag) {
+  int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
+  width += printf("--%s %s", flag->name, flag->value ? flag->value : "");
+  printf("%*s%s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", flag->help);
+  double value = flag->number    ? *flag->number
+                 : flag->degrees ? *flag->degrees / kRadiansPerDegree
+                 : flag->count   ? *flag->count
+                                 : 0;
+  if (flag->choices) {
+    printf(" (default %s)", flag->choices[(int)value]);
+  } else if (value != 0) {
+    printf(" (default %g)", value);
+  }
+  putchar('\n');
+}
+
+static void print_help(const Command* command) {
+  printf("%s\n", command->intro);
+  for (const Flag* flag = command->flags; flag->name; flag++) print_flag(flag);
+  print_flag(&(Flag){"help", .help = "print this", .letter = 'h'});
+  printf("\n%s", command->outro);
+}
+
+static bool read_number(const char* word, double unit, double* value) {
+  char* end;
+  *value = unit * strtod(word, &end);
+  return end != word && !*end && isfinite(*value);
+}
+
+static bool read_count(const char* word, int* value) {
+  char* end;
+  long long count = strtoll(word, &end, 10);
+  *value = (int)count;
+  return end != word && !*end && count >= 0 && count <= INT_MAX;
+}
+
+static bool read_choice(const char* word, const char* const* choices, int* value) {
+  for (*value = 0; choices[*value]; ++*value) {
+    if (strcmp(word, choices[*value]) == 0) return true;
+  }
+  return false;
+}
+
+static bool add_word(Words* words, const char* word) {
+  if (words->count == MOST_WORDS) return false;
+  words->items[words->count++] = word;
+  return true;
+}
+
+// NULL, or what the flag needs instead of `word`.
+static const char* read_flag(const Flag* flag, const char* word) {
+  if (flag->on) *flag->on = true;
+  if (flag->off) *flag->off = false;
+  if (flag->text) *flag->text = word;
+  if (flag->text) return *word ? NULL : flag->value;
+  if (flag->list) return add_word(flag->list, word) ? NULL : "fewer values";
+  if (flag->number) return read_number(word, 1, flag->number) ? NULL : "a number";
+  if (flag->degrees) return read_number(word, kRadiansPerDegree, flag->degrees) ? NULL : "a number";
+  if (flag->choices) return read_choice(word, flag->choices, flag->count) ? NULL : flag->help;
+  if (flag->count) return read_count(word, flag->count) ? NULL : "a whole number from 0";
+  return NULL;
+}
+
+typedef struct {
+  struct option names[MOST_FLAGS + 1];
+  char letters[2 * MOST_FLAGS + 4];
+} Syntax;
+
+static Syntax syntax_of(const Command* command) {
+  Syntax syntax = {.names = {{"help", no_argument, NULL, 'h'}}, .letters = "-:h"};
+  size_t length = strlen(syntax.letters);
+  for (int i = 0; command->flags[i].name; i++) {
+    const Flag* flag = &command->flags[i];
+    syntax.names[i + 1] = (struct option){flag->name, flag->value != NULL, NULL, FIRST_FLAG + i};
+    if (flag->letter) syntax.letters[length++] = flag->letter;
+    if (flag->letter && flag->value) syntax.letters[length++] = ':';
+  }
+  return syntax;
+}
+
+static const Flag* flag_for(const Command* command, int key) {
+  if (key >= FIRST_FLAG) return &command->flags[key - FIRST_FLAG];
+  for (const Flag* flag = command->flags; flag->name; flag++) {
+    if (flag->letter == key) return flag;
+  }
+  return NULL;
+}
+
+// `word` is the one on the command line that `key` came from.
+static int read_key(const Command* command, int key, const char* word, Words* operands) {
+  if (key == OPERAND)
+    return add_word(operands, optarg) ? EXIT_DONE : command_refuse(command, "too many arguments");
+  if (key == ':') return command_refuse(command, "a value is missing after %s", word);
+  const Flag* flag = flag_for(command, key);
+  if (!flag) return command_refuse(command, "unknown option %s", word);
+  const char* needed = read_flag(flag, optarg);
+  if (!needed) return EXIT_DONE;
+  return command_refuse(command, "--%s needs %s, not '%s'", flag->name, needed, optarg);
+}
+
+static bool asks_for_help(const Syntax* syntax, int count, char** words) {
+  optind = 0;
+  for (int key; (key = getopt_long(count, words, syntax->letters, syntax->names, NULL)) != -1;) {
+    if (key == 'h') return true;
+  }
+  return false;
+}
+
+bool command_parse(const Command* command, int count, char** words, Words* operands, int* code) {
+  Syntax syntax = syntax_of(command);
+  *code = EXIT_DONE;
+  if (asks_for_help(&syntax, count, words)) {  // first, while the targets hold the defaults
+    print_help(command);
+    return false;
+  }
+  operands->count = 0;
+  for (const Flag* flag = command->flags; flag->name; flag++) {
+    if (flag->list) flag->list->count = 0;
+  }
+  for (optind = 0; *code == EXIT_DONE;) {
+    const char* word = words[optind ? optind : 1];
+    int key = getopt_long(count, words, syntax.letters, syntax.names, NULL);
+    if (key == -1) break;
+    *code = read_key(command, key, word, operands);
+  }
+  for (int i = optind; i < count && *code == EXIT_DONE; i++) {  // those after "--"
+    optarg = words[i];
+    *code = read_key(command, OPERAND, optarg, operands);
+  }
+  return *code == EXIT_DONE;
+}
+
+bool has_extension(const char* path, const char* extension) {
+  const char* dot = strrchr(path, '.');
+  return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool names_manifest(const char* path) {
+  return has_extension(path, ".json") || has_extension(path, ".atrest");
+}

@@ -1,0 +1,67 @@
+// atrest import
+#include <stdio.h>
+
+#include "commands.h"
+#include "terminal.h"
+
+static const char kIntro[] =
+    "usage: atrest import bop|foundationpose|sam3d FOLDER... -o SCENE.json [options]\n"
+    "\n"
+    "Writes a manifest for another tool's output. FOLDER is a BOP scene, each object's\n"
+    "FoundationPose data, or the output of SAM 3D Objects.\n";
+
+static const char kOutro[] = "Exit code: 0 written; 2 bad input or usage, nothing written.\n";
+
+typedef struct {
+  AtrestImport source;
+  const char* manifest;
+  Words meshes, poses;
+} Import;
+
+static void add_flags(Command* command, Import* self) {
+  AtrestImport* source = &self->source;
+  // clang-format off
+  command_add(command, (Flag[]){
+      {"output", "FILE", "the manifest to write", .text = &self->manifest, .letter = 'o'},
+      {"frame", "ID", "which image; for bop also several, as in 3,40 (default the first)",
+       .text = &source->frame},
+      {"mesh", "PATH", "bop: the models' folder; foundationpose: once per object",
+       .list = &self->meshes},
+      {"poses", "PATH", "bop: a results CSV; foundationpose: each run's debug folder",
+       .list = &self->poses},
+      {"depth", "FILE", "sam3d: the depth image", .text = &source->depth},
+      {"intrinsics", "FILE", "sam3d: the camera's", .text = &source->intrinsics},
+      {"color", "FILE", "sam3d: a picture aligned with the depth", .text = &source->color},
+      {"depth-unit", "METRES", "of a depth value", .number = &source->depth_unit},
+      {0}});
+  // clang-format on
+}
+
+int run_import(int count, char** words) {
+  ProgressLine line = progress_line_start(true);
+  Import self = {
+      .source = {.size = sizeof(AtrestImport), .warning = progress_line_warn, .user = &line}};
+  Command command = {.name = "import", .intro = kIntro, .outro = kOutro};
+  Words operands;
+  int code, object_count;
+  add_flags(&command, &self);
+  if (!command_parse(&command, count, words, &operands, &code)) return code;
+  if (operands.count < 2)
+    return command_refuse(&command, "import needs bop, foundationpose or sam3d, and a folder");
+  if (!self.manifest)
+    return command_refuse(&command, "import needs a file to write, such as -o scene.json");
+
+  AtrestImport* source = &self.source;
+  source->format = operands.items[0];
+  source->folders = operands.items + 1;
+  source->folder_count = operands.count - 1;
+  source->meshes = self.meshes.items;
+  source->mesh_count = self.meshes.count;
+  source->poses = self.poses.items;
+  source->pose_count = self.poses.count;
+  AtrestError error;
+  if (atrest_import(source, self.manifest, &object_count, &error) != ATREST_OK)
+    return print_error(&error);
+  printf("%d object%s: %s\n", object_count, object_count == 1 ? "" : "s", self.manifest);
+  return EXIT_DONE;
+}
