@@ -127,7 +127,7 @@ bool loading_finish(Loading* load) {
   } else {
     clouds_build(load->arena, load->scratch, observation);
   }
-  if (!plausibility_check(load->scratch, &load->manifest, observation, load->error)) return false;
+  if (!plausibility_check(load)) return false;
   if (points) forget_view(observation);
   return true;
 }

@@ -1,28 +1,11 @@
 #include "scene_import/labels.h"
 
+#include "scene_import/census.h"
 #include "scene_import/frames.h"
 #include "scene_import/limits.h"
 
-enum { ID_COUNT = MAX_MASK_ID + 1 };
-// How many of a mask's values a message lists.
-enum { LISTED_IDS = 12 };
 // In a table from values to labels: a value that the manifest does not mention.
 enum { UNCLAIMED = -3 };
-
-// The marked values but 0, as "1, 2, 5"; NULL if there are none.
-static const char* list_ids(Arena* arena, const bool* marked) {
-  const char* list = NULL;
-  for (int id = 1, count = 0; id < ID_COUNT; id++) {
-    if (!marked[id]) continue;
-    if (count++ == LISTED_IDS) return arena_format(arena, "%s, ...", list);
-    list = list ? arena_format(arena, "%s, %d", list, id) : arena_format(arena, "%d", id);
-  }
-  return list;
-}
-
-static const char* values_path(const ViewSource* source) {
-  return source->mask.path ? source->mask.path : source->cloud;
-}
 
 static bool require_values(Loading* load, int v) {
   const ViewSource* source = &load->manifest.views[v];
@@ -174,105 +157,13 @@ static bool label_view(Loading* load, int v, Values* values) {
          paint(load, v, source->where, "ignore_mask", source->ignore_mask, LABEL_IGNORED, areas);
 }
 
-// ---- Objects that are not seen
-
-typedef struct {
-  size_t all, measured;
-} Pixels;
-
-// Indexed by label, from LABEL_IGNORED up.
-static Pixels* count_pixels(const Loading* load) {
-  const Observation* observation = load->observation;
-  Pixels* pixels =
-      NEW(load->scratch, Pixels, observation->object_count - LABEL_IGNORED) - LABEL_IGNORED;
-  for (const View* view = observation->views; view < observation->views + observation->view_count;
-       view++) {
-    for (size_t i = 0; i < view_pixels(view); i++) {
-      pixels[view->label[i]].all++;
-      pixels[view->label[i]].measured += view->depth[i] > 0;
-    }
-  }
-  return pixels;
-}
-
-static const char* why_unseen(const Loading* load, const ObjectSource* object, Pixels pixels,
-                              const Values* values) {
-  Arena* arena = load->scratch;
-  bool has_several = load->observation->view_count > 1;
-  int v = 0;
-  while (!object->masks && !object->ids[v].count) v++;
-  const ViewSource* view = &load->manifest.views[v];
-  const char* mask = object->masks
-                         ? "its mask"
-                         : arena_format(arena, "\"mask_id\" %s", ids_text(arena, object->ids[v]));
-  if (pixels.all) {
-    return arena_format(arena, "no pixel of %s has a valid depth in %s", mask,
-                        has_several   ? "any view"
-                        : view->cloud ? view->cloud
-                                      : view->depth.path);
-  }
-  if (object->masks) return "its mask is empty, or others cover it";
-  const char* held = list_ids(arena, values->seen);
-  return arena_format(arena, "%s is not in %s%s, where the values are %s", mask, values_path(view),
-                      has_several ? " or the other masks" : "", held ? held : "all 0");
-}
-
-static void renumber(Observation* observation, const int16_t* labels) {
-  for (View* view = observation->views; view < observation->views + observation->view_count;
-       view++) {
-    for (size_t i = 0; i < view_pixels(view); i++) {
-      if (view->label[i] >= 0) view->label[i] = labels[view->label[i]];
-    }
-  }
-}
-
-static bool settle_unseen(Loading* load, const Pixels* pixels, const Values* values) {
-  Observation* observation = load->observation;
-  Manifest* manifest = &load->manifest;
-  int16_t* labels = NEW(load->scratch, int16_t, observation->object_count);
-  int kept = 0;
-  for (int i = 0; i < observation->object_count; i++) {
-    labels[i] = (int16_t)(pixels[i].measured ? kept : LABEL_IGNORED);
-    if (pixels[i].measured) {
-      observation->objects[kept] = observation->objects[i];
-      manifest->objects[kept++] = manifest->objects[i];
-      continue;
-    }
-    const char* where = manifest->objects[i].where;
-    const char* why = why_unseen(load, &manifest->objects[i], pixels[i], values);
-    if (!manifest->drops_unseen || (!kept && i == observation->object_count - 1)) {
-      return FAIL(load->error, ERROR_INPUT,
-                  "%s: %s; correct the mask, add a view that measures it, or remove the object",
-                  where, why);
-    }
-    import_warn(&load->options, load->scratch, "%s is left out: %s", where, why);
-  }
-  if (kept < observation->object_count) renumber(observation, labels);
-  observation->object_count = kept;
-  return true;
-}
-
-// Many segmenters label the table too. As an object it would leave nothing to stand on.
-static void warn_of_table(Loading* load, const Pixels* pixels) {
-  for (int i = 0; load->manifest.finds_objects && i < load->observation->object_count; i++) {
-    if (pixels[i].measured <= pixels[LABEL_BACKGROUND].measured) continue;
-    import_warn(&load->options, load->scratch,
-                "%s has more points than the background; if it is the table, name its labels "
-                "under \"background\"",
-                load->manifest.objects[i].where);
-    return;
-  }
-}
-
 bool labels_assign(Loading* load) {
   if (load->manifest.finds_objects && !find_objects(load)) return false;
   Values* values = NEW(load->scratch, Values, 1);
   for (int v = 0; v < load->observation->view_count; v++) {
     if (!label_view(load, v, values)) return false;
   }
-  const Pixels* pixels = count_pixels(load);
-  warn_of_table(load, pixels);
-  if (!settle_unseen(load, pixels, values)) return false;
+  if (!census_check(load, values->seen)) return false;
   const char* unclaimed = list_ids(load->scratch, values->unclaimed);
   if (unclaimed && !load->manifest.finds_objects) {
     import_warn(&load->options, load->scratch,

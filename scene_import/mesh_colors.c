@@ -21,7 +21,7 @@ typedef struct {
 // How a shape is coloured: by the first of texture, vertex colours and material that it has.
 typedef struct {
   Image texture;
-  bool has_color;
+  bool names_texture, has_color;
   Vec3 color;
   bool is_linear;  // glTF's numbers are linear light, where all others are sRGB
 } Paint;
@@ -36,13 +36,16 @@ static double area_of(Mat3 corners) {
   return isfinite(area) ? area : 0;
 }
 
+Vec3 random_weights(Random* random) {
+  double a = sqrt(random_uniform(random, 0, 1)), b = random_uniform(random, 0, 1);
+  return vec3(1 - a, a * b, a * (1 - b));
+}
+
 // The barycentric weights of the next sample that is owed; false if none is.
 static bool next_weights(Sampler* sampler, Vec3* weights) {
   if (!(sampler->owed >= 1) || sampler->samples.count == COLOR_SAMPLES) return false;
   sampler->owed--;
-  double a = sqrt(random_uniform(&sampler->random, 0, 1));
-  double b = random_uniform(&sampler->random, 0, 1);
-  *weights = vec3(1 - a, a * b, a * (1 - b));
+  *weights = random_weights(&sampler->random);
   return true;
 }
 
@@ -109,6 +112,7 @@ static Paint read_paint(Arena* arena, const MeshScene* scene, const struct aiMat
   if (aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &name) == aiReturn_SUCCESS) {
     // The colour beside a texture is only a factor, which would pass for grey paint.
     paint.texture = read_texture(arena, scene, name.data);
+    paint.names_texture = true;
   } else if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS) {
     paint.has_color = !is_default(color);
     paint.color = vec3(color.r, color.g, color.b);
@@ -121,7 +125,15 @@ static bool is_textured(const struct aiMesh* shape, const Paint* paint) {
 }
 
 static bool is_colored(const struct aiMesh* shape, const Paint* paint) {
-  return is_textured(shape, paint) || shape->mColors[0] || paint->has_color;
+  if (is_textured(shape, paint) || paint->has_color) return true;
+  // Beside a lost texture, vertices of one colour are a placeholder.
+  const struct aiColor4D* colors = shape->mColors[0];
+  for (unsigned i = 0; colors && i < shape->mNumVertices; i++) {
+    if (!paint->names_texture || colors[i].r != colors->r || colors[i].g != colors->g ||
+        colors[i].b != colors->b)
+      return true;
+  }
+  return false;
 }
 
 static double srgb(double linear) {

@@ -3,7 +3,11 @@
 #define ATREST_SCENE_IMPORT_MESH_COLORS_H_
 
 #include "core/observation.h"
+#include "core/random.h"
 #include "scene_import/mesh_scene.h"
+
+/// Barycentric weights of a point anywhere on a triangle.
+Vec3 random_weights(Random* random);
 
 /// Even samples of the shapes that have colours. A texture that cannot be read counts as absent.
 ColorSamples scene_colors(Arena* arena, Arena* scratch, const MeshScene* scene);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/random.h"
+#include "scene_import/mesh_colors.h"
 
 // Points or surface samples that a check looks at: enough for a median.
 enum { SAMPLES = 400 };
@@ -11,6 +11,8 @@ static const double kOutlierShare = 0.1;
 
 // Metres at which a depth camera sees things on a table: the limits, and the usual distance.
 static const double kNearest = 0.04, kFarthest = 12, kUsualRange = 0.8;
+// Beyond this many metres a scene is possible, but a unit that is ten times too large is likelier.
+static const double kUnusualRange = 2.5;
 // Depth units differ by powers of ten. A ratio within this many decades of one counts as such.
 static const double kDecadeTolerance = 0.15;
 // A pose lies on the line of sight to its points if their directions' cosine is above this.
@@ -30,6 +32,10 @@ static const double kUsualWidth = 1.6;
 // The middle of an object's points may lie outside the box of its posed mesh by this many metres,
 // or this share of its width, if that is more.
 static const double kPoseSlack = 0.05, kPoseSlackShare = 0.5;
+// A rotation seems transposed if the points are on average this share of the mesh's width from it,
+// and this many times nearer once it is transposed. So many points and triangles are compared.
+static const double kPoorFitShare = 0.06, kBetterFit = 3;
+enum { FIT_POINTS = 40, FIT_TRIANGLES = 500 };
 // Metres that the middle of an object's points may lie under the support.
 static const double kDeepestUnder = 0.05;
 
@@ -44,12 +50,9 @@ typedef struct {
   Arena* scratch;
   const Manifest* manifest;
   const Observation* observation;
+  const ImportOptions* options;
   Error* error;
 } Scene;
-
-static int compare_numbers(const void* a, const void* b) {
-  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
-}
 
 // Of the points that `view` saw; false if there are none.
 static bool sight(const Cloud* cloud, int view, Sighting* sighting) {
@@ -133,6 +136,12 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
                 "\"depth_unit\": %g",
                 source->where, range, range * factor, source->depth_unit * factor);
   }
+  if (!posed && range > kUnusualRange && range <= kFarthest) {
+    import_warn(scene.options, scene.scratch,
+                "%s: the depth puts the objects %.3g m from the camera; if they were nearer, set "
+                "\"depth_unit\": %g",
+                source->where, range, source->depth_unit / 10);
+  }
   if (range >= kNearest && range <= kFarthest) return true;
   return FAIL(scene.error, ERROR_INPUT,
               "%s: the depth puts the objects %.3g m from the camera; set \"depth_unit\": %g",
@@ -148,8 +157,7 @@ static bool stands_in_empty_space(const ObservedObject* object, const View* view
   int framed = 0, empty = 0;
   for (int i = 0; i < 10 * SAMPLES && framed < SAMPLES; i++) {
     Triangle triangle = object->mesh.triangles[random_below(&random, object->mesh.triangle_count)];
-    double a = sqrt(random_uniform(&random, 0, 1)), b = random_uniform(&random, 0, 1);
-    Vec3 point = triangle_point(object->mesh.vertices, triangle, vec3(1 - a, a * b, a * (1 - b)));
+    Vec3 point = triangle_point(object->mesh.vertices, triangle, random_weights(&random));
     Vec3 p = camera_project(camera, transform(object->pose, point));
     if (!(p.x >= 0 && p.x < camera->width && p.y >= 0 && p.y < camera->height)) continue;
     framed++;
@@ -216,8 +224,41 @@ static const char* pose_fix(const ObservedObject* object, Affine camera, Vec3 ce
   return fix;
 }
 
+// The mean distance from the object's points to its mesh at `pose`.
+static double misfit(const ObservedObject* object, Affine pose) {
+  const Mesh* mesh = &object->mesh;
+  double nearest[FIT_POINTS] = {0}, sum = 0;
+  for (int t = 0; t < mesh->triangle_count; t += 1 + mesh->triangle_count / FIT_TRIANGLES) {
+    Vec3 c[3];
+    for (int k = 0; k < 3; k++) c[k] = transform(pose, mesh->vertices[mesh->triangles[t].v[k]]);
+    for (int i = 0; i < FIT_POINTS; i++) {
+      Vec3 p = object->cloud.points[(int64_t)i * object->cloud.count / FIT_POINTS];
+      double gap = distance2(
+          p, triangle_point(c, (Triangle){{0, 1, 2}}, triangle_nearest(c[0], c[1], c[2], p)));
+      nearest[i] = t ? lesser(nearest[i], gap) : gap;
+    }
+  }
+  for (int i = 0; i < FIT_POINTS; i++) sum += sqrt(nearest[i]);
+  return sum / FIT_POINTS;
+}
+
+static void check_rotation(Scene scene, int index, Box box) {
+  const ObservedObject* object = &scene.observation->objects[index];
+  double given = misfit(object, object->pose);
+  if (given < kPoorFitShare * box_diagonal(box)) return;
+  double other = misfit(object, (Affine){transpose(object->pose.linear), object->pose.offset});
+  if (other * kBetterFit > given) return;
+  import_warn(scene.options, scene.scratch,
+              "%s: the rotation in \"pose\" seems transposed: the points are %.0f mm from the "
+              "mesh, and %.0f mm with its transpose",
+              scene.manifest->objects[index].where, 1000 * given, 1000 * other);
+}
+
 static bool check_pose(Scene scene, int index, Box box, Sighting sighting) {
-  if (reaches(box, sighting.center)) return true;
+  if (reaches(box, sighting.center)) {
+    check_rotation(scene, index, box);
+    return true;
+  }
   return FAIL(scene.error, ERROR_INPUT, "%s: \"pose\" puts the mesh %.3g m from its points; %s",
               scene.manifest->objects[index].where, distance(box_center(box), sighting.center),
               pose_fix(&scene.observation->objects[index],
@@ -258,9 +299,10 @@ static bool check_support(Scene scene, const Sighting* sightings) {
   return true;
 }
 
-bool plausibility_check(Arena* scratch, const Manifest* manifest, const Observation* observation,
-                        Error* error) {
-  Scene scene = {scratch, manifest, observation, error};
+bool plausibility_check(const Loading* load) {
+  Arena* scratch = load->scratch;
+  const Observation* observation = load->observation;
+  Scene scene = {scratch, &load->manifest, observation, &load->options, load->error};
   Box* boxes = NEW(scratch, Box, observation->object_count);
   Sighting* sightings = NEW(scratch, Sighting, observation->object_count);
   for (int i = 0; i < observation->object_count; i++) {

@@ -2,11 +2,9 @@
 #ifndef ATREST_SCENE_IMPORT_PLAUSIBILITY_H_
 #define ATREST_SCENE_IMPORT_PLAUSIBILITY_H_
 
-#include "core/observation.h"
-#include "scene_import/manifest.h"
+#include "scene_import/loading.h"
 
-/// `observation` is complete, and each of its objects has a point.
-bool plausibility_check(Arena* scratch, const Manifest* manifest, const Observation* observation,
-                        Error* error);
+/// The observation is complete, and each of its objects has a point.
+bool plausibility_check(const Loading* load);
 
 #endif  // ATREST_SCENE_IMPORT_PLAUSIBILITY_H_

@@ -1,0 +1,273 @@
+// A scene of a BOP dataset: millimetres, matrices by rows, and a mask per annotated instance.
+#include "scene_import/ids.h"
+#include "scene_import/limits.h"
+#include "scene_import/text.h"
+#include "scene_import/tools/tools.h"
+
+// Ids have six digits in file names.
+enum { MAX_ID = 999999 };
+static const double kMillimetre = 0.001;
+// Metres within which two poses of one model mean the same instance.
+static const double kSameInstance = 0.05;
+
+static const Range kDepthScale = {1e-4, 1e3, "millimetres per depth value"};
+static const Range kObjectId = {0, MAX_ID, "the model's number"};
+
+typedef struct {
+  int model;
+  json_t* entry;
+  int view;      // the first that has it
+  Affine pose;   // annotated there; to the world
+  double score;  // of the estimate that it has taken
+} BopObject;
+
+typedef struct {
+  int image;
+  Affine camera;  // to the world
+} BopView;
+
+typedef struct {
+  Fields manifest, cameras, truth;
+  const Conversion* conversion;
+  const char *folder, *models;
+  LIST(BopView) views;
+  LIST(BopObject) objects;
+} Bop;
+
+static Affine pose_of(const double r[9], const double t[3]) {
+  return (Affine){{{r[0], r[3], r[6]}, {r[1], r[4], r[7]}, {r[2], r[5], r[8]}},
+                  scale(vec3(t[0], t[1], t[2]), kMillimetre)};
+}
+
+static bool read_pose(Fields fields, const char* rotation, const char* translation, Affine* pose) {
+  double r[9] = {0}, t[3] = {0};
+  if (!field_require(fields, rotation, "a rotation by rows") ||
+      !field_require(fields, translation, "millimetres") ||
+      !field_numbers(fields, rotation, 9, r) || !field_numbers(fields, translation, 3, t)) {
+    return false;
+  }
+  *pose = pose_of(r, t);
+  return true;
+}
+
+// ---- Views
+
+static bool choose_images(Bop* bop) {
+  Arena* arena = bop->manifest.arena;
+  const char* chosen = bop->conversion->frame;
+  if (!chosen) chosen = json_object_iter_key(json_object_iter(bop->cameras.json));
+  if (!chosen) return FIELDS_FAIL(bop->cameras, "lists no image; copy it again");
+  IdSet ids = {0};
+  if (!ids_parse(arena, bytes_of(chosen), 0, MAX_ID, &ids)) {
+    return FIELDS_FAIL(bop->manifest, "\"%s\" is no image id; give --frame as in 3 or 3,40",
+                       chosen);
+  }
+  for (int r = 0; r < ids.count; r++) {
+    for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
+      if (bop->views.count == MAX_VIEWS) {
+        return FIELDS_FAIL(bop->manifest, "--frame names over %d images; give fewer", MAX_VIEWS);
+      }
+      PUSH(arena, bop->views, (BopView){id, affine_identity()});
+    }
+  }
+  return true;
+}
+
+static bool image_fields(Fields file, int image, Fields* fields) {
+  *fields = fields_child(file, arena_format(file.arena, "%d", image));
+  return fields->json || FIELDS_FAIL(file, "has no image %d; give --frame one of its ids", image);
+}
+
+static const char* find_image(const Bop* bop, const char* kind, int image) {
+  Arena* arena = bop->manifest.arena;
+  return FIND_FILE(arena, arena_format(arena, "%s/%s/%06d", bop->folder, kind, image), ".png",
+                   ".jpg", ".tif");
+}
+
+static bool add_view(Bop* bop, BopView* view) {
+  Fields camera;
+  double depth_scale = 0, k[9] = {0};
+  if (!image_fields(bop->cameras, view->image, &camera) ||
+      !field_require(camera, "cam_K", "the camera matrix") ||
+      !field_numbers(camera, "cam_K", 9, k) ||
+      !field_required_number(camera, "depth_scale", kDepthScale, &depth_scale)) {
+    return false;
+  }
+  const char *depth = find_image(bop, "depth", view->image),
+             *color = find_image(bop, "rgb", view->image);
+  if (!depth) {
+    return FIELDS_FAIL(bop->manifest, "%s/depth/%06d.png is missing; copy it there", bop->folder,
+                       view->image);
+  }
+  double unit = bop->conversion->depth_unit;
+  json_t* entry = json_add_entry(bop->manifest.json, "views");
+  json_put(entry, "depth", json_text(depth));
+  json_put(entry, "depth_unit", json_any_number(unit != 0 ? unit : depth_scale * kMillimetre));
+  json_put(entry, "color", json_text(color ? color : find_image(bop, "gray", view->image)));
+  json_put(entry, "intrinsics", json_numbers(k, 9));
+  if (!field_get(camera, "cam_R_w2c")) {
+    return bop->views.count == 1 ||
+           FIELDS_FAIL(camera,
+                       "has no \"cam_R_w2c\", so images cannot be combined; give one --frame");
+  }
+  if (!read_pose(camera, "cam_R_w2c", "cam_t_w2c", &view->camera)) return false;
+  view->camera = affine_inverse(view->camera);
+  json_put(entry, "camera_to_world", json_affine(view->camera));
+  return true;
+}
+
+// ---- Objects
+
+// The instance of the model that is nearest to `position`, of those first seen before `view`.
+static BopObject* find_instance(const Bop* bop, int model, Vec3 position, int view) {
+  BopObject* nearest = NULL;
+  double reach = kSameInstance;
+  for (int i = 0; i < bop->objects.count; i++) {
+    BopObject* object = &bop->objects.items[i];
+    double gap = distance(object->pose.offset, position);
+    if (object->model != model || object->view >= view || gap >= reach) continue;
+    reach = gap;
+    nearest = object;
+  }
+  return nearest;
+}
+
+static json_t* add_instance(Bop* bop, int model, Affine pose, int view) {
+  Arena* arena = bop->manifest.arena;
+  const char* name = arena_format(arena, "obj_%06d", model);
+  const char* unique = json_unique_name(arena, bop->manifest.json, name);
+  json_t* entry = json_add_entry(bop->manifest.json, "objects");
+  json_put(entry, "name", json_text(unique));
+  json_t* masks = json_put(entry, "mask", json_array());
+  for (int v = 0; v < bop->views.count; v++) json_push(masks, json_null());
+  json_put(entry, "mesh", json_text(arena_format(arena, "%s/%s.ply", bop->models, name)));
+  json_put(entry, "mesh_unit", json_real(kMillimetre));
+  json_put(entry, "pose", bop->conversion->pose_count ? json_null() : json_affine(pose));
+  PUSH(arena, bop->objects, (BopObject){model, entry, view, pose, -INFINITY});
+  return entry;
+}
+
+// A mask's number is the instance's place in the image's list, not the model's id.
+static bool add_objects(Bop* bop, int v) {
+  Arena* arena = bop->manifest.arena;
+  BopView view = bop->views.items[v];
+  const char* key = arena_format(arena, "%d", view.image);
+  int count = 0;
+  if (!field_list_size(bop->truth, key, MAX_OBJECTS - bop->objects.count, &count)) return false;
+  for (int i = 0; i < count; i++) {
+    Fields instance = fields_at(bop->truth, key, i);
+    int model = 0;
+    Affine pose;
+    if (!field_require(instance, "obj_id", kObjectId.meaning) ||
+        !field_integer(instance, "obj_id", kObjectId, &model) ||
+        !read_pose(instance, "cam_R_m2c", "cam_t_m2c", &pose)) {
+      return false;
+    }
+    pose = compose(view.camera, pose);
+    const BopObject* known = find_instance(bop, model, pose.offset, v);
+    json_t* masks =
+        json_object_get(known ? known->entry : add_instance(bop, model, pose, v), "mask");
+    const char* mask =
+        arena_format(arena, "%s/mask_visib/%06d_%06d.png", bop->folder, view.image, i);
+    if (json_array_set_new(masks, (size_t)v, json_text(mask)) != 0) out_of_memory();
+  }
+  return true;
+}
+
+static bool find_models(Bop* bop) {
+  static const char* const kPlaces[] = {"../../models", "../../models_cad", "../../models_eval",
+                                        "../models", "models"};
+  bop->models = bop->conversion->mesh_count ? bop->conversion->meshes[0] : NULL;
+  for (size_t i = 0; !bop->models && i < sizeof kPlaces / sizeof *kPlaces; i++) {
+    const char* place = arena_format(bop->manifest.arena, "%s/%s", bop->folder, kPlaces[i]);
+    if (is_folder(place)) bop->models = place;
+  }
+  return bop->models ||
+         FIELDS_FAIL(bop->manifest, "%s/../../models is missing; give the models' folder as --mesh",
+                     bop->folder);
+}
+
+// ---- A method's results
+
+// The columns scene_id, im_id, obj_id, score, R and t; the time may follow.
+enum {
+  SCENE,
+  IMAGE,
+  MODEL,
+  SCORE,
+  ROTATION,
+  TRANSLATION = ROTATION + 9,
+  COLUMNS = TRANSLATION + 3
+};
+
+// A method may give one instance many estimates; the best score counts.
+static void take_estimate(Bop* bop, const double* row) {
+  for (int v = 0; v < bop->views.count; v++) {
+    if (row[IMAGE] != bop->views.items[v].image || !(row[MODEL] >= 0 && row[MODEL] <= MAX_ID))
+      continue;
+    Affine pose = compose(bop->views.items[v].camera, pose_of(row + ROTATION, row + TRANSLATION));
+    BopObject* object = find_instance(bop, (int)row[MODEL], pose.offset, bop->views.count);
+    if (!object || !(row[SCORE] > object->score)) continue;
+    object->score = row[SCORE];
+    json_put(object->entry, "pose", json_affine(pose));
+  }
+}
+
+static bool read_results(Bop* bop, const char* path) {
+  Fields file = bop->manifest;
+  const char* folder = path_resolve(file.arena, bop->folder);
+  double scene = 0;
+  if (!folder || !word_number(bytes_of(path_name(folder)), &scene)) {
+    return FIELDS_FAIL(
+        file, "%s is not named by its scene's id, which the results need; name it as in 000048",
+        bop->folder);
+  }
+  Bytes text;
+  file.where = path;
+  if (!text_read(file.arena, path, &text, file.error)) {
+    error_prefix(file.error, "%s: ", path);
+    return false;
+  }
+  for (size_t number = 1; text.size; number++) {
+    Bytes line = trim(take_line(&text));
+    double row[COLUMNS + 1];
+    int count = text_numbers(line, row, COLUMNS + 1);
+    if (count == 0 || (count < 0 && number == 1)) continue;
+    if (count < COLUMNS) {
+      return FIELDS_FAIL(file, "line %zu is no result; give scene_id,im_id,obj_id,score,R,t,time",
+                         number);
+    }
+    if (row[SCENE] == scene) take_estimate(bop, row);
+  }
+  for (int i = 0; i < bop->objects.count; i++) {
+    if (bop->objects.items[i].score > -INFINITY) continue;
+    import_warn(file.options, file.arena,
+                "%s has no estimate within %g m of \"%s\"; its pose will be searched for", path,
+                kSameInstance,
+                json_string_value(json_object_get(bop->objects.items[i].entry, "name")));
+  }
+  return true;
+}
+
+bool bop_describe(Fields manifest, const Conversion* conversion) {
+  Bop bop = {manifest, .conversion = conversion, .folder = conversion->folders[0]};
+  if (conversion->mesh_count > 1 || conversion->pose_count > 1) {
+    return FIELDS_FAIL(manifest,
+                       "takes one --mesh, the models' folder, and one --poses, a results CSV");
+  }
+  const char* cameras = arena_format(manifest.arena, "%s/scene_camera.json", bop.folder);
+  const char* truth = arena_format(manifest.arena, "%s/scene_gt.json", bop.folder);
+  if (!file_exists(cameras) || !file_exists(truth)) {
+    return FIELDS_FAIL(
+        manifest, "%s is missing; name the folder of one annotated scene, such as ycbv/test/000048",
+        file_exists(cameras) ? truth : cameras);
+  }
+  if (!tool_read_json(manifest, cameras, &bop.cameras) ||
+      !tool_read_json(manifest, truth, &bop.truth) || !find_models(&bop) || !choose_images(&bop)) {
+    return false;
+  }
+  for (int v = 0; v < bop.views.count; v++) {
+    if (!add_view(&bop, &bop.views.items[v]) || !add_objects(&bop, v)) return false;
+  }
+  return !conversion->pose_count || read_results(&bop, conversion->poses[0]);
+}
