@@ -115,6 +115,15 @@ static inline Vec3 reject(Vec3 a, Vec3 normal) {
   return add_scaled(a, normal, -dot(a, normal));
 }
 
+/// The sides of a box are numbered −x, −y, −z, +x, +y, +z.
+static inline Vec3 side_normal(int side) {
+  return scale(unit_axis(side % 3), side < 3 ? -1 : 1);
+}
+static inline int nearest_side(Vec3 a) {
+  int axis = fabs(a.x) > greater(fabs(a.y), fabs(a.z)) ? 0 : fabs(a.y) > fabs(a.z) ? 1 : 2;
+  return axis + 3 * (component(a, axis) > 0);
+}
+
 static inline Mat3 mat_identity(void) {
   return (Mat3){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 }
@@ -142,6 +151,10 @@ static inline Mat3 transpose(Mat3 m) {
 /// a·bᵀ
 static inline Mat3 outer(Vec3 a, Vec3 b) {
   return (Mat3){scale(a, b.x), scale(a, b.y), scale(a, b.z)};
+}
+/// The matrix of b ↦ a × b.
+static inline Mat3 cross_matrix(Vec3 a) {
+  return (Mat3){{0, a.z, -a.y}, {-a.z, 0, a.x}, {a.y, -a.x, 0}};
 }
 static inline double trace(Mat3 m) {
   return m.x.x + m.y.y + m.z.z;

@@ -1,6 +1,6 @@
 #include "solver/body.h"
 
-#include <stdlib.h>
+#include "core/statistics.h"
 
 #include "geometry/kdtree.h"
 #include "geometry/polygon.h"
@@ -194,11 +194,6 @@ void body_limit_densities(Body* body) {
   for (int h = 0; h < body->hull_count; h++) body->densities[h] *= body->object->mass / now.mass;
 }
 
-static int ascending(const void* a, const void* b) {
-  double p = *(const double*)a, q = *(const double*)b;
-  return (p > q) - (p < q);
-}
-
 double body_fit(const Body* body, Arena* scratch) {
   double* distances = NEW(scratch, double, body->points.count);
   for (int i = 0; i < body->points.count; i++) {
@@ -207,7 +202,7 @@ double body_fit(const Body* body, Arena* scratch) {
                   2 * body->radius, &found);
     distances[i] = found.distance;
   }
-  qsort(distances, (size_t)body->points.count, sizeof(double), ascending);
+  quantile(distances, body->points.count, 1);
   int count = imax(1, body->points.count * 9 / 10);
   double sum = 0;
   for (int i = 0; i < count; i++) sum += distances[i];

@@ -35,6 +35,8 @@ typedef struct {
   Vec3* rest;                           ///< each vertex's place in it, from `center`
   Vec3 *prior_samples, *prior_normals;  ///< on its surface, from `center`
   int prior_count;
+  double prior_scale;  ///< of the mesh in the pose that it was given or found in
+  double strain;       ///< how far the map may stretch
   LIST(Link) links;
   double stiffness;  ///< above 0, the vertices keep that many times closer to their mapped places
 

@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "solver/alm/sparcs.h"
 #include "solver/scene.h"
 #include "solver/seating/seating.h"
 #include "solver/start/start.h"
@@ -9,7 +10,8 @@
 struct Solver {
   Scene scene;
   Seating seating;
-  Arena* scratch;
+  Sparcs sparcs;
+  Arena *arena, *scratch;
 };
 
 SolverOptions solver_default_options(void) {
@@ -33,26 +35,45 @@ static bool divide_unbalanced(Arena* arena, Solver* solver) {
   return any;
 }
 
+static bool seat_bodies(Solver* s, bool again, Error* error) {
+  if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
+  return again || !divide_unbalanced(s->arena, s) ||
+         seat(s->scratch, &s->scene, &s->seating, true, error);
+}
+
+static bool balance(Solver* s, bool again, Error* error) {
+  const Method method = s->scene.options.method;
+  if (method != METHOD_SPARCS && !seat_bodies(s, again, error)) return false;
+  if (method == METHOD_SEAT) return true;
+  if (!sparcs_run(s->scratch, &s->scene, method == METHOD_BOTH, &s->sparcs, error)) return false;
+  seating_read_contacts(s->scratch, &s->scene, &s->seating);
+  return true;
+}
+
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
                 Solver** solver, Error* error) {
   Solver* s = *solver = NEW(arena, Solver, 1);
+  s->arena = arena;
   s->scratch = arena_child(arena);
   s->seating = seating_create(arena, observation->object_count);
-  s->scene = (Scene){.options = options, .support_friction = observation->support_friction};
-  if (!support_find(arena, s->scratch, observation, &s->scene.support, error)) return false;
-  s->scene.sight = sight_build(arena, observation, s->scene.support.world_to_model);
-  if (!progress_report(options.progress, "fit", 0, error) ||
-      !start_bodies(arena, s->scratch, observation, &s->scene, error) ||
-      !seat(s->scratch, &s->scene, &s->seating, false, error))
-    return false;
-  return !divide_unbalanced(arena, s) || seat(s->scratch, &s->scene, &s->seating, true, error);
+  s->sparcs.residuals = NEW(arena, double, observation->object_count);
+  s->scene = (Scene){.options = options};
+  return start_scene(arena, s->scratch, observation, &s->scene, error) && balance(s, false, error);
 }
 
 bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
   for (int b = 0; b < solver->scene.body_count; b++) solver->scene.bodies[b].caution += moved[b];
-  return seat(solver->scratch, &solver->scene, &solver->seating, true, error);
+  return balance(solver, true, error);
 }
 
 Estimate solver_estimate(const Solver* solver, Arena* arena) {
-  return estimate_of(arena, &solver->scene, &solver->seating);
+  Estimate estimate = estimate_of(arena, &solver->scene, &solver->seating);
+  if (solver->scene.options.method == METHOD_SEAT) return estimate;
+  estimate.iterations += solver->sparcs.solves;
+  estimate.residual = 0;
+  for (int b = 0; b < estimate.body_count; b++) {
+    estimate.bodies[b].residual = solver->sparcs.residuals[b];
+    estimate.residual = greater(estimate.residual, solver->sparcs.residuals[b]);
+  }
+  return estimate;
 }

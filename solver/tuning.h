@@ -83,6 +83,41 @@ static const double kGoodCost = 0.7;
 // A step may not crush the prior to less than this share of its volume.
 static const double kLeastVolumeRatio = 0.02;
 
+// An exact shape's map and vertices are all but rigid.
+static const double kExactStrainSpread = 1e-6, kExactStiffness = 1e8;
+
+// ---- Search for a pose
+
+// With a few in a thousand near the truth, several succeed.
+static const int kSearchStarts = 4000;
+// Beside a mean loss of at most 1: the cost of a surface that is all misplaced, and of another
+// size.
+static const double kMisplacedCost = 3, kResizedCost = 0.1;
+// An object is taken to be solid to this depth behind its surface.
+static const double kSkinDepth = 12e-3;
+
+// ---- Completion
+
+// A point is on a face within this distance; this share of the points may lie beyond a side.
+static const double kFaceBand = 2.5e-3, kStrayPoints = 0.005;
+// The least thickness of a guess, and that of a wall that shows only one side.
+static const double kLeastGuess = 8e-3, kGuessedWall = 4e-3;
+// The cost of a block's width against the mean distance of its points.
+static const double kAreaCost = 0.03;
+// Shares of the points that a box and a solid of revolution must explain, and the share of a box's
+// sides that may be in empty space.
+static const double kExplained = 0.85, kExplainedTurned = 0.85, kEmptyCorners = 0.08;
+// In entropy: most round things stand upright.
+static const double kUprightBonus = 0.05;
+// Carving uses this many cells along the diagonal, none finer than this, and leaves stairs this
+// deep.
+static const int kCellsAcross = 70;
+static const double kFinestCell = 2e-3, kCarvedRoughness = 1.2e-3;
+// A hidden side moves out in these steps, and down by at most this.
+static const double kGrowthStep = 2e-3, kLongestGrowth = 0.25;
+// A guess is less sure of its size than a mesh is.
+static const double kGuessedStrainSpread = 0.08;
+
 // ---- Decomposition
 
 // A part is convex if its samples' root mean square depth is under a share of its thickness, within
@@ -209,6 +244,47 @@ static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kStrandedRe
 static const double kQuietGap = 1.5e-3;
 // For each time that a body has moved in the simulator: more tilt, and less friction.
 static const double kCautiousTilt = 0.25, kCautiousCone = 0.85;
+
+// ---- SPARCS
+
+// Shrinking leaves this gap, in at most this many passes that each take at most this share.
+static const double kShrunkGap = 0.3e-3, kMostShrink = 0.2;
+static const int kShrinkPasses = 400;
+// The clamped barrier keeps the plane's normal within this of unit length.
+static const double kNormalClamp = 0.1;
+// The continuation in the clamp, which is about half the widest gap that carries load. The last one
+// leaves gaps that feet can bridge.
+static const double kFirstClamp = 3e-3, kWidestClamp = 8e-3, kLastClamp = 0.115e-3,
+                    kClampShrink = 0.75;
+// μ over a pair's weight and clamp: a box's corners then stand at about a fifth of the clamp.
+static const double kBarrierShare = 0.05;
+// Residuals, in weights, at which the clamp narrows, and at which the method ends.
+static const double kNearBalance = 0.03, kAlmResidual = 5e-5;
+// A body stalls when its residual does not fall to this share within this many subproblems.
+static const double kProgress = 0.7;
+static const int kStalls = 3;
+// ρ; the cones' share of it; and the largest λ/ρ, so that a body that cannot stand drags nothing.
+static const double kFirstAlmPenalty = 2e4, kLastAlmPenalty = 1e7, kConePenalty = 0.05,
+                    kMostMultiplier = 0.02;
+// The cost of forces spreads load over many vertices, which gives a margin against tilt; it grows
+// by this factor each time that a body has moved. That of slip keeps idle friction at zero.
+static const double kForceCost = 100, kCautiousForceCost = 3, kSlipCost = 0.05;
+// The least share of each cone that it uses: it has no toll, and the free share alone is too
+// little.
+static const double kAlmConeShare = 0.78;
+// Of the logarithm of a density.
+static const double kDensityPriorSpread = 0.04;
+// A plate's torque is divided by this length.
+static const double kPlateLength = 0.03;
+// How far a vertex may go in one subproblem: less than the thinnest hull, so that nothing tunnels.
+static const double kLeastRange = 0.4e-3, kMostRange = 2e-3;
+// A damping of 1 makes steps of these sizes cost 1.
+static const double kShapeStep = 1e-3, kSlipStep = 1;
+static const double kFirstDamping = 1, kLeastDamping = 0.2, kMostDamping = 1e9;
+// A step is halved this often at most; a subproblem ends when a full step gains less than this.
+static const int kMostCuts = 8;
+static const double kSmallGain = 0.3;
+static const int kSolvesPerSubproblem = 8, kMostSubproblems = 200, kMostLastSubproblems = 20;
 
 // ---- Verdict
 

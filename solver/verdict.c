@@ -37,13 +37,13 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
   // that a stretch does not throw it far off when the mesh lies far from its origin.
   Mat3 rotation = nearest_rotation(placed.linear);
   Vec3 middle = transform(affine_inverse(placed), body->map.offset);
-  double size = cbrt(determinant(body->object->pose.linear));
-  EstimatedBody own = {
-      .pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle), -size)},
-      .hulls = NEW(arena, Hull, body->hull_count),
-      .densities = COPY(arena, double, body->densities, body->hull_count),
-      .hull_count = body->hull_count,
-      .mass = body_mass(body)};
+
+  EstimatedBody own = {.pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle),
+                                                     -body->prior_scale)},
+                       .hulls = NEW(arena, Hull, body->hull_count),
+                       .densities = COPY(arena, double, body->densities, body->hull_count),
+                       .hull_count = body->hull_count,
+                       .mass = body_mass(body)};
   Affine to_body = affine_inverse(own.pose);
   own.prior_map = compose(to_body, placed);
   own.mass.center = transform(to_body, own.mass.center);

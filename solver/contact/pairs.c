@@ -20,11 +20,20 @@ typedef struct {
   Meeting* meetings;
 } Search;
 
-static int by_hulls(const void* a, const void* b) {
+int pair_compare(const void* a, const void* b) {
   const Pair *p = a, *q = b;
   int keys[4] = {p->body[0] - q->body[0], p->body[1] - q->body[1], p->hull[0] - q->hull[0],
                  p->hull[1] - q->hull[1]};
   return keys[0] ? keys[0] : keys[1] ? keys[1] : keys[2] ? keys[2] : keys[3];
+}
+
+double pair_friction(const Scene* scene, const Pair* pair) {
+  double first = pair->body[0] == SUPPORT_BODY ? scene->support_friction
+                                               : scene->bodies[pair->body[0]].object->friction;
+  int caution = pair->body[0] == SUPPORT_BODY ? 0 : scene->bodies[pair->body[0]].caution;
+  const Body* second = &scene->bodies[pair->body[1]];
+  return greater(first, second->object->friction) *
+         pow(kCautiousCone, imax(caution, second->caution));
 }
 
 static Convex shifted(const Hull* hull, Vec3 shift) {
@@ -61,8 +70,8 @@ static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull
                               const Hull* b) {
   Vec3 normal = overlap_normal(a, b);
   if (!search->earlier.count) return normal;
-  const Pair* earlier =
-      bsearch(pair, search->earlier.items, (size_t)search->earlier.count, sizeof(Pair), by_hulls);
+  const Pair* earlier = bsearch(pair, search->earlier.items, (size_t)search->earlier.count,
+                                sizeof(Pair), pair_compare);
   if (!earlier) return normal;
   double depth = -gap_along(convex_of(a), convex_of(b), normal);
   return -gap_along(convex_of(a), convex_of(b), earlier->plane.normal) < 1.5 * depth + kClearance

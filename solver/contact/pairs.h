@@ -19,6 +19,12 @@ typedef LIST(Pair) Pairs;
 /// A pair that overlaps keeps its `earlier` plane if that still serves.
 Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier);
 
+/// Their order, for qsort and bsearch.
+int pair_compare(const void* a, const void* b);
+
+/// The coefficient to rely on: the larger of the two, as in MuJoCo, and less for a body that moved.
+double pair_friction(const Scene* scene, const Pair* pair);
+
 static inline const Hull* pair_hull(const Scene* scene, const Pair* pair, int side) {
   return &scene->bodies[pair->body[side]].hulls[pair->hull[side]];
 }

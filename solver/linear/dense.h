@@ -3,6 +3,7 @@
 #define ATREST_SOLVER_LINEAR_DENSE_H_
 
 #include "core/arena.h"
+#include "geometry/vec.h"
 
 typedef struct {
   int size;
@@ -20,5 +21,17 @@ void dense_add_prior(Dense* system, int index, double value, double weight);
 
 /// Leaves the x of least cost in `vector`, and spoils the matrix. False if it is singular.
 bool dense_solve(Dense* system);
+
+/// Cholesky's factor of the first `count` unknowns, in place. The rest of the matrix becomes their
+/// Schur complement. False if they are singular.
+bool dense_eliminate(Dense* system, int count);
+
+/// The two halves of a solve with that factor. Between them, solve for the rest of `x` with the
+/// Schur complement.
+void dense_forward(const Dense* system, int count, double* x);
+void dense_backward(const Dense* system, int count, double* x);
+
+/// The 3×3 block at (row, column), on or below the diagonal, counted in blocks.
+Mat3 dense_block(const Dense* system, int row, int column);
 
 #endif  // ATREST_SOLVER_LINEAR_DENSE_H_

@@ -1,7 +1,5 @@
 #include "solver/linear/least_squares.h"
 
-#include "solver/linear/sparse.h"
-
 typedef struct {
   const Row* row;
   double value, rate;  // at x, and along the step
@@ -25,11 +23,10 @@ static void add_row(Sparse* hessian, Vec3* gradient, const Row* row, double valu
   }
 }
 
-static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring) {
+static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring, Vec3 value) {
   for (int i = 0; i < spring->count; i++) {
     double weighted = spring->weight * spring->factor[i];
-    gradient[spring->unknown[i]] =
-        add_scaled(gradient[spring->unknown[i]], spring->value, weighted);
+    gradient[spring->unknown[i]] = add_scaled(gradient[spring->unknown[i]], value, weighted);
     for (int j = i; j < spring->count; j++) {
       sparse_add(hessian, spring->unknown[i], spring->unknown[j],
                  mat_scale(mat_identity(), weighted * spring->factor[j]));
@@ -37,15 +34,31 @@ static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring) {
   }
 }
 
-static Problem assemble(Arena* scratch, const Terms* groups, int group_count, int size) {
+double terms_cost(const Terms* terms, const Vec3* x) {
+  double cost = 0;
+  for (int i = 0; i < terms->rows.count; i++)
+    cost += terms->rows.items[i].weight * square(row_at(&terms->rows.items[i], x));
+  for (int i = 0; i < terms->springs.count; i++)
+    cost += terms->springs.items[i].weight * norm2(spring_at(&terms->springs.items[i], x));
+  return cost;
+}
+
+void terms_linearize(const Terms* terms, const Vec3* x, Sparse* hessian, Vec3* gradient) {
+  for (int i = 0; i < terms->springs.count; i++) {
+    const Spring* spring = &terms->springs.items[i];
+    add_spring(hessian, gradient, spring, spring_at(spring, x));
+  }
+  for (int i = 0; i < terms->rows.count; i++) {
+    const Row* row = &terms->rows.items[i];
+    add_row(hessian, gradient, row, row_at(row, x), row->weight);
+  }
+}
+
+static Problem assemble(Arena* scratch, const Terms* groups, int group_count, int size,
+                        const Vec3* x) {
   Problem p = {size, sparse_create(scratch, size), NEW(scratch, Vec3, size), {0}};
   for (const Terms* terms = groups; terms < groups + group_count; terms++) {
-    for (int i = 0; i < terms->springs.count; i++)
-      add_spring(p.hessian, p.gradient, &terms->springs.items[i]);
-    for (int i = 0; i < terms->rows.count; i++) {
-      const Row* row = &terms->rows.items[i];
-      add_row(p.hessian, p.gradient, row, row->value, row->weight);
-    }
+    terms_linearize(terms, x, p.hessian, p.gradient);
     for (int i = 0; i < terms->bounds.count; i++) {
       const Row* row = &terms->bounds.items[i];
       add_row(p.hessian, p.gradient, row, 0, 0);
@@ -103,9 +116,10 @@ static double line_search(const Problem* p, double slope, double curvature) {
 
 int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort,
                   Vec3* x) {
-  Problem p = assemble(scratch, groups, group_count, size);
-  Vec3 *step = NEW(scratch, Vec3, size), *bend = NEW(scratch, Vec3, size);
   for (int i = 0; i < size; i++) x[i] = vec3(0, 0, 0);
+  Problem p = assemble(scratch, groups, group_count, size, x);
+  Vec3 *step = NEW(scratch, Vec3, size), *bend = NEW(scratch, Vec3, size);
+
   for (int solves = 1;; solves++) {
     if (!newton_step(&p, step)) return 0;
     sparse_multiply(p.hessian, step, bend);

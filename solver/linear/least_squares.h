@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 #include "geometry/vec.h"
+#include "solver/linear/sparse.h"
 
 enum { TERM_MAX_UNKNOWNS = 8 };
 
@@ -13,6 +14,7 @@ typedef struct {
   int unknown[TERM_MAX_UNKNOWNS];
   Vec3 slope[TERM_MAX_UNKNOWNS];
   double value, weight;
+  int match;  ///< above 0, names the point that it matches, from one set of terms to the next
 } Row;
 
 /// Costs weight·|r|², with the vector r = value + Σ factor[k]·x[unknown[k]].
@@ -35,6 +37,25 @@ static inline void row_add(Row* row, int unknown, Vec3 slope) {
   row->unknown[row->count] = unknown;
   row->slope[row->count++] = slope;
 }
+
+static inline double row_at(const Row* row, const Vec3* x) {
+  double value = row->value;
+  for (int k = 0; k < row->count; k++) value += dot(row->slope[k], x[row->unknown[k]]);
+  return value;
+}
+
+static inline Vec3 spring_at(const Spring* spring, const Vec3* x) {
+  Vec3 value = spring->value;
+  for (int k = 0; k < spring->count; k++)
+    value = add_scaled(value, x[spring->unknown[k]], spring->factor[k]);
+  return value;
+}
+
+/// The cost of the rows and springs at `x`.
+double terms_cost(const Terms* terms, const Vec3* x);
+
+/// Adds half the Hessian of that cost, and half its gradient at `x`.
+void terms_linearize(const Terms* terms, const Vec3* x, Sparse* hessian, Vec3* gradient);
 
 typedef struct {
   int max_solves;

@@ -4,16 +4,10 @@
 #include <stdint.h>
 #include <string.h>
 
-// A block on or above the diagonal.
-typedef struct {
-  int row, column;
-  Mat3 value;
-} Block;
-
 struct Sparse {
   Arena* arena;
   int size;
-  LIST(Block) blocks;
+  LIST(SparseBlock) blocks;
   int* table;  // open addressing; a block's index plus one
   uint32_t mask;
   Mat3* saved;
@@ -40,7 +34,7 @@ static int* find_entry(const Sparse* m, int row, int column) {
   for (;; at++) {
     int* entry = &m->table[at & m->mask];
     if (!*entry) return entry;
-    const Block* block = &m->blocks.items[*entry - 1];
+    const SparseBlock* block = &m->blocks.items[*entry - 1];
     if (block->row == row && block->column == column) return entry;
   }
 }
@@ -58,7 +52,7 @@ Sparse* sparse_create(Arena* arena, int size) {
   m->arena = arena;
   m->size = size;
   m->blocks.capacity = 16 * size;
-  m->blocks.items = NEW(arena, Block, m->blocks.capacity);
+  m->blocks.items = NEW(arena, SparseBlock, m->blocks.capacity);
   resize_table(m, 48 * size);
   cholmod_start(&m->common);
   arena_defer(arena, release, m);
@@ -83,9 +77,17 @@ void sparse_add(Sparse* m, int row, int column, Mat3 block) {
     *value = mat_add(*value, block);
     return;
   }
-  PUSH(m->arena, m->blocks, (Block){row, column, block});
+  PUSH(m->arena, m->blocks, (SparseBlock){row, column, block});
   *entry = m->blocks.count;
   if ((uint32_t)m->blocks.count > m->mask / 2) resize_table(m, 4 * m->blocks.count);
+}
+
+int sparse_block_count(const Sparse* m) {
+  return m->blocks.count;
+}
+
+SparseBlock sparse_block(const Sparse* m, int index) {
+  return m->blocks.items[index];
 }
 
 void sparse_save(Sparse* m) {
@@ -103,7 +105,7 @@ void sparse_restore(Sparse* m) {
 void sparse_multiply(const Sparse* m, const Vec3* x, Vec3* product) {
   memset(product, 0, (size_t)m->size * sizeof(Vec3));
   for (int i = 0; i < m->blocks.count; i++) {
-    const Block* b = &m->blocks.items[i];
+    const SparseBlock* b = &m->blocks.items[i];
     product[b->row] = add(product[b->row], mat_apply(b->value, x[b->column]));
     if (b->row == b->column) continue;
     product[b->column] = add(product[b->column], mat_apply_transposed(b->value, x[b->row]));
@@ -113,7 +115,7 @@ void sparse_multiply(const Sparse* m, const Vec3* x, Vec3* product) {
 // A stable counting sort of `order` by row or by column. Returns where each key begins.
 static int* sort_blocks(Sparse* m, bool by_column) {
   int *starts = NEW(m->arena, int, m->size + 2), *sorted = NEW(m->arena, int, m->blocks.count);
-  const Block* blocks = m->blocks.items;
+  const SparseBlock* blocks = m->blocks.items;
   for (int i = 0; i < m->blocks.count; i++)
     starts[(by_column ? blocks[i].column : blocks[i].row) + 2]++;
   for (int i = 0; i < m->size; i++) starts[i + 2] += starts[i + 1];
@@ -131,7 +133,7 @@ static void fill_scalar(Sparse* m) {
   double* values = m->scalar->x;
   for (int j = 0; j < 3 * m->size; j++) {
     for (int k = m->starts[j / 3]; k < m->starts[j / 3 + 1]; k++) {
-      const Block* block = &m->blocks.items[m->order[k]];
+      const SparseBlock* block = &m->blocks.items[m->order[k]];
       Vec3 part = column(block->value, j % 3);
       for (int r = 0; r < 3 && 3 * block->row + r <= j; r++) {
         rows[count] = 3 * block->row + r;

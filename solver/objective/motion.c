@@ -1,5 +1,18 @@
 #include "solver/objective/motion.h"
 
+#include "solver/tuning.h"
+
+const bool* motion_widen(Arena* arena, const Body* body, const bool* loose) {
+  if (body->vertex_count <= kFewVertices) return NULL;
+  bool* wider = COPY(arena, bool, loose, body->vertex_count);
+  for (int i = 0; i < body->links.count; i++) {
+    const Link* link = &body->links.items[i];
+    if (loose[link->vertex]) loosen_anchor(wider, link->to);
+    for (int k = 0; k < link->to.count; k++) wider[link->vertex] |= loose[link->to.vertex[k]];
+  }
+  return wider;
+}
+
 Motion motion_create(Arena* arena, const Body* body, const bool* loose, int* size) {
   Motion motion = {body, *size, NEW(arena, int, body->vertex_count)};
   *size += 4;

@@ -14,6 +14,14 @@ typedef struct {
   int* slots;  ///< per vertex, its unknown or CARRIED
 } Motion;
 
+static inline void loosen_anchor(bool* loose, Anchor anchor) {
+  for (int k = 0; k < anchor.count; k++) loose[anchor.vertex[k]] = true;
+}
+
+/// The `loose` vertices and those linked to them; the map carries the rest, which saves most of a
+/// factorisation. NULL for a body with few vertices, which is loose all over.
+const bool* motion_widen(Arena* arena, const Body* body, const bool* loose);
+
 /// Numbers the unknowns from `*size` on. With `loose`, only the vertices that it marks get one.
 Motion motion_create(Arena* arena, const Body* body, const bool* loose, int* size);
 

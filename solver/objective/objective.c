@@ -65,7 +65,8 @@ static void add_map_prior(Builder* b) {
     for (int j = i; j < 3; j++) {
       Vec3 p = column(map.linear, i), q = column(map.linear, j);
       Row strain = {.value = (dot(p, q) - (i == j)) / 2,
-                    .weight = (i == j ? 1 : 2) / square(kMapStrainSpread)};
+                    .weight = i == j ? 1 / square(b->body->strain)
+                                     : 2 / square(lesser(b->body->strain, kMapStrainSpread))};
       row_add(&strain, first + 1 + i, scale(q, i == j ? 1 : 0.5));
       if (i != j) row_add(&strain, first + 1 + j, scale(p, 0.5));
       PUSH(b->arena, b->terms->rows, strain);
@@ -91,6 +92,7 @@ static void add_observed_points(Builder* b) {
     PUSH(b->arena, b->terms->rows,
          row_along(&spring,
                    found.distance > 1e-7 ? normalize(off) : hull->planes[found.face].normal));
+    b->terms->rows.items[b->terms->rows.count - 1].match = 1 + i;
   }
 }
 
@@ -139,6 +141,7 @@ static void add_prior_samples(Builder* b) {
         pull(b, anchor, sub(found.point, p), cauchy_weight(found.distance, kVertexSpread));
     spring_add_map(&spring, b->motion, -1, neg(rest));
     PUSH(b->arena, b->terms->rows, row_along(&spring, hull->planes[found.face].normal));
+    b->terms->rows.items[b->terms->rows.count - 1].match = 1 + body->points.count + i;
   }
 }
 

@@ -10,6 +10,11 @@
 void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness,
                      Terms* terms);
 
+/// Every row's `match` is below this.
+static inline int objective_matches(const Body* body) {
+  return 1 + body->points.count + body->prior_count;
+}
+
 /// Minimises O alone, for one body. False if the numbers broke down.
 bool objective_minimize(Arena* scratch, Body* body, const Sight* sight);
 

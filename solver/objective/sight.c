@@ -2,6 +2,7 @@
 
 #include "core/random.h"
 #include "geometry/kdtree.h"
+#include "solver/objective/cloud_view.h"
 #include "solver/tuning.h"
 
 // A lone pixel without a reading hides nothing: it takes its neighbours' nearest depth.
@@ -20,12 +21,14 @@ static float fill_hole(const View* view, int u, int v) {
 }
 
 Sight sight_build(Arena* arena, const Observation* observation, Affine world_to_model) {
-  Sight sight = {NEW(arena, SightView, observation->view_count), observation->view_count};
+  const int count = imax(1, observation->view_count);
+  Sight sight = {NEW(arena, SightView, count), count};
+  const View made = observation->view_count ? (View){0} : cloud_view(arena, observation);
   for (int i = 0; i < sight.count; i++) {
-    const View* view = &observation->views[i];
+    const View* view = observation->view_count ? &observation->views[i] : &made;
     const int width = view->camera.width, pixels = width * view->camera.height;
     SightView* own = &sight.views[i];
-    *own = (SightView){view->camera, COPY(arena, float, view->depth, pixels)};
+    *own = (SightView){view->camera, COPY(arena, float, view->depth, pixels), view->label};
     own->camera.pose = compose(world_to_model, view->camera.pose);
     for (int p = 0; p < pixels; p++) {
       if (view->depth[p] <= 0) own->empty[p] = fill_hole(view, p % width, p / width);
@@ -49,6 +52,17 @@ bool sight_is_empty(const Sight* sight, Vec3 p, double margin) {
   for (int i = 0; i < sight->count; i++) {
     if (seen_past(&sight->views[i], camera_project(&sight->views[i].camera, p)) > margin)
       return true;
+  }
+  return false;
+}
+
+bool sight_is_inside_other(const Sight* sight, Vec3 p, int object) {
+  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+    const Vec3 image = camera_project(&view->camera, p);
+    const double behind = -seen_past(view, image);
+    if (behind <= kDepthSlack / 2 || behind >= lesser(kSkinDepth, image.z)) continue;
+    const int label = view->label[lround(image.y) * view->camera.width + lround(image.x)];
+    if (label >= 0 && label != object) return true;
   }
   return false;
 }
@@ -124,7 +138,7 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const S
   SeenPoints seen = {NEW(arena, SeenPoint, wanted), 0};
   for (int pass = 0; pass < 2 && seen.count == 0; pass++) {  // a scattered cloud is kept whole
     for (int i = 0; i < wanted; i++) {
-      const Camera* camera = &sight->views[cloud->views[order[i]]].camera;
+      const Camera* camera = &sight->views[cloud->views ? cloud->views[order[i]] : 0].camera;
       Vec3 ray = sub(camera->pose.offset, points[i]);
       double spacing = norm(ray) / camera->fx * sqrt((double)cloud->count / kept);
       seen.items[seen.count] = (SeenPoint){.position = points[i], .toward = normalize(ray)};
@@ -133,4 +147,21 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const S
     }
   }
   return seen;
+}
+
+void steady_normals(Arena* scratch, SeenPoints points) {
+  enum { PATCH = 12 };
+  Vec3* positions = NEW(scratch, Vec3, points.count);
+  for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
+  const KdTree tree = kdtree_build(scratch, positions, points.count);
+  for (SeenPoint* seen = points.items; seen < points.items + points.count; seen++) {
+    Neighbor found[PATCH];
+    Vec3 near[PATCH];
+    if (kdtree_nearest(&tree, (KdQuery){.point = seen->position, .reach = 2 * kSkinDepth}, PATCH,
+                       found) < PATCH)
+      continue;
+    for (int k = 0; k < PATCH; k++) near[k] = positions[found[k].index];
+    Vec3 normal = principal_frame(near, PATCH).linear.z;
+    seen->normal = dot(normal, seen->toward) < 0 ? neg(normal) : normal;
+  }
 }

@@ -8,6 +8,7 @@
 typedef struct {
   Camera camera;  ///< in the model's frame
   float* empty;   ///< per pixel, the depth up to which space is empty; 0 if unknown
+  const int16_t* label;
 } SightView;
 
 typedef struct {
@@ -19,6 +20,9 @@ Sight sight_build(Arena* arena, const Observation* observation, Affine world_to_
 
 /// Whether a camera saw past `p`, by more than `margin`.
 bool sight_is_empty(const Sight* sight, Vec3 p, double margin);
+
+/// Whether `p` lies just behind the surface of an object other than `object`, and so within it.
+bool sight_is_inside_other(const Sight* sight, Vec3 p, int object);
 
 /// If a camera saw past `p`: the shortest move to a place that this camera could not see.
 bool sight_escape(const Sight* sight, Vec3 p, Vec3* move);
@@ -38,5 +42,8 @@ typedef struct {
 /// A sample of a cloud, in the model's frame, without its flying pixels.
 SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight,
                        Affine world_to_model);
+
+/// Makes the normals surer and less sharp, from wider patches.
+void steady_normals(Arena* scratch, SeenPoints points);
 
 #endif  // ATREST_SOLVER_OBJECTIVE_SIGHT_H_

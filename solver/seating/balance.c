@@ -66,8 +66,7 @@ static void add_bundle(Sparse* matrix, const Bundle* bundle, Mat3 give) {
     blocks[count] = 2 * h->body;
     maps[count++] = mat_scale(mat_identity(), h->sign);
     blocks[count] = 2 * h->body + 1;
-    maps[count++] = (Mat3){cross(h->arm, unit_axis(0)), cross(h->arm, unit_axis(1)),
-                           cross(h->arm, unit_axis(2))};
+    maps[count++] = cross_matrix(h->arm);
   }
   for (int i = 0; i < count; i++) {
     Mat3 left = mat_mul(maps[i], give);

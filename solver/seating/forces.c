@@ -41,16 +41,11 @@ static double site_price(const Site* site, ForceOptions options) {
 // Friction is two pyramids: a narrow one that is free, and a wide one that pays a toll.
 static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options,
                      Balance* problem) {
-  double friction = 0, unit = INFINITY;
-  int caution = 0;
+  double unit = INFINITY;
   for (int side = 0; side < 2; side++) {
-    int b = pair->body[side];
-    friction = greater(friction, b == SUPPORT_BODY ? f->scene->support_friction
-                                                   : f->scene->bodies[b].object->friction);
-    if (!is_free(f->scene, b)) continue;
-    unit = lesser(unit, f->weights[b]);
-    caution = imax(caution, f->scene->bodies[b].caution);
+    if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->weights[pair->body[side]]);
   }
+  const double friction = pair_friction(f->scene, pair);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
   Bundle bundle = {{handle_at(f, pair->body[0], point, -1), handle_at(f, pair->body[1], point, 1)},
                    problem->rays.count,
@@ -63,12 +58,10 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   for (int k = 0; k < bundle.count; k++) {
     bool tolled = k >= FREE_EDGES;
     double angle = 2 * M_PI * k / (tolled ? TOLLED_EDGES : FREE_EDGES);
-    double slope = friction * pow(kCautiousCone, caution) *
-                   (tolled ? greater(share, kTolledConeShare) : share);
+    double slope = friction * (tolled ? greater(share, kTolledConeShare) : share);
     Vec3 force = scale(mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 1)), unit);
     PUSH(f->arena, problem->rays,
-         (Ray){force, price + tolled * kFrictionToll * (1 + caution), FREE_EDGES * options.spread,
-               INFINITY});
+         (Ray){force, price + tolled * kFrictionToll, FREE_EDGES * options.spread, INFINITY});
   }
 }
 

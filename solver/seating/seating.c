@@ -185,10 +185,16 @@ bool seating_touches(const Seating* seating, int body) {
   return false;
 }
 
+void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
+  Run run = {scratch, scene, seating, scene->options.tilt, NULL};
+  weigh_all(&run);
+  is_seated(&run);
+  keep_few_sites(&run);
+}
+
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
-  int caution = 0;
-  for (int b = 0; b < scene->body_count; b++) caution = imax(caution, scene->bodies[b].caution);
-  Run run = {scratch, scene, seating, scene->options.tilt * (1 + kCautiousTilt * caution), error};
+  Run run = {scratch, scene, seating,
+             scene->options.tilt * (1 + kCautiousTilt * scene_caution(scene)), error};
   if (!again && !part_bodies(&run)) return false;
   weigh_all(&run);
   bool seated = false;

@@ -81,7 +81,8 @@ static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* term
                 {plate.unknown},
                 {unit_axis(k)},
                 0,
-                1 / square(k < 2 ? kPlaneTurnSpread : kPlaneShiftSpread)};
+                1 / square(k < 2 ? kPlaneTurnSpread : kPlaneShiftSpread),
+                0};
     PUSH(arena, terms->rows, stay);
   }
 }
@@ -93,10 +94,6 @@ static void add_glue(Arena* arena, const Shapes* s, const Site* site, Terms* ter
       PUSH(arena, terms->rows,
            clearance_row(s, s->plates[site->pair], side, site->anchor[side], weight));
   }
-}
-
-static void loosen_anchor(bool* loose, Anchor anchor) {
-  for (int k = 0; k < anchor.count; k++) loose[anchor.vertex[k]] = true;
 }
 
 // Takes in the pairs that are loaded or near, and loosens the vertices that these will move.
@@ -123,19 +120,6 @@ static void choose_plates(Shapes* s, Pairs pairs) {
   }
 }
 
-// The vertices linked to loose ones come loose too; the map carries the rest, which saves most of
-// the factorisation. A body with few vertices is loose all over.
-static const bool* spread_looseness(Arena* arena, const Body* body, const bool* loose) {
-  if (body->vertex_count <= kFewVertices) return NULL;
-  bool* wider = COPY(arena, bool, loose, body->vertex_count);
-  for (int i = 0; i < body->links.count; i++) {
-    const Link* link = &body->links.items[i];
-    if (loose[link->vertex]) loosen_anchor(wider, link->to);
-    for (int k = 0; k < link->to.count; k++) wider[link->vertex] |= loose[link->to.vertex[k]];
-  }
-  return wider;
-}
-
 static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   int* groups = groups_create(arena, s->scene->body_count);
   for (int p = 0; p < pair_count; p++) {
@@ -149,8 +133,8 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
     }
     Island* island = s->members[b].island = s->members[group_of(groups, b)].island;
     const Body* body = &s->scene->bodies[b];
-    s->members[b].motion = motion_create(
-        arena, body, spread_looseness(arena, body, s->members[b].loose), &island->size);
+    s->members[b].motion =
+        motion_create(arena, body, motion_widen(arena, body, s->members[b].loose), &island->size);
     PUSH(arena, island->bodies, b);
   }
   for (int p = 0; p < pair_count; p++) {

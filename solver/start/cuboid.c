@@ -2,13 +2,8 @@
 
 #include "solver/tuning.h"
 
-// Faces 0 to 2 look against the frame's axes, and 3 to 5 along them.
 static int nearest_face(Mat3 frame, Vec3 normal) {
-  Vec3 local = mat_apply_transposed(frame, normal);
-  int axis = fabs(local.x) > greater(fabs(local.y), fabs(local.z)) ? 0
-             : fabs(local.y) > fabs(local.z)                       ? 1
-                                                                   : 2;
-  return axis + 3 * (component(local, axis) > 0);
+  return nearest_side(mat_apply_transposed(frame, normal));
 }
 
 // The frame whose axes the normals follow best, from a start that two of them give.

@@ -151,7 +151,8 @@ static int by_size(const void* a, const void* b) {
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
   Decomposition d = {
       .arena = arena, .surface = surface, .depths = NEW(arena, double, surface->sample_count)};
-  d.least_gain = surface->sample_count * square(kLeastGain * surface->spacing);
+  d.least_gain =
+      surface->sample_count * square(kLeastGain * surface->spacing + surface->roughness / 3);
   Part whole = {.cells = NEW(arena, Cell, 1),
                 .samples = NEW(arena, int, surface->sample_count),
                 .count = surface->sample_count};

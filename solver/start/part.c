@@ -5,6 +5,7 @@
 #include "geometry/distance.h"
 #include "geometry/mass.h"
 #include "geometry/polygon.h"
+#include "solver/start/decomposition.h"
 #include "solver/tuning.h"
 
 typedef LIST(Vec3) Points;
@@ -46,8 +47,8 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
     return;
 
   // A thick part may be a little more out of true than a thin wall.
-  double allowed =
-      clamp(kConcavityShare * thickness_of(&part->hull), kLeastConcavity, kMostConcavity);
+  double allowed = surface->roughness + clamp(kConcavityShare * thickness_of(&part->hull),
+                                              kLeastConcavity, kMostConcavity);
   double sum = 0;
   int deep = 0, count = imin(part->count, 1000);
   for (int i = 0; i < count; i++) {
@@ -167,16 +168,8 @@ static int prune(Arena* scratch, Vec3* vertices, int count, double tolerance, in
   return count;
 }
 
-Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part,
-                int max_vertices) {
-  Points points = {0};
-  for (int i = 0; i < imin(part->count, 8); i++)
-    PUSH(scratch, points, surface->samples[part->samples[i]]);
-  for (const Cell* cell = part->cells; cell; cell = cell->next) {
-    const Plane* planes = widened(scratch, cell);
-    add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
-    add_cell_corners(scratch, surface, planes, cell->plane_count, &points);
-  }
+Hull solid_hull(Arena* arena, Arena* scratch, Vec3* corners, int count, int max_vertices) {
+  Points points = {corners, count, count};
   thicken(scratch, &points);
   Hull rough, hull = {0};
   if (!hull_approximate(scratch, points.items, points.count, kHullTolerance / 2, 2 * max_vertices,
@@ -187,4 +180,17 @@ Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part
   hull_build(arena, vertices, prune(scratch, vertices, rough.vertex_count, tolerance, max_vertices),
              &hull);
   return hull;
+}
+
+Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part,
+                int max_vertices) {
+  Points points = {0};
+  for (int i = 0; i < imin(part->count, 8); i++)
+    PUSH(scratch, points, surface->samples[part->samples[i]]);
+  for (const Cell* cell = part->cells; cell; cell = cell->next) {
+    const Plane* planes = widened(scratch, cell);
+    add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
+    add_cell_corners(scratch, surface, planes, cell->plane_count, &points);
+  }
+  return solid_hull(arena, scratch, points.items, points.count, max_vertices);
 }

@@ -2,7 +2,7 @@
 
 #include "geometry/kdtree.h"
 #include "solver/linear/dense.h"
-#include "solver/start/warp.h"
+
 #include "solver/tuning.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
   SeenPoints points;
   const Sight* sight;
   const Plane* support;
+  bool is_rigid;
   double radius;
   KdTree tree;                    // of the samples as they were given
   double (*heights)[WARP_BUMPS];  // of the bumps, at each sample
@@ -124,12 +125,14 @@ static double descend(const Registration* r, Warp* warp, int size, int steps, do
   for (int i = 0; i < steps; i++) {
     Arena mark = *r->scratch;
     double spread = first_spread * pow(last_spread / first_spread, lesser(1, i / (0.7 * steps)));
-    Step step = {r, warp, warp_affine(warp), dense_create(r->scratch, size), spread, 0};
+    Step step = {
+        r,      warp, warp_affine(warp), dense_create(r->scratch, r->is_rigid ? WARP_RIGID : size),
+        spread, 0};
     pull_to_points(&step, imin(effort, r->points.count));
     push_out(&step, imin(effort + effort / 2, r->surface->sample_count));
     add_priors(&step);
     Warp next = *warp;
-    if (dense_solve(&step.system)) warp_step(&next, step.system.vector, size);
+    if (dense_solve(&step.system)) warp_step(&next, step.system.vector, step.system.size);
     if (determinant(warp_affine(&next).linear) > kLeastVolumeRatio) *warp = next;
     cost = step.cost;
     arena_rewind(r->scratch, mark);
@@ -161,7 +164,7 @@ static Warp best_similarity(const Registration* r, Warp given) {
   double least = INFINITY;
   for (size_t i = 0;
        i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationEvidence; i++) {
-    Warp warp = i ? recentered(r, given, kSizes[i]) : given;
+    Warp warp = i ? recentered(r, given, r->is_rigid ? 1 : kSizes[i]) : given;
     descend(r, &warp, WARP_RIGID, 4, wide, wide);
     double cost = descend(r, &warp, WARP_SIMILAR, 10, wide, narrow);
     if (cost >= (i ? 0.8 : 1) * least) continue;
@@ -186,26 +189,39 @@ static void apply_warp(const Warp* warp, Surface* surface) {
   surface->spacing *= cbrt(determinant(warp_affine(warp).linear));
 }
 
-Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight,
-                        const Plane* support) {
+static Registration prepare(Arena* scratch, const Surface* surface, Target target, Warp* warp) {
   const int count = surface->sample_count;
-  Registration r = {scratch,
-                    surface,
-                    points,
-                    sight,
-                    support,
-                    0,
-                    kdtree_build(scratch, surface->samples, count),
-                    arena_alloc(scratch, (size_t)count, sizeof *r.heights),
-                    NEW(scratch, Vec3, points.count)};
-  Warp warp = warp_create(surface->samples, count);
-  for (int i = 0; i < count; i++) {
+  Registration r = {.scratch = scratch,
+                    .surface = surface,
+                    .points = target.points,
+                    .sight = target.sight,
+                    .support = target.support,
+                    .is_rigid = target.is_rigid,
+                    .tree = kdtree_build(scratch, surface->samples, count),
+                    .bends = NEW(scratch, Vec3, target.points.count)};
+  *warp = warp_create(surface->samples, count);
+  for (int i = 0; i < count; i++)
+    r.radius = greater(r.radius, distance(surface->samples[i], warp->center));
+  return r;
+}
+
+Warp register_surface(Arena* scratch, Surface* surface, Target target) {
+  Warp warp;
+  Registration r = prepare(scratch, surface, target, &warp);
+  r.heights = arena_alloc(scratch, (size_t)surface->sample_count, sizeof *r.heights);
+  for (int i = 0; i < surface->sample_count; i++)
     warp_bumps(&warp, surface->samples[i], r.heights[i]);
-    r.radius = greater(r.radius, distance(surface->samples[i], warp.center));
-  }
   warp = best_similarity(&r, warp);
   descend(&r, &warp, WARP_AFFINE, 10, 3 * kNoise, kNoise);
   descend(&r, &warp, WARP_BENT, 6, 2 * kNoise, kNoise);
   apply_warp(&warp, surface);
-  return warp_affine(&warp);
+  return warp;
+}
+
+double registration_cost(Arena* scratch, const Surface* surface, Target target, Affine* map) {
+  Warp warp;
+  const Registration r = prepare(scratch, surface, target, &warp);
+  double cost = descend(&r, &warp, WARP_AFFINE, 8, 3 * kNoise, kNoise);
+  *map = warp_affine(&warp);
+  return cost / kRegistrationEvidence;
 }

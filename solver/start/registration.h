@@ -5,10 +5,20 @@
 #include "core/arena.h"
 #include "solver/objective/sight.h"
 #include "solver/start/surface.h"
+#include "solver/start/warp.h"
+
+typedef struct {
+  SeenPoints points;
+  const Sight* sight;
+  const Plane* support;  ///< may be NULL
+  bool is_rigid;         ///< the surface may only turn and shift
+} Target;
 
 /// Moves, scales, stretches and bends `surface`, in place, onto the points, out of empty space and
-/// out of the support. `support` may be NULL. Returns the map without its bend.
-Affine register_surface(Arena* scratch, Surface* surface, SeenPoints points, const Sight* sight,
-                        const Plane* support);
+/// out of the support.
+Warp register_surface(Arena* scratch, Surface* surface, Target target);
+
+/// The mean loss after a short registration from nearby, without a bend, and the map that gives it.
+double registration_cost(Arena* scratch, const Surface* surface, Target target, Affine* map);
 
 #endif  // ATREST_SOLVER_START_REGISTRATION_H_

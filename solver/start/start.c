@@ -3,16 +3,28 @@
 #include "core/parallel.h"
 #include "solver/objective/objective.h"
 #include "solver/objective/outline.h"
+#include "solver/start/completion.h"
 #include "solver/start/cuboid.h"
 #include "solver/start/registration.h"
+#include "solver/start/search.h"
 #include "solver/tuning.h"
 
 typedef struct {
   Scene* scene;
   RayEngine* rays;
   Arena** arenas;  // per body
+  Guess* guesses;  // per body; for those without a mesh
   bool* started;
 } Start;
+
+static bool has_mesh(const Body* body) {
+  return body->object->mesh.triangle_count > 0;
+}
+
+static Vec3 eye_of(const Scene* scene, const Body* body) {
+  const int* views = body->object->cloud.views;
+  return scene->sight.views[views ? views[0] : 0].camera.pose.offset;
+}
 
 // A hull that bulges where a camera saw empty space is worse than one that bulges out of sight.
 static void weigh_by_sight(Surface* surface, const Sight* sight) {
@@ -41,7 +53,7 @@ static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surfac
     return false;
   Hull cuboid;
   boxed.stiffness = kCuboidStiffness;
-  if (cuboid_fit(scratch, surface, &cuboid) &&
+  if (!body->object->is_exact && cuboid_fit(scratch, surface, &cuboid) &&
       fit_hulls(arena, scratch, scene, &(Surface){0}, (Hulls){&cuboid, 1, 1}, &boxed) &&
       boxed.free_fit < body->free_fit + kCuboidMisfit) {
     *body = boxed;
@@ -49,40 +61,117 @@ static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surfac
   return true;
 }
 
+// The user's own hulls, laid over the points as the mesh was.
+static Hulls given_hulls(Arena* scratch, const ObservedObject* object, Affine pose,
+                         const Warp* warp) {
+  Hulls hulls = {0};
+  for (const Hull* given = object->hulls; given < object->hulls + object->hull_count; given++) {
+    Vec3* points = NEW(scratch, Vec3, given->vertex_count);
+    for (int i = 0; i < given->vertex_count; i++)
+      points[i] = warp_apply(warp, transform(pose, given->vertices[i]));
+    Hull hull = solid_hull(scratch, scratch, points, given->vertex_count,
+                           object->hull_count > 8 ? kPartVertices : kSoleHullVertices);
+    if (hull.face_count) PUSH(scratch, hulls, hull);
+  }
+  return hulls;
+}
+
+// The best of the search's poses, by a short registration of each.
+static Affine find_pose(Arena* scratch, const Start* start, int b, Target target) {
+  enum { POSES = 6 };
+  const Mesh* mesh = &start->scene->bodies[b].object->mesh;
+  const Box box = box_around(mesh->vertices, mesh->vertex_count);
+  const Surface own = surface_build(scratch, start->rays, mesh, affine_identity(),
+                                    add_scaled(box.high, vec3(0, 0, 1), 5 * box_diagonal(box)));
+  Affine poses[POSES], best = affine_identity();
+  double least = INFINITY;
+  for (int i = search_poses(scratch, start->scene, b, &own, POSES, poses) - 1; i >= 0; i--) {
+    Surface placed = surface_place(scratch, &own, poses[i]);
+    Affine map;
+    double cost = registration_cost(scratch, &placed, target, &map) + resizing_cost(poses[i]);
+    cost += kMisplacedCost *
+            share_misplaced(start->scene, b, placed.samples, imin(placed.sample_count, 1000), map);
+    if (cost > least) continue;
+    least = cost;
+    best = poses[i];
+  }
+  return best;
+}
+
+static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
+  const Scene* scene = start->scene;
+  Body* body = &scene->bodies[b];
+  const ObservedObject* object = body->object;
+  const Target target = {body->points, &scene->sight,
+                         is_free(scene, b) ? &scene->support.plane : NULL, object->is_exact};
+  const Affine pose = object->lacks_pose ? find_pose(scratch, start, b, target)
+                                         : compose(scene->support.world_to_model, object->pose);
+  Surface surface = surface_build(scratch, start->rays, &object->mesh, pose, eye_of(scene, body));
+  const Warp warp = register_surface(scratch, &surface, target);
+  body->prior_pose = compose(warp_affine(&warp), pose);
+  body->prior_scale = cbrt(determinant(pose.linear));
+  body->strain = object->is_exact ? kExactStrainSpread : kMapStrainSpread;
+  body->stiffness = object->is_exact ? kExactStiffness : 0;
+  if (!object->hull_count) return fit_surface(start->arenas[b], scratch, scene, &surface, body);
+  return fit_hulls(start->arenas[b], scratch, scene, &surface,
+                   given_hulls(scratch, object, pose, &warp), body);
+}
+
 static void start_body(void* context, int b, Arena* scratch) {
   const Start* start = context;
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
-  const Affine pose = compose(scene->support.world_to_model, body->object->pose);
   body->points = seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->sight,
                              scene->support.world_to_model);
   if (!body->points.count) return;
+  if (has_mesh(body)) {
+    start->started[b] = start_from_mesh(scratch, start, b);
+    return;
+  }
+  steady_normals(scratch, body->points);
+  start->guesses[b] = guess_form(scratch, body->points, &scene->sight);
+}
 
-  Vec3 eye = scene->sight.views[body->object->cloud.views[0]].camera.pose.offset;
-  Surface surface = surface_build(scratch, start->rays, &body->object->mesh, pose, eye);
-  const Plane* support = is_free(scene, b) ? &scene->support.plane : NULL;
-  body->prior_pose =
-      compose(register_surface(scratch, &surface, body->points, &scene->sight, support), pose);
+static void complete_body(void* context, int b, Arena* scratch) {
+  const Start* start = context;
+  const Scene* scene = start->scene;
+  Body* body = &scene->bodies[b];
+  if (has_mesh(body) || !body->points.count) return;
+  const Guess* guess = &start->guesses[b];
+  const Mesh mesh = guess_mesh(scratch, guess, body->points, &scene->sight);
+  if (!mesh.triangle_count) return;
+  Surface surface = surface_build(scratch, start->rays, &mesh, guess->frame, eye_of(scene, body));
+  surface.roughness = guess->form == FORM_BOX ? 0 : kCarvedRoughness;
+  body->prior_pose = compose(guess->frame, (Affine){mat_identity(), box_center(guess->box)});
+  body->strain = kGuessedStrainSpread;
   start->started[b] = fit_surface(start->arenas[b], scratch, scene, &surface, body);
 }
 
-bool start_bodies(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
-                  Error* error) {
+bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
+                 Error* error) {
+  if (!progress_report(scene->options.progress, "fit", 0, error) ||
+      !support_find(arena, scratch, observation, &scene->support, error))
+    return false;
+  scene->support_friction = observation->support_friction;
+  scene->sight = sight_build(arena, observation, scene->support.world_to_model);
   const int count = scene->body_count = observation->object_count;
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->sight);
   Start start = {scene, ray_engine_create(scratch), NEW(scratch, Arena*, count),
-                 NEW(scratch, bool, count)};
+                 NEW(scratch, Guess, count), NEW(scratch, bool, count)};
   scene->bodies = NEW(arena, Body, count);
   for (int b = 0; b < count; b++) {
-    scene->bodies[b] = (Body){.object = &observation->objects[b], .outline = outlines[b]};
+    scene->bodies[b] =
+        (Body){.object = &observation->objects[b], .outline = outlines[b], .prior_scale = 1};
     start.arenas[b] = arena_child(arena);
   }
   parallel_for(scene->options.threads, count, start_body, &start);
+  grow_guesses(scratch, scene, start.guesses);
+  parallel_for(scene->options.threads, count, complete_body, &start);
   for (int b = 0; b < count; b++) {
     if (start.started[b]) continue;
     return FAIL(
         error, ERROR_INPUT,
-        "objects[%d] \"%s\": its mesh and its points give no solid; check \"mesh\" and \"mask_id\"",
+        "objects[%d] \"%s\": its points and any mesh give no solid; check \"mask_id\" and \"mesh\"",
         b, observation->objects[b].name);
   }
   arena_release(scratch);

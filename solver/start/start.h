@@ -4,8 +4,8 @@
 
 #include "solver/scene.h"
 
-/// Starts every body of the scene. They live in `arena`.
-bool start_bodies(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
-                  Error* error);
+/// Fills in a scene that has its options: the support, the sight and every body, all in `arena`.
+bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
+                 Error* error);
 
 #endif  // ATREST_SOLVER_START_START_H_

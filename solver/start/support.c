@@ -6,6 +6,11 @@
 
 typedef LIST(Vec3) Points;
 
+static Affine first_eye(const Observation* observation) {
+  return observation->view_count ? observation->views[0].camera.pose
+                                 : (Affine){mat_identity(), observation->viewpoint};
+}
+
 static Points object_points(Arena* scratch, const Observation* observation) {
   Points points = {0};
   for (int i = 0; i < observation->object_count; i++) {
@@ -82,8 +87,7 @@ static bool find_plane(Arena* scratch, const Observation* observation, Points ob
     for (int k = 0; k < 3; k++) p[k] = near.items[random_below(&random, near.count)];
     Vec3 normal = cross(sub(p[1], p[0]), sub(p[2], p[0]));
     if (norm2(normal) == 0) continue;
-    Plane candidate =
-        facing(plane_through(p[0], normalize(normal)), observation->views[0].camera.pose.offset);
+    Plane candidate = facing(plane_through(p[0], normalize(normal)), first_eye(observation).offset);
     int score = plane_score(candidate, near, objects, observation);
     if (score > best) {
       best = score;
@@ -110,7 +114,7 @@ static Affine model_frame(const Observation* observation, Plane plane, Points ob
   Vec3 up = observation->has_gravity ? normalize(neg(observation->gravity)) : plane.normal;
   if (observation->has_world && up.z > 1 - 1e-9) return affine_identity();
   Vec3 middle = principal_frame(objects.items, objects.count).offset;
-  Vec3 right = reject(observation->views[0].camera.pose.linear.x, up);
+  Vec3 right = reject(first_eye(observation).linear.x, up);
   right = norm(right) > 0.1 ? normalize(right) : frame_around(up).x;
   Vec3 origin = add_scaled(middle, plane.normal, -height_above(plane, middle));
   return affine_inverse((Affine){{right, cross(up, right), up}, origin});

@@ -191,6 +191,19 @@ Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine 
   return surface;
 }
 
+Surface surface_place(Arena* arena, const Surface* surface, Affine pose) {
+  const int count = surface->sample_count;
+  Surface placed = {.samples = NEW(arena, Vec3, count),
+                    .normals = NEW(arena, Vec3, count),
+                    .sample_count = count,
+                    .spacing = surface->spacing * cbrt(determinant(pose.linear))};
+  for (int i = 0; i < count; i++) {
+    placed.samples[i] = transform(pose, surface->samples[i]);
+    placed.normals[i] = normalize(mat_apply(pose.linear, surface->normals[i]));
+  }
+  return placed;
+}
+
 bool surface_encloses(const Surface* surface, Vec3 p) {
   // Each sample is a dipole, softened within its own patch.
   double angle = 0, patch = square(surface->spacing);

@@ -12,12 +12,16 @@ typedef struct {
   Vec3 *samples, *normals;
   double* weights;  ///< how much each sample's depth under a hull matters; 1 at first
   int sample_count;
-  double spacing;  ///< each sample stands for the square of this in area
+  double spacing;    ///< each sample stands for the square of this in area
+  double roughness;  ///< m; hollows of this depth are noise
 } Surface;
 
 /// Places `mesh` by `pose`, and works out which side of it is solid, whatever its winding and
 /// holes. A single sheet, whose back shows from `eye`, is given a thickness.
 Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine pose, Vec3 eye);
+
+/// The samples under a similarity, without the mesh.
+Surface surface_place(Arena* arena, const Surface* surface, Affine pose);
 
 /// Whether `p` lies well inside the solid, by its winding number.
 bool surface_encloses(const Surface* surface, Vec3 p);

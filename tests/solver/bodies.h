@@ -18,7 +18,8 @@ static inline ObservedObject* scene_add(Arena* arena, Scene* scene, Hull* hulls,
   *object = (ObservedObject){
       .name = "body", .pose = affine_identity(), .friction = scene->support_friction};
   Body* body = &scene->bodies[scene->body_count++];
-  *body = (Body){.object = object, .prior_pose = affine_identity()};
+  *body =
+      (Body){.object = object, .prior_pose = affine_identity(), .prior_scale = 1, .strain = 0.02};
   body_start(arena, body, &(Surface){0}, (Hulls){hulls, count, count});
   body_weigh(body, arena);
   return object;

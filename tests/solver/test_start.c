@@ -112,7 +112,7 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
                    add_scaled(object->pose.offset, vec3(0.02, -0.015, 0.01), i > 0)};
     Surface surface = surface_build(box->arena, ray_engine_create(box->arena), &object->mesh, pose,
                                     sight.views[0].camera.pose.offset);
-    register_surface(box->arena, &surface, points, &sight, &observation.support);
+    register_surface(box->arena, &surface, (Target){points, &sight, &observation.support, false});
     for (int k = 0; k < surface.sample_count; k++)
       errors[i] += fabs(hull_height(&solid, surface.samples[k])) / surface.sample_count;
     // What is left is the prior's own error on the hidden sides.

@@ -1,0 +1,97 @@
+#include "geometry/voxels.h"
+
+#include "core/groups.h"
+
+// Enough to take out the stairs; more would round the corners.
+enum { SMOOTHING_PASSES = 3 };
+
+Voxels voxels_create(Arena* arena, Box box, double cell) {
+  Voxels grid = {.cell = cell};
+  for (int k = 0; k < 3; k++)
+    grid.size[k] = 2 + imax(1, (int)lround(component(sub(box.high, box.low), k) / cell));
+  grid.origin = add_scaled(box_center(box),
+                           vec3(grid.size[0] - 1, grid.size[1] - 1, grid.size[2] - 1), -cell / 2);
+  grid.solid = NEW(arena, bool, voxels_count(&grid));
+  return grid;
+}
+
+Vec3 voxel_center(const Voxels* grid, int index) {
+  const int row = index / grid->size[0], layer = row / grid->size[1];
+  return add_scaled(grid->origin, vec3(index % grid->size[0], row % grid->size[1], layer),
+                    grid->cell);
+}
+
+int voxel_at(const Voxels* grid, Vec3 p) {
+  int index = 0;
+  for (int k = 2; k >= 0; k--) {
+    double place = round(component(sub(p, grid->origin), k) / grid->cell);
+    if (!(place >= 1 && place <= grid->size[k] - 2)) return -1;
+    index = index * grid->size[k] + (int)place;
+  }
+  return index;
+}
+
+void voxels_despeckle(Arena* arena, Voxels* grid) {
+  const int count = voxels_count(grid),
+            strides[3] = {1, grid->size[0], grid->size[0] * grid->size[1]};
+  int *groups = groups_create(arena, count), *sizes = NEW(arena, int, count), largest = 0;
+  for (int i = 0; i < count; i++) {
+    for (int axis = 0; axis < 3 && grid->solid[i]; axis++) {
+      if (grid->solid[i + strides[axis]]) groups_join(groups, i, i + strides[axis]);
+    }
+  }
+  for (int i = 0; i < count; i++)
+    largest = imax(largest, sizes[group_of(groups, i)] += grid->solid[i]);
+  for (int i = 0; i < count; i++) grid->solid[i] &= sizes[group_of(groups, i)] > largest / 20;
+}
+
+// Each vertex goes to the mean of its triangles' middles, but stays within half a cell of its
+// start.
+static void smooth(Arena* arena, Mesh* mesh, double cell) {
+  const Vec3* starts = COPY(arena, Vec3, mesh->vertices, mesh->vertex_count);
+  for (int pass = 0; pass < SMOOTHING_PASSES; pass++) {
+    Vec3* sums = NEW(arena, Vec3, mesh->vertex_count);
+    int* counts = NEW(arena, int, mesh->vertex_count);
+    for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+      const Triangle t = mesh->triangles[i / 3];
+      sums[t.v[i % 3]] =
+          add(sums[t.v[i % 3]], triangle_point(mesh->vertices, t, vec3(1.0 / 3, 1.0 / 3, 1.0 / 3)));
+      counts[t.v[i % 3]]++;
+    }
+    for (int i = 0; i < mesh->vertex_count; i++) {
+      Vec3 move = sub(scale(sums[i], 1.0 / counts[i]), starts[i]);
+      mesh->vertices[i] =
+          add_scaled(starts[i], move, lesser(1, 0.5 * cell / greater(norm(move), 1e-12)));
+    }
+  }
+}
+
+Mesh voxels_surface(Arena* arena, const Voxels* grid) {
+  const int count = voxels_count(grid),
+            strides[3] = {1, grid->size[0], grid->size[0] * grid->size[1]};
+  int* corners = NEW(arena, int, count);  // the vertex at each cell's upper corner, plus one
+  LIST(Vec3) vertices = {0};
+  LIST(Triangle) triangles = {0};
+  for (int i = 0; i < count - strides[2]; i++) {
+    for (int axis = 0; axis < 3; axis++) {
+      if (grid->solid[i] == grid->solid[i + strides[axis]]) continue;
+      const int u = strides[(axis + 1) % 3], v = strides[(axis + 2) % 3],
+                around[4] = {i - u - v, i - v, i, i - u};
+      int quad[4];
+      for (int k = 0; k < 4; k++) {
+        const int cell = around[grid->solid[i] ? k : 3 - k];
+        if (!corners[cell]) {
+          PUSH(arena, vertices,
+               add_scaled(voxel_center(grid, cell), vec3(1, 1, 1), grid->cell / 2));
+          corners[cell] = vertices.count;
+        }
+        quad[k] = corners[cell] - 1;
+      }
+      PUSH(arena, triangles, (Triangle){{quad[0], quad[1], quad[2]}});
+      PUSH(arena, triangles, (Triangle){{quad[0], quad[2], quad[3]}});
+    }
+  }
+  Mesh mesh = {vertices.items, vertices.count, triangles.items, triangles.count};
+  if (mesh.vertex_count) smooth(arena, &mesh, grid->cell);
+  return mesh;
+}

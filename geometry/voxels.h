@@ -1,0 +1,33 @@
+// A solid as a grid of cubes, and its surface.
+#ifndef ATREST_GEOMETRY_VOXELS_H_
+#define ATREST_GEOMETRY_VOXELS_H_
+
+#include "core/arena.h"
+#include "geometry/mesh.h"
+
+typedef struct {
+  Vec3 origin;  ///< the centre of the first cell
+  double cell;
+  int size[3];
+  bool* solid;  ///< x runs fastest; the outermost cells must stay empty
+} Voxels;
+
+/// Empty, and covering `box` with a rim of one cell.
+Voxels voxels_create(Arena* arena, Box box, double cell);
+
+static inline int voxels_count(const Voxels* grid) {
+  return grid->size[0] * grid->size[1] * grid->size[2];
+}
+
+Vec3 voxel_center(const Voxels* grid, int index);
+
+/// The cell around `p`; -1 outside the grid or on its rim.
+int voxel_at(const Voxels* grid, Vec3 p);
+
+/// Empties every piece that is much smaller than the largest.
+void voxels_despeckle(Arena* arena, Voxels* grid);
+
+/// A closed, smoothed mesh between the solid cells and the empty ones (surface nets).
+Mesh voxels_surface(Arena* arena, const Voxels* grid);
+
+#endif  // ATREST_GEOMETRY_VOXELS_H_

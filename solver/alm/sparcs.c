@@ -1,0 +1,95 @@
+#include "solver/alm/sparcs.h"
+
+#include "solver/alm/shrink.h"
+#include "solver/alm/subproblem.h"
+#include "solver/tuning.h"
+
+typedef struct {
+  double residual;  // when it last made progress
+  int stalls;       // subproblems since then
+} Record;
+
+// The continuation. A body that stalls far from balance gets a wider clamp; when none is still on
+// its way, those near balance get narrower ones. Returns whether nothing is left to change.
+static bool adapt_clamps(const Scene* scene, const double* residuals, Record* records,
+                         double* clamps) {
+  bool waits = false, is_last = true;
+  for (int b = 0; b < scene->body_count; b++) {
+    Record* record = &records[b];
+    if (residuals[b] < kNearBalance) {
+      *record = (Record){INFINITY, 0};
+      continue;
+    }
+    *record = residuals[b] < kProgress * record->residual
+                  ? (Record){residuals[b], 0}
+                  : (Record){record->residual, record->stalls + 1};
+    waits |= record->stalls < 2 * kStalls || clamps[b] < kWidestClamp;
+    if (record->stalls >= kStalls) clamps[b] = lesser(kWidestClamp, clamps[b] / kClampShrink);
+  }
+  for (int b = 0; b < scene->body_count && !waits; b++) {
+    if (residuals[b] >= kNearBalance) continue;
+    is_last &= clamps[b] == kLastClamp;
+    clamps[b] = greater(kLastClamp, kClampShrink * clamps[b]);
+  }
+  return is_last && !waits;
+}
+
+// ρ doubles in the last rounds. Before them it rises only while a body stalls.
+static double next_penalty(double penalty, bool is_last, const Record* records, int count) {
+  if (is_last) return lesser(2 * penalty, kLastAlmPenalty);
+  bool stalls = false;
+  for (int b = 0; b < count; b++) stalls |= records[b].stalls > 0;
+  return clamp(penalty * (stalls ? 1.5 : 0.8), kFirstAlmPenalty,
+               sqrt(kFirstAlmPenalty * kLastAlmPenalty));
+}
+
+static double largest(const double* values, int count) {
+  double most = 0;
+  for (int i = 0; i < count; i++) most = greater(most, values[i]);
+  return most;
+}
+
+bool sparcs_run(Arena* scratch, Scene* scene, bool is_seated, Sparcs* result, Error* error) {
+  const int count = scene->body_count;
+  double* clamps = NEW(scratch, double, count);
+  Record* records = NEW(scratch, Record, count);
+  for (int b = 0; b < count; b++) {
+    clamps[b] = is_seated ? kLastClamp : kFirstClamp;
+    records[b].residual = INFINITY;
+  }
+  if (!shrink_apart(scratch, scene, is_seated ? kLeastGap / 4 : kShrunkGap)) {
+    return FAIL(error, ERROR_INTERNAL,
+                "shrinking could not part the bodies; try the method \"seat\"");
+  }
+  Stage stage = {clamps, kFirstAlmPenalty,
+                 kForceCost * pow(kCautiousForceCost, scene_caution(scene))};
+  Arena* homes[2] = {arena_child(scratch), arena_child(scratch)};
+  Subproblem subproblems[2];
+  for (int round = 0, last_rounds = 0; round < kMostSubproblems; round++) {
+    double done = log(kFirstClamp / lesser(largest(clamps, count), kFirstClamp)) /
+                  log(kFirstClamp / kLastClamp);
+    if (!progress_report(scene->options.progress, "sparcs", done, error)) return false;
+    Subproblem* now = &subproblems[round % 2];
+    arena_release(homes[round % 2]);
+    if (!subproblem_create(homes[round % 2], scene, stage,
+                           round ? &subproblems[(round + 1) % 2] : NULL, now)) {
+      return FAIL(error, ERROR_INTERNAL, "two hulls overlap inside the barrier");
+    }
+    // Convergence is judged here, on masses and matches that are up to date.
+    lagrangian_residuals(&now->problem, &now->at, result->residuals);
+    if (last_rounds && largest(result->residuals, count) < kAlmResidual) break;
+    if (round + 1 == kMostSubproblems || last_rounds > kMostLastSubproblems) break;
+    // The first steps are free; later ones are held back, so that the rounds come to an end.
+    if (last_rounds) now->damping = greater(now->damping, pow(3, lesser(last_rounds, 12)));
+    now->least_damping = last_rounds ? now->damping : kLeastDamping;
+    result->solves += subproblem_minimize(homes[round % 2], now, kSolvesPerSubproblem);
+    if (!subproblem_apply(now, scene))
+      return FAIL(error, ERROR_INTERNAL, "a hull has no volume left");
+    lagrangian_residuals(&now->problem, &now->at, result->residuals);
+    last_rounds = adapt_clamps(scene, result->residuals, records, clamps) ? last_rounds + 1 : 0;
+    stage.penalty = next_penalty(stage.penalty, last_rounds > 0, records, count);
+    lagrangian_update(&now->problem, &now->at, stage.penalty);
+  }
+  arena_release(scratch);
+  return true;
+}

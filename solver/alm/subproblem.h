@@ -1,0 +1,30 @@
+// Sets up a subproblem from the scene as it stands, minimises it, and writes the result back.
+#ifndef ATREST_SOLVER_ALM_SUBPROBLEM_H_
+#define ATREST_SOLVER_ALM_SUBPROBLEM_H_
+
+#include "solver/alm/lagrangian.h"
+
+typedef struct {
+  Lagrangian problem;
+  Iterate at;
+  double range;  ///< m; no vertex goes farther, so that no pair that was left out can meet
+  double damping, least_damping;  ///< Levenberg's
+} Subproblem;
+
+typedef struct {
+  const double* clamps;  ///< per body; a pair takes the wider
+  double penalty, force_cost;
+} Stage;
+
+/// Friction and multipliers carry over from the `earlier` one, which may be NULL, and matches that
+/// cost more than they did there are dropped. False if two hulls overlap.
+bool subproblem_create(Arena* arena, Scene* scene, Stage stage, const Subproblem* earlier,
+                       Subproblem* subproblem);
+
+/// Levenberg–Marquardt, never through an overlap. Returns the number of linear solves.
+int subproblem_minimize(Arena* arena, Subproblem* subproblem, int max_solves);
+
+/// False if a hull has no volume left.
+bool subproblem_apply(const Subproblem* subproblem, Scene* scene);
+
+#endif  // ATREST_SOLVER_ALM_SUBPROBLEM_H_
