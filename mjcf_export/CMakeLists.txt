@@ -1,5 +1,6 @@
 atrest_stage(mjcf_export
   SOURCES assets.c atlas.c contact_hull.c export.c feet.c files.c footprint.c mjcf.c parts.c
-          physics.c sightings.c texel_fit.c text.c texture.c trim_mask.c visual.c
+          physics.c sightings.c texel_fit.c texture.c trim_mask.c visual.c
+          writer.c
   USES core geometry simulator
   LIBRARIES PNG::PNG)

@@ -51,7 +51,8 @@ typedef struct {
   int* cells;  // of that square: 1 + the index of the latest claim
   LIST(Claim) claims;
   int first_claim;  // of the current layer
-  LIST(Chart) layers;
+  Chart* layers;    // one per facet at most
+  int layer_count;
   int* facet_layers;  // 1 + the index; 0 if it is in none yet
   int* groups;        // of facets
   Footprint footprint;
@@ -101,7 +102,7 @@ static void try_to_place(Unwrap* unwrap, const Chart* layer, int index) {
     if (claim && fabs(claim->nearest.z - covers[i].nearest.z) > kSheetStep) return;
   }
 
-  unwrap->facet_layers[index] = unwrap->layers.count;
+  unwrap->facet_layers[index] = unwrap->layer_count;
   for (int i = 0; i < unwrap->footprint.count; i++) {
     Claim ours = {covers[i].nearest, (float)covers[i].distance2, covers[i].x, covers[i].y, index};
     Claim* claim = claim_at(unwrap, &covers[i]);
@@ -127,7 +128,7 @@ static void fill_layers(Unwrap* unwrap) {
   for (int seed = 0; seed < count; seed++) {
     if (unwrap->facet_layers[order[seed].index]) continue;
     Chart layer = layer_for(unwrap, order[seed].index);
-    PUSH(unwrap->scratch, unwrap->layers, layer);
+    unwrap->layers[unwrap->layer_count++] = layer;
     unwrap->first_claim = unwrap->claims.count;
     for (int i = seed; i < count; i++) {
       int facet = order[i].index;
@@ -145,7 +146,7 @@ static void number_charts(Arena* arena, const Unwrap* unwrap, Atlas* atlas) {
   for (int f = 0; f < count; f++) {
     int first = group_of(unwrap->groups, f);
     atlas->facet_charts[f] = first < f ? atlas->facet_charts[first] : atlas->chart_count++;
-    atlas->charts[atlas->facet_charts[f]] = unwrap->layers.items[unwrap->facet_layers[f] - 1];
+    atlas->charts[atlas->facet_charts[f]] = unwrap->layers[unwrap->facet_layers[f] - 1];
   }
 }
 
@@ -205,7 +206,7 @@ static void place_texels(Arena* arena, const Unwrap* unwrap, const Slot* slots, 
   for (int i = 0; i < unwrap->claims.count; i++) {
     const Claim* claim = &unwrap->claims.items[i];
     const int* shift = slots[atlas->facet_charts[claim->facet]].shift;
-    atlas->grid[(claim->y + shift[1]) * atlas->width + claim->x + shift[0]] = 1 + i;
+    atlas->grid[(claim->y + shift[1]) * atlas->width + claim->x + shift[0]] = 1;
   }
   Affine* from_layer = NEW(unwrap->scratch, Affine, atlas->chart_count);
   for (int c = 0; c < atlas->chart_count; c++) {
@@ -213,16 +214,16 @@ static void place_texels(Arena* arena, const Unwrap* unwrap, const Slot* slots, 
     from_layer[c] = affine_inverse(*map);
     map->offset = add(map->offset, vec3(slots[c].shift[0], slots[c].shift[1], 0));
   }
-  atlas->texels = NEW(arena, Texel, unwrap->claims.count);
-  for (int cell = 0; cell < cells; cell++) {
-    int index = atlas->grid[cell] - 1;
-    atlas->grid[cell] = index < 0 ? -1 : atlas->texel_count;
-    if (index < 0) continue;
-    const Claim* claim = &unwrap->claims.items[index];
+  // Numbered by rows, so that neighbours are near in memory.
+  for (int cell = 0; cell < cells; cell++)
+    atlas->grid[cell] = atlas->grid[cell] ? atlas->texel_count++ : -1;
+  atlas->texels = NEW(arena, Texel, atlas->texel_count);
+  for (int i = 0; i < unwrap->claims.count; i++) {
+    const Claim* claim = &unwrap->claims.items[i];
     int chart = atlas->facet_charts[claim->facet];
-    atlas->texels[atlas->texel_count++] =
-        (Texel){transform(from_layer[chart], claim->nearest), chart, cell % atlas->width,
-                cell / atlas->width, claim->distance2 > 0};
+    int x = claim->x + slots[chart].shift[0], y = claim->y + slots[chart].shift[1];
+    atlas->texels[atlas->grid[y * atlas->width + x]] =
+        (Texel){transform(from_layer[chart], claim->nearest), chart, x, y, claim->distance2 > 0};
   }
 }
 
@@ -239,6 +240,7 @@ Atlas atlas_build(Arena* arena, const Hull* hulls, const Union* surface, double 
                    .texel_size = texel_size,
                    .side = side,
                    .cells = NEW(scratch, int, side* side),
+                   .layers = NEW(scratch, Chart, surface->facet_count),
                    .facet_layers = NEW(scratch, int, surface->facet_count),
                    .groups = groups_create(scratch, surface->facet_count)};
   fill_layers(&unwrap);

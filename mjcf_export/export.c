@@ -196,11 +196,3 @@ bool export_files(Arena* arena, const SceneParts* scene, const Affine* poses, Ex
   arena_release(scratch);
   return true;
 }
-bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r,
-                  Error* e) {                                       // OLD
-  SceneFiles files;                                                 // OLD
-  if (!export_trial(a, s, p, NULL, r, e)) return false;             // OLD
-  files.xml = mjcf_scene(a, &(MjcfScene){.parts = s, .poses = p});  // OLD
-  r->xml = files.xml;                                               // OLD
-  return true;                                                      // OLD
-}  // OLD

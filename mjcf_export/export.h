@@ -17,7 +17,6 @@ typedef struct {
 } GeomSource;
 
 typedef struct {
-  const char* xml;  // OLD
   mjModel* model;
   int* body_ids;  ///< per body of the estimate, its id in `model`
   int body_count;
@@ -30,8 +29,6 @@ typedef struct {
 bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
                   ExportedModel* result, Error* error);
 
-bool export_model(Arena* a, const SceneParts* s, const Affine* p, ExportedModel* r,
-                  Error* e);  // OLD
 /// A copy of `trial` whose free bodies start at `poses`. It compiles nothing.
 bool export_moved(Arena* arena, const ExportedModel* trial, const Affine* poses,
                   ExportedModel* result, Error* error);

@@ -23,9 +23,7 @@ static void add_part(Builder* builder, const char* name, int source, const Hull*
   }
   hull = &contact.hull;
   Mesh mesh = {hull->vertices, hull->vertex_count, hull->faces, hull->face_count};
-  PUSH(builder->arena, builder->parts,
-       (Part){source, name, contact.frame, mesh,
-              asset_from_mesh(builder->arena, name, &(MappedMesh){.mesh = mesh})});
+  PUSH(builder->arena, builder->parts, (Part){source, name, contact.frame, mesh});
 }
 
 static void build_body(void* context, int index, Arena* scratch) {

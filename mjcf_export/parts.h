@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/estimate.h"
 #include "core/observation.h"
-#include "mjcf_export/assets.h"  // OLD
 
 /// One geom with its mesh.
 typedef struct {
@@ -14,7 +13,6 @@ typedef struct {
   const char* name;  ///< of both the geom and the mesh
   Affine frame;      ///< the mesh's frame in the body's
   Mesh mesh;
-  Asset asset;  // OLD
 } Part;
 
 typedef struct {

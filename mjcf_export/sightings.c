@@ -39,22 +39,27 @@ static bool cast(const Caster* caster, double u, double v, Hit* hit) {
   return true;
 }
 
-static Color image_color(const View* view, double u, double v) {
+// Between the object's own pixels, one of which is within half a pixel.
+static Color image_color(const View* view, int object, double u, double v) {
   int width = view->camera.width, height = view->camera.height;
   u = clamp(u, 0, width - 1);
   v = clamp(v, 0, height - 1);
   int x = (int)u, y = (int)v;
   Color sum = {0};
+  float total = 0;
   for (int k = 0; k < 4; k++) {
     size_t pixel = (size_t)imin(y + k / 2, height - 1) * width + imin(x + k % 2, width - 1);
-    double weight = (k % 2 ? u - x : x + 1 - u) * (k / 2 ? v - y : y + 1 - v);
-    sum += (float)weight * color_from_bytes(view->color + 3 * pixel);
+    if (view->label[pixel] != object) continue;
+    float weight = (float)((k % 2 ? u - x : x + 1 - u) * (k / 2 ? v - y : y + 1 - v));
+    sum += weight * color_from_bytes(view->color + 3 * pixel);
+    total += weight;
   }
-  return sum;
+  return sum / total;
 }
 
 static void add_sighting(Caster* caster, const Hit* hit, double u, double v, double weight) {
-  Sighting sighting = {.color = image_color(caster->view, u, v), .weight = (float)weight};
+  Sighting sighting = {.color = image_color(caster->view, caster->subject->object, u, v),
+                       .weight = (float)weight};
   const Atlas* atlas = caster->atlas;
   if (atlas_tap(atlas, atlas->facet_charts[hit->facet], hit->point, &sighting.tap))
     PUSH(caster->arena, caster->sightings, sighting);

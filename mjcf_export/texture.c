@@ -7,6 +7,8 @@
 enum {
   // The prior's colour at a point is a blend of this many of its samples.
   BLENDED_SAMPLES = 3,
+  // However sparse those are, it is looked up at every so many texels.
+  MOST_STRIDE = 8,
   // Free cells this near to a chart repeat its nearest texel, for the mipmaps.
   SPREAD = 8,
 };
@@ -26,11 +28,11 @@ static double surface_area(const Union* surface) {
   return area;
 }
 
-// As fine as the sharper of the two sources; infinite if there is neither.
+// As fine as the images, or else as the prior; infinite if there is neither.
 static double choose_texel_size(const Subject* subject, const ColorSamples* prior, double area) {
   Box box = box_around(subject->mesh->vertices, subject->mesh->vertex_count);
   double size = kPixelsPerTexel * sightings_pixel_size(subject, box_center(box));
-  if (prior->count > 0) size = lesser(size, sqrt(area / prior->count));
+  if (isinf(size) && prior->count > 0) size = sqrt(area / prior->count);
   if (isinf(size)) return size;
   double least = greater(sqrt(area / kMostTexels), box_diagonal(box) / kMostAcross);
   return clamp(size, least, box_diagonal(box) / kLeastAcross);
@@ -52,32 +54,37 @@ static Color prior_color(const KdTree* tree, const ColorSamples* prior, Vec3 poi
   return sum / total;
 }
 
+// Blends the lattice's nodes around a texel. False if its chart holds none of them.
+static bool interpolate(const Atlas* atlas, int stride, int index, Color* texels) {
+  const Texel* texel = &atlas->texels[index];
+  int right = texel->x % stride, down = texel->y % stride, total = 0;
+  Color sum = {0};
+  for (int k = 0; k < 4; k++) {
+    int weight = (k % 2 ? right : stride - right) * (k / 2 ? down : stride - down);
+    int node = atlas_texel(atlas, texel->chart, texel->x - right + k % 2 * stride,
+                           texel->y - down + k / 2 * stride);
+    if (node < 0) continue;
+    sum += (float)weight * texels[node];
+    total += weight;
+  }
+  if (total > 0) texels[index] = sum / (float)total;
+  return total > 0;
+}
+
 // Looks the prior up on a lattice about as fine as its samples, and interpolates between.
 static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* prior, Affine map,
                       double spacing, Color* texels) {
   Vec3* points = NEW(scratch, Vec3, prior->count);
   for (int i = 0; i < prior->count; i++) points[i] = transform(map, prior->points[i]);
   KdTree tree = kdtree_build(scratch, points, prior->count);
-  int stride = (int)lround(clamp(spacing / atlas->texel_size, 1, SPREAD));
-  bool* known = NEW(scratch, bool, atlas->texel_count);
-  for (int i = 0; i < atlas->texel_count; i++) {
-    const Texel* texel = &atlas->texels[i];
-    int right = texel->x % stride, down = texel->y % stride;
-    Color sum = {0};
-    float total = 0;
-    for (int k = 0; k < 4; k++) {
-      int weight = (k % 2 ? right : stride - right) * (k / 2 ? down : stride - down);
-      int node = atlas_texel(atlas, texel->chart, texel->x - right + k % 2 * stride,
-                             texel->y - down + k / 2 * stride);
-      if (weight == 0) continue;
-      if (node < 0) node = i;
-      if (!known[node])
-        texels[node] = prior_color(&tree, prior, atlas->texels[node].point, spacing);
-      known[node] = true;
-      sum += (float)weight * texels[node];
-      total += (float)weight;
+  int stride = (int)ceil(clamp(spacing / atlas->texel_size, 1, MOST_STRIDE));
+  for (int nodes = 1; nodes >= 0; nodes--) {
+    for (int i = 0; i < atlas->texel_count; i++) {
+      const Texel* texel = &atlas->texels[i];
+      if ((texel->x % stride == 0 && texel->y % stride == 0) != nodes) continue;
+      if (nodes || !interpolate(atlas, stride, i, texels))
+        texels[i] = prior_color(&tree, prior, texel->point, spacing);
     }
-    texels[i] = sum / total;
   }
 }
 

@@ -7,7 +7,7 @@ enum {
   BAND = 6,           // pixels farther than this inside a mask are beyond doubt
   WINDOW = BAND + 2,  // how far a doubtful pixel looks for others to compare with
   STRIDE = 2,         // it need not look at every one
-  SAME_COLOR = 24,    // colours this near, in levels of 255, differ by noise and shading alone
+  SAME_COLOR = 32,    // colours this near, in levels of 255, differ by noise and shading alone
 };
 
 // Per pixel of an object, the steps to one of another label, up to BAND + 1.
@@ -38,8 +38,10 @@ static int color_distance2(const View* view, int first, int second) {
   return sum;
 }
 
+typedef enum { PIXEL_OWN, PIXEL_ODD, PIXEL_FOREIGN } Likeness;
+
 // The inside is the deepest pixels nearby, so that a thin handle has one too.
-static bool looks_foreign(const View* view, const uint8_t* insets, int pixel) {
+static Likeness compare_pixel(const View* view, const uint8_t* insets, int pixel) {
   int width = view->camera.width, height = view->camera.height;
   int deepest = 0, to_inside = INT_MAX, to_outside = INT_MAX;
   for (int y = pixel / width - WINDOW; y <= pixel / width + WINDOW; y += STRIDE) {
@@ -54,7 +56,9 @@ static bool looks_foreign(const View* view, const uint8_t* insets, int pixel) {
       }
     }
   }
-  return to_inside > SAME_COLOR * SAME_COLOR && to_inside > to_outside;
+  if (to_inside <= SAME_COLOR * SAME_COLOR) return PIXEL_OWN;
+  // Twice as near to the outside, since an object's own dark outline is not like its inside either.
+  return to_inside / 4 > to_outside ? PIXEL_FOREIGN : PIXEL_ODD;
 }
 
 void trim_mask(Arena* scratch, const View* view, int16_t* trimmed) {
@@ -62,8 +66,11 @@ void trim_mask(Arena* scratch, const View* view, int16_t* trimmed) {
   int width = view->camera.width, height = view->camera.height;
   memcpy(trimmed, view->label, sizeof *trimmed * (size_t)(width * height));
   for (int i = 0; i < width * height; i++) {
-    if (insets[i] == 0 || insets[i] > BAND || !looks_foreign(view, insets, i)) continue;
-    // The pixels around it are blends of the two sides.
+    if (insets[i] == 0 || insets[i] > BAND) continue;
+    // An odd pixel on the very edge is a blend of the two sides, as are those around a foreign one.
+    Likeness likeness = compare_pixel(view, insets, i);
+    if (likeness == PIXEL_ODD && insets[i] == 1) trimmed[i] = LABEL_IGNORED;
+    if (likeness != PIXEL_FOREIGN) continue;
     for (int y = imax(i / width - 1, 0); y <= imin(i / width + 1, height - 1); y++) {
       for (int x = imax(i % width - 1, 0); x <= imin(i % width + 1, width - 1); x++) {
         if (view->label[y * width + x] == view->label[i]) trimmed[y * width + x] = LABEL_IGNORED;

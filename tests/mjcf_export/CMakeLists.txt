@@ -1,3 +1,5 @@
 atrest_test(contact_hull LIBRARIES atrest_mjcf_export test_harness)
-atrest_test(export LIBRARIES atrest_mjcf_export test_harness)
+atrest_test(export SOURCES exported.c LIBRARIES atrest_mjcf_export test_harness)
 atrest_test(feet LIBRARIES atrest_mjcf_export test_harness)
+atrest_test(files SOURCES exported.c LIBRARIES atrest_mjcf_export test_harness)
+atrest_test(texture SOURCES exported.c LIBRARIES atrest_mjcf_export test_harness)

@@ -1,23 +1,22 @@
 #include <string.h>
 
-#include "harness/blocks.h"
-#include "harness/sandbox.h"
-#include "mjcf_export/export.h"
+#include "exported.h"
 #include "simulator/convert.h"
 #include "simulator/simulator.h"
 
 static const Vec3 kBrick = {0.1, 0.06, 0.04};
+static const char kSafe[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 
-static bool try_export(Sandbox* box, const Blocks* blocks, SceneParts* parts, ExportedModel* out) {
-  return parts_build(box->arena, &blocks->observation, &blocks->estimate, 2, parts, &box->error) &&
-         export_model(box->arena, parts, NULL, out, &box->error);
+static ExportedModel trial_of(Sandbox* box, const Blocks* blocks, const mjOption* host) {
+  SceneParts parts = parts_of(box, blocks);
+  ExportedModel trial = {0};
+  assert_succeeds(box, export_trial(box->arena, &parts, NULL, host, &trial, &box->error));
+  return trial;
 }
 
-static ExportedModel export_blocks(Sandbox* box, const Blocks* blocks) {
-  SceneParts parts;
-  ExportedModel exported = {0};
-  assert_succeeds(box, try_export(box, blocks, &parts, &exported));
-  return exported;
+static const mjModel* final_model(Sandbox* box, const Blocks* blocks) {
+  SceneFiles files = files_of(box, blocks, (ExportOptions){.skip_textures = true});
+  return load_model(box, &files);
 }
 
 static mjData* forward(Sandbox* box, const mjModel* model) {
@@ -37,8 +36,7 @@ static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** sta
   Blocks* blocks = two_bricks(*state);
   blocks->observation.objects[0].is_static = true;
   blocks->estimate.gravity = 3.7;
-  ExportedModel exported = export_blocks(*state, blocks);
-  const mjModel* model = exported.model;
+  const mjModel* model = final_model(*state, blocks);
   assert_int_equal(model->body_dofnum[mj_name2id(model, mjOBJ_BODY, "base")], 0);
   assert_int_equal(model->body_dofnum[mj_name2id(model, mjOBJ_BODY, "top")], 6);
   for (int i = 0; i < model->nv; i++)
@@ -48,14 +46,13 @@ static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** sta
   assert_int_equal(model->opt.cone, mjCONE_ELLIPTIC);
   assert_near(model->opt.gravity[2], -3.7, 1e-9);
   assert_int_equal(model->nlight, 1);
-  assert_int_equal(exported.warnings.count, 0);
-  assert_null(strstr(exported.xml, "usethread"));
+  assert_int_equal(trial_of(*state, blocks, NULL).warnings.count, 0);
 }
 
 static void test_geoms_have_their_class_friction_and_source(void** state) {
   Blocks* blocks = two_bricks(*state);
   blocks->observation.objects[1].friction = 0.3;
-  ExportedModel exported = export_blocks(*state, blocks);
+  ExportedModel exported = trial_of(*state, blocks, NULL);
   const mjModel* model = exported.model;
   assert_int_equal(model->body_geomnum[0], 1);
   assert_int_equal(model->geom_type[0], mjGEOM_BOX);
@@ -66,9 +63,8 @@ static void test_geoms_have_their_class_friction_and_source(void** state) {
     GeomSource source = exported.sources[g];
     assert_int_equal(exported.body_ids[source.body], model->geom_bodyid[g]);
     assert_int_equal(model->geom_type[g], mjGEOM_MESH);
-    assert_int_equal(model->geom_group[g], source.hull < 0 ? 2 : 3);
-    assert_int_equal(model->geom_contype[g], source.hull >= 0);
-    if (source.hull < 0) continue;
+    assert_int_equal(model->geom_group[g], 3);
+    assert_int_equal(model->geom_contype[g], 1);
     assert_near(*ROW(model->geom_friction, g, 3), source.body ? 0.3 : 0.8, 1e-9);
     assert_near(model->geom_solmix[g], 1000, 0);
     assert_int_equal(model->geom_priority[g], 0);
@@ -78,7 +74,7 @@ static void test_geoms_have_their_class_friction_and_source(void** state) {
 static void test_hulls_keep_their_place_far_from_the_origin(void** state) {
   Blocks* blocks = two_bricks(*state);
   blocks_move(blocks, (Affine){rotation_from_vector(vec3(0, 0, 0.7)), {31.234567, -12.3456, 10.9}});
-  const mjModel* model = export_blocks(*state, blocks).model;
+  const mjModel* model = final_model(*state, blocks);
   const mjData* data = forward(*state, model);
   int geom = mj_name2id(model, mjOBJ_GEOM, "base_hull0"), mesh = model->geom_dataid[geom];
   assert_int_equal(model->mesh_vertnum[mesh], 8);
@@ -100,7 +96,7 @@ static void test_the_inertial_is_the_estimates(void** state) {
   MassProperties given = {
       2e-4, {0.01, 0, -0.005}, mat_mul(turn, mat_mul(moments, transpose(turn)))};
   blocks->estimate.bodies[0].mass = given;
-  const mjModel* model = export_blocks(*state, blocks).model;
+  const mjModel* model = final_model(*state, blocks);
   Affine frame = load_pose(ROW(model->body_ipos, 1, 3), ROW(model->body_iquat, 1, 4));
   assert_true(fabs(model->body_mass[1] - given.mass) < 1e-12);
   assert_true(distance(frame.offset, given.center) < 1e-9);
@@ -115,7 +111,7 @@ static void test_the_inertial_is_the_estimates(void** state) {
 static void test_the_camera_sees_what_was_seen(void** state) {
   Blocks* blocks = two_bricks(*state);
   blocks->estimate.world_to_model = (Affine){rotation_from_vector(vec3(0.2, 0, 0.1)), {0, 0.1, 0}};
-  const mjModel* model = export_blocks(*state, blocks).model;
+  const mjModel* model = final_model(*state, blocks);
   mjData* data = forward(*state, model);
   mjvCamera view = {.type = mjCAMERA_FIXED, .fixedcamid = mj_name2id(model, mjOBJ_CAMERA, "view0")};
   mjvScene* scene = NEW(blocks->arena, mjvScene, 1);
@@ -144,10 +140,12 @@ static void test_a_visual_has_its_mean_colour_or_a_plain_one(void** state) {
   view->color = NEW(blocks->arena, uint8_t, 3 * pixels);
   for (int i = 0; i < pixels; i++) view->label[i] = i < 2 ? 0 : LABEL_BACKGROUND;
   view->color[0] = view->color[3] = view->color[4] = view->color[8] = 255;
-  const mjModel* model = export_blocks(*state, blocks).model;
+  const mjModel* model = final_model(*state, blocks);
   const float* seen = ROW(model->geom_rgba, mj_name2id(model, mjOBJ_GEOM, "base_visual"), 4);
   const float* unseen = ROW(model->geom_rgba, mj_name2id(model, mjOBJ_GEOM, "top_visual"), 4);
   assert_true(distance(vec3(seen[0], seen[1], seen[2]), vec3(1, 0.5, 0)) < 1e-6);
+  int visual = mj_name2id(model, mjOBJ_GEOM, "top_visual");
+  assert_true(model->geom_group[visual] == 2 && model->geom_contype[visual] == 0);
   assert_true(unseen[0] > 0 && unseen[1] > 0 && unseen[2] > 0);
 }
 
@@ -158,19 +156,26 @@ static void test_any_name_stays_text_and_is_no_path(void** state) {
   int count = sizeof names / sizeof *names;
   Blocks* blocks = blocks_create(box->arena);
   for (int i = 0; i < count; i++) blocks_add(blocks, names[i], kBrick, vec3(0, 0, 0.1 * (i + 1)));
-  SceneParts parts;
-  ExportedModel exported = {0};
-  assert_succeeds(box, try_export(box, blocks, &parts, &exported));
+  SceneFiles files = files_of(box, blocks, (ExportOptions){0});
+  const mjModel* model = load_model(box, &files);
   for (int i = 0; i < count; i++) {
-    assert_string_equal(mj_id2name(exported.model, mjOBJ_BODY, i + 1), names[i]);
-    Asset asset = parts.bodies[i].parts[1].asset;
+    assert_string_equal(mj_id2name(model, mjOBJ_BODY, i + 1), names[i]);
+    for (int other = 0; other < i; other++)
+      assert_string_not_equal(files.objects.items[i].path, files.objects.items[other].path);
+    const char* name = asset_name(files.objects.items[i]);
+    assert_string_equal(name + strspn(name, kSafe), ".xml");
+  }
+  for (int i = 0; i < files.assets.count; i++) {
+    Asset asset = files.assets.items[i];
     const char* name = asset_name(asset);
-    assert_string_equal(name + strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-"), ".obj");
+    assert_string_equal(name + strspn(name, kSafe), ".obj");
     assert_true(asset_is_intact(name, asset.text, asset.size));
   }
 
   blocks->observation.objects[0].name = "world";
-  assert_false(try_export(box, blocks, &parts, &exported));
+  SceneParts parts;
+  assert_false(
+      parts_build(box->arena, &blocks->observation, &blocks->estimate, 1, &parts, &box->error));
   assert_int_equal(box->error.kind, ERROR_INPUT);
   assert_contains(box->error.message, "\"world\"");
 }
@@ -183,9 +188,51 @@ static void test_slivers_load(void** state) {
                   box_hull(box->arena, vec3(1e-7, 2e-7, 3e-7))};
   blocks->estimate.bodies[0].hulls = hulls;
   blocks->estimate.bodies[0].hull_count = 4;
-  ExportedModel exported = export_blocks(box, blocks);
+  ExportedModel exported = trial_of(box, blocks, NULL);
   assert_int_equal(exported.sources[mj_name2id(exported.model, mjOBJ_GEOM, "base_hull3")].hull, 3);
+  assert_int_equal(final_model(box, blocks)->ngeom, exported.model->ngeom + 2);
   assert_int_equal(folder_size("."), 0);
+}
+
+static mjData* step(Sandbox* box, const mjModel* model) {
+  mjData* data = forward(box, model);
+  for (int i = 0; i < 50; i++) mj_step(model, data);
+  return data;
+}
+
+static void test_a_moved_trial_behaves_as_the_files_at_its_poses(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = two_bricks(box);
+  ExportedModel trial = trial_of(box, blocks, NULL), moved = {0};
+  Affine poses[] = {blocks->estimate.bodies[0].pose,
+                    {rotation_from_vector(vec3(0.1, 0, 0.5)), {0.01, 0, 0.06}}};
+  assert_succeeds(box, export_moved(box->arena, &trial, poses, &moved, &box->error));
+  assert_near(trial.model->qpos0[7], 0, 0);
+  blocks->estimate.bodies[1].pose = poses[1];
+  const mjModel* written = trial_of(box, blocks, NULL).model;
+  assert_true(mju_dist3(moved.model->qpos0 + 7, written->qpos0 + 7) < 1e-9);
+
+  blocks->estimate.bodies[1].pose = load_pose(trial.model->qpos0 + 7, trial.model->qpos0 + 10);
+  SceneParts parts = parts_of(box, blocks);
+  SceneFiles files = {0};
+  assert_succeeds(box,
+                  export_files(box->arena, &parts, poses, (ExportOptions){0}, &files, &box->error));
+  const mjData *ours = step(box, moved.model), *theirs = step(box, load_model(box, &files));
+  assert_true(ours->ncon > 4);
+  for (int i = 0; i < written->nq; i++) assert_near(ours->qpos[i], theirs->qpos[i], 1e-6);
+}
+
+static void test_a_trial_takes_the_hosts_options_but_never_sleeps(void** state) {
+  mjOption host;
+  mj_defaultOption(&host);
+  host.timestep = 0.005;
+  host.integrator = mjINT_IMPLICITFAST;
+  host.enableflags = mjENBL_SLEEP | mjENBL_ENERGY;
+  const mjModel* model = trial_of(*state, two_bricks(*state), &host).model;
+  assert_near(model->opt.timestep, 0.005, 0);
+  assert_int_equal(model->opt.integrator, mjINT_IMPLICITFAST);
+  assert_int_equal(model->opt.cone, mjCONE_PYRAMIDAL);
+  assert_int_equal(model->opt.enableflags, mjENBL_ENERGY);
 }
 
 int main(void) {
@@ -197,6 +244,8 @@ int main(void) {
       SANDBOXED(test_the_camera_sees_what_was_seen),
       SANDBOXED(test_a_visual_has_its_mean_colour_or_a_plain_one),
       SANDBOXED(test_any_name_stays_text_and_is_no_path),
+      SANDBOXED(test_a_moved_trial_behaves_as_the_files_at_its_poses),
+      SANDBOXED(test_a_trial_takes_the_hosts_options_but_never_sleeps),
       SANDBOXED(test_slivers_load)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // Text that grows in an arena.
-#ifndef ATREST_MJCF_EXPORT_TEXT_H_
-#define ATREST_MJCF_EXPORT_TEXT_H_
+#ifndef ATREST_MJCF_EXPORT_WRITER_H_
+#define ATREST_MJCF_EXPORT_WRITER_H_
 
 #include "core/arena.h"
 
@@ -9,11 +9,11 @@ typedef struct {
   Arena* arena;
   char* data;
   size_t size, capacity;
-} Text;
+} Writer;
 
-void text_add(Text* text, const char* format, ...) __attribute__((format(printf, 2, 3)));
+void writer_add(Writer* writer, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
 /// Any string, made safe to stand between double quotes in XML.
-const char* text_for_xml(Arena* arena, const char* string);
+const char* escape_xml(Arena* arena, const char* string);
 
-#endif  // ATREST_MJCF_EXPORT_TEXT_H_
+#endif  // ATREST_MJCF_EXPORT_WRITER_H_

@@ -1,0 +1,69 @@
+#include "exported.h"
+
+#include "simulator/simulator.h"
+
+enum { WIDTH = 160, HEIGHT = 120 };
+
+SceneParts parts_of(Sandbox* box, const Blocks* blocks) {
+  SceneParts parts = {0};
+  assert_succeeds(box, parts_build(box->arena, &blocks->observation, &blocks->estimate, 2, &parts,
+                                   &box->error));
+  return parts;
+}
+
+SceneFiles files_of(Sandbox* box, const Blocks* blocks, ExportOptions options) {
+  SceneParts parts = parts_of(box, blocks);
+  SceneFiles files = {0};
+  assert_succeeds(box, export_files(box->arena, &parts, NULL, options, &files, &box->error));
+  return files;
+}
+
+mjModel* load_model(Sandbox* box, const SceneFiles* files) {
+  char message[1024] = "";
+  const mjVFS* vfs = files_mount(box->arena, files);
+  mjSpec* spec = own_spec(box->arena, mj_parseXMLString(files->xml, vfs, message, sizeof message));
+  assert_string_equal(message, "");
+  mjModel* model = compile_spec(box->arena, spec, vfs);
+  assert_string_equal(mjs_getError(spec), "");
+  return model;
+}
+
+Vec3 true_color(Vec3 point) {
+  return vec3(0.6 + 0.3 * sin(150 * point.x + 60 * point.z), 0.25 + 0.2 * sin(170 * point.z),
+              0.6 + 0.3 * cos(130 * point.y));
+}
+
+static void shoot_pixel(const Estimate* estimate, View* view, int x, int y) {
+  int pixel = y * WIDTH + x;
+  Vec3 color = {0, 1, 0};
+  view->label[pixel] = LABEL_BACKGROUND;
+  for (int b = 0; b < estimate->body_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    Affine to_body = compose(affine_inverse(body->pose), estimate->world_to_model);
+    Vec3 eye = transform(to_body, view->camera.pose.offset);
+    Vec3 ray = sub(transform(to_body, camera_unproject(&view->camera, x, y, 1)), eye);
+    for (int h = 0; h < body->hull_count; h++) {
+      Span span;
+      if (!hull_clip_line(&body->hulls[h], eye, ray, &span)) continue;
+      if (view->depth[pixel] > 0 && view->depth[pixel] < span.enter) continue;
+      view->depth[pixel] = (float)span.enter;
+      view->label[pixel] = (int16_t)b;
+      color = true_color(add_scaled(eye, ray, span.enter));
+    }
+  }
+  for (int c = 0; c < 3; c++)
+    view->color[3 * pixel + c] = (uint8_t)lround(255 * component(color, c));
+}
+
+View* photograph(Blocks* blocks, Vec3 eye) {
+  const Estimate* estimate = &blocks->estimate;
+  Affine pose = {frame_around(normalize(sub(estimate->bodies[0].pose.offset, eye))), eye};
+  View* view = blocks->observation.views;
+  *view = (View){
+      {WIDTH, HEIGHT, 300, 310, 81, 58, compose(affine_inverse(estimate->world_to_model), pose)},
+      NEW(blocks->arena, float, WIDTH* HEIGHT),
+      NEW(blocks->arena, int16_t, WIDTH* HEIGHT),
+      NEW(blocks->arena, uint8_t, 3 * WIDTH * HEIGHT)};
+  for (int i = 0; i < WIDTH * HEIGHT; i++) shoot_pixel(estimate, view, i % WIDTH, i / WIDTH);
+  return view;
+}
