@@ -1,6 +1,6 @@
 #include "report/fields.h"
 
-#include <stdlib.h>
+#include "core/statistics.h"
 
 const Unit kCount = {NULL, 1, ""}, kRatio = {"", 1, ""}, kSeconds = {"s", 1, "_s"},
            kMilliseconds = {"ms", 1e3, "_s"}, kMillimetres = {"mm", 1e3, "_m"},
@@ -119,24 +119,11 @@ const SuiteFields* suite_fields(Suite suite) {
   return &suites[suite];
 }
 
-static int ascending(const void* a, const void* b) {
-  double x = *(const double*)a, y = *(const double*)b;
-  return (x > y) - (x < y);
-}
-
-double percentile(double* values, int count, double share) {
-  if (count == 0) return NAN;
-  qsort(values, (size_t)count, sizeof *values, ascending);
-  double place = share * (count - 1);
-  int below = (int)place, above = imin(below + 1, count - 1);
-  return values[below] + (place - below) * (values[above] - values[below]);
-}
-
 Spread field_spread(Arena* scratch, const Field* field, Cases cases) {
   double sign = field->offset == offsetof(Case, figures.settle.tilt) ? -1 : 1;
   double* values = NEW(scratch, double, cases.count);
   int count = 0;
-  Spread spread = {.worst = NAN};
+  Spread spread = {NAN, NAN, NAN, NULL};
   for (int i = 0; i < cases.count; i++) {
     double value = field_value(field, &cases.items[i]);
     if (!isfinite(value)) continue;
@@ -144,7 +131,8 @@ Spread field_spread(Arena* scratch, const Field* field, Cases cases) {
       spread = (Spread){.worst = value, .worst_name = cases.items[i].check.name};
     values[count++] = value;
   }
-  spread.median = percentile(values, count, 0.5);
-  spread.p95 = percentile(values, count, sign > 0 ? 0.95 : 0.05);
+  if (count == 0) return spread;
+  spread.median = quantile(values, count, 0.5);
+  spread.p95 = quantile(values, count, sign > 0 ? 0.95 : 0.05);
   return spread;
 }

@@ -48,7 +48,4 @@ typedef struct {
 
 Spread field_spread(Arena* scratch, const Field* field, Cases cases);
 
-/// The value that a `share` of the values do not exceed; NAN if there are none. Sorts them.
-double percentile(double* values, int count, double share);
-
 #endif  // ATREST_REPORT_FIELDS_H_

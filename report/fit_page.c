@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "core/statistics.h"
 #include "report/comparison.h"
 #include "report/data_url.h"
 #include "report/page.h"
@@ -94,7 +95,7 @@ static double median_error(Arena* arena, const Fit* fit, int object, bool after)
     Errors errors = (after ? fit->views[v].after : fit->views[v].before)[object];
     for (int i = 0; i < errors.count; i++) PUSH(arena, all, errors.items[i]);
   }
-  return percentile(all.items, all.count, 0.5);
+  return all.count > 0 ? quantile(all.items, all.count, 0.5) : NAN;
 }
 
 static Row measure(Arena* arena, const Fit* fit, int index) {

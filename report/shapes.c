@@ -64,8 +64,8 @@ static void add_primitive(const Builder* to, int segments, int rings) {
       for (int k = 0; k < 4; k++) {
         double polar = M_PI * clamp((ring - 0.5 + (k >= 2)) / rings, 0, 1);
         double around = 2 * M_PI * (segment + 0.5 + (k == 1 || k == 2)) / segments;
-        double out = polar < M_PI ? sin(polar) : 0;
-        Vec3 direction = vec3(out * cos(around), out * sin(around), cos(polar));
+        Vec3 direction = vec3(sin(polar) * cos(around), sin(polar) * sin(around), cos(polar));
+        if (polar == 0 || polar == M_PI) direction = vec3(0, 0, direction.z);  // closes the cap
         corners[k] = geom_farthest(to->shapes->model, to->geom, direction);
       }
       add_quad(to, corners);

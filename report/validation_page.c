@@ -8,10 +8,10 @@ static const Vec3 kViewDirection = {-0.45, 0.75, -0.5};
 static const char* const kIntroductions[SUITE_COUNT] = {
     [SUITE_SETTLE] =
         "The scene runs from its start. Each figure is the largest of the run; jitter "
-        "is the mean speed in its second half.",
+        "is the root mean square speed in its second half.",
     [SUITE_DROP] =
-        "Each body falls alone onto the support. The penetration proxy is the lowest "
-        "sampled clearance; the tail is the last fifth of the run.",
+        "Each body falls alone onto the support. The penetration proxy is its greatest "
+        "sampled depth; the tail is the last fifth of the run.",
     [SUITE_SLIDE] =
         "Each body settles alone on the support, and is then shoved along it. A body "
         "that rolls on is no failure.",

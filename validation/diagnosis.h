@@ -26,7 +26,7 @@ typedef struct {
   double first_speed;  ///< of its fastest point
   double sank_at;      ///< when it passed the penetration limit
   double left_at;      ///< when it passed the drift limit
-  double free_fall;    ///< its drift before anything held it
+  double free_fall;    ///< how far it went before anything held it
   // These are kept up only until it has clearly left, since what follows hides the cause.
   Footing footing;  ///< the last with a load
   double drift;     ///< at that footing

@@ -1,8 +1,10 @@
 #include "validation/results.h"
 
 const char* status_name(Status status) {
-  static const char* const names[] = {
-      [STATUS_DOES_NOT_APPLY] = "does not apply", [STATUS_PASS] = "pass", [STATUS_FAIL] = "fail"};
+  static const char* const names[] = {[STATUS_DOES_NOT_APPLY] = "does not apply",
+                                      [STATUS_PASS] = "pass",
+                                      [STATUS_FLAGGED] = "flagged",
+                                      [STATUS_FAIL] = "fail"};
   return names[status];
 }
 

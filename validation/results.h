@@ -10,7 +10,8 @@ static const double kClearanceTolerance = 1e-3;
 /// Two runs with one inner step must agree this well, in metres and in metres per second.
 static const double kAgreementTolerance = 1e-9;
 
-typedef enum { STATUS_DOES_NOT_APPLY, STATUS_PASS, STATUS_FAIL } Status;
+/// A suite is never flagged: that is for a row that gives a warning.
+typedef enum { STATUS_DOES_NOT_APPLY, STATUS_PASS, STATUS_FLAGGED, STATUS_FAIL } Status;
 
 typedef enum {
   CAUSE_NONE,
@@ -121,7 +122,7 @@ struct Validation {
   LIST(const char*) warnings;
 };
 
-/// "pass", "fail" or "does not apply".
+/// "pass", "flagged", "fail" or "does not apply".
 const char* status_name(Status status);
 
 /// Such as "starts overlapping"; NULL for CAUSE_NONE.

@@ -5,7 +5,7 @@
 
 #include "simulator/convert.h"
 
-// Gravity is tilted by each of these degrees in turn, four ways, for this many seconds.
+// Gravity is tilted by each of these degrees, four ways, for this many seconds.
 static const double kTilts[] = {1, 2, 5, 10, 20};
 static const double kTiltSeconds = 1;
 enum { TILT_COUNT = sizeof kTilts / sizeof *kTilts, TILT_WAYS = 4 };
@@ -33,41 +33,39 @@ static void tilt_one_way(const void* context, int way, Arena* arena, Arena* scra
   }
 }
 
-// The next larger of the usual tilts and the one that is asked for; INFINITY after the last.
+// The next smaller of the usual tilts and the one that is asked for; 0 after the last.
 static double next_tilt(double angle, double limit) {
-  double next = limit > angle ? limit : INFINITY;
+  double next = limit < angle ? limit : 0;
   for (int i = 0; i < TILT_COUNT; i++) {
-    if (radians(kTilts[i]) > angle) next = lesser(next, radians(kTilts[i]));
+    if (radians(kTilts[i]) < angle) next = greater(next, radians(kTilts[i]));
   }
   return next;
 }
 
-// Raises the tilt of each body at rest for as long as it survives.
+// Lowers the tilt until each body at rest has survived one.
 static bool find_tilts(Arena* arena, const Subject* subject, Cases bodies, Error* error) {
-  int standing = 0;
+  int open = 0;
   for (int i = 0; i < bodies.count; i++) {
     if (bodies.items[i].check.status != STATUS_PASS) continue;
     bodies.items[i].figures.settle.tilt = 0;
-    standing++;
+    open++;
   }
-  Tilting tilting = {subject, 0, NEW(arena, double, TILT_WAYS* bodies.count)};
+  Tilting tilting = {subject, INFINITY, NEW(arena, double, TILT_WAYS* bodies.count)};
   Subject quiet = *subject;
   quiet.options.progress = (Progress){0};
-  while (standing > 0) {
-    double survived = tilting.angle;
-    tilting.angle = next_tilt(survived, subject->options.tilt_limit);
-    if (isinf(tilting.angle)) break;
+  while (open > 0) {
+    tilting.angle = next_tilt(tilting.angle, subject->options.tilt_limit);
+    if (tilting.angle == 0) break;
     if (!progress_report(subject->options.progress, "settle", 1, error)) return false;
     subject_run_cases(arena, &quiet, SUITE_SETTLE, tilt_one_way, &tilting,
                       cases_create(arena, TILT_WAYS), error);
-    standing = 0;
     for (int i = 0; i < bodies.count; i++) {
       double* tilt = &bodies.items[i].figures.settle.tilt;
-      bool stands = *tilt == survived;
+      bool survives = *tilt == 0;
       for (int way = 0; way < TILT_WAYS; way++)
-        stands &= tilting.drifts[way * bodies.count + i] <= subject->options.drift_limit;
-      if (stands) *tilt = tilting.angle;
-      standing += stands;
+        survives &= tilting.drifts[way * bodies.count + i] <= subject->options.drift_limit;
+      if (survives) *tilt = tilting.angle;
+      open -= survives;
     }
   }
   return true;
@@ -125,9 +123,10 @@ static void fail_the_unsteady(Arena* arena, double limit, Cases bodies) {
   for (int i = 0; i < bodies.count; i++) {
     Case* body = &bodies.items[i];
     if (!(body->figures.settle.tilt < limit)) continue;
-    double angle = next_tilt(body->figures.settle.tilt, limit) / radians(1);
-    body->check = check_failed(body->check.name, CAUSE_UNSTEADY, kTiltSeconds,
-                               arena_format(arena, "it moves once gravity tilts by %g°", angle));
+
+    body->check =
+        check_failed(body->check.name, CAUSE_UNSTEADY, kTiltSeconds,
+                     arena_format(arena, "it moves once gravity tilts by %g°", limit / radians(1)));
   }
 }
 

@@ -1,5 +1,5 @@
-// The suites. Each fills in its part of the validation, and fails only if the caller cancels. The
-// subject has gravity and a free body, and the suite's `seconds` is set.
+// The suites. Each fills in its part of the validation, and fails only if the caller cancels or
+// MuJoCo does. The subject has gravity and a free body, and the suite's `seconds` is set.
 #ifndef ATREST_VALIDATION_SUITES_H_
 #define ATREST_VALIDATION_SUITES_H_
 

@@ -111,14 +111,18 @@ static void gather_evidence(Watch* watch, int slot, const Sample* sample, Motion
 
   double weight = watch->subject->bodies[slot].mass * watch->subject->gravity;
   Footing footing = track->touch.footing;
-  if (!track->held) evidence->free_fall = sample->drift;
   if (footing.load > kHeldShare * weight) {
     footing.slip /= footing.load;
     footing.sink /= footing.load;
     footing.carried /= footing.load;
     evidence->footing = footing;
     evidence->drift = sample->drift;
+    // It may have fallen and landed between two samples.
+    if (!track->held)
+      evidence->free_fall = greater(evidence->free_fall, footing.sink - sample->penetration);
     track->held = true;
+  } else if (!track->held) {
+    evidence->free_fall = sample->drift;
   }
   double gain = motion.kinetic_energy + motion.potential_energy - track->first_energy;
   evidence->rise = greater(evidence->rise, gain / weight);

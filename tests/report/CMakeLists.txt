@@ -1,1 +1,5 @@
 atrest_test(report LIBRARIES atrest_report test_harness)
+atrest_test(render LIBRARIES atrest_report test_harness)
+atrest_test(pages SOURCES pages.c LIBRARIES atrest_report test_harness)
+atrest_test(browser SOURCES browser.c pages.c LIBRARIES atrest_report test_harness)
+set_tests_properties(browser PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)

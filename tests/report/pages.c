@@ -1,0 +1,70 @@
+#include "pages.h"
+
+#include <string.h>
+
+#include "harness/blocks.h"
+#include "report/fit_page.h"
+#include "validation/load.h"
+
+static const char kModel[] =
+    "<mujoco><default><geom type='box' size='0.05 0.05 0.05'/></default><worldbody>"
+    "<geom type='plane' size='1 1 1'/>"
+    "<body name='&lt;/title>&lt;img src=x> &amp;amp; &quot;b&quot;, &apos;c&apos;' pos='0 0 0.06'>"
+    "<freejoint/><geom rgba='1 0 0 1'/></body>"
+    "<body name='sound' pos='0.4 0 0.05'><freejoint/><geom/></body></worldbody></mujoco>";
+
+ValidationReport awkward_validation(Sandbox* box, int threads) {
+  ValidateOptions options = validate_default_options();
+  options.seconds = 1;
+  options.threads = threads;
+  const Validation* validation = NULL;
+  write_text("<b>&.xml", kModel);
+  assert_succeeds(box, validate_file(box->arena, "<b>&.xml", options, &validation, &box->error));
+  return report_validation(box->arena, validation, "1.2.3");
+}
+
+const char* report_file(ValidationReport report, const char* name) {
+  for (int i = 0; i < report.files.count; i++) {
+    if (strcmp(report.files.items[i].name, name) == 0) return report.files.items[i].text;
+  }
+  fail_msg("there is no %s", name);
+  return "";
+}
+
+// From 1 m above, with no colour. It is large enough to be shrunk.
+static View view_from_above(Arena* arena, double top) {
+  enum { WIDTH = 900, HEIGHT = 200 };
+  Affine pose = {{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}, {0, 0, 1}};
+  View view = {{WIDTH, HEIGHT, 900, 900, 449.5, 99.5, pose},
+               NEW(arena, float, WIDTH* HEIGHT),
+               NEW(arena, int16_t, WIDTH* HEIGHT),
+               NULL};
+  for (int v = 0, i = 0; v < HEIGHT; v++) {
+    for (int u = 0; u < WIDTH; u++, i++) {
+      Vec3 point = camera_unproject(&view.camera, u, v, 1 - top);
+      bool on_block = fabs(point.x) < 0.05 && fabs(point.y) < 0.05;
+      view.depth[i] = (float)(on_block ? 1 - top : 1);
+      view.label[i] = on_block ? 0 : LABEL_BACKGROUND;
+    }
+  }
+  return view;
+}
+
+const char* awkward_fit_page(Sandbox* box, bool with_view) {
+  Blocks* blocks = blocks_create(box->arena);
+  blocks_add(blocks, AWKWARD_NAME, vec3(0.1, 0.1, 0.1), vec3(0, 0, 0.052));
+  View view = view_from_above(box->arena, 0.102);
+  blocks->observation.views = &view;
+  blocks->observation.view_count = with_view;
+  ObjectReport object = {
+      .name = AWKWARD_NAME, .body = blocks->estimate.bodies, .status = "moves", .reason = "<i>"};
+  PUSH(box->arena, object.rests_on, AWKWARD_NAME);
+  FitReport report = {.version = "1", .mujoco_version = "2", .objects = &object};
+  report.estimate = &blocks->estimate;
+  PUSH(box->arena, report.warnings, AWKWARD_NAME);
+  Loaded loaded;
+  assert_succeeds(box, load_text(box->arena, kModel, &loaded, &box->error));
+  Affine after = {mat_identity(), {0, 0, 0.05}};
+  return report_fit_page(box->arena, (FitPage){AWKWARD_NAME, &report, &blocks->observation,
+                                               loaded.model, (int[]){1}, &after, 1});
+}
