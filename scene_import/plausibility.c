@@ -34,7 +34,7 @@ static const double kUsualWidth = 1.6;
 static const double kPoseSlack = 0.05, kPoseSlackShare = 0.5;
 // A rotation seems transposed if the points are on average this share of the mesh's width from it,
 // and this many times nearer once it is transposed. So many points and triangles are compared.
-static const double kPoorFitShare = 0.06, kBetterFit = 3;
+static const double kPoorFitShare = 0.03, kBetterFit = 3;
 enum { FIT_POINTS = 40, FIT_TRIANGLES = 500 };
 // Metres that the middle of an object's points may lie under the support.
 static const double kDeepestUnder = 0.05;

@@ -1,3 +1,6 @@
-foreach(name image mesh_file import)
-  atrest_test(${name} SOURCES fixtures.c LIBRARIES atrest_scene_import test_harness)
+add_library(import_fixtures STATIC fixtures.c shot.c)
+target_include_directories(import_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(import_fixtures PUBLIC atrest_scene_import test_harness)
+foreach(name image mesh_file import capture priors tools fuzz)
+  atrest_test(${name} LIBRARIES import_fixtures)
 endforeach()
