@@ -209,8 +209,7 @@ static void add_physics(Text* page, const Fit* fit) {
   bool* framed = NEW(page->arena, bool, fit->input.model->nbody);
   for (int i = 0; i < fit->count; i++) framed[fit->input.body_ids[i]] = true;
   page_before_and_after(page, &fit->shapes, fit->scene.before, fit->scene.after, framed,
-                        portrait_direction(fit), fit->input.threads,
-                        fit->input.report->settle.seconds);
+                        portrait_direction(fit), fit->input.threads, "After physics");
   table_open(page, WORDS("Object"), kPhysicsFields, NULL);
   for (int i = 0; i < fit->count; i++) {
     table_row(page, fit->input.report->objects[i].name);

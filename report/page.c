@@ -21,7 +21,7 @@ static const char kHead[] =
     "th,td{padding:.25em .7em;text-align:left;border-bottom:1px solid #e1e5ea}\n"
     "thead th{font-size:13px;vertical-align:bottom}small{display:block;font-weight:400}\n"
     "td.pass,td.fail,td.none{font-weight:600;white-space:nowrap}\n"
-    ".number{text-align:right;font-variant-numeric:tabular-nums}\n"
+    ".number{text-align:right;font-variant-numeric:tabular-nums}td.number{white-space:nowrap}\n"
     ".figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(300px,1fr));gap:1em}\n"
     ".plots .figures{grid-template-columns:repeat(auto-fill,minmax(min(360px,100%),1fr))}\n"
     "figure{margin:0}img,svg{width:100%;display:block}\n"
@@ -165,7 +165,7 @@ static void draw_portrait(void* context, int index, Arena* scratch) {
 
 void page_before_and_after(Text* page, const Shapes* shapes, const Affine* before,
                            const Affine* after, const bool* framed, Vec3 direction, int threads,
-                           double seconds) {
+                           const char* caption) {
   Portraits job = {shapes,
                    {before, after},
                    framed,
@@ -174,6 +174,6 @@ void page_before_and_after(Text* page, const Shapes* shapes, const Affine* befor
   parallel_for(threads, 2, draw_portrait, &job);
   text_add(page, "<div class=\"figures\">");
   page_figure(page, job.urls[0], "Before physics");
-  page_figure(page, job.urls[1], arena_format(page->arena, "After %g s of physics", seconds));
+  page_figure(page, job.urls[1], caption);
   text_add(page, "</div>");
 }

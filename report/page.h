@@ -33,9 +33,10 @@ void table_amount(Text* page, const char* name, double value, const Unit* unit);
 /// `url` is from picture_data_url. Figures go inside <div class="figures">.
 void page_figure(Text* page, const char* url, const char* caption);
 
-/// The scene in two states, side by side from one camera; see render_portrait.
+/// The scene in two states, side by side from one camera; see render_portrait. The caption is the
+/// second picture's.
 void page_before_and_after(Text* page, const Shapes* shapes, const Affine* before,
                            const Affine* after, const bool* framed, Vec3 direction, int threads,
-                           double seconds);
+                           const char* caption);
 
 #endif  // ATREST_REPORT_PAGE_H_

@@ -66,7 +66,7 @@ void text_add_csv(Text* text, const char* part) {
 
 void text_add_printable(Text* text, const char* part) {
   for (const char* c = part; *c; c++)
-    text_add_bytes(text, (unsigned char)*c < ' ' || *c == '\x7f' ? "?" : c, 1);
+    text_add_bytes(text, (unsigned char)*c < ' ' || *c == '\x7f' ? " " : c, 1);
 }
 
 const char* text_copy(Arena* arena, const Text* text) {

@@ -21,7 +21,7 @@ void text_add_html(Text* text, const char* part);
 /// As one cell of a CSV file.
 void text_add_csv(Text* text, const char* part);
 
-/// With control characters replaced, for a terminal.
+/// With spaces for control characters, for a terminal.
 void text_add_printable(Text* text, const char* part);
 
 /// A copy in another arena, with no room to spare.

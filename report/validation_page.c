@@ -65,13 +65,14 @@ static void add_spreads(Text* page, Cases bodies, const Field* fields) {
 static void add_pictures(Text* page, const Validation* validation) {
   const mjModel* model = validation->model;
   const Case* first = &validation->suites[SUITE_SETTLE].cases.items[0];
+  double seconds = first->sample_count ? first->samples[first->sample_count - 1].time : 0;
   Shapes shapes = shapes_create(page->arena, model);
   bool* moves = NEW(page->arena, bool, model->nbody);
   for (int b = 0; b < model->nbody; b++) moves[b] = model->body_treeid[b] >= 0;
   page_before_and_after(page, &shapes, validation->before, validation->after, moves,
                         mat_apply(frame_around(shapes.up), kViewDirection),
                         validation->options.threads,
-                        first->sample_count ? first->samples[first->sample_count - 1].time : 0);
+                        arena_format(page->arena, "After %g s of physics", seconds));
 }
 
 static void add_settle(Text* page, const Validation* validation) {

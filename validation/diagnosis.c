@@ -67,14 +67,14 @@ Check diagnose(Arena* arena, const Subject* subject, const FreeBody* body, const
   }
   if (!isnan(evidence->left_at)) {
     Reason reason = drift_reason(arena, subject, evidence);
-    bool far = figures->drift >= 1;
-    return check_failed(body->name, reason.cause, evidence->left_at,
-                        arena_format(arena, "%s; it moves %.*f %s and turns %.1f°", reason.detail,
-                                     far ? 1 : 2, figures->drift * (far ? 1 : kMillimetres),
-                                     far ? "m" : "mm", figures->rotation / radians(1)));
+    return check_failed(
+        body->name, reason.cause, evidence->left_at,
+        arena_format(arena, "%s; it moves %s and turns %.1f°", reason.detail,
+                     length_text(arena, figures->drift), figures->rotation / radians(1)));
   }
   if (!isnan(evidence->sank_at)) {
-    return check_failed(body->name, CAUSE_SINKS, evidence->sank_at,
+    Cause cause = evidence->deepest.struck ? CAUSE_PUSHED : CAUSE_SINKS;
+    return check_failed(body->name, cause, evidence->sank_at,
                         depth_text(arena, subject, evidence->deepest));
   }
   if (figures->jitter > subject->options.stop_speed) {

@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
   double depth;
-  int geom;  ///< the other one
+  int geom;     ///< the other one
+  bool struck;  ///< the other one came from beyond the drift limit
 } Overlap;
 
 /// A time is NAN until its event.

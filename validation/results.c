@@ -29,6 +29,11 @@ const char* cause_name(Cause cause) {
   return names[cause];
 }
 
+const char* length_text(Arena* arena, double metres) {
+  if (metres < 0.9995) return arena_format(arena, "%.3g mm", 1000 * metres);
+  return arena_format(arena, "%.1f m", metres);
+}
+
 Cases cases_create(Arena* arena, int count) {
   return (Cases){NEW(arena, Case, count), count};
 }

@@ -128,6 +128,9 @@ const char* status_name(Status status);
 /// Such as "starts overlapping"; NULL for CAUSE_NONE.
 const char* cause_name(Cause cause);
 
+/// Such as "0.25 mm" or "4.9 m".
+const char* length_text(Arena* arena, double metres);
+
 static inline Check check_passed(const char* name, const char* detail) {
   return (Check){name, STATUS_PASS, CAUSE_NONE, NAN, detail};
 }

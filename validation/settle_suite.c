@@ -159,10 +159,11 @@ bool settle_suite(Arena* arena, const Subject* subject, Validation* validation, 
   validation->after = watched.after;
   suite->cases = watched.bodies;
   add_gates(arena, &subject->options, &watched, &suite->gates);
-  suite->note = watched.fault.cause == CAUSE_DIVERGES
-                    ? arena_format(arena, "the run broke down at %g s", watched.fault.time)
-                    : arena_format(arena, "largest drift %.3g mm in %g s",
-                                   1000 * worst_figures(watched.bodies).drift, suite->seconds);
+  suite->note =
+      watched.fault.cause == CAUSE_DIVERGES
+          ? arena_format(arena, "the run broke down at %g s", watched.fault.time)
+          : arena_format(arena, "largest drift %s in %g s",
+                         length_text(arena, worst_figures(watched.bodies).drift), suite->seconds);
   suite_conclude(arena, suite);
   return true;
 }

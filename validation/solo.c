@@ -37,7 +37,7 @@ static bool find_top(const Subject* subject, int geom, double room, Affine* top)
   const mjModel* model = &subject->model;
   Vec3 above = add_scaled(geom_pose(subject->start, geom).offset, subject->up,
                           2 * model->geom_rbound[geom] + 1);
-  mjtNum normal[3];
+  mjtNum normal[3] = {0};
   double depth = depth_below(subject, geom, above, normal);
   if (depth < 0 || dot(load_vec(normal), subject->up) < kLevel) return false;
   *top = (Affine){frame_around(load_vec(normal)), add_scaled(above, subject->up, -depth)};

@@ -64,13 +64,16 @@ static void add_contact(Watch* watch, const mjContact* contact, int side, double
   int slot = slot_of(watch->subject, own), other_slot = slot_of(watch->subject, other);
   if (slot < 0 || slot == other_slot) return;
   Touch* touch = &watch->tracks[slot].touch;
-  if (-contact->dist > touch->overlap.depth) touch->overlap = (Overlap){-contact->dist, other};
+  Vec3 point = load_vec(contact->pos), carried = travel(watch, other, point);
+  if (-contact->dist > touch->overlap.depth)
+    touch->overlap =
+        (Overlap){-contact->dist, other, norm(carried) > watch->subject->options.drift_limit};
 
   // What rides on a body follows it, and says nothing of why it goes.
-  Vec3 push = scale(load_vec(contact->frame), side ? 1 : -1), point = load_vec(contact->pos);
+  Vec3 push = scale(load_vec(contact->frame), side ? 1 : -1);
   if (watch->tracks[slot].gone || (other_slot >= 0 && dot(push, watch->subject->up) < -kDownward))
     return;
-  Vec3 carried = travel(watch, other, point), relative = sub(travel(watch, own, point), carried);
+  Vec3 relative = sub(travel(watch, own, point), carried);
   Footing* footing = &touch->footing;
   footing->load += force;
   footing->slip += force * norm(reject(relative, push));

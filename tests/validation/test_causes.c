@@ -127,6 +127,16 @@ static void is_pushed_by_a_robot(void** state) {
   assert_contains(failure.detail, "\"finger\"");
 }
 
+static void a_body_that_is_struck_is_not_blamed(void** state) {
+  const char* xml = MODEL("", FLOOR CUBE("anvil", "0 0 0.05", "mass='50'")
+                                  FREE("ball", "pos='0 0 0.2'", "size='0.02'"));
+  Checks failures =
+      validate_xml(*state, xml, options_for(1U << SUITE_SETTLE, 1))->suites[SUITE_SETTLE].failures;
+  assert_int_equal(failures.items[0].cause, CAUSE_FLOATS);
+  assert_string_equal(failures.items[1].name, "anvil");
+  assert_int_equal(failures.items[1].cause, CAUSE_PUSHED);
+}
+
 static void starts_moving(void** state) {
   ValidateOptions options = options_for(1U << SUITE_SETTLE, 1);
   const char* xml = MODEL("<keyframe><key name='go' qvel='1 0 0 0 0 0'/></keyframe>",
@@ -186,6 +196,7 @@ int main(void) {
       SANDBOXED(a_diverging_robot_is_named),
       SANDBOXED(sinks),
       SANDBOXED(is_pushed_by_a_robot),
+      SANDBOXED(a_body_that_is_struck_is_not_blamed),
       SANDBOXED(starts_moving),
       SANDBOXED(is_unsteady),
       SANDBOXED(tunnels),
