@@ -17,7 +17,7 @@ static const char* reword(Arena* arena, const char* message) {
       {"capture: views[0]: ", ""},
       {"capture: ", ""},
       {"\"cloud\": ", ""},
-      {"\"cloud\"", "a cloud"},
+      {"\"cloud\"", "cloud"},
       {"\"depth_unit\":", "--depth-unit"},
       {"\"depth_unit\"", "--depth-unit"},
       {"\"depth\"", "--depth"},

@@ -8,6 +8,9 @@ enum { LISTED_IDS = 12 };
 // of them lie within this share of their spread from one plane.
 enum { TABLE_RATIO = 10, TABLE_SAMPLES = 1000 };
 static const double kFlatShare = 0.05;
+// Labels come from blurred edges if most of them, and at least so many, have fewer pixels than
+// this.
+enum { LEAST_SPECKS = 8, SPECK_PIXELS = 20 };
 
 const char* list_ids(Arena* arena, const bool* marked) {
   const char* list = NULL;
@@ -123,10 +126,22 @@ static int find_table(const Loading* load, const Pixels* pixels) {
   return is_table ? largest : LABEL_BACKGROUND;
 }
 
+static bool check_specks(const Loading* load, const Pixels* pixels) {
+  int count = load->observation->object_count, specks = 0;
+  for (int i = 0; i < count; i++) specks += pixels[i].all < SPECK_PIXELS;
+  if (!load->manifest.finds_objects || specks < LEAST_SPECKS || 2 * specks <= count) return true;
+  const ViewSource* view = &load->manifest.views[0];
+  return FAIL(load->error, ERROR_INPUT,
+              "%s: %d of the %d labels in %s have under %d pixels, as if its edges were smoothed; "
+              "save or resize it without interpolation",
+              view->where, specks, count, values_path(view), SPECK_PIXELS);
+}
+
 bool census_check(Loading* load, const bool* seen) {
   Observation* observation = load->observation;
   Manifest* manifest = &load->manifest;
   const Pixels* pixels = count_pixels(load);
+  if (!check_specks(load, pixels)) return false;
   int16_t* labels = NEW(load->scratch, int16_t, observation->object_count);
   int table = find_table(load, pixels), left = observation->object_count - (table >= 0), kept = 0;
   for (int i = 0; i < observation->object_count; i++) {

@@ -52,7 +52,7 @@ static bool from_numbers(Fields fields, const double* m, int count, Intrinsics* 
   if (count != 9 && count != 12 && count != 16) {
     return FIELDS_FAIL(fields,
                        "is not a camera matrix; give the 9 numbers fx 0 cx, 0 fy cy, 0 0 1, or the "
-                       "4 numbers fx fy cx cy");
+                       "4 numbers fx fy cx cy, with decimal points and without quotes");
   }
   size_t down = count == 9 ? 3 : 4, right = 1;
   if (count != 12 && m[2] == 0 && m[down + 2] == 0) {

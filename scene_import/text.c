@@ -86,7 +86,9 @@ int text_numbers(Bytes text, double* numbers, int most) {
       size_t size = 0;
       while (size < rest.size && !parts_numbers(rest.data[size])) size++;
       Bytes word = take(&rest, size ? size : 1);
-      if (size && (count == most || !word_number(word, &numbers[count++]))) return -1;
+      if (!size) continue;
+      if (count == most || !word_number(word, &numbers[count])) return -1;
+      count++;
     }
   }
   return count;

@@ -190,15 +190,7 @@ static bool find_models(Bop* bop) {
 // ---- A method's results
 
 // The columns scene_id, im_id, obj_id, score, R and t; the time may follow.
-enum {
-  SCENE,
-  IMAGE,
-  MODEL,
-  SCORE,
-  ROTATION,
-  TRANSLATION = ROTATION + 9,
-  COLUMNS = TRANSLATION + 3
-};
+enum { SCENE = 0, IMAGE = 1, MODEL = 2, SCORE = 3, ROTATION = 4, TRANSLATION = 13, COLUMNS = 16 };
 
 // A method may give one instance many estimates; the best score counts.
 static void take_estimate(Bop* bop, const double* row) {

@@ -74,11 +74,9 @@ static void intrinsics_come_in_every_form(void** state) {
       "{'intrinsic': {'intrinsic_matrix': [200,0,0, 0,201,0, 79.5,60,1]}, 'extrinsic': []}",
       "{'fx': 200, 'fy': 201, 'ppx': 79.5, 'ppy': 60, 'coeffs': [0,0,0,0,0], 'serial': 'a'}",
       "{'K': [[200,0,79.5], [0,201,60], [0,0,1]], 'depth_scale': 0.001}",
-      "header:\n  frame_id: a\nheight: 120\nwidth: 160\nD: [0.0]\nK: "
-      "[200,0,79.5,0,201,60,0,0,1]\n---\n",
+      "header:\n  id: a\nwidth: 160\nD: [0.0]\nK: [200,0,79.5,0,201,60,0,0,1]\n---\n",
       "k:\n- 200.0\n- 0.0\n- 79.5\n- 0.0\n- 201.0\n- 60.0\n- 0.0\n- 0.0\n- 1.0\n---\nk: 5\n",
-      "%YAML:1.0\n---\ncamera_matrix: !!opencv-matrix\n   rows: 3\n   data: "
-      "[200.,0,79.5,0,201,60,0,0,1]",
+      "%YAML:1.0\n---\ncamera_matrix: !!opencv-matrix\n  data: [200.,0,79.5,0,201,60,0,0,1]",
   };
   Shot* shot = plain_files(state);
   for (size_t i = 0; i < sizeof kForms / sizeof *kForms; i++) {
@@ -173,6 +171,9 @@ static void mistakes_name_the_flag(void** state) {
   assert_refused(*state, capture(shot, files), "--ignore is the text \"9-7\"");
   files.ignore = "1-2";
   assert_refused(*state, capture(shot, files), "labels.png shows 0 objects");
+  for (uint16_t i = 1; i < 30; i++) shot->labels[i] = 100 + i;
+  write_labels_png(shot, "labels.png");
+  assert_refused(*state, capture(shot, kPlain), "as if its edges were smoothed");
   write_labels_png(shot_create(*state, 20), "labels.png");
   assert_refused(*state, capture(shot, kPlain),
                  "--mask: labels.png is 80x60 but the depth is 160x120");
