@@ -3,9 +3,10 @@
 #include "core/parallel.h"
 #include "report/data_url.h"
 
-// The policy keeps the page from loading anything.
+// Saving tells our pages from a user's by the generator. The policy lets the page load nothing.
 static const char kHead[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"generator\" content=\"atrest\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"

@@ -24,12 +24,15 @@ struct Browser {
 };
 
 static _Noreturn void run_chromium(int commands, int answers) {
-  int spare = fcntl(answers, F_DUPFD, ANSWER_PIPE + 1);
-  dup2(fcntl(commands, F_DUPFD, ANSWER_PIPE + 1), COMMAND_PIPE);
-  dup2(spare, ANSWER_PIPE);
-  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  // Either may be at the other's place, so both move out of the way first.
+  commands = fcntl(commands, F_DUPFD, ANSWER_PIPE + 1);
+  answers = fcntl(answers, F_DUPFD, ANSWER_PIPE + 1);
+  int nowhere = open("/dev/null", O_WRONLY);
   const char* program = getenv("ATREST_CHROMIUM");
-  if (!program) _exit(1);
+  if (commands < 0 || answers < 0 || nowhere < 0 || !program) _exit(1);
+  dup2(nowhere, STDERR_FILENO);
+  dup2(commands, COMMAND_PIPE);
+  dup2(answers, ANSWER_PIPE);
   // It does not start as root with its sandbox.
   execlp(program, program, "--headless", "--remote-debugging-pipe", "--user-data-dir=profile",
          "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",

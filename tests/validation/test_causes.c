@@ -3,7 +3,7 @@
 
 // A sound bystander stands first in each scene, so that the blame must find the right body.
 #define SCENE(head, world) \
-  MODEL(head, FLOOR CUBE("bystander", "1 1 0.05", "solref='0.004 1'") world)
+  MODEL(head, FLOOR CUBE("bystander", "1 1 0.05", "solref='0.004 1'") "" world "")
 
 static Check assert_cause(Sandbox* box, Suite suite, const char* xml, const char* body,
                           const char* cause) {
