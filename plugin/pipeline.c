@@ -16,6 +16,8 @@ typedef struct {
   TextList warnings;
   Observation* observation;
   Solver* solver;
+  Arena* trial_arena;
+  Trial* trials;
   int attempts;
 } Pipeline;
 
@@ -42,15 +44,20 @@ static bool import(Pipeline* run, Error* error) {
   return true;
 }
 
-static bool try_estimate(Pipeline* run, Arena* arena, Trial* trial, Error* error) {
-  Estimate* estimate = NEW(arena, Estimate, 1);
-  *estimate = solver_estimate(run->solver, arena);
+static TrialOptions trial_options(const Pipeline* run) {
+  return (TrialOptions){.threads = run->options->threads,
+                        .progress = run->progress,
+                        .host = run->job->host ? &run->job->host->option : NULL,
+                        .may_retry = run->attempts <= run->options->retries};
+}
+
+static bool try_estimate(Pipeline* run, Error* error) {
+  Estimate* estimate = NEW(run->trial_arena, Estimate, 1);
+  *estimate = solver_estimate(run->solver, run->trial_arena);
   run->watch.seconds.estimate += stopwatch_lap(&run->watch);
-  run->attempts++;
-  TrialOptions options = {.threads = run->options->threads,
-                          .progress = run->progress,
-                          .host = run->job->host ? &run->job->host->option : NULL};
-  return trial_run(arena, run->observation, estimate, options, &run->watch, trial, error);
+  Trial* trial = &run->trials[run->attempts++];
+  return trial_run(run->trial_arena, run->observation, estimate, trial_options(run), &run->watch,
+                   trial, error);
 }
 
 // More margin helps a body that moved, but nothing helps a scene with a body in mid-air.
@@ -62,25 +69,40 @@ static bool worth_retrying(const Trial* trial) {
   return trial->moved_count > 0;
 }
 
-static bool check_and_retry(Pipeline* run, Trial* best, Error* error) {
-  Arena *kept = arena_child(run->arena), *spare = arena_child(run->arena);
-  if (!solver_run(run->arena, run->observation, options_for_solver(run->options), &run->solver,
-                  error) ||
-      !try_estimate(run, kept, best, error))
-    return false;
-  Trial latest = *best;
-  while (worth_retrying(&latest) && run->attempts <= run->options->retries) {
-    if (!solver_reseat(run->solver, latest.moved, error)) return false;
-    arena_release(spare);
-    if (!try_estimate(run, spare, &latest, error)) return false;
-    if (trial_is_better(&latest, best)) {
-      Arena* loser = kept;
-      kept = spare;
-      spare = loser;
-      *best = latest;
-    }
+static Trial* best_trial(const Pipeline* run, bool only_brief) {
+  Trial* best = NULL;
+  for (Trial* trial = run->trials; trial < run->trials + run->attempts; trial++) {
+    if ((trial->is_brief || !only_brief) && (!best || trial_is_better(trial, best))) best = trial;
   }
-  return true;
+  return best;
+}
+
+// A brief check is no verdict either way, so it is completed if it leads, or if nothing rests.
+static bool choose_trial(Pipeline* run, Trial* chosen, Error* error) {
+  for (;;) {
+    Trial *best = best_trial(run, false), *open = best_trial(run, true);
+    if (!open || (best->at_rest && !best->is_brief)) {
+      *chosen = *best;
+      return true;
+    }
+    if (!trial_complete(run->trial_arena, trial_options(run), &run->watch, open, error))
+      return false;
+  }
+}
+
+static bool check_and_retry(Pipeline* run, Trial* best, Error* error) {
+  run->trial_arena = arena_child(run->arena);
+  run->trials = NEW(run->arena, Trial, run->options->retries + 1);
+  SolverOptions options = options_for_solver(run->options);
+  if (!solver_run(run->arena, run->observation, options, &run->solver, error) ||
+      !try_estimate(run, error))
+    return false;
+  for (const Trial* latest = run->trials;
+       worth_retrying(latest) && run->attempts <= run->options->retries; latest++) {
+    if (!solver_reseat(run->solver, latest->moved, error) || !try_estimate(run, error))
+      return false;
+  }
+  return choose_trial(run, best, error);
 }
 
 static ThinnestHull find_thinnest(const Estimate* estimate) {

@@ -24,9 +24,9 @@ static bool simulate(Bench bench, bool until_sure, Simulation* run, Error* error
   return true;
 }
 
-static bool stayed_near(const Simulation* run) {
+static bool stayed_within(const Simulation* run, double distance) {
   for (int i = 0; i < run->settled.body_count; i++) {
-    if (run->settled.bodies[i].drift >= run->options.drift_limit) return false;
+    if (run->settled.bodies[i].drift >= distance) return false;
   }
   return !run->settled.warning;
 }
@@ -40,7 +40,10 @@ static Affine* final_poses(Arena* arena, const Estimate* estimate, const Simulat
   return poses;
 }
 
-static void judge(Arena* arena, const Simulation* settling, const Simulation* check, Trial* trial) {
+static void judge(Arena* arena, const Simulation* check, Trial* trial) {
+  *trial =
+      (Trial){.parts = trial->parts, .settling = trial->settling, .model = trial->settling.model};
+  const Simulation* settling = &trial->settling;
   int count = trial->parts.estimate->body_count;
   trial->objects = NEW(arena, ObjectReport, count);
   trial->moved = NEW(arena, bool, count);
@@ -57,32 +60,43 @@ static void judge(Arena* arena, const Simulation* settling, const Simulation* ch
   trial->after = final_poses(arena, trial->parts.estimate, check ? check : settling);
 }
 
-bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
-               TrialOptions options, Stopwatch* watch, Trial* trial, Error* error) {
-  *trial = (Trial){0};
-  Bench bench = {arena, options.progress, watch};
-  Simulation settling, check;
-  if (!progress_report(options.progress, "export", 0, error) ||
-      !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
-      !export_trial(arena, &trial->parts, NULL, options.host, &settling.model, error) ||
-      !simulate(bench, false, &settling, error))
+// Runs the model from where it settled.
+static bool check_rest(Bench bench, bool is_brief, Trial* trial, Error* error) {
+  const Estimate* estimate = trial->parts.estimate;
+  const Affine* poses = final_poses(bench.arena, estimate, &trial->settling);
+  Simulation check;
+  if (!export_moved(bench.arena, &trial->settling.model, poses, &check.model, error) ||
+      !simulate(bench, !is_brief, &check, error))
     return false;
-  trial->model = settling.model;
-  if (!stayed_near(&settling)) {
-    judge(arena, &settling, NULL, trial);
-    return true;
-  }
-
-  const Affine* poses = final_poses(arena, estimate, &settling);
-  if (!export_moved(arena, &settling.model, poses, &check.model, error) ||
-      !simulate(bench, true, &check, error))
-    return false;
-  judge(arena, &settling, &check, trial);
+  judge(bench.arena, &check, trial);
+  trial->is_brief = is_brief;
   if (trial->at_rest) {
     trial->model = check.model;
     for (int b = 0; b < estimate->body_count; b++) trial->objects[b].pose = poses[b];
   }
   return true;
+}
+
+bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
+               TrialOptions options, Stopwatch* watch, Trial* trial, Error* error) {
+  *trial = (Trial){0};
+  Bench bench = {arena, options.progress, watch};
+  Simulation* settling = &trial->settling;
+  if (!progress_report(options.progress, "export", 0, error) ||
+      !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
+      !export_trial(arena, &trial->parts, NULL, options.host, &settling->model, error) ||
+      !simulate(bench, false, settling, error))
+    return false;
+  if (stayed_within(settling, settling->options.drift_limit))
+    return check_rest(bench, options.may_retry && !stayed_within(settling, kSurprise), trial,
+                      error);
+  judge(arena, NULL, trial);
+  return true;
+}
+
+bool trial_complete(Arena* arena, TrialOptions options, Stopwatch* watch, Trial* trial,
+                    Error* error) {
+  return check_rest((Bench){arena, options.progress, watch}, false, trial, error);
 }
 
 bool trial_is_better(const Trial* a, const Trial* b) {

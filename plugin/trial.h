@@ -12,12 +12,20 @@
 static const double kPenetrationLimit = 3e-4;
 
 typedef struct {
+  ExportedModel model;
+  SettleOptions options;
+  Settled settled;
+} Simulation;
+
+typedef struct {
   SceneParts parts;
+  Simulation settling;    ///< the run from the estimate
   ExportedModel model;    ///< in its settled state if it is at rest, and otherwise as estimated
   ObjectReport* objects;  ///< per body
   bool* moved;            ///< per body: MuJoCo found fault with it
   const Affine* after;    ///< per body: its pose when the last run ended
   bool at_rest;
+  bool is_brief;  ///< its check was cut short, so its verdict only guides a retry
   int moved_count;
   int unproven_count;     ///< free bodies that fail or are untested
   double worst_forecast;  ///< m
@@ -28,11 +36,16 @@ typedef struct {
   int threads;
   Progress progress;
   const mjOption* host;  ///< takes the place of the model's own options; may be NULL
+  bool may_retry;        ///< lets the check be brief if a body has already called for a retry
 } TrialOptions;
 
 /// The trial lives in `arena`; `observation` and `estimate` must outlive it.
 bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
                TrialOptions options, Stopwatch* watch, Trial* trial, Error* error);
+
+/// Gives a brief trial its check in full.
+bool trial_complete(Arena* arena, TrialOptions options, Stopwatch* watch, Trial* trial,
+                    Error* error);
 
 /// Whether `a` came closer to rest than `b`.
 bool trial_is_better(const Trial* a, const Trial* b);

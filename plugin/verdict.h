@@ -4,12 +4,6 @@
 
 #include "plugin/trial.h"
 
-typedef struct {
-  ExportedModel model;
-  SettleOptions options;
-  Settled settled;
-} Simulation;
-
 /// The measurements of one of the estimate's bodies; NULL if it is static.
 const SettledBody* simulation_body(const Simulation* run, int body);
 

@@ -45,6 +45,23 @@ static void test_the_model_starts_in_its_settled_state(void** state) {
   assert_true(trial.objects[0].settling > 4e-4 && trial.objects[0].drift < 1e-5);
 }
 
+static void test_the_check_is_brief_only_if_a_retry_is_certain(void** state) {
+  Sandbox* box = *state;
+  TrialOptions options = {.threads = 1, .may_retry = true};
+  Stopwatch watch = {0};
+  for (int lifted = 0; lifted < 2; lifted++) {
+    Blocks* blocks = blocks_create(box->arena);
+    blocks_add(blocks, "brick", kBrick, vec3(0, 0, kBrick.z / 2 + lifted * 4e-4));
+    Trial trial;
+    assert_succeeds(box, trial_run(box->arena, &blocks->observation, &blocks->estimate, options,
+                                   &watch, &trial, &box->error));
+    assert_true(trial.is_brief == lifted && trial.moved_count == lifted);
+    assert_succeeds(box, trial_complete(box->arena, options, &watch, &trial, &box->error));
+    assert_true(!trial.is_brief && trial.at_rest && trial.moved_count == lifted);
+    assert_true(trial.worst_forecast == try_blocks(box, blocks).worst_forecast);
+  }
+}
+
 static void test_a_body_that_falls_is_named_and_written_as_estimated(void** state) {
   Blocks* blocks = one_brick(*state);
   Trial sound = try_blocks(*state, blocks);
@@ -97,6 +114,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_on_a_static_body_rests),
       SANDBOXED(test_the_model_starts_in_its_settled_state),
+      SANDBOXED(test_the_check_is_brief_only_if_a_retry_is_certain),
       SANDBOXED(test_a_body_that_falls_is_named_and_written_as_estimated),
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
       SANDBOXED(test_a_fault_fails_a_body_that_stays_still),
