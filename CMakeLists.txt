@@ -11,9 +11,7 @@ include(cmake/Stage.cmake)
 
 foreach(folder core geometry simulator scene_import solver mjcf_export validation report
                plugin/sensor plugin/attach plugin cli python examples examples/c)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(ATREST_TESTS)
@@ -21,4 +19,4 @@ if(ATREST_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(cmake/Install.cmake OPTIONAL)
+include(cmake/Install.cmake)

@@ -16,7 +16,9 @@ static const char kIntro[] =
     "the time series as CSV into DIR.\n";
 
 static const char kOutro[] =
-    "Exit code: 0 all checks pass; 1 a check fails; 2 bad input or usage, nothing written.\n";
+    "Exit code: 0 all checks pass; 1 a check fails, or a named suite or every suite does not "
+    "apply;\n"
+    "2 bad input or usage, nothing written.\n";
 
 typedef struct {
   const char *path, *folder;

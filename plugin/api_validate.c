@@ -147,7 +147,12 @@ static bool save(Call* call, void* context) {
   if (!self->validation || !self->folder)
     return FAIL(&call->error, ERROR_INPUT, "atrest_validation_save needs a result and a folder");
   const ValidationReport* report = &self->validation->report;
-  Output output = {0};
+  static const Leftover leftovers[] = {{"settle.csv", "body,time_s,drift_m,"},
+                                       {"drop.csv", "case,time_s,height_m,"},
+                                       {"slide.csv", "case,time_s,position_m,"},
+                                       {"step.csv", "setting,time_s,drift_m,"},
+                                       {0}};
+  Output output = {.leftovers = leftovers};
   for (int i = 0; i < report->files.count; i++) {
     ReportFile file = report->files.items[i];
     PUSH(&call->arena, output.files, (AtrestFile){file.name, file.text, strlen(file.text)});

@@ -120,8 +120,10 @@ SceneFiles result_scene(Arena* scratch, const AtrestResult* result) {
 
 bool result_save(Arena* scratch, const AtrestResult* result, const AtrestFile* last,
                  const char* folder, Error* error) {
-  static const Leftover leftovers[] = {
-      {PAGE_FILE, "atrest"}, {COMBINED_FILE, COMBINED_MARK}, {RECORD_FILE, RECORD_MARK}, {0}};
+  static const Leftover leftovers[] = {{PAGE_FILE, "name=\"generator\" content=\"atrest"},
+                                       {COMBINED_FILE, COMBINED_MARK},
+                                       {RECORD_FILE, RECORD_MARK},
+                                       {0}};
   Output output = {.leftovers = leftovers, .has_assets = true};
   for (int i = 0; i < result->files.count; i++) PUSH(scratch, output.files, result->files.items[i]);
   if (last) PUSH(scratch, output.files, *last);

@@ -1,53 +1,9 @@
-// The command as a user runs it: in a process of its own, with an empty environment.
 #include <jansson.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "harness/command.h"
 #include "harness/example.h"
 #include "simulator/simulator.h"
-
-enum { OUTPUT_LIMIT = 1 << 16 };
-
-typedef struct {
-  int code;
-  const char *out, *err;
-} Outcome;
-
-static const char* read_and_close(Arena* arena, FILE* file) {
-  char* text = NEW(arena, char, OUTPUT_LIMIT + 1);
-  assert_true(pread(fileno(file), text, OUTPUT_LIMIT, 0) >= 0);
-  assert_int_equal(fclose(file), 0);
-  return text;
-}
-
-static Outcome run_command(Sandbox* box, char** words) {
-  FILE *out = tmpfile(), *err = tmpfile();
-  assert_non_null(out);
-  assert_non_null(err);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
-  pid_t child;
-  int status;
-  assert_int_equal(posix_spawn(&child, words[0], &actions, NULL, words, (char*[]){NULL}), 0);
-  posix_spawn_file_actions_destroy(&actions);
-  assert_int_equal(waitpid(child, &status, 0), child);
-  assert_true(WIFEXITED(status));
-  return (Outcome){WEXITSTATUS(status), read_and_close(box->arena, out),
-                   read_and_close(box->arena, err)};
-}
-
-#define ATREST(box, ...) run_command(box, (char*[]){ATREST_COMMAND, __VA_ARGS__, NULL})
-
-static void assert_refused(Outcome outcome, const char* cause) {
-  assert_contains(outcome.err, cause);
-  assert_int_equal(outcome.code, 2);
-  assert_string_equal(outcome.out, "");
-}
 
 static void set_first_object(const char* key, const char* value) {
   json_t* manifest = json_load_file(MANIFEST, 0, NULL);
@@ -58,8 +14,8 @@ static void set_first_object(const char* key, const char* value) {
 }
 
 static void test_help_and_version(void** state) {
-  Outcome outcomes[] = {ATREST(*state, "--help"), ATREST(*state, "fit", "--help"),
-                        ATREST(*state, "--version")};
+  Ending outcomes[] = {ATREST(*state, "--help"), ATREST(*state, "fit", "--help"),
+                       ATREST(*state, "--version")};
   const char* expected[] = {"usage: atrest", "--threads", "MuJoCo 3."};
   for (int i = 0; i < 3; i++) {
     assert_int_equal(outcomes[i].code, 0);
@@ -77,6 +33,7 @@ static void test_bad_usage_exits_2(void** state) {
   assert_refused(ATREST(*state, "fit", "a.json", "--fast"), "--fast");
   assert_refused(ATREST(*state, "fit", "a.json", "-o", "out", "--threads", "2x"), "'2x'");
   assert_refused(ATREST(*state, "fit", "a.json", "-o", "out", "--cone-share=2"), "cone_share");
+  assert_refused(ATREST(*state, "fit", "a.json", "-o", "out", "--method=x"), "sparcs");
   assert_refused(ATREST(*state, "fit", "a.json", "-o", "out"), "a.json");
   assert_int_equal(folder_size("."), 0);
 }
@@ -86,13 +43,13 @@ static void test_a_fit_exits_0_and_its_model_can_be_moved(void** state) {
   const char* name = "../<b> & \"c'/d";
   write_example(box, "tower", 2);
   set_first_object("name", name);
-  Outcome outcome = ATREST(box, "fit", MANIFEST, "-o", "out");
+  Ending outcome = ATREST(box, "fit", MANIFEST, "-o", "out");
   assert_int_equal(outcome.code, 0);
   assert_contains(outcome.err, "settle");
   assert_contains(outcome.out, name);
   assert_contains(outcome.out, "At rest: out/scene.xml");
   assert_int_equal(folder_size("."), 2);
-  assert_int_equal(folder_size("out"), 3);
+  assert_int_equal(folder_size("out"), 5);
 
   assert_int_equal(rename("out", "else where"), 0);
   mjModel* model = own_model(box->arena, mj_loadXML("else where/scene.xml", NULL, NULL, 0));
@@ -104,8 +61,7 @@ static void test_json_prints_the_report_and_quiet_only_warnings(void** state) {
   Sandbox* box = *state;
   write_example(box, "tower", 2);
   set_first_object("fricton", "high");
-  Outcome outcome =
-      ATREST(box, "fit", "--json", "--quiet", "--threads", "1", MANIFEST, "-o", "out");
+  Ending outcome = ATREST(box, "fit", "--json", "--quiet", "--threads", "1", MANIFEST, "-o", "out");
   assert_int_equal(outcome.code, 0);
   assert_string_equal(outcome.out, read_text(box->arena, "out/report.json"));
   assert_contains(outcome.out, "\"threads\": 1");
@@ -114,10 +70,27 @@ static void test_json_prints_the_report_and_quiet_only_warnings(void** state) {
   assert_string_equal(strchr(outcome.err, '\n'), "\n");
 }
 
+static void test_flags_go_over_the_manifest_and_the_report_names_the_method(void** state) {
+  Sandbox* box = *state;
+  write_example(box, "tower", 2);
+  add_to_manifest(box, "\"options\": {\"method\": \"sparcs\", \"retries\": 9}");
+  Ending ending = assert_exits(ATREST(box, "fit", MANIFEST, "-o", "out", "--json"), 0);
+  assert_contains(ending.out, "\n  \"method\": \"sparcs\"");
+  char* methods[] = {"seat", "both"};
+  for (int i = 0; i < 2; i++) {
+    ending = ATREST(box, "fit", MANIFEST, "-o", "out", "--json", "--retries=3", "--no-texture",
+                    "--method", methods[i]);
+    assert_exits(ending, 0);
+    assert_contains(ending.out, arena_format(box->arena, "\n  \"method\": \"%s\"", methods[i]));
+    assert_contains(ending.out, "\"retries\": 3");
+    assert_null(strstr(read_text(box->arena, "out/scene.xml"), "<texture"));
+  }
+}
+
 static void test_a_floating_object_exits_1_by_name(void** state) {
   Sandbox* box = *state;
   ExampleTruth truth = write_example(box, "floating", 0);
-  Outcome outcome = ATREST(box, "fit", MANIFEST, "-o", "out");
+  Ending outcome = ATREST(box, "fit", MANIFEST, "-o", "out");
   assert_int_equal(outcome.code, 1);
   const char* name = truth.objects[truth.object_count - 1].name;
   assert_contains(outcome.err, arena_format(box->arena, "\"%s\" is not at rest: nothing", name));
@@ -130,7 +103,7 @@ static void test_a_floating_object_exits_1_by_name(void** state) {
 static void test_a_slippery_slope_is_retried_and_exits_1(void** state) {
   Sandbox* box = *state;
   ExampleTruth truth = write_example(box, "slope", 0);
-  Outcome outcome = ATREST(box, "fit", MANIFEST, "-o", "out", "--json", "--retries", "2");
+  Ending outcome = ATREST(box, "fit", MANIFEST, "-o", "out", "--json", "--retries", "2");
   assert_int_equal(outcome.code, 1);
   const char* name = truth.objects[0].name;
   assert_contains(outcome.err, arena_format(box->arena, "\"%s\" is not at rest", name));
@@ -149,12 +122,14 @@ static void test_bad_input_leaves_earlier_results(void** state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOXED(test_help_and_version),
-                                     SANDBOXED(test_bad_usage_exits_2),
-                                     SANDBOXED(test_a_fit_exits_0_and_its_model_can_be_moved),
-                                     SANDBOXED(test_json_prints_the_report_and_quiet_only_warnings),
-                                     SANDBOXED(test_a_floating_object_exits_1_by_name),
-                                     SANDBOXED(test_a_slippery_slope_is_retried_and_exits_1),
-                                     SANDBOXED(test_bad_input_leaves_earlier_results)};
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_help_and_version),
+      SANDBOXED(test_bad_usage_exits_2),
+      SANDBOXED(test_a_fit_exits_0_and_its_model_can_be_moved),
+      SANDBOXED(test_json_prints_the_report_and_quiet_only_warnings),
+      SANDBOXED(test_flags_go_over_the_manifest_and_the_report_names_the_method),
+      SANDBOXED(test_a_floating_object_exits_1_by_name),
+      SANDBOXED(test_a_slippery_slope_is_retried_and_exits_1),
+      SANDBOXED(test_bad_input_leaves_earlier_results)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,4 +15,10 @@ static inline ExampleTruth write_example(Sandbox* box, const char* kind, int obj
   return truth;
 }
 
+/// Puts text such as `"gravity": [0, 0, -1]` at the start of the example's manifest.
+static inline void add_to_manifest(Sandbox* box, const char* field) {
+  write_text(MANIFEST,
+             arena_format(box->arena, "{%s,%s", field, read_text(box->arena, MANIFEST) + 1));
+}
+
 #endif  // ATREST_TESTS_HARNESS_EXAMPLE_H_

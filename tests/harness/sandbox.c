@@ -81,6 +81,15 @@ static Paths list_folder(Arena* arena, const char* folder) {
   return paths;
 }
 
+// A zero byte would hide the rest of a picture.
+static const char* read_printable(Arena* arena, const char* path, off_t size) {
+  char* text = (char*)read_text(arena, path);
+  for (off_t i = 0; i < size; i++) {
+    if (!text[i]) text[i] = '0';
+  }
+  return text;
+}
+
 const char* folder_snapshot(Arena* arena, const char* folder) {
   Paths paths = list_folder(arena, folder);
   const char* snapshot = "";
@@ -88,8 +97,8 @@ const char* folder_snapshot(Arena* arena, const char* folder) {
     struct stat status;
     const char* path = paths.items[i];
     assert_int_equal(stat(path, &status), 0);
-    const char* content =
-        S_ISDIR(status.st_mode) ? folder_snapshot(arena, path) : read_text(arena, path);
+    const char* content = S_ISDIR(status.st_mode) ? folder_snapshot(arena, path)
+                                                  : read_printable(arena, path, status.st_size);
     snapshot = arena_format(arena, "%s%s {%s}\n", snapshot, path + strlen(folder), content);
   }
   return snapshot;

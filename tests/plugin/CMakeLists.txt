@@ -4,6 +4,12 @@ atrest_test(save LIBRARIES atrest_plugin test_harness)
 atrest_test(trial LIBRARIES atrest_plugin test_harness)
 atrest_test(usability LIBRARIES atrest atrest_examples atrest_simulator test_harness)
 atrest_test(api LIBRARIES atrest atrest_examples test_harness Threads::Threads)
+atrest_test(products LIBRARIES atrest atrest_examples atrest_simulator test_harness)
+atrest_test(reuse LIBRARIES atrest atrest_plugin atrest_examples test_harness Threads::Threads)
+
+atrest_test(decoder LIBRARIES atrest_examples atrest_simulator test_harness)
+target_compile_definitions(test_decoder PRIVATE LIBRARY="$<TARGET_FILE:atrest>")
+add_dependencies(test_decoder atrest)
 
 add_test(NAME exports
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:atrest>

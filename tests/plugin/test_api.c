@@ -6,11 +6,12 @@
 
 #include "harness/example.h"
 
-// The model and its meshes as text. The report is left out, since it holds timings.
+// The model and its meshes as text. The reports are left out, since they hold timings.
 static const char* saved_model(Sandbox* box, AtrestResult* result) {
   assert_int_equal(atrest_result_save(result, "out", NULL), ATREST_OK);
   atrest_result_free(result);
   write_text("out/report.json", "");
+  write_text("out/report.html", "");
   return folder_snapshot(box->arena, "out");
 }
 
@@ -60,6 +61,9 @@ static void test_bad_arguments_are_errors(void** state) {
   options = atrest_default_options();
   options.max_hulls = 0;
   assert_refused("absent.json", &options, "max_hulls");
+  options = atrest_default_options();
+  options.method = 3;
+  assert_refused("absent.json", &options, "method");
   assert_int_equal(atrest_result_save(NULL, "out", NULL), ATREST_ERROR_INPUT);
 }
 
@@ -87,8 +91,8 @@ static bool cancel_at(void* user, const char* step, double fraction) {
 
 static void test_progress_cancels_at_any_step(void** state) {
   write_example(*state, "tower", 2);
-  const char* steps[] = {"import", "seat", "export", "settle"};
-  for (int i = 0; i < 4; i++) {
+  const char* steps[] = {"import", "seat", "export", "settle", "texture", "report"};
+  for (int i = 0; i < 6; i++) {
     Canceller canceller = {steps[i], 0};
     AtrestOptions options = atrest_default_options();
     options.progress = cancel_at;

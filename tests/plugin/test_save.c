@@ -1,19 +1,30 @@
 #include <signal.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/blocks.h"
 #include "harness/sandbox.h"
+#include "mjcf_export/assets.h"
 #include "plugin/save.h"
 
-// One asset is the same in every version, and one is its own.
+static void add_file(Arena* arena, Output* output, const char* path, const char* text) {
+  PUSH(arena, output->files, (AtrestFile){path, text, strlen(text)});
+}
+
+// One asset is the same in every version, and one is its own. Only the first has an extra file.
 static Output version(Arena* arena, int number) {
-  Output output = {.model = arena_format(arena, "model %d", number),
-                   .report = arena_format(arena, "report %d%5000s", number, "")};
-  Hull shared = box_hull(arena, vec3(1, 1, 1)), own = box_hull(arena, vec3(1, 2, number));
-  PUSH(arena, output.assets, asset_from_hull(arena, "shared", &shared));
-  PUSH(arena, output.assets, asset_from_hull(arena, "own", &own));
+  static const Leftover leftovers[] = {{"extra.txt", "ours"}, {0}};
+  Output output = {.leftovers = leftovers, .has_assets = true};
+  Asset assets[] = {
+      asset_from_texture(arena, "shared", &(Texture){1, 1, (uint8_t[]){0, 0, 0}}),
+      asset_from_texture(arena, "own", &(Texture){1, 1, (uint8_t[]){0, 0, (uint8_t)number}})};
+  for (int i = 0; i < 2; i++)
+    PUSH(arena, output.files, (AtrestFile){assets[i].path, assets[i].text, assets[i].size});
+  if (number == 1) add_file(arena, &output, "extra.txt", "this is ours");
+  add_file(arena, &output, "scene.xml", arena_format(arena, "model %d", number));
+  add_file(arena, &output, "report.json", arena_format(arena, "report %d%5000s", number, ""));
   return output;
 }
 
@@ -48,10 +59,14 @@ static void test_a_second_save_leaves_nothing_of_the_first(void** state) {
 static void test_the_users_files_stay(void** state) {
   Sandbox* box = *state;
   assert_succeeds(box, save(box, 1, "."));
-  Asset own = version(box->arena, 1).assets.items[1];
-  const char* paths[] = {"notes.txt", "assets/robot.obj", "assets/arm-0123abcd.obj",
-                         arena_format(box->arena, "assets/copy_of_%s", asset_name(own)), own.path};
-  for (int i = 0; i < 5; i++) write_text(paths[i], i < 4 ? own.text : "edited");
+  AtrestFile own = version(box->arena, 1).files.items[1];
+  const char* paths[] = {"extra.txt", "assets/robot.obj", "assets/arm-0123abcd.obj",
+                         arena_format(box->arena, "assets/copy_of_%s", strchr(own.path, '/') + 1),
+                         own.path};
+  assert_int_equal(rename(own.path, paths[3]), 0);
+  for (int i = 0; i < 5; i++) {
+    if (i != 3) write_text(paths[i], "edited");
+  }
   assert_succeeds(box, save(box, 2, "."));
   for (int i = 0; i < 5; i++) assert_true(path_exists(paths[i]));
 }
@@ -77,6 +92,13 @@ static void test_a_failure_at_the_last_file_is_rolled_back(void** state) {
   assert_string_equal(folder_snapshot(box->arena, "."), before);
 }
 
+static void test_the_stage_of_a_killed_save_is_cleared(void** state) {
+  assert_int_equal(mkdir(".atrest-stage-abcdef", 0777), 0);
+  write_text(".atrest-stage-abcdef/new0", "half");
+  assert_succeeds(*state, save(*state, 2, "."));
+  assert_int_equal(folder_size("."), 3);
+}
+
 static void test_a_file_is_no_output_folder(void** state) {
   Sandbox* box = *state;
   write_text("out", "mine");
@@ -90,6 +112,7 @@ int main(void) {
                                      SANDBOXED(test_the_users_files_stay),
                                      SANDBOXED(test_a_full_disk_changes_nothing),
                                      SANDBOXED(test_a_failure_at_the_last_file_is_rolled_back),
+                                     SANDBOXED(test_the_stage_of_a_killed_save_is_cleared),
                                      SANDBOXED(test_a_file_is_no_output_folder)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
