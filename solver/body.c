@@ -146,7 +146,10 @@ void body_divide(Arena* arena, Arena* scratch, Body* body) {
       !hull_below(scratch, &body->hulls[0], plane_flip(middle), &hulls.items[1]))
     return;
 
-  // The present shape becomes the prior.
+  body_restart(arena, body, hulls);
+}
+
+void body_restart(Arena* arena, Body* body, Hulls hulls) {
   Surface surface = {.samples = body->prior_samples,
                      .normals = body->prior_normals,
                      .sample_count = body->prior_count};

@@ -63,6 +63,9 @@ typedef struct {
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
 void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls);
 
+/// Gives the body other hulls where it stands. They become its prior.
+void body_restart(Arena* arena, Body* body, Hulls hulls);
+
 /// Cuts the largest hull in two across its length, so that its ends can differ in density.
 void body_divide(Arena* arena, Arena* scratch, Body* body);
 

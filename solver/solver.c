@@ -3,6 +3,7 @@
 #include "solver/alm/sparcs.h"
 #include "solver/scene.h"
 #include "solver/seating/seating.h"
+#include "solver/start/footing.h"
 #include "solver/start/start.h"
 #include "solver/tuning.h"
 #include "solver/verdict.h"
@@ -19,25 +20,34 @@ SolverOptions solver_default_options(void) {
       .max_hulls = kDefaultHulls, .cone_share = kDefaultConeShare, .tilt = kDefaultTilt};
 }
 
-// A body that tips whatever its hulls weigh may have a heavy end within one hull.
-static bool divide_unbalanced(Arena* arena, Solver* solver) {
+typedef enum { REMEDY_HEAVY_END, REMEDY_FOOTING } Remedy;
+
+// A body that tips whatever its hulls weigh may have a heavy end within one hull. One whose shape
+// is a guess may have more to it underneath. Returns whether any body changed.
+static bool apply_remedy(Solver* s, Remedy remedy) {
   bool any = false;
-  for (int b = 0; b < solver->scene.body_count; b++) {
-    Body* body = &solver->scene.bodies[b];
-    bool may_divide = body->object->density == 0 &&
-                      body->hull_count < imin(kFewHulls, solver->scene.options.max_hulls);
-    if (!may_divide || solver->seating.tilted_residuals[b] < kWorstResidual ||
-        !seating_touches(&solver->seating, b))
+  for (int b = 0; b < s->scene.body_count; b++) {
+    Body* body = &s->scene.bodies[b];
+    if (s->seating.tilted_residuals[b] < kShakyResidual ||
+        body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_FOOTING))
       continue;
-    body_divide(arena, solver->scratch, body);
-    any = true;
+    if (remedy == REMEDY_FOOTING) {
+      any |= !body->object->mesh.triangle_count && add_footing(s->arena, s->scratch, &s->scene, b);
+    } else if (body->object->density == 0 && body->hull_count < kFewHulls &&
+               seating_touches(&s->seating, b)) {
+      body_divide(s->arena, s->scratch, body);
+      any = true;
+    }
   }
   return any;
 }
 
 static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
-  return again || !divide_unbalanced(s->arena, s) ||
+  if (again) return true;
+  if (apply_remedy(s, REMEDY_FOOTING) && !seat(s->scratch, &s->scene, &s->seating, false, error))
+    return false;
+  return !apply_remedy(s, REMEDY_HEAVY_END) ||
          seat(s->scratch, &s->scene, &s->seating, true, error);
 }
 

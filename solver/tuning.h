@@ -31,6 +31,8 @@ static const int kLeastPoints = 600, kMostPoints = 2500, kPixelsPerPoint = 12;
 enum { SMOOTHING_NEIGHBORS = 20 };
 // A point with few neighbours within this many pixels is a flying pixel.
 static const double kFlyingPixels = 4;
+// Unless it lies flat among those within this multiple of that.
+static const double kGrazing = 3;
 // Points kept on an object's outline; the step in depth at which a surface ends; and how far, in
 // pixels, the outline lies beyond the centre of its last pixel.
 static const int kOutlinePoints = 400;
@@ -100,21 +102,31 @@ static const double kSkinDepth = 12e-3;
 
 // A point is on a face within this distance; this share of the points may lie beyond a side.
 static const double kFaceBand = 2.5e-3, kStrayPoints = 0.005;
+// A clump of points with less than this share of the largest's is not part of the object.
+static const double kLeastPiece = 0.02;
 // The least thickness of a guess, and that of a wall that shows only one side.
 static const double kLeastGuess = 8e-3, kGuessedWall = 4e-3;
 // The cost of a block's width against the mean distance of its points.
 static const double kAreaCost = 0.03;
 // Shares of the points that a box and a solid of revolution must explain, and the share of a box's
 // sides that may be in empty space.
-static const double kExplained = 0.85, kExplainedTurned = 0.85, kEmptyCorners = 0.08;
+static const double kExplained = 0.85, kExplainedTurned = 0.75, kEmptyCorners = 0.08;
+// The mean of the directions from the axis to the points; this long if they span about 85°.
+static const double kOneSided = 0.91;
 // In entropy: most round things stand upright.
 static const double kUprightBonus = 0.05;
 // Carving uses this many cells along the diagonal, none finer than this, and leaves stairs this
 // deep.
 static const int kCellsAcross = 70;
 static const double kFinestCell = 2e-3, kCarvedRoughness = 1.2e-3;
+// A side whose normal points up less than this could rest on something.
+static const double kUnderside = -0.35;
 // A hidden side moves out in these steps, and down by at most this.
 static const double kGrowthStep = 2e-3, kLongestGrowth = 0.25;
+// A carrier reaches past the middle of its load by this share of the load's diagonal.
+static const double kCarryingRim = 0.15;
+// A guess that ends this near to the underside of a body that nothing carries is its carrier.
+static const double kCarrierGap = 0.02;
 // A guess is less sure of its size than a mesh is.
 static const double kGuessedStrainSpread = 0.08;
 
@@ -216,6 +228,8 @@ static const double kThrift = 1.5, kThriftLoad = 0.1, kLeastKeptLoad = 2e-3;
 // A site is glued from the least load on, and fully from the full load on, in weights.
 static const double kLeastLoad = 0.005, kFullLoad = 0.05;
 static const double kOverlapPenalty = 5;
+// Past this width of a gap or an overlap, the largest penalty falls with its square.
+static const double kStiffGap = 0.4e-3;
 // With no more vertices than this, all of them move in every step.
 static const int kFewVertices = 64;
 // How far a plane turns and shifts in one step, and the turn for which vertices are watched.
@@ -240,6 +254,8 @@ static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstWatch = 5e-3,
 static const double kReachShare = 0.4, kLongestReach = 0.04;
 // Residuals, in weights: seated; in need of more contacts; beyond help.
 static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kStrandedResidual = 0.2;
+// A seated body with more than this left under tilt needs a remedy.
+static const double kShakyResidual = 0.01;
 // A round is quiet if no gap that it closes is wider than this.
 static const double kQuietGap = 1.5e-3;
 // For each time that a body has moved in the simulator: more tilt, and less friction.

@@ -162,8 +162,9 @@ static void add_free_space(Builder* b, const Sight* sight) {
       int from = hull->faces[corner / 3].v[corner % 3],
           to = hull->faces[corner / 3].v[(corner + 1) % 3];
       int pieces =
-          from < to ? (int)lesser(8, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep)
-                    : 0;
+          from < to
+              ? (int)lesser(16, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep)
+              : 0;
       for (int k = 1; k < pieces; k++) {
         double t = (double)k / pieces;
         add_escape(b, sight, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2});

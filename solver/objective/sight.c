@@ -56,15 +56,39 @@ bool sight_is_empty(const Sight* sight, Vec3 p, double margin) {
   return false;
 }
 
-bool sight_is_inside_other(const Sight* sight, Vec3 p, int object) {
+static int label_at(const SightView* view, Vec3 image) {
+  const Camera* camera = &view->camera;
+  bool framed = image.x > -0.5 && image.y > -0.5 && image.x < camera->width - 0.5 &&
+                image.y < camera->height - 0.5;
+  return framed ? view->label[lround(image.y) * camera->width + lround(image.x)] : LABEL_IGNORED;
+}
+
+bool sight_is_clear(const Sight* sight, Vec3 p, double margin) {
+  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+    const Vec3 image = camera_project(&view->camera, p);
+    const double past = seen_past(view, image);
+    if (past > margin || (past == -image.z && label_at(view, image) == LABEL_BACKGROUND))
+      return true;
+  }
+  return false;
+}
+
+bool sight_is_behind(const Sight* sight, Vec3 p, int object) {
+  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+    if (label_at(view, camera_project(&view->camera, p)) == object) return true;
+  }
+  return false;
+}
+
+int sight_other_around(const Sight* sight, Vec3 p, int object) {
   for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
     const Vec3 image = camera_project(&view->camera, p);
     const double behind = -seen_past(view, image);
     if (behind <= kDepthSlack / 2 || behind >= lesser(kSkinDepth, image.z)) continue;
-    const int label = view->label[lround(image.y) * view->camera.width + lround(image.x)];
-    if (label >= 0 && label != object) return true;
+    const int label = label_at(view, image);
+    if (label >= 0 && label != object) return label;
   }
-  return false;
+  return -1;
 }
 
 // The nearest hidden place to an image point: behind its own pixel, or in rings of others.
@@ -108,14 +132,23 @@ bool sight_escape(const Sight* sight, Vec3 p, Vec3* move) {
 static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, SeenPoint* seen) {
   Neighbor found[SMOOTHING_NEIGHBORS];
   Vec3 near[SMOOTHING_NEIGHBORS];
-  int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = reach},
+  int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = kGrazing * reach},
                              SMOOTHING_NEIGHBORS, found);
-  if (count < imin(SMOOTHING_NEIGHBORS / 2, tree->count)) return false;
+  if (count < imax(1, imin(SMOOTHING_NEIGHBORS / 2, tree->count))) return false;
+  const bool is_dense = found[imin(SMOOTHING_NEIGHBORS / 2, count) - 1].distance2 < square(reach);
+  while (is_dense && found[count - 1].distance2 >= square(reach)) count--;
   for (int k = 0; k < count; k++) near[k] = points[found[k].index];
   Affine frame = principal_frame(near, count);
   seen->normal = dot(frame.linear.z, seen->toward) < 0 ? neg(frame.linear.z) : frame.linear.z;
   seen->position = add(frame.offset, reject(sub(seen->position, frame.offset), seen->normal));
-  return true;
+  if (is_dense) return true;
+
+  // A face seen at a grazing angle is sparse too, but flat, and has neighbours on all sides.
+  double roughness = 0;
+  for (int k = 0; k < count; k++)
+    roughness += square(dot(sub(near[k], frame.offset), seen->normal)) / count;
+  return roughness < square(kNoise / 3) &&
+         distance2(seen->position, frame.offset) < found[count - 1].distance2 / 4;
 }
 
 SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight,

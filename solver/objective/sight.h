@@ -21,8 +21,14 @@ Sight sight_build(Arena* arena, const Observation* observation, Affine world_to_
 /// Whether a camera saw past `p`, by more than `margin`.
 bool sight_is_empty(const Sight* sight, Vec3 p, double margin);
 
-/// Whether `p` lies just behind the surface of an object other than `object`, and so within it.
-bool sight_is_inside_other(const Sight* sight, Vec3 p, int object);
+/// The same, or `p` is at a pixel of background without a reading: nothing says that it is hidden.
+bool sight_is_clear(const Sight* sight, Vec3 p, double margin);
+
+/// Whether `p` is behind `object` in any view.
+bool sight_is_behind(const Sight* sight, Vec3 p, int object);
+
+/// The object, other than `object`, just behind whose surface `p` lies, and so within it; or -1.
+int sight_other_around(const Sight* sight, Vec3 p, int object);
 
 /// If a camera saw past `p`: the shortest move to a place that this camera could not see.
 bool sight_escape(const Sight* sight, Vec3 p, Vec3* move);

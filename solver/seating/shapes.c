@@ -62,6 +62,13 @@ static Row clearance_row(const Shapes* s, Plate plate, int side, Anchor anchor, 
   return row;
 }
 
+// A gap or an overlap that turns up late is met as gently as one in the early rounds: at full
+// stiffness, the step would crush whatever is in its way.
+static double penalty_at(const Shapes* s, double gap) {
+  return lesser(s->options.penalty,
+                kLastPenalty * square(kStiffGap / greater(fabs(gap), kStiffGap)));
+}
+
 static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* terms) {
   const Pair* pair = plate.pair;
   for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
@@ -73,7 +80,8 @@ static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* term
                          : kPlaneSwing * distance(body->vertices[v], pair->origin);
       if (clearance_of(pair, side, body->vertices[v]) > s->options.watch + swing) continue;
       PUSH(arena, terms->bounds,
-           clearance_row(s, plate, side, anchor_at(v), kOverlapPenalty * s->options.penalty));
+           clearance_row(s, plate, side, anchor_at(v),
+                         kOverlapPenalty * penalty_at(s, lesser(pair->gap, 0))));
     }
   }
   for (int k = 0; k < 3 && plate.unknown != NO_UNKNOWN; k++) {
@@ -88,7 +96,7 @@ static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* term
 }
 
 static void add_glue(Arena* arena, const Shapes* s, const Site* site, Terms* terms) {
-  double weight = lesser(1, site->load / kFullLoad) * s->options.penalty;
+  double weight = lesser(1, site->load / kFullLoad) * penalty_at(s, site->gap);
   for (int side = 0; side < 2; side++) {
     if (site->anchor[side].count)
       PUSH(arena, terms->rows,

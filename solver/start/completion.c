@@ -1,5 +1,6 @@
 #include "solver/start/completion.h"
 
+#include "geometry/kdtree.h"
 #include "geometry/voxels.h"
 #include "solver/start/cuboid.h"
 #include "solver/tuning.h"
@@ -15,15 +16,44 @@ static double cell_size(const Guess* guess) {
   return greater(kFinestCell, box_diagonal(guess->box) / kCellsAcross);
 }
 
+// The points in a guess's frame, or in its profile.
+typedef struct {
+  Vec3 *positions, *normals;
+  KdTree tree;
+} Skin;
+
+static Skin skin_of(Arena* arena, const Guess* guess, SeenPoints points, bool is_profile) {
+  const Affine to_frame = affine_inverse(guess->frame);
+  Skin skin = {NEW(arena, Vec3, points.count), NEW(arena, Vec3, points.count), {0}};
+  for (int i = 0; i < points.count; i++) {
+    Vec3 p = transform(to_frame, points.items[i].position),
+         n = mat_apply(to_frame.linear, points.items[i].normal);
+    skin.positions[i] = is_profile ? in_profile(p) : p;
+    skin.normals[i] = is_profile ? vec3(dot(n, normalize(vec3(p.x, p.y, 0))), 0, n.z) : n;
+  }
+  skin.tree = kdtree_build(arena, skin.positions, points.count);
+  return skin;
+}
+
+// Where something else hides the object, its surface goes on as it does at the nearest points.
+static bool is_under_skin(const Skin* skin, Vec3 p) {
+  Neighbor found[5];
+  double height = 0;
+  const int count = kdtree_nearest(&skin->tree, (KdQuery){.point = p, .reach = INFINITY}, 5, found);
+  for (int k = 0; k < count; k++)
+    height += dot(skin->normals[found[k].index], sub(p, skin->positions[found[k].index])) / count;
+  return height < kNoise;
+}
+
 static bool is_ring_empty(const Guess* guess, const Sight* sight, Vec3 place) {
   int empty = 0;
   for (int k = 0; k < RING_SAMPLES; k++) {
     double angle = 2 * M_PI * k / RING_SAMPLES;
-    empty += sight_is_empty(
+    empty += sight_is_clear(
         sight, transform(guess->frame, vec3(place.x * cos(angle), place.x * sin(angle), place.z)),
-        kDepthSlack / 2);
+        kDepthSlack);
   }
-  return empty > RING_SAMPLES / 8;
+  return empty > RING_SAMPLES / 5;
 }
 
 // A ring is solid if no camera saw through it, and it is no wider than the points near its height.
@@ -33,6 +63,7 @@ static Voxels carve_profile(Arena* arena, const Guess* guess, SeenPoints points,
   Voxels profile = voxels_create(
       arena, (Box){{0, 0, guess->box.low.z}, {guess->box.high.x, 0, guess->box.high.z}}, cell);
   const Affine to_frame = affine_inverse(guess->frame);
+  const Skin skin = skin_of(arena, guess, points, true);
   const int layer = profile.size[0] * profile.size[1];
   for (int z = 1; z < profile.size[2] - 1; z++) {
     double height = voxel_center(&profile, z * layer).z, widest = 0;
@@ -45,7 +76,8 @@ static Voxels carve_profile(Arena* arena, const Guess* guess, SeenPoints points,
     for (int x = 1; x < profile.size[0] - 1; x++) {
       const int i = z * layer + profile.size[0] + x;
       Vec3 place = voxel_center(&profile, i);
-      profile.solid[i] = place.x < widest + kGuessedWall / 2 && !is_ring_empty(guess, sight, place);
+      profile.solid[i] = place.x < widest + kGuessedWall / 2 && is_under_skin(&skin, place) &&
+                         !is_ring_empty(guess, sight, place);
     }
   }
   return profile;
@@ -56,24 +88,24 @@ static bool is_solid_at(const Voxels* grid, Vec3 p) {
   return index >= 0 && grid->solid[index];
 }
 
-// Whether the points still have solid just behind them when their rings are carved.
-static bool is_turned(Arena* scratch, const Guess* guess, SeenPoints points, const Sight* sight) {
-  const Voxels profile = carve_profile(scratch, guess, points, sight);
+// The points whose ring is solid just behind them; not those of a handle or a spout.
+static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points,
+                             const Sight* sight) {
   const Affine to_frame = affine_inverse(guess->frame);
-  int backed = 0, across = 0;
+  SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0};
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
+    if (fabs(dot(p->normal, normalize(cross(guess->frame.linear.z,
+                                            sub(p->position, guess->frame.offset))))) > 0.5)
+      continue;
     bool is_backed = false;
-    for (int k = 0; k < 4; k++) {
-      is_backed |= is_solid_at(
-          &profile,
-          in_profile(transform(to_frame, add_scaled(p->position, p->normal, -k * kFaceBand / 2))));
+    for (int k = 1; k < 4 && !is_backed; k++) {
+      is_backed = !is_ring_empty(
+          guess, sight,
+          in_profile(transform(to_frame, add_scaled(p->position, p->normal, -k * kFaceBand))));
     }
-    backed += is_backed;
-    across += fabs(dot(p->normal, normalize(cross(guess->frame.linear.z,
-                                                  sub(p->position, guess->frame.offset))))) > 0.5;
+    if (is_backed) kept.items[kept.count++] = *p;
   }
-  return backed >= kExplainedTurned * points.count &&
-         across < (1 - kExplainedTurned) * points.count;
+  return kept;
 }
 
 Guess guess_form(Arena* scratch, SeenPoints points, const Sight* sight) {
@@ -81,39 +113,78 @@ Guess guess_form(Arena* scratch, SeenPoints points, const Sight* sight) {
   if (block.form == FORM_BOX && guess_emptiness(&block, sight) < kEmptyCorners) return block;
   block.form = FORM_CARVED;
   Guess turned = guess_turned(scratch, points);
-  return is_turned(scratch, &turned, points, sight) ? turned : block;
+  return on_profile(scratch, &turned, points, sight).count >= kExplainedTurned * points.count
+             ? turned
+             : block;
 }
 
 // Thin walls slip between the cells, so the space just behind each point is made solid.
-static void back_points(Voxels* grid, const Guess* guess, SeenPoints points) {
+static void back_points(Voxels* grid, const Guess* guess, SeenPoints points, bool is_profile) {
   const Affine to_frame = affine_inverse(guess->frame);
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
     for (int k = 1; k <= 3; k++) {
       Vec3 behind = transform(to_frame, add_scaled(p->position, p->normal, -k * kGuessedWall / 3));
-      int index = voxel_at(grid, guess->form == FORM_TURNED ? in_profile(behind) : behind);
+      int index = voxel_at(grid, is_profile ? in_profile(behind) : behind);
       if (index >= 0) grid->solid[index] = true;
     }
   }
 }
 
-Mesh guess_mesh(Arena* arena, const Guess* guess, SeenPoints points, const Sight* sight) {
+static bool is_hidden_inside(const Scene* scene, int b, const Guess* guess, const Skin* skin,
+                             Vec3 place) {
+  const Vec3 p = transform(guess->frame, place);
+  if (sight_is_clear(&scene->sight, p, kDepthSlack / 2)) return false;
+  return sight_is_behind(&scene->sight, p, b) || is_under_skin(skin, place);
+}
+
+static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Guess* guess) {
+  const Affine to_frame = affine_inverse(guess->frame);
+  LIST(SeenPoint) near = {0};
+  for (int other = 0; other < scene->body_count; other++) {
+    const SeenPoints points = scene->bodies[other].points;
+    for (int i = 0; i < points.count && other != b; i++) {
+      if (box_distance2(guess->box, transform(to_frame, points.items[i].position)) <
+          square(kCarrierGap))
+        PUSH(arena, near, points.items[i]);
+    }
+  }
+  return (SeenPoints){near.items, near.count};
+}
+
+// Hidden space that is under another object's skin, and nearer to it, is that object's.
+static bool is_theirs(const Skin* own, const Skin* others, Vec3 p) {
+  Neighbor found;
+  if (!kdtree_nearest(&others->tree, (KdQuery){.point = p, .reach = 2 * kCarrierGap}, 1, &found))
+    return false;
+  return !kdtree_nearest(&own->tree, (KdQuery){.point = p, .reach = sqrt(found.distance2)}, 1,
+                         &found) &&
+         is_under_skin(others, p);
+}
+
+Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
+  const SeenPoints points = scene->bodies[b].points;
   Hull block;
   if (guess->form == FORM_BOX && cuboid_build(arena, mat_identity(), guess->box, &block)) {
     return (Mesh){block.vertices, block.vertex_count, block.faces, block.face_count};
   }
   Voxels grid = voxels_create(arena, guess->box, cell_size(guess)), profile = {0};
+  const Skin skin = skin_of(arena, guess, points, false),
+             others = skin_of(arena, guess, other_points(arena, scene, b, guess), false);
   if (guess->form == FORM_TURNED) {
-    profile = carve_profile(arena, guess, points, sight);
-    back_points(&profile, guess, points);
+    const SeenPoints round = on_profile(arena, guess, points, &scene->sight);
+    profile = carve_profile(arena, guess, round, &scene->sight);
+    back_points(&profile, guess, round, true);
   }
   for (int i = 0; i < voxels_count(&grid); i++) {
     Vec3 p = voxel_center(&grid, i);
     if (voxel_at(&grid, p) < 0) continue;
-    grid.solid[i] = guess->form == FORM_TURNED
-                        ? is_solid_at(&profile, in_profile(p))
-                        : !sight_is_empty(sight, transform(guess->frame, p), kDepthSlack / 2);
+    grid.solid[i] = guess->form == FORM_TURNED ? is_solid_at(&profile, in_profile(p))
+                                               : is_hidden_inside(scene, b, guess, &skin, p);
+    grid.solid[i] = grid.solid[i] &&
+                    height_above(scene->support.plane, transform(guess->frame, p)) > 0 &&
+                    !is_theirs(&skin, &others, p);
   }
-  if (guess->form != FORM_TURNED) back_points(&grid, guess, points);
+  back_points(&grid, guess, points, false);
   voxels_despeckle(arena, &grid);
   return voxels_surface(arena, &grid);
 }

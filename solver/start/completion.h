@@ -16,6 +16,6 @@ double guess_emptiness(const Guess* guess, const Sight* sight);
 void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses);
 
 /// The guess as a closed mesh in its own frame.
-Mesh guess_mesh(Arena* arena, const Guess* guess, SeenPoints points, const Sight* sight);
+Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess);
 
 #endif  // ATREST_SOLVER_START_COMPLETION_H_

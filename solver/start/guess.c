@@ -1,10 +1,49 @@
 #include "solver/start/guess.h"
 
+#include "core/groups.h"
 #include "core/random.h"
 #include "core/statistics.h"
+#include "geometry/kdtree.h"
 #include "solver/tuning.h"
 
 enum { MOST_POINTS = 600, PROFILE_CELLS = 128 };
+
+SeenPoints main_pieces(Arena* scratch, SeenPoints points) {
+  enum { NEAREST = 8 };
+  Vec3* positions = NEW(scratch, Vec3, points.count);
+  double* spacings = NEW(scratch, double, points.count);
+  Neighbor(*found)[NEAREST] = arena_alloc(scratch, (size_t)points.count, sizeof *found);
+  for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
+  const KdTree tree = kdtree_build(scratch, positions, points.count);
+  const int near = imin(NEAREST, points.count);
+  for (int i = 0; i < points.count; i++) {
+    kdtree_nearest(&tree, (KdQuery){.point = positions[i], .reach = INFINITY}, near, found[i]);
+    spacings[i] = sqrt(found[i][near - 1].distance2);
+  }
+  const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarEscape);
+  int *groups = groups_create(scratch, points.count), *sizes = NEW(scratch, int, points.count),
+      largest = 0;
+  Box* boxes = NEW(scratch, Box, points.count);
+  for (int i = 0; i < points.count * near; i++) {
+    if (found[i / near][i % near].distance2 < square(link))
+      groups_join(groups, i / near, found[i / near][i % near].index);
+  }
+  for (int i = 0; i < points.count; i++) {
+    const int g = group_of(groups, i);
+    boxes[g] = box_include(sizes[g]++ ? boxes[g] : box_empty(), positions[i]);
+    if (sizes[g] > sizes[largest]) largest = g;
+  }
+  int kept = 0;
+  for (int i = 0; i < points.count; i++) {
+    const int g = group_of(groups, i);
+    // The larger a piece, the farther off it may be.
+    const double share = (double)sizes[g] / sizes[largest],
+                 allowed = 3 * sqrt(share) * box_diagonal(boxes[largest]);
+    if (share > kLeastPiece && box_gap2(boxes[g], boxes[largest]) <= square(allowed))
+      points.items[kept++] = points.items[i];
+  }
+  return (SeenPoints){points.items, kept};
+}
 
 // The normal of the plane that holds the most points.
 static Vec3 main_plane(Arena* scratch, SeenPoints points) {
@@ -154,7 +193,7 @@ static double refine_axis(SeenPoints points, double radius, float* grid, Vec3* o
       Vec3 shifted = add_scaled(*origin, move, k < 4 ? radius : 0),
            turned = normalize(add_scaled(*axis, move, k >= 4));
       double entropy = profile_entropy(points, shifted, turned, cell, grid);
-      if (entropy >= least) continue;
+      if (entropy >= least || distance(shifted, points.items[0].position) > 2.5 * radius) continue;
       least = entropy;
       *origin = shifted;
       *axis = turned;
@@ -162,6 +201,15 @@ static double refine_axis(SeenPoints points, double radius, float* grid, Vec3* o
     if (least == before) stride /= 2;
   }
   return least;
+}
+
+// A nearly flat patch would pass for a sliver of something huge, so the points must go some way
+// round.
+static bool surrounds(SeenPoints points, Vec3 origin, Vec3 axis) {
+  Vec3 sum = {0};
+  for (int i = 0; i < points.count; i++)
+    sum = add(sum, normalize(reject(sub(points.items[i].position, origin), axis)));
+  return norm(sum) < kOneSided * points.count;
 }
 
 Guess guess_turned(Arena* scratch, SeenPoints points) {
@@ -183,7 +231,7 @@ Guess guess_turned(Arena* scratch, SeenPoints points) {
          origin = axis_origin(points, middle, axis);
     double entropy =
         refine_axis(points, radius, grid, &origin, &axis) - kUprightBonus * (fabs(axis.z) > 0.98);
-    if (entropy >= least) continue;
+    if (entropy >= least || !surrounds(points, origin, axis)) continue;
     least = entropy;
     frame = (Affine){frame_around(axis), origin};
   }

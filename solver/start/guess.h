@@ -17,6 +17,10 @@ typedef struct {
   bool is_seen[6];  ///< per side, −x, −y, −z, +x, +y, +z: points lie on it, so it cannot move out
 } Guess;
 
+/// Drops, in place, clumps of points that are small or far from the rest: a mask's bleed onto what
+/// lies behind. The large pieces of an object that something cuts in two all stay.
+SeenPoints main_pieces(Arena* scratch, SeenPoints points);
+
 /// The block that the points lie on best. Its form is FORM_BOX if they do, and else FORM_CARVED.
 Guess guess_block(Arena* scratch, SeenPoints points);
 

@@ -8,6 +8,7 @@
 #include "geometry/kdtree.h"
 #include "geometry/voxels.h"
 #include "solver/linear/dense.h"
+#include "solver/start/guess.h"
 #include "solver/tuning.h"
 
 enum { FEW_POINTS = 24, MANY_POINTS = 96, CHECKED_SAMPLES = 200, TABLE_CELLS = 48, MAX_SCALES = 5 };
@@ -110,7 +111,7 @@ double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count
     const Vec3 p = transform(pose, samples[i]);
     bool is_sunk = is_free(scene, b) && height_above(scene->support.plane, p) < -kFarEscape / 2;
     misplaced += is_sunk || sight_is_empty(&scene->sight, p, kFarEscape) ||
-                 sight_is_inside_other(&scene->sight, p, b);
+                 sight_other_around(&scene->sight, p, b) >= 0;
   }
   return misplaced / count;
 }
@@ -167,7 +168,9 @@ static Searcher searcher_create(Arena* arena, const Surface* surface, SeenPoints
 
 int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
                  Affine* poses) {
-  const Searcher s = searcher_create(scratch, surface, scene->bodies[b].points);
+  SeenPoints points = scene->bodies[b].points;
+  points.items = COPY(scratch, SeenPoint, points.items, points.count);
+  const Searcher s = searcher_create(scratch, surface, main_pieces(scratch, points));
   const bool is_exact = scene->bodies[b].object->is_exact;
   const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSpread);
   double sizes[MAX_SCALES];

@@ -128,6 +128,7 @@ static void start_body(void* context, int b, Arena* scratch) {
     start->started[b] = start_from_mesh(scratch, start, b);
     return;
   }
+  body->points = main_pieces(scratch, body->points);
   steady_normals(scratch, body->points);
   start->guesses[b] = guess_form(scratch, body->points, &scene->sight);
 }
@@ -138,7 +139,7 @@ static void complete_body(void* context, int b, Arena* scratch) {
   Body* body = &scene->bodies[b];
   if (has_mesh(body) || !body->points.count) return;
   const Guess* guess = &start->guesses[b];
-  const Mesh mesh = guess_mesh(scratch, guess, body->points, &scene->sight);
+  const Mesh mesh = guess_mesh(scratch, scene, b, guess);
   if (!mesh.triangle_count) return;
   Surface surface = surface_build(scratch, start->rays, &mesh, guess->frame, eye_of(scene, body));
   surface.roughness = guess->form == FORM_BOX ? 0 : kCarvedRoughness;
