@@ -20,7 +20,7 @@ static const float kOpacityUnderForces = 0.35F;
 // The camera stands this many radii of the free bodies away from them, and looks down on them.
 static const double kViewDistance = 2.6, kViewElevation = -30;
 // The arrow of a mean body's weight, its width, and a contact's disc, in radii of the free bodies.
-static const double kArrowLength = 1, kArrowWidth = 0.012, kDiscWidth = 0.02;
+static const double kArrowLength = 0.4, kArrowWidth = 0.008, kDiscWidth = 0.02;
 
 typedef struct {
   mjtNum center[3], radius;  // 0 if no geom can move

@@ -148,7 +148,7 @@ static void on_scroll(GLFWwindow* window, double x, double y) {
 }
 
 static void advance(Viewer* viewer, double elapsed) {
-  double deadline = glfwGetTime() + kLongestCatchUp / 4;
+  double deadline = glfwGetTime() + fmax(kFrameTime, fmin(elapsed / 2, kLongestCatchUp));
   viewer->lag = viewer->running ? fmin(viewer->lag + elapsed, kLongestCatchUp) : 0;
   while (viewer->lag > 0 && glfwGetTime() < deadline) {
     world_step(viewer->world, &viewer->picture->perturbation);
@@ -200,6 +200,7 @@ void window_run(GLFWwindow* window, const char* name, World* world, Picture* pic
     advance(&viewer, now - last);
     last = now;
     draw(&viewer);
+    viewer.last_click += glfwGetTime() - now;  // a slow frame must not part a double click
     if (viewer.running) {
       glfwWaitEventsTimeout(fmax(0, now + kFrameTime - glfwGetTime()));
     } else {
