@@ -237,12 +237,15 @@ static void write_sensors(Writer* xml, const MjcfScene* scene) {
     if (scene->parts->observation->objects[b].is_static) continue;
     const char* name = name_of(xml, scene, b);
     writer_add(&sensors,
-               "    <plugin name=\"%s_rest\" plugin=\"atrest.rest\" objtype=\"body\" "
+               "    <plugin name=\"%s_rest\" instance=\"atrest_rest\" objtype=\"body\" "
                "objname=\"%s\"/>\n",
                name, name);
   }
   if (!sensors.data) return;
-  writer_add(xml, "\n  <extension>\n    <plugin plugin=\"atrest.rest\"/>\n  </extension>\n\n");
+  // MuJoCo crashes when a sensor with an implicit instance is deleted from a spec.
+  writer_add(xml,
+             "\n  <extension>\n    <plugin plugin=\"atrest.rest\">\n"
+             "      <instance name=\"atrest_rest\"/>\n    </plugin>\n  </extension>\n\n");
   writer_add(xml, "  <sensor>\n%s  </sensor>\n", sensors.data);
 }
 

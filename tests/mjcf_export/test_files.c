@@ -133,7 +133,7 @@ static void test_options_add_and_leave_out(void** state) {
 
   files = files_of(box, blocks, (ExportOptions){.add_sensors = true});
   assert_contains(files.xml,
-                  "\"top_rest\" plugin=\"atrest.rest\" objtype=\"body\" objname=\"top\"");
+                  "\"top_rest\" instance=\"atrest_rest\" objtype=\"body\" objname=\"top\"");
   assert_null(strstr(files.xml, "base_rest"));
 
   blocks->observation.view_count = 0;

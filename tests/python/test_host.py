@@ -49,6 +49,13 @@ def test_a_combined_model_can_be_saved(result):
   assert model.key("home").qpos[5:] == pytest.approx(model.qpos0[5:], abs=1e-5)
 
 
+def test_an_object_can_be_deleted(result):
+  host = mujoco.MjSpec.from_file(str(GRIPPER))
+  atrest.attach(host, result)
+  host.delete(host.body(f"obs/{result.report['objects'][-1]['name']}"))
+  assert host.compile().nsensor == 1
+
+
 def test_a_saved_scene_attaches(result):
   result.save("out")
   host = mujoco.MjSpec.from_file(str(GRIPPER))
