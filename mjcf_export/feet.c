@@ -2,8 +2,9 @@
 
 #include "geometry/distance.h"
 
-// MuJoCo misses a contact at exactly zero, so a foot is pressed this deep.
-static const double kPress = 0.01e-3;
+// MuJoCo misses a contact at exactly zero, so a foot is pressed this deep: about as deep as
+// it lies under load. Deeper, and a pile starts wedged, which costs MuJoCo's solver dearly.
+static const double kPress = 2e-6;
 // A foot's base, inside its host: wide and shallow, so that things slide over it.
 static const double kBaseRadius = 3e-3, kBaseDepth = 1e-3;
 // A pointed foot needs a landing this wide, and this level, lest it slip off an edge.

@@ -11,3 +11,4 @@ atrest_stage(solver
     start/start.c start/surface.c start/warp.c
   USES core geometry
   LIBRARIES atrest::cholmod)
+target_compile_options(atrest_solver PRIVATE -fno-trapping-math)  # lets loops with divisions vectorise

@@ -15,6 +15,9 @@ static const double kDefaultTilt = 3 * M_PI / 180;
 static const double kStandardGravity = 9.81;
 static const double kPriorDensity = 500;
 
+// Bodies that are started between two reports of progress; fewer would leave threads idle.
+static const int kBodiesPerReport = 24;
+
 // ---- Sight
 
 // The scale of the Cauchy loss: a depth camera's noise and the hulls' coarseness together.

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "core/kernel.h"
+
 static double* matrix_row(const Dense* system, int i) {
   return system->matrix + (size_t)i * (size_t)system->size;
 }
@@ -10,7 +12,7 @@ Dense dense_create(Arena* arena, int size) {
   return (Dense){size, NEW(arena, double, size* size), NEW(arena, double, size)};
 }
 
-void dense_add_row(Dense* system, const double* row, double value, double weight) {
+VECTOR_KERNEL void dense_add_row(Dense* system, const double* row, double value, double weight) {
   for (int i = 0; i < system->size; i++) {
     if (row[i] == 0) continue;
     double factor = weight * row[i], *restrict sums = matrix_row(system, i);
@@ -35,7 +37,7 @@ static double inner(const double* a, const double* b, int count) {
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-bool dense_eliminate(Dense* system, int count) {
+VECTOR_KERNEL bool dense_eliminate(Dense* system, int count) {
   for (int i = 0; i < system->size; i++) {
     double* row = matrix_row(system, i);
     for (int j = 0; j <= i; j++) {

@@ -2,10 +2,11 @@
 // table of those rises scores every position of a plane in one sweep, without building a hull.
 #include <stdlib.h>
 
+#include "core/kernel.h"
 #include "solver/start/part.h"
 #include "solver/tuning.h"
 
-enum { PROBES = 128, MAX_DIRECTIONS = 40, FINALISTS = 4, WORST_PROBES = 6 };
+enum { PROBES = 128, MAX_DIRECTIONS = 40, FINALISTS = 3, WORST_PROBES = 6, TRIAL_SAMPLES = 600 };
 
 typedef struct {
   int count;
@@ -30,7 +31,8 @@ static int by_position(const void* a, const void* b) {
 }
 
 // scores[k] gains the error of the first k + 1 probes in the order, or of those after them.
-static void sweep(const Probes* probes, const Rank* order, bool backward, double* scores) {
+VECTOR_KERNEL static void sweep(const Probes* probes, const Rank* order, bool backward,
+                                double* scores) {
   float highest[PROBES] = {0}, present[PROBES] = {0};
   for (int k = 0; k + 1 < probes->count; k++) {
     int j = order[backward ? probes->count - 1 - k : k].index;
@@ -158,11 +160,13 @@ bool part_split(Arena* arena, const Surface* surface, const Part* part, Part hal
   Plane finalists[FINALISTS + 1];
   int count = shortlist(draw_probes(arena, surface, part), finalists);
   Cut best = {.score = INFINITY};
+  Part sampled = *part;
+  sampled.count = imin(part->count, TRIAL_SAMPLES);
   for (int i = 0; i < count + 2; i++) {
     // The sweep saw few samples, so the winner is also tried a little to either side.
     Plane plane = i < count ? finalists[i] : best.plane;
     if (i >= count) plane.offset += i == count ? kCutNudge : -kCutNudge;
-    double error = divide(arena, surface, part, plane, halves);
+    double error = divide(arena, surface, &sampled, plane, halves);
     if (error < best.score) best = (Cut){plane, error};
   }
   arena_rewind(arena, mark);

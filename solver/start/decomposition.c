@@ -20,6 +20,8 @@ typedef struct {
   LIST(Part) parts;  // those that were joined have no samples
   LIST(Join) joins;
   double least_gain;  // in error, that is worth a hull
+  int* covered;       // room for every sample
+  double* work;       // likewise
   double* depths;     // per sample
 } Decomposition;
 
@@ -78,12 +80,15 @@ static double burial(const Decomposition* d, const Hull* hull, int first, int se
     if (p == first || p == second ||
         (part->hull.face_count && box_gap2(part->hull.box, hull->box) > 0))
       continue;
+    int count = 0;
     for (int i = 0; i < part->count; i++) {
-      int sample = part->samples[i];
-      if (!hull_contains(hull, d->surface->samples[sample], 0)) continue;
-      added +=
-          d->surface->weights[sample] *
-          greater(0, square(sample_depth(d->surface, sample, hull)) - square(d->depths[sample]));
+      if (hull_contains(hull, d->surface->samples[part->samples[i]], 0))
+        d->covered[count++] = part->samples[i];
+    }
+    sample_depths(d->surface, d->covered, count, hull, d->work);
+    for (int i = 0; i < count; i++) {
+      added += d->surface->weights[d->covered[i]] *
+               greater(0, square(d->work[i]) - square(d->depths[d->covered[i]]));
     }
   }
   return added;
@@ -108,8 +113,8 @@ static void offer_joins(Decomposition* d, int second, double reach) {
 }
 
 static void note_depths(Decomposition* d, const Part* part) {
-  for (int i = 0; i < part->count; i++)
-    d->depths[part->samples[i]] = sample_depth(d->surface, part->samples[i], &part->hull);
+  sample_depths(d->surface, part->samples, part->count, &part->hull, d->work);
+  for (int i = 0; i < part->count; i++) d->depths[part->samples[i]] = d->work[i];
 }
 
 static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
@@ -149,8 +154,11 @@ static int by_size(const void* a, const void* b) {
 }
 
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
-  Decomposition d = {
-      .arena = arena, .surface = surface, .depths = NEW(arena, double, surface->sample_count)};
+  Decomposition d = {.arena = arena,
+                     .surface = surface,
+                     .covered = NEW(arena, int, surface->sample_count),
+                     .work = NEW(arena, double, surface->sample_count),
+                     .depths = NEW(arena, double, surface->sample_count)};
   d.least_gain =
       surface->sample_count * square(kLeastGain * surface->spacing + surface->roughness / 3);
   Part whole = {.cells = NEW(arena, Cell, 1),

@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 
+#include "core/kernel.h"
 #include "geometry/distance.h"
 #include "geometry/mass.h"
 #include "geometry/polygon.h"
@@ -10,20 +11,57 @@
 
 typedef LIST(Vec3) Points;
 
-double sample_depth(const Surface* surface, int sample, const Hull* hull) {
-  const Vec3 p = surface->samples[sample], normal = surface->normals[sample];
-  double top = -INFINITY, below = 1, rate = 0;  // the way out is below / rate
+enum { BATCH = 64, MEASURED_SAMPLES = 768 };
+
+typedef struct {
+  float x[BATCH], y[BATCH], z[BATCH], nx[BATCH], ny[BATCH], nz[BATCH];
+  float top[BATCH];      // the largest height above a face
+  float way_out[BATCH];  // along the normal
+} Batch;
+
+VECTOR_KERNEL static void measure_batch(const Hull* hull, Vec3 center, Batch* restrict b) {
+  for (int i = 0; i < BATCH; i++) {
+    b->top[i] = -INFINITY;
+    b->way_out[i] = INFINITY;
+  }
   for (int f = 0; f < hull->face_count; f++) {
-    double height = height_above(hull->planes[f], p), along = dot(hull->planes[f].normal, normal);
-    top = greater(top, height);
-    if (along > 1e-6 && -height * rate < below * along) {
-      below = -height;
-      rate = along;
+    const Vec3 normal = hull->planes[f].normal;
+    const float x = (float)normal.x, y = (float)normal.y, z = (float)normal.z,
+                offset = (float)height_above(hull->planes[f], center);
+    for (int i = 0; i < BATCH; i++) {
+      float height = x * b->x[i] + y * b->y[i] + z * b->z[i] + offset,
+            along = x * b->nx[i] + y * b->ny[i] + z * b->nz[i];
+      float way = along > 1e-6F ? -height / along : INFINITY;
+      b->top[i] = height > b->top[i] ? height : b->top[i];
+      b->way_out[i] = way < b->way_out[i] ? way : b->way_out[i];
     }
   }
-  // A hull that is short of vertices cuts corners; the fit will halve that.
-  if (rate == 0) return 0;
-  return below > 0 ? below / rate : kShortfallShare * greater(top, 0);
+}
+
+void sample_depths(const Surface* surface, const int* samples, int count, const Hull* hull,
+                   double* depths) {
+  const Vec3 center = box_center(hull->box);
+  Batch b = {0};
+  for (int first = 0; first < count; first += BATCH) {
+    const int size = imin(BATCH, count - first);
+    for (int i = 0; i < size; i++) {
+      const Vec3 p = sub(surface->samples[samples[first + i]], center),
+                 n = surface->normals[samples[first + i]];
+      b.x[i] = (float)p.x;
+      b.y[i] = (float)p.y;
+      b.z[i] = (float)p.z;
+      b.nx[i] = (float)n.x;
+      b.ny[i] = (float)n.y;
+      b.nz[i] = (float)n.z;
+    }
+    measure_batch(hull, center, &b);
+    // A hull that is short of vertices cuts corners; the fit will halve that.
+    for (int i = 0; i < size; i++) {
+      depths[first + i] = isinf(b.way_out[i]) ? 0
+                          : b.way_out[i] > 0  ? b.way_out[i]
+                                              : kShortfallShare * greater(b.top[i], 0);
+    }
+  }
 }
 
 static double thickness_of(const Hull* hull) {
@@ -50,9 +88,11 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
   double allowed = surface->roughness + clamp(kConcavityShare * thickness_of(&part->hull),
                                               kLeastConcavity, kMostConcavity);
   double sum = 0;
-  int deep = 0, count = imin(part->count, 1000);
+  int deep = 0, count = imin(part->count, MEASURED_SAMPLES);
+  double depths[MEASURED_SAMPLES];
+  sample_depths(surface, part->samples, count, &part->hull, depths);
   for (int i = 0; i < count; i++) {
-    double depth = sample_depth(surface, part->samples[i], &part->hull);
+    const double depth = depths[i];
     part->error += surface->weights[part->samples[i]] * square(depth) * part->count / count;
     sum += square(depth);
     deep += depth > 4 * allowed;

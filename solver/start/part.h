@@ -22,8 +22,10 @@ typedef struct {
   bool is_convex;  ///< near enough
 } Part;
 
-/// How far a sample is from where the hull puts the surface: along its normal if it is inside.
-double sample_depth(const Surface* surface, int sample, const Hull* hull);
+/// How far each of `count` samples is from where the hull puts the surface: along its normal if it
+/// is inside.
+void sample_depths(const Surface* surface, const int* samples, int count, const Hull* hull,
+                   double* depths);
 
 /// Fills in `hull`, `error` and `is_convex`. The hull is built from `corners` if there are any.
 void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,

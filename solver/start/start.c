@@ -15,6 +15,7 @@ typedef struct {
   Arena** arenas;  // per body
   Guess* guesses;  // per body; for those without a mesh
   bool* started;
+  int first;  // of the bodies that are being started
 } Start;
 
 static bool has_mesh(const Body* body) {
@@ -117,8 +118,9 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
                    given_hulls(scratch, object, pose, &warp), body);
 }
 
-static void start_body(void* context, int b, Arena* scratch) {
+static void start_body(void* context, int index, Arena* scratch) {
   const Start* start = context;
+  const int b = start->first + index;
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
   body->points = seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->sight,
@@ -150,22 +152,29 @@ static void complete_body(void* context, int b, Arena* scratch) {
 
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error) {
-  if (!progress_report(scene->options.progress, "fit", 0, error) ||
-      !support_find(arena, scratch, observation, &scene->support, error))
-    return false;
+  if (!support_find(arena, scratch, observation, &scene->support, error)) return false;
   scene->support_friction = observation->support_friction;
   scene->sight = sight_build(arena, observation, scene->support.world_to_model);
   const int count = scene->body_count = observation->object_count;
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->sight);
-  Start start = {scene, ray_engine_create(scratch), NEW(scratch, Arena*, count),
-                 NEW(scratch, Guess, count), NEW(scratch, bool, count)};
+  Start start = {scene,
+                 ray_engine_create(scratch),
+                 NEW(scratch, Arena*, count),
+                 NEW(scratch, Guess, count),
+                 NEW(scratch, bool, count),
+                 0};
   scene->bodies = NEW(arena, Body, count);
   for (int b = 0; b < count; b++) {
     scene->bodies[b] =
         (Body){.object = &observation->objects[b], .outline = outlines[b], .prior_scale = 1};
     start.arenas[b] = arena_child(arena);
   }
-  parallel_for(scene->options.threads, count, start_body, &start);
+  for (start.first = 0; start.first < count; start.first += kBodiesPerReport) {
+    if (!progress_report(scene->options.progress, "fit", (double)start.first / count, error))
+      return false;
+    parallel_for(scene->options.threads, imin(kBodiesPerReport, count - start.first), start_body,
+                 &start);
+  }
   grow_guesses(scratch, scene, start.guesses);
   parallel_for(scene->options.threads, count, complete_body, &start);
   for (int b = 0; b < count; b++) {

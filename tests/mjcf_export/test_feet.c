@@ -20,7 +20,7 @@ static void check_feet(Arena* arena, const Estimate* estimate) {
     assert_int_equal(foot->body, contact->body[1]);
     assert_near(
         gap_along((Convex){contact->point, 1, {0, 0, 0}}, convex_of(&placed), contact->normal),
-        -0.01e-3, 1e-7);
+        -2e-6, 1e-7);
   }
 }
 
