@@ -3,6 +3,7 @@
 #   make build     build/bin/atrest, build/lib/libatrest.so and the package build/python/atrest
 #   make demo      generate an example scene and fit it
 #   make test      lint, and run all tests, also under AddressSanitizer and UBSan
+#   make bench     time and memory per stage; SCENES adds manifests
 #   make install   into PREFIX, which is the active conda environment unless it is given
 #   make package   an archive of the same files, in build/
 
@@ -33,7 +34,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-isystem"$(CURDIR)/$(ENV)/include" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
-.PHONY: build demo install package format clean
+.PHONY: bench build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-python test-release
 .NOTPARALLEL:
 
@@ -44,6 +45,20 @@ build: $(ENV)/.ready
 demo: build
 	build/bin/atrest-example demo --seed 1 -o build/demo/input
 	build/bin/atrest fit build/demo/input/scene.json -o build/demo/result
+
+# The judge's baseline runs beside us where its folder is present, in an environment of its own.
+JUDGE ?= ../shared/judge
+ifneq ($(wildcard $(JUDGE)/baseline.py),)
+SCENES ?= $(foreach name,tea_tray fruit_plate ycbv_stack,$(JUDGE)/../scenes/$(name)/scene.json)
+BASELINE ?= $(CONDA) run --prefix $(CURDIR)/build/judge python $(JUDGE)/baseline.py
+bench: build/judge
+endif
+
+bench: build $(ENV)/.ready-for-tests
+	$(ENV)/bin/python tests/benchmarks/bench.py build/bin build/bench --baseline "$(BASELINE)" $(SCENES)
+
+build/judge: | $(FETCHED)
+	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$@" --file $(JUDGE)/environment.yml
 
 install: build
 	$(if $(PREFIX),,$(error Activate a conda environment, or give PREFIX=folder))

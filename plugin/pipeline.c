@@ -99,8 +99,14 @@ static bool check_and_retry(Pipeline* run, Trial* best, Error* error) {
     return false;
   for (const Trial* latest = run->trials;
        worth_retrying(latest) && run->attempts <= run->options->retries; latest++) {
-    if (!solver_reseat(run->solver, latest->moved, error) || !try_estimate(run, error))
-      return false;
+    const int attempts = run->attempts;
+    if (solver_reseat(run->solver, latest->moved, error) && try_estimate(run, error)) continue;
+    if (error->kind != ERROR_INTERNAL) return false;
+    // The earlier attempts still stand.
+    warn(run, arena_format(run->arena, "attempt %d broke down: %s", attempts + 1, error->message));
+    *error = (Error){0};
+    run->attempts = attempts;
+    break;
   }
   return choose_trial(run, best, error);
 }

@@ -57,7 +57,8 @@ typedef struct {
 
   double free_fit;  ///< body_fit before any contact acted on it
 
-  int caution;  ///< how often the simulator has seen it move
+  bool is_frozen;  ///< a retry elsewhere leaves its shape alone
+  int caution;     ///< how often the simulator has seen it move
 } Body;
 
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.

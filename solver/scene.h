@@ -22,6 +22,11 @@ static inline bool is_free(const Scene* scene, int body) {
   return body != SUPPORT_BODY && !scene->bodies[body].object->is_static;
 }
 
+/// Whether the shape step may move this body.
+static inline bool is_movable(const Scene* scene, int body) {
+  return body != SUPPORT_BODY && !scene->bodies[body].is_frozen;
+}
+
 /// The most often that any one body has moved in the simulator.
 static inline int scene_caution(const Scene* scene) {
   int caution = 0;

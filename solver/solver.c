@@ -71,8 +71,21 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   return start_scene(arena, s->scratch, observation, &s->scene, error) && balance(s, false, error);
 }
 
+// A first retry reshapes only the bodies that moved and those that they touch.
+static void freeze_bystanders(Solver* s, const bool* moved) {
+  const bool is_local = s->scene.options.method == METHOD_SEAT && scene_caution(&s->scene) == 1;
+  for (int b = 0; b < s->scene.body_count; b++)
+    s->scene.bodies[b].is_frozen = is_local && !moved[b];
+  for (int p = 0; p < s->seating.pairs.count; p++) {
+    const int* body = s->seating.pairs.items[p].body;
+    if (body[0] == SUPPORT_BODY || (!moved[body[0]] && !moved[body[1]])) continue;
+    s->scene.bodies[body[0]].is_frozen = s->scene.bodies[body[1]].is_frozen = false;
+  }
+}
+
 bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
   for (int b = 0; b < solver->scene.body_count; b++) solver->scene.bodies[b].caution += moved[b];
+  freeze_bystanders(solver, moved);
   return balance(solver, true, error);
 }
 

@@ -233,6 +233,8 @@ static const double kLeastLoad = 0.005, kFullLoad = 0.05;
 static const double kOverlapPenalty = 5;
 // Past this width of a gap or an overlap, the largest penalty falls with its square.
 static const double kStiffGap = 0.4e-3;
+// Holds the map of a frozen body against any penalty.
+static const double kFrozenWeight = 1e16;
 // With no more vertices than this, all of them move in every step.
 static const int kFewVertices = 64;
 // How far a plane turns and shifts in one step, and the turn for which vertices are watched.

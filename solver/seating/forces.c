@@ -105,7 +105,10 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
   Vec3 shift =
       down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)), kCenterMargin) : vec3(0, 0, 0);
   for (int b = 0; b < shared->body_count; b++) {
-    Vec3 weight = scale(down, is_free(f->scene, b) ? f->weights[b] : 0);
+    // A body that has moved in the simulator leans farther.
+    Vec3 own = normalize(
+        add_scaled(down, vec3(down.x, down.y, 0), kCautiousTilt * f->scene->bodies[b].caution));
+    Vec3 weight = scale(own, is_free(f->scene, b) ? f->weights[b] : 0);
     loads[b] =
         (Wrench){weight, cross(handle_at(f, b, add(f->masses[b].center, shift), 1).arm, weight)};
   }

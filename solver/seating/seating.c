@@ -38,7 +38,7 @@ static void update_pairs(const Run* run, const double* reach) {
 }
 
 static void weigh_body(void* context, int b, Arena* scratch) {
-  body_weigh(&((Scene*)context)->bodies[b], scratch);
+  if (is_movable(context, b)) body_weigh(&((Scene*)context)->bodies[b], scratch);
 }
 
 static void weigh_all(const Run* run) {
@@ -93,13 +93,15 @@ static void release_stranded(const Run* run) {
 // Each body looks a little way around, and as far as it leaned on in the last round.
 static void set_reach(const Run* run, double near) {
   Seating* s = run->seating;
-  for (int b = 0; b < run->scene->body_count; b++) s->reach[b] = near;
+  for (int b = 0; b < run->scene->body_count; b++)
+    s->reach[b] = is_movable(run->scene, b) ? near : kWidestContact;
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
     if (site->load <= kLeastLoad) continue;
     const int* body = s->pairs.items[site->pair].body;
     int upper = body[body[0] == SUPPORT_BODY || site->normal.z >= 0];
-    s->reach[upper] = greater(s->reach[upper], site->gap + kLeastReach);
+    if (is_movable(run->scene, upper))
+      s->reach[upper] = greater(s->reach[upper], site->gap + kLeastReach);
   }
 }
 
@@ -107,7 +109,7 @@ static void look_farther(const Run* run) {
   Seating* s = run->seating;
 
   for (int b = 0; b < run->scene->body_count; b++) {
-    if (s->residuals[b] < kLooseResidual) continue;
+    if (s->residuals[b] < kLooseResidual || !is_movable(run->scene, b)) continue;
     s->reach[b] =
         greater(s->reach[b], lesser(kLongestReach, kReachShare * run->scene->bodies[b].radius));
   }
@@ -193,8 +195,7 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
 }
 
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
-  Run run = {scratch, scene, seating,
-             scene->options.tilt * (1 + kCautiousTilt * scene_caution(scene)), error};
+  Run run = {scratch, scene, seating, scene->options.tilt, error};
   if (!again && !part_bodies(&run)) return false;
   weigh_all(&run);
   bool seated = false;

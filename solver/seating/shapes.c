@@ -104,18 +104,22 @@ static void add_glue(Arena* arena, const Shapes* s, const Site* site, Terms* ter
   }
 }
 
+static bool can_move(const Shapes* s, const Pair* pair) {
+  return is_movable(s->scene, pair->body[0]) || is_movable(s->scene, pair->body[1]);
+}
+
 // Takes in the pairs that are loaded or near, and loosens the vertices that these will move.
 static void choose_plates(Shapes* s, Pairs pairs) {
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
-    if (site->load <= kLeastLoad) continue;
+    if (site->load <= kLeastLoad || !can_move(s, &pairs.items[site->pair])) continue;
     Pair* pair = s->plates[site->pair].pair = &pairs.items[site->pair];
     for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++)
       loosen_anchor(s->members[pair->body[side]].loose, site->anchor[side]);
   }
   for (int p = 0; p < pairs.count; p++) {
     Pair* pair = &pairs.items[p];
-    if (!s->plates[p].pair && pair->gap > s->options.watch) continue;
+    if (!s->plates[p].pair && (pair->gap > s->options.watch || !can_move(s, pair))) continue;
     s->plates[p] = (Plate){pair, frame_around(pair->plane.normal), NO_UNKNOWN};
     for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
       const Body* body = &s->scene->bodies[pair->body[side]];
@@ -142,7 +146,10 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
     Island* island = s->members[b].island = s->members[group_of(groups, b)].island;
     const Body* body = &s->scene->bodies[b];
     s->members[b].motion =
-        motion_create(arena, body, motion_widen(arena, body, s->members[b].loose), &island->size);
+        motion_create(arena, body,
+                      body->is_frozen ? NEW(arena, bool, body->vertex_count)
+                                      : motion_widen(arena, body, s->members[b].loose),
+                      &island->size);
     PUSH(arena, island->bodies, b);
   }
   for (int p = 0; p < pair_count; p++) {
@@ -154,7 +161,7 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   }
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
-    if (site->load > kLeastLoad)
+    if (site->load > kLeastLoad && s->plates[site->pair].pair)
       PUSH(arena, s->members[s->plates[site->pair].pair->body[1]].island->sites, i);
   }
   for (int i = 0; i < s->islands.count; i++)
@@ -165,7 +172,12 @@ static void match_body(void* context, int b, Arena* scratch) {
   (void)scratch;
   const Shapes* s = context;
   Member* member = &s->members[b];
-  objective_terms(member->arena, member->motion, &s->scene->sight, 1, &member->terms);
+  if (is_movable(s->scene, b))
+    objective_terms(member->arena, member->motion, &s->scene->sight, 1, &member->terms);
+  for (int k = 0; k < 4 && !is_movable(s->scene, b); k++) {
+    PUSH(member->arena, member->terms.springs,
+         (Spring){1, {member->motion.map + k}, {1}, {0, 0, 0}, kFrozenWeight});
+  }
 }
 
 static void solve_island(void* context, int index, Arena* scratch) {
@@ -196,6 +208,7 @@ static void move_body(void* context, int b, Arena* scratch) {
   (void)scratch;
   const Shapes* s = context;
   Member* member = &s->members[b];
+  if (!is_movable(s->scene, b)) return;
   motion_apply(member->motion, member->island->step, &s->scene->bodies[b]);
   member->failed = !member->island->solves || !body_rebuild(&s->scene->bodies[b]);
 }

@@ -5,13 +5,20 @@
 #include "harness/example.h"
 #include "harness/shapes.h"
 #include "plugin/pipeline.h"
+#include "scene_import/import.h"
+#include "solver/solver.h"
 #include "validation/settle.h"
 
-static Trial fit(Sandbox* box) {
-  AtrestOptions options = {.max_hulls = 26, .cone_share = 0.65, .tilt = radians(3), .retries = 1};
+static Trial fit_by(Sandbox* box, AtrestMethod method) {
+  AtrestOptions options = {
+      .method = (int)method, .max_hulls = 26, .cone_share = 0.65, .tilt = radians(3), .retries = 1};
   Fitted fitted;
   assert_succeeds(box, pipeline_fit_file(box->arena, MANIFEST, &options, &fitted, &box->error));
   return fitted.trial;
+}
+
+static Trial fit(Sandbox* box) {
+  return fit_by(box, ATREST_METHOD_SEAT);
 }
 
 // The mean distance from the true surface, hidden sides included, to the estimated one.
@@ -53,10 +60,12 @@ static Trial assert_rests_as_seen(Sandbox* box, ExampleTruth truth) {
   return trial;
 }
 
-static void set_field(int object, const char* key, json_t* value) {
+// Removes the field if `value` is NULL.
+static void set_field(int index, const char* key, json_t* value) {
   json_t* manifest = json_load_file(MANIFEST, 0, NULL);
-  json_object_set_new(json_array_get(json_object_get(manifest, "objects"), (size_t)object), key,
-                      value);
+  json_t* object = json_array_get(json_object_get(manifest, "objects"), (size_t)index);
+  assert_int_equal(value ? json_object_set_new(object, key, value) : json_object_del(object, key),
+                   0);
   assert_int_equal(json_dump_file(manifest, MANIFEST, 0), 0);
   json_decref(manifest);
 }
@@ -103,14 +112,67 @@ static void test_a_counterweight_gets_denser(void** state) {
 
 static void test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps(void** state) {
   write_example(*state, "counterweight", 0);
-  json_t* manifest = json_load_file(MANIFEST, 0, NULL);
-  json_object_del(json_array_get(json_object_get(manifest, "objects"), 1), "density");
-  assert_int_equal(json_dump_file(manifest, MANIFEST, 0), 0);
-  json_decref(manifest);
+  set_field(1, "density", NULL);
   set_field(2, "density", json_real(30));
   Trial trial = fit(*state);
   assert_true(trial.at_rest);
   assert_int_equal(trial.parts.estimate->bodies[1].hull_count, 2);
+}
+
+static void test_sparcs_alone_and_after_seating(void** state) {
+  ExampleTruth truth = write_example(*state, "lean", 0);
+  for (AtrestMethod method = ATREST_METHOD_SPARCS; method <= ATREST_METHOD_BOTH; method++) {
+    Trial trial = fit_by(*state, method);
+    assert_true(trial.at_rest && trial.parts.estimate->residual < 1e-4);
+    for (int b = 0; b < truth.object_count; b++)
+      assert_true(shape_error(&truth.objects[b], &trial.parts.estimate->bodies[b]) < 1.5e-3);
+  }
+}
+
+// The demo holds boxes, a plank, a bottle and a bowl.
+static void test_meshes_and_poses_may_be_left_out(void** state) {
+  ExampleTruth truth = write_example(*state, "demo", 0);
+  for (int level = 0; level < 2; level++) {
+    for (int b = 0; b < truth.object_count; b++) set_field(b, level ? "mesh" : "pose", NULL);
+    Trial trial = fit(*state);
+    assert_true(trial.at_rest);
+    double error = 0;
+    for (int b = 0; b < truth.object_count; b++) {
+      const EstimatedBody* body = &trial.parts.estimate->bodies[b];
+      error += shape_error(&truth.objects[b], body) / truth.object_count;
+      // A box is whole, and a bowl is not filled.
+      assert_near(log(body->mass.mass / truth.objects[b].mass.mass), 0, log(2.5));
+    }
+    assert_true(error < (level ? 3e-3 : 1.5e-3));
+  }
+}
+
+static void test_a_fixed_shape_is_only_moved(void** state) {
+  write_example(*state, "tower", 2);
+  set_field(1, "shape", json_string("fixed"));
+  Trial trial = fit(*state);
+  assert_true(trial.at_rest);
+  const Affine map = trial.parts.estimate->bodies[1].prior_map;
+  for (int k = 0; k < 3; k++) assert_vec_near(column(map.linear, k), unit_axis(k), 2e-4);
+}
+
+static void test_a_retry_leaves_bystanders_as_they_were(void** state) {
+  Sandbox* box = *state;
+  write_example(box, "tower", 4);
+  Observation observation;
+  Solver* solver;
+  assert_succeeds(
+      box, import_scene(box->arena, MANIFEST, (ImportOptions){0}, &observation, &box->error));
+  assert_succeeds(
+      box, solver_run(box->arena, &observation, solver_default_options(), &solver, &box->error));
+  const Estimate before = solver_estimate(solver, box->arena);
+  assert_succeeds(box, solver_reseat(solver, (bool[]){false, false, false, true}, &box->error));
+  const Estimate after = solver_estimate(solver, box->arena);
+  for (int b = 0; b < 4; b++) {
+    assert_int_equal(after.bodies[b].fault, FAULT_NONE);
+    assert_true((distance(before.bodies[b].pose.offset, after.bodies[b].pose.offset) == 0) ==
+                (b < 2));
+  }
 }
 
 static void test_a_floating_object_gets_no_prop(void** state) {
@@ -140,6 +202,10 @@ int main(void) {
       SANDBOXED(test_a_heavy_end_holds_up_an_overhang),
       SANDBOXED(test_a_counterweight_gets_denser),
       SANDBOXED(test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps),
+      SANDBOXED(test_sparcs_alone_and_after_seating),
+      SANDBOXED(test_meshes_and_poses_may_be_left_out),
+      SANDBOXED(test_a_fixed_shape_is_only_moved),
+      SANDBOXED(test_a_retry_leaves_bystanders_as_they_were),
       SANDBOXED(test_a_floating_object_gets_no_prop),
       SANDBOXED(test_a_slippery_slope_is_not_explained_away),
   };

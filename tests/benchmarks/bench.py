@@ -1,0 +1,93 @@
+"""Time and peak memory of `atrest fit` per stage, on generated piles and on given scenes."""
+
+import argparse
+import json
+import shlex
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+STAGES = ("import", "estimate", "export", "settle")
+PILES = (6, 12, 24, 50, 120)
+POLL_SECONDS = 0.005
+
+
+def resident_megabytes(pid: int) -> float:
+  try:
+    status = Path(f"/proc/{pid}/status").read_text()
+  except OSError:
+    return 0.0
+  sizes = [line.split()[1] for line in status.splitlines() if line.startswith("VmRSS")]
+  return int(sizes[0]) / 1024 if sizes else 0.0
+
+
+def watch(command: list[str]) -> tuple[float, dict[str, float]]:
+  """Wall seconds, and the most memory while each stage was the last one named on stderr."""
+  start, stage, peaks = time.perf_counter(), "import", dict.fromkeys(STAGES, 0.0)
+  process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+
+  def follow() -> None:
+    nonlocal stage
+    for line in process.stderr or ():
+      if line.endswith("...\n"):
+        stage = line[:-4] if line[:-4] in STAGES else "estimate" if stage == "import" else stage
+
+  reader = threading.Thread(target=follow)
+  reader.start()
+  while process.poll() is None:
+    peaks[stage] = max(peaks[stage], resident_megabytes(process.pid))
+    time.sleep(POLL_SECONDS)
+  seconds = time.perf_counter() - start
+  reader.join()
+  if process.returncode not in (0, 1):
+    raise SystemExit(f"{shlex.join(command)} exited with {process.returncode}")
+  return seconds, peaks
+
+
+def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[str]:
+  command = [str(atrest), "fit", str(scene), "-o", str(out)]
+  textured, _ = watch(command)
+  single, _ = watch([*command, "--no-texture", "--threads", "1"])
+  seconds, peaks = watch([*command, "--no-texture"])
+  report = json.loads((out / "report.json").read_text())
+  cells = [scene.parent.name, "yes" if report["at_rest"] else "no", str(report["attempts"])]
+  cells += [f"{report['seconds'][stage]:.2f} s, {peaks[stage]:.0f} MB" for stage in STAGES]
+  cells += [f"{value:.2f} s" for value in (seconds, textured, single)]
+  if not baseline:
+    return [*cells, ""]
+  start = time.perf_counter()
+  subprocess.run([*baseline, str(scene), str(out / "baseline")], check=True, capture_output=True)
+  slower = time.perf_counter() - start
+  return [*cells, f"{slower:.0f} s ({slower / seconds:.0f} times)"]
+
+
+def print_row(cells: list[str]) -> None:
+  print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main() -> None:
+  parser = argparse.ArgumentParser(description=__doc__)
+  parser.add_argument("bin", type=Path, help="the folder with atrest and atrest-example")
+  parser.add_argument("work", type=Path, help="generated scenes are kept here")
+  parser.add_argument("scenes", type=Path, nargs="*")
+  parser.add_argument("--baseline", default="", help="is run on each given scene and a folder")
+  parser.add_argument("--piles", type=int, nargs="*", default=PILES, help="their sizes")
+  args = parser.parse_intermixed_args()
+
+  header = ["scene", "rests", "attempts", *STAGES, "whole", "textured", "one thread", "baseline"]
+  print_row(header)
+  print_row(["---"] * len(header))
+  for count in args.piles:
+    folder = args.work / f"heap{count}"
+    if not (folder / "scene.json").exists():
+      generate = [args.bin / "atrest-example", "pile", "--objects", str(count), "-o", folder]
+      subprocess.run(generate, check=True, capture_output=True)
+    print_row(measure(args.bin / "atrest", folder / "scene.json", folder / "out", []))
+  for scene in args.scenes:
+    out = args.work / scene.parent.name
+    print_row(measure(args.bin / "atrest", scene, out, shlex.split(args.baseline)))
+
+
+if __name__ == "__main__":
+  main()
