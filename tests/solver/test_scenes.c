@@ -4,21 +4,34 @@
 #include "geometry/union.h"
 #include "harness/example.h"
 #include "harness/shapes.h"
-#include "plugin/pipeline.h"
+#include "plugin/trial.h"
 #include "scene_import/import.h"
 #include "solver/solver.h"
 #include "validation/settle.h"
 
-static Trial fit_by(Sandbox* box, AtrestMethod method) {
-  AtrestOptions options = {
-      .method = (int)method, .max_hulls = 26, .cone_share = 0.65, .tilt = radians(3), .retries = 1};
-  Fitted fitted;
-  assert_succeeds(box, pipeline_fit_file(box->arena, MANIFEST, &options, &fitted, &box->error));
-  return fitted.trial;
+static Solver* solve(Sandbox* box, Method method, Observation* observation) {
+  SolverOptions options = solver_default_options();
+  options.method = method;
+  Solver* solver;
+  assert_succeeds(box,
+                  import_scene(box->arena, MANIFEST, (ImportOptions){0}, observation, &box->error));
+  assert_succeeds(box, solver_run(box->arena, observation, options, &solver, &box->error));
+  return solver;
+}
+
+// The first attempt alone, with no retry.
+static Trial fit_by(Sandbox* box, Method method) {
+  Observation* observation = NEW(box->arena, Observation, 1);
+  Estimate* estimate = NEW(box->arena, Estimate, 1);
+  *estimate = solver_estimate(solve(box, method, observation), box->arena);
+  Trial trial;
+  assert_succeeds(box, trial_run(box->arena, observation, estimate, (TrialOptions){0},
+                                 &(Stopwatch){0}, &trial, &box->error));
+  return trial;
 }
 
 static Trial fit(Sandbox* box) {
-  return fit_by(box, ATREST_METHOD_SEAT);
+  return fit_by(box, METHOD_SEAT);
 }
 
 // The mean distance from the true surface, hidden sides included, to the estimated one.
@@ -121,7 +134,7 @@ static void test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps(void** sta
 
 static void test_sparcs_alone_and_after_seating(void** state) {
   ExampleTruth truth = write_example(*state, "lean", 0);
-  for (AtrestMethod method = ATREST_METHOD_SPARCS; method <= ATREST_METHOD_BOTH; method++) {
+  for (Method method = METHOD_SPARCS; method <= METHOD_BOTH; method++) {
     Trial trial = fit_by(*state, method);
     assert_true(trial.at_rest && trial.parts.estimate->residual < 1e-4);
     for (int b = 0; b < truth.object_count; b++)
@@ -160,11 +173,7 @@ static void test_a_retry_leaves_bystanders_as_they_were(void** state) {
   Sandbox* box = *state;
   write_example(box, "tower", 4);
   Observation observation;
-  Solver* solver;
-  assert_succeeds(
-      box, import_scene(box->arena, MANIFEST, (ImportOptions){0}, &observation, &box->error));
-  assert_succeeds(
-      box, solver_run(box->arena, &observation, solver_default_options(), &solver, &box->error));
+  Solver* solver = solve(box, METHOD_SEAT, &observation);
   const Estimate before = solver_estimate(solver, box->arena);
   assert_succeeds(box, solver_reseat(solver, (bool[]){false, false, false, true}, &box->error));
   const Estimate after = solver_estimate(solver, box->arena);
