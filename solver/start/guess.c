@@ -164,8 +164,9 @@ static double profile_entropy(SeenPoints points, Vec3 origin, Vec3 axis, double 
       density += shares[i][k] * grid[cells[i] + k % 2 + k / 2 * PROFILE_CELLS];
     entropy -= log(density) / points.count;
   }
-  for (int i = 0; i < 4 * points.count; i++)
-    grid[cells[i / 4] + i % 2 + i % 4 / 2 * PROFILE_CELLS] = 0;
+  for (int i = 0; i < points.count; i++) {
+    for (int k = 0; k < 4; k++) grid[cells[i] + k % 2 + k / 2 * PROFILE_CELLS] = 0;
+  }
   return entropy;
 }
 
