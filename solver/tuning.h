@@ -242,7 +242,8 @@ static const double kPlaneTurnSpread = 0.2, kPlaneShiftSpread = 5e-3, kPlaneSwin
 
 // ---- Rounds
 
-static const int kPartingRounds = 3, kLeastRounds = 8, kMostRounds = 20, kRoundAgain = 4;
+static const int kPartingRounds = 3, kLeastRounds = 8, kPatientRounds = 12, kMostRounds = 20,
+                 kRoundAgain = 4;
 // Linear solves in a round, and how exactly it meets its bounds: as the rounds go on.
 static const int kSolvesPerRound = 6;
 static const double kFirstTolerance = 0.3e-3, kLeastTolerance = 0.02e-3;

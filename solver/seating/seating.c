@@ -148,14 +148,20 @@ static double widest_loaded_gap(Sites sites) {
 }
 
 // Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
-static bool is_seated(const Run* run) {
+static bool is_seated(const Run* run, bool moves_densities) {
   Seating* s = run->seating;
   const double* reach = same_reach(run, kWidestContact);
   update_pairs(run, reach);
   s->sites = sites_find(s->memory[0], run->scene, s->pairs, reach);
   double least = INFINITY;
   for (int p = 0; p < s->pairs.count; p++) least = lesser(least, s->pairs.items[p].gap);
-  double worst = find_forces(run, (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread});
+  ForceOptions options = {.tilt = run->tilt, .spread = kLeastSpread};
+  double worst = find_forces(run, options);
+  for (int pass = 0; pass < 2 && moves_densities && worst >= kSeatedResidual; pass++) {
+    find_forces(run,
+                (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread, .moves_densities = true});
+    worst = find_forces(run, options);
+  }
   return least > kLeastGap && worst < kSeatedResidual;
 }
 
@@ -190,7 +196,7 @@ bool seating_touches(const Seating* seating, int body) {
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
   Run run = {scratch, scene, seating, scene->options.tilt, NULL};
   weigh_all(&run);
-  is_seated(&run);
+  is_seated(&run, false);
   keep_few_sites(&run);
 }
 
@@ -216,7 +222,9 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     if (round == 2 || round + 1 >= kLeastRounds) weigh_all(&run);
     // A step that closed a wide gap may have upset others.
     bool is_quiet = round + 1 >= kLeastRounds && widest_loaded_gap(seating->sites) < kQuietGap;
-    seated = (is_quiet || round + 1 == kMostRounds) && is_seated(&run);
+    // A site that is chosen round after round may never close; then densities must do.
+    bool is_late = round >= kPatientRounds;
+    seated = (is_quiet || is_late) && is_seated(&run, is_late);
   }
   keep_few_sites(&run);
   return true;
