@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "mjcf_export/writer.h"
+#include "core/text.h"
 
 #define STAMP "<!-- atrest %08" PRIx32 " -->\n"
 
@@ -83,20 +83,20 @@ Asset asset_from_model(Arena* arena, const char* stem, const char* xml) {
 
 // MuJoCo reads vertices in single precision, which nine digits hold in full. OBJ counts v upward.
 Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped) {
-  Writer obj = {.arena = arena};
+  Text obj = {.arena = arena};
   for (int i = 0; i < mapped->mesh.vertex_count; i++) {
     Vec3 p = mapped->mesh.vertices[i];
-    writer_add(&obj, "v %.9g %.9g %.9g\n", (double)(float)p.x, (double)(float)p.y,
-               (double)(float)p.z);
-    if (mapped->uvs) writer_add(&obj, "vt %.6f %.6f\n", mapped->uvs[i].u, 1 - mapped->uvs[i].v);
+    text_format(&obj, "v %.9g %.9g %.9g\n", (double)(float)p.x, (double)(float)p.y,
+                (double)(float)p.z);
+    if (mapped->uvs) text_format(&obj, "vt %.6f %.6f\n", mapped->uvs[i].u, 1 - mapped->uvs[i].v);
   }
   for (int i = 0; i < mapped->mesh.triangle_count; i++) {
     const int* v = mapped->mesh.triangles[i].v;
     int a = v[0] + 1, b = v[1] + 1, c = v[2] + 1;
     if (mapped->uvs) {
-      writer_add(&obj, "f %d/%d %d/%d %d/%d\n", a, a, b, b, c, c);
+      text_format(&obj, "f %d/%d %d/%d %d/%d\n", a, a, b, b, c, c);
     } else {
-      writer_add(&obj, "f %d %d %d\n", a, b, c);
+      text_format(&obj, "f %d %d %d\n", a, b, c);
     }
   }
   return name_asset(arena, label, ".obj", obj.data, obj.size);

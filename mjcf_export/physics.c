@@ -39,16 +39,16 @@ static double arena_megabytes(const SceneParts* scene) {
   return ceil(bytes / (1 << 20));
 }
 
-void physics_write_options(Writer* xml, const SceneParts* scene) {
-  writer_add(xml, "  <option impratio=\"%g\" cone=\"elliptic\"", kImpedanceRatio);
+void physics_write_options(Text* xml, const SceneParts* scene) {
+  text_format(xml, "  <option impratio=\"%g\" cone=\"elliptic\"", kImpedanceRatio);
   if (scene->estimate->gravity != kDefaultGravity)
-    writer_add(xml, " gravity=\"0 0 %.9g\"", -scene->estimate->gravity);
-  writer_add(xml, "/>\n\n  <size memory=\"%.0fM\"/>\n\n", arena_megabytes(scene));
+    text_format(xml, " gravity=\"0 0 %.9g\"", -scene->estimate->gravity);
+  text_format(xml, "/>\n\n  <size memory=\"%.0fM\"/>\n\n", arena_megabytes(scene));
 }
 
-void physics_write_contact(Writer* xml) {
-  writer_add(xml, " solmix=\"%g\" solref=\"%g %g\" solimp=\"%g %g %g\"", kContactWeight,
-             kContactTime, kContactDamping, kFirstImpedance, kImpedance, kImpedanceWidth);
+void physics_write_contact(Text* xml) {
+  text_format(xml, " solmix=\"%g\" solref=\"%g %g\" solimp=\"%g %g %g\"", kContactWeight,
+              kContactTime, kContactDamping, kFirstImpedance, kImpedance, kImpedanceWidth);
 }
 
 double physics_safe_step(double thickness, double gravity) {

@@ -2,14 +2,14 @@
 #ifndef ATREST_MJCF_EXPORT_PHYSICS_H_
 #define ATREST_MJCF_EXPORT_PHYSICS_H_
 
+#include "core/text.h"
 #include "mjcf_export/parts.h"
-#include "mjcf_export/writer.h"
 
 /// Writes the elements for the friction cone, gravity and the size of MuJoCo's arena.
-void physics_write_options(Writer* xml, const SceneParts* scene);
+void physics_write_options(Text* xml, const SceneParts* scene);
 
 /// Writes the attributes for how a collision geom meets others, all but its friction.
-void physics_write_contact(Writer* xml);
+void physics_write_contact(Text* xml);
 
 /// The longest step, in seconds, at which a dropped body does not pass into a hull this thick.
 double physics_safe_step(double thickness, double gravity);

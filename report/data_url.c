@@ -5,7 +5,7 @@
 // It needs stdio.h first.
 #include <jpeglib.h>
 
-#include "report/text.h"
+#include "core/text.h"
 
 // With colour at full resolution, this keeps one-pixel outlines clean.
 enum { QUALITY = 90 };

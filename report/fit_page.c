@@ -158,7 +158,7 @@ static void add_objects(Text* page, const Fit* fit) {
     for (int k = 0; k < object->rests_on.count; k++) {
       const char* name = object->rests_on.items[k];
       text_add(page, k > 0 ? ", " : "");
-      text_add_html(page, name && strcmp(name, "world") != 0 ? name : "(support)");
+      text_add_markup(page, name && strcmp(name, "world") != 0 ? name : "(support)");
     }
     text_add(page, "</td>");
   }

@@ -55,7 +55,7 @@ void page_element(Text* page, const char* tag, const char* style, const char* co
   text_format(page, "<%s", tag);
   if (style) text_format(page, " class=\"%s\"", style);
   text_add(page, ">");
-  text_add_html(page, content);
+  text_add_markup(page, content);
   text_format(page, "</%s>", tag);
 }
 
@@ -88,7 +88,7 @@ void table_open(Text* page, const char* const* first, const Field* fields,
   for (; first && *first; first++) page_element(page, "th", NULL, *first);
   for (; fields && fields->key; fields++) {
     text_add(page, "<th class=\"number\">");
-    text_add_html(page, fields->label);
+    text_add_markup(page, fields->label);
     page_element(page, "small", NULL, fields->unit->name);
     text_add(page, "</th>");
   }
@@ -142,7 +142,7 @@ void page_figure(Text* page, const char* url, const char* caption) {
   text_add(page, "\n<figure><img src=\"");
   text_add(page, url);
   text_add(page, "\" alt=\"");
-  text_add_html(page, caption);
+  text_add_markup(page, caption);
   text_add(page, "\">");
   page_element(page, "figcaption", NULL, caption);
   text_add(page, "</figure>");

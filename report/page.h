@@ -2,9 +2,9 @@
 #ifndef ATREST_REPORT_PAGE_H_
 #define ATREST_REPORT_PAGE_H_
 
+#include "core/text.h"
 #include "report/fields.h"
 #include "report/render.h"
-#include "report/text.h"
 
 /// Starts the page, up to its verdict. The caller may add to the verdict, and closes its <header>.
 void page_open(Text* page, const char* title, Status status, const char* verdict);

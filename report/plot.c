@@ -127,7 +127,7 @@ void page_plots(Text* page, Cases cases, const Field* series, const ValidateOpti
     if (cases.items[c].sample_count == 0) continue;
     text_format(page, "<button data-line=\"%d\" aria-pressed=\"false\" style=\"border-color:%s\">",
                 c, color_of(c));
-    text_add_html(page, cases.items[c].check.name);
+    text_add_markup(page, cases.items[c].check.name);
     text_add(page, "</button>");
   }
   text_add(page, "</div><div class=\"figures\">");

@@ -2,8 +2,8 @@
 #ifndef ATREST_REPORT_PLOT_H_
 #define ATREST_REPORT_PLOT_H_
 
+#include "core/text.h"
 #include "report/fields.h"
-#include "report/text.h"
 
 /// A legend, and a plot for each field of the samples, with a line for each case. A dashed line
 /// marks the limit of drift and of penetration, where the data come near it.

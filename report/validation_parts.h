@@ -2,7 +2,7 @@
 #ifndef ATREST_REPORT_VALIDATION_PARTS_H_
 #define ATREST_REPORT_VALIDATION_PARTS_H_
 
-#include "report/text.h"
+#include "core/text.h"
 #include "validation/results.h"
 
 const char* validation_json(Arena* arena, Arena* scratch, const Validation* validation,

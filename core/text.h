@@ -1,6 +1,6 @@
 // Text that grows.
-#ifndef ATREST_REPORT_TEXT_H_
-#define ATREST_REPORT_TEXT_H_
+#ifndef ATREST_CORE_TEXT_H_
+#define ATREST_CORE_TEXT_H_
 
 #include "core/arena.h"
 
@@ -15,8 +15,9 @@ void text_add(Text* text, const char* part);
 void text_add_bytes(Text* text, const char* bytes, size_t count);
 void text_format(Text* text, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
-/// So that it stays text in HTML, also in an attribute. NULL adds nothing.
-void text_add_html(Text* text, const char* part);
+/// So that it stays text in HTML and XML, also in an attribute. NULL adds nothing.
+void text_add_markup(Text* text, const char* part);
+const char* escape_markup(Arena* arena, const char* part);
 
 /// As one cell of a CSV file.
 void text_add_csv(Text* text, const char* part);
@@ -27,4 +28,4 @@ void text_add_printable(Text* text, const char* part);
 /// A copy in another arena, with no room to spare.
 const char* text_copy(Arena* arena, const Text* text);
 
-#endif  // ATREST_REPORT_TEXT_H_
+#endif  // ATREST_CORE_TEXT_H_

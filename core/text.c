@@ -1,10 +1,10 @@
-#include "report/text.h"
+#include "core/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4096 };
+enum { FIRST_CAPACITY = 64 };
 
 static void reserve(Text* text, size_t count) {
   if (text->size + count < text->capacity) return;
@@ -41,14 +41,20 @@ void text_format(Text* text, const char* format, ...) {
   }
 }
 
-void text_add_html(Text* text, const char* part) {
+void text_add_markup(Text* text, const char* part) {
   for (const char* c = part; c && *c; c++) {
-    if (strchr("<>&\"'", *c)) {
+    if (strchr("<>&\"'", *c) || (unsigned char)*c < ' ') {
       text_format(text, "&#%d;", *c);
     } else {
       text_add_bytes(text, c, 1);
     }
   }
+}
+
+const char* escape_markup(Arena* arena, const char* part) {
+  Text text = {.arena = arena};
+  text_add_markup(&text, part);
+  return text.data ? text.data : "";
 }
 
 void text_add_csv(Text* text, const char* part) {
