@@ -55,7 +55,10 @@ static void test_validate_takes_a_fit_but_spares_its_report(void** state) {
 
 static void test_view_says_that_there_is_no_display(void** state) {
   write_cube(*state, "cube.xml", 0.05);
-  Ending ending = ATREST(*state, "view", "cube.xml");
+  // GLFW unloads Xlib when it gives up, and what Xlib had allocated would count as a leak.
+  Ending ending = process_finish(((Sandbox*)*state)->arena,
+                                 process_start((char*[]){ATREST_COMMAND, "view", "cube.xml", NULL},
+                                               (char*[]){"ASAN_OPTIONS=detect_leaks=0", NULL}));
   assert_refused(ending, strstr(ending.err, "cannot start") ? "GLFW" : "no display");
 }
 
