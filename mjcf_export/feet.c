@@ -11,18 +11,32 @@ static const double kBaseRadius = 3e-3, kBaseDepth = 1e-3;
 static const double kLandingRadius = 0.25e-3, kLandingSlope = 0.06;
 // To find such a landing, a foot may move this far from its contact, or twice that.
 static const double kNudge = 0.6e-3;
-// Without one, it gets a flat tip of this radius.
+// Without one, it gets a flat tip of this radius; halved where it would be in another hull's way.
 static const double kTipRadius = 0.5e-3;
+// A foot is in no other hull's way if it reaches no deeper into it than this.
+static const double kHarmless = 2 * kPress;
 // No foot stands out of its host by more than this.
 static const double kTallest = 0.3e-3;
 
-enum { BASE_CORNERS = 4, NUDGES = 8 };
+enum { BASE_CORNERS = 4, NUDGES = 8, TIP_SIZES = 4 };
 
-// A contact as its host sees it, in the host body's frame.
+// A hull or a foot, in the model's frame, like all else here until a foot is done.
+typedef struct {
+  int body;
+  Hull hull;
+} Solid;
+
+typedef struct {
+  Arena* arena;
+  const Estimate* estimate;
+  LIST(Solid) solids;  // every body's hulls, then the feet so far
+  int* first;          // per body, its first solid
+} Ground;
+
+// A contact as its host sees it.
 typedef struct {
   int body, hull;
-  const Hull* host;
-  Hull target;
+  const Hull *host, *target;
   Vec3 point;  // on the host
   Mat3 frame;  // z points at the target
 } Stance;
@@ -47,24 +61,21 @@ static Hull support_patch(Arena* arena, Vec3 point, Mat3 frame) {
   return patch;
 }
 
-static Stance stance_of(Arena* arena, const Estimate* estimate, const Contact* contact, int side) {
-  const EstimatedBody* body = &estimate->bodies[contact->body[side]];
-  const Affine to_body = affine_inverse(body->pose);
-  Stance stance = {contact->body[side],
-                   contact->hull[side],
-                   &body->hulls[contact->hull[side]],
-                   {0},
-                   transform(to_body, contact->point[side]),
-                   frame_around(mat_apply(to_body.linear, scale(contact->normal, side ? -1 : 1)))};
-  if (contact->body[!side] == SUPPORT_BODY) {
-    Hull patch = support_patch(arena, contact->point[0], estimate->support_pose.linear);
-    stance.target = hull_transform(arena, &patch, to_body);
-  } else {
-    const EstimatedBody* other = &estimate->bodies[contact->body[!side]];
-    stance.target =
-        hull_transform(arena, &other->hulls[contact->hull[!side]], compose(to_body, other->pose));
-  }
-  return stance;
+static const Hull* hull_at(const Ground* ground, const Contact* contact, int side) {
+  if (contact->body[side] != SUPPORT_BODY)
+    return &ground->solids.items[ground->first[contact->body[side]] + contact->hull[side]].hull;
+  Hull* patch = NEW(ground->arena, Hull, 1);
+  *patch = support_patch(ground->arena, contact->point[0], ground->estimate->support_pose.linear);
+  return patch;
+}
+
+static Stance stance_of(const Ground* ground, const Contact* contact, int side) {
+  return (Stance){contact->body[side],
+                  contact->hull[side],
+                  hull_at(ground, contact, side),
+                  hull_at(ground, contact, !side),
+                  contact->point[side],
+                  frame_around(scale(contact->normal, side ? -1 : 1))};
 }
 
 // Where a pointed foot at `p` would land, if that is level ground and within its height.
@@ -74,8 +85,8 @@ static bool find_landing(const Stance* stance, Vec3 p, Vec3* tip) {
   for (int k = 0; k <= BASE_CORNERS; k++) {  // the rim, and last the middle
     Vec3 from =
         add(p, around(stance->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
-    if (!hull_clip_line(&stance->target, from, normal, &span) || span.enter_face < 0) return false;
-    if (dot(stance->target.planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
+    if (!hull_clip_line(stance->target, from, normal, &span) || span.enter_face < 0) return false;
+    if (dot(stance->target->planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
       return false;
   }
   *tip = add_scaled(p, normal, span.enter + kPress);
@@ -112,15 +123,14 @@ static bool pointed_foot(Arena* arena, const Stance* stance, int nudge, Foot* fo
 }
 
 // A small flat tip, moved along the normal until it presses on the target's edge or corner.
-static bool flat_foot(Arena* arena, const Stance* stance, Foot* foot) {
+static bool flat_foot(Arena* arena, const Stance* stance, double radius, Foot* foot) {
   const Vec3 normal = stance->frame.z;
   Vec3 tip[3];
-  for (int k = 0; k < 3; k++)
-    tip[k] = add(stance->point, around(stance->frame, 2 * kTipRadius, k, 3));
+  for (int k = 0; k < 3; k++) tip[k] = add(stance->point, around(stance->frame, 2 * radius, k, 3));
   double advance = -kTallest;
   for (int i = 0; i < 20; i++) {
     Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)},
-                                         convex_of(&stance->target), INFINITY);
+                                         convex_of(stance->target), INFINITY);
     if (apart.distance < 1e-8) break;
     advance += apart.distance / greater(dot(apart.normal, normal), 0.2);
     if (advance > 2 * kTallest) return false;
@@ -129,26 +139,66 @@ static bool flat_foot(Arena* arena, const Stance* stance, Foot* foot) {
   return make_foot(arena, stance, tip, 3, foot);
 }
 
-// A foot goes on the upper body if it can, where it stays underneath when that is set down.
-static bool bridge(Arena* arena, const Estimate* estimate, const Contact* contact, Foot* foot) {
+// How deep a foot reaches into anything but its target: the next hull of a bowl, or a third body.
+static double intrusion(const Ground* ground, const Stance* stance, const Hull* foot) {
+  const Affine support = ground->estimate->support_pose;
+  const Vec3 lowest =
+      foot->vertices[farthest_along(foot->vertices, foot->vertex_count, neg(support.linear.z))];
+  double deepest = dot(sub(support.offset, lowest), support.linear.z);
+  for (int i = 0; i < ground->solids.count; i++) {
+    const Hull* other = &ground->solids.items[i].hull;
+    if (ground->solids.items[i].body == stance->body || other == stance->target ||
+        box_gap2(foot->box, other->box) > 0 ||
+        convex_separation(convex_of(foot), convex_of(other), 0).distance > 0)
+      continue;
+    deepest = greater(deepest,
+                      -gap_along(convex_of(foot), convex_of(other), overlap_normal(foot, other)));
+  }
+  return deepest;
+}
+
+// Takes the first design that is in nothing's way, or else the one that is least so. Points come
+// before flat tips, and the upper body first, where a foot stays underneath when that is set down.
+static bool bridge(const Ground* ground, const Contact* contact, Foot* best) {
+  enum { POINTS = 2 * NUDGES + 1 };
   const bool on_support = contact->body[0] == SUPPORT_BODY;
   const int upper = on_support || contact->normal.z >= 0, hosts = on_support ? 1 : 2;
   Stance stances[2];
-  for (int i = 0; i < hosts; i++)
-    stances[i] = stance_of(arena, estimate, contact, i ? !upper : upper);
-  for (int i = 0; i < hosts; i++) {
-    for (int nudge = 0; nudge <= 2 * NUDGES; nudge++) {
-      if (pointed_foot(arena, &stances[i], nudge, foot)) return true;
-    }
+  for (int i = 0; i < hosts; i++) stances[i] = stance_of(ground, contact, i ? !upper : upper);
+  double least = INFINITY;
+  for (int k = 0; k < hosts * (POINTS + TIP_SIZES) && least > kHarmless; k++) {
+    const int flat = k - hosts * POINTS;
+    const Stance* stance = &stances[flat < 0 ? k / POINTS : flat % hosts];
+    Foot foot;
+    if (flat < 0 ? !pointed_foot(ground->arena, stance, k % POINTS, &foot)
+                 : !flat_foot(ground->arena, stance, ldexp(kTipRadius, -(flat / hosts)), &foot))
+      continue;
+    const double depth = intrusion(ground, stance, &foot.hull);
+    if (depth >= least) continue;
+    least = depth;
+    *best = foot;
   }
-  return flat_foot(arena, &stances[0], foot);
+  return least < INFINITY;
 }
 
 Feet feet_build(Arena* arena, const Estimate* estimate) {
+  Arena* scratch = arena_child(arena);
+  Ground ground = {scratch, estimate, {0}, NEW(scratch, int, estimate->body_count)};
+  for (int b = 0; b < estimate->body_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    ground.first[b] = ground.solids.count;
+    for (int h = 0; h < body->hull_count; h++)
+      PUSH(scratch, ground.solids,
+           (Solid){b, hull_transform(scratch, &body->hulls[h], body->pose)});
+  }
   Feet feet = {0};
   for (int i = 0; i < estimate->contact_count; i++) {
     Foot foot;
-    if (bridge(arena, estimate, &estimate->contacts[i], &foot)) PUSH(arena, feet, foot);
+    if (!bridge(&ground, &estimate->contacts[i], &foot)) continue;
+    PUSH(scratch, ground.solids, (Solid){foot.body, foot.hull});
+    foot.hull = hull_transform(arena, &foot.hull, affine_inverse(estimate->bodies[foot.body].pose));
+    PUSH(arena, feet, foot);
   }
+  arena_release(scratch);
   return feet;
 }

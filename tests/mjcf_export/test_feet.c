@@ -32,8 +32,8 @@ static void test_a_stack_gets_a_foot_at_each_contact(void** state) {
   check_feet(arena, &blocks->estimate);
 }
 
-static void test_crossing_edges_get_a_flat_tip(void** state) {
-  Arena* arena = ((Sandbox*)*state)->arena;
+// Two bars, each on its edge, that cross over the origin.
+static Blocks* crossed_bars(Arena* arena) {
   const double edge = 0.01 * M_SQRT2, gap = 1e-4;
   Blocks* blocks = blocks_create(arena);
   blocks_add(blocks, "lower", vec3(0.2, 0.02, 0.02), vec3(0, 0, 0.1));
@@ -41,15 +41,38 @@ static void test_crossing_edges_get_a_flat_tip(void** state) {
   for (int b = 0; b < 2; b++)
     blocks->estimate.bodies[b].pose.linear = rotation_from_vector(scale(unit_axis(b), M_PI_4));
   Contact contact = {{0, 1}, {0, 0}, {{0, 0, 0.1 + edge}, {0, 0, 0.1 + edge + gap}}, {0, 0, 1}, 1};
-  blocks->estimate.contacts = &contact;
+  blocks->estimate.contacts = COPY(arena, Contact, &contact, 1);
   blocks->estimate.contact_count = 1;
-  check_feet(arena, &blocks->estimate);
+  return blocks;
+}
+
+static void test_crossing_edges_get_a_flat_tip(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  check_feet(arena, &crossed_bars(arena)->estimate);
+}
+
+static void test_a_foot_keeps_out_of_a_third_body(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  for (int side = -1; side <= 1; side += 2) {
+    // A thin tab that reaches into the wedge between the bars, to 0.3 mm from their crossing.
+    Blocks* blocks = crossed_bars(arena);
+    const Vec3 crossing = blocks->estimate.contacts[0].point[0];
+    const int tab = blocks_add(blocks, "tab", vec3(0.01, 0.01, 0.1e-3),
+                               add(crossing, vec3(side * 5.3e-3, 5.3e-3, 0)));
+    check_feet(arena, &blocks->estimate);
+    const EstimatedBody* bodies = blocks->estimate.bodies;
+    const Foot foot = feet_build(arena, &blocks->estimate).items[0];
+    const Hull placed = hull_transform(arena, &foot.hull, bodies[foot.body].pose),
+               other = hull_transform(arena, bodies[tab].hulls, bodies[tab].pose);
+    assert_true(convex_separation(convex_of(&placed), convex_of(&other), 1).distance > 0);
+  }
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_gets_a_foot_at_each_contact),
       SANDBOXED(test_crossing_edges_get_a_flat_tip),
+      SANDBOXED(test_a_foot_keeps_out_of_a_third_body),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
