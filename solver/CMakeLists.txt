@@ -3,7 +3,7 @@ atrest_stage(solver
     body.c solver.c verdict.c
     alm/barrier.c alm/lagrangian.c alm/shrink.c alm/sparcs.c alm/structured.c alm/subproblem.c
     contact/pairs.c contact/sites.c
-    linear/dense.c linear/least_squares.c linear/sparse.c
+    linear/dense.c linear/least_squares.c linear/sparse.c linear/terms.c
     objective/cloud_view.c objective/dropping.c objective/motion.c objective/objective.c objective/outline.c objective/sight.c
     seating/balance.c seating/forces.c seating/seating.c seating/shapes.c
     start/completion.c start/footing.c start/growth.c start/guess.c start/search.c

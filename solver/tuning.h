@@ -179,10 +179,12 @@ static const double kThinWall = 12e-3, kSeamReach = 2.5e-3;
 static const double kPointEvidence = 2, kOutlineEvidence = 3, kEscapeEvidence = 10;
 // Beyond this, the pull out of empty space stops growing.
 static const double kFarEscape = 8e-3;
+// A hidden point looks this far out for empty space.
+static const double kEscapeProbe = 5e-3;
 // Samples of the prior: this many, and one per vertex.
 static const int kLeastPriorSamples = 100;
 // Steps that fit a body alone; the coarseness falls by one in each.
-static const int kFitSteps = 5;
+static const int kFitSteps = 5, kFitSolves = 3;
 static const double kFirstCoarseness = 3;
 // Edges are checked against empty space at this step.
 static const double kEdgeStep = 12e-3;
@@ -235,6 +237,8 @@ static const double kOverlapPenalty = 5;
 static const double kStiffGap = 0.4e-3;
 // Holds the map of a frozen body against any penalty.
 static const double kFrozenWeight = 1e16;
+// From this many bodies on, the threads share one island.
+static const int kLargeIsland = 4;
 // With no more vertices than this, all of them move in every step.
 static const int kFewVertices = 64;
 // How far a plane turns and shifts in one step, and the turn for which vertices are watched.

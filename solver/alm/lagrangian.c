@@ -281,7 +281,7 @@ Structured lagrangian_linearize(Arena* arena, const Lagrangian* problem, const I
   const double root = sqrt(problem->penalty);
   Structured system = {.shape_count = problem->shape_count,
                        .size = problem->shape_count,
-                       .shapes = sparse_create(arena, problem->shape_count),
+                       .shapes = sparse_create(arena, problem->shape_count, 0),
                        .pairs = NEW(arena, PairBlock, pairs),
                        .rows = NEW(arena, Vec3*, 6 * bodies),
                        .values = NEW(arena, double, 6 * bodies),

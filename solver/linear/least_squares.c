@@ -1,141 +1,175 @@
 #include "solver/linear/least_squares.h"
 
+#include "core/parallel.h"
+
+// The line search looks no farther than this many steps.
+static const double kLongestStep = 2;
+
 typedef struct {
   const Row* row;
   double value, rate;  // at x, and along the step
   bool active;
 } Bound;
 
+// One piece's part of the work.
 typedef struct {
-  int size;
-  Sparse* hessian;  // its saved values are those of the two-sided terms
-  Vec3* gradient;   // of the two-sided terms, at x
-  LIST(Bound) bounds;
+  Piece piece;
+  Arena* arena;
+  Sparse* hessian;    // its saved values are those of the two-sided terms
+  Vec3* gradient;     // of the two-sided terms, at x
+  Mat3* complement;   // row by row; only the lower triangle
+  Vec3 *step, *bend;  // the bend is the Hessian times the step
+  Bound* bounds;
+  int bound_count;
+  bool is_singular;
+
+  // Of the step.
+  double slope, curvature;  // of the two-sided terms
+  LIST(Bound) broken;       // the bounds that cost anything along it
+  bool is_final;            // it keeps every bound on its side
+} Share;
+
+typedef struct {
+  Share* shares;
+  int count, shared_count;
+  Effort effort;
+  Sparse* coupling;  // the sum of the complements
+  Vec3* shared;
 } Problem;
 
-static void add_row(Sparse* hessian, Vec3* gradient, const Row* row, double value, double weight) {
-  for (int i = 0; i < row->count; i++) {
-    Vec3 weighted = scale(row->slope[i], weight);
-    gradient[row->unknown[i]] = add_scaled(gradient[row->unknown[i]], weighted, value);
-    for (int j = i; j < row->count; j++) {
-      sparse_add(hessian, row->unknown[i], row->unknown[j], outer(weighted, row->slope[j]));
-    }
+static void assemble(Share* s) {
+  const Piece* piece = &s->piece;
+  s->hessian = sparse_create(s->arena, piece->size, piece->border);
+  s->gradient = NEW(s->arena, Vec3, piece->size);
+  s->step = NEW(s->arena, Vec3, piece->size);
+  s->bend = NEW(s->arena, Vec3, piece->size);
+  s->complement = NEW(s->arena, Mat3, piece->border * piece->border);
+  s->bound_count = piece->terms->bounds.count;
+  s->bounds = NEW(s->arena, Bound, s->bound_count);
+  for (int i = 0; i < piece->size; i++) piece->x[i] = vec3(0, 0, 0);
+  terms_linearize(piece->terms, piece->x, s->hessian, s->gradient);
+  for (int i = 0; i < s->bound_count; i++) {
+    const Row* row = &piece->terms->bounds.items[i];
+    row_linearize(row, 0, 0, s->hessian, s->gradient);
+    s->bounds[i] = (Bound){.row = row, .value = row->value};
   }
+  sparse_save(s->hessian);
 }
 
-static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring, Vec3 value) {
-  for (int i = 0; i < spring->count; i++) {
-    double weighted = spring->weight * spring->factor[i];
-    gradient[spring->unknown[i]] = add_scaled(gradient[spring->unknown[i]], value, weighted);
-    for (int j = i; j < spring->count; j++) {
-      sparse_add(hessian, spring->unknown[i], spring->unknown[j],
-                 mat_scale(mat_identity(), weighted * spring->factor[j]));
-    }
-  }
-}
-
-double terms_cost(const Terms* terms, const Vec3* x) {
-  double cost = 0;
-  for (int i = 0; i < terms->rows.count; i++)
-    cost += terms->rows.items[i].weight * square(row_at(&terms->rows.items[i], x));
-  for (int i = 0; i < terms->springs.count; i++)
-    cost += terms->springs.items[i].weight * norm2(spring_at(&terms->springs.items[i], x));
-  return cost;
-}
-
-void terms_linearize(const Terms* terms, const Vec3* x, Sparse* hessian, Vec3* gradient) {
-  for (int i = 0; i < terms->springs.count; i++) {
-    const Spring* spring = &terms->springs.items[i];
-    add_spring(hessian, gradient, spring, spring_at(spring, x));
-  }
-  for (int i = 0; i < terms->rows.count; i++) {
-    const Row* row = &terms->rows.items[i];
-    add_row(hessian, gradient, row, row_at(row, x), row->weight);
-  }
-}
-
-static Problem assemble(Arena* scratch, const Terms* groups, int group_count, int size,
-                        const Vec3* x) {
-  Problem p = {size, sparse_create(scratch, size), NEW(scratch, Vec3, size), {0}};
-  for (const Terms* terms = groups; terms < groups + group_count; terms++) {
-    terms_linearize(terms, x, p.hessian, p.gradient);
-    for (int i = 0; i < terms->bounds.count; i++) {
-      const Row* row = &terms->bounds.items[i];
-      add_row(p.hessian, p.gradient, row, 0, 0);
-      PUSH(scratch, p.bounds, (Bound){.row = row, .value = row->value});
-    }
-  }
-  sparse_save(p.hessian);
-  return p;
-}
-
-// Newton's step with the bounds that are broken at x. Leaves the Hessian at its saved values.
-static bool newton_step(Problem* p, Vec3* step) {
-  for (int i = 0; i < p->size; i++) step[i] = p->gradient[i];
-  for (int i = 0; i < p->bounds.count; i++) {
-    Bound* bound = &p->bounds.items[i];
+// Newton's step with the bounds that are broken at x, as far as the shared unknowns. The factor is
+// kept while those bounds stay the same. Leaves the Hessian at its saved values.
+static void condense(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  Share* s = &((Problem*)context)->shares[index];
+  bool is_stale = !s->hessian;
+  if (is_stale) assemble(s);
+  for (int i = 0; i < s->piece.size; i++) s->step[i] = neg(s->gradient[i]);
+  for (Bound* bound = s->bounds; bound < s->bounds + s->bound_count; bound++) {
+    is_stale |= bound->active != (bound->value < 0);
     bound->active = bound->value < 0;
-    if (bound->active) add_row(p->hessian, step, bound->row, bound->value, bound->row->weight);
+    if (bound->active)
+      row_linearize(bound->row, -bound->value, bound->row->weight, s->hessian, s->step);
   }
-  if (!sparse_factorize(p->hessian)) return false;
-  sparse_restore(p->hessian);
-  sparse_solve(p->hessian, step);
-  for (int i = 0; i < p->size; i++) step[i] = neg(step[i]);
-  for (int i = 0; i < p->bounds.count; i++) {
-    Bound* bound = &p->bounds.items[i];
+  s->is_singular = is_stale && !sparse_factorize(s->hessian);
+  if (s->is_singular) return;
+  for (int i = 0; i < s->piece.border && is_stale; i++) {
+    for (int j = 0; j <= i; j++)
+      s->complement[i * s->piece.border + j] = sparse_complement(s->hessian, i, j);
+  }
+  sparse_restore(s->hessian);
+  sparse_condense(s->hessian, s->step);
+}
+
+static bool solve_shared(Problem* p) {
+  sparse_restore(p->coupling);
+  for (int i = 0; i < p->shared_count; i++) p->shared[i] = vec3(0, 0, 0);
+  for (const Share* s = p->shares; s < p->shares + p->count; s++) {
+    if (s->is_singular) return false;
+    const int border = s->piece.border, *shared = s->piece.shared;
+    for (int i = 0; i < border; i++) {
+      p->shared[shared[i]] = add(p->shared[shared[i]], s->step[s->piece.size - border + i]);
+      for (int j = 0; j <= i; j++)
+        sparse_add(p->coupling, shared[i], shared[j], s->complement[i * border + j]);
+    }
+  }
+  if (p->shared_count == 0) return true;
+  if (!sparse_factorize(p->coupling)) return false;
+  sparse_solve(p->coupling, p->shared);
+  return true;
+}
+
+// Completes the step from the shared unknowns, and measures the cost along it.
+static void expand(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  const Problem* p = context;
+  Share* s = &p->shares[index];
+  for (int i = 0; i < s->piece.border; i++)
+    s->step[s->piece.size - s->piece.border + i] = p->shared[s->piece.shared[i]];
+  sparse_expand(s->hessian, s->step);
+  sparse_multiply(s->hessian, s->step, s->bend);
+  s->slope = s->curvature = 0;
+  for (int i = 0; i < s->piece.size; i++) {
+    s->slope += dot(s->gradient[i], s->step[i]);
+    s->curvature += dot(s->bend[i], s->step[i]);
+  }
+  s->is_final = true;
+  s->broken.count = 0;
+  for (Bound* bound = s->bounds; bound < s->bounds + s->bound_count; bound++) {
     bound->rate = 0;
     for (int k = 0; k < bound->row->count; k++)
-      bound->rate += dot(bound->row->slope[k], step[bound->row->unknown[k]]);
+      bound->rate += dot(bound->row->slope[k], s->step[bound->row->unknown[k]]);
+    const double value = bound->value + bound->rate;
+    s->is_final &= bound->active ? value <= p->effort.tolerance : value >= -p->effort.tolerance;
+    if (bound->active || bound->value + kLongestStep * bound->rate < 0)
+      PUSH(s->arena, s->broken, *bound);
   }
-  return true;
-}
-
-// Whether the whole step keeps every bound on its side, and so is the minimum.
-static bool step_is_final(const Problem* p, double tolerance) {
-  for (int i = 0; i < p->bounds.count; i++) {
-    const Bound* bound = &p->bounds.items[i];
-    double value = bound->value + bound->rate;
-    if (bound->active ? value > tolerance : value < -tolerance) return false;
-  }
-  return true;
 }
 
 // The share of the step with the least cost, by bisection on the cost's derivative.
-static double line_search(const Problem* p, double slope, double curvature) {
-  double low = 0, high = 2;
+static double line_search(const Problem* p) {
+  double low = 0, high = kLongestStep;
   for (int halving = 0; halving < 20; halving++) {
-    double t = (low + high) / 2, derivative = slope + t * curvature;
-    for (int i = 0; i < p->bounds.count; i++) {
-      const Bound* bound = &p->bounds.items[i];
-      derivative += bound->row->weight * lesser(bound->value + t * bound->rate, 0) * bound->rate;
+    double t = (low + high) / 2, derivative = 0;
+    for (const Share* s = p->shares; s < p->shares + p->count; s++) {
+      derivative += s->slope + t * s->curvature;
+      for (int i = 0; i < s->broken.count; i++) {
+        const Bound* bound = &s->broken.items[i];
+        derivative += bound->row->weight * lesser(bound->value + t * bound->rate, 0) * bound->rate;
+      }
     }
     *(derivative < 0 ? &low : &high) = t;
   }
   return high;
 }
 
-int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort,
-                  Vec3* x) {
-  for (int i = 0; i < size; i++) x[i] = vec3(0, 0, 0);
-  Problem p = assemble(scratch, groups, group_count, size, x);
-  Vec3 *step = NEW(scratch, Vec3, size), *bend = NEW(scratch, Vec3, size);
+static void advance(Share* s, double t) {
+  for (int i = 0; i < s->piece.size; i++) {
+    s->piece.x[i] = add_scaled(s->piece.x[i], s->step[i], t);
+    s->gradient[i] = add_scaled(s->gradient[i], s->bend[i], t);
+  }
+  for (int i = 0; i < s->bound_count; i++) s->bounds[i].value += t * s->bounds[i].rate;
+}
 
+int least_squares(Arena* scratch, const Piece* pieces, int count, Effort effort) {
+  Problem p = {.shares = NEW(scratch, Share, count), .count = count, .effort = effort};
+  for (int i = 0; i < count; i++) {
+    p.shares[i] = (Share){.piece = pieces[i], .arena = arena_child(scratch)};
+    for (int k = 0; k < pieces[i].border; k++)
+      p.shared_count = imax(p.shared_count, pieces[i].shared[k] + 1);
+  }
+  p.coupling = sparse_create(scratch, p.shared_count, 0);
+  p.shared = NEW(scratch, Vec3, p.shared_count);
   for (int solves = 1;; solves++) {
-    if (!newton_step(&p, step)) return 0;
-    sparse_multiply(p.hessian, step, bend);
-    double slope = 0, curvature = 0;
-    for (int i = 0; i < size; i++) {
-      slope += dot(p.gradient[i], step[i]);
-      curvature += dot(bend[i], step[i]);
+    parallel_for(effort.threads, count, condense, &p);
+    if (!solve_shared(&p)) return 0;
+    parallel_for(effort.threads, count, expand, &p);
+    bool is_final = true;
+    for (int i = 0; i < count; i++) {
+      if (!isfinite(p.shares[i].curvature)) return 0;
+      is_final &= p.shares[i].is_final;
     }
-    if (!isfinite(curvature)) return 0;
-    bool final = step_is_final(&p, effort.tolerance);
-    double t = final ? 1 : line_search(&p, slope, curvature);
-    for (int i = 0; i < size; i++) {
-      x[i] = add_scaled(x[i], step[i], t);
-      p.gradient[i] = add_scaled(p.gradient[i], bend[i], t);
-    }
-    for (int i = 0; i < p.bounds.count; i++) p.bounds.items[i].value += t * p.bounds.items[i].rate;
-    if (final || solves == effort.max_solves) return solves;
+    const double t = is_final ? 1 : line_search(&p);
+    for (int i = 0; i < count; i++) advance(&p.shares[i], t);
+    if (is_final || solves == effort.max_solves) return solves;
   }
 }

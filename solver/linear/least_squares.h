@@ -1,70 +1,27 @@
-// Sparse linear least squares over unknowns that are vectors, with one-sided terms.
+// Sparse linear least squares with one-sided terms, in pieces that share a few unknowns. Each piece
+// is factorised alone, and only the shared unknowns meet in one system.
 #ifndef ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
 #define ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
 
-#include "core/arena.h"
-#include "geometry/vec.h"
-#include "solver/linear/sparse.h"
+#include "solver/linear/terms.h"
 
-enum { TERM_MAX_UNKNOWNS = 8 };
-
-/// Costs weight·r², with the number r = value + Σ slope[k]·x[unknown[k]].
+/// Its rows and springs alone must fix all of its unknowns, the shared ones too.
 typedef struct {
-  int count;
-  int unknown[TERM_MAX_UNKNOWNS];
-  Vec3 slope[TERM_MAX_UNKNOWNS];
-  double value, weight;
-  int match;  ///< above 0, names the point that it matches, from one set of terms to the next
-} Row;
-
-/// Costs weight·|r|², with the vector r = value + Σ factor[k]·x[unknown[k]].
-typedef struct {
-  int count;
-  int unknown[TERM_MAX_UNKNOWNS];
-  double factor[TERM_MAX_UNKNOWNS];
-  Vec3 value;
-  double weight;
-} Spring;
-
-/// No term names an unknown twice.
-typedef struct {
-  LIST(Row) rows;
-  LIST(Row) bounds;  ///< these cost only while r < 0
-  LIST(Spring) springs;
-} Terms;
-
-static inline void row_add(Row* row, int unknown, Vec3 slope) {
-  row->unknown[row->count] = unknown;
-  row->slope[row->count++] = slope;
-}
-
-static inline double row_at(const Row* row, const Vec3* x) {
-  double value = row->value;
-  for (int k = 0; k < row->count; k++) value += dot(row->slope[k], x[row->unknown[k]]);
-  return value;
-}
-
-static inline Vec3 spring_at(const Spring* spring, const Vec3* x) {
-  Vec3 value = spring->value;
-  for (int k = 0; k < spring->count; k++)
-    value = add_scaled(value, x[spring->unknown[k]], spring->factor[k]);
-  return value;
-}
-
-/// The cost of the rows and springs at `x`.
-double terms_cost(const Terms* terms, const Vec3* x);
-
-/// Adds half the Hessian of that cost, and half its gradient at `x`.
-void terms_linearize(const Terms* terms, const Vec3* x, Sparse* hessian, Vec3* gradient);
+  const Terms* terms;
+  int size;           ///< its unknowns: its own, and then the shared ones
+  int border;         ///< how many are shared
+  const int* shared;  ///< for each of those, its number among all shared unknowns
+  Vec3* x;            ///< receives the solution
+} Piece;
 
 typedef struct {
   int max_solves;
   double tolerance;  ///< a bound counts as met when a step leaves it this near its side
+  int threads;
 } Effort;
 
-/// Minimises the cost of all groups of terms over `size` unknowns, by Newton's method from x = 0.
-/// Returns the number of linear solves, or 0 if the problem is singular.
-int least_squares(Arena* scratch, const Terms* groups, int group_count, int size, Effort effort,
-                  Vec3* x);
+/// Minimises the cost of all pieces, by Newton's method from x = 0. Returns the number of linear
+/// solves, or 0 if the problem is singular.
+int least_squares(Arena* scratch, const Piece* pieces, int count, Effort effort);
 
 #endif  // ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_

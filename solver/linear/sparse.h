@@ -7,8 +7,8 @@
 
 typedef struct Sparse Sparse;
 
-/// `size` blocks square, all zero.
-Sparse* sparse_create(Arena* arena, int size);
+/// `size` blocks square, all zero. The last `border` unknowns are eliminated last.
+Sparse* sparse_create(Arena* arena, int size, int border);
 
 /// Adds `block` at (row, column), and its transpose at (column, row) unless that is the same place.
 /// The first factorisation fixes which blocks exist: touch each one before it, if only with zeros.
@@ -34,5 +34,15 @@ bool sparse_factorize(Sparse* m);
 
 /// Replaces `x` by the last factorised matrix's inverse times `x`.
 void sparse_solve(Sparse* m, Vec3* x);
+
+/// A block of the Schur complement that the last factorisation left on the border. Its rows and
+/// columns count from the border's first.
+Mat3 sparse_complement(const Sparse* m, int row, int column);
+
+/// The two halves of a solve whose border is shared with other matrices. The first replaces the
+/// border of the right side `x` by the complement's right side. Once the caller has put the
+/// border's solution there, the second fills in the rest.
+void sparse_condense(Sparse* m, Vec3* x);
+void sparse_expand(Sparse* m, Vec3* x);
 
 #endif  // ATREST_SOLVER_LINEAR_SPARSE_H_

@@ -3,7 +3,7 @@
 #ifndef ATREST_SOLVER_OBJECTIVE_DROPPING_H_
 #define ATREST_SOLVER_OBJECTIVE_DROPPING_H_
 
-#include "solver/linear/least_squares.h"
+#include "solver/linear/terms.h"
 
 /// Writes the cost at `x` of each row that has a `match` to costs[match], and 0 to the others.
 void note_match_costs(const Terms* terms, const Vec3* x, double* costs, int count);

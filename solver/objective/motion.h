@@ -3,7 +3,7 @@
 #define ATREST_SOLVER_OBJECTIVE_MOTION_H_
 
 #include "solver/body.h"
-#include "solver/linear/least_squares.h"
+#include "solver/linear/terms.h"
 
 /// A vertex that has no unknown of its own is carried by the body's map.
 enum { CARRIED = -1 };

@@ -1,6 +1,7 @@
 #include "solver/objective/objective.h"
 
 #include "geometry/union.h"
+#include "solver/linear/least_squares.h"
 #include "solver/tuning.h"
 
 typedef struct {
@@ -145,30 +146,44 @@ static void add_prior_samples(Builder* b) {
   }
 }
 
-// Empty space is seldom an outlier, so this pull does not fade with distance.
-static void add_escape(Builder* b, const Sight* sight, Anchor anchor) {
+// Empty space is seldom an outlier, so this pull does not fade with distance. A point that is
+// hidden, but only just, gets a bound: else the prior would draw it out again in every other step.
+static void add_escape(Builder* b, const Sight* sight, Anchor anchor, Vec3 outward) {
+  const Vec3 p = anchor_position(anchor, b->body->vertices), probe = scale(outward, kEscapeProbe);
+  const double weight = kEscapeEvidence / square(kNoise);
   Vec3 move;
-  if (!sight_escape(sight, anchor_position(anchor, b->body->vertices), &move)) return;
-  Spring spring =
-      pull(b, anchor, neg(move), kEscapeEvidence / square(kNoise) / (1 + norm(move) / kFarEscape));
-  PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(move)));
+  if (sight_escape(sight, p, &move)) {
+    Spring spring = pull(b, anchor, neg(move), weight / (1 + norm(move) / kFarEscape));
+    PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(move)));
+  } else if (sight_escape(sight, add(p, probe), &move)) {
+    Spring spring = pull(b, anchor, neg(add(probe, move)), weight);
+    Row bound = row_along(&spring, normalize(move));
+    bound.value = greater(bound.value, 0);
+    PUSH(b->arena, b->terms->bounds, bound);
+  }
 }
 
 // Free space: vertices, and points along the edges, leave what a camera saw empty.
-static void add_free_space(Builder* b, const Sight* sight) {
-  for (const Hull* hull = b->body->hulls; hull < b->body->hulls + b->body->hull_count; hull++) {
-    for (int i = 0; i < hull->vertex_count; i++) add_escape(b, sight, anchor_at(hull->sources[i]));
-    for (int corner = 0; corner < 3 * hull->face_count; corner++) {
-      int from = hull->faces[corner / 3].v[corner % 3],
-          to = hull->faces[corner / 3].v[(corner + 1) % 3];
-      int pieces =
-          from < to
-              ? (int)lesser(16, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep)
-              : 0;
-      for (int k = 1; k < pieces; k++) {
-        double t = (double)k / pieces;
-        add_escape(b, sight, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2});
-      }
+static void add_free_space(Builder* b, const Sight* sight, const Hull* hull) {
+  Vec3* outward = NEW(b->arena, Vec3, hull->vertex_count);
+  for (int corner = 0; corner < 3 * hull->face_count; corner++) {
+    Vec3* sum = &outward[hull->faces[corner / 3].v[corner % 3]];
+    *sum = add(*sum, hull->planes[corner / 3].normal);
+  }
+  for (int i = 0; i < hull->vertex_count; i++) {
+    outward[i] = normalize(outward[i]);
+    add_escape(b, sight, anchor_at(hull->sources[i]), outward[i]);
+  }
+  for (int corner = 0; corner < 3 * hull->face_count; corner++) {
+    const int from = hull->faces[corner / 3].v[corner % 3],
+              to = hull->faces[corner / 3].v[(corner + 1) % 3];
+    if (from > to) continue;
+    const int pieces =
+        (int)lesser(16, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep);
+    for (int k = 1; k < pieces; k++) {
+      const double t = (double)k / pieces;
+      add_escape(b, sight, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2},
+                 normalize(lerp(outward[from], outward[to], t)));
     }
   }
 }
@@ -181,7 +196,8 @@ void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coa
   add_observed_points(&builder);
   add_outline(&builder);
   add_prior_samples(&builder);
-  add_free_space(&builder, sight);
+  for (int h = 0; h < motion.body->hull_count; h++)
+    add_free_space(&builder, sight, &motion.body->hulls[h]);
 }
 
 bool objective_minimize(Arena* scratch, Body* body, const Sight* sight) {
@@ -193,7 +209,8 @@ bool objective_minimize(Arena* scratch, Body* body, const Sight* sight) {
     Motion motion = motion_create(scratch, body, NULL, &size);
     Vec3* step = NEW(scratch, Vec3, size);
     objective_terms(scratch, motion, sight, greater(1, kFirstCoarseness - i), &terms);
-    sound = least_squares(scratch, &terms, 1, size, (Effort){1, 0}, step) > 0;
+    sound = least_squares(scratch, &(Piece){.terms = &terms, .size = size, .x = step}, 1,
+                          (Effort){kFitSolves, kFirstTolerance, 1}) > 0;
     motion_apply(motion, step, body);
     sound = sound && body_rebuild(body);
     arena_rewind(scratch, mark);

@@ -170,8 +170,9 @@ static void iterate(Interior* m) {
 
 void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wrench* residuals) {
   const int blocks = 2 * problem->body_count;
-  Interior m = {problem, NEW(scratch, State, problem->rays.count), sparse_create(scratch, blocks),
-                NEW(scratch, Vec3, blocks), NEW(scratch, Vec3, blocks)};
+  Interior m = {problem, NEW(scratch, State, problem->rays.count),
+                sparse_create(scratch, blocks, 0), NEW(scratch, Vec3, blocks),
+                NEW(scratch, Vec3, blocks)};
   for (int r = 0; r < problem->rays.count; r++) {
     double limit = problem->rays.items[r].limit, z = lesser(0.1, limit / 2);
     m.states[r] = (State){.z = z, .low = 2 / z, .high = 2 / (limit - z)};

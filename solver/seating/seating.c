@@ -68,7 +68,7 @@ static bool part_bodies(const Run* run) {
     update_pairs(run, same_reach(run, kFirstWatch));
     if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round),
                                         kFirstWatch,
-                                        {3, kFirstTolerance}}))
+                                        {.max_solves = 3, .tolerance = kFirstTolerance}}))
       return false;
   }
   return true;
@@ -213,11 +213,12 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
     set_reach(&run, greater(watch, kFirstReach * pow(0.6, round)));
     choose_sites(&run, round);
-    if (!close_gaps(&run,
-                    (ShapeOptions){penalty,
-                                   watch,
-                                   {kSolvesPerRound,
-                                    greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}}))
+    if (!close_gaps(
+            &run, (ShapeOptions){
+                      penalty,
+                      watch,
+                      {.max_solves = kSolvesPerRound,
+                       .tolerance = greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}}))
       return false;
     if (round == 2 || round + 1 >= kLeastRounds) weigh_all(&run);
     // A step that closed a wide gap may have upset others.

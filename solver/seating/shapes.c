@@ -5,30 +5,31 @@
 #include "solver/objective/objective.h"
 #include "solver/tuning.h"
 
-enum { NO_UNKNOWN = -1 };
-
-// Bodies that touch one another, and so share one linear system.
+// Bodies that touch one another, and so share the unknowns of their plates.
 typedef struct {
-  int size;
   LIST(int) bodies;
-  LIST(int) pairs;
-  LIST(int) sites;
-  Vec3* step;
+  int plate_count;
   int solves;
 } Island;
 
-// A pair's plane as an unknown (a, b, c): heights gain a·x + b·y + c in the plane's own frame.
+// A pair's plane as an unknown (a, b, c): heights gain a·x + b·y + c in the plane's own frame. The
+// support's does not move.
 typedef struct {
   Pair* pair;  // NULL if it takes no part
   Mat3 frame;
-  int unknown;  // none for the support, which does not move
+  int unknown[2];  // its number among those of each side's body
 } Plate;
 
+// A body's piece of the problem: every term involves one body, and at most one plate.
 typedef struct {
   Arena* arena;
-  bool* loose;  // per vertex
+
+  LIST(int) pairs;
+  LIST(int) sites;
+  LIST(int) shared;  // the numbers of its plates in the island, in the order of `pairs`
   Motion motion;
   Terms terms;
+  Piece piece;
   Island* island;
   bool failed;
 } Member;
@@ -42,13 +43,18 @@ typedef struct {
   LIST(Island*) islands;
 } Shapes;
 
+static bool is_on_support(const Pair* pair) {
+  return pair->body[0] == SUPPORT_BODY;
+}
+
 static double clearance_of(const Pair* pair, int side, Vec3 p) {
   return (side ? 1 : -1) * height_above(pair->plane, p) - kClearance / 2;
 }
 
 // How far a point of one side's hull stands clear of its place against the plane.
-static Row clearance_row(const Shapes* s, Plate plate, int side, Anchor anchor, double weight) {
-  const Pair* pair = plate.pair;
+static Row clearance_row(const Shapes* s, const Plate* plate, int side, Anchor anchor,
+                         double weight) {
+  const Pair* pair = plate->pair;
   const Motion motion = s->members[pair->body[side]].motion;
   const double sign = side ? 1 : -1;
   Vec3 p = anchor_position(anchor, motion.body->vertices);
@@ -56,9 +62,9 @@ static Row clearance_row(const Shapes* s, Plate plate, int side, Anchor anchor, 
   spring_add_anchor(&move, motion, anchor, sign);
   Row row = row_along(&move, pair->plane.normal);
   row.value = clearance_of(pair, side, p);
-  Vec3 local = mat_apply_transposed(plate.frame, sub(p, pair->origin));
-  if (plate.unknown != NO_UNKNOWN)
-    row_add(&row, plate.unknown, scale(vec3(local.x, local.y, 1), sign));
+  Vec3 local = mat_apply_transposed(plate->frame, sub(p, pair->origin));
+  if (!is_on_support(pair))
+    row_add(&row, plate->unknown[side], scale(vec3(local.x, local.y, 1), sign));
   return row;
 }
 
@@ -69,66 +75,54 @@ static double penalty_at(const Shapes* s, double gap) {
                 kLastPenalty * square(kStiffGap / greater(fabs(gap), kStiffGap)));
 }
 
-static void add_barriers(Arena* arena, const Shapes* s, Plate plate, Terms* terms) {
-  const Pair* pair = plate.pair;
-  for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
-    const Body* body = &s->scene->bodies[pair->body[side]];
-    for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1];
-         v++) {
-      double swing = plate.unknown == NO_UNKNOWN
-                         ? INFINITY
-                         : kPlaneSwing * distance(body->vertices[v], pair->origin);
-      if (clearance_of(pair, side, body->vertices[v]) > s->options.watch + swing) continue;
-      PUSH(arena, terms->bounds,
-           clearance_row(s, plate, side, anchor_at(v),
-                         kOverlapPenalty * penalty_at(s, lesser(pair->gap, 0))));
-    }
+static void add_barriers(const Shapes* s, const Plate* plate, int side, Member* member) {
+  const Pair* pair = plate->pair;
+  const Body* body = member->motion.body;
+  for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1];
+       v++) {
+    double swing =
+        is_on_support(pair) ? INFINITY : kPlaneSwing * distance(body->vertices[v], pair->origin);
+    if (clearance_of(pair, side, body->vertices[v]) > s->options.watch + swing) continue;
+    PUSH(member->arena, member->terms.bounds,
+         clearance_row(s, plate, side, anchor_at(v),
+                       kOverlapPenalty * penalty_at(s, lesser(pair->gap, 0))));
   }
-  for (int k = 0; k < 3 && plate.unknown != NO_UNKNOWN; k++) {
-    Row stay = {1,
-                {plate.unknown},
-                {unit_axis(k)},
-                0,
-                1 / square(k < 2 ? kPlaneTurnSpread : kPlaneShiftSpread),
-                0};
-    PUSH(arena, terms->rows, stay);
+  // Each side has half of what keeps the plate in place.
+  for (int k = 0; k < 3 && !is_on_support(pair); k++) {
+    Row stay = {.weight = 0.5 / square(k < 2 ? kPlaneTurnSpread : kPlaneShiftSpread)};
+    row_add(&stay, plate->unknown[side], unit_axis(k));
+    PUSH(member->arena, member->terms.rows, stay);
   }
 }
 
-static void add_glue(Arena* arena, const Shapes* s, const Site* site, Terms* terms) {
-  double weight = lesser(1, site->load / kFullLoad) * penalty_at(s, site->gap);
-  for (int side = 0; side < 2; side++) {
-    if (site->anchor[side].count)
-      PUSH(arena, terms->rows,
-           clearance_row(s, s->plates[site->pair], side, site->anchor[side], weight));
-  }
+static void add_glue(const Shapes* s, const Site* site, int side, Member* member) {
+  const double weight = lesser(1, site->load / kFullLoad) * penalty_at(s, site->gap);
+  PUSH(member->arena, member->terms.rows,
+       clearance_row(s, &s->plates[site->pair], side, site->anchor[side], weight));
 }
 
 static bool can_move(const Shapes* s, const Pair* pair) {
   return is_movable(s->scene, pair->body[0]) || is_movable(s->scene, pair->body[1]);
 }
 
-// Takes in the pairs that are loaded or near, and loosens the vertices that these will move.
+// Takes in the pairs that are loaded or near.
 static void choose_plates(Shapes* s, Pairs pairs) {
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
-    if (site->load <= kLeastLoad || !can_move(s, &pairs.items[site->pair])) continue;
-    Pair* pair = s->plates[site->pair].pair = &pairs.items[site->pair];
-    for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++)
-      loosen_anchor(s->members[pair->body[side]].loose, site->anchor[side]);
+    Pair* pair = &pairs.items[site->pair];
+    if (site->load <= kLeastLoad || !can_move(s, pair)) continue;
+    s->plates[site->pair].pair = pair;
+    for (int side = is_on_support(pair); side < 2; side++) {
+      Member* member = &s->members[pair->body[side]];
+      if (site->anchor[side].count) PUSH(member->arena, member->sites, i);
+    }
   }
   for (int p = 0; p < pairs.count; p++) {
     Pair* pair = &pairs.items[p];
     if (!s->plates[p].pair && (pair->gap > s->options.watch || !can_move(s, pair))) continue;
-    s->plates[p] = (Plate){pair, frame_around(pair->plane.normal), NO_UNKNOWN};
-    for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
-      const Body* body = &s->scene->bodies[pair->body[side]];
-      for (int v = body->first_vertex[pair->hull[side]];
-           v < body->first_vertex[pair->hull[side] + 1]; v++) {
-        s->members[pair->body[side]].loose[v] |=
-            clearance_of(pair, side, body->vertices[v]) < kClearance;
-      }
-    }
+    s->plates[p] = (Plate){.pair = pair, .frame = frame_around(pair->plane.normal)};
+    for (int side = is_on_support(pair); side < 2; side++)
+      PUSH(s->members[pair->body[side]].arena, s->members[pair->body[side]].pairs, p);
   }
 }
 
@@ -136,81 +130,100 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   int* groups = groups_create(arena, s->scene->body_count);
   for (int p = 0; p < pair_count; p++) {
     const Pair* pair = s->plates[p].pair;
-    if (pair && pair->body[0] != SUPPORT_BODY) groups_join(groups, pair->body[0], pair->body[1]);
+    if (pair && !is_on_support(pair)) groups_join(groups, pair->body[0], pair->body[1]);
   }
   for (int b = 0; b < s->scene->body_count; b++) {
     if (group_of(groups, b) == b) {
       s->members[b].island = NEW(arena, Island, 1);
       PUSH(arena, s->islands, s->members[b].island);
     }
-    Island* island = s->members[b].island = s->members[group_of(groups, b)].island;
-    const Body* body = &s->scene->bodies[b];
-    s->members[b].motion =
-        motion_create(arena, body,
-                      body->is_frozen ? NEW(arena, bool, body->vertex_count)
-                                      : motion_widen(arena, body, s->members[b].loose),
-                      &island->size);
-    PUSH(arena, island->bodies, b);
+    s->members[b].island = s->members[group_of(groups, b)].island;
+    PUSH(arena, s->members[b].island->bodies, b);
   }
   for (int p = 0; p < pair_count; p++) {
     const Pair* pair = s->plates[p].pair;
-    if (!pair) continue;
-    Island* island = s->members[pair->body[1]].island;
-    if (pair->body[0] != SUPPORT_BODY) s->plates[p].unknown = island->size++;
-    PUSH(arena, island->pairs, p);
+    if (!pair || is_on_support(pair)) continue;
+    const int number = s->members[pair->body[1]].island->plate_count++;
+    for (int side = 0; side < 2; side++)
+      PUSH(s->members[pair->body[side]].arena, s->members[pair->body[side]].shared, number);
   }
-  for (int i = 0; i < s->sites.count; i++) {
-    const Site* site = &s->sites.items[i];
-    if (site->load > kLeastLoad && s->plates[site->pair].pair)
-      PUSH(arena, s->members[s->plates[site->pair].pair->body[1]].island->sites, i);
-  }
-  for (int i = 0; i < s->islands.count; i++)
-    s->islands.items[i]->step = NEW(arena, Vec3, s->islands.items[i]->size);
 }
 
-static void match_body(void* context, int b, Arena* scratch) {
+// The vertices that its contacts will move, and their neighbours.
+static const bool* loose_vertices(const Shapes* s, int b) {
+  const Body* body = &s->scene->bodies[b];
+  const Member* member = &s->members[b];
+  bool* loose = NEW(member->arena, bool, body->vertex_count);
+  if (body->is_frozen) return loose;
+  for (int i = 0; i < member->sites.count; i++) {
+    const Site* site = &s->sites.items[member->sites.items[i]];
+    loosen_anchor(loose, site->anchor[s->plates[site->pair].pair->body[1] == b]);
+  }
+  for (int i = 0; i < member->pairs.count; i++) {
+    const Pair* pair = s->plates[member->pairs.items[i]].pair;
+    const int side = pair->body[1] == b, *first = &body->first_vertex[pair->hull[side]];
+    for (int v = first[0]; v < first[1]; v++)
+      loose[v] |= clearance_of(pair, side, body->vertices[v]) < kClearance;
+  }
+  return motion_widen(member->arena, body, loose);
+}
+
+static void build_piece(void* context, int b, Arena* scratch) {
   (void)scratch;
   const Shapes* s = context;
   Member* member = &s->members[b];
+  int size = 0;
+  member->motion = motion_create(member->arena, &s->scene->bodies[b], loose_vertices(s, b), &size);
   if (is_movable(s->scene, b))
     objective_terms(member->arena, member->motion, &s->scene->sight, 1, &member->terms);
   for (int k = 0; k < 4 && !is_movable(s->scene, b); k++) {
     PUSH(member->arena, member->terms.springs,
          (Spring){1, {member->motion.map + k}, {1}, {0, 0, 0}, kFrozenWeight});
   }
+  for (int i = 0; i < member->pairs.count; i++) {
+    Plate* plate = &s->plates[member->pairs.items[i]];
+    const int side = plate->pair->body[1] == b;
+    if (!is_on_support(plate->pair)) plate->unknown[side] = size++;
+    add_barriers(s, plate, side, member);
+  }
+  for (int i = 0; i < member->sites.count; i++) {
+    const Site* site = &s->sites.items[member->sites.items[i]];
+    add_glue(s, site, s->plates[site->pair].pair->body[1] == b, member);
+  }
+  member->piece = (Piece){&member->terms, size, member->shared.count, member->shared.items,
+                          NEW(member->arena, Vec3, size)};
 }
 
-static void solve_island(void* context, int index, Arena* scratch) {
-  const Shapes* s = context;
-  Island* island = s->islands.items[index];
-  Terms *groups = NEW(scratch, Terms, island->bodies.count + 1),
-        *contacts = &groups[island->bodies.count];
+static void solve_island(Arena* scratch, const Shapes* s, Island* island, int threads) {
+  Piece* pieces = NEW(scratch, Piece, island->bodies.count);
   for (int i = 0; i < island->bodies.count; i++)
-    groups[i] = s->members[island->bodies.items[i]].terms;
-  for (int i = 0; i < island->pairs.count; i++)
-    add_barriers(scratch, s, s->plates[island->pairs.items[i]], contacts);
-  for (int i = 0; i < island->sites.count; i++)
-    add_glue(scratch, s, &s->sites.items[island->sites.items[i]], contacts);
-  island->solves = least_squares(scratch, groups, island->bodies.count + 1, island->size,
-                                 s->options.effort, island->step);
+    pieces[i] = s->members[island->bodies.items[i]].piece;
+  Effort effort = s->options.effort;
+  effort.threads = threads;
+  island->solves = least_squares(scratch, pieces, island->bodies.count, effort);
+}
 
-  for (int i = 0; i < island->pairs.count; i++) {
-    const Plate plate = s->plates[island->pairs.items[i]];
-    if (plate.unknown == NO_UNKNOWN) continue;
-    Vec3 turn = island->step[plate.unknown],
-         point = add_scaled(plate.pair->origin, plate.frame.z, -turn.z);
-    plate.pair->plane =
-        plane_through(point, normalize(mat_apply(plate.frame, vec3(turn.x, turn.y, 1))));
-  }
+// Small islands get a thread each; a large one has them all.
+static void solve_small_island(void* context, int index, Arena* scratch) {
+  const Shapes* s = context;
+  if (s->islands.items[index]->bodies.count < kLargeIsland)
+    solve_island(scratch, s, s->islands.items[index], 1);
+}
+
+static void move_plate(const Shapes* s, Plate plate) {
+  const Vec3 turn = s->members[plate.pair->body[1]].piece.x[plate.unknown[1]];
+  plate.pair->plane = plane_through(add_scaled(plate.pair->origin, plate.frame.z, -turn.z),
+                                    normalize(mat_apply(plate.frame, vec3(turn.x, turn.y, 1))));
 }
 
 static void move_body(void* context, int b, Arena* scratch) {
   (void)scratch;
   const Shapes* s = context;
   Member* member = &s->members[b];
-  if (!is_movable(s->scene, b)) return;
-  motion_apply(member->motion, member->island->step, &s->scene->bodies[b]);
-  member->failed = !member->island->solves || !body_rebuild(&s->scene->bodies[b]);
+  if (is_movable(s->scene, b)) {
+    motion_apply(member->motion, member->piece.x, &s->scene->bodies[b]);
+    member->failed = !member->island->solves || !body_rebuild(&s->scene->bodies[b]);
+  }
 }
 
 int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options) {
@@ -218,14 +231,18 @@ int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOpti
   Arena mark = *scratch;
   Shapes s = {scene, sites, options, NEW(scratch, Member, count), NEW(scratch, Plate, pairs.count),
               {0}};
-  for (int b = 0; b < count; b++) {
-    s.members[b] = (Member){.arena = arena_child(scratch),
-                            .loose = NEW(scratch, bool, scene->bodies[b].vertex_count)};
-  }
+  for (int b = 0; b < count; b++) s.members[b].arena = arena_child(scratch);
   choose_plates(&s, pairs);
   form_islands(scratch, &s, pairs.count);
-  parallel_for(threads, count, match_body, &s);
-  parallel_for(threads, s.islands.count, solve_island, &s);
+  parallel_for(threads, count, build_piece, &s);
+  parallel_for(threads, s.islands.count, solve_small_island, &s);
+  for (int i = 0; i < s.islands.count; i++) {
+    if (s.islands.items[i]->bodies.count >= kLargeIsland)
+      solve_island(scratch, &s, s.islands.items[i], threads);
+  }
+  for (int p = 0; p < pairs.count; p++) {
+    if (s.plates[p].pair && !is_on_support(s.plates[p].pair)) move_plate(&s, s.plates[p]);
+  }
   parallel_for(threads, count, move_body, &s);
 
   int solves = 0;

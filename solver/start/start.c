@@ -15,7 +15,7 @@ typedef struct {
   Arena** arenas;  // per body
   Guess* guesses;  // per body; for those without a mesh
   bool* started;
-  int first;  // of the bodies that are being started
+  const int* queue;  // the bodies that are being started
 } Start;
 
 static bool has_mesh(const Body* body) {
@@ -120,7 +120,7 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
 
 static void start_body(void* context, int index, Arena* scratch) {
   const Start* start = context;
-  const int b = start->first + index;
+  const int b = start->queue[index];
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
   body->points = seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->sight,
@@ -150,6 +150,21 @@ static void complete_body(void* context, int b, Arena* scratch) {
   start->started[b] = fit_surface(start->arenas[b], scratch, scene, &surface, body);
 }
 
+// A thread that took a large mesh last would leave the others idle.
+static const int* costliest_first(Arena* arena, const Observation* observation) {
+  const ObservedObject* objects = observation->objects;
+  int* order = NEW(arena, int, observation->object_count);
+  for (int b = 0; b < observation->object_count; b++) {
+    int slot = b;
+    for (;
+         slot > 0 && objects[order[slot - 1]].mesh.triangle_count < objects[b].mesh.triangle_count;
+         slot--)
+      order[slot] = order[slot - 1];
+    order[slot] = b;
+  }
+  return order;
+}
+
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error) {
   if (!support_find(arena, scratch, observation, &scene->support, error)) return false;
@@ -162,18 +177,19 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
                  NEW(scratch, Arena*, count),
                  NEW(scratch, Guess, count),
                  NEW(scratch, bool, count),
-                 0};
+                 NULL};
   scene->bodies = NEW(arena, Body, count);
   for (int b = 0; b < count; b++) {
     scene->bodies[b] =
         (Body){.object = &observation->objects[b], .outline = outlines[b], .prior_scale = 1};
     start.arenas[b] = arena_child(arena);
   }
-  for (start.first = 0; start.first < count; start.first += kBodiesPerReport) {
-    if (!progress_report(scene->options.progress, "fit", (double)start.first / count, error))
+  const int* order = costliest_first(scratch, observation);
+  for (int first = 0; first < count; first += kBodiesPerReport) {
+    if (!progress_report(scene->options.progress, "fit", (double)first / count, error))
       return false;
-    parallel_for(scene->options.threads, imin(kBodiesPerReport, count - start.first), start_body,
-                 &start);
+    start.queue = order + first;
+    parallel_for(scene->options.threads, imin(kBodiesPerReport, count - first), start_body, &start);
   }
   grow_guesses(scratch, scene, start.guesses);
   parallel_for(scene->options.threads, count, complete_body, &start);

@@ -3,52 +3,70 @@
 #include "solver/linear/least_squares.h"
 
 enum { SIZE = 20 };
+// Each piece has OWN unknowns, and all of the SHARED ones but one, in an order of its own.
+enum { PIECES = 4, OWN = 4, SHARED = SIZE - PIECES * OWN, LOCAL = OWN + SHARED - 1 };
 
 static Row random_row(Random* random, double weight) {
   Row row = {.value = random_normal(random), .weight = weight};
-  int first = random_below(random, SIZE);
-  for (int k = 0; k < 3; k++) row_add(&row, (first + 7 * k) % SIZE, random_direction(random));
+  int first = random_below(random, LOCAL);
+  for (int k = 0; k < 3; k++) row_add(&row, (first + 2 * k) % LOCAL, random_direction(random));
   return row;
 }
 
-static double row_value(const Row* row, const Vec3* x) {
-  double value = row->value;
-  for (int k = 0; k < row->count; k++) value += dot(row->slope[k], x[row->unknown[k]]);
-  return value;
+static void add_to_dense(Dense* dense, Row row) {
+  double slopes[3 * SIZE] = {0};
+  for (int k = 0; k < 3 * row.count; k++)
+    slopes[3 * row.unknown[k / 3] + k % 3] = component(row.slope[k / 3], k % 3);
+  dense_add_row(dense, slopes, row.value, row.weight);
 }
 
-static void add_to_dense(Dense* dense, const Row* row) {
-  double slopes[3 * SIZE] = {0};
-  for (int k = 0; k < 3 * row->count; k++)
-    slopes[3 * row->unknown[k / 3] + k % 3] = component(row->slope[k / 3], k % 3);
-  dense_add_row(dense, slopes, row->value, row->weight);
+static Row in_whole(Row row, int piece) {
+  for (int k = 0; k < row.count; k++) {
+    const int i = row.unknown[k];
+    row.unknown[k] = i < OWN ? piece * OWN + i : PIECES * OWN + (piece + i) % SHARED;
+  }
+  return row;
+}
+
+static Piece random_piece(Arena* arena, Random* random, int piece, Dense* dense) {
+  Terms* terms = NEW(arena, Terms, 1);
+  int* shared = NEW(arena, int, LOCAL - OWN);
+  for (int i = 0; i < LOCAL; i++) {
+    const int whole = in_whole((Row){.count = 1, .unknown = {i}}, piece).unknown[0];
+    if (i >= OWN) shared[i - OWN] = whole - PIECES * OWN;
+    Spring spring = {1, {i}, {1}, random_direction(random), 0.5};
+    PUSH(arena, terms->springs, spring);
+    for (int k = 0; k < 3; k++)
+      dense_add_prior(dense, 3 * whole + k, component(spring.value, k), 0.5);
+    PUSH(arena, terms->rows, random_row(random, 2));
+    add_to_dense(dense, in_whole(terms->rows.items[i], piece));
+    for (int k = 0; k < 2; k++) PUSH(arena, terms->bounds, random_row(random, 100));
+  }
+  return (Piece){terms, LOCAL, LOCAL - OWN, shared, NEW(arena, Vec3, LOCAL)};
 }
 
 // The minimum also minimises the dense problem that holds just the bounds that it breaks.
-static void test_sparse_and_dense_agree_with_bounds(void** state) {
+static void test_pieces_and_one_dense_system_agree_with_bounds(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Random random = {1};
-  Terms terms = {0};
   Dense dense = dense_create(arena, 3 * SIZE);
-  for (int i = 0; i < SIZE; i++) {
-    Spring spring = {1, {i}, {1}, random_direction(&random), 0.5};
-    PUSH(arena, terms.springs, spring);
-    for (int k = 0; k < 3; k++) dense_add_prior(&dense, 3 * i + k, component(spring.value, k), 0.5);
-    PUSH(arena, terms.rows, random_row(&random, 2));
-    add_to_dense(&dense, &terms.rows.items[i]);
-    for (int k = 0; k < 2; k++) PUSH(arena, terms.bounds, random_row(&random, 100));
-  }
-  Vec3 x[SIZE];
-  assert_true(least_squares(arena, &terms, 1, SIZE, (Effort){50, 1e-12}, x) > 1);
+  Piece pieces[PIECES];
+  for (int p = 0; p < PIECES; p++) pieces[p] = random_piece(arena, &random, p, &dense);
+  assert_true(least_squares(arena, pieces, PIECES, (Effort){50, 1e-12, 2}) > 1);
   int broken = 0;
-  for (int i = 0; i < terms.bounds.count; i++) {
-    if (row_value(&terms.bounds.items[i], x) >= 0) continue;
-    add_to_dense(&dense, &terms.bounds.items[i]);
+  for (int i = 0; i < PIECES * 2 * LOCAL; i++) {
+    const Row* bound = &pieces[i % PIECES].terms->bounds.items[i / PIECES];
+    if (row_at(bound, pieces[i % PIECES].x) >= 0) continue;
+    add_to_dense(&dense, in_whole(*bound, i % PIECES));
     broken++;
   }
-  assert_true(broken > 5 && broken < 35);
+  assert_true(broken > 5 && broken < 50);
   assert_true(dense_solve(&dense));
-  for (int k = 0; k < 3 * SIZE; k++) assert_near(component(x[k / 3], k % 3), dense.vector[k], 1e-9);
+  for (int i = 0; i < PIECES * LOCAL; i++) {
+    const int whole = in_whole((Row){.count = 1, .unknown = {i % LOCAL}}, i / LOCAL).unknown[0];
+    for (int k = 0; k < 3; k++)
+      assert_near(component(pieces[i / LOCAL].x[i % LOCAL], k), dense.vector[3 * whole + k], 1e-9);
+  }
 }
 
 static void test_a_singular_problem_is_refused(void** state) {
@@ -56,14 +74,15 @@ static void test_a_singular_problem_is_refused(void** state) {
   Terms terms = {0};
   Vec3 x[2];
   PUSH(arena, terms.springs, (Spring){1, {0}, {1}, {1, 0, 0}, 1});
-  assert_int_equal(least_squares(arena, &terms, 1, 2, (Effort){3, 0}, x), 0);
+  assert_int_equal(
+      least_squares(arena, &(Piece){.terms = &terms, .size = 2, .x = x}, 1, (Effort){3, 0, 1}), 0);
   Dense dense = dense_create(arena, 2);
   assert_false(dense_solve(&dense));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SANDBOXED(test_sparse_and_dense_agree_with_bounds),
+      SANDBOXED(test_pieces_and_one_dense_system_agree_with_bounds),
       SANDBOXED(test_a_singular_problem_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
