@@ -5,6 +5,10 @@
 // A body that settles farther than this, in metres, has left its feet. It may rest, but with no
 // margin that anyone has checked, so it is worth seating again.
 static const double kSurprise = 0.15e-3;
+// While every body stays this near, the scene has settled after a fraction of a second.
+static const double kCalm = 0.02e-3;
+
+typedef enum { RUN_SETTLING, RUN_BRIEF, RUN_UNTIL_SURE } RunKind;
 
 typedef struct {
   Arena* arena;
@@ -12,13 +16,13 @@ typedef struct {
   Stopwatch* watch;
 } Bench;
 
-// Simulates the run's model until the answer is clear, or for a fixed time.
-static bool simulate(Bench bench, bool until_sure, Simulation* run, Error* error) {
+static bool simulate(Bench bench, RunKind kind, Simulation* run, Error* error) {
   bench.watch->seconds.export += stopwatch_lap(bench.watch);
 
   run->options = settle_default_options();
   run->options.progress = bench.progress;
-  if (!until_sure) run->options.most_seconds = run->options.seconds;
+  if (kind == RUN_SETTLING) run->options.calm = kCalm;
+  if (kind != RUN_UNTIL_SURE) run->options.most_seconds = run->options.seconds;
   if (!settle_run(bench.arena, run->model.model, run->options, &run->settled, error)) return false;
   bench.watch->seconds.settle += stopwatch_lap(bench.watch);
   return true;
@@ -66,7 +70,7 @@ static bool check_rest(Bench bench, bool is_brief, Trial* trial, Error* error) {
   const Affine* poses = final_poses(bench.arena, estimate, &trial->settling);
   Simulation check;
   if (!export_moved(bench.arena, &trial->settling.model, poses, &check.model, error) ||
-      !simulate(bench, !is_brief, &check, error))
+      !simulate(bench, is_brief ? RUN_BRIEF : RUN_UNTIL_SURE, &check, error))
     return false;
   judge(bench.arena, &check, trial);
   trial->is_brief = is_brief;
@@ -85,7 +89,7 @@ bool trial_run(Arena* arena, const Observation* observation, const Estimate* est
   if (!progress_report(options.progress, "export", 0, error) ||
       !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
       !export_trial(arena, &trial->parts, NULL, options.host, &settling->model, error) ||
-      !simulate(bench, false, settling, error))
+      !simulate(bench, RUN_SETTLING, settling, error))
     return false;
   if (stayed_within(settling, settling->options.drift_limit))
     return check_rest(bench, options.may_retry && !stayed_within(settling, kSurprise), trial,

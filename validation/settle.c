@@ -121,7 +121,7 @@ static void start(void* context) {
   store_vec(physics->gravity,
             mat_apply(rotation_from_vector(run->options.tilt), load_vec(physics->gravity)));
   run->steps_per_sample = imax(1, (int)lround(kSampleInterval / physics->timestep));
-  run->target = imax(1, (int)lround(run->options.seconds / interval(run)));
+
   run->data = own_data(run->scratch, mj_makeData(&run->model));
   if (!run->data) out_of_memory();
   mj_forward(&run->model, run->data);
@@ -146,6 +146,7 @@ static void forecast(Run* run) {
   for (int i = 0; i < result->body_count; i++) {
     const Track* track = &run->tracks[i];
     SettledBody* body = &result->bodies[i];
+    body->creep = (Creep){0};
     if (!stopped(run)) {
       body->creep =
           creep_measure(track->outline, track->poses.items, track->poses.count, interval(run));
@@ -183,9 +184,14 @@ static void list_carriers(Run* run) {
   }
 }
 
-static bool run_to_target(Run* run, Error* error) {
+static int samples_in(const Run* run, double seconds) {
+  return imax(1, (int)lround(seconds / interval(run)));
+}
+
+static bool run_to(Run* run, int target, Error* error) {
+  run->target = target;
   while (run->samples < run->target && !stopped(run)) {
-    double fraction = (double)run->samples / run->target;
+    double fraction = (double)run->samples / imax(target, samples_in(run, run->options.seconds));
     if (!progress_report(run->options.progress, "settle", fraction, error)) return false;
     if (!simulator_call(advance, run, error)) return false;
   }
@@ -193,14 +199,24 @@ static bool run_to_target(Run* run, Error* error) {
   return true;
 }
 
+static bool is_calm(const Run* run) {
+  bool calm = run->options.calm > 0;
+  for (int i = 0; i < run->result->body_count; i++)
+    calm &= run->result->bodies[i].drift < run->options.calm;
+  return calm;
+}
+
 static bool run_until_sure(Run* run, Error* error) {
-  if (!simulator_call(start, run, error) || !run_to_target(run, error)) return false;
-  int most = (int)lround(run->options.most_seconds / interval(run));
+  const SettleOptions* options = &run->options;
+  if (!simulator_call(start, run, error) ||
+      !run_to(run, samples_in(run, options->seconds / 4), error))
+    return false;
+  if (is_calm(run)) return true;
+  if (!run_to(run, samples_in(run, options->seconds), error)) return false;
+  const int most = samples_in(run, options->most_seconds);
   while (!stopped(run) && run->target < most && in_doubt(run)) {
-    run->target = imin(2 * run->target, most);
-    if (!run_to_target(run, error)) return false;
+    if (!run_to(run, imin(2 * run->target, most), error)) return false;
   }
-  list_carriers(run);
   return true;
 }
 
@@ -213,6 +229,7 @@ bool settle_run(Arena* arena, const mjModel* model, SettleOptions options, Settl
              .options = options,
              .result = result};
   bool finished = run_until_sure(&run, error);
+  if (finished) list_carriers(&run);
   arena_release(run.scratch);
   return finished;
 }

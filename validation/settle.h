@@ -12,10 +12,11 @@
 typedef struct {
   double seconds;       ///< how long to run
   double most_seconds;  ///< the run doubles, up to this, while a body's forecast is in doubt
-  double horizon;       ///< s; the time that creep is carried on to
-  double drift_limit;   ///< m; the forecast that separates rest from motion
-  double fall;          ///< m; the run stops once a body has moved this far; INFINITY for never
-  Vec3 tilt;            ///< rotation vector that turns gravity
+  double calm;     ///< m; the run ends after a quarter of `seconds` if no body has moved this far
+  double horizon;  ///< s; the time that creep is carried on to
+  double drift_limit;  ///< m; the forecast that separates rest from motion
+  double fall;         ///< m; the run stops once a body has moved this far; INFINITY for never
+  Vec3 tilt;           ///< rotation vector that turns gravity
   Progress progress;
 } SettleOptions;
 
