@@ -126,6 +126,10 @@ static const double kFinestCell = 2e-3, kCarvedRoughness = 1.2e-3;
 static const double kUnderside = -0.35;
 // A hidden side moves out in these steps, and down by at most this.
 static const double kGrowthStep = 2e-3, kLongestGrowth = 0.25;
+// Guesses that overlap by less than this in height lie one upon the other.
+static const double kSkimmed = 10e-3;
+// One body is the only carrier if it has this share of what is beneath; masks bleed.
+static const double kSoleCarrier = 0.75;
 // A carrier reaches past the middle of its load by this share of the load's diagonal.
 static const double kCarryingRim = 0.15;
 // A guess that ends this near to the underside of a body that nothing carries is its carrier.
@@ -246,8 +250,8 @@ static const double kPlaneTurnSpread = 0.2, kPlaneShiftSpread = 5e-3, kPlaneSwin
 
 // ---- Rounds
 
-static const int kPartingRounds = 3, kLeastRounds = 8, kPatientRounds = 12, kMostRounds = 20,
-                 kRoundAgain = 4;
+static const int kPartingRounds = 3, kStiffRounds = 5, kLeastRounds = 8, kPatientRounds = 12,
+                 kMostRounds = 20, kRoundAgain = 4;
 // Linear solves in a round, and how exactly it meets its bounds: as the rounds go on.
 static const int kSolvesPerRound = 6;
 static const double kFirstTolerance = 0.3e-3, kLeastTolerance = 0.02e-3;
@@ -270,6 +274,8 @@ static const double kShakyResidual = 0.01;
 static const double kQuietGap = 1.5e-3;
 // For each time that a body has moved in the simulator: more tilt, and less friction.
 static const double kCautiousTilt = 0.25, kCautiousCone = 0.85;
+// And this toll on all friction at a wall, whose normal points up or down by less than this.
+static const double kWallToll = 30, kWallSlope = 0.4;
 
 // ---- SPARCS
 

@@ -27,13 +27,16 @@ int pair_compare(const void* a, const void* b) {
   return keys[0] ? keys[0] : keys[1] ? keys[1] : keys[2] ? keys[2] : keys[3];
 }
 
+int pair_caution(const Scene* scene, const Pair* pair) {
+  const int first = pair->body[0] == SUPPORT_BODY ? 0 : scene->bodies[pair->body[0]].caution;
+  return imax(first, scene->bodies[pair->body[1]].caution);
+}
+
 double pair_friction(const Scene* scene, const Pair* pair) {
   double first = pair->body[0] == SUPPORT_BODY ? scene->support_friction
                                                : scene->bodies[pair->body[0]].object->friction;
-  int caution = pair->body[0] == SUPPORT_BODY ? 0 : scene->bodies[pair->body[0]].caution;
-  const Body* second = &scene->bodies[pair->body[1]];
-  return greater(first, second->object->friction) *
-         pow(kCautiousCone, imax(caution, second->caution));
+  return greater(first, scene->bodies[pair->body[1]].object->friction) *
+         pow(kCautiousCone, pair_caution(scene, pair));
 }
 
 static Convex shifted(const Hull* hull, Vec3 shift) {

@@ -25,6 +25,9 @@ int pair_compare(const void* a, const void* b);
 /// The coefficient to rely on: the larger of the two, as in MuJoCo, and less for a body that moved.
 double pair_friction(const Scene* scene, const Pair* pair);
 
+/// How often the simulator has seen the less steady of its bodies move.
+int pair_caution(const Scene* scene, const Pair* pair);
+
 static inline const Hull* pair_hull(const Scene* scene, const Pair* pair, int side) {
   return &scene->bodies[pair->body[side]].hulls[pair->hull[side]];
 }

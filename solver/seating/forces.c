@@ -54,14 +54,20 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   PUSH(f->arena, problem->bundles, bundle);
 
   const Mat3 frame = frame_around(site->normal);
-  const double price = site_price(site, options), share = f->scene->options.cone_share;
+  const double price = site_price(site, options);
+  // Friction on a wall can hold a body only by a squeeze that nothing keeps up, and that fades in
+  // the simulator. Forces alone do not show this, so it is suspected once a body has moved.
+  const int doubt = fabs(site->normal.z) < kWallSlope ? pair_caution(f->scene, pair) : 0;
+  const double share = doubt ? 0 : f->scene->options.cone_share,
+               toll = kFrictionToll + doubt * kWallToll;
   for (int k = 0; k < bundle.count; k++) {
     bool tolled = k >= FREE_EDGES;
     double angle = 2 * M_PI * k / (tolled ? TOLLED_EDGES : FREE_EDGES);
-    double slope = friction * (tolled ? greater(share, kTolledConeShare) : share);
+    double slope =
+        friction * (tolled ? greater(f->scene->options.cone_share, kTolledConeShare) : share);
     Vec3 force = scale(mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 1)), unit);
     PUSH(f->arena, problem->rays,
-         (Ray){force, price + tolled * kFrictionToll, FREE_EDGES * options.spread, INFINITY});
+         (Ray){force, price + tolled * toll, FREE_EDGES * options.spread, INFINITY});
   }
 }
 

@@ -147,6 +147,19 @@ static double widest_loaded_gap(Sites sites) {
   return widest;
 }
 
+// A guess that cannot close a wide gap as a cuboid is none: it has a hidden corner that reaches.
+static void soften_guesses(const Run* run) {
+  const Seating* s = run->seating;
+  for (const Site* site = s->sites.items; site < s->sites.items + s->sites.count; site++) {
+    if (site->load <= kFullLoad || site->gap < kWidestExposedGap) continue;
+    for (int side = 0; side < 2; side++) {
+      const int b = s->pairs.items[site->pair].body[side];
+      if (is_movable(run->scene, b) && !run->scene->bodies[b].object->mesh.triangle_count)
+        run->scene->bodies[b].stiffness = 0;
+    }
+  }
+}
+
 // Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
 static bool is_seated(const Run* run, bool moves_densities) {
   Seating* s = run->seating;
@@ -213,6 +226,7 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
     set_reach(&run, greater(watch, kFirstReach * pow(0.6, round)));
     choose_sites(&run, round);
+    if (round >= kStiffRounds) soften_guesses(&run);
     if (!close_gaps(
             &run, (ShapeOptions){
                       penalty,

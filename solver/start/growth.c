@@ -40,6 +40,10 @@ double guess_emptiness(const Guess* guess, const Sight* sight) {
   return count / (6.0 * SIDE_SAMPLES * SIDE_SAMPLES);
 }
 
+static Vec3 guess_center(const Guess* guess) {
+  return transform(guess->frame, box_center(guess->box));
+}
+
 static Vec3 in_frame(const Guess* guess, Vec3 point) {
   return mat_apply_transposed(guess->frame.linear, sub(point, guess->frame.offset));
 }
@@ -64,10 +68,31 @@ static int holder_of(const Scene* scene, const Guess* guesses, int b, Vec3 p) {
   return seen >= 0 ? seen : NOBODY;
 }
 
-static int solid_samples(const Scene* scene, const Guess* guesses, int b, int side, double out) {
+typedef struct {
+  double low, high;
+} Heights;
+
+static Heights heights_of(const Scene* scene, const Guess* guesses, int b) {
+  const Box whole = scene->bodies[b].box;
+  if (scene->bodies[b].hull_count) return (Heights){whole.low.z, whole.high.z};
+  const Guess* guess = &guesses[b];
+  const Vec3 up = mat_apply_transposed(guess->frame.linear, vec3(0, 0, 1)),
+             size = sub(guess->box.high, guess->box.low);
+  const double half = dot(vec3(fabs(up.x), fabs(up.y), fabs(up.z)), size) / 2;
+  return (Heights){guess_center(guess).z - half, guess_center(guess).z + half};
+}
+
+// With `beside_only`, bodies that lie wholly above or below do not count.
+static int solid_samples(const Scene* scene, const Guess* guesses, int b, int side, double out,
+                         bool beside_only) {
+  const Heights own = heights_of(scene, guesses, b);
   int count = 0;
-  for (int i = 0; i < SIDE_SAMPLES * SIDE_SAMPLES; i++)
-    count += holder_of(scene, guesses, b, side_point(&guesses[b], side, i, out)) != NOBODY;
+  for (int i = 0; i < SIDE_SAMPLES * SIDE_SAMPLES; i++) {
+    const int holder = holder_of(scene, guesses, b, side_point(&guesses[b], side, i, out));
+    if (holder == NOBODY) continue;
+    const Heights other = holder == SUPPORT_BODY ? own : heights_of(scene, guesses, holder);
+    count += !beside_only || lesser(own.high - other.low, other.high - own.low) > kSkimmed;
+  }
   return count;
 }
 
@@ -79,17 +104,18 @@ static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side,
   const bool is_strict =
       !is_needed && mat_apply(guess->frame.linear, side_normal(side)).z > kUnderside;
   // A side that is carved later may show in part, and one that is needed may taper.
-  const int tolerated = empty_samples(guess, &scene->sight, side, 0, is_strict) +
+  const int tolerated = empty_samples(guess, &scene->sight, side, -2 * kFaceBand, is_strict) +
                         (is_needed                 ? 2 * SIDE_SAMPLES
                          : guess->form == FORM_BOX ? 2
                                                    : SIDE_SAMPLES);
-  // An upright side skims what is above or below it with one row of samples.
+  // An upright side slides past what is above or below it, or skims it with one row of samples.
   const bool is_upright = fabs(mat_apply(guess->frame.linear, side_normal(side)).z) < -kUnderside;
-  const int touching =
-      solid_samples(scene, guesses, b, side, -2 * kFaceBand) + (is_upright ? SIDE_SAMPLES + 1 : 1);
+  const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand, true) +
+                       (is_upright ? SIDE_SAMPLES + 1 : 1);
   for (int step = 0; step * kGrowthStep < limit; step++) {
     *room = step * kGrowthStep;
-    if (solid_samples(scene, guesses, b, side, *room + kGrowthStep) > touching) return STOP_SOLID;
+    if (solid_samples(scene, guesses, b, side, *room + kGrowthStep, is_upright) > touching)
+      return STOP_SOLID;
     if (empty_samples(guess, &scene->sight, side, *room + kGrowthStep, is_strict) > tolerated)
       return STOP_EMPTY;
   }
@@ -101,10 +127,6 @@ static void move_side(Guess* guess, int side, double out) {
   *corner = add_scaled(*corner, side_normal(side), out);
 }
 
-static Vec3 guess_center(const Guess* guess) {
-  return transform(guess->frame, box_center(guess->box));
-}
-
 static void grow_side(const Scene* scene, Guess* guesses, int b, int side, bool downward) {
   Guess* guess = &guesses[b];
   const double up = mat_apply(guess->frame.linear, side_normal(side)).z;
@@ -114,28 +136,42 @@ static void grow_side(const Scene* scene, Guess* guesses, int b, int side, bool 
   double room = 0;
   Stop stop = find_room(scene, guesses, b, side,
                         downward ? kLongestGrowth : greater(width, 2 * kFarEscape), false, &room);
+  // An underside whose rim shows just short of what could carry it goes on all the same.
+  double farther = 0;
+  if (downward && stop == STOP_EMPTY &&
+      find_room(scene, guesses, b, side, room + kCarrierGap, true, &farther) == STOP_SOLID) {
+    stop = STOP_SOLID;
+    room = farther;
+  }
   if (up > 0.7 && (stop != STOP_SOLID || guess->form != FORM_BOX)) return;
   // Something must carry it, and it may carry something. Any other reach is as likely as the next.
   if (stop != STOP_SOLID || (!downward && up < 0.7)) room = greater(0, room - 2 * kFaceBand) / 2;
   move_side(guess, side, room);
 }
 
-// The one body beneath a guess; NOBODY if there are several.
+// The one body beneath a guess; NOBODY if there are several, or if it leans from the support.
 static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
+  Vec3 lowest = guess_center(&guesses[b]);
+  lowest.z = heights_of(scene, guesses, b).low;
+  const double clearance = height_above(scene->support.plane, lowest);
+  if (clearance < 2 * kFaceBand) return NOBODY;
   const int bottom = nearest_side(mat_apply_transposed(guesses[b].frame.linear, vec3(0, 0, -1)));
-  int carrier = NOBODY;
+  int holders[2 * SIDE_SAMPLES * SIDE_SAMPLES], count = 0, carrier = NOBODY;
   for (int i = 0; i < 2 * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
-    int holder = holder_of(scene, guesses, b,
-                           side_point(&guesses[b], bottom, i / 2, (2 + i % 2) * kGrowthStep));
-    if (holder == NOBODY) continue;
-    if (carrier != NOBODY && holder != carrier) return NOBODY;
-    carrier = holder;
+    holders[count] = holder_of(scene, guesses, b,
+                               side_point(&guesses[b], bottom, i / 2, (2 + i % 2) * kGrowthStep));
+    count += holders[count] != NOBODY;
   }
+  for (int i = 0; i < count; i++) {
+    int votes = 0;
+    for (int k = 0; k < count; k++) votes += holders[k] == holders[i];
+    if (votes >= kSoleCarrier * count) return holders[i];
+  }
+  if (count > 0) return NOBODY;
   // It may not yet reach under the load at all, but end just short of it.
-  double nearest2 = square(kCarrierGap);
+  double nearest2 = square(lesser(kCarrierGap, clearance / 2));
   const Vec3 foot = side_point(&guesses[b], bottom, SIDE_SAMPLES * SIDE_SAMPLES / 2, 0);
-  for (int i = 0, found = carrier;
-       found == NOBODY && i < scene->body_count * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
+  for (int i = 0; i < scene->body_count * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
     const int other = i % scene->body_count;
     if (scene->bodies[other].hull_count || guess_center(&guesses[other]).z >= foot.z) continue;
     double gap2 = box_distance2(

@@ -107,8 +107,8 @@ static void test_the_contact_terms(void** state) {
   const double reach[2] = {0.01, 0.01};
   Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
   assert_true(pairs.count == 1 && pairs.items[0].gap < -2e-4);
-  assert_true(shape_step(arena, &scene, pairs, (Sites){0}, (ShapeOptions){1e12, 0.01, {30, 1e-9}}) >
-              0);
+  assert_true(
+      shape_step(arena, &scene, pairs, (Sites){0}, (ShapeOptions){1e12, 0.01, {30, 1e-9, 1}}) > 0);
   pairs = pairs_find(arena, &scene, reach, pairs);
   assert_near(pairs.items[0].gap, 0.12e-3, 5e-6);
 }

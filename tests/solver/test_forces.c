@@ -56,6 +56,32 @@ static void test_friction_holds_a_block_only_inside_its_cone(void** state) {
   assert_true(residual_on_slope(arena, 0, 0) < 1e-4);
 }
 
+// The share of its weight that a block between two walls puts on the floor, 20 mm beneath it.
+static double load_on_floor(Arena* arena, int caution) {
+  const double reach[3] = {0.03, 0.03, 0.03};
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  for (int side = -1; side <= 1; side += 2) {
+    Hull wall = box_at(arena, vec3(0.1, 0.1, 0.1), vec3(side * (0.07 + kGap), 0, 0.05));
+    scene_add(arena, &scene, &wall, 1)->is_static = true;
+  }
+  Hull block = box_at(arena, vec3(0.04, 0.04, 0.04), vec3(0, 0, 0.04));
+  scene_add(arena, &scene, &block, 1);
+  scene.bodies[2].caution = caution;
+  const Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
+  const Sites sites = sites_find(arena, &scene, pairs, reach);
+  double residuals[3], load = 0;
+  force_step(arena, &scene, pairs, sites, (ForceOptions){.spread = 0.1}, residuals);
+  for (int i = 0; i < sites.count; i++)
+    load += pairs.items[sites.items[i].pair].body[0] == SUPPORT_BODY ? sites.items[i].load : 0;
+  return load;
+}
+
+static void test_a_body_that_moved_is_not_held_by_a_squeeze(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  assert_near(load_on_floor(arena, 0), 0, 0.01);
+  assert_near(load_on_floor(arena, 1), 1, 0.02);
+}
+
 // A plank from x = −0.1 to 0.2 on a ledge that ends at x = 0, with a block on its inner end.
 static Scene counterweight(Arena* arena, double block_density) {
   Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
@@ -120,6 +146,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_crossed_boxes_touch_where_their_edges_cross),
       SANDBOXED(test_friction_holds_a_block_only_inside_its_cone),
+      SANDBOXED(test_a_body_that_moved_is_not_held_by_a_squeeze),
       SANDBOXED(test_balance_forces_the_density_that_the_lever_law_gives),
       SANDBOXED(test_a_given_density_is_kept_though_the_scene_tips),
       SANDBOXED(test_a_given_mass_only_shifts_between_hulls),

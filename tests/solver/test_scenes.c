@@ -160,6 +160,25 @@ static void test_meshes_and_poses_may_be_left_out(void** state) {
   }
 }
 
+// Its lowest box shows only its front and a strip of its top.
+static void test_a_box_seen_end_on_reaches_under_its_load(void** state) {
+  Sandbox* box = *state;
+  ExampleTruth truth;
+  assert_succeeds(box, example_generate(box->arena, (ExampleOptions){.kind = "tower", .seed = 110},
+                                        "in", &truth, &box->error));
+  for (int b = 0; b < truth.object_count; b++) {
+    set_field(b, "mesh", NULL);
+    set_field(b, "pose", NULL);
+  }
+  Trial trial = fit(box);
+  assert_true(trial.at_rest);
+  for (int b = 0; b < truth.object_count; b++) {
+    assert_int_equal(trial.parts.estimate->bodies[b].hull_count, 1);
+    assert_near(log(trial.parts.estimate->bodies[b].mass.mass / truth.objects[b].mass.mass), 0,
+                log(2));
+  }
+}
+
 static void test_a_fixed_shape_is_only_moved(void** state) {
   write_example(*state, "tower", 2);
   set_field(1, "shape", json_string("fixed"));
@@ -213,6 +232,7 @@ int main(void) {
       SANDBOXED(test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps),
       SANDBOXED(test_sparcs_alone_and_after_seating),
       SANDBOXED(test_meshes_and_poses_may_be_left_out),
+      SANDBOXED(test_a_box_seen_end_on_reaches_under_its_load),
       SANDBOXED(test_a_fixed_shape_is_only_moved),
       SANDBOXED(test_a_retry_leaves_bystanders_as_they_were),
       SANDBOXED(test_a_floating_object_gets_no_prop),
