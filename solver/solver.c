@@ -51,13 +51,30 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
          seat(s->scratch, &s->scene, &s->seating, true, error);
 }
 
+// SPARCS balances upright gravity only. A body that it left without a margin against tilt starts
+// over, with its load spread wider. Returns whether there is any.
+static bool unseat_shaky(Solver* s, bool* is_seated) {
+  bool any = false;
+  for (int b = 0; b < s->scene.body_count; b++) {
+    is_seated[b] =
+        s->seating.tilted_residuals[b] < kSparcsShaky || s->sparcs.residuals[b] > kNearBalance;
+    s->scene.bodies[b].caution += !is_seated[b];
+    any |= !is_seated[b];
+  }
+  return any;
+}
+
 static bool balance(Solver* s, bool again, Error* error) {
   const Method method = s->scene.options.method;
   if (method != METHOD_SPARCS && !seat_bodies(s, again, error)) return false;
   if (method == METHOD_SEAT) return true;
-  if (!sparcs_run(s->scratch, &s->scene, method == METHOD_BOTH, &s->sparcs, error)) return false;
-  seating_read_contacts(s->scratch, &s->scene, &s->seating);
-  return true;
+  bool* is_seated = NEW(s->arena, bool, s->scene.body_count);
+  for (int b = 0; b < s->scene.body_count; b++) is_seated[b] = method == METHOD_BOTH;
+  for (int pass = 1;; pass++) {
+    if (!sparcs_run(s->scratch, &s->scene, is_seated, &s->sparcs, error)) return false;
+    seating_read_contacts(s->scratch, &s->scene, &s->seating);
+    if (pass == kSparcsPasses || !unseat_shaky(s, is_seated)) return true;
+  }
 }
 
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,

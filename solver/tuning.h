@@ -286,21 +286,26 @@ static const int kShrinkPasses = 400;
 static const double kNormalClamp = 0.1;
 // The continuation in the clamp, which is about half the widest gap that carries load. The last one
 // leaves gaps that feet can bridge.
-static const double kFirstClamp = 3e-3, kWidestClamp = 8e-3, kLastClamp = 0.115e-3,
+static const double kFirstClamp = 2e-3, kWidestClamp = 8e-3, kLastClamp = 0.115e-3,
                     kClampShrink = 0.75;
 // μ over a pair's weight and clamp: a box's corners then stand at about a fifth of the clamp.
 static const double kBarrierShare = 0.05;
 // Residuals, in weights, at which the clamp narrows, and at which the method ends.
-static const double kNearBalance = 0.03, kAlmResidual = 5e-5;
+static const double kNearBalance = 0.03, kAlmResidual = 9e-5;
 // A body stalls when its residual does not fall to this share within this many subproblems.
 static const double kProgress = 0.7;
 static const int kStalls = 3;
+// Subproblems in near balance before the first clamp narrows.
+static const int kDwellRounds = 8;
 // ρ; the cones' share of it; and the largest λ/ρ, so that a body that cannot stand drags nothing.
 static const double kFirstAlmPenalty = 2e4, kLastAlmPenalty = 1e7, kConePenalty = 0.05,
                     kMostMultiplier = 0.02;
 // The cost of forces spreads load over many vertices, which gives a margin against tilt; it grows
 // by this factor each time that a body has moved. That of slip keeps idle friction at zero.
-static const double kForceCost = 100, kCautiousForceCost = 3, kSlipCost = 0.05;
+static const double kForceCost = 500, kCautiousForceCost = 3, kSlipCost = 0.05;
+// It runs again, this often in all, for bodies that have this much left over under tilt.
+static const int kSparcsPasses = 2;
+static const double kSparcsShaky = 0.04;
 // The least share of each cone that it uses: it has no toll, and the free share alone is too
 // little.
 static const double kAlmConeShare = 0.78;
@@ -313,10 +318,11 @@ static const double kLeastRange = 0.4e-3, kMostRange = 2e-3;
 // A damping of 1 makes steps of these sizes cost 1.
 static const double kShapeStep = 1e-3, kSlipStep = 1;
 static const double kFirstDamping = 1, kLeastDamping = 0.2, kMostDamping = 1e9;
-// A step is halved this often at most; a subproblem ends when a full step gains less than this.
+// A step is halved this often at most; a subproblem ends when a full step gains less than this,
+// or in the last rounds than what a residual near the final one costs.
 static const int kMostCuts = 8;
-static const double kSmallGain = 0.3;
-static const int kSolvesPerSubproblem = 8, kMostSubproblems = 200, kMostLastSubproblems = 20;
+static const double kSmallGain = 0.3, kLastGain = 0.01;
+static const int kSolvesPerSubproblem = 8, kMostSubproblems = 200, kMostLastSubproblems = 60;
 
 // ---- Verdict
 

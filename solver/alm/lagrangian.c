@@ -66,7 +66,7 @@ static void evaluate_pair(void* context, int p, Arena* scratch) {
     state->cost += kSlipCost * norm2(state->slips[k]) +
                    kConePenalty * problem->penalty * square(cone_excess(c, state, k));
     if (norm2(force) == 0) continue;
-    state->cost += problem->force_cost * norm2(force) / square(c->unit);
+    state->cost += c->force_cost * norm2(force) / square(c->unit);
     for (int r = 0; r < 6; r++)
       state->wrenches[side][r] +=
           dot(force, body_gauge(&problem->movers[c->pair.body[side]], r, point).along);
@@ -194,7 +194,7 @@ static void add_vertex_rows(const Lagrangian* problem, PairRows* rows, int i, do
   const Vec3 slip = rows->state->slips[k], force = force_on(c, rows->state, k);
   for (int axis = 0; axis < 3; axis++) {
     add_gauge(rows, i, (Gauge){scale(unit_axis(axis), 1 / c->unit), {0, 0, 0}});
-    add_to_block(rows, flat, component(force, axis) / c->unit, problem->force_cost, block);
+    add_to_block(rows, flat, component(force, axis) / c->unit, c->force_cost, block);
     dense_add_prior(&block->hessian, 3 * i + axis, component(slip, axis), kSlipCost);
     // The cone's wall is curved, which its row alone does not tell.
     double wall = kConePenalty * problem->penalty * cone_excess(c, rows->state, k) /

@@ -21,6 +21,7 @@ typedef struct {
   double mu;      ///< J
   double cone;    ///< the friction coefficient that may be used
   double plate_multipliers[4];
+  double force_cost;         ///< of the square of a vertex's force, in `unit`
   double* cone_multipliers;  ///< per vertex
 } Coupling;
 
@@ -40,9 +41,9 @@ typedef struct {
   Terms* terms;   ///< per body: O
   Coupling* couplings;
   int coupling_count;
-  int shape_count;    ///< unknowns, without the friction
-  double penalty;     ///< ρ
-  double force_cost;  ///< of the square of a vertex's force, in its pair's unit
+  int shape_count;  ///< unknowns, without the friction
+  double penalty;   ///< ρ
+
 } Lagrangian;
 
 typedef struct {

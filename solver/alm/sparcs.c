@@ -49,23 +49,24 @@ static double largest(const double* values, int count) {
   return most;
 }
 
-bool sparcs_run(Arena* scratch, Scene* scene, bool is_seated, Sparcs* result, Error* error) {
+bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* result, Error* error) {
   const int count = scene->body_count;
   double* clamps = NEW(scratch, double, count);
   Record* records = NEW(scratch, Record, count);
+  bool is_warm = false;
   for (int b = 0; b < count; b++) {
-    clamps[b] = is_seated ? kLastClamp : kFirstClamp;
+    is_warm |= is_seated[b];
+    clamps[b] = is_seated[b] ? kLastClamp : kFirstClamp;
     records[b].residual = INFINITY;
   }
-  if (!shrink_apart(scratch, scene, is_seated ? kLeastGap / 4 : kShrunkGap)) {
+  if (!shrink_apart(scratch, scene, is_warm ? kLeastGap / 4 : kShrunkGap)) {
     return FAIL(error, ERROR_INTERNAL,
                 "shrinking could not part the bodies; try the method \"seat\"");
   }
-  Stage stage = {clamps, kFirstAlmPenalty,
-                 kForceCost * pow(kCautiousForceCost, scene_caution(scene))};
+  Stage stage = {clamps, kFirstAlmPenalty, kForceCost};
   Arena* homes[2] = {arena_child(scratch), arena_child(scratch)};
   Subproblem subproblems[2];
-  for (int round = 0, last_rounds = 0; round < kMostSubproblems; round++) {
+  for (int round = 0, last_rounds = 0, dwelt = 0; round < kMostSubproblems; round++) {
     double done = log(kFirstClamp / lesser(largest(clamps, count), kFirstClamp)) /
                   log(kFirstClamp / kLastClamp);
     if (!progress_report(scene->options.progress, "sparcs", done, error)) return false;
@@ -82,11 +83,16 @@ bool sparcs_run(Arena* scratch, Scene* scene, bool is_seated, Sparcs* result, Er
     // The first steps are free; later ones are held back, so that the rounds come to an end.
     if (last_rounds) now->damping = greater(now->damping, pow(3, lesser(last_rounds, 12)));
     now->least_damping = last_rounds ? now->damping : kLeastDamping;
+    if (last_rounds) now->small_gain = kLastGain;
     result->solves += subproblem_minimize(homes[round % 2], now, kSolvesPerSubproblem);
     if (!subproblem_apply(now, scene))
       return FAIL(error, ERROR_INTERNAL, "a hull has no volume left");
     lagrangian_residuals(&now->problem, &now->at, result->residuals);
-    last_rounds = adapt_clamps(scene, result->residuals, records, clamps) ? last_rounds + 1 : 0;
+    // Loads spread only while the barrier is wide and smooth, so the clamp stays wide for a while.
+    const bool dwells =
+        done == 0 && largest(result->residuals, count) < kNearBalance && dwelt++ < kDwellRounds;
+    last_rounds =
+        !dwells && adapt_clamps(scene, result->residuals, records, clamps) ? last_rounds + 1 : 0;
     stage.penalty = next_penalty(stage.penalty, last_rounds > 0, records, count);
     lagrangian_update(&now->problem, &now->at, stage.penalty);
   }

@@ -10,7 +10,7 @@ typedef struct {
   int solves;
 } Sparcs;
 
-/// With `is_seated`, it starts from the narrow gaps that seating left; otherwise by shrinking.
-bool sparcs_run(Arena* scratch, Scene* scene, bool is_seated, Sparcs* result, Error* error);
+/// Bodies that are seated keep their narrow gaps; the others start from wide ones.
+bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* result, Error* error);
 
 #endif  // ATREST_SOLVER_ALM_SPARCS_H_

@@ -125,6 +125,7 @@ static void inherit(const Setup* s, Coupling* c, PairState* state) {
                                  sizeof(Coupling), pair_compare);
   if (!same) return;
   const PairState* was = &s->earlier->at.pairs[same - before->couplings];
+
   for (int k = 0; k < c->count; k++) {
     if (!barrier_acts_on(&was->barrier, k)) continue;
     state->slips[k] = was->slips[k];
@@ -149,6 +150,7 @@ static void couple(const Setup* s, const Pair* pair, bool is_plain, Coupling* c,
       .unknowns = NEW(s->arena, int, count),
       .unit = INFINITY,
       .cone = pair_friction(scene, pair) * greater(scene->options.cone_share, kAlmConeShare),
+      .force_cost = s->stage.force_cost * pow(kCautiousForceCost, pair_caution(scene, pair)),
       .cone_multipliers = NEW(s->arena, double, count)};
   for (int k = 0; k < count; k++) {
     const int side = k >= counts[0];
@@ -180,7 +182,8 @@ bool subproblem_create(Arena* arena, Scene* scene, Stage stage, const Subproblem
   Setup s = {arena, scene, stage, earlier, own, NEW(arena, Arena*, bodies)};
   *own = (Subproblem){.range = kLeastRange,
                       .damping = earlier ? earlier->damping : kFirstDamping,
-                      .least_damping = kLeastDamping};
+                      .least_damping = kLeastDamping,
+                      .small_gain = kSmallGain};
   for (int b = 0; b < bodies; b++) own->range = clamp(stage.clamps[b], own->range, kMostRange);
   bool* is_plain;
   Pairs pairs = near_pairs(&s, &is_plain);
@@ -191,8 +194,7 @@ bool subproblem_create(Arena* arena, Scene* scene, Stage stage, const Subproblem
                           NEW(arena, Coupling, pairs.count),
                           pairs.count,
                           0,
-                          stage.penalty,
-                          stage.force_cost};
+                          stage.penalty};
   for (int b = 0; b < bodies; b++) {
     s.arenas[b] = arena_child(arena);
     number_body(&s, pairs, b);
@@ -242,7 +244,7 @@ int subproblem_minimize(Arena* arena, Subproblem* s, int max_solves) {
       Iterate trial =
           iterate_step(homes[spare], &s->problem, &s->at, step, longest * pow(0.5, cuts));
       if (!lagrangian_evaluate(&s->problem, &trial) || trial.value >= s->at.value) continue;
-      is_done = cuts == 0 && (longest < 1 || s->at.value - trial.value < kSmallGain);
+      is_done = cuts == 0 && (longest < 1 || s->at.value - trial.value < s->small_gain);
       s->at = trial;
       spare = !spare;
       break;

@@ -9,6 +9,7 @@ typedef struct {
   Iterate at;
   double range;  ///< m; no vertex goes farther, so that no pair that was left out can meet
   double damping, least_damping;  ///< Levenberg's
+  double small_gain;              ///< it ends when a full step gains less than this
 } Subproblem;
 
 typedef struct {

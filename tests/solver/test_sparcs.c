@@ -231,7 +231,8 @@ static void test_the_structured_solve_solves_the_whole_system(void** state) {
 
 static double residual_after_sparcs(Sandbox* box, Scene* scene) {
   Sparcs result = {NEW(box->arena, double, 2), 0};
-  assert_succeeds(box, sparcs_run(arena_child(box->arena), scene, false, &result, &box->error));
+  assert_succeeds(
+      box, sparcs_run(arena_child(box->arena), scene, (bool[8]){false}, &result, &box->error));
   Pairs pairs = pairs_find(box->arena, scene, (double[]){1e-3, 1e-3}, (Pairs){0});
   for (int p = 0; p < pairs.count; p++) assert_true(pairs.items[p].gap > 0);
   return greater(result.residuals[0], result.residuals[1]);
