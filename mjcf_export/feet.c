@@ -193,7 +193,7 @@ Feet feet_build(Arena* arena, const Estimate* estimate) {
   }
   Feet feet = {0};
   for (int i = 0; i < estimate->contact_count; i++) {
-    Foot foot;
+    Foot foot = {0};
     if (!bridge(&ground, &estimate->contacts[i], &foot)) continue;
     PUSH(scratch, ground.solids, (Solid){foot.body, foot.hull});
     foot.hull = hull_transform(arena, &foot.hull, affine_inverse(estimate->bodies[foot.body].pose));
