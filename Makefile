@@ -34,7 +34,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-isystem"$(CURDIR)/$(ENV)/include" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
-.PHONY: bench build demo install package format clean
+.PHONY: bench pass-rate build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-python test-release
 .NOTPARALLEL:
 
@@ -56,6 +56,9 @@ endif
 
 bench: build $(ENV)/.ready-for-tests
 	$(ENV)/bin/python tests/benchmarks/bench.py build/bin build/bench --baseline "$(BASELINE)" $(SCENES)
+
+pass-rate: build build/judge
+	build/judge/bin/python tests/benchmarks/pass_rate.py build/bin build/pass-rate $(JUDGE)
 
 build/judge: | $(FETCHED)
 	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$@" --file $(JUDGE)/environment.yml

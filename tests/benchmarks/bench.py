@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import shlex
 import subprocess
 import threading
@@ -11,6 +12,8 @@ from pathlib import Path
 STAGES = ("import", "estimate", "export", "settle")
 PILES = (6, 12, 24, 50, 120)
 POLL_SECONDS = 0.005
+# Each time is the best of this many runs, taken in turn, unless a run is this long.
+RUNS, LONG_SECONDS = 3, 8.0
 
 
 def resident_megabytes(pid: int) -> float:
@@ -47,10 +50,15 @@ def watch(command: list[str]) -> tuple[float, dict[str, float]]:
 
 def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[str]:
   command = [str(atrest), "fit", str(scene), "-o", str(out)]
-  textured, _ = watch(command)
-  single, _ = watch([*command, "--no-texture", "--threads", "1"])
-  seconds, peaks = watch([*command, "--no-texture"])
-  report = json.loads((out / "report.json").read_text())
+  textured = single = seconds = math.inf
+  for _ in range(RUNS):
+    textured = min(textured, watch(command)[0])
+    single = min(single, watch([*command, "--no-texture", "--threads", "1"])[0])
+    took, peaks = watch([*command, "--no-texture"])
+    if took < seconds:
+      seconds, report = took, json.loads((out / "report.json").read_text())
+    if seconds > LONG_SECONDS:
+      break
   cells = [scene.parent.name, "yes" if report["at_rest"] else "no", str(report["attempts"])]
   cells += [f"{report['seconds'][stage]:.2f} s, {peaks[stage]:.0f} MB" for stage in STAGES]
   cells += [f"{value:.2f} s" for value in (seconds, textured, single)]
