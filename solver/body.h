@@ -61,6 +61,11 @@ typedef struct {
   int caution;     ///< how often the simulator has seen it move
 } Body;
 
+/// Without a mesh, its shape is a guess.
+static inline bool has_mesh(const Body* body) {
+  return body->object->mesh.triangle_count > 0;
+}
+
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
 void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls);
 

@@ -32,7 +32,7 @@ static bool apply_remedy(Solver* s, Remedy remedy) {
         body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_FOOTING))
       continue;
     if (remedy == REMEDY_FOOTING) {
-      any |= !body->object->mesh.triangle_count && add_footing(s->arena, s->scratch, &s->scene, b);
+      any |= !has_mesh(body) && add_footing(s->arena, s->scratch, &s->scene, b);
     } else if (body->object->density == 0 && body->hull_count < kFewHulls &&
                seating_touches(&s->seating, b)) {
       body_divide(s->arena, s->scratch, body);

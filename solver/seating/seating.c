@@ -154,7 +154,7 @@ static void soften_guesses(const Run* run) {
     if (site->load <= kFullLoad || site->gap < kWidestExposedGap) continue;
     for (int side = 0; side < 2; side++) {
       const int b = s->pairs.items[site->pair].body[side];
-      if (is_movable(run->scene, b) && !run->scene->bodies[b].object->mesh.triangle_count)
+      if (is_movable(run->scene, b) && !has_mesh(&run->scene->bodies[b]))
         run->scene->bodies[b].stiffness = 0;
     }
   }

@@ -202,7 +202,7 @@ static void reach_under(const Scene* scene, Guess* guesses, int carrier, const G
 void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
   int *order = NEW(scratch, int, scene->body_count), count = 0;
   for (int b = 0; b < scene->body_count; b++) {
-    if (scene->bodies[b].object->mesh.triangle_count) continue;
+    if (has_mesh(&scene->bodies[b])) continue;
     int slot = count++;
     for (; slot > 0 && guess_center(&guesses[order[slot - 1]]).z > guess_center(&guesses[b]).z;
          slot--)

@@ -18,10 +18,6 @@ typedef struct {
   const int* queue;  // the bodies that are being started
 } Start;
 
-static bool has_mesh(const Body* body) {
-  return body->object->mesh.triangle_count > 0;
-}
-
 static Vec3 eye_of(const Scene* scene, const Body* body) {
   const int* views = body->object->cloud.views;
   return scene->sight.views[views ? views[0] : 0].camera.pose.offset;
