@@ -197,16 +197,16 @@ void body_limit_densities(Body* body) {
   for (int h = 0; h < body->hull_count; h++) body->densities[h] *= body->object->mass / now.mass;
 }
 
-double body_fit(const Body* body, Arena* scratch) {
-  double* distances = NEW(scratch, double, body->points.count);
-  for (int i = 0; i < body->points.count; i++) {
+double body_fit(const Body* body, SeenPoints points, Arena* scratch) {
+  double* distances = NEW(scratch, double, points.count);
+  for (int i = 0; i < points.count; i++) {
     SurfacePoint found;
-    union_nearest(body->hulls, body->hull_count, body->points.items[i].position, NULL, 0,
+    union_nearest(body->hulls, body->hull_count, points.items[i].position, NULL, 0,
                   2 * body->radius, &found);
     distances[i] = found.distance;
   }
-  quantile(distances, body->points.count, 1);
-  int count = imax(1, body->points.count * 9 / 10);
+  quantile(distances, points.count, 1);
+  int count = imax(1, points.count * 9 / 10);
   double sum = 0;
   for (int i = 0; i < count; i++) sum += distances[i];
   return sum / count;

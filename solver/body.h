@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
   const ObservedObject* object;
   SeenPoints points, outline;
+  SeenPoints all_points;  ///< with those that were taken for bleed of the mask
 
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend
@@ -58,7 +59,7 @@ typedef struct {
   double free_fit;  ///< body_fit before any contact acted on it
 
   bool is_frozen;  ///< a retry elsewhere leaves its shape alone
-  int caution;     ///< how often the simulator has seen it move
+  int caution;     ///< how often it has moved in the simulator, or SPARCS has left it shaky
 } Body;
 
 /// Without a mesh, its shape is a guess.
@@ -92,8 +93,8 @@ Affine body_placement(const Body* body);
 
 MassProperties body_mass(const Body* body);
 
-/// The mean distance from the nearest 90% of its points to its surface.
-double body_fit(const Body* body, Arena* scratch);
+/// The mean distance from the nearest 90% of the points to its surface.
+double body_fit(const Body* body, SeenPoints points, Arena* scratch);
 
 static inline Anchor anchor_at(int vertex) {
   return (Anchor){{vertex}, {1}, 1};

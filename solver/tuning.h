@@ -107,6 +107,8 @@ static const double kSkinDepth = 12e-3;
 static const double kFaceBand = 2.5e-3, kStrayPoints = 0.005;
 // A clump of points with less than this share of the largest's is not part of the object.
 static const double kLeastPiece = 0.02;
+// A far clump is part of it if something else hides this share of the way there.
+static const double kCoveredBridge = 0.4;
 // The least thickness of a guess, and that of a wall that shows only one side.
 static const double kLeastGuess = 8e-3, kGuessedWall = 4e-3;
 // The cost of a block's width against the mean distance of its points.
@@ -114,23 +116,31 @@ static const double kAreaCost = 0.03;
 // Shares of the points that a box and a solid of revolution must explain, and the share of a box's
 // sides that may be in empty space.
 static const double kExplained = 0.85, kExplainedTurned = 0.75, kEmptyCorners = 0.08;
-// The mean of the directions from the axis to the points; this long if they span about 85°.
-static const double kOneSided = 0.91;
+// Those of a cylinder must be nearly all, or a neck or a handle would be lost.
+static const double kExplainedCylinder = 0.95;
+// Half the thickness of a handle.
+static const double kHandleRadius = 5e-3;
+// A thin wall's ring may stand this far in empty space: its rim is ragged in a depth image.
+static const double kRaggedRim = 2.5e-3;
+// The mean of the directions from the axis to the points; this long if they span about 85°, and
+// 55°.
+static const double kOneSided = 0.91, kHandleSided = 0.96;
 // In entropy: most round things stand upright.
 static const double kUprightBonus = 0.05;
 // Carving uses this many cells along the diagonal, none finer than this, and leaves stairs this
 // deep.
 static const int kCellsAcross = 70;
 static const double kFinestCell = 2e-3, kCarvedRoughness = 1.2e-3;
-// A side whose normal points up less than this could rest on something.
-static const double kUnderside = -0.35;
+// A side whose normal points up less than this could rest on something; more, carry it.
+static const double kUnderside = -0.35, kTopSide = 0.7;
 // A hidden side moves out in these steps, and down by at most this.
 static const double kGrowthStep = 2e-3, kLongestGrowth = 0.25;
 // Guesses that overlap by less than this in height lie one upon the other.
 static const double kSkimmed = 10e-3;
 // One body is the only carrier if it has this share of what is beneath; masks bleed.
 static const double kSoleCarrier = 0.75;
-// A carrier reaches past the middle of its load by this share of the load's diagonal.
+// A carrier reaches past the middle of its load by this share of the load's diagonal; by a third of
+// it where that would show.
 static const double kCarryingRim = 0.15;
 // A guess that ends this near to the underside of a body that nothing carries is its carrier.
 static const double kCarrierGap = 0.02;

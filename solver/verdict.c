@@ -62,9 +62,12 @@ typedef struct {
 static void review_body(void* context, int b, Arena* scratch) {
   const Review* review = context;
   EstimatedBody* body = &review->bodies[b];
-  body->fit = body_fit(&review->scene->bodies[b], scratch);
+  const Body* own = &review->scene->bodies[b];
+  const double fit = body_fit(own, own->points, scratch);
+  body->fit =
+      own->all_points.count > own->points.count ? body_fit(own, own->all_points, scratch) : fit;
   body->residual = review->seating->residuals[b];
-  body->fault = fault_of(review->scene, review->seating, b, body->fit);
+  body->fault = fault_of(review->scene, review->seating, b, fit);
 }
 
 Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {

@@ -5,7 +5,7 @@
 #include "solver/scene.h"
 #include "solver/start/guess.h"
 
-/// The simplest form that explains the points: a box, else a solid of revolution, else neither.
+/// The simplest form that explains the points: a box, a cylinder, a solid of revolution, or none.
 Guess guess_form(Arena* scratch, SeenPoints points, const Sight* sight);
 
 /// The share of the block's sides that a camera saw through.

@@ -7,6 +7,13 @@ enum { SIDE_SAMPLES = 7, NOBODY = -2 };
 
 typedef enum { STOP_LIMIT, STOP_EMPTY, STOP_SOLID } Stop;
 
+// How much speaks for a side moving out.
+typedef enum {
+  URGE_NONE,    // pixels without a reading stop it, as empty space does
+  URGE_LIKELY,  // only empty space stops it
+  URGE_NEEDED,  // by balance; it may even show a little, and taper later
+} Urge;
+
 // A point of a grid over one side, a little inside its rim and `out` beyond it, in the model's
 // frame.
 static Vec3 side_point(const Guess* guess, int side, int index, double out) {
@@ -14,13 +21,17 @@ static Vec3 side_point(const Guess* guess, int side, int index, double out) {
   const int row = index / SIDE_SAMPLES;
   double across[2] = {2.0 * (index % SIDE_SAMPLES) / (SIDE_SAMPLES - 1) - 1,
                       2.0 * row / (SIDE_SAMPLES - 1) - 1};
-  const double length = guess->form == FORM_TURNED ? greater(1, hypot(across[0], across[1])) : 1;
+  const bool is_end = side % 3 == 2;
+  const double length =
+      guess_is_round(guess) && is_end ? greater(1, hypot(across[0], across[1])) : 1;
   Vec3 p = add_scaled(box_center(guess->box), side_normal(side), component(half, side % 3) + out);
   for (int k = 0; k < 2; k++) {
     const int axis = (side + 1 + k) % 3;
     p = add_scaled(p, unit_axis(axis),
                    across[k] / length * greater(0, component(half, axis) - kFaceBand));
   }
+  if (guess_is_round(guess) && !is_end)
+    p = add_scaled(vec3(0, 0, p.z), normalize(vec3(p.x, p.y, 0)), half.x + out);
   return transform(guess->frame, p);
 }
 
@@ -51,7 +62,7 @@ static Vec3 in_frame(const Guess* guess, Vec3 point) {
 static bool guess_holds(const Guess* guess, Vec3 point) {
   Vec3 p = in_frame(guess, point);
   return box_distance2(guess->box, p) == 0 &&
-         (guess->form != FORM_TURNED || hypot(p.x, p.y) < guess->box.high.x);
+         (!guess_is_round(guess) || hypot(p.x, p.y) < guess->box.high.x);
 }
 
 // The body other than `b` that holds a point; SUPPORT_BODY, or NOBODY.
@@ -68,6 +79,11 @@ static int holder_of(const Scene* scene, const Guess* guesses, int b, Vec3 p) {
   return seen >= 0 ? seen : NOBODY;
 }
 
+static double half_width(const Guess* guess, Vec3 direction) {
+  const Vec3 d = mat_apply_transposed(guess->frame.linear, direction);
+  return dot(vec3(fabs(d.x), fabs(d.y), fabs(d.z)), sub(guess->box.high, guess->box.low)) / 2;
+}
+
 typedef struct {
   double low, high;
 } Heights;
@@ -76,9 +92,7 @@ static Heights heights_of(const Scene* scene, const Guess* guesses, int b) {
   const Box whole = scene->bodies[b].box;
   if (scene->bodies[b].hull_count) return (Heights){whole.low.z, whole.high.z};
   const Guess* guess = &guesses[b];
-  const Vec3 up = mat_apply_transposed(guess->frame.linear, vec3(0, 0, 1)),
-             size = sub(guess->box.high, guess->box.low);
-  const double half = dot(vec3(fabs(up.x), fabs(up.y), fabs(up.z)), size) / 2;
+  const double half = half_width(guess, vec3(0, 0, 1));
   return (Heights){guess_center(guess).z - half, guess_center(guess).z + half};
 }
 
@@ -98,16 +112,14 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
 
 // How far a side can go before it shows, or runs into something.
 static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side, double limit,
-                      bool is_needed, double* room) {
+                      Urge urge, double* room) {
   const Guess* guess = &guesses[b];
-  // Pixels without a reading stop it too, unless balance needs it to go on.
-  const bool is_strict =
-      !is_needed && mat_apply(guess->frame.linear, side_normal(side)).z > kUnderside;
+  const bool is_strict = urge == URGE_NONE, is_needed = urge == URGE_NEEDED;
   // A side that is carved later may show in part, and one that is needed may taper.
   const int tolerated = empty_samples(guess, &scene->sight, side, -2 * kFaceBand, is_strict) +
-                        (is_needed                 ? 2 * SIDE_SAMPLES
-                         : guess->form == FORM_BOX ? 2
-                                                   : SIDE_SAMPLES);
+                        (is_needed               ? 2 * SIDE_SAMPLES
+                         : guess_is_plain(guess) ? 2
+                                                 : SIDE_SAMPLES);
   // An upright side slides past what is above or below it, or skims it with one row of samples.
   const bool is_upright = fabs(mat_apply(guess->frame.linear, side_normal(side)).z) < -kUnderside;
   const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand, true) +
@@ -122,31 +134,91 @@ static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side,
   return STOP_LIMIT;
 }
 
+// Where nothing decides, any reach is as likely as the next.
+static double half_way(double room) {
+  return greater(0, room - 2 * kFaceBand) / 2;
+}
+
 static void move_side(Guess* guess, int side, double out) {
   Vec3* corner = side < 3 ? &guess->box.low : &guess->box.high;
   *corner = add_scaled(*corner, side_normal(side), out);
 }
 
-static void grow_side(const Scene* scene, Guess* guesses, int b, int side, bool downward) {
-  Guess* guess = &guesses[b];
-  const double up = mat_apply(guess->frame.linear, side_normal(side)).z;
-  if (guess->is_seen[side] || (up < kUnderside) != downward) return;
-  const Vec3 size = sub(guess->box.high, guess->box.low);
-  const double width = lesser(component(size, (side + 1) % 3), component(size, (side + 2) % 3));
-  double room = 0;
-  Stop stop = find_room(scene, guesses, b, side,
-                        downward ? kLongestGrowth : greater(width, 2 * kFarEscape), false, &room);
+static double upness(const Guess* guess, int side) {
+  return mat_apply(guess->frame.linear, side_normal(side)).z;
+}
+
+static double extent(const Guess* guess, int axis) {
+  return component(sub(guess->box.high, guess->box.low), axis % 3);
+}
+
+// Something must carry it, so its underside goes all the way.
+static void grow_down(const Scene* scene, Guess* guesses, int b, int side) {
+  double room = 0, farther = 0;
+  Stop stop = find_room(scene, guesses, b, side, kLongestGrowth, URGE_LIKELY, &room);
   // An underside whose rim shows just short of what could carry it goes on all the same.
-  double farther = 0;
-  if (downward && stop == STOP_EMPTY &&
-      find_room(scene, guesses, b, side, room + kCarrierGap, true, &farther) == STOP_SOLID) {
+  if (stop == STOP_EMPTY &&
+      find_room(scene, guesses, b, side, room + kCarrierGap, URGE_NEEDED, &farther) == STOP_SOLID) {
     stop = STOP_SOLID;
     room = farther;
   }
-  if (up > 0.7 && (stop != STOP_SOLID || guess->form != FORM_BOX)) return;
-  // Something must carry it, and it may carry something. Any other reach is as likely as the next.
-  if (stop != STOP_SOLID || (!downward && up < 0.7)) room = greater(0, room - 2 * kFaceBand) / 2;
-  move_side(guess, side, room);
+  move_side(&guesses[b], side, stop == STOP_SOLID ? room : half_way(room));
+}
+
+// The height from a guess's top to the lowest underside near and above it. That body may show only
+// its front, and so not yet be in the way.
+static double headroom(const Scene* scene, const Guess* guesses, int b) {
+  const double top = heights_of(scene, guesses, b).high;
+  double least = INFINITY;
+  for (int other = 0; other < scene->body_count; other++) {
+    if (other == b || scene->bodies[other].hull_count) continue;
+    const double gap = heights_of(scene, guesses, other).low - top;
+    const Vec3 apart =
+        reject(sub(guess_center(&guesses[other]), guess_center(&guesses[b])), vec3(0, 0, 1));
+    const double near =
+        box_diagonal(guesses[other].box) / 2 + half_width(&guesses[b], normalize(apart));
+    if (gap > -kSkimmed && norm(apart) < near) least = lesser(least, greater(gap, 0));
+  }
+  return least;
+}
+
+// A top moves only to meet something that it may carry.
+static void grow_up(const Scene* scene, Guess* guesses, int b, int side) {
+  Guess* guess = &guesses[b];
+  const double limit = greater(extent(guess, side + 1), extent(guess, side + 2));
+  double room = 0;
+  if (!guess_is_plain(guess) ||
+      find_room(scene, guesses, b, side, limit, URGE_LIKELY, &room) != STOP_SOLID)
+    return;
+  const double below_next = headroom(scene, guesses, b);
+  move_side(guess, side, room > below_next + kCarrierGap ? below_next : room);
+}
+
+static void grow_out(const Scene* scene, Guess* guesses, int b, int side, Urge urge) {
+  Guess* guess = &guesses[b];
+  const double width = sqrt(extent(guess, side + 1) * extent(guess, side + 2));
+  double room = 0;
+  find_room(scene, guesses, b, side, greater(width, 2 * kFarEscape), urge, &room);
+  move_side(guess, side, half_way(room));
+}
+
+// A lone face is seldom all there is. It gets its depth first, or it would find nothing beneath it.
+static void grow_guess(const Scene* scene, Guess* guesses, int b) {
+  const Guess seen = guesses[b];
+  for (int turn = 0; turn < 4; turn++) {
+    for (int side = 0; side < 6; side++) {
+      const double up = upness(&seen, side);
+      const bool is_thin = extent(&seen, side) < 2 * kLeastGuess;
+      if (seen.is_seen[side]) continue;
+      if (up < kUnderside) {
+        if (turn == 1) grow_down(scene, guesses, b, side);
+      } else if (up > kTopSide) {
+        if (turn == 3) grow_up(scene, guesses, b, side);
+      } else if (turn == (is_thin ? 0 : 2)) {
+        grow_out(scene, guesses, b, side, is_thin ? URGE_LIKELY : URGE_NONE);
+      }
+    }
+  }
 }
 
 // The one body beneath a guess; NOBODY if there are several, or if it leans from the support.
@@ -189,12 +261,27 @@ static void reach_under(const Scene* scene, Guess* guesses, int carrier, const G
   Guess* guess = &guesses[carrier];
   for (int side = 0; side < 6; side++) {
     const Vec3 outward = mat_apply(guess->frame.linear, side_normal(side));
-    if (guess->is_seen[side] || fabs(outward.z) > 0.7) continue;
+    if (guess->is_seen[side] || fabs(outward.z) > kTopSide) continue;
     const double place = dot(side < 3 ? guess->box.low : guess->box.high, side_normal(side));
-    const double needed = dot(sub(guess_center(load), guess->frame.offset), outward) +
-                          kCarryingRim * box_diagonal(load->box) - place;
+    const double to_middle = dot(sub(guess_center(load), guess->frame.offset), outward) - place,
+                 rim = kCarryingRim * box_diagonal(load->box);
+    double hidden = 0, needed = 0;
+    find_room(scene, guesses, carrier, side, to_middle + rim, URGE_LIKELY, &hidden);
+    find_room(scene, guesses, carrier, side, to_middle + rim / 3, URGE_NEEDED, &needed);
+    move_side(guess, side, greater(hidden, needed));
+  }
+}
+
+// And a body must reach over what carries it: a book that shows only its spine does not end there.
+static void reach_over(const Scene* scene, Guess* guesses, int load, const Guess* carrier) {
+  Guess* guess = &guesses[load];
+  for (int side = 0; side < 6; side++) {
+    const Vec3 outward = mat_apply(guess->frame.linear, side_normal(side));
+    if (guess->is_seen[side] || fabs(outward.z) > -kUnderside) continue;
+    const double short_by = dot(sub(guess_center(carrier), guess_center(guess)), outward) -
+                            half_width(carrier, outward) / 2;
     double room = 0;
-    find_room(scene, guesses, carrier, side, needed, true, &room);
+    find_room(scene, guesses, load, side, 2 * short_by, URGE_LIKELY, &room);
     move_side(guess, side, room);
   }
 }
@@ -210,7 +297,12 @@ void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
     order[slot] = b;
   }
   // From the bottom up, so that each finds what is beneath it; then from the top down.
-  for (int k = 0; k < 12 * count; k++) grow_side(scene, guesses, order[k / 12], k % 6, k % 12 < 6);
+  for (int k = 0; k < count; k++) {
+    grow_guess(scene, guesses, order[k]);
+    int carrier = sole_carrier(scene, guesses, order[k]);
+    if (carrier >= 0 && !scene->bodies[carrier].hull_count)
+      reach_over(scene, guesses, order[k], &guesses[carrier]);
+  }
   for (int k = count - 1; k >= 0; k--) {
     int carrier = sole_carrier(scene, guesses, order[k]);
     if (carrier >= 0 && !scene->bodies[carrier].hull_count)

@@ -1,49 +1,10 @@
 #include "solver/start/guess.h"
 
-#include "core/groups.h"
 #include "core/random.h"
 #include "core/statistics.h"
-#include "geometry/kdtree.h"
 #include "solver/tuning.h"
 
 enum { MOST_POINTS = 600, PROFILE_CELLS = 128 };
-
-SeenPoints main_pieces(Arena* scratch, SeenPoints points) {
-  enum { NEAREST = 8 };
-  Vec3* positions = NEW(scratch, Vec3, points.count);
-  double* spacings = NEW(scratch, double, points.count);
-  Neighbor(*found)[NEAREST] = arena_alloc(scratch, (size_t)points.count, sizeof *found);
-  for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
-  const KdTree tree = kdtree_build(scratch, positions, points.count);
-  const int near = imin(NEAREST, points.count);
-  for (int i = 0; i < points.count; i++) {
-    kdtree_nearest(&tree, (KdQuery){.point = positions[i], .reach = INFINITY}, near, found[i]);
-    spacings[i] = sqrt(found[i][near - 1].distance2);
-  }
-  const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarEscape);
-  int *groups = groups_create(scratch, points.count), *sizes = NEW(scratch, int, points.count),
-      largest = 0;
-  Box* boxes = NEW(scratch, Box, points.count);
-  for (int i = 0; i < points.count * near; i++) {
-    if (found[i / near][i % near].distance2 < square(link))
-      groups_join(groups, i / near, found[i / near][i % near].index);
-  }
-  for (int i = 0; i < points.count; i++) {
-    const int g = group_of(groups, i);
-    boxes[g] = box_include(sizes[g]++ ? boxes[g] : box_empty(), positions[i]);
-    if (sizes[g] > sizes[largest]) largest = g;
-  }
-  int kept = 0;
-  for (int i = 0; i < points.count; i++) {
-    const int g = group_of(groups, i);
-    // The larger a piece, the farther off it may be.
-    const double share = (double)sizes[g] / sizes[largest],
-                 allowed = 3 * sqrt(share) * box_diagonal(boxes[largest]);
-    if (share > kLeastPiece && box_gap2(boxes[g], boxes[largest]) <= square(allowed))
-      points.items[kept++] = points.items[i];
-  }
-  return (SeenPoints){points.items, kept};
-}
 
 // The normal of the plane that holds the most points.
 static Vec3 main_plane(Arena* scratch, SeenPoints points) {
@@ -204,13 +165,25 @@ static double refine_axis(SeenPoints points, double radius, float* grid, Vec3* o
   return least;
 }
 
-// A nearly flat patch would pass for a sliver of something huge, so the points must go some way
-// round.
-static bool surrounds(SeenPoints points, Vec3 origin, Vec3 axis) {
+// How much the points beyond `radius` keep to one side of an axis, from 0 to 1.
+static double one_sidedness(SeenPoints points, Vec3 origin, Vec3 axis, double radius) {
   Vec3 sum = {0};
-  for (int i = 0; i < points.count; i++)
-    sum = add(sum, normalize(reject(sub(points.items[i].position, origin), axis)));
-  return norm(sum) < kOneSided * points.count;
+  int count = 0;
+  for (int i = 0; i < points.count; i++) {
+    const Vec3 out = reject(sub(points.items[i].position, origin), axis);
+    if (norm(out) < radius) continue;
+    sum = add(sum, normalize(out));
+    count++;
+  }
+  return count ? norm(sum) / count : 1;
+}
+
+double round_reach(SeenPoints points, const Guess* turned) {
+  double radius = turned->box.high.x;
+  while (radius > 0 &&
+         one_sidedness(points, turned->frame.offset, turned->frame.linear.z, radius) > kHandleSided)
+    radius -= kFaceBand;
+  return radius;
 }
 
 Guess guess_turned(Arena* scratch, SeenPoints points) {
@@ -232,7 +205,8 @@ Guess guess_turned(Arena* scratch, SeenPoints points) {
          origin = axis_origin(points, middle, axis);
     double entropy =
         refine_axis(points, radius, grid, &origin, &axis) - kUprightBonus * (fabs(axis.z) > 0.98);
-    if (entropy >= least || !surrounds(points, origin, axis)) continue;
+    // A nearly flat patch would pass for a sliver of something huge.
+    if (entropy >= least || one_sidedness(points, origin, axis, 0) >= kOneSided) continue;
     least = entropy;
     frame = (Affine){frame_around(axis), origin};
   }
@@ -245,4 +219,35 @@ Guess guess_turned(Arena* scratch, SeenPoints points) {
                     {outer_radius, outer_radius, guess.box.high.z}};
   guess.is_seen[0] = guess.is_seen[1] = guess.is_seen[3] = guess.is_seen[4] = true;
   return guess;
+}
+
+// The share of the points that lie on the outside of a cylinder, and face as it does there.
+static double share_on_cylinder(SeenPoints points, const Guess* guess) {
+  const Affine to_frame = affine_inverse(guess->frame);
+  int count = 0;
+  for (const SeenPoint* seen = points.items; seen < points.items + points.count; seen++) {
+    const Vec3 p = transform(to_frame, seen->position),
+               n = mat_apply(to_frame.linear, seen->normal);
+    const double side = hypot(p.x, p.y) - guess->box.high.x,
+                 end = greater(p.z - guess->box.high.z, guess->box.low.z - p.z);
+    count += fabs(greater(side, end)) < kFaceBand && dot(n, normalize(vec3(p.x, p.y, 0))) > -0.5;
+  }
+  return (double)count / points.count;
+}
+
+bool guess_cylinder(SeenPoints points, const Guess* turned, Guess* cylinder) {
+  points.count = imin(points.count, MOST_POINTS);
+  double radii[MOST_POINTS];
+  int count = 0;
+  for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
+    const Vec3 out = reject(sub(p->position, turned->frame.offset), turned->frame.linear.z);
+    if (dot(p->normal, out) > 0.85 * norm(out)) radii[count++] = norm(out);
+  }
+  if (count < points.count / 10 + 1) return false;
+  const double radius = quantile(radii, count, 0.5);
+  *cylinder = *turned;
+  cylinder->form = FORM_CYLINDER;
+  cylinder->box =
+      (Box){{-radius, -radius, turned->box.low.z}, {radius, radius, turned->box.high.z}};
+  return share_on_cylinder(points, cylinder) >= kExplainedCylinder;
 }

@@ -5,9 +5,10 @@
 #include "solver/objective/sight.h"
 
 typedef enum {
-  FORM_BOX,     ///< the whole block
-  FORM_TURNED,  ///< a solid of revolution about the frame's z axis
-  FORM_CARVED,  ///< whatever of the block no camera saw through
+  FORM_BOX,       ///< the whole block
+  FORM_CYLINDER,  ///< the one that fills the block, about the frame's z axis
+  FORM_TURNED,    ///< another solid of revolution about that axis
+  FORM_CARVED,    ///< whatever of the block no camera saw through
 } Form;
 
 typedef struct {
@@ -17,14 +18,25 @@ typedef struct {
   bool is_seen[6];  ///< per side, −x, −y, −z, +x, +y, +z: points lie on it, so it cannot move out
 } Guess;
 
-/// Drops, in place, clumps of points that are small or far from the rest: a mask's bleed onto what
-/// lies behind. The large pieces of an object that something cuts in two all stay.
-SeenPoints main_pieces(Arena* scratch, SeenPoints points);
+static inline bool guess_is_round(const Guess* guess) {
+  return guess->form == FORM_CYLINDER || guess->form == FORM_TURNED;
+}
+
+/// Whether its block says all about it, so that nothing is carved off later.
+static inline bool guess_is_plain(const Guess* guess) {
+  return guess->form == FORM_BOX || guess->form == FORM_CYLINDER;
+}
 
 /// The block that the points lie on best. Its form is FORM_BOX if they do, and else FORM_CARVED.
 Guess guess_block(Arena* scratch, SeenPoints points);
 
 /// The block around the axis about which the points are most nearly symmetric.
 Guess guess_turned(Arena* scratch, SeenPoints points);
+
+/// The radius up to which the points go some way round its axis. Beyond it is a handle or a spout.
+double round_reach(SeenPoints points, const Guess* turned);
+
+/// The closed cylinder about the axis of `turned`. False if the points do not lie on it.
+bool guess_cylinder(SeenPoints points, const Guess* turned, Guess* cylinder);
 
 #endif  // ATREST_SOLVER_START_GUESS_H_

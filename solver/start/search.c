@@ -8,7 +8,7 @@
 #include "geometry/kdtree.h"
 #include "geometry/voxels.h"
 #include "solver/linear/dense.h"
-#include "solver/start/guess.h"
+#include "solver/start/pieces.h"
 #include "solver/tuning.h"
 
 enum { FEW_POINTS = 24, MANY_POINTS = 96, CHECKED_SAMPLES = 200, TABLE_CELLS = 48, MAX_SCALES = 5 };
@@ -168,9 +168,9 @@ static Searcher searcher_create(Arena* arena, const Surface* surface, SeenPoints
 
 int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
                  Affine* poses) {
-  SeenPoints points = scene->bodies[b].points;
-  points.items = COPY(scratch, SeenPoint, points.items, points.count);
-  const Searcher s = searcher_create(scratch, surface, main_pieces(scratch, points));
+  const SeenPoints points =
+      main_pieces(scratch, scene->bodies[b].points, &scene->sight, scene->support.plane, b);
+  const Searcher s = searcher_create(scratch, surface, points);
   const bool is_exact = scene->bodies[b].object->is_exact;
   const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSpread);
   double sizes[MAX_SCALES];

@@ -5,6 +5,7 @@
 #include "solver/objective/outline.h"
 #include "solver/start/completion.h"
 #include "solver/start/cuboid.h"
+#include "solver/start/pieces.h"
 #include "solver/start/registration.h"
 #include "solver/start/search.h"
 #include "solver/tuning.h"
@@ -36,7 +37,7 @@ static bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Su
   if (!hulls.count) return false;
   body_start(arena, body, surface, hulls);
   if (!objective_minimize(scratch, body, &scene->sight)) return false;
-  body->free_fit = body_fit(body, scratch);
+  body->free_fit = body_fit(body, body->points, scratch);
   return true;
 }
 
@@ -119,14 +120,17 @@ static void start_body(void* context, int index, Arena* scratch) {
   const int b = start->queue[index];
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
-  body->points = seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->sight,
-                             scene->support.world_to_model);
+  body->points = body->all_points = seen_points(start->arenas[b], scratch, &body->object->cloud,
+                                                &scene->sight, scene->support.world_to_model);
   if (!body->points.count) return;
   if (has_mesh(body)) {
     start->started[b] = start_from_mesh(scratch, start, b);
     return;
   }
-  body->points = main_pieces(scratch, body->points);
+  const SeenPoints kept =
+      main_pieces(scratch, body->points, &scene->sight, scene->support.plane, b);
+  body->points =
+      (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
   steady_normals(scratch, body->points);
   start->guesses[b] = guess_form(scratch, body->points, &scene->sight);
 }
@@ -140,7 +144,7 @@ static void complete_body(void* context, int b, Arena* scratch) {
   const Mesh mesh = guess_mesh(scratch, scene, b, guess);
   if (!mesh.triangle_count) return;
   Surface surface = surface_build(scratch, start->rays, &mesh, guess->frame, eye_of(scene, body));
-  surface.roughness = guess->form == FORM_BOX ? 0 : kCarvedRoughness;
+  surface.roughness = guess_is_plain(guess) ? 0 : kCarvedRoughness;
   body->prior_pose = compose(guess->frame, (Affine){mat_identity(), box_center(guess->box)});
   body->strain = kGuessedStrainSpread;
   start->started[b] = fit_surface(start->arenas[b], scratch, scene, &surface, body);
