@@ -12,3 +12,13 @@ double quantile(double* values, int count, double share) {
   qsort(values, (size_t)count, sizeof(double), ascending);
   return values[lround(share * (count - 1))];
 }
+
+int* ascending_order(Arena* arena, const double* keys, int count) {
+  int* order = NEW(arena, int, count);
+  for (int i = 0; i < count; i++) {
+    int slot = i;
+    for (; slot > 0 && keys[order[slot - 1]] > keys[i]; slot--) order[slot] = order[slot - 1];
+    order[slot] = i;
+  }
+  return order;
+}

@@ -2,7 +2,12 @@
 #ifndef ATREST_CORE_STATISTICS_H_
 #define ATREST_CORE_STATISTICS_H_
 
+#include "core/arena.h"
+
 /// The value that a share of the `count` > 0 values lie below. It sorts them.
 double quantile(double* values, int count, double share);
+
+/// The indices of a few keys, from the least to the greatest. Equal keys keep their order.
+int* ascending_order(Arena* arena, const double* keys, int count);
 
 #endif  // ATREST_CORE_STATISTICS_H_

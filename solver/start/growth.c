@@ -1,4 +1,5 @@
 // How far the unseen sides of a guess reach.
+#include "core/statistics.h"
 #include "geometry/union.h"
 #include "solver/start/completion.h"
 #include "solver/tuning.h"
@@ -287,15 +288,13 @@ static void reach_over(const Scene* scene, Guess* guesses, int load, const Guess
 }
 
 void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
-  int *order = NEW(scratch, int, scene->body_count), count = 0;
+  double* heights = NEW(scratch, double, scene->body_count);
+  int count = 0;
   for (int b = 0; b < scene->body_count; b++) {
-    if (has_mesh(&scene->bodies[b])) continue;
-    int slot = count++;
-    for (; slot > 0 && guess_center(&guesses[order[slot - 1]]).z > guess_center(&guesses[b]).z;
-         slot--)
-      order[slot] = order[slot - 1];
-    order[slot] = b;
+    heights[b] = has_mesh(&scene->bodies[b]) ? INFINITY : guess_center(&guesses[b]).z;
+    count += !has_mesh(&scene->bodies[b]);
   }
+  const int* order = ascending_order(scratch, heights, scene->body_count);
   // From the bottom up, so that each finds what is beneath it; then from the top down.
   for (int k = 0; k < count; k++) {
     grow_guess(scene, guesses, order[k]);

@@ -1,6 +1,7 @@
 #include "solver/start/start.h"
 
 #include "core/parallel.h"
+#include "core/statistics.h"
 #include "solver/objective/objective.h"
 #include "solver/objective/outline.h"
 #include "solver/start/completion.h"
@@ -152,17 +153,10 @@ static void complete_body(void* context, int b, Arena* scratch) {
 
 // A thread that took a large mesh last would leave the others idle.
 static const int* costliest_first(Arena* arena, const Observation* observation) {
-  const ObservedObject* objects = observation->objects;
-  int* order = NEW(arena, int, observation->object_count);
-  for (int b = 0; b < observation->object_count; b++) {
-    int slot = b;
-    for (;
-         slot > 0 && objects[order[slot - 1]].mesh.triangle_count < objects[b].mesh.triangle_count;
-         slot--)
-      order[slot] = order[slot - 1];
-    order[slot] = b;
-  }
-  return order;
+  double* keys = NEW(arena, double, observation->object_count);
+  for (int b = 0; b < observation->object_count; b++)
+    keys[b] = -observation->objects[b].mesh.triangle_count;
+  return ascending_order(arena, keys, observation->object_count);
 }
 
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
