@@ -4,16 +4,20 @@ import argparse
 import json
 import math
 import shlex
+import statistics
 import subprocess
 import threading
 import time
 from pathlib import Path
 
+import mujoco
+
 STAGES = ("import", "estimate", "export", "settle")
 PILES = (6, 12, 24, 50, 120)
 POLL_SECONDS = 0.005
-# Each time is the best of this many runs, taken in turn, unless a run is this long.
-RUNS, LONG_SECONDS = 3, 8.0
+# Each time is the best of this many runs, taken in turn.
+RUNS = 3
+STEP_RUNS, STEPS = 30, 100
 
 
 def resident_megabytes(pid: int) -> float:
@@ -48,6 +52,19 @@ def watch(command: list[str]) -> tuple[float, dict[str, float]]:
   return seconds, peaks
 
 
+def step_milliseconds(paths: list[Path]) -> list[float]:
+  """The median CPU time of one step of each model. They run in turn."""
+  models = [mujoco.MjModel.from_xml_path(str(path)) for path in paths]
+  states = [mujoco.MjData(model) for model in models]
+  times: list[list[float]] = [[] for _ in paths]
+  for _ in range(STEP_RUNS):
+    for model, data, taken in zip(models, states, times, strict=True):
+      start = time.process_time()
+      mujoco.mj_step(model, data, STEPS)
+      taken.append(1000 * (time.process_time() - start) / STEPS)
+  return [statistics.median(taken) for taken in times]
+
+
 def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[str]:
   command = [str(atrest), "fit", str(scene), "-o", str(out)]
   textured = single = seconds = math.inf
@@ -57,17 +74,16 @@ def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[s
     took, peaks = watch([*command, "--no-texture"])
     if took < seconds:
       seconds, report = took, json.loads((out / "report.json").read_text())
-    if seconds > LONG_SECONDS:
-      break
   cells = [scene.parent.name, "yes" if report["at_rest"] else "no", str(report["attempts"])]
   cells += [f"{report['seconds'][stage]:.2f} s, {peaks[stage]:.0f} MB" for stage in STAGES]
   cells += [f"{value:.2f} s" for value in (seconds, textured, single)]
   if not baseline:
-    return [*cells, ""]
+    return [*cells, "", ""]
   start = time.perf_counter()
   subprocess.run([*baseline, str(scene), str(out / "baseline")], check=True, capture_output=True)
   slower = time.perf_counter() - start
-  return [*cells, f"{slower:.0f} s ({slower / seconds:.0f} times)"]
+  ours, theirs = step_milliseconds([out / "scene.xml", out / "baseline/settled.xml"])
+  return [*cells, f"{slower:.0f} s ({slower / seconds:.0f} times)", f"{ours:.2f}, {theirs:.2f} ms"]
 
 
 def print_row(cells: list[str]) -> None:
@@ -83,7 +99,8 @@ def main() -> None:
   parser.add_argument("--piles", type=int, nargs="*", default=PILES, help="their sizes")
   args = parser.parse_intermixed_args()
 
-  header = ["scene", "rests", "attempts", *STAGES, "whole", "textured", "one thread", "baseline"]
+  header = ["scene", "rests", "attempts", *STAGES, "whole", "textured", "one thread"]
+  header += ["baseline", "step: ours, the baseline's"]
   print_row(header)
   print_row(["---"] * len(header))
   for count in args.piles:
