@@ -44,11 +44,21 @@ static bool import(Pipeline* run, Error* error) {
   return true;
 }
 
+// A guessed shape may stand on very little, so MuJoCo tests its margin too. The solver's own tilt
+// is half as much again, as a reserve.
+static double tilt_to_test(const Pipeline* run) {
+  for (int b = 0; b < run->observation->object_count; b++) {
+    if (!run->observation->objects[b].mesh.triangle_count) return run->options->tilt / 1.5;
+  }
+  return 0;
+}
+
 static TrialOptions trial_options(const Pipeline* run) {
   return (TrialOptions){.threads = run->options->threads,
                         .progress = run->progress,
                         .host = run->job->host ? &run->job->host->option : NULL,
-                        .may_retry = run->attempts <= run->options->retries};
+                        .may_retry = run->attempts <= run->options->retries,
+                        .tilt = tilt_to_test(run)};
 }
 
 static bool try_estimate(Pipeline* run, Error* error) {
@@ -182,7 +192,19 @@ static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
   return true;
 }
 
+static void warn_of_shaky(Pipeline* run, const Trial* trial) {
+  for (int b = 0; b < run->observation->object_count; b++) {
+    if (!trial->shaky[b]) continue;
+    warn(run,
+         arena_format(
+             run->arena,
+             "\"%s\" rests, but moves if gravity tilts by %.1f°; give it a mesh, or add a view",
+             trial->objects[b].name, tilt_to_test(run) / radians(1)));
+  }
+}
+
 static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* error) {
+  warn_of_shaky(run, trial);
   SceneFiles files;
   Combined combined = {0};
   if (!export_best(run, trial, &result->arena, &files, error) ||

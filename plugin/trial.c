@@ -1,5 +1,6 @@
 #include "plugin/trial.h"
 
+#include "plugin/margin.h"
 #include "plugin/verdict.h"
 
 // A body that settles farther than this, in metres, has left its feet. It may rest, but with no
@@ -12,7 +13,7 @@ typedef enum { RUN_SETTLING, RUN_BRIEF, RUN_UNTIL_SURE } RunKind;
 
 typedef struct {
   Arena* arena;
-  Progress progress;
+  TrialOptions options;
   Stopwatch* watch;
 } Bench;
 
@@ -20,7 +21,7 @@ static bool simulate(Bench bench, RunKind kind, Simulation* run, Error* error) {
   bench.watch->seconds.export += stopwatch_lap(bench.watch);
 
   run->options = settle_default_options();
-  run->options.progress = bench.progress;
+  run->options.progress = bench.options.progress;
   if (kind == RUN_SETTLING) run->options.calm = kCalm;
   if (kind != RUN_UNTIL_SURE) run->options.most_seconds = run->options.seconds;
   if (!settle_run(bench.arena, run->model.model, run->options, &run->settled, error)) return false;
@@ -51,6 +52,7 @@ static void judge(Arena* arena, const Simulation* check, Trial* trial) {
   int count = trial->parts.estimate->body_count;
   trial->objects = NEW(arena, ObjectReport, count);
   trial->moved = NEW(arena, bool, count);
+  trial->shaky = NEW(arena, bool, count);
   for (int b = 0; b < count; b++) {
     Verdict verdict = verdict_for(arena, &trial->parts, b, settling, check);
     trial->objects[b] = verdict.report;
@@ -64,6 +66,21 @@ static void judge(Arena* arena, const Simulation* check, Trial* trial) {
   trial->after = final_poses(arena, trial->parts.estimate, check ? check : settling);
 }
 
+static bool check_margin(Bench bench, Trial* trial, Error* error) {
+  const mjModel* model = trial->model.model;
+  bool* shaky = NEW(bench.arena, bool, model->nbody);
+  if (!margin_probe(bench.arena, model, bench.options.tilt, bench.options.threads, shaky, error))
+    return false;
+  for (int b = 0; b < trial->parts.estimate->body_count; b++) {
+    if (!shaky[trial->model.body_ids[b]]) continue;
+    trial->shaky_count++;
+    trial->moved_count += !trial->moved[b];
+    trial->shaky[b] = trial->moved[b] = true;
+  }
+  bench.watch->seconds.settle += stopwatch_lap(bench.watch);
+  return true;
+}
+
 // Runs the model from where it settled.
 static bool check_rest(Bench bench, bool is_brief, Trial* trial, Error* error) {
   const Estimate* estimate = trial->parts.estimate;
@@ -74,17 +91,16 @@ static bool check_rest(Bench bench, bool is_brief, Trial* trial, Error* error) {
     return false;
   judge(bench.arena, &check, trial);
   trial->is_brief = is_brief;
-  if (trial->at_rest) {
-    trial->model = check.model;
-    for (int b = 0; b < estimate->body_count; b++) trial->objects[b].pose = poses[b];
-  }
-  return true;
+  if (!trial->at_rest) return true;
+  trial->model = check.model;
+  for (int b = 0; b < estimate->body_count; b++) trial->objects[b].pose = poses[b];
+  return bench.options.tilt == 0 || check_margin(bench, trial, error);
 }
 
 bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
                TrialOptions options, Stopwatch* watch, Trial* trial, Error* error) {
   *trial = (Trial){0};
-  Bench bench = {arena, options.progress, watch};
+  Bench bench = {arena, options, watch};
   Simulation* settling = &trial->settling;
   if (!progress_report(options.progress, "export", 0, error) ||
       !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
@@ -100,11 +116,12 @@ bool trial_run(Arena* arena, const Observation* observation, const Estimate* est
 
 bool trial_complete(Arena* arena, TrialOptions options, Stopwatch* watch, Trial* trial,
                     Error* error) {
-  return check_rest((Bench){arena, options.progress, watch}, false, trial, error);
+  return check_rest((Bench){arena, options, watch}, false, trial, error);
 }
 
 bool trial_is_better(const Trial* a, const Trial* b) {
   if (a->unproven_count != b->unproven_count) return a->unproven_count < b->unproven_count;
+  if (a->shaky_count != b->shaky_count) return a->shaky_count < b->shaky_count;
   if (a->moved_count != b->moved_count) return a->moved_count < b->moved_count;
   return a->worst_forecast < b->worst_forecast;
 }

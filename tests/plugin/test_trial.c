@@ -110,6 +110,21 @@ static void test_a_slope_holds_only_with_friction(void** state) {
   assert_contains(try_blocks(*state, blocks).objects[0].reason, "it moves");
 }
 
+static void test_a_body_that_rests_without_margin_calls_for_a_retry(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = one_brick(box);
+  blocks_stack(blocks, "domino", vec3(0.02, 0.04, 0.2), 0);
+  Trial trials[2];
+  for (int k = 0; k < 2; k++) {  // it tips at 5.7°
+    TrialOptions options = {.threads = 2, .tilt = radians(k ? 7 : 4)};
+    assert_succeeds(box, trial_run(box->arena, &blocks->observation, &blocks->estimate, options,
+                                   &(Stopwatch){0}, &trials[k], &box->error));
+    assert_true(trials[k].at_rest && !trials[k].shaky[0] && trials[k].shaky[1] == k);
+    assert_true(trials[k].moved[1] == k && trials[k].moved_count == k);
+  }
+  assert_true(trial_is_better(&trials[0], &trials[1]) && !trial_is_better(&trials[1], &trials[0]));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_on_a_static_body_rests),
@@ -119,6 +134,7 @@ int main(void) {
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
       SANDBOXED(test_a_fault_fails_a_body_that_stays_still),
       SANDBOXED(test_a_wedged_body_overlaps),
+      SANDBOXED(test_a_body_that_rests_without_margin_calls_for_a_retry),
       SANDBOXED(test_a_slope_holds_only_with_friction)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
