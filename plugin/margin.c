@@ -2,7 +2,7 @@
 
 #include "core/parallel.h"
 
-enum { WAYS = 4 };
+enum { TILTS = 4 };
 
 // In this many seconds, what slips or tips goes farther than this many metres.
 static const double kProbeSeconds = 0.5, kProbeDrift = 0.5e-3;
@@ -25,15 +25,20 @@ static void run_way(void* context, int index, Arena* scratch) {
   way->finished = settle_run(way->arena, way->model, options, &way->settled, &way->error);
 }
 
-bool margin_probe(Arena* arena, const mjModel* model, double tilt, int threads, bool* shaky,
-                  Error* error) {
-  Way* ways = NEW(arena, Way, WAYS);
-  for (int w = 0; w < WAYS; w++)
-    ways[w] = (Way){.arena = arena_child(arena),
-                    .model = model,
-                    .tilt = scale(unit_axis(w % 2), w < 2 ? tilt : -tilt)};
-  parallel_for(threads, WAYS, run_way, ways);
-  for (const Way* way = ways; way < ways + WAYS; way++) {
+bool margin_probe(Arena* arena, const mjModel* model, Probe probe, bool* shaky, Error* error) {
+  mjModel guest = *model;
+  mjOption defaults;
+  mj_defaultOption(&defaults);
+  guest.opt.cone = defaults.cone;
+  guest.opt.impratio = defaults.impratio;
+  const int count = TILTS + probe.as_a_guest;
+  Way* ways = NEW(arena, Way, count);
+  for (int w = 0; w < count; w++) {
+    ways[w] = (Way){.arena = arena_child(arena), .model = w < TILTS ? model : &guest};
+    if (w < TILTS) ways[w].tilt = scale(unit_axis(w % 2), w < 2 ? probe.tilt : -probe.tilt);
+  }
+  parallel_for(probe.threads, count, run_way, ways);
+  for (const Way* way = ways; way < ways + count; way++) {
     if (!way->finished) {
       *error = way->error;
       return false;

@@ -195,11 +195,10 @@ static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
 static void warn_of_shaky(Pipeline* run, const Trial* trial) {
   for (int b = 0; b < run->observation->object_count; b++) {
     if (!trial->shaky[b]) continue;
-    warn(run,
-         arena_format(
-             run->arena,
-             "\"%s\" rests, but moves if gravity tilts by %.1f°; give it a mesh, or add a view",
-             trial->objects[b].name, tilt_to_test(run) / radians(1)));
+    warn(run, arena_format(run->arena,
+                           "\"%s\" rests, but moves under a tilt of %.1f° or under other friction "
+                           "options; give it a mesh, or add a view",
+                           trial->objects[b].name, tilt_to_test(run) / radians(1)));
   }
 }
 

@@ -69,8 +69,8 @@ static void judge(Arena* arena, const Simulation* check, Trial* trial) {
 static bool check_margin(Bench bench, Trial* trial, Error* error) {
   const mjModel* model = trial->model.model;
   bool* shaky = NEW(bench.arena, bool, model->nbody);
-  if (!margin_probe(bench.arena, model, bench.options.tilt, bench.options.threads, shaky, error))
-    return false;
+  const Probe probe = {bench.options.tilt, !bench.options.host, bench.options.threads};
+  if (!margin_probe(bench.arena, model, probe, shaky, error)) return false;
   for (int b = 0; b < trial->parts.estimate->body_count; b++) {
     if (!shaky[trial->model.body_ids[b]]) continue;
     trial->shaky_count++;

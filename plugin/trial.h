@@ -27,7 +27,7 @@ typedef struct {
   bool at_rest;
   bool is_brief;  ///< its check was cut short, so its verdict only guides a retry
   int moved_count;
-  bool* shaky;  ///< per body: it rests, but not under the tilt; that counts as having moved
+  bool* shaky;  ///< per body: it rests, but with no margin; that counts as having moved
   int shaky_count;
   int unproven_count;     ///< free bodies that fail or are untested
   double worst_forecast;  ///< m
@@ -39,7 +39,7 @@ typedef struct {
   Progress progress;
   const mjOption* host;  ///< takes the place of the model's own options; may be NULL
   bool may_retry;        ///< lets the check be brief if a body has already called for a retry
-  double tilt;  ///< radians; above 0, a scene at rest is also tried under gravity tilted so far
+  double tilt;           ///< radians; above 0, a scene at rest gets a margin_probe with this tilt
 } TrialOptions;
 
 /// The trial lives in `arena`; `observation` and `estimate` must outlive it.

@@ -125,6 +125,25 @@ static void test_a_body_that_rests_without_margin_calls_for_a_retry(void** state
   assert_true(trial_is_better(&trials[0], &trials[1]) && !trial_is_better(&trials[1], &trials[0]));
 }
 
+// Along its diagonal, MuJoCo's default pyramid has 0.71 of the friction of the cone.
+static void test_a_body_that_needs_the_elliptic_cone_has_no_margin(void** state) {
+  Sandbox* box = *state;
+  int shaky = 0;
+  for (int degrees = 0; degrees < 90; degrees += 15) {
+    Blocks* blocks = one_brick(box);
+    const Vec3 axis = vec3(cos(radians(degrees)), sin(radians(degrees)), 0);
+    blocks_move(blocks, (Affine){rotation_from_vector(scale(axis, radians(23))), {0, 0, 0}});
+    blocks->observation.support_friction = blocks->observation.objects[0].friction = 0.5;
+    Trial trial;
+    assert_succeeds(box,
+                    trial_run(box->arena, &blocks->observation, &blocks->estimate,
+                              (TrialOptions){.tilt = 1e-3}, &(Stopwatch){0}, &trial, &box->error));
+    assert_true(trial.at_rest);
+    shaky += trial.shaky_count;
+  }
+  assert_true(shaky > 0 && shaky < 6);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_on_a_static_body_rests),
@@ -134,6 +153,7 @@ int main(void) {
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
       SANDBOXED(test_a_fault_fails_a_body_that_stays_still),
       SANDBOXED(test_a_wedged_body_overlaps),
+      SANDBOXED(test_a_body_that_needs_the_elliptic_cone_has_no_margin),
       SANDBOXED(test_a_body_that_rests_without_margin_calls_for_a_retry),
       SANDBOXED(test_a_slope_holds_only_with_friction)};
   return cmocka_run_group_tests(tests, NULL, NULL);
