@@ -53,6 +53,11 @@ typedef struct {
   ColorSamples colors;
 } ObservedObject;
 
+/// Without a mesh, its shape is a guess.
+static inline bool object_has_mesh(const ObservedObject* object) {
+  return object->mesh.triangle_count > 0;
+}
+
 typedef struct {
   View* views;
   int view_count;

@@ -48,7 +48,7 @@ static bool import(Pipeline* run, Error* error) {
 // is half as much again, as a reserve.
 static double tilt_to_test(const Pipeline* run) {
   for (int b = 0; b < run->observation->object_count; b++) {
-    if (!run->observation->objects[b].mesh.triangle_count) return run->options->tilt / 1.5;
+    if (!object_has_mesh(&run->observation->objects[b])) return run->options->tilt / 1.5;
   }
   return 0;
 }

@@ -62,9 +62,8 @@ typedef struct {
   int caution;     ///< how often it has moved in the simulator, or SPARCS has left it shaky
 } Body;
 
-/// Without a mesh, its shape is a guess.
 static inline bool has_mesh(const Body* body) {
-  return body->object->mesh.triangle_count > 0;
+  return object_has_mesh(body->object);
 }
 
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.

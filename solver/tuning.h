@@ -111,6 +111,8 @@ static const double kLeastPiece = 0.02;
 static const double kCoveredBridge = 0.4;
 // The least thickness of a guess, and that of a wall that shows only one side.
 static const double kLeastGuess = 8e-3, kGuessedWall = 4e-3;
+// A guess thinner than this is a lone face.
+static const double kFlatGuess = 16e-3;
 // The cost of a block's width against the mean distance of its points.
 static const double kAreaCost = 0.03;
 // Shares of the points that a box and a solid of revolution must explain, and the share of a box's

@@ -99,7 +99,7 @@ static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points
                              const Sight* sight) {
   const Affine to_frame = affine_inverse(guess->frame);
   // Any flat patch lies on a profile, so it needs more proof that it is round.
-  const bool has_walls = guess->box.high.z - guess->box.low.z > 2 * kLeastGuess;
+  const bool has_walls = guess->box.high.z - guess->box.low.z > kFlatGuess;
   const double widest = round_reach(points, guess) + 2 * kFaceBand;
   SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0};
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {

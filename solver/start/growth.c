@@ -56,6 +56,10 @@ static Vec3 guess_center(const Guess* guess) {
   return transform(guess->frame, box_center(guess->box));
 }
 
+static Vec3 outward_of(const Guess* guess, int side) {
+  return mat_apply(guess->frame.linear, side_normal(side));
+}
+
 static Vec3 in_frame(const Guess* guess, Vec3 point) {
   return mat_apply_transposed(guess->frame.linear, sub(point, guess->frame.offset));
 }
@@ -122,7 +126,7 @@ static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side,
                          : guess_is_plain(guess) ? 2
                                                  : SIDE_SAMPLES);
   // An upright side slides past what is above or below it, or skims it with one row of samples.
-  const bool is_upright = fabs(mat_apply(guess->frame.linear, side_normal(side)).z) < -kUnderside;
+  const bool is_upright = fabs(outward_of(guess, side).z) < -kUnderside;
   const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand, true) +
                        (is_upright ? SIDE_SAMPLES + 1 : 1);
   for (int step = 0; step * kGrowthStep < limit; step++) {
@@ -143,10 +147,6 @@ static double half_way(double room) {
 static void move_side(Guess* guess, int side, double out) {
   Vec3* corner = side < 3 ? &guess->box.low : &guess->box.high;
   *corner = add_scaled(*corner, side_normal(side), out);
-}
-
-static double upness(const Guess* guess, int side) {
-  return mat_apply(guess->frame.linear, side_normal(side)).z;
 }
 
 static double extent(const Guess* guess, int axis) {
@@ -203,20 +203,28 @@ static void grow_out(const Scene* scene, Guess* guesses, int b, int side, Urge u
   move_side(guess, side, half_way(room));
 }
 
-// A lone face is seldom all there is. It gets its depth first, or it would find nothing beneath it.
+// The order in which sides move. A lone face is seldom all there is: it gets its depth first, or it
+// would find nothing beneath it.
+typedef enum { TURN_DEPTH, TURN_DOWN, TURN_OUT, TURN_UP, TURN_COUNT } Turn;
+
+static Turn turn_of(const Guess* guess, int side) {
+  const double up = outward_of(guess, side).z;
+  if (up < kUnderside) return TURN_DOWN;
+  if (up > kTopSide) return TURN_UP;
+  return extent(guess, side) < kFlatGuess ? TURN_DEPTH : TURN_OUT;
+}
+
 static void grow_guess(const Scene* scene, Guess* guesses, int b) {
   const Guess seen = guesses[b];
-  for (int turn = 0; turn < 4; turn++) {
+  for (Turn turn = TURN_DEPTH; turn < TURN_COUNT; turn++) {
     for (int side = 0; side < 6; side++) {
-      const double up = upness(&seen, side);
-      const bool is_thin = extent(&seen, side) < 2 * kLeastGuess;
-      if (seen.is_seen[side]) continue;
-      if (up < kUnderside) {
-        if (turn == 1) grow_down(scene, guesses, b, side);
-      } else if (up > kTopSide) {
-        if (turn == 3) grow_up(scene, guesses, b, side);
-      } else if (turn == (is_thin ? 0 : 2)) {
-        grow_out(scene, guesses, b, side, is_thin ? URGE_LIKELY : URGE_NONE);
+      if (seen.is_seen[side] || turn_of(&seen, side) != turn) continue;
+      if (turn == TURN_DOWN) {
+        grow_down(scene, guesses, b, side);
+      } else if (turn == TURN_UP) {
+        grow_up(scene, guesses, b, side);
+      } else {
+        grow_out(scene, guesses, b, side, turn == TURN_DEPTH ? URGE_LIKELY : URGE_NONE);
       }
     }
   }
@@ -261,7 +269,7 @@ static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
 static void reach_under(const Scene* scene, Guess* guesses, int carrier, const Guess* load) {
   Guess* guess = &guesses[carrier];
   for (int side = 0; side < 6; side++) {
-    const Vec3 outward = mat_apply(guess->frame.linear, side_normal(side));
+    const Vec3 outward = outward_of(guess, side);
     if (guess->is_seen[side] || fabs(outward.z) > kTopSide) continue;
     const double place = dot(side < 3 ? guess->box.low : guess->box.high, side_normal(side));
     const double to_middle = dot(sub(guess_center(load), guess->frame.offset), outward) - place,
@@ -277,7 +285,7 @@ static void reach_under(const Scene* scene, Guess* guesses, int carrier, const G
 static void reach_over(const Scene* scene, Guess* guesses, int load, const Guess* carrier) {
   Guess* guess = &guesses[load];
   for (int side = 0; side < 6; side++) {
-    const Vec3 outward = mat_apply(guess->frame.linear, side_normal(side));
+    const Vec3 outward = outward_of(guess, side);
     if (guess->is_seen[side] || fabs(outward.z) > -kUnderside) continue;
     const double short_by = dot(sub(guess_center(carrier), guess_center(guess)), outward) -
                             half_width(carrier, outward) / 2;
