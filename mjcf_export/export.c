@@ -52,11 +52,13 @@ static bool map_sources(Arena* arena, const SceneParts* scene, ExportedModel* re
   return true;
 }
 
-bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
+bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, HostSettings host,
                   ExportedModel* result, Error* error) {
   *result = (ExportedModel){0};
-  Compilation job = {.arena = arena, .scratch = arena_child(arena), .host = host, .result = result};
-  job.xml = mjcf_scene(job.scratch, &(MjcfScene){.parts = scene, .poses = poses});
+  Compilation job = {
+      .arena = arena, .scratch = arena_child(arena), .host = host.option, .result = result};
+  Table table = host.has_table ? TABLE_STAND_IN : TABLE_OWN;
+  job.xml = mjcf_scene(job.scratch, &(MjcfScene){.parts = scene, .poses = poses, .table = table});
   bool finished = simulator_call(compile_trial, &job, error);
   arena_release(job.scratch);
   if (!finished) return false;
@@ -189,7 +191,7 @@ bool export_files(Arena* arena, const SceneParts* scene, const Affine* poses, Ex
   MjcfScene model = {.parts = scene,
                      .visuals = &visuals,
                      .poses = poses,
-                     .skip_support = options.skip_support,
+                     .table = options.skip_support ? TABLE_HOSTS : TABLE_OWN,
                      .add_sensors = options.add_sensors};
   SceneFiles written = write_files(scratch, model, options);
   *files = files_copy(arena, &written);

@@ -24,9 +24,15 @@ typedef struct {
   LIST(const char*) warnings;  ///< from MuJoCo's compiler
 } ExportedModel;
 
+/// What a host will decide in the scene's place. `{0}` is a scene that is simulated alone.
+typedef struct {
+  const mjOption* option;  ///< replaces our own <option>; may be NULL
+  bool has_table;          ///< the support then has MuJoCo's default contact settings
+} HostSettings;
+
 /// A model to simulate: all that collides, and no visuals. Its bodies stand at `poses`, or as
-/// estimated if that is NULL. `host`, if not NULL, takes the place of our own <option>.
-bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, const mjOption* host,
+/// estimated if that is NULL.
+bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, HostSettings host,
                   ExportedModel* result, Error* error);
 
 /// A copy of `trial` whose free bodies start at `poses`. It compiles nothing.

@@ -177,6 +177,7 @@ static bool bridge(const Ground* ground, const Contact* contact, Foot* best) {
     if (depth >= least) continue;
     least = depth;
     *best = foot;
+    best->on_support = on_support;
   }
   return least < INFINITY;
 }

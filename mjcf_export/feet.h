@@ -9,10 +9,11 @@
 #include "core/estimate.h"
 
 typedef struct {
-  int body;       ///< the body that it belongs to; never the support
-  int host;       ///< the hull of that body that it stands out of
-  Hull hull;      ///< in the body's frame; all but its tip is inside the host
-  double height;  ///< m; how far it stands out
+  int body;         ///< the body that it belongs to; never the support
+  int host;         ///< the hull of that body that it stands out of
+  Hull hull;        ///< in the body's frame; all but its tip is inside the host
+  double height;    ///< m; how far it stands out
+  bool on_support;  ///< it lands on the support, and not on a body
 } Foot;
 
 typedef LIST(Foot) Feet;

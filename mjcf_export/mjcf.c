@@ -103,8 +103,7 @@ static void write_assets(Text* xml, const MjcfScene* scene, int body, BodyPaths 
                 name, name);
   }
   if (visual) {
-    // Its facets are not joined, so it has no volume that MuJoCo could rely on.
-    text_format(xml, "    <mesh name=\"%s_visual\" inertia=\"shell\"", name);
+    text_format(xml, "    <mesh name=\"%s_visual\"", name);
     write_mesh_source(xml, &visual->surface, paths.visual);
   }
   const BodyParts* parts = &scene->parts->bodies[body];
@@ -153,6 +152,7 @@ static void write_body(Text* xml, const MjcfScene* scene, int body, Affine pose,
     const char* part = escape_markup(xml->arena, parts->parts[p].name);
     text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"", part, family);
     write_pose(xml, parts->parts[p].frame);
+    if (parts->parts[p].on_support && scene->table != TABLE_OWN) physics_write_table_contact(xml);
     text_format(xml, " friction=\"%.9g\" mesh=\"%s\"/>\n", object->friction, part);
   }
   text_format(xml, "    </body>\n");
@@ -171,7 +171,8 @@ static void write_support_material(Text* xml, Vec3 color) {
 static void write_support(Text* xml, const MjcfScene* scene) {
   const Estimate* estimate = scene->parts->estimate;
   Affine below = {mat_identity(), {0, 0, -kSupportThickness / 2}};
-  text_format(xml, "    <geom name=\"support\" class=\"atrest_collision\" type=\"box\"");
+  text_format(xml, "    <geom name=\"support\"%s type=\"box\"",
+              scene->table == TABLE_OWN ? " class=\"atrest_collision\"" : "");
   write_vector(
       xml, "size",
       vec3(estimate->support_half_size[0], estimate->support_half_size[1], kSupportThickness / 2));
@@ -219,10 +220,10 @@ static void write_world(Text* xml, const MjcfScene* scene) {
   const Observation* observation = scene->parts->observation;
   const Estimate* estimate = scene->parts->estimate;
   text_format(xml, "  <worldbody>\n");
-  if (!scene->skip_support) write_support(xml, scene);
+  if (scene->table != TABLE_HOSTS) write_support(xml, scene);
   for (int v = 0; v < observation->view_count; v++)
     write_camera(xml, v, &observation->views[v].camera, estimate->world_to_model);
-  text_format(xml, "    <light name=\"overhead\" type=\"directional\"");
+  text_format(xml, "    <light name=\"overhead\" directional=\"true\"");
   if (has_textures(scene)) text_format(xml, " castshadow=\"false\"");
   write_vector(xml, "pos", add(estimate->support_pose.offset, vec3(0, 0, kLightHeight)));
   text_format(xml, "/>\n");
@@ -256,7 +257,7 @@ const char* mjcf_scene(Arena* arena, const MjcfScene* scene) {
   write_render_settings(&xml, scene);
   write_classes(&xml, "atrest");
   text_format(&xml, "  <asset>\n");
-  if (has_textures(scene) && !scene->skip_support)
+  if (has_textures(scene) && scene->table != TABLE_HOSTS)
     write_support_material(&xml, scene->visuals->support_color);
   for (int b = 0; b < scene->parts->estimate->body_count; b++)
     write_assets(&xml, scene, b, scene->paths ? scene->paths[b] : (BodyPaths){0});

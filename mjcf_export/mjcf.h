@@ -1,5 +1,6 @@
 // A scene, or one of its objects, as MJCF text. MuJoCo's own writer takes only a model that it has
-// compiled, with every plugin that it names at hand.
+// compiled, with every plugin that it names at hand. The text uses only elements and attributes
+// that every MuJoCo from 3.2.7 to 4.1 reads.
 #ifndef ATREST_MJCF_EXPORT_MJCF_H_
 #define ATREST_MJCF_EXPORT_MJCF_H_
 
@@ -12,12 +13,20 @@ typedef struct {
   const char *visual, *texture;
 } BodyPaths;
 
+/// What the objects stand on.
+typedef enum {
+  TABLE_OWN,       ///< the support, with the scene's contact settings
+  TABLE_HOSTS,     ///< a table of the host's, so the model has none
+  TABLE_STAND_IN,  ///< for testing TABLE_HOSTS: the support, with MuJoCo's default settings
+} Table;
+
 typedef struct {
   const SceneParts* parts;
   const Visuals* visuals;  ///< NULL for a model that is only simulated
   const Affine* poses;     ///< per body; NULL for the estimate's
   const BodyPaths* paths;  ///< per body; NULL puts the meshes into the text
-  bool skip_support, add_sensors;
+  Table table;
+  bool add_sensors;
 } MjcfScene;
 
 const char* mjcf_scene(Arena* arena, const MjcfScene* scene);

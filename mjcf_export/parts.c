@@ -15,7 +15,8 @@ typedef struct {
   const char* hollow;  // the name of a part without volume
 } Builder;
 
-static void add_part(Builder* builder, const char* name, int source, const Hull* hull) {
+static void add_part(Builder* builder, const char* name, int source, const Hull* hull,
+                     bool on_support) {
   ContactHull contact;
   if (!contact_hull_build(builder->arena, hull, &contact)) {
     builder->hollow = name;
@@ -23,7 +24,7 @@ static void add_part(Builder* builder, const char* name, int source, const Hull*
   }
   hull = &contact.hull;
   Mesh mesh = {hull->vertices, hull->vertex_count, hull->faces, hull->face_count};
-  PUSH(builder->arena, builder->parts, (Part){source, name, contact.frame, mesh});
+  PUSH(builder->arena, builder->parts, (Part){source, name, contact.frame, mesh, on_support});
 }
 
 static void build_body(void* context, int index, Arena* scratch) {
@@ -32,12 +33,13 @@ static void build_body(void* context, int index, Arena* scratch) {
   const EstimatedBody* body = &builder->scene->estimate->bodies[index];
   const char* name = builder->scene->observation->objects[index].name;
   for (int h = 0; h < body->hull_count; h++)
-    add_part(builder, arena_format(builder->arena, "%s_hull%d", name, h), h, &body->hulls[h]);
+    add_part(builder, arena_format(builder->arena, "%s_hull%d", name, h), h, &body->hulls[h],
+             false);
   for (int f = 0, number = 0; f < builder->feet->count; f++) {
     const Foot* foot = &builder->feet->items[f];
     if (foot->body != index) continue;
     add_part(builder, arena_format(builder->arena, "%s_foot%d", name, number++), foot->host,
-             &foot->hull);
+             &foot->hull, foot->on_support);
   }
 }
 

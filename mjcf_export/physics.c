@@ -14,9 +14,11 @@ static const double kContactDamping = 5;
 // light contact then stays closed and takes little friction; a rigid one opens and shuts, and the
 // body walks.
 static const double kFirstImpedance = 0.5, kImpedance = 0.9999, kImpedanceWidth = 2e-6;
-// Our contact settings outweigh those of a geom that we touch. A priority would do that too, but
-// would also hide a gripper's friction.
-static const double kContactWeight = 1000;
+// MuJoCo averages the impedances of two geoms, and then caps the mean at 0.9999. With this value
+// the mean reaches the cap whatever the other geom has. At the mean of kImpedance and MuJoCo's
+// default, objects sink 0.4 mm into a host's table, come off their feet, and creep. `priority`
+// would hide the table's friction, and MuJoCo 4.1 has no `solmix` on geoms.
+static const double kDominantImpedance = 2;
 
 // MuJoCo's arena, in bytes: its own default, plus room for each contact with its constraint rows,
 // plus a few dense matrices over the degrees of freedom.
@@ -47,8 +49,12 @@ void physics_write_options(Text* xml, const SceneParts* scene) {
 }
 
 void physics_write_contact(Text* xml) {
-  text_format(xml, " solmix=\"%g\" solref=\"%g %g\" solimp=\"%g %g %g\"", kContactWeight,
-              kContactTime, kContactDamping, kFirstImpedance, kImpedance, kImpedanceWidth);
+  text_format(xml, " solref=\"%g %g\" solimp=\"%g %g %g\"", kContactTime, kContactDamping,
+              kFirstImpedance, kImpedance, kImpedanceWidth);
+}
+
+void physics_write_table_contact(Text* xml) {
+  text_format(xml, " solimp=\"%g %g\"", kDominantImpedance, kDominantImpedance);
 }
 
 double physics_safe_step(double thickness, double gravity) {

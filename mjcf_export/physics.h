@@ -11,6 +11,9 @@ void physics_write_options(Text* xml, const SceneParts* scene);
 /// Writes the attributes for how a collision geom meets others, all but its friction.
 void physics_write_contact(Text* xml);
 
+/// Writes the attribute that keeps a foot's contact rigid on a table whose settings are a host's.
+void physics_write_table_contact(Text* xml);
+
 /// The longest step, in seconds, at which a dropped body does not pass into a hull this thick.
 double physics_safe_step(double thickness, double gravity);
 

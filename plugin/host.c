@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "attach/attach.h"
+#include "plugin/saved_xml.h"
 #include "plugin/trial.h"
 #include "scene_import/file.h"
 #include "simulator/simulator.h"
@@ -71,31 +72,6 @@ static void anchor_assets(Arena* arena, mjSpec* spec) {
   spec->strippath = false;
 }
 
-// `xml` without the first `length` bytes at `start`.
-static const char* without(Arena* arena, const char* xml, const char* start, size_t length) {
-  return start ? arena_format(arena, "%.*s%s", (int)(start - xml), xml, start + length) : xml;
-}
-
-// The C API cannot read the files of a cube's six faces, so texturedir moves into them in the text.
-// A quote in a user's name is escaped there, so only real attributes match. MuJoCo ends the folder
-// with a slash.
-static const char* anchor_cube_faces(Arena* arena, const char* xml) {
-  const char* const faces[] = {"right", "left", "up", "down", "front", "back"};
-  const char key[] = " texturedir=\"", *start = strstr(xml, key);
-  if (!start) return xml;
-  const char *folder = start + strlen(key), *end = strchr(folder, '"');
-  xml = without(arena, xml, start, (size_t)(end + 1 - start));
-  for (size_t i = 0; i < sizeof faces / sizeof *faces; i++) {
-    const char* face = arena_format(arena, " file%s=\"", faces[i]);
-    for (int done = 0; strstr(xml + done, face);) {
-      done = (int)(strstr(xml + done, face) - xml) + (int)strlen(face);
-      if (xml[done] != '/')
-        xml = arena_format(arena, "%.*s%.*s%s", done, xml, (int)(end - folder), folder, xml + done);
-    }
-  }
-  return xml;
-}
-
 static void load(void* context) {
   Work* work = context;
   Host* host = work->host;
@@ -118,7 +94,8 @@ bool host_load(Arena* arena, const char* path, Host* host, Error* error) {
   }
   if (!simulator_call(load, &work, error)) return false;
   if (host->xml) return true;
-  return FAIL(error, ERROR_INPUT, "the host %s: MuJoCo cannot load it: %s", path, work.refusal);
+  return FAIL(error, ERROR_INPUT, "the host %s: MuJoCo %s cannot load it: %s", path,
+              mj_versionString(), work.refusal);
 }
 
 static void parse_scene(void* context) {
@@ -156,10 +133,9 @@ static void write_combined(void* context) {
   const char* xml;
   const mjModel* model = compile_and_write(work, files_mount(work->arena, work->scene), &xml);
   if (!model) return;
-  const char ours_alone[] = " usethread=\"false\"";  // see compile_spec
-  xml = without(work->arena, xml, strstr(xml, ours_alone), strlen(ours_alone));
-  work->combined->xml =
-      arena_format(work->arena, COMBINED_MARK "\n%s", anchor_cube_faces(work->arena, xml));
+  xml = saved_xml_make_portable(work->arena, work->host->spec, xml);
+  xml = saved_xml_anchor_cube_faces(work->arena, xml);
+  work->combined->xml = arena_format(work->arena, COMBINED_MARK "\n%s", xml);
   int ours = 0;
   const mjsBody* world = mjs_findBody(work->scene_spec, "world");
   for (const mjsElement* body = mjs_firstChild(world, mjOBJ_BODY, true); body;

@@ -54,11 +54,12 @@ static double tilt_to_test(const Pipeline* run) {
 }
 
 static TrialOptions trial_options(const Pipeline* run) {
-  return (TrialOptions){.threads = run->options->threads,
-                        .progress = run->progress,
-                        .host = run->job->host ? &run->job->host->option : NULL,
-                        .may_retry = run->attempts <= run->options->retries,
-                        .tilt = tilt_to_test(run)};
+  return (TrialOptions){
+      .threads = run->options->threads,
+      .progress = run->progress,
+      .host = {run->job->host ? &run->job->host->option : NULL, !run->options->support},
+      .may_retry = run->attempts <= run->options->retries,
+      .tilt = tilt_to_test(run)};
 }
 
 static bool try_estimate(Pipeline* run, Error* error) {

@@ -69,7 +69,7 @@ static void judge(Arena* arena, const Simulation* check, Trial* trial) {
 static bool check_margin(Bench bench, Trial* trial, Error* error) {
   const mjModel* model = trial->model.model;
   bool* shaky = NEW(bench.arena, bool, model->nbody);
-  const Probe probe = {bench.options.tilt, !bench.options.host, bench.options.threads};
+  const Probe probe = {bench.options.tilt, !bench.options.host.option, bench.options.threads};
   if (!margin_probe(bench.arena, model, probe, shaky, error)) return false;
   for (int b = 0; b < trial->parts.estimate->body_count; b++) {
     if (!shaky[trial->model.body_ids[b]]) continue;

@@ -37,9 +37,9 @@ typedef struct {
 typedef struct {
   int threads;
   Progress progress;
-  const mjOption* host;  ///< takes the place of the model's own options; may be NULL
-  bool may_retry;        ///< lets the check be brief if a body has already called for a retry
-  double tilt;           ///< radians; above 0, a scene at rest gets a margin_probe with this tilt
+  HostSettings host;
+  bool may_retry;  ///< lets the check be brief if a body has already called for a retry
+  double tilt;     ///< radians; above 0, a scene at rest gets a margin_probe with this tilt
 } TrialOptions;
 
 /// The trial lives in `arena`; `observation` and `estimate` must outlive it.

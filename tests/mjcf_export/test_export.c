@@ -10,7 +10,8 @@ static const char kSafe[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 static ExportedModel trial_of(Sandbox* box, const Blocks* blocks, const mjOption* host) {
   SceneParts parts = parts_of(box, blocks);
   ExportedModel trial = {0};
-  assert_succeeds(box, export_trial(box->arena, &parts, NULL, host, &trial, &box->error));
+  assert_succeeds(box, export_trial(box->arena, &parts, NULL, (HostSettings){.option = host},
+                                    &trial, &box->error));
   return trial;
 }
 
@@ -66,7 +67,7 @@ static void test_geoms_have_their_class_friction_and_source(void** state) {
     assert_int_equal(model->geom_group[g], 3);
     assert_int_equal(model->geom_contype[g], 1);
     assert_near(*ROW(model->geom_friction, g, 3), source.body ? 0.3 : 0.8, 1e-9);
-    assert_near(model->geom_solmix[g], 1000, 0);
+    assert_near(*ROW(model->geom_solref, g, mjNREF), 0.004, 0);
     assert_int_equal(model->geom_priority[g], 0);
   }
 }
