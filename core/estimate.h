@@ -29,7 +29,9 @@ typedef struct {
   int hull_count;
   MassProperties mass;  ///< in the body's frame; an overlap counts once, for the earlier hull
   double fit;           ///< m; mean distance from the nearest 90% of its points to its surface
-  double residual;      ///< what its contacts leave unbalanced, in its own weights
+  double burden;        ///< N; the weight of other bodies that it carries
+  /// What its contacts leave unbalanced, in its own weights, or in a share of a far larger burden.
+  double residual;
   Fault fault;
 } EstimatedBody;
 

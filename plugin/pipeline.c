@@ -203,8 +203,23 @@ static void warn_of_shaky(Pipeline* run, const Trial* trial) {
   }
 }
 
+// MuJoCo scales a contact's stiffness to the lighter of its bodies, so a far heavier one sinks in.
+static void warn_of_mass_ratios(Pipeline* run, const Trial* trial) {
+  const double suspect_ratio = 100;
+  const Estimate* estimate = trial->parts.estimate;
+  for (int b = 0; b < estimate->body_count && !trial->at_rest; b++) {
+    double ratio = estimate->bodies[b].burden / (estimate->bodies[b].mass.mass * estimate->gravity);
+    if (ratio < suspect_ratio) continue;
+    warn(run, arena_format(run->arena,
+                           "\"%s\" carries %.0f times its own weight, and MuJoCo's contacts give "
+                           "way under such a ratio; check the masses",
+                           trial->objects[b].name, ratio));
+  }
+}
+
 static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* error) {
   warn_of_shaky(run, trial);
+  warn_of_mass_ratios(run, trial);
   SceneFiles files;
   Combined combined = {0};
   if (!export_best(run, trial, &result->arena, &files, error) ||

@@ -211,3 +211,7 @@ double body_fit(const Body* body, SeenPoints points, Arena* scratch) {
   for (int i = 0; i < count; i++) sum += distances[i];
   return sum / count;
 }
+
+double body_force_unit(const Body* body, double weight) {
+  return greater(weight, body->burden / kMostBurden);
+}

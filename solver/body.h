@@ -57,6 +57,7 @@ typedef struct {
   Arena* hull_memory;
 
   double free_fit;  ///< body_fit before any contact acted on it
+  double burden;    ///< N; the weight of other bodies that it carried in the last force step
 
   bool is_frozen;  ///< a retry elsewhere leaves its shape alone
   int caution;     ///< how often it has moved in the simulator, or SPARCS has left it shaky
@@ -91,6 +92,11 @@ void body_reset_densities(Body* body);
 Affine body_placement(const Body* body);
 
 MassProperties body_mass(const Body* body);
+
+/// The force, in N, in which the loads on a body of this weight are measured. In its own weight,
+/// those on a light body under a heavy one would be so large that their quadratic cost outweighed
+/// any gap, and every site within reach would be closed.
+double body_force_unit(const Body* body, double weight);
 
 /// The mean distance from the nearest 90% of the points to its surface.
 double body_fit(const Body* body, SeenPoints points, Arena* scratch);

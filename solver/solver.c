@@ -68,6 +68,7 @@ static bool balance(Solver* s, bool again, Error* error) {
   const Method method = s->scene.options.method;
   if (method != METHOD_SPARCS && !seat_bodies(s, again, error)) return false;
   if (method == METHOD_SEAT) return true;
+  if (method == METHOD_SPARCS && !again) seating_find_burdens(s->scratch, &s->scene);
   bool* is_seated = NEW(s->arena, bool, s->scene.body_count);
   for (int b = 0; b < s->scene.body_count; b++) is_seated[b] = method == METHOD_BOTH;
   for (int pass = 1;; pass++) {

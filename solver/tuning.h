@@ -232,6 +232,11 @@ static const double kBalanceStiffness = 20000, kWishStiffness = 2000;
 // Torques are divided by this share of the body's radius.
 static const double kTorqueLength = 0.5;
 static const double kLeastSpread = 0.1;
+// Loads are in a body's own weight until it carries this many times as much, and then in this share
+// of what it carries.
+static const double kMostBurden = 8;
+// A force step is solved at most this often while those units still grow.
+static const int kBurdenPasses = 4;
 // Density moves only where gaps cannot help, over several hulls, and within these multiples.
 static const double kDensityPrice = 4, kDensitySpread = 1, kLeastDensity = 0.25, kMostDensity = 12;
 // Nor does it take the centre of mass farther from the middle than this share of the radius.

@@ -66,6 +66,7 @@ static void review_body(void* context, int b, Arena* scratch) {
   const double fit = body_fit(own, own->points, scratch);
   body->fit =
       own->all_points.count > own->points.count ? body_fit(own, own->all_points, scratch) : fit;
+  body->burden = own->burden;
   body->residual = review->seating->residuals[b];
   body->fault = fault_of(review->scene, review->seating, b, fit);
 }

@@ -20,9 +20,9 @@ typedef struct {
 } Gauge;
 
 static Gauge body_gauge(const Mover* mover, int row, Vec3 point) {
-  if (row < 3) return (Gauge){scale(unit_axis(row), 1 / mover->weight), {0, 0, 0}};
+  if (row < 3) return (Gauge){scale(unit_axis(row), 1 / mover->unit), {0, 0, 0}};
   Vec3 axis =
-      scale(unit_axis(row - 3), 1 / (mover->weight * kTorqueLength * mover->motion.body->radius));
+      scale(unit_axis(row - 3), 1 / (mover->unit * kTorqueLength * mover->motion.body->radius));
   return (Gauge){cross(axis, sub(point, mover->center)), axis};
 }
 

@@ -17,7 +17,7 @@ typedef struct {
   int count;      ///< vertices of both hulls
   Vec3* start;    ///< where they are at the subproblem's start
   int* unknowns;  ///< theirs
-  double unit;    ///< N: the lighter free body's weight
+  double unit;    ///< N: the smaller of its free bodies' units
   double mu;      ///< J
   double cone;    ///< the friction coefficient that may be used
   double plate_multipliers[4];
@@ -30,7 +30,7 @@ typedef struct {
   int first_density;         ///< an unknown per hull, whose x is its density's relative change
   bool is_free, is_weighed;  ///< it must balance; its densities may move
   double* lumps;             ///< per vertex, its share of its hull's mass
-  double weight;             ///< N; the unit of its forces
+  double unit;               ///< N; of its forces: see body_force_unit
   Vec3 center;               ///< torques are taken about it
   double multipliers[6];
 } Mover;

@@ -95,7 +95,7 @@ static void prepare_body(void* context, int b, Arena* scratch) {
   Terms* terms = &s->own->problem.terms[b];
   body_weigh(body, scratch);
   mover->center = body_mass(body).center;
-  mover->weight = body_mass(body).mass * s->scene->support.gravity;
+  mover->unit = body_force_unit(body, body_mass(body).mass * s->scene->support.gravity);
   mover->lumps = NEW(arena, double, body->vertex_count);
   objective_terms(arena, mover->motion, &s->scene->sight, 1, terms);
   for (int h = 0; h < body->hull_count; h++) {
@@ -158,7 +158,7 @@ static void couple(const Setup* s, const Pair* pair, bool is_plain, Coupling* c,
     const int vertex = mover->motion.body->first_vertex[pair->hull[side]] + k - side * counts[0];
     c->start[k] = mover->motion.body->vertices[vertex];
     c->unknowns[k] = mover->motion.slots[vertex];
-    if (mover->is_free) c->unit = lesser(c->unit, mover->weight);
+    if (mover->is_free) c->unit = lesser(c->unit, mover->unit);
   }
   const double clamp = pair_clamp(s, pair);
   c->mu = c->unit * clamp * (is_plain ? 0.5 / count : kBarrierShare);

@@ -12,7 +12,8 @@ typedef struct {
   Vec3 normal;  ///< from the first hull to the second
   double gap;
   bool is_exposed;  ///< a camera saw the gap open
-  double load;      ///< the force step's result: the largest normal force, in the lighter weight
+  double load;      ///< the force step's result: the largest normal force, in the smaller force
+                    ///< unit of its two bodies, which is a body's weight unless it carries far more
   double force;     ///< and the mean normal force, in N
 } Site;
 

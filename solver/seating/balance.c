@@ -22,7 +22,7 @@ typedef struct {
 } Interior;
 
 static double compliance(const Balance* problem, int body) {
-  return problem->weights[body] / problem->stiffness;
+  return problem->units[body] / problem->stiffness;
 }
 
 static void apply(const Bundle* bundle, Vec3 force, Vec3* wrenches) {

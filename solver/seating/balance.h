@@ -1,6 +1,6 @@
 // The convex problem behind the force step: the cheapest forces that hold bodies still.
 //
-//   minimise  Σ price·z + ½·spread·z²  +  ½·stiffness·Σ |a body's residual wrench|² / its weight
+//   minimise  Σ price·z + ½·spread·z²  +  ½·stiffness·Σ |a body's residual wrench|² / its unit
 //
 // over the amounts 0 ≤ z ≤ limit of some rays of force. An interior-point method solves it with six
 // unknowns per body.
@@ -36,8 +36,8 @@ typedef struct {
 
 typedef struct {
   int body_count;
-  const Wrench* loads;    ///< gravity on each body
-  const double* weights;  ///< N
+  const Wrench* loads;  ///< gravity on each body
+  const double* units;  ///< N; per body, the size of the forces on it
   double stiffness;
   LIST(Bundle) bundles;
   LIST(Ray) rays;

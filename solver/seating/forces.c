@@ -22,7 +22,7 @@ typedef struct {
   Scene* scene;
   Arena* arena;
   MassProperties* masses;
-  double* weights;
+  double *weights, *units;  // N; see body_force_unit
   LIST(HullId) movable;
   Case cases[TILTS];
 } Forces;
@@ -43,7 +43,7 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
                      Balance* problem) {
   double unit = INFINITY;
   for (int side = 0; side < 2; side++) {
-    if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->weights[pair->body[side]]);
+    if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->units[pair->body[side]]);
   }
   const double friction = pair_friction(f->scene, pair);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
@@ -97,6 +97,7 @@ static void weigh_bodies(Forces* f, bool moves_densities) {
     const Body* body = &f->scene->bodies[b];
     f->masses[b] = body_mass(body);
     f->weights[b] = f->masses[b].mass * f->scene->support.gravity;
+    f->units[b] = body_force_unit(body, f->weights[b]);
     if (!moves_densities || !is_free(f->scene, b) || body->object->density > 0) continue;
     for (int h = 0; h < body->hull_count; h++) {
       if (hull_weight(f, (HullId){b, h}, body->densities[h]) > 1e-3 * f->weights[b])
@@ -130,6 +131,43 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
 static void solve_case(void* context, int index, Arena* scratch) {
   Case* c = &((Forces*)context)->cases[index];
   balance_solve(scratch, &c->problem, c->amounts, c->residuals);
+}
+
+static void solve_cases(Forces* f, Pairs pairs, Sites sites, ForceOptions options, int count) {
+  Balance shared = {.body_count = f->scene->body_count,
+                    .units = f->units,
+                    .stiffness = options.is_wish ? kWishStiffness : kBalanceStiffness};
+  for (int i = 0; i < sites.count; i++)
+    add_site(f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
+  for (int c = 0; c < count; c++) {
+    double lean = sin(options.tilt);
+    f->cases[c] = make_case(
+        f, &shared, vec3(lean * cos(c * M_PI_2), lean * sin(c * M_PI_2), -cos(options.tilt)));
+  }
+  parallel_for(f->scene->options.threads, count, solve_case, f);
+}
+
+// Sets each body's burden and unit from the first case. Returns whether a unit has more than
+// doubled.
+static bool read_burdens(const Forces* f, Pairs pairs, Sites sites) {
+  const Case* c = &f->cases[0];
+  double* burdens = NEW(f->arena, double, f->scene->body_count);
+  for (int i = 0; i < sites.count; i++) {
+    const Bundle* bundle = &c->problem.bundles.items[i];
+    double lift = 0;  // on the pair's second body
+    for (int r = bundle->first; r < bundle->first + bundle->count; r++)
+      lift += c->amounts[r] * c->problem.rays.items[r].force.z;
+    const int lower = pairs.items[sites.items[i].pair].body[lift < 0];
+    if (is_free(f->scene, lower)) burdens[lower] += fabs(lift);
+  }
+  bool has_grown = false;
+  for (int b = 0; b < f->scene->body_count; b++) {
+    f->scene->bodies[b].burden = burdens[b];
+    const double unit = body_force_unit(&f->scene->bodies[b], f->weights[b]);
+    has_grown |= unit > 2 * f->units[b];
+    f->units[b] = unit;
+  }
+  return has_grown;
 }
 
 static void read_loads(const Case* cases, int count, bool adds, Sites sites) {
@@ -180,19 +218,13 @@ void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOpt
   Forces f = {.scene = scene,
               .arena = scratch,
               .masses = NEW(scratch, MassProperties, bodies),
-              .weights = NEW(scratch, double, bodies)};
+              .weights = NEW(scratch, double, bodies),
+              .units = NEW(scratch, double, bodies)};
   weigh_bodies(&f, options.moves_densities);
-  Balance shared = {.body_count = bodies,
-                    .weights = f.weights,
-                    .stiffness = options.is_wish ? kWishStiffness : kBalanceStiffness};
-  for (int i = 0; i < sites.count; i++)
-    add_site(&f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
-  for (int c = 0; c < count; c++) {
-    double lean = sin(options.tilt);
-    f.cases[c] = make_case(
-        &f, &shared, vec3(lean * cos(c * M_PI_2), lean * sin(c * M_PI_2), -cos(options.tilt)));
+  for (int pass = 0; pass < kBurdenPasses; pass++) {
+    solve_cases(&f, pairs, sites, options, count);
+    if (!read_burdens(&f, pairs, sites)) break;
   }
-  parallel_for(scene->options.threads, count, solve_case, &f);
 
   read_loads(f.cases, count, options.adds_load, sites);
   read_densities(&f, count, sites.count);
@@ -201,7 +233,7 @@ void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOpt
     for (int c = 0; c < count; c++) {
       Wrench left = f.cases[c].residuals[b];
       residuals[b] =
-          greater(residuals[b], sqrt(norm2(left.force) + norm2(left.torque)) / f.weights[b]);
+          greater(residuals[b], sqrt(norm2(left.force) + norm2(left.torque)) / f.units[b]);
     }
   }
   arena_rewind(scratch, mark);

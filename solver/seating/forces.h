@@ -14,8 +14,8 @@ typedef struct {
   bool moves_densities;  ///< from their present values, as far as balance needs
 } ForceOptions;
 
-/// Sets each site's `load` and `force`, and writes each body's largest residual, in its own
-/// weights.
+/// Sets each site's `load` and `force`, and writes each body's largest residual, in its
+/// body_force_unit.
 void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options,
                 double* residuals);
 

@@ -206,6 +206,18 @@ bool seating_touches(const Seating* seating, int body) {
   return false;
 }
 
+void seating_find_burdens(Arena* scratch, Scene* scene) {
+  Arena mark = *scratch;
+  Seating seating = seating_create(scratch, scene->body_count);
+  Run run = {scratch, scene, &seating, 0, NULL};
+  const double* reach = same_reach(&run, kFirstReach);
+  weigh_all(&run);
+  update_pairs(&run, reach);
+  seating.sites = sites_find(scratch, scene, seating.pairs, reach);
+  find_forces(&run, (ForceOptions){.spread = 1});
+  arena_rewind(scratch, mark);
+}
+
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
   Run run = {scratch, scene, seating, scene->options.tilt, NULL};
   weigh_all(&run);

@@ -26,4 +26,7 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating);
 /// Whether a seated body is within the reach of a foot from anything.
 bool seating_touches(const Seating* seating, int body);
 
+/// Estimates what each body carries from the sites near it, and changes no shape.
+void seating_find_burdens(Arena* scratch, Scene* scene);
+
 #endif  // ATREST_SOLVER_SEATING_SEATING_H_

@@ -110,3 +110,28 @@ def test_threads_fit_at_once(tower):
   with ThreadPoolExecutor(2) as pool:
     first, second = pool.map(lambda n: atrest.fit(tower, threads=n, texture=False), (1, 2))
   assert first.files["scene.xml"] == second.files["scene.xml"]
+
+
+def with_masses(folder, light, heavy):
+  """A cup in a bowl on a tray, and so on, which are light and heavy in turn."""
+  manifest = generate(folder, "nest")
+  scene = json.loads(manifest.read_text())
+  for index, item in enumerate(scene["objects"]):
+    item["mass"] = heavy if index % 2 else light
+  manifest.write_text(json.dumps(scene))
+  return manifest
+
+
+@pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
+@pytest.mark.parametrize(("light", "heavy"), [(0.005, 5), (1e-6, 1e4)])
+def test_a_heavy_body_on_a_light_one_keeps_the_shapes_and_few_contacts(tmp_path, light, heavy):
+  result = atrest.fit(with_masses(tmp_path, light, heavy), texture=False, retries=0)
+  objects = result.report["objects"]
+  assert max(item["fit"] for item in objects) < 1e-3
+  assert max(item["residual"] for item in objects) < 0.01
+  assert sum("_foot" in path for path in result.files) < 10 * len(objects)
+
+
+def test_a_mass_ratio_that_mujoco_cannot_hold_is_named(tmp_path):
+  with pytest.warns(atrest.AtrestWarning, match="times its own weight.*check the masses"):
+    assert not atrest.fit(with_masses(tmp_path, 1e-4, 1e3), texture=False, retries=0).at_rest
