@@ -10,6 +10,8 @@ enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 480 };
 
 // Thick enough, in metres, that a dropped object cannot pass through.
 static const double kSupportThickness = 0.05;
+// An object alone stands on those of its feet that reach below this height, in metres.
+static const double kSoleHeight = 1e-3;
 // Only the ratio of focal length to sensor size matters, so any pixel size, in metres, will do.
 static const double kPixelSize = 1e-5;
 // Of the light above the support, in metres.
@@ -135,6 +137,21 @@ static void write_visual(Text* xml, const Visual* visual, const char* name, cons
   text_format(xml, " mesh=\"%s_visual\"/>\n", name);
 }
 
+static double lowest_height(const Part* part, Affine pose) {
+  const Affine frame = compose(pose, part->frame);
+  double lowest = INFINITY;
+  for (int i = 0; i < part->mesh.vertex_count; i++)
+    lowest = lesser(lowest, transform(frame, part->mesh.vertices[i]).z);
+  return lowest;
+}
+
+// Whether the part is a foot on a host's table. An object alone stands on one at z = 0.
+static bool meets_hosts_table(const MjcfScene* scene, const Part* part, Affine pose) {
+  if (scene->table == TABLE_AT_ZERO)
+    return part->is_foot && lowest_height(part, pose) < kSoleHeight;
+  return part->on_support && scene->table != TABLE_OWN;
+}
+
 static void write_body(Text* xml, const MjcfScene* scene, int body, Affine pose,
                        const char* family) {
   const ObservedObject* object = &scene->parts->observation->objects[body];
@@ -152,7 +169,7 @@ static void write_body(Text* xml, const MjcfScene* scene, int body, Affine pose,
     const char* part = escape_markup(xml->arena, parts->parts[p].name);
     text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"", part, family);
     write_pose(xml, parts->parts[p].frame);
-    if (parts->parts[p].on_support && scene->table != TABLE_OWN) physics_write_table_contact(xml);
+    if (meets_hosts_table(scene, &parts->parts[p], pose)) physics_write_table_contact(xml);
     text_format(xml, " friction=\"%.9g\" mesh=\"%s\"/>\n", object->friction, part);
   }
   text_format(xml, "    </body>\n");
@@ -272,12 +289,8 @@ static Affine standing_pose(const MjcfScene* scene, int body) {
   Affine pose = {pose_of(scene, body).linear, {0, 0, 0}};
   const BodyParts* parts = &scene->parts->bodies[body];
   double lowest = INFINITY;
-  for (int p = 0; p < parts->part_count; p++) {
-    const Part* part = &parts->parts[p];
-    Affine frame = compose(pose, part->frame);
-    for (int i = 0; i < part->mesh.vertex_count; i++)
-      lowest = lesser(lowest, transform(frame, part->mesh.vertices[i]).z);
-  }
+  for (int p = 0; p < parts->part_count; p++)
+    lowest = lesser(lowest, lowest_height(&parts->parts[p], pose));
   Vec3 center = transform(pose, scene->parts->estimate->bodies[body].mass.center);
   pose.offset = vec3(-center.x, -center.y, -lowest);
   return pose;
@@ -291,7 +304,9 @@ const char* mjcf_object(Arena* arena, const MjcfScene* scene, int body, const ch
   text_format(&xml, "<mujoco model=\"%s\">\n", name);
   write_classes(&xml, family);
   text_format(&xml, "  <worldbody>\n");
-  write_body(&xml, scene, body, standing_pose(scene, body), family);
+  MjcfScene alone = *scene;
+  alone.table = TABLE_AT_ZERO;
+  write_body(&xml, &alone, body, standing_pose(scene, body), family);
   text_format(&xml, "  </worldbody>\n\n  <asset>\n");
   write_assets(&xml, scene, body, (BodyPaths){.texture = texture});
   text_format(&xml, "  </asset>\n</mujoco>\n");

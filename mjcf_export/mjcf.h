@@ -18,6 +18,7 @@ typedef enum {
   TABLE_OWN,       ///< the support, with the scene's contact settings
   TABLE_HOSTS,     ///< a table of the host's, so the model has none
   TABLE_STAND_IN,  ///< for testing TABLE_HOSTS: the support, with MuJoCo's default settings
+  TABLE_AT_ZERO,   ///< for mjcf_object: a table of the host's at z = 0
 } Table;
 
 typedef struct {

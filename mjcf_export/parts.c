@@ -15,16 +15,17 @@ typedef struct {
   const char* hollow;  // the name of a part without volume
 } Builder;
 
-static void add_part(Builder* builder, const char* name, int source, const Hull* hull,
-                     bool on_support) {
+// Completes `part` with the mesh of `hull`.
+static void add_part(Builder* builder, Part part, const Hull* hull) {
   ContactHull contact;
   if (!contact_hull_build(builder->arena, hull, &contact)) {
-    builder->hollow = name;
+    builder->hollow = part.name;
     return;
   }
   hull = &contact.hull;
-  Mesh mesh = {hull->vertices, hull->vertex_count, hull->faces, hull->face_count};
-  PUSH(builder->arena, builder->parts, (Part){source, name, contact.frame, mesh, on_support});
+  part.frame = contact.frame;
+  part.mesh = (Mesh){hull->vertices, hull->vertex_count, hull->faces, hull->face_count};
+  PUSH(builder->arena, builder->parts, part);
 }
 
 static void build_body(void* context, int index, Arena* scratch) {
@@ -32,14 +33,18 @@ static void build_body(void* context, int index, Arena* scratch) {
   Builder* builder = (Builder*)context + index;
   const EstimatedBody* body = &builder->scene->estimate->bodies[index];
   const char* name = builder->scene->observation->objects[index].name;
-  for (int h = 0; h < body->hull_count; h++)
-    add_part(builder, arena_format(builder->arena, "%s_hull%d", name, h), h, &body->hulls[h],
-             false);
+  for (int h = 0; h < body->hull_count; h++) {
+    Part part = {.hull = h, .name = arena_format(builder->arena, "%s_hull%d", name, h)};
+    add_part(builder, part, &body->hulls[h]);
+  }
   for (int f = 0, number = 0; f < builder->feet->count; f++) {
     const Foot* foot = &builder->feet->items[f];
     if (foot->body != index) continue;
-    add_part(builder, arena_format(builder->arena, "%s_foot%d", name, number++), foot->host,
-             &foot->hull, foot->on_support);
+    Part part = {.hull = foot->host,
+                 .name = arena_format(builder->arena, "%s_foot%d", name, number++),
+                 .is_foot = true,
+                 .on_support = foot->on_support};
+    add_part(builder, part, &foot->hull);
   }
 }
 

@@ -13,6 +13,7 @@ typedef struct {
   const char* name;  ///< of both the geom and the mesh
   Affine frame;      ///< the mesh's frame in the body's
   Mesh mesh;
+  bool is_foot;
   bool on_support;  ///< it is a foot that lands on the support
 } Part;
 
