@@ -6,9 +6,11 @@ dependencies:
   # libraries
   - libmujoco=3.12
   - suitesparse
+  # CHOLMOD loads a BLAS that atrest never calls. OpenBLAS would start threads as it loads, and end
+  # the process if one failed to start.
+  - libblas=*=*netlib
   - libccd-double
   - qhull
-  - embree
   - assimp
   - libpng
   - libjpeg-turbo

@@ -2,4 +2,4 @@
 atrest_stage(core
   SOURCES arena.c error.c parallel.c statistics.c text.c
   USES geometry
-  LIBRARIES OpenMP::OpenMP_C)
+  LIBRARIES Threads::Threads)

@@ -1,5 +1,7 @@
 #include "mjcf_export/sightings.h"
 
+#include "geometry/rays.h"
+
 // A slanted pixel covers a row of texels, and is cast as this many rays at most.
 enum { MOST_RAYS = 8 };
 
@@ -90,8 +92,7 @@ static void cast_pixel(Caster* caster, int x, int y) {
   }
 }
 
-Sightings sightings_collect(Arena* arena, RayEngine* engine, const Subject* subject,
-                            const Atlas* atlas) {
+Sightings sightings_collect(Arena* arena, const Subject* subject, const Atlas* atlas) {
   Arena* scratch = arena_child(arena);
   int* facets = NEW(scratch, int, subject->mesh->triangle_count);
   for (int f = 0, triangle = 0; f < subject->surface->facet_count; f++) {
@@ -100,7 +101,7 @@ Sightings sightings_collect(Arena* arena, RayEngine* engine, const Subject* subj
   Caster caster = {.arena = arena,
                    .subject = subject,
                    .atlas = atlas,
-                   .target = ray_target_create(scratch, engine, subject->mesh),
+                   .target = ray_target_create(scratch, subject->mesh),
                    .facets = facets};
   for (int v = 0; v < subject->observation->view_count; v++) {
     const View* view = caster.view = &subject->observation->views[v];

@@ -3,7 +3,7 @@
 #define ATREST_MJCF_EXPORT_SIGHTINGS_H_
 
 #include "core/observation.h"
-#include "geometry/rays.h"
+#include "geometry/mesh.h"
 #include "mjcf_export/atlas.h"
 
 /// Red, green and blue from 0 to 1, and a fourth number that only fills the register.
@@ -38,8 +38,7 @@ typedef struct {
 
 /// Casts the pixels of the object's masks onto its surface. The masks say what other things hide,
 /// and the rays what it hides of itself.
-Sightings sightings_collect(Arena* arena, RayEngine* engine, const Subject* subject,
-                            const Atlas* atlas);
+Sightings sightings_collect(Arena* arena, const Subject* subject, const Atlas* atlas);
 
 /// The least width, in metres, of a pixel at `point` in a colour image that shows the object;
 /// infinite if none does.

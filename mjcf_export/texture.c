@@ -150,14 +150,14 @@ static Uv* map_corners(Arena* arena, const Atlas* atlas, const Subject* subject)
   return uvs;
 }
 
-void texture_paint(Arena* arena, Arena* scratch, RayEngine* engine, const Subject* subject,
-                   Affine prior_map, Visual* visual) {
+void texture_paint(Arena* arena, Arena* scratch, const Subject* subject, Affine prior_map,
+                   Visual* visual) {
   const ColorSamples* prior = &subject->observation->objects[subject->object].colors;
   double area = surface_area(subject->surface);
   double texel_size = area > 0 ? choose_texel_size(subject, prior, area) : INFINITY;
   if (isinf(texel_size)) return;
   Atlas atlas = atlas_build(scratch, subject->hulls, subject->surface, texel_size);
-  Sightings sightings = sightings_collect(scratch, engine, subject, &atlas);
+  Sightings sightings = sightings_collect(scratch, subject, &atlas);
 
   Color plain = {(float)visual->color.x, (float)visual->color.y, (float)visual->color.z, 0};
   Color* texels = NEW(scratch, Color, atlas.texel_count);

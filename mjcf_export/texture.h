@@ -7,7 +7,7 @@
 
 /// Fills in the visual's texture and UVs, unless nothing gives the body a colour. `prior_map` lays
 /// the object's prior mesh over the subject, whose mesh is the visual's.
-void texture_paint(Arena* arena, Arena* scratch, RayEngine* engine, const Subject* subject,
-                   Affine prior_map, Visual* visual);
+void texture_paint(Arena* arena, Arena* scratch, const Subject* subject, Affine prior_map,
+                   Visual* visual);
 
 #endif  // ATREST_MJCF_EXPORT_TEXTURE_H_

@@ -91,7 +91,7 @@ typedef struct {
   const Estimate* estimate;
   Arena** arenas;  // per body
   Visual* visuals;
-  RayEngine* engine;  // NULL without textures
+  bool textured;
 } Job;
 
 static void build_visual(void* context, int index, Arena* scratch) {
@@ -100,7 +100,7 @@ static void build_visual(void* context, int index, Arena* scratch) {
   const EstimatedBody* body = &job->estimate->bodies[index];
   Union surface = outer_surface(scratch, body);
   visual->surface.mesh = triangulate(job->arenas[index], &surface);
-  if (!job->engine) return;
+  if (!job->textured) return;
   Subject subject = {
       .observation = job->observation,
       .object = index,
@@ -108,7 +108,7 @@ static void build_visual(void* context, int index, Arena* scratch) {
       .hulls = body->hulls,
       .surface = &surface,
       .mesh = &visual->surface.mesh};
-  texture_paint(job->arenas[index], scratch, job->engine, &subject, body->prior_map, visual);
+  texture_paint(job->arenas[index], scratch, &subject, body->prior_map, visual);
 }
 
 typedef struct {
@@ -139,8 +139,7 @@ Visuals visuals_build(Arena* arena, const Observation* observation, const Estima
   Visuals visuals = {.bodies = NEW(arena, Visual, count)};
   paint(arena, observation, estimate, &visuals);
   if (textured) observation = with_trimmed_masks(arena, observation, threads);
-  Job job = {observation, estimate, NEW(arena, Arena*, count), visuals.bodies,
-             textured ? ray_engine_create(arena) : NULL};
+  Job job = {observation, estimate, NEW(arena, Arena*, count), visuals.bodies, textured};
   for (int b = 0; b < count; b++) job.arenas[b] = arena_child(arena);
   parallel_for(threads, count, build_visual, &job);
   return visuals;

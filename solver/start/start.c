@@ -13,7 +13,6 @@
 
 typedef struct {
   Scene* scene;
-  RayEngine* rays;
   Arena** arenas;  // per body
   Guess* guesses;  // per body; for those without a mesh
   bool* started;
@@ -80,7 +79,7 @@ static Affine find_pose(Arena* scratch, const Start* start, int b, Target target
   enum { POSES = 6 };
   const Mesh* mesh = &start->scene->bodies[b].object->mesh;
   const Box box = box_around(mesh->vertices, mesh->vertex_count);
-  const Surface own = surface_build(scratch, start->rays, mesh, affine_identity(),
+  const Surface own = surface_build(scratch, mesh, affine_identity(),
                                     add_scaled(box.high, vec3(0, 0, 1), 5 * box_diagonal(box)));
   Affine poses[POSES], best = affine_identity();
   double least = INFINITY;
@@ -105,7 +104,7 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
                          is_free(scene, b) ? &scene->support.plane : NULL, object->is_exact};
   const Affine pose = object->lacks_pose ? find_pose(scratch, start, b, target)
                                          : compose(scene->support.world_to_model, object->pose);
-  Surface surface = surface_build(scratch, start->rays, &object->mesh, pose, eye_of(scene, body));
+  Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body));
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
@@ -144,7 +143,7 @@ static void complete_body(void* context, int b, Arena* scratch) {
   const Guess* guess = &start->guesses[b];
   const Mesh mesh = guess_mesh(scratch, scene, b, guess);
   if (!mesh.triangle_count) return;
-  Surface surface = surface_build(scratch, start->rays, &mesh, guess->frame, eye_of(scene, body));
+  Surface surface = surface_build(scratch, &mesh, guess->frame, eye_of(scene, body));
   surface.roughness = guess_is_plain(guess) ? 0 : kCarvedRoughness;
   body->prior_pose = compose(guess->frame, (Affine){mat_identity(), box_center(guess->box)});
   body->strain = kGuessedStrainSpread;
@@ -166,12 +165,8 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
   scene->sight = sight_build(arena, observation, scene->support.world_to_model);
   const int count = scene->body_count = observation->object_count;
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->sight);
-  Start start = {scene,
-                 ray_engine_create(scratch),
-                 NEW(scratch, Arena*, count),
-                 NEW(scratch, Guess, count),
-                 NEW(scratch, bool, count),
-                 NULL};
+  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, Guess, count),
+                 NEW(scratch, bool, count), NULL};
   scene->bodies = NEW(arena, Body, count);
   for (int b = 0; b < count; b++) {
     scene->bodies[b] =

@@ -2,6 +2,7 @@
 
 #include "core/groups.h"
 #include "core/random.h"
+#include "geometry/rays.h"
 #include "solver/tuning.h"
 
 enum { RAYS_PER_SIDE = 3 };
@@ -159,13 +160,13 @@ static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet
   return (Mesh){r.vertices.items, r.vertices.count, r.triangles.items, r.triangles.count};
 }
 
-Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine pose, Vec3 eye) {
+Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye) {
   Mesh posed = *mesh;
   posed.vertices = NEW(arena, Vec3, mesh->vertex_count);
   for (int i = 0; i < mesh->vertex_count; i++)
     posed.vertices[i] = transform(pose, mesh->vertices[i]);
   double size = box_diagonal(box_around(posed.vertices, posed.vertex_count));
-  Probe probe = {&posed, ray_target_create(arena, engine, &posed), winding_of(&posed), 1e-4 * size};
+  Probe probe = {&posed, ray_target_create(arena, &posed), winding_of(&posed), 1e-4 * size};
 
   Surface surface = {0};
   int count = kSurfaceSamples;

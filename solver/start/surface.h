@@ -4,7 +4,6 @@
 
 #include "core/arena.h"
 #include "geometry/mesh.h"
-#include "geometry/rays.h"
 
 typedef struct {
   Mesh mesh;  ///< its winding means nothing
@@ -18,7 +17,7 @@ typedef struct {
 
 /// Places `mesh` by `pose`, and works out which side of it is solid, whatever its winding and
 /// holes. A single sheet, whose back shows from `eye`, is given a thickness.
-Surface surface_build(Arena* arena, RayEngine* engine, const Mesh* mesh, Affine pose, Vec3 eye);
+Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye);
 
 /// The samples under a similarity, without the mesh.
 Surface surface_place(Arena* arena, const Surface* surface, Affine pose);

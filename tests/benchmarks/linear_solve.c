@@ -2,14 +2,20 @@
 //
 // usage: bench_linear_solve SCENE.json [UNKNOWNS]
 #include <cholmod.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "scene_import/import.h"
 #include "solver/alm/shrink.h"
 #include "solver/alm/subproblem.h"
 #include "solver/start/start.h"
+
+static double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 static void add_block(cholmod_triplet* entries, int row, int col, Mat3 block) {
   for (int k = 0; k < 9; k++) {
@@ -74,11 +80,11 @@ static double solve_generally(const Structured* system, Vec3* step) {
     for (int r = 0; r < system->row_count; r++)
       b[i] = add_scaled(b[i], system->rows[r][i], -system->values[r]);
   }
-  double start = omp_get_wtime();
+  double start = seconds_now();
   cholmod_factor* factor = cholmod_analyze(h, &common);
   cholmod_factorize(h, factor, &common);
   cholmod_dense* x = cholmod_solve(CHOLMOD_A, factor, downhill, &common);
-  double seconds = omp_get_wtime() - start;
+  double seconds = seconds_now() - start;
   for (int i = 0; i < system->size; i++) step[i] = ((Vec3*)x->x)[i];
   cholmod_free_dense(&x, &common);
   cholmod_free_dense(&downhill, &common);
@@ -114,10 +120,10 @@ static bool run(Arena* arena, const char* path, int unknowns, Error* error) {
   }
   Structured system = lagrangian_linearize(arena, &s.problem, &s.at, 1);
   Vec3 *ours = NEW(arena, Vec3, system.size), *general = NEW(arena, Vec3, system.size);
-  double general_seconds = solve_generally(&system, general), start = omp_get_wtime();
+  double general_seconds = solve_generally(&system, general), start = seconds_now();
   if (!structured_solve(arena, &system, 0, ours))
     return FAIL(error, ERROR_INTERNAL, "the system is singular");
-  double seconds = omp_get_wtime() - start, difference = 0, size = 0;
+  double seconds = seconds_now() - start, difference = 0, size = 0;
   for (int i = 0; i < system.size; i++) {
     difference += distance2(ours[i], general[i]);
     size += norm2(general[i]);

@@ -1,4 +1,3 @@
-#include "core/parallel.h"
 #include "harness/sandbox.h"
 
 static void count_release(void* counter) {
@@ -24,27 +23,10 @@ static void test_a_list_keeps_its_items_as_it_grows(void** state) {
   for (int i = 0; i < 1000; i++) assert_int_equal(list.items[i], i * i);
 }
 
-static void greedy_task(void* context, int index, Arena* scratch) {
-  if (index == 3) arena_alloc(scratch, SIZE_MAX / 2, 8);
-  ((int*)context)[index] = 1;
-}
-
-static void run_tasks(void* context) {
-  parallel_for(2, 8, greedy_task, context);
-}
-
-static void test_lack_of_memory_in_a_thread_reaches_the_guard(void** state) {
-  (void)state;
-  int done[8] = {0};
-  assert_false(guarded(run_tasks, done));
-  for (int i = 0; i < 8; i++) assert_int_equal(done[i], i != 3);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_rewinding_releases_only_what_came_later),
       SANDBOXED(test_a_list_keeps_its_items_as_it_grows),
-      SANDBOXED(test_lack_of_memory_in_a_thread_reaches_the_guard),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -84,10 +84,52 @@ static void test_rays_meet_the_right_face_far_from_the_origin(void** state) {
   const Vec3 center = {1000, 0, 0};
   Hull box = box_at(arena, vec3(0.01, 0.01, 0.01), center);
   Mesh mesh = {box.vertices, box.vertex_count, box.faces, box.face_count};
-  const RayTarget* target = ray_target_create(arena, ray_engine_create(arena), &mesh);
+  const RayTarget* target = ray_target_create(arena, &mesh);
   int face = ray_first_hit(target, add(center, vec3(0.00499, 0, 1)), vec3(0, 0, -1), 0);
   assert_true(face >= 0 && box.planes[face].normal.z > 0.99);
   assert_int_equal(ray_first_hit(target, add(center, vec3(0.00501, 0, 1)), vec3(0, 0, -1), 0), -1);
+}
+
+// How far along the ray it meets the triangle's inside, by planes alone; INFINITY if it does not.
+static double way_to(const Mesh* mesh, int index, Vec3 origin, Vec3 direction) {
+  const int* v = mesh->triangles[index].v;
+  const Vec3 normal = triangle_cross(mesh->vertices, mesh->triangles[index]);
+  const double t = dot(sub(mesh->vertices[v[0]], origin), normal) / dot(direction, normal);
+  for (int k = 0; k < 3; k++) {
+    const Vec3 from = mesh->vertices[v[k]], edge = sub(mesh->vertices[v[(k + 1) % 3]], from);
+    if (dot(cross(edge, sub(add_scaled(origin, direction, t), from)), normal) < 0) return INFINITY;
+  }
+  return t;
+}
+
+static void test_rays_agree_with_brute_force(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  enum { COUNT = 400, COPIES = 20 };
+  const double start = 0.1;
+  Random random = {5};
+  Mesh mesh = {NEW(arena, Vec3, 3 * COUNT), 3 * COUNT, NEW(arena, Triangle, COUNT), COUNT};
+  for (int t = 0; t < COUNT; t++) {
+    const Vec3 place = random_direction(&random);
+    for (int k = 0; k < 3; k++) {
+      mesh.vertices[3 * t + k] = add_scaled(place, random_direction(&random), 0.2);
+      mesh.triangles[t].v[k] = t < COPIES ? k : 3 * t + k;  // copies cannot be split by position
+    }
+  }
+  const RayTarget* target = ray_target_create(arena, &mesh);
+  int hits = 0;
+  for (int r = 0; r < 1000; r++) {
+    const Vec3 origin = random_direction(&random);
+    const Vec3 direction = r % 4 ? random_direction(&random) : unit_axis(r % 3);
+    double nearest = INFINITY;
+    for (int t = 0; t < COUNT; t++) {
+      const double way = way_to(&mesh, t, origin, direction);
+      if (way >= start) nearest = lesser(nearest, way);
+    }
+    const int hit = ray_first_hit(target, origin, direction, start);
+    assert_true(nearest == (hit < 0 ? INFINITY : way_to(&mesh, hit, origin, direction)));
+    hits += hit >= 0;
+  }
+  assert_int_in_range(hits, 200, 800);
 }
 
 int main(void) {
@@ -98,6 +140,7 @@ int main(void) {
       SANDBOXED(test_the_nearest_point_is_on_the_outer_surface),
       SANDBOXED(test_the_tree_agrees_with_brute_force),
       SANDBOXED(test_rays_meet_the_right_face_far_from_the_origin),
+      SANDBOXED(test_rays_agree_with_brute_force),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

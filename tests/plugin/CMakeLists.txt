@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 atrest_test(save LIBRARIES atrest_plugin test_harness)
 atrest_test(trial LIBRARIES atrest_plugin test_harness)
 atrest_test(usability LIBRARIES atrest atrest_examples atrest_simulator test_harness)
