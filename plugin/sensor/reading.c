@@ -91,6 +91,15 @@ static Vec3 times_inertia(Solid solid, int body, Vec3 v) {
   return load_vec(world);
 }
 
+// MuJoCo, from 3.4 on, may hold a body asleep. It then skips the body's dynamics, so that its
+// acceleration would read as a free fall.
+static bool is_held_still(Solid solid, int body) {
+#if mjVERSION_HEADER >= 340
+  if (solid.data->body_awake[body] == mjS_ASLEEP) return true;
+#endif
+  return solid.model->body_weldid[body] == 0;
+}
+
 // By Newton and Euler, the net wrench is what the accelerations take, whatever exerts it.
 static void add_dynamics(Solid solid, int body, Sums* sums) {
   const mjData* data = solid.data;
@@ -100,7 +109,7 @@ static void add_dynamics(Solid solid, int body, Sums* sums) {
   sums->mass += mass;
   sums->moment = add(sums->moment, scale(arm, mass));
   sums->spread += mass * norm2(arm) + (inertia[0] + inertia[1] + inertia[2]) / 2;
-  if (solid.model->body_weldid[body] == 0) return;
+  if (is_held_still(solid, body)) return;
 
   mjtNum velocity[6], acceleration[6];
   mj_objectVelocity(solid.model, data, mjOBJ_BODY, body, velocity, 0);

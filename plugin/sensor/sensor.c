@@ -1,5 +1,7 @@
 // Sensors may share an instance. Its state has one number for each: how long the body has been
 // within the limits. Only a step changes that, so mj_forward can be called any number of times.
+// The limits are read from the model at each use: Python pickles mjData's `plugin_data` as raw
+// bytes, so a pointer there would crash the receiver.
 #include "sensor/sensor.h"
 
 #include <locale.h>
@@ -35,9 +37,17 @@ static double parse_number(const char* text) {
   return end > text && end[strspn(end, " \t\r\n")] == '\0' ? value : NAN;
 }
 
-static double read_limit(const mjModel* model, int instance, int limit) {
-  const char* text = mj_getPluginConfig(model, instance, kAttributes[limit]);
-  return text && *text ? parse_number(text) : kDefaults[limit];
+typedef struct {
+  double values[LIMIT_COUNT];
+} Limits;
+
+static Limits read_limits(const mjModel* model, int instance) {
+  Limits limits;
+  for (int i = 0; i < LIMIT_COUNT; i++) {
+    const char* text = mj_getPluginConfig(model, instance, kAttributes[i]);
+    limits.values[i] = text && *text ? parse_number(text) : kDefaults[i];
+  }
+  return limits;
 }
 
 // The instance's next sensor after `sensor`, or its first after -1; -1 if there is none.
@@ -61,8 +71,9 @@ static int count_outputs(const mjModel* model, int instance, int sensor) {
 
 // A plugin can give the cause of a failure only as a warning.
 static bool check_instance(const mjModel* model, int instance) {
+  const Limits limits = read_limits(model, instance);
   for (int i = 0; i < LIMIT_COUNT; i++) {
-    if (read_limit(model, instance, i) >= 0) continue;
+    if (limits.values[i] >= 0) continue;
     mju_warning(SENSOR_PLUGIN ": %s is \"%s\"; give a number that is not negative", kAttributes[i],
                 mj_getPluginConfig(model, instance, kAttributes[i]));
     return false;
@@ -79,27 +90,13 @@ static bool check_instance(const mjModel* model, int instance) {
   return true;
 }
 
-static double* limits_of(const mjData* data, int instance) {
-  return (double*)data->plugin_data[instance];  // NOLINT(performance-no-int-to-ptr): MuJoCo's type
-}
-
 static int init(const mjModel* model, mjData* data, int instance) {
-  data->plugin_data[instance] = 0;
-  if (!check_instance(model, instance)) return -1;
-  double* limits = malloc(LIMIT_COUNT * sizeof *limits);
-  if (!limits) return -1;
-  for (int i = 0; i < LIMIT_COUNT; i++) limits[i] = read_limit(model, instance, i);
-  data->plugin_data[instance] = (uintptr_t)limits;
-  return 0;
+  (void)data;
+  return check_instance(model, instance) ? 0 : -1;
 }
 
-static void destroy(mjData* data, int instance) {
-  free(limits_of(data, instance));
-  data->plugin_data[instance] = 0;
-}
-
-static void reset(const mjModel* model, mjtNum* state, void* limits, int instance) {
-  (void)limits;
+static void reset(const mjModel* model, mjtNum* state, void* plugin_data, int instance) {
+  (void)plugin_data;
   mju_zero(state, model->plugin_statenum[instance]);
 }
 
@@ -109,18 +106,21 @@ static bool within(Reading reading, const double* limits) {
          reading.rotation <= limits[MAX_ROTATION] && reading.penetration <= limits[MAX_PENETRATION];
 }
 
-static Reading read_sensor(const mjModel* model, mjData* data, int sensor) {
-  if (!data->flg_rnepost) mj_rnePostConstraint(model, data);
-  return reading_take(model, data, model->sensor_objid[sensor]);
+static void update_accelerations(const mjModel* model, mjData* data) {
+#if mjVERSION_HEADER >= 3005000
+  if (data->flg_rnepost) return;
+#endif
+  mj_rnePostConstraint(model, data);
 }
 
 static void compute(const mjModel* model, mjData* data, int instance, int capability) {
   (void)capability;
-  const double* limits = limits_of(data, instance);
+  const Limits limits = read_limits(model, instance);
+  update_accelerations(model, data);
   const mjtNum* calm = data->plugin_state + model->plugin_stateadr[instance];
-  double needed = limits[DURATION] - kStepSlack * model->opt.timestep;
+  double needed = limits.values[DURATION] - kStepSlack * model->opt.timestep;
   for (int s = -1; (s = next_sensor(model, instance, s)) >= 0; calm++) {
-    Reading reading = read_sensor(model, data, s);
+    Reading reading = reading_take(model, data, model->sensor_objid[s]);
     mjtNum* out = data->sensordata + model->sensor_adr[s];
     out[DRIFT] = reading.drift;
     out[ROTATION] = reading.rotation;
@@ -128,15 +128,17 @@ static void compute(const mjModel* model, mjData* data, int instance, int capabi
     out[PENETRATION] = reading.penetration;
     store_vec(out + FORCE, reading.force);
     store_vec(out + TORQUE, reading.torque);
-    out[AT_REST] = within(reading, limits) && *calm >= needed;
+    out[AT_REST] = within(reading, limits.values) && *calm >= needed;
   }
 }
 
 // It measures again, since a cutoff or a delay may have changed what compute wrote.
 static void advance(const mjModel* model, mjData* data, int instance) {
+  const Limits limits = read_limits(model, instance);
+  update_accelerations(model, data);
   mjtNum* calm = data->plugin_state + model->plugin_stateadr[instance];
   for (int s = -1; (s = next_sensor(model, instance, s)) >= 0; calm++) {
-    bool still = within(read_sensor(model, data, s), limits_of(data, instance));
+    bool still = within(reading_take(model, data, model->sensor_objid[s]), limits.values);
     *calm = still ? *calm + model->opt.timestep : 0;
   }
 }
@@ -153,7 +155,6 @@ void sensor_register(void) {
   plugin.nstate = count_states;
   plugin.nsensordata = count_outputs;
   plugin.init = init;
-  plugin.destroy = destroy;
   plugin.reset = reset;
   plugin.compute = compute;
   plugin.advance = advance;

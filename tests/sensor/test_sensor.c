@@ -184,6 +184,24 @@ static void test_a_bad_sensor_is_refused_with_its_cause(void** state) {
   assert_refused(box, "", "objtype='body' objname='world'", "not on a body");
 }
 
+static void test_a_sleeping_body_is_at_rest_until_it_is_pushed(void** state) {
+  World world = on_floor(*state, "", "");
+  world.model->opt.enableflags |= mjENBL_SLEEP;
+  const mjtNum* out = run(world, 2);
+  assert_int_equal(world.data->body_awake[BOX], mjS_ASLEEP);
+  assert_true(out[AT_REST] == 1 && mju_norm3(out + FORCE) == 0 && mju_norm3(out + TORQUE) == 0);
+  push(world, 20);
+  out = run(world, 0.1);
+  assert_true(out[AT_REST] == 0 && out[FORCE] > 0.1);
+}
+
+// Python pickles `plugin_data` as raw bytes, and another process then reads it.
+static void test_the_data_holds_no_pointer(void** state) {
+  World world = on_floor(*state, "", "<config key='duration' value='0.5'/>");
+  assert_true(run(world, 0.4)[AT_REST] == 0 && run(world, 0.6)[AT_REST] == 1);
+  assert_int_equal(world.data->plugin_data[0], 0);
+}
+
 int main(void) {
   sensor_register();
   sensor_register();
@@ -194,6 +212,8 @@ int main(void) {
                                      SANDBOXED(test_welded_bodies_read_as_one),
                                      SANDBOXED(test_reset_clears_and_a_copy_carries_on),
                                      SANDBOXED(test_threads_share_a_model),
+                                     SANDBOXED(test_a_sleeping_body_is_at_rest_until_it_is_pushed),
+                                     SANDBOXED(test_the_data_holds_no_pointer),
                                      SANDBOXED(test_a_bad_sensor_is_refused_with_its_cause)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
