@@ -60,6 +60,7 @@ void summary_print(const BatchScene* scenes, int count) {
 static void write_field(FILE* file, const char* text, char end) {
   bool quotes = strpbrk(text, ",\"\r\n");
   if (quotes) fputc('"', file);
+  if (strspn(text, "=+-@\t\r")) fputc('\'', file);  // or a spreadsheet would see a formula
   for (; *text; text++) {
     if (*text == '"') fputc('"', file);
     fputc(*text, file);

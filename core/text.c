@@ -58,16 +58,14 @@ const char* escape_markup(Arena* arena, const char* part) {
 }
 
 void text_add_csv(Text* text, const char* part) {
-  if (!strpbrk(part, ",\"\r\n")) {
-    text_add(text, part);
-    return;
-  }
-  text_add(text, "\"");
+  const char* quote = strpbrk(part, ",\"\r\n") ? "\"" : "";
+  text_add(text, quote);
+  if (strspn(part, "=+-@\t\r")) text_add(text, "'");
   for (const char* c = part; *c; c++) {
     if (*c == '"') text_add(text, "\"");
     text_add_bytes(text, c, 1);
   }
-  text_add(text, "\"");
+  text_add(text, quote);
 }
 
 void text_add_printable(Text* text, const char* part) {

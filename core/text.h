@@ -19,7 +19,7 @@ void text_format(Text* text, const char* format, ...) __attribute__((format(prin
 void text_add_markup(Text* text, const char* part);
 const char* escape_markup(Arena* arena, const char* part);
 
-/// As one cell of a CSV file.
+/// As one cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe first.
 void text_add_csv(Text* text, const char* part);
 
 /// With spaces for control characters, for a terminal.

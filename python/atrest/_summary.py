@@ -51,8 +51,15 @@ def prepare_folder(folder: Path) -> None:
     raise OutputError(f"{folder}: cannot write: {error.strerror}") from None
 
 
+def _cell(value: object) -> object:
+  if isinstance(value, float):
+    return f"{value:.6g}"
+  # Without the apostrophe, a spreadsheet would see a formula.
+  return f"'{value}" if str(value).startswith(tuple("=+-@\t\r")) else value
+
+
 def _row(outcome: Outcome) -> dict[str, object]:
-  row = {k: f"{v:.6g}" if isinstance(v, float) else v for k, v in asdict(outcome).items()}
+  row = {name: _cell(value) for name, value in asdict(outcome).items()}
   return row | {"seconds": f"{outcome.seconds:.3f}", "reused": str(outcome.reused).lower()}
 
 
