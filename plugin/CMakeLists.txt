@@ -1,9 +1,11 @@
 # The pipeline is a stage of its own, so that tests can reach inside it.
 atrest_stage(plugin
   SOURCES cache.c call.c fingerprint.c folder.c host.c options.c order.c pipeline.c record.c
-          result.c save.c saved_xml.c source.c margin.c trial.c verdict.c
+          recording_vfs.c result.c save.c saved_xml.c source.c margin.c trial.c verdict.c
   USES core geometry scene_import solver mjcf_export validation report attach sensor
-  LIBRARIES atrest::xxhash ${CMAKE_DL_LIBS})
+  LIBRARIES atrest::xxhash)
+# The cache tells builds apart by this id.
+target_link_options(atrest_plugin INTERFACE LINKER:--build-id)
 target_include_directories(atrest_plugin PUBLIC include)
 target_compile_definitions(atrest_plugin PUBLIC ATREST_VERSION="${PROJECT_VERSION}")
 

@@ -8,6 +8,7 @@
 struct AtrestValidation {
   Arena arena;
   ValidationReport report;
+  Paths inputs;  // of a manifest, whose files may have the names of a report's
 };
 
 // Copies the fields that the public and the inner options share.
@@ -55,9 +56,10 @@ typedef struct {
   AtrestValidation* validation;
 } ValidateCall;
 
-static bool validate_manifest(Call* call, const char* path, ValidateOptions options,
+static bool validate_manifest(Call* call, const ValidateCall* self, ValidateOptions options,
                               const Validation** found) {
   Arena* arena = &call->arena;
+  const char* path = self->path;
   AtrestOptions fit = atrest_default_options();
   fit.progress = call->listener.progress;
   fit.user = call->listener.user;
@@ -67,6 +69,9 @@ static bool validate_manifest(Call* call, const char* path, ValidateOptions opti
   Order order = {.source = {.path = path}, .options = &fit};
   if (!validate_check_options(&options, &call->error) || !order_serve(call, &order, result))
     return false;
+  Arena* kept = &self->validation->arena;
+  for (int i = 0; i < result->inputs.count; i++)
+    PUSH(kept, self->validation->inputs, arena_format(kept, "%s", result->inputs.items[i]));
   SceneFiles files = result_scene(arena, result);
   mjModel* model;
   return files_to_model(arena, &files, &model, &call->error) &&
@@ -79,7 +84,7 @@ static bool run_suites(Call* call, const ValidateCall* self, const Validation** 
   if (self->is_reference) return validate_reference(&call->arena, options, found, &call->error);
   if (self->path &&
       (path_has_extension(self->path, ".json") || path_has_extension(self->path, ".atrest")))
-    return validate_manifest(call, self->path, options, found);
+    return validate_manifest(call, self, options, found);
   if (self->path) return validate_file(&call->arena, self->path, options, found, &call->error);
   const char* title = self->model->names;  // the model's own name comes first
   return validate_model(&call->arena, self->model, title, options, found, &call->error);
@@ -90,9 +95,9 @@ static bool validate(Call* call, void* context) {
   const Validation* found;
   if (!self->has_place || !(self->model || self->path || self->is_reference))
     return FAIL(&call->error, ERROR_INPUT, "a validation needs a model and a place for the result");
-  if (!run_suites(call, self, &found)) return false;
   self->validation = calloc(1, sizeof(AtrestValidation));
   if (!self->validation) out_of_memory();
+  if (!run_suites(call, self, &found)) return false;
   self->validation->report = report_validation(&self->validation->arena, found, ATREST_VERSION);
   return true;
 }
@@ -152,7 +157,7 @@ static bool save(Call* call, void* context) {
                                        {"slide.csv", "case,time_s,position_m,"},
                                        {"step.csv", "setting,time_s,drift_m,"},
                                        {0}};
-  Output output = {.leftovers = leftovers};
+  Output output = {.leftovers = leftovers, .inputs = self->validation->inputs};
   for (int i = 0; i < report->files.count; i++) {
     ReportFile file = report->files.items[i];
     PUSH(&call->arena, output.files, (AtrestFile){file.name, file.text, strlen(file.text)});

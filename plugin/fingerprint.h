@@ -18,6 +18,6 @@ static inline bool digests_match(Digest a, Digest b) {
 
 /// Of the files' content, `settings`, MuJoCo's version and this very build of the library. Where
 /// the files are, and when they were written, does not count.
-Digest fingerprint(Arena* scratch, Paths files, const char* settings);
+Digest fingerprint(Arena* scratch, Inputs* inputs, Paths files, const char* settings);
 
 #endif  // ATREST_PLUGIN_FINGERPRINT_H_

@@ -1,12 +1,11 @@
 #include "plugin/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "attach/attach.h"
+#include "plugin/recording_vfs.h"
 #include "plugin/saved_xml.h"
 #include "plugin/trial.h"
-#include "scene_import/file.h"
 #include "simulator/simulator.h"
 
 // A first guess at the size of the XML, in bytes.
@@ -14,6 +13,7 @@ enum { XML_BYTES = 1 << 18 };
 
 typedef struct {
   Arena* arena;
+  Inputs* inputs;
   Host* host;
   const SceneFiles* scene;
   mjSpec* scene_spec;
@@ -42,53 +42,55 @@ static const mjModel* compile_and_write(Work* work, const mjVFS* vfs, const char
 static const char* locate(Arena* arena, const mjSpec* origin, const mjString* folder) {
   const char *path = mjs_getString(folder), *base = mjs_getString(origin->modelfiledir);
   if (path[0] != '/') path = arena_format(arena, "%s/%s", *base ? base : ".", path);
-  char* plain = realpath(path, NULL);
-  arena_defer(arena, free, plain);
+  const char* plain = path_canonical(arena, path);
   return plain ? plain : path;
 }
 
-static void anchor(Arena* arena, const mjsElement* asset, const mjString* folder, mjString* file) {
+static void anchor(Work* work, const mjsElement* asset, const mjString* folder, mjString* file) {
+  Arena* arena = work->arena;
   const char* path = mjs_getString(file);
   const mjSpec* origin = mjs_getOriginSpec(asset);
   if (origin->strippath && strrchr(path, '/')) path = strrchr(path, '/') + 1;
   if (*path && *path != '/')
     mjs_setString(file, arena_format(arena, "%s/%s", locate(arena, origin, folder), path));
+  inputs_record(work->inputs, mjs_getString(file));
 }
 
 // The combined model is saved elsewhere, and has one meshdir for both the host and the scene.
-static void anchor_assets(Arena* arena, mjSpec* spec) {
+static void anchor_assets(Work* work, mjSpec* spec) {
   const mjtObj kinds[] = {mjOBJ_MESH, mjOBJ_HFIELD, mjOBJ_SKIN, mjOBJ_TEXTURE};
   for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
     for (mjsElement* at = mjs_firstElement(spec, kinds[k]); at; at = mjs_nextElement(spec, at)) {
       const mjsCompiler* own = mjs_getCompiler(at);
-      if (kinds[k] == mjOBJ_MESH) anchor(arena, at, own->meshdir, mjs_asMesh(at)->file);
-      if (kinds[k] == mjOBJ_HFIELD) anchor(arena, at, own->meshdir, mjs_asHField(at)->file);
-      if (kinds[k] == mjOBJ_SKIN) anchor(arena, at, own->meshdir, mjs_asSkin(at)->file);
-      if (kinds[k] == mjOBJ_TEXTURE) anchor(arena, at, own->texturedir, mjs_asTexture(at)->file);
+      if (kinds[k] == mjOBJ_MESH) anchor(work, at, own->meshdir, mjs_asMesh(at)->file);
+      if (kinds[k] == mjOBJ_HFIELD) anchor(work, at, own->meshdir, mjs_asHField(at)->file);
+      if (kinds[k] == mjOBJ_SKIN) anchor(work, at, own->meshdir, mjs_asSkin(at)->file);
+      if (kinds[k] == mjOBJ_TEXTURE) anchor(work, at, own->texturedir, mjs_asTexture(at)->file);
     }
   }
   mjs_setString(spec->compiler.meshdir, "");
-  mjs_setString(spec->compiler.texturedir, locate(arena, spec, spec->compiler.texturedir));
+  mjs_setString(spec->compiler.texturedir, locate(work->arena, spec, spec->compiler.texturedir));
   spec->strippath = false;
 }
 
 static void load(void* context) {
   Work* work = context;
   Host* host = work->host;
-  char* path = realpath(host->path, NULL);
-  arena_defer(work->arena, free, path);
-  host->spec = own_spec(work->arena, mj_parseXML(path ? path : host->path, NULL, work->refusal,
-                                                 sizeof work->refusal));
+  const char* path = path_canonical(work->arena, host->path);
+  const mjVFS* vfs = recording_vfs(work->arena, work->inputs);
+  host->spec =
+      own_spec(work->arena, parse_model_file(work->arena, path ? path : host->path, vfs,
+                                             &(Warnings){0}, work->refusal, sizeof work->refusal));
   if (!host->spec) return;
-  anchor_assets(work->arena, host->spec);
+  anchor_assets(work, host->spec);
   const mjModel* model = compile_and_write(work, NULL, &host->xml);
   if (model) host->option = model->opt;
 }
 
-bool host_load(Arena* arena, const char* path, Host* host, Error* error) {
+bool host_load(Arena* arena, Inputs* inputs, const char* path, Host* host, Error* error) {
   *host = (Host){.path = path};
-  Work work = {.arena = arena, .host = host};
-  if (!file_read(arena, path, &(Bytes){0}, error)) {
+  Work work = {.arena = arena, .inputs = inputs, .host = host};
+  if (!inputs_read(inputs, arena, path, &(Bytes){0}, error)) {
     error_prefix(error, "the host %s: ", path);
     return false;
   }

@@ -4,6 +4,7 @@
 
 #include "mjcf_export/files.h"
 #include "report/report.h"
+#include "scene_import/inputs.h"
 
 #define COMBINED_FILE "combined.xml"
 #define COMBINED_MARK \
@@ -16,8 +17,8 @@ typedef struct {
   const char* xml;  ///< all of it in one text, to tell when it changes
 } Host;
 
-/// The host lives in `arena`.
-bool host_load(Arena* arena, const char* path, Host* host, Error* error);
+/// The host lives in `arena`. `inputs` records its files.
+bool host_load(Arena* arena, Inputs* inputs, const char* path, Host* host, Error* error);
 
 typedef struct {
   const char* xml;    ///< COMBINED_FILE

@@ -4,7 +4,8 @@
 #include "plugin/options.h"
 #include "plugin/pipeline.h"
 
-static bool choose_options(Call* call, const Order* order, AtrestOptions* options) {
+static bool choose_options(Call* call, const Order* order, Job* job) {
+  AtrestOptions* options = &job->options;
   if (!options_read(order->options, options, &call->error)) return false;
   call->listener = (Listener){options->progress, options->warning, options->user};
   if (!options->prefix) options->prefix = "obs/";
@@ -13,8 +14,8 @@ static bool choose_options(Call* call, const Order* order, AtrestOptions* option
   options->user = call;
   if (!options->manifest_options || !source_is_manifest(order->source)) return true;
   AtrestOptions wished = *options;
-  if (!options_from_manifest(&call->arena, order->source.path, (ImportOptions){0}, &wished,
-                             &call->error))
+  if (!options_from_manifest(&call->arena, order->source.path,
+                             (ImportOptions){.inputs = job->inputs}, &wished, &call->error))
     return false;
   *options = options_merge(options, &wished);
   return true;
@@ -23,11 +24,11 @@ static bool choose_options(Call* call, const Order* order, AtrestOptions* option
 static bool digest_inputs(Call* call, const Job* job, Digest* inputs) {
   Arena* arena = &call->arena;
   Paths files;
-  ImportOptions import = {.reads_colors = job->options.texture};
+  ImportOptions import = {.reads_colors = job->options.texture, .inputs = job->inputs};
   if (!source_files(arena, job->source, import, &files, &call->error)) return false;
   const char* settings = arena_format(arena, "%s\n%s", options_summary(arena, &job->options),
                                       job->host ? job->host->xml : "");
-  *inputs = fingerprint(arena, files, settings);
+  *inputs = fingerprint(arena, job->inputs, files, settings);
   return true;
 }
 
@@ -60,6 +61,7 @@ static bool serve_once(Call* call, Order* order, const Job* job, AtrestResult* r
   } else if (!fit_and_cache(call, job, inputs, result, &is_current)) {
     return false;
   }
+  result->inputs = inputs_on_disk(job->inputs, &result->arena);
   if (order->reused || !order->folder) return true;
   AtrestFile record = record_make(arena, RECORD_FILE, result, inputs, false);
   return progress_report((Progress){call_progress, call}, "save", 0, &call->error) &&
@@ -67,13 +69,16 @@ static bool serve_once(Call* call, Order* order, const Job* job, AtrestResult* r
 }
 
 bool order_serve(Call* call, Order* order, AtrestResult* result) {
-  Job job = {.source = order->source};
-  if (!choose_options(call, order, &job.options)) return false;
+  Job job = {.source = order->source, .inputs = inputs_create(&call->arena, order->source.overlay)};
+  if (!choose_options(call, order, &job)) return false;
   if (job.options.host) {
     job.host = NEW(&call->arena, Host, 1);
-    if (!host_load(&call->arena, job.options.host, job.host, &call->error)) return false;
+    if (!host_load(&call->arena, job.inputs, job.options.host, job.host, &call->error))
+      return false;
   }
   if (job.source.path && (order->folder || job.options.cache))
     return serve_once(call, order, &job, result);
-  return pipeline_fit(&call->arena, &job, result, &call->error);
+  if (!pipeline_fit(&call->arena, &job, result, &call->error)) return false;
+  result->inputs = inputs_on_disk(job.inputs, &result->arena);
+  return true;
 }

@@ -33,7 +33,8 @@ static bool import(Pipeline* run, Error* error) {
   ImportOptions options = {.warn = warn,
                            .user = run,
                            .threads = run->options->threads,
-                           .reads_colors = run->options->texture};
+                           .reads_colors = run->options->texture,
+                           .inputs = run->job->inputs};
   AtrestOptions unused = *run->options;  // they are read again for their warnings
   if (!progress_report(run->progress, "import", 0, error) ||
       !source_import(run->arena, source, options, run->observation, error) ||

@@ -9,6 +9,7 @@
 typedef struct {
   Source source;
   AtrestOptions options;  ///< complete and in range, with both callbacks
+  Inputs* inputs;         ///< all files are read through it
   Host* host;             ///< may be NULL; the scene is attached to it
 } Job;
 

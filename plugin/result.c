@@ -124,7 +124,10 @@ bool result_save(Arena* scratch, const AtrestResult* result, const AtrestFile* l
                                        {COMBINED_FILE, COMBINED_MARK},
                                        {RECORD_FILE, RECORD_MARK},
                                        {0}};
-  Output output = {.leftovers = leftovers, .has_assets = true};
+  Output output = {.leftovers = leftovers,
+                   .has_assets = true,
+                   .main_file = SCENE_FILE,
+                   .inputs = result->inputs};
   for (int i = 0; i < result->files.count; i++) PUSH(scratch, output.files, result->files.items[i]);
   if (last) PUSH(scratch, output.files, *last);
   return save_output(scratch, &output, folder, error);

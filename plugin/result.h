@@ -18,6 +18,7 @@ struct AtrestResult {
   AtrestObject* objects;
   int object_count;
   TextList warnings;
+  Paths inputs;  ///< as Output.inputs
 };
 
 /// An empty result that is released with `owner`.

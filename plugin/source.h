@@ -5,11 +5,12 @@
 #include "atrest.h"
 #include "scene_import/survey.h"
 
-/// One of the three is set.
+/// One of the first three is set.
 typedef struct {
   const char* path;  ///< of a manifest or a cloud
   const AtrestScene* scene;
   const AtrestCapture* capture;
+  Overlay overlay;  ///< files that come before the disk's; may be `{0}`
 } Source;
 
 bool source_is_manifest(Source source);

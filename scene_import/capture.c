@@ -53,9 +53,9 @@ static bool is_silhouette(Arena* arena, const char* path) {
   Image labels, silhouette;
   Error ignored;
   bool is_one = false;
-  if (image_read(scratch, scratch, path, IMAGE_SILHOUETTE, &silhouette, &ignored)) {
+  if (image_read(NULL, scratch, scratch, path, IMAGE_SILHOUETTE, &silhouette, &ignored)) {
     is_one = silhouette.is_cutout &&
-             !image_read(scratch, scratch, path, IMAGE_LABELS, &labels, &ignored);
+             !image_read(NULL, scratch, scratch, path, IMAGE_LABELS, &labels, &ignored);
   }
   arena_release(scratch);
   return is_one;

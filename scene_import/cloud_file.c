@@ -286,10 +286,10 @@ static bool read_ply(Arena* arena, Bytes body, CloudFile* cloud, Error* error) {
   return cloud->points || FAIL(error, ERROR_INPUT, "has no vertices; save a point cloud");
 }
 
-bool cloud_read(Arena* arena, const char* path, CloudFile* cloud, Error* error) {
+bool cloud_read(Inputs* inputs, Arena* arena, const char* path, CloudFile* cloud, Error* error) {
   Bytes bytes;
   *cloud = (CloudFile){0};
-  if (!file_read(arena, path, &bytes, error)) return false;
+  if (!inputs_read(inputs, arena, path, &bytes, error)) return false;
   bytes = bytes_skip_bom(bytes);
   Bytes start = bytes;
   return is_word(take_word(&start), "ply") ? read_ply(arena, bytes, cloud, error)

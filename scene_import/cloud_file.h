@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "geometry/camera.h"
-#include "scene_import/file.h"
+#include "scene_import/inputs.h"
 
 /// In the file's frame and unit.
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 } CloudFile;
 
 /// The error's message does not repeat the path.
-bool cloud_read(Arena* arena, const char* path, CloudFile* cloud, Error* error);
+bool cloud_read(Inputs* inputs, Arena* arena, const char* path, CloudFile* cloud, Error* error);
 
 /// Finds the pinhole camera whose pixels an organised cloud's points lie on; false if none does.
 bool cloud_camera(const CloudFile* cloud, Camera* camera);

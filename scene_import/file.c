@@ -18,6 +18,17 @@ static bool fail_to_open(int code, Error* error) {
   return FAIL(error, ERROR_INPUT, "cannot be read (%s); check the path and its permissions", cause);
 }
 
+bool is_too_large(size_t size) {
+  return size >> 20 >= MAX_FILE_MEGABYTES;
+}
+
+bool check_file_size(size_t size, Error* error) {
+  if (size == 0) return FAIL(error, ERROR_INPUT, "the file is empty; copy or save it again");
+  if (!is_too_large(size)) return true;
+  return FAIL(error, ERROR_INPUT, "the file is larger than %d MB; save a smaller one",
+              MAX_FILE_MEGABYTES);
+}
+
 bool file_read(Arena* arena, const char* path, Bytes* bytes, Error* error) {
   struct stat status;
   if (stat(path, &status) != 0) return fail_to_open(errno, error);
@@ -26,11 +37,7 @@ bool file_read(Arena* arena, const char* path, Bytes* bytes, Error* error) {
                 S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
   }
   size_t size = (size_t)status.st_size;
-  if (size == 0) return FAIL(error, ERROR_INPUT, "the file is empty; copy or save it again");
-  if (size >> 20 >= MAX_FILE_MEGABYTES) {
-    return FAIL(error, ERROR_INPUT, "the file is larger than %d MB; save a smaller one",
-                MAX_FILE_MEGABYTES);
-  }
+  if (!check_file_size(size, error)) return false;
   char* data = NEW(arena, char, size + 1);
   FILE* file = fopen(path, "rb");
   if (!file) return fail_to_open(errno, error);
@@ -54,6 +61,12 @@ const char* path_beside(Arena* arena, const char* origin, const char* path) {
     }
   }
   return joined;
+}
+
+const char* path_canonical(Arena* arena, const char* path) {
+  char* canonical = realpath(path, NULL);
+  if (canonical) arena_defer(arena, free, canonical);
+  return canonical;
 }
 
 const char* path_name(const char* path) {

@@ -12,11 +12,19 @@ typedef struct {
   size_t size;
 } Bytes;
 
+bool is_too_large(size_t size);
+
+/// Fails for a file that is empty or too large.
+bool check_file_size(size_t size, Error* error);
+
 /// Reads a regular file that is not empty. The error's message does not repeat the path.
 bool file_read(Arena* arena, const char* path, Bytes* bytes, Error* error);
 
 /// `path` as seen from the folder that holds the file `origin`.
 const char* path_beside(Arena* arena, const char* origin, const char* path);
+
+/// Absolute, and without links, "." and "..". NULL if nothing is there.
+const char* path_canonical(Arena* arena, const char* path);
 
 /// What follows the last slash or backslash.
 const char* path_name(const char* path);

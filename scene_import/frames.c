@@ -9,9 +9,10 @@ static const double kIntegerUnit = 0.001, kFloatUnit = 1;
 static bool read_image(Loading* load, const char* where, const char* field, ImageSource source,
                        ImageRole role, Arena* arena, Image* image) {
   Arena* scratch = arena_child(load->scratch);
-  bool is_read = source.raster.samples
-                     ? image_from_raster(arena, &source.raster, role, image, load->error)
-                     : image_read(arena, scratch, source.path, role, image, load->error);
+  bool is_read =
+      source.raster.samples
+          ? image_from_raster(arena, &source.raster, role, image, load->error)
+          : image_read(load->options.inputs, arena, scratch, source.path, role, image, load->error);
   arena_release(scratch);
   if (!is_read) error_prefix(load->error, "%s: \"%s\": %s: ", where, field, source.path);
   return is_read;
@@ -101,7 +102,7 @@ static bool take_unorganised(Loading* load, const ViewSource* source, const Clou
 
 static bool read_cloud(Loading* load, const ViewSource* source, View* view, Frame* frame) {
   CloudFile cloud;
-  if (!cloud_read(load->scratch, source->cloud, &cloud, load->error)) {
+  if (!cloud_read(load->options.inputs, load->scratch, source->cloud, &cloud, load->error)) {
     error_prefix(load->error, "%s: \"cloud\": %s: ", source->where, source->cloud);
     return false;
   }

@@ -150,9 +150,9 @@ bool image_decode(Arena* arena, Arena* scratch, Bytes bytes, ImageRole role, Ima
          image_from_raster(arena, &raster, role, image, error);
 }
 
-bool image_read(Arena* arena, Arena* scratch, const char* path, ImageRole role, Image* image,
-                Error* error) {
+bool image_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, ImageRole role,
+                Image* image, Error* error) {
   Bytes bytes;
-  return file_read(scratch, path, &bytes, error) &&
+  return inputs_read(inputs, scratch, path, &bytes, error) &&
          image_decode(arena, scratch, bytes, role, image, error);
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "scene_import/file.h"
+#include "scene_import/inputs.h"
 #include "scene_import/numbers.h"
 
 typedef enum {
@@ -47,7 +47,7 @@ bool image_decode(Arena* arena, Arena* scratch, Bytes bytes, ImageRole role, Ima
                   Error* error);
 
 /// The error's message does not repeat the path.
-bool image_read(Arena* arena, Arena* scratch, const char* path, ImageRole role, Image* image,
-                Error* error);
+bool image_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, ImageRole role,
+                Image* image, Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_IMAGE_H_

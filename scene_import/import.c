@@ -16,6 +16,7 @@ typedef struct {
   const ObjectSource* source;
   ObservedObject* object;
   bool reads_colors;
+  Inputs* inputs;
   Arena* arena;
   int flat_hulls;
   Error error;
@@ -28,8 +29,8 @@ static bool load_mesh(ShapeLoad* load, Arena* scratch) {
   bool is_read = source->mesh_arrays
                      ? mesh_from_arrays(load->arena, scratch, source->mesh_arrays,
                                         source->mesh_unit, mesh, colors, &load->error)
-                     : mesh_read_colored(load->arena, scratch, source->mesh, source->mesh_unit,
-                                         mesh, colors, &load->error);
+                     : mesh_read_colored(load->inputs, load->arena, scratch, source->mesh,
+                                         source->mesh_unit, mesh, colors, &load->error);
   if (!is_read) error_prefix(&load->error, "%s: \"mesh\": %s: ", source->where, source->mesh);
   return is_read;
 }
@@ -39,7 +40,9 @@ static bool load_hulls(ShapeLoad* load, Arena* scratch) {
   GivenHulls given = {0};
   for (int i = 0; i < source->hulls.count; i++) {
     const char* path = source->hulls.items[i];
-    if (hulls_read(load->arena, scratch, path, source->mesh_unit, &given, &load->error)) continue;
+    if (hulls_read(load->inputs, load->arena, scratch, path, source->mesh_unit, &given,
+                   &load->error))
+      continue;
     error_prefix(&load->error, "%s: \"hulls\": %s: ", source->where, path);
     return false;
   }
@@ -77,7 +80,8 @@ static bool load_shapes(Loading* load) {
   ShapeLoad* shapes = NEW(load->scratch, ShapeLoad, count);
   for (int i = 0; i < count; i++) {
     shapes[i] = (ShapeLoad){&load->manifest.objects[i], &load->observation->objects[i],
-                            load->options.reads_colors, .arena = arena_child(load->arena)};
+                            load->options.reads_colors, load->options.inputs,
+                            .arena = arena_child(load->arena)};
   }
   parallel_for(load->options.threads, count, load_shape, shapes);
   for (int i = 0; i < count; i++) {

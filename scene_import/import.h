@@ -5,6 +5,7 @@
 #include "core/arena.h"
 #include "core/error.h"
 #include "core/observation.h"
+#include "scene_import/inputs.h"
 
 typedef struct {
   /// May be NULL. Told of input that is ignored, on the thread that called `import_scene`.
@@ -12,6 +13,7 @@ typedef struct {
   void* user;
   int threads;        ///< for reading files; 0 means one per core
   bool reads_colors;  ///< whether to fill `ObservedObject.colors`
+  Inputs* inputs;     ///< every file is read through it; may be NULL
 } ImportOptions;
 
 /// Reads and checks the scene whose manifest is at `path`. All of `observation` lives in `arena`.

@@ -135,15 +135,15 @@ static json_t* parse_npy(Arena* arena, Bytes bytes, Error* error) {
   return json_owned(arena, json_numbers(numbers, count));
 }
 
-static json_t* parse_file(Arena* arena, const char* path, Error* error) {
+static json_t* parse_file(Inputs* inputs, Arena* arena, const char* path, Error* error) {
   Bytes text;
-  if (!file_read(arena, path, &text, error)) return NULL;
+  if (!inputs_read(inputs, arena, path, &text, error)) return NULL;
   if (text.size >> 10 >= MAX_KILOBYTES) {
     error_set(error, ERROR_INPUT, "is larger than %d kB; name the camera's file", MAX_KILOBYTES);
     return NULL;
   }
   if (bytes_start_with(text, "\x93NUMPY")) return parse_npy(arena, text, error);
-  if (!text_read(arena, path, &text, error)) return NULL;
+  if (!text_read(inputs, arena, path, &text, error)) return NULL;
   double numbers[MOST_NUMBERS];
   int count = text_numbers(text, numbers, MOST_NUMBERS);
   json_t* root = NULL;
@@ -154,7 +154,7 @@ static json_t* parse_file(Arena* arena, const char* path, Error* error) {
 
 bool intrinsics_read(Fields fields, const char* path, Intrinsics* intrinsics) {
   fields.where = arena_format(fields.arena, "%s: %s", fields.where, path);
-  fields.json = parse_file(fields.arena, path, fields.error);
+  fields.json = parse_file(fields.options->inputs, fields.arena, path, fields.error);
   *intrinsics = (Intrinsics){.path = path};
   if (fields.json) return intrinsics_from_json(fields, intrinsics);
   error_prefix(fields.error, "%s: ", fields.where);

@@ -116,9 +116,9 @@ int json_flatten(const json_t* list, double* numbers, int most) {
   return count;
 }
 
-bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error) {
+bool json_file_read(Inputs* inputs, Arena* arena, const char* path, json_t** root, Error* error) {
   Bytes text;
-  return file_read(arena, path, &text, error) && json_parse(arena, text, root, error);
+  return inputs_read(inputs, arena, path, &text, error) && json_parse(arena, text, root, error);
 }
 
 bool json_parse(Arena* arena, Bytes text, json_t** root, Error* error) {

@@ -4,12 +4,12 @@
 
 #include <jansson.h>
 
-#include "scene_import/file.h"
+#include "scene_import/inputs.h"
 
 /// The file's value, which lives as long as `arena`. Every number is a real. NaN and Infinity,
 /// which Python writes though JSON has neither, become strings, so that a reader can name the field
 /// that holds them. The error's message does not repeat the path.
-bool json_file_read(Arena* arena, const char* path, json_t** root, Error* error);
+bool json_file_read(Inputs* inputs, Arena* arena, const char* path, json_t** root, Error* error);
 
 /// The same from text.
 bool json_parse(Arena* arena, Bytes text, json_t** root, Error* error);

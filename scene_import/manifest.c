@@ -64,7 +64,7 @@ static bool read_gravity(Fields root, Observation* observation) {
 }
 
 bool manifest_open(Fields* root) {
-  if (json_file_read(root->arena, root->where, &root->json, root->error))
+  if (json_file_read(root->options->inputs, root->arena, root->where, &root->json, root->error))
     return read_version(*root);
   error_prefix(root->error, "%s: ", root->where);
   return false;

@@ -93,8 +93,9 @@ static Image read_texture(Arena* arena, const MeshScene* scene, const char* name
   if (embedded) {
     if (embedded->mHeight) return image;
     bytes = (Bytes){(const char*)embedded->pcData, embedded->mWidth};
-  } else if (!file_read(arena, texture_path(arena, scene->materials_path, name), &bytes,
-                        &ignored)) {
+  } else if (!inputs_read(scene->inputs, arena,
+                          texture_path(scene->inputs, arena, scene->materials_path, name), &bytes,
+                          &ignored)) {
     return image;
   }
   return image_decode(arena, arena, bytes, IMAGE_COLOR, &image, &ignored) ? image : (Image){0};

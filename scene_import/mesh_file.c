@@ -89,10 +89,10 @@ static bool keep(Arena* arena, Mesh welded, Mesh* mesh, Error* error) {
   return true;
 }
 
-bool mesh_read_colored(Arena* arena, Arena* scratch, const char* path, double unit, Mesh* mesh,
-                       ColorSamples* colors, Error* error) {
+bool mesh_read_colored(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, double unit,
+                       Mesh* mesh, ColorSamples* colors, Error* error) {
   MeshScene scene;
-  if (!mesh_scene_read(scratch, path, unit, colors != NULL, &scene, error) ||
+  if (!mesh_scene_read(inputs, scratch, path, unit, colors != NULL, &scene, error) ||
       !keep(arena, merge(scratch, scene.instances, scene.instance_count), mesh, error)) {
     return false;
   }
@@ -102,7 +102,7 @@ bool mesh_read_colored(Arena* arena, Arena* scratch, const char* path, double un
 
 bool mesh_read(Arena* arena, Arena* scratch, const char* path, double unit, Mesh* mesh,
                Error* error) {
-  return mesh_read_colored(arena, scratch, path, unit, mesh, NULL, error);
+  return mesh_read_colored(NULL, arena, scratch, path, unit, mesh, NULL, error);
 }
 
 // ---- From memory
@@ -192,10 +192,10 @@ static bool add_pieces(Arena* arena, Arena* scratch, const Mesh* mesh, GivenHull
   return true;
 }
 
-bool hulls_read(Arena* arena, Arena* scratch, const char* path, double unit, GivenHulls* given,
-                Error* error) {
+bool hulls_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, double unit,
+                GivenHulls* given, Error* error) {
   MeshScene scene;
-  if (!mesh_scene_read(scratch, path, unit, false, &scene, error)) return false;
+  if (!mesh_scene_read(inputs, scratch, path, unit, false, &scene, error)) return false;
   // Only OBJ keeps a node for each shape, which its materials may divide.
   bool is_by_node = strcmp(scene.format, "obj") == 0;
   for (int first = 0, end = 1; first < scene.instance_count; first = end++) {

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/observation.h"
 #include "scene_import/arrays.h"
+#include "scene_import/inputs.h"
 
 /// All of the file's shapes, placed by its nodes and multiplied by `unit`, on the file's own axes.
 /// Vertices at one position become one; triangles without area and unused vertices are left out.
@@ -14,8 +15,8 @@ bool mesh_read(Arena* arena, Arena* scratch, const char* path, double unit, Mesh
                Error* error);
 
 /// The same, and unless `colors` is NULL, the colours, for which it opens materials and textures.
-bool mesh_read_colored(Arena* arena, Arena* scratch, const char* path, double unit, Mesh* mesh,
-                       ColorSamples* colors, Error* error);
+bool mesh_read_colored(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, double unit,
+                       Mesh* mesh, ColorSamples* colors, Error* error);
 
 /// The same from memory.
 bool mesh_from_arrays(Arena* arena, Arena* scratch, const MeshArrays* arrays, double unit,
@@ -27,8 +28,8 @@ typedef struct {
 } GivenHulls;
 
 /// Adds a hull for each connected piece of each of the file's shapes; these must be convex.
-bool hulls_read(Arena* arena, Arena* scratch, const char* path, double unit, GivenHulls* given,
-                Error* error);
+bool hulls_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, double unit,
+                GivenHulls* given, Error* error);
 
 /// The faces of all the hulls.
 Mesh hulls_mesh(Arena* arena, const Hull* hulls, int count);

@@ -20,15 +20,15 @@ static Bytes take_statement(Bytes* text, const char* keyword) {
 }
 
 // NULL if the OBJ names none.
-static const char* library_path(Arena* arena, const char* path, Bytes obj) {
+static const char* library_path(Inputs* inputs, Arena* arena, const char* path, Bytes obj) {
   Bytes name = take_statement(&obj, "mtllib");
-  return name.size ? texture_path(arena, path, bytes_text(arena, name)) : NULL;
+  return name.size ? texture_path(inputs, arena, path, bytes_text(arena, name)) : NULL;
 }
 
 // Exporters write the path that it had on their machine; people then copy it beside the mesh.
-const char* texture_path(Arena* arena, const char* origin, const char* name) {
+const char* texture_path(Inputs* inputs, Arena* arena, const char* origin, const char* name) {
   const char* path = path_beside(arena, origin, name);
-  return file_exists(path) ? path : path_beside(arena, origin, path_name(path));
+  return inputs_have(inputs, path) ? path : path_beside(arena, origin, path_name(path));
 }
 
 // Options such as "-s 1 1 1" come before the name.
@@ -42,43 +42,45 @@ static Bytes skip_options(Bytes statement) {
   }
 }
 
-static void add_texture(Arena* arena, const char* origin, Bytes name, Paths* files) {
-  if (name.size) PUSH(arena, *files, texture_path(arena, origin, bytes_text(arena, name)));
+static void add_texture(Inputs* inputs, Arena* arena, const char* origin, Bytes name,
+                        Paths* files) {
+  if (name.size) PUSH(arena, *files, texture_path(inputs, arena, origin, bytes_text(arena, name)));
 }
 
 // Its JSON comes first, and ends before the first zero byte of the next chunk's header.
-static void add_glb_textures(Arena* arena, const char* path, Bytes glb, Paths* files) {
+static void add_glb_textures(Inputs* inputs, Arena* arena, const char* path, Bytes glb,
+                             Paths* files) {
   enum { JSON_AT = 20 };
   if (glb.size < JSON_AT) return;
   for (const char* at = strstr(glb.data + JSON_AT, "\"uri\""); at; at = strstr(at + 1, "\"uri\"")) {
     Bytes rest = {at, glb.size - (size_t)(at - glb.data)};
     for (int quote = 0; quote < 3; quote++) take_until(&rest, '"');
     Bytes name = take_until(&rest, '"');
-    if (!bytes_start_with(name, "data:")) add_texture(arena, path, name, files);
+    if (!bytes_start_with(name, "data:")) add_texture(inputs, arena, path, name, files);
   }
 }
 
-void mesh_companions(Arena* arena, const char* path, Paths* files) {
+void mesh_companions(Inputs* inputs, Arena* arena, const char* path, Paths* files) {
   Arena* scratch = arena_child(arena);
   Bytes text;
   Error ignored;
-  if (!file_read(scratch, path, &text, &ignored)) return;
+  if (!inputs_read(inputs, scratch, path, &text, &ignored)) return;
   text = bytes_skip_bom(text);
   if (bytes_start_with(text, "glTF")) {
-    add_glb_textures(arena, path, text, files);
+    add_glb_textures(inputs, arena, path, text, files);
   } else if (bytes_start_with(text, "ply")) {
     const char* end = strstr(text.data, "end_header");
     for (text.size = end ? (size_t)(end - text.data) : 0; text.size;) {
       Bytes comment = take_statement(&text, "comment");
       if (is_word(take_word(&comment), "TextureFile"))
-        add_texture(arena, path, trim(comment), files);
+        add_texture(inputs, arena, path, trim(comment), files);
     }
   } else if (path_has_extension(path, ".obj")) {
-    const char* library = library_path(arena, path, text);
+    const char* library = library_path(inputs, arena, path, text);
     if (library) PUSH(arena, *files, library);
-    if (!library || !text_read(scratch, library, &text, &ignored)) text.size = 0;
+    if (!library || !text_read(inputs, scratch, library, &text, &ignored)) text.size = 0;
     while (text.size)
-      add_texture(arena, library, skip_options(take_statement(&text, "map_Kd")), files);
+      add_texture(inputs, arena, library, skip_options(take_statement(&text, "map_Kd")), files);
   }
   arena_release(scratch);
 }
@@ -252,18 +254,18 @@ Mat3 instance_corners(Instance instance, struct aiFace face) {
   return (Mat3){corners[0], corners[1], corners[2]};
 }
 
-bool mesh_scene_read(Arena* arena, const char* path, double unit, bool with_materials,
-                     MeshScene* scene, Error* error) {
+bool mesh_scene_read(Inputs* inputs, Arena* arena, const char* path, double unit,
+                     bool with_materials, MeshScene* scene, Error* error) {
   Bytes bytes, materials = bytes_of("");
-  *scene = (MeshScene){.materials_path = path};
-  if (!file_read(arena, path, &bytes, error) ||
+  *scene = (MeshScene){.inputs = inputs, .materials_path = path};
+  if (!inputs_read(inputs, arena, path, &bytes, error) ||
       !mesh_format_check(arena, path, &bytes, &scene->format, error)) {
     return false;
   }
   bool has_library = with_materials && strcmp(scene->format, "obj") == 0;
-  const char* library = has_library ? library_path(arena, path, bytes) : NULL;
+  const char* library = has_library ? library_path(inputs, arena, path, bytes) : NULL;
   Error ignored;
-  if (library && text_read(arena, library, &materials, &ignored)) {
+  if (library && text_read(inputs, arena, library, &materials, &ignored)) {
     scene->materials_path = library;
   } else {
     materials.size = 0;

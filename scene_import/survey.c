@@ -56,7 +56,8 @@ static void add_sources(const Loading* load, Paths* files) {
     for (int v = 0; object->masks && v < view_count; v++) add_path(arena, object->masks[v], files);
     for (int h = 0; h < object->hulls.count; h++) add_path(arena, object->hulls.items[h], files);
     add_path(arena, object->mesh, files);
-    if (object->mesh && load->options.reads_colors) mesh_companions(arena, object->mesh, files);
+    if (object->mesh && load->options.reads_colors)
+      mesh_companions(load->options.inputs, arena, object->mesh, files);
   }
 }
 

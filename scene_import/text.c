@@ -94,8 +94,8 @@ int text_numbers(Bytes text, double* numbers, int most) {
   return count;
 }
 
-bool text_read(Arena* arena, const char* path, Bytes* text, Error* error) {
-  if (!file_read(arena, path, text, error)) return false;
+bool text_read(Inputs* inputs, Arena* arena, const char* path, Bytes* text, Error* error) {
+  if (!inputs_read(inputs, arena, path, text, error)) return false;
   if (memchr(text->data, 0, text->size)) {
     return FAIL(error, ERROR_INPUT, "is binary or UTF-16; save it as text in UTF-8");
   }

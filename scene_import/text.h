@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "scene_import/file.h"
+#include "scene_import/inputs.h"
 
 Bytes bytes_of(const char* text);
 
@@ -43,6 +43,6 @@ int text_numbers(Bytes text, double* numbers, int most);
 
 /// A whole text file in UTF-8, without a byte order mark, and with line feeds for lone returns.
 /// The error's message does not repeat the path.
-bool text_read(Arena* arena, const char* path, Bytes* text, Error* error);
+bool text_read(Inputs* inputs, Arena* arena, const char* path, Bytes* text, Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_TEXT_H_

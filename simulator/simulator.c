@@ -1,5 +1,7 @@
 #include "simulator/simulator.h"
 
+#include <stdio.h>
+
 // MuJoCo's public log handler is global, and belongs to the host. These per-thread switches are
 // exported but not declared. Its soname holds the full version, so they cannot change under a
 // built library.
@@ -11,32 +13,56 @@ void set_thread_xml_digits(int digits) __asm__("_mjPRIVATE__set_xml_precision");
 // from the origin by 50 µm.
 enum { XML_DIGITS = 9 };
 
+// What one simulator_call hears from MuJoCo.
+typedef struct {
+  Error failure;
+  Arena* arena;
+  Warnings* warnings;  // NULL while they are dropped
+} Log;
+
 // MuJoCo passes its handler no context.
-static _Thread_local Error* nearest_failure;
+static _Thread_local Log* nearest_log;
 
 static void on_message(const mjLogMessage* message) {
+  Log* log = nearest_log;
+  if (message->level == mjLOG_WARNING && log->warnings)
+    PUSH(log->arena, *log->warnings, arena_format(log->arena, "%s", message->subject));
   if (message->level != mjLOG_ERROR) return;
-  error_set(nearest_failure, ERROR_INTERNAL, "MuJoCo failed: %s", message->subject);
+  error_set(&log->failure, ERROR_INTERNAL, "MuJoCo failed: %s", message->subject);
   out_of_memory();  // unwinds to simulator_call, which tells the two causes apart
 }
 
 bool simulator_call(void (*work)(void*), void* context, Error* error) {
-  Error failure = {0};
-  Error* outer_failure = nearest_failure;
+  Log log = {0};
+  Log* outer_log = nearest_log;
   int outer_digits = get_thread_xml_digits();
   mjfLogHandler outer_handler = set_thread_log_handler(on_message);
   set_thread_xml_digits(XML_DIGITS);
-  nearest_failure = &failure;
+  nearest_log = &log;
 
   bool finished = guarded(work, context);
 
-  nearest_failure = outer_failure;
+  nearest_log = outer_log;
   set_thread_xml_digits(outer_digits);
   set_thread_log_handler(outer_handler);
   if (finished) return true;
-  if (failure.kind == ERROR_NONE) out_of_memory();
-  *error = failure;
+  if (log.failure.kind == ERROR_NONE) out_of_memory();
+  *error = log.failure;
   return false;
+}
+
+mjSpec* parse_model_file(Arena* arena, const char* path, const mjVFS* vfs, Warnings* warnings,
+                         char* refusal, int refusal_size) {
+  const int earlier = warnings->count;
+  nearest_log->arena = arena;
+  nearest_log->warnings = warnings;
+  mjSpec* spec = mj_parseXML(path, vfs, refusal, refusal_size);
+  nearest_log->warnings = NULL;
+  if (spec || warnings->count == earlier) return spec;
+  // A decoder gives the cause of its failure as its last warning.
+  const char* cause = arena_format(arena, "%s\n%s", warnings->items[warnings->count - 1], refusal);
+  (void)snprintf(refusal, (size_t)refusal_size, "%s", cause);
+  return NULL;
 }
 
 static void release_spec(void* spec) {

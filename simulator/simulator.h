@@ -13,6 +13,13 @@
 /// `work` to read from its mjData or mjSpec. The host's handler and other threads are not touched.
 bool simulator_call(void (*work)(void*), void* context, Error* error);
 
+typedef LIST(const char*) Warnings;
+
+/// As mj_parseXML, within simulator_call. It also adds the warnings of decoders to `warnings`, in
+/// `arena`, and puts the cause of a decoder's failure into `refusal`.
+mjSpec* parse_model_file(Arena* arena, const char* path, const mjVFS* vfs, Warnings* warnings,
+                         char* refusal, int refusal_size);
+
 /// Each hands an object, which may be NULL, to the arena, and returns it.
 mjSpec* own_spec(Arena* arena, mjSpec* spec);
 mjModel* own_model(Arena* arena, mjModel* model);

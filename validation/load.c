@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "simulator/simulator.h"
-
 typedef struct {
   Arena *arena, *scratch;
   const char *path, *xml;  // one of the two
@@ -29,7 +27,8 @@ static void load(void* context) {
                    mj_versionString());
     return;
   }
-  mjSpec* spec = job->path ? mj_parseXML(job->path, NULL, job->refusal, sizeof job->refusal)
+  mjSpec* spec = job->path ? parse_model_file(job->arena, job->path, NULL, &job->loaded->warnings,
+                                              job->refusal, sizeof job->refusal)
                            : mj_parseXMLString(job->xml, NULL, job->refusal, sizeof job->refusal);
   if (!own_spec(job->scratch, spec)) return;
   spec->compiler.usethread = false;  // its threads would be beyond simulator_call

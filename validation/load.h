@@ -2,14 +2,11 @@
 #ifndef ATREST_VALIDATION_LOAD_H_
 #define ATREST_VALIDATION_LOAD_H_
 
-#include <mujoco/mujoco.h>
-
-#include "core/arena.h"
-#include "core/error.h"
+#include "simulator/simulator.h"
 
 typedef struct {
   const mjModel* model;
-  LIST(const char*) warnings;  ///< from MuJoCo's compiler
+  Warnings warnings;  ///< from MuJoCo's compiler and from decoders
 } Loaded;
 
 /// An MJB file by its extension, and otherwise MJCF or URDF. The error does not repeat the path.

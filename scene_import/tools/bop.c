@@ -207,7 +207,7 @@ static void take_estimate(Bop* bop, const double* row) {
 
 static bool read_results(Bop* bop, const char* path) {
   Fields file = bop->manifest;
-  const char* folder = path_resolve(file.arena, bop->folder);
+  const char* folder = path_canonical(file.arena, bop->folder);
   double scene = 0;
   if (!folder || !word_number(bytes_of(path_name(folder)), &scene)) {
     return FIELDS_FAIL(
@@ -216,7 +216,7 @@ static bool read_results(Bop* bop, const char* path) {
   }
   Bytes text;
   file.where = path;
-  if (!text_read(file.arena, path, &text, file.error)) {
+  if (!text_read(NULL, file.arena, path, &text, file.error)) {
     error_prefix(file.error, "%s: ", path);
     return false;
   }

@@ -23,7 +23,7 @@ bool tool_import(Fields manifest, Observation* observation) {
 bool tool_read_json(Fields manifest, const char* path, Fields* file) {
   *file = manifest;
   file->where = path;
-  if (json_file_read(manifest.arena, path, &file->json, manifest.error)) return true;
+  if (json_file_read(NULL, manifest.arena, path, &file->json, manifest.error)) return true;
   error_prefix(manifest.error, "%s: ", path);
   return false;
 }

@@ -71,7 +71,7 @@ static bool read_pose(Fields manifest, const char* run, const char* frame, json_
   }
   Bytes text;
   double numbers[16];
-  if (!text_read(arena, path, &text, manifest.error)) {
+  if (!text_read(NULL, arena, path, &text, manifest.error)) {
     error_prefix(manifest.error, "%s: ", path);
     return false;
   }
@@ -88,7 +88,7 @@ static bool read_pose(Fields manifest, const char* run, const char* frame, json_
 
 static bool add_object(Fields manifest, const Conversion* conversion, int i, const char* frame) {
   Arena* arena = manifest.arena;
-  const char *folder = conversion->folders[i], *resolved = path_resolve(arena, folder);
+  const char *folder = conversion->folders[i], *resolved = path_canonical(arena, folder);
   const char* mesh = conversion->mesh_count ? conversion->meshes[i] : NULL;
   if (!mesh && !find_mesh(manifest, folder, &mesh)) return false;
   const char* name =

@@ -23,9 +23,6 @@ const char* tool_find(Arena* arena, const char* stem, const char* const* endings
 
 #define FIND_FILE(arena, stem, ...) tool_find(arena, stem, (const char* const[]){__VA_ARGS__, NULL})
 
-/// Without links or dots; NULL if it does not exist.
-const char* path_resolve(Arena* arena, const char* path);
-
 /// Writes a checked manifest to `path`, whole or not at all, and makes its paths relative to that.
 bool manifest_write(Arena* arena, json_t* manifest, const char* path, Error* error);
 

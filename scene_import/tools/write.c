@@ -12,15 +12,9 @@
 // Nanometres in a pose, without the noise of the last bits.
 enum { DIGITS = 10 };
 
-const char* path_resolve(Arena* arena, const char* path) {
-  char* resolved = realpath(path, NULL);
-  if (resolved) arena_defer(arena, free, resolved);
-  return resolved;
-}
-
 // The resolved folder of a file, with a slash at its end; NULL if it does not exist.
 static const char* folder_of(Arena* arena, const char* path) {
-  const char* folder = path_resolve(arena, path_beside(arena, path, "."));
+  const char* folder = path_canonical(arena, path_beside(arena, path, "."));
   return folder && folder[1] ? arena_format(arena, "%s/", folder) : folder;
 }
 

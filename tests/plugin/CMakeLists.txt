@@ -1,4 +1,5 @@
 atrest_test(save LIBRARIES atrest_plugin test_harness)
+target_link_options(test_save PRIVATE LINKER:--wrap=rename)
 atrest_test(trial LIBRARIES atrest_plugin test_harness)
 atrest_test(usability LIBRARIES atrest atrest_examples atrest_simulator test_harness)
 atrest_test(api LIBRARIES atrest atrest_examples test_harness Threads::Threads)

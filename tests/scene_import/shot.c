@@ -50,7 +50,7 @@ static void note_warning(void* user, const char* message) {
 
 ImportOptions shot_options(Shot* shot) {
   shot->warnings = "";
-  return (ImportOptions){note_warning, shot, 1, true};
+  return (ImportOptions){note_warning, shot, 1, true, NULL};
 }
 
 const char* with_folders(Sandbox* box, const char* path) {

@@ -5,7 +5,7 @@ enum { WIDTH = 9, HEIGHT = 7, PIXELS = WIDTH * HEIGHT };
 static const uint8_t kOrange[3] = {230, 120, 30};
 
 static bool read_as(Sandbox* box, const char* name, ImageRole role, Image* image) {
-  return image_read(box->arena, box->arena, name, role, image, &box->error);
+  return image_read(NULL, box->arena, box->arena, name, role, image, &box->error);
 }
 
 // Each pixel has its own value, in all of its channels.

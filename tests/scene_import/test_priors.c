@@ -154,8 +154,8 @@ static void write_textured(Sandbox* box) {
 static ColorSamples colors_of(Sandbox* box, const char* path) {
   Mesh mesh;
   ColorSamples colors = {0};
-  assert_succeeds(box,
-                  mesh_read_colored(box->arena, box->arena, path, 1, &mesh, &colors, &box->error));
+  assert_succeeds(
+      box, mesh_read_colored(NULL, box->arena, box->arena, path, 1, &mesh, &colors, &box->error));
   return colors;
 }
 
