@@ -4,13 +4,18 @@ project(atrest VERSION 0.1.0 LANGUAGES C)
 option(ATREST_TESTS "Build the tests" ON)
 option(ATREST_WERROR "Treat compiler warnings as errors" OFF)
 option(ATREST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ATREST_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+
+# Beside the libraries: the sources of the decoder and the sensor, for hosts of other versions.
+set(ATREST_LAYER_FOLDER atrest-layer)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Stage.cmake)
 
 foreach(folder core geometry simulator scene_import solver mjcf_export validation report
-               plugin/sensor plugin/attach plugin cli python examples examples/c)
+               plugin/sensor plugin/layer plugin/attach plugin
+               plugin/front cli python examples examples/c)
   add_subdirectory(${folder})
 endforeach()
 

@@ -2,7 +2,7 @@
 #
 #   make build     build/bin/atrest, build/lib/libatrest.so and the package build/python/atrest
 #   make demo      generate an example scene and fit it
-#   make test      lint, and run all tests, also under AddressSanitizer and UBSan
+#   make test      lint, and run all tests, also under the sanitizers
 #   make bench     time and memory per stage; SCENES adds manifests
 #   make install   into PREFIX, which is the active conda environment unless it is given
 #   make package   an archive of the same files, in build/
@@ -35,7 +35,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
 .PHONY: bench pass-rate build demo install package format clean
-.PHONY: test lint test-strict test-sanitized test-python test-release
+.PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-release
 .NOTPARALLEL:
 
 build: $(ENV)/.ready
@@ -70,7 +70,7 @@ install: build
 package: build
 	$(ENV)/bin/cpack --config build/CPackConfig.cmake -B build
 
-test: build lint test-strict test-sanitized test-python
+test: build lint test-strict test-sanitized test-threads test-python
 
 lint: $(ENV)/.ready-for-tests
 	$(call configure,build/strict,-DATREST_WERROR=ON)
@@ -91,8 +91,36 @@ test-sanitized: $(ENV)/.ready-for-tests
 	$(call compile,build/sanitized)
 	$(call run_tests,build/sanitized)
 
+# The tests that fit or validate on several threads, and those that call from several at once.
+THREADED_TESTS := parallel api reuse products decoder validate
+test-threads: $(ENV)/.ready-for-tests
+	$(call configure,build/threads,-DATREST_SANITIZE_THREADS=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo)
+	$(call compile,build/threads) --target $(THREADED_TESTS:%=test_%)
+	OMP_NUM_THREADS=4 $(call run_tests,build/threads) -R "^($$(echo $(THREADED_TESTS) | tr ' ' '|'))$$"
+
 test-python: build $(ENV)/.ready-for-tests
 	$(ENV)/bin/python -m pytest
+
+# Other versions of MuJoCo, each in an environment of its own. The newest is its makers' npm package.
+packages_3.2.7 := python=3.11 mujoco-python=3.2.7 pytest
+packages_3.5 := python=3.12 mujoco-python=3.5 pytest
+packages_3.6 := python=3.12 mujoco-python=3.6 pytest
+packages_3.9 := libmujoco=3.9
+packages_newest := nodejs=26
+NEWEST := build/mujoco/newest
+
+test-versions: build $(ENV)/.ready-for-tests $(NEWEST)/node_modules \
+               $(patsubst %,build/mujoco/%/.ready,3.2.7 3.5 3.6 3.9)
+	$(ENV)/bin/python -m pytest tests/versions
+
+build/mujoco/%/.ready: | $(FETCHED)
+	rm -rf $(@D)
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge $(packages_$*)
+	touch $@
+
+$(NEWEST)/node_modules: $(NEWEST)/.ready
+	PATH="$(CURDIR)/$(NEWEST)/bin:$$PATH" npm install --silent --prefix $(NEWEST) @mujoco/mujoco@4.1
+	touch $@
 
 test-release: $(FETCHED)
 	CONDA="$(CONDA)" tests/release.sh

@@ -1,4 +1,4 @@
-#define _GNU_SOURCE  // for sched_getaffinity
+#define _GNU_SOURCE  // for sched_getaffinity and RTLD_NOLOAD
 #include "process.h"
 
 #include <dlfcn.h>
@@ -38,13 +38,13 @@ void release_interrupts(void) {
 }
 
 void stop_blas_threads(void) {
-  void* process = dlopen(NULL, RTLD_LAZY);
-  if (!process) return;
-  void (*set_threads)(int) = (void (*)(int))dlsym(process, "openblas_set_num_threads");
-  int (*shut_down)(void) = (int (*)(void))dlsym(process, "blas_thread_shutdown_");
+  void* blas = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_NOLOAD);
+  if (!blas) return;
+  void (*set_threads)(int) = (void (*)(int))dlsym(blas, "openblas_set_num_threads");
+  int (*shut_down)(void) = (int (*)(void))dlsym(blas, "blas_thread_shutdown_");
   if (set_threads) set_threads(1);
   if (set_threads && shut_down) shut_down();
-  dlclose(process);
+  dlclose(blas);
 }
 
 int count_cores(void) {

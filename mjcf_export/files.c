@@ -74,110 +74,78 @@ mjVFS* files_mount(Arena* arena, const SceneFiles* files) {
   return vfs;
 }
 
+static DecodedAsset decode_mesh(Arena* arena, Asset asset) {
+  const MappedMesh mapped = asset_to_mesh(arena, asset);
+  const int count = mapped.mesh.vertex_count, corner_count = 3 * mapped.mesh.triangle_count;
+  float *vertices = NEW(arena, float, 3 * count),
+        *uvs = mapped.uvs ? NEW(arena, float, 2 * count) : NULL;
+  int* corners = NEW(arena, int, corner_count);
+  for (int i = 0; i < 3 * count; i++)
+    vertices[i] = (float)component(mapped.mesh.vertices[i / 3], i % 3);
+  for (int i = 0; uvs && i < 2 * count; i++)
+    uvs[i] = (float)(i % 2 ? mapped.uvs[i / 2].v : mapped.uvs[i / 2].u);
+  for (int i = 0; i < corner_count; i++) corners[i] = mapped.mesh.triangles[i / 3].v[i % 3];
+  return (DecodedAsset){asset.path, vertices, uvs, corners, count, corner_count, .rgb = NULL};
+}
+
+bool files_decode(Arena* arena, const SceneFiles* files, DecodedScene* scene, Error* error) {
+  DecodedAsset* assets = NEW(arena, DecodedAsset, files->assets.count);
+  *scene = (DecodedScene){files->xml, assets, files->assets.count};
+  for (int i = 0; i < files->assets.count; i++) {
+    const Asset asset = files->assets.items[i];
+    if (strcmp(strrchr(asset.path, '.'), ".obj") == 0) {
+      assets[i] = decode_mesh(arena, asset);
+      continue;
+    }
+    const Texture texture = asset_to_texture(arena, asset);
+    if (!texture.rgb) return FAIL(error, ERROR_INTERNAL, "\"%s\" is no PNG image", asset.path);
+    assets[i] = (DecodedAsset){asset.path, .rgb = texture.rgb, texture.width, texture.height};
+  }
+  return true;
+}
+
 typedef struct {
   Arena *arena, *scratch;
-  const SceneFiles* files;
-  mjSpec* spec;  // deleted with `scratch`, unless it is taken first
+  DecodedScene scene;
+  mjSpec* spec;
   mjModel* model;
-  char refusal[1024];  // empty unless there is no result
+  char refusal[1024];  // MuJoCo's reason, if there is no result
 } Load;
-
-static const Asset* find_asset(Load* load, const mjString* file) {
-  const char* path = mjs_getString(file);
-  for (int i = 0; i < load->files->assets.count; i++) {
-    if (strcmp(load->files->assets.items[i].path, path) == 0) return &load->files->assets.items[i];
-  }
-  (void)snprintf(load->refusal, sizeof load->refusal, "\"%s\" is not among its assets", path);
-  return NULL;
-}
-
-static void embed_mesh(Load* load, mjsMesh* target) {
-  const Asset* asset = find_asset(load, target->file);
-  if (!asset) return;
-  MappedMesh mapped = asset_to_mesh(load->scratch, *asset);
-  int count = mapped.mesh.vertex_count, corners = 3 * mapped.mesh.triangle_count;
-  float* numbers = NEW(load->scratch, float, 3 * count);
-  for (int i = 0; i < 3 * count; i++)
-    numbers[i] = (float)component(mapped.mesh.vertices[i / 3], i % 3);
-  mjs_setFloat(target->uservert, numbers, 3 * count);
-  if (mapped.uvs) {
-    for (int i = 0; i < 2 * count; i++)
-      numbers[i] = (float)(i % 2 ? mapped.uvs[i / 2].v : mapped.uvs[i / 2].u);
-    mjs_setFloat(target->usertexcoord, numbers, 2 * count);
-  }
-  int* indices = NEW(load->scratch, int, corners);
-  for (int i = 0; i < corners; i++) indices[i] = mapped.mesh.triangles[i / 3].v[i % 3];
-  mjs_setInt(target->userface, indices, corners);
-  mjs_setString(target->file, "");
-}
-
-static void embed_texture(Load* load, mjsTexture* target) {
-  if (target->builtin != mjBUILTIN_NONE) return;
-  const Asset* asset = find_asset(load, target->file);
-  if (!asset) return;
-  Texture texture = asset_to_texture(load->scratch, *asset);
-  if (!texture.rgb) {
-    (void)snprintf(load->refusal, sizeof load->refusal, "\"%s\" is no PNG image", asset->path);
-    return;
-  }
-  target->width = texture.width;
-  target->height = texture.height;
-  target->nchannel = 3;
-  target->colorspace = mjCOLORSPACE_LINEAR;  // as MuJoCo takes the file
-  mjs_setBuffer(target->data, texture.rgb, 3 * texture.width * texture.height);
-  mjs_setString(target->file, "");
-}
-
-static void release_spec(void* context) {
-  const Load* load = context;
-  if (load->spec) mj_deleteSpec(load->spec);
-}
 
 static void make_spec(void* context) {
   Load* load = context;
-  arena_defer(load->scratch, release_spec, load);
-  mjSpec* spec = load->spec =
-      mj_parseXMLString(load->files->xml, NULL, load->refusal, sizeof load->refusal);
-  if (!spec) return;
-  load->refusal[0] = '\0';
-  for (mjsElement* e = mjs_firstElement(spec, mjOBJ_MESH); e; e = mjs_nextElement(spec, e))
-    embed_mesh(load, mjs_asMesh(e));
-  for (mjsElement* e = mjs_firstElement(spec, mjOBJ_TEXTURE); e; e = mjs_nextElement(spec, e))
-    embed_texture(load, mjs_asTexture(e));
+  load->spec = embed_scene(&load->scene, load->refusal, sizeof load->refusal);
 }
 
 static void make_model(void* context) {
   Load* load = context;
   make_spec(load);
-  if (load->refusal[0]) return;
+  if (!own_spec(load->scratch, load->spec)) return;
   load->model = compile_spec(load->arena, load->spec, NULL);
-  if (!load->model)
-    (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
+  if (load->model) return;
+  (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
+  load->spec = NULL;
 }
 
-// The Load is in the arena, since an unwinding leaves its clean-up to run later.
-static Load* run_load(Arena* arena, const SceneFiles* files, void (*work)(void*), Error* error) {
-  Load* load = NEW(arena, Load, 1);
-  *load = (Load){.arena = arena, .scratch = arena_child(arena), .files = files};
-  if (!simulator_call(work, load, error)) return NULL;
-  if (!load->refusal[0]) return load;
-  error_set(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", load->refusal);
-  return NULL;
+static bool run_load(Load* load, const SceneFiles* files, void (*work)(void*), Error* error) {
+  load->scratch = arena_child(load->arena);
+  bool finished =
+      files_decode(load->scratch, files, &load->scene, error) && simulator_call(work, load, error);
+  arena_release(load->scratch);
+  return finished &&
+         (load->spec || FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", load->refusal));
 }
 
 bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error* error) {
-  Load* load = run_load(scratch, files, make_spec, error);
-  if (!load) return false;
-  *spec = load->spec;
-  load->spec = NULL;
-  arena_release(load->scratch);
-  return true;
+  Load load = {.arena = scratch};
+  bool loaded = run_load(&load, files, make_spec, error);
+  *spec = load.spec;
+  return loaded;
 }
 
 bool files_to_model(Arena* arena, const SceneFiles* files, mjModel** model, Error* error) {
-  Load* load = run_load(arena, files, make_model, error);
-  if (!load) return false;
-  *model = load->model;
-  arena_release(load->scratch);
-  return true;
+  Load load = {.arena = arena};
+  bool loaded = run_load(&load, files, make_model, error);
+  *model = load.model;
+  return loaded;
 }

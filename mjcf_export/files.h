@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "mjcf_export/assets.h"
+#include "simulator/embed.h"
 
 /// The name of the model in a result's folder.
 #define SCENE_FILE "scene.xml"
@@ -24,6 +25,9 @@ bool files_read(Arena* arena, const char* folder, SceneFiles* files, Error* erro
 
 /// The assets under their paths, for a spec that names them. Call it within simulator_call.
 mjVFS* files_mount(Arena* arena, const SceneFiles* files);
+
+/// The scene with its meshes and textures as arrays. It points into `arena` and into `files`.
+bool files_decode(Arena* arena, const SceneFiles* files, DecodedScene* scene, Error* error);
 
 /// The scene as a spec that holds its meshes and textures, and so needs no file. The caller
 /// deletes it with mj_deleteSpec.

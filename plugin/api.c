@@ -6,15 +6,8 @@
 #include "plugin/folder.h"
 #include "plugin/options.h"
 #include "plugin/order.h"
+#include "plugin/other_mujoco.h"
 #include "scene_import/tools/convert.h"
-
-const char* atrest_version(void) {
-  return ATREST_VERSION;
-}
-
-const char* atrest_mujoco_version(void) {
-  return mj_versionString();
-}
 
 void atrest_init_options(AtrestOptions* options, size_t size) {
   AtrestOptions defaults = options_default();
@@ -148,6 +141,10 @@ static bool make_spec(Call* call, void* context) {
   const ResultCall* self = context;
   if (!self->result || !self->spec)
     return FAIL(&call->error, ERROR_INPUT, "atrest_result_spec needs a result and a place");
+  if (!check_same_mujoco(&call->arena, "atrest_result_spec",
+                         "put the result's files into an mjVFS, and parse its scene.xml",
+                         &call->error))
+    return false;
   SceneFiles files = result_scene(&call->arena, self->result);
   return files_to_spec(&call->arena, &files, self->spec, &call->error);
 }
@@ -170,6 +167,10 @@ static bool attach(Call* call, void* context) {
   Affine pose = affine_identity();
   if (!self->host || !self->scene)
     return FAIL(&call->error, ERROR_INPUT, "atrest_attach needs a host and a scene");
+  if (!check_same_mujoco(&call->arena, "atrest_attach",
+                         "give the option \"host\" and load combined.xml, or call mjs_attach",
+                         &call->error))
+    return false;
   if (m && (m[12] != 0 || m[13] != 0 || m[14] != 0 || m[15] != 1))
     return FAIL(&call->error, ERROR_INPUT, "the pose's last row is not 0 0 0 1; give it by rows");
   if (m) {

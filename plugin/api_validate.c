@@ -1,7 +1,9 @@
 // The library's entry points for validation.
+#include <limits.h>
 #include <stdlib.h>
 
 #include "plugin/order.h"
+#include "plugin/other_mujoco.h"
 #include "report/validation_report.h"
 #include "scene_import/file.h"
 
@@ -50,7 +52,9 @@ static bool read_options(Call* call, const AtrestValidateOptions* given, Validat
 
 typedef struct {
   const mjModel* model;
-  const char* path;
+  const char *path, *xml, *folder;
+  const AtrestFile* assets;
+  int asset_count;
   bool is_reference, has_place;
   const AtrestValidateOptions* options;
   AtrestValidation* validation;
@@ -78,6 +82,20 @@ static bool validate_manifest(Call* call, const ValidateCall* self, ValidateOpti
          validate_model(arena, model, path, options, found, &call->error);
 }
 
+static bool validate_xml(Call* call, const ValidateCall* self, ValidateOptions options,
+                         const Validation** found) {
+  if (self->asset_count < 0 || (self->asset_count && !self->assets))
+    return FAIL(&call->error, ERROR_INPUT, "give the assets, and their number as asset_count");
+  ModelText text = {.xml = self->xml, .folder = self->folder};
+  for (int i = 0; i < self->asset_count; i++) {
+    const AtrestFile file = self->assets[i];
+    if (!file.path || !file.data || file.size > INT_MAX)
+      return FAIL(&call->error, ERROR_INPUT, "assets[%d] needs a path, and data under 2 GB", i);
+    PUSH(&call->arena, text.assets, (ModelAsset){file.path, file.data, (int)file.size});
+  }
+  return validate_text(&call->arena, &text, options, found, &call->error);
+}
+
 static bool run_suites(Call* call, const ValidateCall* self, const Validation** found) {
   ValidateOptions options;
   if (!read_options(call, self->options, &options)) return false;
@@ -86,6 +104,10 @@ static bool run_suites(Call* call, const ValidateCall* self, const Validation** 
       (path_has_extension(self->path, ".json") || path_has_extension(self->path, ".atrest")))
     return validate_manifest(call, self, options, found);
   if (self->path) return validate_file(&call->arena, self->path, options, found, &call->error);
+  if (self->xml) return validate_xml(call, self, options, found);
+  if (!check_same_mujoco(&call->arena, "atrest_validate_model",
+                         "call atrest_validate_file or atrest_validate_xml", &call->error))
+    return false;
   const char* title = self->model->names;  // the model's own name comes first
   return validate_model(&call->arena, self->model, title, options, found, &call->error);
 }
@@ -93,7 +115,7 @@ static bool run_suites(Call* call, const ValidateCall* self, const Validation** 
 static bool validate(Call* call, void* context) {
   ValidateCall* self = context;
   const Validation* found;
-  if (!self->has_place || !(self->model || self->path || self->is_reference))
+  if (!self->has_place || !(self->model || self->path || self->xml || self->is_reference))
     return FAIL(&call->error, ERROR_INPUT, "a validation needs a model and a place for the result");
   self->validation = calloc(1, sizeof(AtrestValidation));
   if (!self->validation) out_of_memory();
@@ -118,6 +140,17 @@ AtrestStatus atrest_validate_model(const mjModel* model, const AtrestValidateOpt
 AtrestStatus atrest_validate_file(const char* path, const AtrestValidateOptions* options,
                                   AtrestValidation** validation, AtrestError* error) {
   return run((ValidateCall){.path = path, .options = options}, validation, error);
+}
+
+AtrestStatus atrest_validate_xml(const char* xml, const AtrestFile* assets, int asset_count,
+                                 const char* folder, const AtrestValidateOptions* options,
+                                 AtrestValidation** validation, AtrestError* error) {
+  ValidateCall self = {.xml = xml,
+                       .assets = assets,
+                       .asset_count = asset_count,
+                       .folder = folder,
+                       .options = options};
+  return run(self, validation, error);
 }
 
 AtrestStatus atrest_validate_reference(const AtrestValidateOptions* options,

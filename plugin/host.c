@@ -96,8 +96,8 @@ bool host_load(Arena* arena, Inputs* inputs, const char* path, Host* host, Error
   }
   if (!simulator_call(load, &work, error)) return false;
   if (host->xml) return true;
-  return FAIL(error, ERROR_INPUT, "the host %s: MuJoCo %s cannot load it: %s", path,
-              mj_versionString(), work.refusal);
+  return FAIL(error, ERROR_INPUT, "the host %s: MuJoCo cannot load it (atrest runs on %s): %s",
+              path, mj_versionString(), work.refusal);
 }
 
 static void parse_scene(void* context) {

@@ -7,7 +7,7 @@ set(library libatrest.so.${PROJECT_VERSION_MAJOR})
 file(GLOB modules CONFIGURE_DEPENDS atrest/*.py atrest/py.typed)
 
 file(REMOVE_RECURSE ${package})
-file(WRITE ${package}/lib/mujoco_version "${mujoco_VERSION}\n")
+file(MAKE_DIRECTORY ${package}/lib)
 file(CREATE_LINK ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${library} ${package}/lib/${library} SYMBOLIC)
 foreach(module ${modules})
   cmake_path(GET module FILENAME name)

@@ -1,4 +1,4 @@
 atrest_stage(simulator
-  SOURCES simulator.c
+  SOURCES embed.c simulator.c
   USES core geometry
   LIBRARIES mujoco::mujoco)

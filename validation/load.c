@@ -9,7 +9,8 @@
 
 typedef struct {
   Arena *arena, *scratch;
-  const char *path, *xml;  // one of the two
+  const char* path;  // or else `text`
+  const ModelText* text;
   Loaded* loaded;
   char refusal[1024];
 } Load;
@@ -17,6 +18,15 @@ typedef struct {
 static bool has_extension(const char* path, const char* extension) {
   const char* dot = strrchr(path, '.');
   return dot && strcasecmp(dot, extension) == 0;
+}
+
+static const mjVFS* mount_assets(const Load* job) {
+  mjVFS* vfs = new_vfs(job->scratch);
+  for (int i = 0; i < job->text->assets.count; i++) {
+    const ModelAsset asset = job->text->assets.items[i];
+    if (mj_addBufferVFS(vfs, asset.path, asset.data, asset.size) < 0) out_of_memory();
+  }
+  return vfs;
 }
 
 static void load(void* context) {
@@ -27,12 +37,14 @@ static void load(void* context) {
                    mj_versionString());
     return;
   }
-  mjSpec* spec = job->path ? parse_model_file(job->arena, job->path, NULL, &job->loaded->warnings,
-                                              job->refusal, sizeof job->refusal)
-                           : mj_parseXMLString(job->xml, NULL, job->refusal, sizeof job->refusal);
+  const mjVFS* vfs = job->path ? NULL : mount_assets(job);
+  mjSpec* spec = job->path
+                     ? parse_model_file(job->arena, job->path, NULL, &job->loaded->warnings,
+                                        job->refusal, sizeof job->refusal)
+                     : mj_parseXMLString(job->text->xml, vfs, job->refusal, sizeof job->refusal);
   if (!own_spec(job->scratch, spec)) return;
-  spec->compiler.usethread = false;  // its threads would be beyond simulator_call
-  job->loaded->model = own_model(job->arena, mj_compile(spec, NULL));
+  if (job->text && job->text->folder) mjs_setString(spec->modelfiledir, job->text->folder);
+  job->loaded->model = compile_spec(job->arena, spec, vfs);
   (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
   for (int i = 0; i < mjs_numWarnings(spec); i++) {
     const char* warning = arena_format(job->arena, "MuJoCo: %s", mjs_getWarning(spec, i));
@@ -52,7 +64,8 @@ static bool run_load(Load* job, Error* error) {
   if (job->loaded->model) return true;
   size_t length = strlen(job->refusal);
   while (length > 0 && job->refusal[length - 1] == '\n') length--;
-  return FAIL(error, ERROR_INPUT, "MuJoCo cannot load it: %.*s", (int)length, job->refusal);
+  return FAIL(error, ERROR_INPUT, "MuJoCo cannot load it (atrest runs on %s): %.*s",
+              mj_versionString(), (int)length, job->refusal);
 }
 
 bool load_file(Arena* arena, const char* path, Loaded* loaded, Error* error) {
@@ -69,6 +82,6 @@ bool load_file(Arena* arena, const char* path, Loaded* loaded, Error* error) {
   return run_load(&(Load){.arena = arena, .path = path, .loaded = loaded}, error);
 }
 
-bool load_text(Arena* arena, const char* xml, Loaded* loaded, Error* error) {
-  return run_load(&(Load){.arena = arena, .xml = xml, .loaded = loaded}, error);
+bool load_text(Arena* arena, const ModelText* text, Loaded* loaded, Error* error) {
+  return run_load(&(Load){.arena = arena, .text = text, .loaded = loaded}, error);
 }

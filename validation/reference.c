@@ -29,7 +29,7 @@ static bool run_case(Arena* arena, Validation* validation, Suite suite, Setup se
   Subject subject;
   double fraction = (double)index / result->cases.count;
   if (!progress_report(options.progress, suite_name(suite), fraction, error) ||
-      !load_text(arena, setup.xml, &loaded, error) ||
+      !load_text(arena, &(ModelText){.xml = setup.xml}, &loaded, error) ||
       !subject_create(arena, loaded.model, options, &subject, error))
     return false;
   Experiment experiment = {.subject = &subject, .seconds = result->seconds, .in_place = true};

@@ -1,6 +1,5 @@
 #include "validation/validate.h"
 
-#include "validation/load.h"
 #include "validation/suites.h"
 
 // Seconds of each run, unless the user says otherwise. A sweep has many runs, so it takes no more.
@@ -106,6 +105,14 @@ bool validate_file(Arena* arena, const char* path, ValidateOptions options,
     return true;
   if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", path);
   return false;
+}
+
+bool validate_text(Arena* arena, const ModelText* text, ValidateOptions options,
+                   const Validation** result, Error* error) {
+  Loaded loaded;
+  // The model's own name is the first of its names.
+  return validate_check_options(&options, error) && load_text(arena, text, &loaded, error) &&
+         run_suites(arena, loaded.model->names, loaded, options, result, error);
 }
 
 static bool check_reference_options(const ValidateOptions* options, Error* error) {

@@ -5,6 +5,7 @@
 #include <mujoco/mujoco.h>
 
 #include "core/arena.h"
+#include "validation/load.h"
 #include "validation/options.h"
 
 typedef struct Validation Validation;
@@ -18,6 +19,10 @@ bool validate_model(Arena* arena, const mjModel* model, const char* title, Valid
 
 /// Of an MJCF, URDF or MJB file.
 bool validate_file(Arena* arena, const char* path, ValidateOptions options,
+                   const Validation** result, Error* error);
+
+/// Of MJCF in memory.
+bool validate_text(Arena* arena, const ModelText* text, ValidateOptions options,
                    const Validation** result, Error* error);
 
 /// The drop and slide experiments with cubes. Their steps are fixed; `seconds` sets the slide's.

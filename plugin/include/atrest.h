@@ -2,7 +2,10 @@
 //
 // Units are metres, kilograms, seconds and radians. Any number of threads may call the library at
 // once. It never prints and never ends the process, and the host's locale does not affect it.
-// Loading it registers a decoder for manifests and the sensor "atrest.rest" with MuJoCo.
+// Loading it registers a decoder for manifests and the sensor "atrest.rest" with the host's MuJoCo.
+//
+// It runs on its own version of MuJoCo, whatever the host has. The calls that pass an mjSpec or an
+// mjModel need that same version, and fail with ATREST_ERROR_INPUT in a host that has another.
 //
 // A struct that the caller fills starts with its own size, and later versions add fields only at
 // the end. So do those that the library hands out.
@@ -25,7 +28,7 @@ struct mjSpec_;   // MuJoCo's mjSpec
 /// The library's version, as "major.minor.patch".
 ATREST_API const char* atrest_version(void);
 
-/// The version of MuJoCo that it runs with.
+/// The version of MuJoCo that it runs on, which need not be the host's.
 ATREST_API const char* atrest_mujoco_version(void);
 
 /// Whether a call did its work. A scene that does not rest is a result, not a failure.
@@ -370,6 +373,13 @@ ATREST_API AtrestStatus atrest_validate_model(const struct mjModel_* model,
 /// The same for a file that MuJoCo loads: MJCF, MJB or a manifest.
 ATREST_API AtrestStatus atrest_validate_file(const char* path, const AtrestValidateOptions* options,
                                              AtrestValidation** validation, AtrestError* error);
+
+/// The same for the text of an MJCF model, which is how a host with another version of MuJoCo hands
+/// one over. Its assets are looked up among `assets`, and then from `folder`. Both may be NULL.
+ATREST_API AtrestStatus atrest_validate_xml(const char* xml, const AtrestFile* assets,
+                                            int asset_count, const char* folder,
+                                            const AtrestValidateOptions* options,
+                                            AtrestValidation** validation, AtrestError* error);
 
 /// Runs the reference experiments, which drop and slide a cube.
 ATREST_API AtrestStatus atrest_validate_reference(const AtrestValidateOptions* options,

@@ -91,7 +91,7 @@ static bool check_instance(const mjModel* model, int instance) {
 }
 
 static int init(const mjModel* model, mjData* data, int instance) {
-  (void)data;
+  data->plugin_data[instance] = 0;
   return check_instance(model, instance) ? 0 : -1;
 }
 

@@ -1,6 +1,7 @@
 """From RGB-D views of a cluttered table to a MuJoCo scene that stays at rest.
 
-Importing this package registers the decoder for manifests and the sensor "atrest.rest" with MuJoCo.
+Importing this package registers the decoder for manifests and the sensor "atrest.rest" with the
+user's MuJoCo, of whichever version. Fits and validations run on atrest's own, MUJOCO_VERSION.
 Units are metres, kilograms, seconds and radians.
 """
 
@@ -8,7 +9,7 @@ from ._attach import attach
 from ._batch import batch
 from ._errors import AtrestError, AtrestWarning, CancelledError, InputError, OutputError
 from ._fit import Result, fit
-from ._library import LIBRARY_PATH, VERSION
+from ._library import LIBRARY_PATH, MUJOCO_VERSION, VERSION
 from ._options import FitOptions, ValidateOptions
 from ._scene import Object, Scene, View
 from ._sensor import Reading, read_sensor
@@ -19,6 +20,7 @@ __version__ = VERSION
 
 __all__ = [
   "LIBRARY_PATH",
+  "MUJOCO_VERSION",
   "AtrestError",
   "AtrestWarning",
   "CancelledError",

@@ -1,18 +1,106 @@
-"""Putting a scene beside a robot."""
+"""Putting a scene beside a robot.
 
-import mujoco
+This does the work of the C API's atrest_attach through the user's own bindings, since the library
+cannot read a spec of another version of MuJoCo.
+"""
+
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._errors import InputError
 from ._fit import Result
-from ._library import call, encode, library
+from ._mujoco import copy_spec, need_mujoco
 from ._scene import as_array
+
+if TYPE_CHECKING:
+  import mujoco
+
+# Lets a rotation through that was written with four digits.
+_RIGID_TOLERANCE = 1e-3
+_NAMED_LISTS = (
+  "bodies joints geoms sites cameras lights flexes meshes skins hfields textures materials pairs "
+  "excludes equalities tendons actuators sensors numerics texts tuples keys"
+)
+
+
+def _placement(pose: ArrayLike | None) -> dict[str, NDArray[np.float64]]:
+  """The `pos` and `quat` of a frame."""
+  matrix = as_array("pose", np.eye(4) if pose is None else pose, np.float64, (4, 4))
+  if matrix[3].tolist() != [0, 0, 0, 1]:
+    raise InputError("the pose's last row is not 0 0 0 1; give it by rows")
+  turn = matrix[:3, :3]
+  excess = np.linalg.norm(turn.T @ turn - np.eye(3), axis=0).sum()
+  if not (np.isfinite(matrix).all() and excess <= _RIGID_TOLERANCE and np.linalg.det(turn) > 0):
+    raise InputError(
+      "the scene's pose scales, shears or mirrors it, or is not finite; give a rotation and a "
+      "translation"
+    )
+  left, _, right = np.linalg.svd(turn)
+  quat = np.zeros(4)
+  need_mujoco("attach").mju_mat2Quat(quat, (left @ right).ravel())
+  return {"pos": matrix[:3, 3].copy(), "quat": quat}
+
+
+def _names(spec: "mujoco.MjSpec", kind: str) -> set[str]:
+  return {element.name for element in getattr(spec, kind) if element.name}
+
+
+def _check_names(host: "mujoco.MjSpec", scene: "mujoco.MjSpec", prefix: str) -> None:
+  """MuJoCo would find a repeated name only after it has changed the host."""
+  for kind in _NAMED_LISTS.split():
+    ours = _names(scene, kind) - ({"world"} if kind == "bodies" else set())
+    for name in sorted({prefix + name for name in ours} & _names(host, kind)):
+      raise InputError(
+        f'the host already has "{name}" among its {kind}; attach the scene with another prefix'
+      )
+  for path, data in scene.assets.items():
+    if host.assets.get(path, data) != data:
+      raise InputError(f"the host and the scene have different assets named {path!r}; rename one")
+
+
+def _attach_copy(
+  host: "mujoco.MjSpec", scene: "mujoco.MjSpec", prefix: str, placement: dict[str, Any]
+) -> None:
+  copy, assets = copy_spec(scene), dict(host.assets) | dict(scene.assets)
+  # MuJoCo warns of, or refuses, each setting in which the two differ.
+  copy.memory, copy.visual = host.memory, host.visual
+  if getattr(getattr(host.compiler, "conflict", None), "name", "") != "mjCONFLICT_MERGE":
+    copy.option = host.option
+    if hasattr(host, "authored"):
+      copy.authored = host.authored
+  if not prefix:
+    # A second class named "main" would be saved as XML that does not load.
+    copy.default.name = "atrest_main"
+  frame = host.worldbody.add_frame(**placement)
+  try:
+    if hasattr(host, "attach"):
+      # MuJoCo would rename the assets that it sees, and store them again for each prefix.
+      copy.assets.clear()
+      host.assets.clear()
+      host.attach(copy, prefix=prefix, frame=frame)
+    else:  # MuJoCo 3.2.7
+      frame.attach(copy, prefix, "")
+  finally:
+    host.assets = assets
+
+
+def _initial_state(
+  scene: "mujoco.MjSpec", assets: dict[str, bytes], placement: dict[str, Any]
+) -> dict[str, NDArray[np.float64]]:
+  """What the placed scene adds to the end of each of a keyframe's arrays."""
+  bindings = need_mujoco("attach")
+  alone = bindings.MjSpec()
+  alone.assets = assets
+  _attach_copy(alone, scene, "scene/", placement)
+  data = bindings.MjData(alone.compile())
+  return {"qpos": data.qpos, "mpos": data.mocap_pos.ravel(), "mquat": data.mocap_quat.ravel()}
 
 
 def attach(
-  host: mujoco.MjSpec,
-  scene: Result | mujoco.MjSpec,
+  host: "mujoco.MjSpec",
+  scene: "Result | mujoco.MjSpec",
   *,
   prefix: str = "obs/",
   pose: ArrayLike | None = None,
@@ -24,12 +112,25 @@ def attach(
   """
   spec = scene.spec if isinstance(scene, Result) else scene
   for name, value in (("host", host), ("scene", spec)):
-    if not isinstance(value, mujoco.MjSpec):
+    if not isinstance(value, need_mujoco("attach").MjSpec):
       raise TypeError(f"{name} is a {type(value).__name__}; load it with mujoco.MjSpec.from_file")
-  matrix = as_array("pose", np.eye(4) if pose is None else pose, np.float64, (4, 4))
-  ours, theirs = dict(spec.assets), dict(host.assets)
-  for path, data in ours.items():
-    if theirs.get(path, data) != data:
-      raise InputError(f"the host and the scene have different assets named {path!r}; rename one")
-  call(library.atrest_attach, host._address, spec._address, encode(prefix), matrix.ctypes.data)
-  host.assets = theirs | ours
+  placement = _placement(pose)
+  _check_names(host, spec, prefix)
+  tails = _initial_state(spec, dict(host.assets), placement) if host.keys else {}
+  _attach_copy(host, spec, prefix, placement)
+
+  # MuJoCo has padded the keyframes with zeros, which would put the bodies at the origin. An array
+  # that a keyframe leaves out stays out.
+  for key in host.keys:
+    for field, tail in tails.items():
+      values = np.array(getattr(key, field))
+      if 0 < len(tail) <= len(values):
+        values[-len(tail) :] = tail
+        setattr(key, field, values)
+  # A host that sizes its arena in the old ways may not give `memory` as well.
+  if spec.memory >= 0 and host.njmax < 0 and host.nstack < 0:
+    host.memory = spec.memory + max(host.memory, 0)
+  section = "global_" if hasattr(host.visual, "global_") else "global"  # the latter in 3.2.7
+  ours, theirs = getattr(spec.visual, section), getattr(host.visual, section)
+  theirs.offwidth = max(theirs.offwidth, ours.offwidth)
+  theirs.offheight = max(theirs.offheight, ours.offheight)

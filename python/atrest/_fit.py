@@ -4,16 +4,18 @@ import json
 import warnings
 from ctypes import byref, c_bool, string_at
 from functools import cached_property
-from typing import Any, Unpack
-
-import mujoco
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ._errors import AtrestWarning
 from ._handle import Handle
 from ._library import PathLike, call, encode, library
+from ._mujoco import need_mujoco
 from ._options import FitOptions, fit_struct
 from ._relay import Progress, Relay
 from ._scene import Scene, SceneStruct, View
+
+if TYPE_CHECKING:
+  import mujoco
 
 
 class Result(Handle):
@@ -39,11 +41,20 @@ class Result(Handle):
     files = (library.atrest_result_file(self._pointer, i).contents for i in range(count))
     return {file.path.decode(): string_at(file.data, file.size) for file in files}
 
+  @property
+  def _assets(self) -> dict[str, bytes]:
+    return {path: data for path, data in self.files.items() if path.startswith("assets/")}
+
   @cached_property
-  def spec(self) -> mujoco.MjSpec:
-    """The model, with its files in `spec.assets`. Changes to it do not reach `save`."""
-    assets = {path: data for path, data in self.files.items() if path.startswith("assets/")}
-    return mujoco.MjSpec.from_string(self.files["scene.xml"].decode(), assets=assets)
+  def spec(self) -> "mujoco.MjSpec":
+    """The model in the user's MuJoCo, with its files in `spec.assets`.
+
+    Changes to it do not reach `save`.
+    """
+    xml = self.files["scene.xml"].decode()
+    spec = need_mujoco("Result.spec").MjSpec.from_string(xml, assets=self._assets)
+    spec.assets = self._assets  # MuJoCo 3.2.7 uses the argument only to parse
+    return spec
 
   def save(self, folder: PathLike) -> None:
     """Writes what `atrest fit` does, whole or not at all. It replaces an earlier result."""

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from . import _structs
 from ._errors import AtrestError, CancelledError, InputError, OutputError
+from ._mujoco import hosting_plugins
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -24,6 +25,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 # Each function's result and arguments. Those that return a status end with an AtrestError.
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
   "version": (c_char_p,),
+  "mujoco_version": (c_char_p,),
   "init_options": (None, c_void_p, c_size_t),
   "read_options": (c_int, c_char_p, c_void_p, c_void_p),
   "fit_file": (c_int, c_char_p, c_void_p, c_void_p, c_void_p),
@@ -36,10 +38,10 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
   "result_report": (c_char_p, c_void_p),
   "result_file_count": (c_int, c_void_p),
   "result_file": (POINTER(_structs.AtrestFile), c_void_p, c_int),
-  "attach": (c_int, c_void_p, c_void_p, c_char_p, c_void_p, c_void_p),
   "init_validate_options": (None, c_void_p, c_size_t),
   "validate_model": (c_int, c_void_p, c_void_p, c_void_p, c_void_p),
   "validate_file": (c_int, c_char_p, c_void_p, c_void_p, c_void_p),
+  "validate_xml": (c_int, c_char_p, c_void_p, c_int, c_char_p, c_void_p, c_void_p, c_void_p),
   "validation_free": (None, c_void_p),
   "validation_passed": (c_bool, c_void_p),
   "validation_report": (c_char_p, c_void_p),
@@ -48,41 +50,31 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _check_mujoco() -> None:
-  # This comes first, so that the library binds to the MuJoCo that Python has loaded. With another
-  # version it would bring in a second MuJoCo, whose plugins and structs are not Python's.
-  import mujoco
-
-  try:
-    needed = (_FOLDER / "mujoco_version").read_text().strip()
-  except FileNotFoundError:
+def _load() -> ctypes.CDLL:
+  if not _FOLDER.exists():
     raise ImportError(
       f"{_FOLDER} is missing, so this is atrest's source, not a build; install it with pip, or run "
       "`make build` and put build/python on PYTHONPATH"
-    ) from None
-  if mujoco.mj_versionString() != needed:
-    raise ImportError(
-      f"atrest was built for MuJoCo {needed}, but Python has MuJoCo {mujoco.mj_versionString()}; "
-      f"install mujoco=={needed}, or build atrest again in this environment"
     )
-
-
-def _load() -> ctypes.CDLL:
-  _check_mujoco()
   try:
-    loaded = ctypes.CDLL(str(LIBRARY_PATH))
+    with hosting_plugins():
+      loaded = ctypes.CDLL(str(LIBRARY_PATH))
   except OSError as error:
-    raise ImportError(
-      f"cannot load {LIBRARY_PATH}: {error}; atrest needs the libraries of its environment.yml"
-    ) from None
+    raise ImportError(f"cannot load {LIBRARY_PATH}: {error}; install atrest again") from None
   for name, (result, *arguments) in _PROTOTYPES.items():
     function = getattr(loaded, f"atrest_{name}")
     function.restype, function.argtypes = result, arguments
+  # Checking the default options fails only if the library could not start.
+  options, failure = _structs.AtrestOptions(), _structs.AtrestError()
+  loaded.atrest_init_options(ctypes.byref(options), ctypes.sizeof(options))
+  if loaded.atrest_read_options(None, ctypes.byref(options), ctypes.byref(failure)) != 0:
+    raise ImportError(failure.message.decode(errors="replace"))
   return loaded
 
 
 library = _load()
 VERSION: str = library.atrest_version().decode()
+MUJOCO_VERSION: str = library.atrest_mujoco_version().decode()
 
 
 def call(function: Any, *arguments: object) -> None:

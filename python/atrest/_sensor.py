@@ -1,12 +1,14 @@
 """The outputs of the sensor "atrest.rest", by name."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InputError
+
+if TYPE_CHECKING:
+  import mujoco
 
 _OUTPUT_COUNT = 11
 
@@ -24,7 +26,7 @@ class Reading(NamedTuple):
   at_rest: bool
 
 
-def read_sensor(data: mujoco.MjData, sensor: str | int) -> Reading:
+def read_sensor(data: "mujoco.MjData", sensor: str | int) -> Reading:
   """What a sensor holds now. `fit(sensors=True)` names each one after its body, as "mug_rest"."""
   values = data.sensor(sensor).data.copy()
   if len(values) != _OUTPUT_COUNT:

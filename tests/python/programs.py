@@ -9,6 +9,7 @@ SOURCE = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("ATREST_BUILD", SOURCE / "build")).absolute()
 EXAMPLES = SOURCE / "examples"
 GRIPPER = EXAMPLES / "python/gripper.xml"
+ROBOT = SOURCE / "tests/python/robot.xml"
 
 
 def run(*command, status=0, **environment):
@@ -35,3 +36,9 @@ def generate(folder, kind, *options):
 
 def files_under(folder):
   return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def wrapper(path):
+  """MJCF that attaches another model, or a manifest, under the prefix obs/."""
+  return f"""<mujoco><asset><model name="scene" file="{path}"/></asset>
+    <worldbody><attach model="scene" prefix="obs/"/></worldbody></mujoco>"""

@@ -8,15 +8,10 @@ from pathlib import Path
 import pytest
 
 import atrest
-from programs import BUILD, GRIPPER, files_under, run
+from programs import BUILD, GRIPPER, files_under, run, wrapper
 
 ATREST = BUILD / "bin/atrest"
 QUICK = ("--no-texture", "--no-html")
-
-
-def wrapper(path):
-  return f'''<mujoco><asset><model name="m" file="{path}"/></asset>
-    <worldbody><attach model="m" prefix="m/"/></worldbody></mujoco>'''
 
 
 @pytest.fixture

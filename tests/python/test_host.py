@@ -1,11 +1,17 @@
-"""The scene inside other models: attaching, the sensor, the decoder and validation."""
+"""The scene inside other models: attaching, the sensor and validation.
+
+tests/versions also runs this file in other versions of MuJoCo.
+"""
+
+import pickle
+from pathlib import Path
 
 import mujoco
 import numpy as np
 import pytest
 
 import atrest
-from programs import GRIPPER
+from programs import GRIPPER, python
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +47,7 @@ def test_one_of_two_scenes_in_a_host_is_pushed(result):
   assert atrest.read_sensor(data, f"right/{name}_rest").at_rest
 
 
+@pytest.mark.skipif(not hasattr(mujoco.MjSpec, "from_zip"), reason="this MuJoCo reads no archives")
 def test_a_combined_model_can_be_saved(result):
   host = mujoco.MjSpec.from_file(str(GRIPPER))
   atrest.attach(host, result)
@@ -49,6 +56,7 @@ def test_a_combined_model_can_be_saved(result):
   assert model.key("home").qpos[5:] == pytest.approx(model.qpos0[5:], abs=1e-5)
 
 
+@pytest.mark.skipif(not hasattr(mujoco.MjSpec, "delete"), reason="this MuJoCo deletes otherwise")
 def test_an_object_can_be_deleted(result):
   host = mujoco.MjSpec.from_file(str(GRIPPER))
   atrest.attach(host, result)
@@ -77,16 +85,34 @@ def test_attach_refuses_what_would_break_the_host(result):
     atrest.attach(host, result, prefix="b/")
 
 
-def test_importing_registers_the_decoder(tower):
-  wrapper = f"""<mujoco><asset><model name="scene" file="{tower}"/></asset>
-    <worldbody><attach model="scene" prefix="obs/"/></worldbody></mujoco>"""
-  assert mujoco.MjSpec.from_file(str(tower)).compile().nq == 14
-  assert mujoco.MjModel.from_xml_string(wrapper).geom("obs/support").bodyid == 0
+UNPICKLE = """
+import atrest, mujoco, pickle
+model, data = pickle.load(open("state", "rb"))
+mujoco.mj_step(model, data, nstep=200)
+print("at rest:", atrest.read_sensor(data, 0).at_rest)
+"""
+
+
+def test_another_process_steps_a_pickled_state_with_sensors(result):
+  model = result.spec.compile()
+  Path("state").write_bytes(pickle.dumps((model, mujoco.MjData(model))))
+  assert "at rest: True" in python(UNPICKLE)
+
+
+@pytest.mark.skipif(not hasattr(mujoco.MjData, "body_awake"), reason="this MuJoCo has no sleep")
+def test_a_sleeping_object_is_at_rest(result):
+  model = result.spec.compile()
+  model.opt.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
+  data = mujoco.MjData(model)
+  mujoco.mj_step(model, data, nstep=500)
+  assert data.body_awake[1] == mujoco.mjtSleepState.mjS_ASLEEP
+  assert atrest.read_sensor(data, 0).at_rest
 
 
 def test_validate_takes_each_form_of_model(result, tmp_path):
   result.save("out")
-  for model in (result, result.spec, result.spec.compile(), tmp_path / "out/scene.xml"):
+  saved = mujoco.MjSpec.from_file("out/scene.xml")
+  for model in (result, result.spec, saved, tmp_path / "out/scene.xml"):
     validation = atrest.validate(model, suites=["settle"], seconds=0.5)
     assert validation.passed
     assert validation.report["passed"]
@@ -94,8 +120,23 @@ def test_validate_takes_each_form_of_model(result, tmp_path):
   assert (tmp_path / "checked/settle.csv").exists()
 
 
+def test_validate_takes_a_compiled_model_only_of_its_own_version(result):
+  model, theirs = result.spec.compile(), mujoco.mj_versionString()
+  if theirs == atrest.MUJOCO_VERSION:
+    assert atrest.validate(model, suites="settle", seconds=0.5).passed
+  else:
+    with pytest.raises(atrest.InputError, match=f"{atrest.MUJOCO_VERSION}.*{theirs}.*MjSpec"):
+      atrest.validate(model)
+
+
+def test_validate_sees_the_edits_to_a_results_spec(tower):
+  result = atrest.fit(tower, texture=False)
+  result.spec.bodies[-1].pos[2] += 0.1
+  assert not atrest.validate(result, suites="settle", seconds=0.5).passed
+
+
 def test_validate_names_a_body_that_falls():
-  model = mujoco.MjModel.from_xml_string(
+  model = mujoco.MjSpec.from_string(
     """<mujoco><worldbody><geom type="plane" size="1 1 1"/>
     <body name="ball" pos="0 0 1"><freejoint/><geom size=".1"/></body></worldbody></mujoco>"""
   )

@@ -37,11 +37,48 @@ def test_a_second_copy_of_the_library_does_no_harm(tower, tmp_path):
   assert "nq 14" in python(code, tower, copy)
 
 
-def test_another_mujoco_is_a_clear_error():
-  code = "import mujoco; mujoco.mj_versionString = lambda: '3.99.0'; import atrest"
-  output = python(code, status=1)
-  assert "ImportError: atrest was built for MuJoCo 3.12" in output
-  assert "Python has MuJoCo 3.99.0" in output
+WITHOUT_MUJOCO = """
+import sys
+sys.modules["mujoco"] = None
+import atrest
+result = atrest.fit(sys.argv[1], sensors=True)
+assert result.at_rest and atrest.validate(result, suites="settle", seconds=0.2).passed
+assert [scene.status for scene in atrest.batch(sys.argv[2], "out")] == ["at_rest"]
+result.spec
+"""
+
+
+def test_all_but_specs_work_without_mujoco(tower):
+  output = python(WITHOUT_MUJOCO, tower, tower.parent, status=1)
+  assert "ImportError: Result.spec needs the package mujoco" in output
+
+
+def test_a_library_without_its_engine_says_so(tmp_path):
+  shutil.copytree(BUILD / "python", "python")
+  (tmp_path / "python/atrest/lib" / next(BUILD.glob("lib/libatrest-engine*")).name).write_text("?")
+  output = python("import atrest", status=1, PYTHONPATH="python")
+  assert "ImportError: atrest cannot start" in output
+  assert "libatrest-engine" in output
+
+
+REPLACED = """
+import atrest, os, sys
+def is_fitted():
+  steps = []
+  atrest.fit(sys.argv[1], cache="cache", texture=False, progress=lambda step, _: steps.append(step))
+  return "import" in steps
+first = is_fitted()
+for library in atrest.LIBRARY_PATH.parent.glob("*.so*"):
+  open("newer", "w").write("another build")
+  os.replace("newer", library)
+print(first, is_fitted())
+"""
+
+
+def test_the_cache_knows_the_library_that_runs_and_not_the_one_on_disk(tower):
+  shutil.copytree(BUILD / "python", "python")
+  shutil.copy(next(BUILD.glob("lib/libatrest-engine*")), "python/atrest/lib")
+  assert python(REPLACED, tower, PYTHONPATH="python").strip() == "True False"
 
 
 def test_the_bare_source_says_how_to_build():

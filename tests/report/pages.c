@@ -63,7 +63,7 @@ const char* awkward_fit_page(Sandbox* box, bool with_view) {
   report.estimate = &blocks->estimate;
   PUSH(box->arena, report.warnings, AWKWARD_NAME);
   Loaded loaded;
-  assert_succeeds(box, load_text(box->arena, kModel, &loaded, &box->error));
+  assert_succeeds(box, load_text(box->arena, &(ModelText){.xml = kModel}, &loaded, &box->error));
   Affine after = {mat_identity(), {0, 0, 0.05}};
   return report_fit_page(box->arena, (FitPage){AWKWARD_NAME, &report, &blocks->observation,
                                                loaded.model, (int[]){1}, &after, 1});

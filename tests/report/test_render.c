@@ -10,7 +10,7 @@ static const Affine kWorld = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
 
 static const mjModel* load(Sandbox* box, const char* xml) {
   Loaded loaded;
-  assert_succeeds(box, load_text(box->arena, xml, &loaded, &box->error));
+  assert_succeeds(box, load_text(box->arena, &(ModelText){.xml = xml}, &loaded, &box->error));
   return loaded.model;
 }
 
