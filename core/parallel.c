@@ -37,9 +37,9 @@ static void run_job(void* context) {
 }
 
 static void take_tasks(Loop* loop) {
-  for (int index; (index = atomic_fetch_add(&loop->next, 1)) < loop->count;) {
+  for (int index; (index = loop->next++) < loop->count;) {
     Job job = {.loop = loop, .index = index};
-    if (!guarded(run_job, &job)) atomic_store(&loop->failed, true);
+    if (!guarded(run_job, &job)) loop->failed = true;
     arena_release(&job.scratch);
   }
 }
@@ -93,5 +93,5 @@ void parallel_for(int threads, int count, Task task, void* context) {
   take_tasks(&loop);
   is_in_team = was_in_team;
   for (int i = 0; i < started; i++) pthread_join(helpers[i], NULL);
-  if (atomic_load(&loop.failed)) out_of_memory();
+  if (loop.failed) out_of_memory();
 }

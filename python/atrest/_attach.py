@@ -4,6 +4,7 @@ This does the work of the C API's atrest_attach through the user's own bindings,
 cannot read a spec of another version of MuJoCo.
 """
 
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # Lets a rotation through that was written with four digits.
 _RIGID_TOLERANCE = 1e-3
+# A second class named "main" would be saved as XML that does not load.
+_CLASS_WITHOUT_PREFIX = "atrest_main"
 _NAMED_LISTS = (
   "bodies joints geoms sites cameras lights flexes meshes skins hfields textures materials pairs "
   "excludes equalities tendons actuators sensors numerics texts tuples keys"
@@ -60,30 +63,49 @@ def _check_names(host: "mujoco.MjSpec", scene: "mujoco.MjSpec", prefix: str) -> 
       raise InputError(f"the host and the scene have different assets named {path!r}; rename one")
 
 
+def _attach_in_3_2(host: Any, copy: Any, prefix: str, placement: dict[str, Any]) -> None:
+  """MuJoCo 3.2.7 attaches through a frame, and looks for every asset in the host's folders."""
+  if copy.frames:
+    raise InputError(
+      "MuJoCo 3.2.7 loses the frames of a model that it attaches; use a later version, or give "
+      "the scene's bodies their own poses"
+    )
+  if not prefix:
+    copy.default().name = _CLASS_WITHOUT_PREFIX
+  host.worldbody.add_frame(**placement).attach(copy, prefix, "")
+  # An asset is found in any folder by its bare name.
+  bare = {PurePosixPath(path).name: data for path, data in copy.assets.items()}
+  host.assets = dict(copy.assets) | bare
+
+
 def _attach_copy(
   host: "mujoco.MjSpec", scene: "mujoco.MjSpec", prefix: str, placement: dict[str, Any]
 ) -> None:
-  copy, assets = copy_spec(scene), dict(host.assets) | dict(scene.assets)
+  copy = copy_spec(scene)
   # MuJoCo warns of, or refuses, each setting in which the two differ.
   copy.memory, copy.visual = host.memory, host.visual
   if getattr(getattr(host.compiler, "conflict", None), "name", "") != "mjCONFLICT_MERGE":
     copy.option = host.option
     if hasattr(host, "authored"):
       copy.authored = host.authored
+  if not hasattr(host, "attach"):
+    _attach_in_3_2(host, copy, prefix, placement)
+    return
   if not prefix:
-    # A second class named "main" would be saved as XML that does not load.
-    copy.default.name = "atrest_main"
-  frame = host.worldbody.add_frame(**placement)
+    copy.default.name = _CLASS_WITHOUT_PREFIX
+  # MuJoCo would rename the assets that it sees, and store them again for each prefix.
+  assets = dict(host.assets) | dict(copy.assets)
+  copy.assets.clear()
+  host.assets.clear()
   try:
-    if hasattr(host, "attach"):
-      # MuJoCo would rename the assets that it sees, and store them again for each prefix.
-      copy.assets.clear()
-      host.assets.clear()
-      host.attach(copy, prefix=prefix, frame=frame)
-    else:  # MuJoCo 3.2.7
-      frame.attach(copy, prefix, "")
+    host.attach(copy, prefix=prefix, frame=host.worldbody.add_frame(**placement))
   finally:
     host.assets = assets
+
+
+def _given(size: int) -> bool:
+  """An absent size is -1, which older versions hold in an unsigned integer."""
+  return 0 <= size < 2**63
 
 
 def _initial_state(
@@ -128,8 +150,8 @@ def attach(
         values[-len(tail) :] = tail
         setattr(key, field, values)
   # A host that sizes its arena in the old ways may not give `memory` as well.
-  if spec.memory >= 0 and host.njmax < 0 and host.nstack < 0:
-    host.memory = spec.memory + max(host.memory, 0)
+  if _given(spec.memory) and not _given(host.njmax) and not _given(host.nstack):
+    host.memory = spec.memory + (host.memory if _given(host.memory) else 0)
   section = "global_" if hasattr(host.visual, "global_") else "global"  # the latter in 3.2.7
   ours, theirs = getattr(spec.visual, section), getattr(host.visual, section)
   theirs.offwidth = max(theirs.offwidth, ours.offwidth)

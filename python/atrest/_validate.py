@@ -50,7 +50,8 @@ class Validation(Handle):
 def _as_text(xml: bytes, assets: dict[str, bytes], folder: str) -> tuple[Any, ...]:
   """The call for a model's XML. Its table of assets keeps their bytes alive."""
   files = [
-    (encode(path), cast(c_char_p(data), c_void_p), len(data)) for path, data in assets.items()
+    _structs.AtrestFile(encode(path), cast(c_char_p(data), c_void_p), len(data))
+    for path, data in assets.items()
   ]
   table = (_structs.AtrestFile * len(files))(*files)
   return library.atrest_validate_xml, xml, table, len(files), encode(folder) or None

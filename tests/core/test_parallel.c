@@ -12,6 +12,7 @@ enum { TASKS = 16 };
 typedef void* (*Start)(void*);
 int real_create(pthread_t* thread, const pthread_attr_t* attributes, Start start,
                 void* argument) __asm__("__real_pthread_create");
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker must see it.
 int limited_create(pthread_t* thread, const pthread_attr_t* attributes, Start start,
                    void* argument) __asm__("__wrap_pthread_create");
 

@@ -13,6 +13,7 @@
 
 // The linker sends the save's calls of rename here.
 int real_rename(const char* from, const char* to) __asm__("__real_rename");
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker must see it.
 int counted_rename(const char* from, const char* to) __asm__("__wrap_rename");
 
 // The rename with this number, counted from 1, fails or kills the process.

@@ -14,14 +14,13 @@ ARM = """<mujoco>{}<option timestep="0.004"/><worldbody>
   <keyframe><key name="home" qpos="0.5" qvel="2" mpos="1 2 3" mquat="0 1 0 0"/>
   <key name="late" time="3"/></keyframe></mujoco>"""
 
-# Each kind of joint, in nested frames, with settings that differ from the arm's.
+# Each kind of joint, with settings that differ from the arm's.
 SCENE = """<mujoco><compiler eulerseq="zyx"/><option cone="elliptic" timestep="0.001"/>
   <size memory="20M"/><visual><global offwidth="1280" offheight="100"/></visual>
   <default><default class="ball"><geom size=".1"/></default></default><worldbody>
-  <frame pos="1 0 0" euler="10 20 30"><frame pos="0 1 0" zaxis="1 1 0">
   <body name="free" pos="0 0 1" quat="1 2 3 4" childclass="ball"><freejoint/><geom/>
   <body pos="1 0 0"><joint ref="40"/><joint type="slide" ref="2"/><geom/></body></body>
-  </frame></frame><body mocap="true" pos="4 5 6" euler="0 50 0"/>
+  <body mocap="true" pos="4 5 6" euler="0 50 0"/>
   <body pos="0 3 0" childclass="ball"><joint type="ball"/><geom/></body></worldbody></mujoco>"""
 
 TURNED = np.array([[0, -1, 0, 2], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
@@ -47,6 +46,18 @@ def test_a_keyframe_leaves_the_placed_scene_where_it_starts():
   assert model.key("late").qpos == pytest.approx(model.qpos0)
 
 
+def test_nested_frames_are_kept_or_else_refused():
+  xml = """<mujoco><worldbody><frame pos="1 0 0" euler="0 0 90"><frame pos="0 1 0">
+    <body pos="0 0 1"><freejoint/><geom size=".1"/></body></frame></frame></worldbody></mujoco>"""
+  host, scene = mujoco.MjSpec.from_string(ARM.format("")), mujoco.MjSpec.from_string(xml)
+  if hasattr(host, "attach"):
+    atrest.attach(host, scene, pose=TURNED)
+    assert host.compile().key("home").qpos[1:4] == pytest.approx([2, 0, 1])
+  else:
+    with pytest.raises(atrest.InputError, match="loses the frames"):
+      atrest.attach(host, scene, pose=TURNED)
+
+
 def test_the_host_keeps_its_options_and_gains_room(capfd):
   model = with_scene('<size memory="1M"/>').compile()
   assert (model.opt.timestep, model.opt.cone) == (0.004, mujoco.mjtCone.mjCONE_PYRAMIDAL)
@@ -57,6 +68,7 @@ def test_the_host_keeps_its_options_and_gains_room(capfd):
 
 
 @pytest.mark.skipif(not hasattr(mujoco, "mjtConflict"), reason="this MuJoCo merges no options")
+@pytest.mark.filterwarnings("ignore:Attach conflict")
 def test_the_hosts_policy_for_conflicts_holds():
   assert with_scene('<compiler conflict="error"/>').compile().opt.timestep == 0.004
   assert with_scene('<compiler conflict="merge"/>').compile().opt.timestep == 0.001

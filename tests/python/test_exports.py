@@ -7,7 +7,6 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
-import pytest
 
 import atrest
 from programs import EXAMPLES, ROBOT, generate, run

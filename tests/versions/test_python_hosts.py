@@ -19,7 +19,7 @@ def python_of(version, *arguments, **environment):
 @pytest.mark.parametrize("version", ["3.2.7", "3.5", "3.6"])
 def test_the_suites_for_hosts_pass(version):
   assert python_of(version, "-c", "import mujoco; print(mujoco.__version__)").startswith(version)
-  assert " passed" in python_of(version, "-m", "pytest", "-q", "-p", "no:cacheprovider", *SUITES)
+  assert " passed" in python_of(version, "-m", "pytest", "-q", *SUITES)
 
 
 def test_importing_is_silent_where_all_works(tmp_path):
