@@ -47,9 +47,11 @@ static const Engine* load(const char* other, char* cause, size_t size) {
   void* library = dlopen(find_engine(path), RTLD_NOW | RTLD_LOCAL | (other ? RTLD_DEEPBIND : 0));
   const Engine* engine = library ? dlsym(library, "atrest_engine") : NULL;
   if (engine && engine->size == sizeof *engine) return engine;
-  (void)snprintf(cause, size,
-                 "%s; atrest needs all of its files, and the libraries of its environment.yml",
-                 engine ? ENGINE_FILE " is of another build" : dlerror());
+  (void)snprintf(
+      cause, size,
+      "%s; atrest needs all of its files, and the libraries of its environment.yml. If the program "
+      "has loaded an older copy of one, name the environment's in LD_PRELOAD",
+      engine ? ENGINE_FILE " is of another build" : dlerror());
   return NULL;
 }
 

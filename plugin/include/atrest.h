@@ -103,7 +103,7 @@ typedef struct {
   /// false.
   bool sensors;
   /// False leaves the support out of the model, for a host with a table of its own. The scene is
-  /// tested on the support in any case. Default true.
+  /// then tested on a support with MuJoCo's default contact settings. Default true.
   bool support;
   /// Adds objects/, with a model of each object alone. Default true.
   bool object_models;
@@ -241,7 +241,8 @@ ATREST_API AtrestStatus atrest_fit_capture(const AtrestCapture* capture,
 ATREST_API void atrest_result_free(AtrestResult* result);
 
 /// Writes the result's files into `folder`, which is made if need be. They appear whole or not at
-/// all, and replace an earlier result. Other files are left alone.
+/// all, and replace an earlier result. Other files are left alone. It fails if it would replace a
+/// file that the fit has read.
 ATREST_API AtrestStatus atrest_result_save(const AtrestResult* result, const char* folder,
                                            AtrestError* error);
 

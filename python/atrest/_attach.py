@@ -139,14 +139,15 @@ def attach(
   placement = _placement(pose)
   _check_names(host, spec, prefix)
   tails = _initial_state(spec, dict(host.assets), placement) if host.keys else {}
+  lengths = [{field: len(getattr(key, field)) for field in tails} for key in host.keys]
   _attach_copy(host, spec, prefix, placement)
 
-  # MuJoCo has padded the keyframes with zeros, which would put the bodies at the origin. An array
-  # that a keyframe leaves out stays out.
-  for key in host.keys:
+  # MuJoCo pads a keyframe's arrays with zeros, which would put the bodies at the origin. One that it
+  # leaves short is completed from the initial state when the host is compiled.
+  for key, before in zip(host.keys, lengths, strict=False):
     for field, tail in tails.items():
       values = np.array(getattr(key, field))
-      if 0 < len(tail) <= len(values):
+      if 0 < len(tail) <= len(values) - before[field]:
         values[-len(tail) :] = tail
         setattr(key, field, values)
   # A host that sizes its arena in the old ways may not give `memory` as well.

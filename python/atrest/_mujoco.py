@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -37,27 +37,30 @@ def copy_spec(spec: Any) -> Any:
   return copy
 
 
+def _name_headers(mujoco: Any, undo: ExitStack) -> None:
+  if _HEADERS_VARIABLE not in os.environ and hasattr(mujoco, "HEADERS_DIR"):
+    os.environ[_HEADERS_VARIABLE] = str(Path(mujoco.HEADERS_DIR).parent)
+    undo.callback(os.environ.pop, _HEADERS_VARIABLE)
+
+
+def _hear_warnings(mujoco: Any, messages: list[str], undo: ExitStack) -> None:
+  # MuJoCo has deprecated this handler. Without it, the message goes to MuJoCo's own log.
+  if hasattr(mujoco, "set_mju_user_warning"):
+    undo.callback(mujoco.set_mju_user_warning, mujoco.get_mju_user_warning())
+    mujoco.set_mju_user_warning(messages.append)
+
+
 @contextmanager
 def hosting_plugins() -> Iterator[None]:
   """A library that is loaded within this finds the user's MuJoCo, and registers its plugins there.
 
   It also learns where that MuJoCo's headers are, and what it tells MuJoCo becomes a warning.
   """
-  mujoco = users_mujoco()
-  if mujoco is None:
-    yield
-    return
   messages: list[str] = []
-  handler = mujoco.get_mju_user_warning()
-  names_headers = _HEADERS_VARIABLE not in os.environ and hasattr(mujoco, "HEADERS_DIR")
-  if names_headers:
-    os.environ[_HEADERS_VARIABLE] = str(Path(mujoco.HEADERS_DIR).parent)
-  mujoco.set_mju_user_warning(messages.append)
-  try:
+  with ExitStack() as undo:
+    if mujoco := users_mujoco():
+      _name_headers(mujoco, undo)
+      _hear_warnings(mujoco, messages, undo)
     yield
-  finally:
-    mujoco.set_mju_user_warning(handler)
-    if names_headers:
-      del os.environ[_HEADERS_VARIABLE]
   for message in messages:
     warnings.warn(message, AtrestWarning, stacklevel=1)
