@@ -24,7 +24,7 @@ static void compile_trial(void* context) {
     spec->option = *job->host;
     spec->option.enableflags &= ~mjENBL_SLEEP;  // a sleeping body proves nothing
   }
-  job->result->model = compile_spec(job->arena, spec, NULL);
+  job->result->model = compile_scene(job->arena, spec);
   if (!job->result->model)
     (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
   for (int i = 0; i < mjs_numWarnings(spec); i++) {

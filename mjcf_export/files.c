@@ -121,7 +121,7 @@ static void make_model(void* context) {
   Load* load = context;
   make_spec(load);
   if (!own_spec(load->scratch, load->spec)) return;
-  load->model = compile_spec(load->arena, load->spec, NULL);
+  load->model = compile_scene(load->arena, load->spec);
   if (load->model) return;
   (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
   load->spec = NULL;

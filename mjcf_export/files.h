@@ -33,7 +33,7 @@ bool files_decode(Arena* arena, const SceneFiles* files, DecodedScene* scene, Er
 /// deletes it with mj_deleteSpec.
 bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error* error);
 
-/// The model that a user gets by loading the files. It lives in `arena`.
+/// The model that a user gets by loading the files, made by compile_scene. It lives in `arena`.
 bool files_to_model(Arena* arena, const SceneFiles* files, mjModel** model, Error* error);
 
 #endif  // ATREST_MJCF_EXPORT_FILES_H_

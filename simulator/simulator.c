@@ -106,6 +106,11 @@ mjModel* compile_spec(Arena* arena, mjSpec* spec, const mjVFS* vfs) {
   return own_model(arena, model);
 }
 
+mjModel* compile_scene(Arena* arena, mjSpec* spec) {
+  spec->option.disableflags |= mjDSBL_ACTUATION;
+  return compile_spec(arena, spec, NULL);
+}
+
 mjVFS* new_vfs(Arena* arena) {
   mjVFS* vfs = NEW(arena, mjVFS, 1);
   mj_defaultVFS(vfs);

@@ -29,6 +29,10 @@ mjData* own_data(Arena* arena, mjData* data);
 /// and beyond simulator_call. The model lives in `arena`; NULL leaves the reason in the spec.
 mjModel* compile_spec(Arena* arena, mjSpec* spec, const mjVFS* vfs);
 
+/// The same for a scene of ours. It has no actuators, so actuation is switched off, which keeps
+/// MuJoCo from calling the global control callback of a host that shares this MuJoCo.
+mjModel* compile_scene(Arena* arena, mjSpec* spec);
+
 /// An empty file system in memory, released with the arena.
 mjVFS* new_vfs(Arena* arena);
 

@@ -85,6 +85,22 @@ def test_attach_refuses_what_would_break_the_host(result):
     atrest.attach(host, result, prefix="b/")
 
 
+def test_a_fit_does_not_call_the_hosts_controller(tower):
+  calls = []
+  mujoco.set_mjcb_control(lambda model, data: calls.append(data.time))
+  try:
+    assert atrest.fit(tower).at_rest
+  finally:
+    mujoco.set_mjcb_control(None)
+  assert calls == []
+
+
+def test_a_batch_gives_models_that_load(tower):
+  (outcome,) = atrest.batch(tower.parent, "out", html=False)
+  assert outcome.status == "at_rest"
+  assert mujoco.MjModel.from_xml_path(f"out/{outcome.name}/scene.xml").nq == 14
+
+
 UNPICKLE = """
 import atrest, mujoco, pickle
 model, data = pickle.load(open("state", "rb"))

@@ -69,6 +69,12 @@ def test_without_a_layer_one_message_gives_the_way_out(manifest, environment, wa
   assert "fit: at rest 1" in output
 
 
+def test_an_installed_library_has_all_that_the_layer_needs(manifest):
+  run("cmake", "--install", BUILD, "--prefix", Path("a prefix").absolute())
+  build_host()
+  assert "nq 14, at rest 1" in run("./host", "a prefix/lib/libatrest.so", manifest)
+
+
 def test_a_host_with_its_own_allocator_is_told_and_goes_on(manifest):
   Path("allocator.c").write_text(
     """#include <stddef.h>
