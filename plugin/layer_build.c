@@ -63,11 +63,11 @@ static bool compile(Arena* arena, Target target, const char* output, Error* erro
     if (!strstr(complaint, "error")) memcpy(complaint, line, sizeof line);
   }
   if (compiler) (void)pclose(compiler);
-  return file_exists(output) || FAIL(error, ERROR_INPUT,
-                                     "the plugins could not be compiled for it (%.*s); if a C "
-                                     "compiler is lacking, install one "
-                                     "or name it in CC",
-                                     (int)strcspn(complaint, "\n"), complaint);
+  if (file_exists(output)) return true;
+  return FAIL(error, ERROR_INPUT,
+              "the plugins could not be compiled for it (%.*s); if a C compiler is lacking, "
+              "install one or name it in CC",
+              (int)strcspn(complaint, "\n"), complaint);
 }
 
 static bool open_layer(const char* path, LayerInstall* install, Error* error) {

@@ -146,18 +146,19 @@ static void add_entry(Save* save, AtrestFile file) {
   PUSH(save->arena, save->entries, entry);
 }
 
+// Makes the subfolder of a file, unless the file before it has the same.
+static bool make_subfolder(Save* save, const char* path, const char* previous, Error* error) {
+  const char* slash = strchr(path, '/');
+  if (!slash || strncmp(previous, path, (size_t)(slash + 1 - path)) == 0) return true;
+  const char* subfolder = arena_format(save->arena, "%.*s", (int)(slash - path), path);
+  return make_folders(save, path_of(save, subfolder), error);
+}
+
 static bool add_files(Save* save, Error* error) {
   const Files files = save->output->files;
   for (int i = 0; i < files.count; i++) {
-    const char *path = files.items[i].path, *slash = strchr(path, '/');
-    const size_t length = slash ? (size_t)(slash + 1 - path) : 0;  // of its subfolder
-    const bool opens_folder =
-        slash && (i == 0 || strncmp(files.items[i - 1].path, path, length) != 0);
     add_entry(save, files.items[i]);
-    if ((opens_folder &&
-         !make_folders(save,
-                       path_of(save, arena_format(save->arena, "%.*s", (int)length - 1, path)),
-                       error)) ||
+    if (!make_subfolder(save, files.items[i].path, i ? files.items[i - 1].path : "", error) ||
         !check_target(save, save->entries.items[i].target, error))
       return false;
   }
