@@ -142,8 +142,8 @@ def attach(
   lengths = [{field: len(getattr(key, field)) for field in tails} for key in host.keys]
   _attach_copy(host, spec, prefix, placement)
 
-  # MuJoCo pads a keyframe's arrays with zeros, which would put the bodies at the origin. One that it
-  # leaves short is completed from the initial state when the host is compiled.
+  # MuJoCo pads a keyframe's arrays with zeros, which would put the bodies at the origin. One that
+  # it leaves short is completed from the initial state when the host is compiled.
   for key, before in zip(host.keys, lengths, strict=False):
     for field, tail in tails.items():
       values = np.array(getattr(key, field))
