@@ -109,12 +109,14 @@ typedef struct {
   DecodedScene scene;
   mjSpec* spec;
   mjModel* model;
+  bool succeeded;
   char refusal[1024];  // MuJoCo's reason, if there is no result
 } Load;
 
 static void make_spec(void* context) {
   Load* load = context;
   load->spec = embed_scene(&load->scene, load->refusal, sizeof load->refusal);
+  load->succeeded = load->spec != NULL;
 }
 
 static void make_model(void* context) {
@@ -122,9 +124,9 @@ static void make_model(void* context) {
   make_spec(load);
   if (!own_spec(load->scratch, load->spec)) return;
   load->model = compile_scene(load->arena, load->spec);
-  if (load->model) return;
-  (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
-  load->spec = NULL;
+  load->succeeded = load->model != NULL;
+  if (!load->model)
+    (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
 }
 
 static bool run_load(Load* load, const SceneFiles* files, void (*work)(void*), Error* error) {
@@ -132,8 +134,8 @@ static bool run_load(Load* load, const SceneFiles* files, void (*work)(void*), E
   bool finished =
       files_decode(load->scratch, files, &load->scene, error) && simulator_call(work, load, error);
   arena_release(load->scratch);
-  return finished &&
-         (load->spec || FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", load->refusal));
+  return finished && (load->succeeded ||
+                      FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", load->refusal));
 }
 
 bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error* error) {
