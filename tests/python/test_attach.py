@@ -26,6 +26,13 @@ SCENE = """<mujoco><compiler eulerseq="zyx"/><option cone="elliptic" timestep="0
 TURNED = np.array([[0, -1, 0, 2], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
 
 
+@pytest.fixture(autouse=True, params=["as installed", "through the bindings"])
+def _each_way(request, monkeypatch):
+  """In atrest's own version, the second way stands for the later versions, which it resembles."""
+  if request.param == "through the bindings":
+    monkeypatch.setattr(atrest._attach, "MUJOCO_VERSION", "another")
+
+
 def with_scene(settings="", **keywords):
   host = mujoco.MjSpec.from_string(ARM.format(settings))
   atrest.attach(host, mujoco.MjSpec.from_string(SCENE), **keywords)
@@ -83,6 +90,16 @@ def test_the_hosts_defaults_stay_out_of_saved_xml(prefix):
   assert model.geom_margin.tolist() == [0.1, 0, 0, 0]
 
 
+def test_it_does_not_call_the_hosts_controller():
+  calls = []
+  mujoco.set_mjcb_control(lambda model, data: calls.append(data.time))
+  try:
+    with_scene()
+  finally:
+    mujoco.set_mjcb_control(None)
+  assert calls == []
+
+
 def test_a_host_keeps_finding_its_own_meshes(tower):
   Path("robot/parts").mkdir(parents=True)
   Path("robot/parts/tip.obj").write_text(
@@ -105,6 +122,7 @@ def test_a_host_keeps_finding_its_own_meshes(tower):
     ({"pose": np.diag([-1, 1, 1, 1])}, "mirrors"),
     ({"pose": np.diag([np.nan, 1, 1, 1])}, "finite"),
     ({"pose": TURNED.T}, "by rows"),
+    ({"prefix": "a\0b"}, "zero byte"),
   ],
 )
 def test_a_refusal_leaves_the_host_as_it_was(keywords, cause):

@@ -64,6 +64,16 @@ def test_an_object_can_be_deleted(result):
   assert host.compile().nsensor == 1
 
 
+@pytest.mark.skipif(
+  mujoco.mj_versionString() != atrest.MUJOCO_VERSION, reason="another version compiles the scene"
+)
+def test_the_scenes_assets_may_come_after_it_is_attached(result):
+  host = mujoco.MjSpec.from_file(str(GRIPPER))
+  atrest.attach(host, mujoco.MjSpec.from_string(result.files["scene.xml"].decode()))
+  host.assets = dict(result.spec.assets)
+  assert host.compile().nq == 5 + 14
+
+
 def test_a_saved_scene_attaches(result):
   result.save("out")
   host = mujoco.MjSpec.from_file(str(GRIPPER))
