@@ -13,7 +13,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Stage.cmake)
 
-foreach(folder core geometry simulator scene_import solver mjcf_export validation report
+foreach(folder core geometry scene simulator scene_import solver mjcf_export validation report
                plugin/sensor plugin/layer plugin/attach plugin
                plugin/front cli python examples examples/c)
   add_subdirectory(${folder})

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "geometry/vec.h"
-
 /// Starts as `{seed}`.
 typedef struct {
   uint64_t state;
@@ -32,11 +30,6 @@ static inline double random_uniform(Random* random, double low, double high) {
 static inline double random_normal(Random* random) {
   double radius = sqrt(-2 * log(1 - random_uniform(random, 0, 1)));
   return radius * cos(random_uniform(random, 0, 2 * M_PI));
-}
-
-static inline Vec3 random_direction(Random* random) {
-  double z = random_uniform(random, -1, 1), angle = random_uniform(random, 0, 2 * M_PI);
-  return vec3(sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z);
 }
 
 #endif  // ATREST_CORE_RANDOM_H_

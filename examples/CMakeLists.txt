@@ -1,6 +1,6 @@
 atrest_stage(examples
   SOURCES draft.c flaws.c generator.c layouts.c physics.c pile.c render.c scene_files.c solids.c
-  USES core geometry simulator
+  USES core geometry scene simulator
   LIBRARIES atrest::jansson PNG::PNG)
 
 add_executable(atrest-example main.c)

@@ -1,4 +1,5 @@
 #include "examples/flaws.h"
+#include "geometry/random.h"
 
 // A structured-light camera: its noise in metres, the share of lone pixels without a reading, and
 // a few round holes up to this many pixels in radius.

@@ -1,6 +1,7 @@
 #include "examples/pile.h"
 
 #include "examples/solids.h"
+#include "geometry/random.h"
 
 // Objects fall within this many metres times this power of their number. A heap is about two
 // layers deep, and a large one thinner, or too many would be hidden.

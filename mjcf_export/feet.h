@@ -6,7 +6,7 @@
 #define ATREST_MJCF_EXPORT_FEET_H_
 
 #include "core/arena.h"
-#include "core/estimate.h"
+#include "scene/estimate.h"
 
 typedef struct {
   int body;         ///< the body that it belongs to; never the support

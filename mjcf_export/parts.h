@@ -4,8 +4,8 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "core/estimate.h"
-#include "core/observation.h"
+#include "scene/estimate.h"
+#include "scene/observation.h"
 
 /// One geom with its mesh.
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef ATREST_MJCF_EXPORT_SIGHTINGS_H_
 #define ATREST_MJCF_EXPORT_SIGHTINGS_H_
 
-#include "core/observation.h"
 #include "geometry/mesh.h"
 #include "mjcf_export/atlas.h"
+#include "scene/observation.h"
 
 /// Red, green and blue from 0 to 1, and a fourth number that only fills the register.
 typedef float Color __attribute__((vector_size(16)));

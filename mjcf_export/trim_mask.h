@@ -2,7 +2,7 @@
 #ifndef ATREST_MJCF_EXPORT_TRIM_MASK_H_
 #define ATREST_MJCF_EXPORT_TRIM_MASK_H_
 
-#include "core/observation.h"
+#include "scene/observation.h"
 
 /// A mask is often a few pixels off its object in the colour image, and a texture would spread
 /// those pixels far around the object's side. This writes the view's labels to `trimmed`, with

@@ -2,9 +2,9 @@
 #ifndef ATREST_MJCF_EXPORT_VISUAL_H_
 #define ATREST_MJCF_EXPORT_VISUAL_H_
 
-#include "core/estimate.h"
-#include "core/observation.h"
 #include "mjcf_export/assets.h"
+#include "scene/estimate.h"
+#include "scene/observation.h"
 
 typedef struct {
   MappedMesh surface;  ///< in the body's frame; facets share no corners, so each is shaded flat

@@ -2,7 +2,7 @@
 atrest_stage(plugin
   SOURCES cache.c call.c fingerprint.c folder.c host.c margin.c options.c order.c other_mujoco.c
           pipeline.c record.c recording_vfs.c result.c save.c saved_xml.c source.c trial.c verdict.c
-  USES core geometry scene_import solver mjcf_export validation report attach layer
+  USES core geometry scene scene_import solver mjcf_export validation report attach layer
   LIBRARIES atrest::xxhash ${CMAKE_DL_LIBS})
 target_include_directories(atrest_plugin PUBLIC include)
 target_compile_definitions(atrest_plugin PUBLIC ATREST_VERSION="${PROJECT_VERSION}")

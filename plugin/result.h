@@ -3,10 +3,10 @@
 #define ATREST_PLUGIN_RESULT_H_
 
 #include "atrest.h"
-#include "core/observation.h"
 #include "mjcf_export/files.h"
 #include "plugin/save.h"
 #include "report/report.h"
+#include "scene/observation.h"
 
 #define REPORT_FILE "report.json"
 #define PAGE_FILE "report.html"

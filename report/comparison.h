@@ -2,8 +2,8 @@
 #ifndef ATREST_REPORT_COMPARISON_H_
 #define ATREST_REPORT_COMPARISON_H_
 
-#include "core/observation.h"
 #include "report/render.h"
+#include "scene/observation.h"
 
 /// The depth error at which the colours end, in metres.
 static const double kErrorRange = 0.005;

@@ -4,8 +4,8 @@
 
 #include <mujoco/mujoco.h>
 
-#include "core/observation.h"
 #include "report/report.h"
+#include "scene/observation.h"
 
 typedef struct {
   const char* title;  ///< such as the manifest's path

@@ -3,7 +3,7 @@
 #define ATREST_REPORT_REPORT_H_
 
 #include "core/arena.h"
-#include "core/estimate.h"
+#include "scene/estimate.h"
 
 typedef LIST(const char*) TextList;
 

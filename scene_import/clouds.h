@@ -3,7 +3,7 @@
 #define ATREST_SCENE_IMPORT_CLOUDS_H_
 
 #include "core/arena.h"
-#include "core/observation.h"
+#include "scene/observation.h"
 
 /// Fills each object's cloud, and the background's, from the views. A cloud may come out empty.
 void clouds_build(Arena* arena, Arena* scratch, Observation* observation);

@@ -2,7 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_H_
 
-#include "core/observation.h"
+#include "scene/observation.h"
 #include "scene_import/arrays.h"
 #include "scene_import/fields.h"
 #include "scene_import/ids.h"

@@ -2,8 +2,8 @@
 #ifndef ATREST_SCENE_IMPORT_MESH_COLORS_H_
 #define ATREST_SCENE_IMPORT_MESH_COLORS_H_
 
-#include "core/observation.h"
 #include "core/random.h"
+#include "scene/observation.h"
 #include "scene_import/mesh_scene.h"
 
 /// Barycentric weights of a point anywhere on a triangle.

@@ -9,6 +9,6 @@ atrest_stage(solver
     start/completion.c start/footing.c start/growth.c start/guess.c start/pieces.c start/search.c
     start/cuboid.c start/cut.c start/decomposition.c start/part.c start/registration.c start/support.c
     start/start.c start/surface.c start/warp.c
-  USES core geometry
+  USES core geometry scene
   LIBRARIES atrest::cholmod)
 target_compile_options(atrest_solver PRIVATE -fno-trapping-math)  # lets loops with divisions vectorise

@@ -3,9 +3,9 @@
 #define ATREST_SOLVER_BODY_H_
 
 #include "core/arena.h"
-#include "core/observation.h"
 #include "geometry/hull.h"
 #include "geometry/mass.h"
+#include "scene/observation.h"
 #include "solver/objective/sight.h"
 #include "solver/start/decomposition.h"
 

@@ -2,7 +2,7 @@
 #ifndef ATREST_SOLVER_SCENE_H_
 #define ATREST_SOLVER_SCENE_H_
 
-#include "core/estimate.h"
+#include "scene/estimate.h"
 #include "solver/body.h"
 #include "solver/objective/sight.h"
 #include "solver/solver.h"

@@ -4,9 +4,9 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "core/estimate.h"
-#include "core/observation.h"
 #include "core/progress.h"
+#include "scene/estimate.h"
+#include "scene/observation.h"
 
 typedef enum {
   METHOD_SEAT,    ///< seating alone

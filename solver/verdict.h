@@ -2,7 +2,7 @@
 #ifndef ATREST_SOLVER_VERDICT_H_
 #define ATREST_SOLVER_VERDICT_H_
 
-#include "core/estimate.h"
+#include "scene/estimate.h"
 #include "solver/seating/seating.h"
 
 Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating);

@@ -3,7 +3,7 @@
 #define ATREST_SOLVER_OBJECTIVE_CLOUD_VIEW_H_
 
 #include "core/arena.h"
-#include "core/observation.h"
+#include "scene/observation.h"
 
 /// All points as seen from the viewpoint, with pixels wide enough that surfaces have no holes.
 View cloud_view(Arena* arena, const Observation* observation);

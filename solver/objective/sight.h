@@ -3,7 +3,7 @@
 #define ATREST_SOLVER_OBJECTIVE_SIGHT_H_
 
 #include "core/arena.h"
-#include "core/observation.h"
+#include "scene/observation.h"
 
 typedef struct {
   Camera camera;  ///< in the model's frame

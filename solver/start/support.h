@@ -4,7 +4,7 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "core/observation.h"
+#include "scene/observation.h"
 
 typedef struct {
   Affine world_to_model;

@@ -1,7 +1,7 @@
 #include "solver/start/surface.h"
 
 #include "core/groups.h"
-#include "core/random.h"
+#include "geometry/random.h"
 #include "geometry/rays.h"
 #include "solver/tuning.h"
 

@@ -1,5 +1,6 @@
 #include "geometry/distance.h"
 #include "geometry/kdtree.h"
+#include "geometry/random.h"
 #include "geometry/rays.h"
 #include "geometry/union.h"
 #include "harness/shapes.h"

@@ -1,5 +1,6 @@
 #include "geometry/camera.h"
 #include "geometry/polygon.h"
+#include "geometry/random.h"
 #include "harness/shapes.h"
 
 static void test_rotations_survive_quaternions_and_stretches(void** state) {

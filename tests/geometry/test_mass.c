@@ -1,4 +1,5 @@
 #include "geometry/polygon.h"
+#include "geometry/random.h"
 #include "geometry/union.h"
 #include "harness/shapes.h"
 

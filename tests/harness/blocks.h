@@ -3,8 +3,8 @@
 #define ATREST_TESTS_HARNESS_BLOCKS_H_
 
 #include "core/arena.h"
-#include "core/estimate.h"
-#include "core/observation.h"
+#include "scene/estimate.h"
+#include "scene/observation.h"
 
 typedef struct {
   Arena* arena;

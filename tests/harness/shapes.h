@@ -2,7 +2,7 @@
 #ifndef ATREST_TESTS_HARNESS_SHAPES_H_
 #define ATREST_TESTS_HARNESS_SHAPES_H_
 
-#include "core/random.h"
+#include "geometry/random.h"
 #include "harness/blocks.h"
 #include "harness/sandbox.h"
 

@@ -1,5 +1,5 @@
-#include "core/random.h"
 #include "exported.h"
+#include "geometry/random.h"
 #include "mjcf_export/atlas.h"
 #include "mjcf_export/visual.h"
 

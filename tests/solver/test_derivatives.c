@@ -1,4 +1,5 @@
 #include "bodies.h"
+#include "geometry/random.h"
 #include "solver/objective/objective.h"
 #include "solver/seating/shapes.h"
 #include "solver/start/warp.h"

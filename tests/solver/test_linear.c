@@ -1,3 +1,4 @@
+#include "geometry/random.h"
 #include "harness/shapes.h"
 #include "solver/linear/dense.h"
 #include "solver/linear/least_squares.h"

@@ -1,4 +1,5 @@
 #include "bodies.h"
+#include "geometry/random.h"
 #include "solver/alm/shrink.h"
 #include "solver/alm/sparcs.h"
 #include "solver/alm/subproblem.h"

@@ -1,3 +1,4 @@
+#include "geometry/random.h"
 #include "geometry/union.h"
 #include "harness/example.h"
 #include "harness/shapes.h"

@@ -1,6 +1,6 @@
 // A scene in balance: the solver's result. It stands in the model's frame, where gravity is -z.
-#ifndef ATREST_CORE_ESTIMATE_H_
-#define ATREST_CORE_ESTIMATE_H_
+#ifndef ATREST_SCENE_ESTIMATE_H_
+#define ATREST_SCENE_ESTIMATE_H_
 
 #include <stdbool.h>
 
@@ -57,4 +57,4 @@ typedef struct {
   double residual;  ///< the largest of the bodies'
 } Estimate;
 
-#endif  // ATREST_CORE_ESTIMATE_H_
+#endif  // ATREST_SCENE_ESTIMATE_H_

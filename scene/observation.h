@@ -1,6 +1,6 @@
 // What was seen and what is known beforehand: the solver's input. Metres, in the user's world.
-#ifndef ATREST_CORE_OBSERVATION_H_
-#define ATREST_CORE_OBSERVATION_H_
+#ifndef ATREST_SCENE_OBSERVATION_H_
+#define ATREST_SCENE_OBSERVATION_H_
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -73,4 +73,4 @@ typedef struct {
   Vec3 gravity;  ///< m/s²
 } Observation;
 
-#endif  // ATREST_CORE_OBSERVATION_H_
+#endif  // ATREST_SCENE_OBSERVATION_H_

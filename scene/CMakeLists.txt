@@ -1,0 +1,2 @@
+atrest_stage(scene
+  USES core geometry)
