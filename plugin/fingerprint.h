@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "scene_import/survey.h"
+#include "scene_import/manifest/survey.h"
 
 typedef struct {
   uint64_t high, low;

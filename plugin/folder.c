@@ -9,7 +9,7 @@
 
 #include "plugin/result.h"
 #include "scene_import/file.h"
-#include "scene_import/survey.h"
+#include "scene_import/manifest/survey.h"
 
 static void close_folder(void* folder) {
   (void)closedir(folder);

@@ -1,7 +1,7 @@
 #include "plugin/options.h"
 
 #include "plugin/call.h"
-#include "scene_import/survey.h"
+#include "scene_import/manifest/survey.h"
 
 enum { DEFAULT_RETRIES = 3, MOST_RETRIES = 100, MOST_THREADS = 1024, MOST_HULLS = 256 };
 static const double kMostTilt = 0.5;

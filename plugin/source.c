@@ -1,8 +1,8 @@
 #include "plugin/source.h"
 
 #include "plugin/call.h"
-#include "scene_import/arrays.h"
-#include "scene_import/capture.h"
+#include "scene_import/manifest/arrays.h"
+#include "scene_import/manifest/capture.h"
 
 // Far above the import's limits, which give the message; this one only bounds an allocation.
 enum { MOST_ITEMS = 1 << 16 };

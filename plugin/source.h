@@ -3,7 +3,7 @@
 #define ATREST_PLUGIN_SOURCE_H_
 
 #include "atrest.h"
-#include "scene_import/survey.h"
+#include "scene_import/manifest/survey.h"
 
 /// One of the first three is set.
 typedef struct {

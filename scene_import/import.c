@@ -1,11 +1,11 @@
 #include "scene_import/import.h"
 
 #include "core/parallel.h"
+#include "scene_import/checks/plausibility.h"
 #include "scene_import/clouds.h"
-#include "scene_import/frames.h"
+#include "scene_import/formats/mesh_file.h"
 #include "scene_import/labels.h"
-#include "scene_import/mesh_file.h"
-#include "scene_import/plausibility.h"
+#include "scene_import/view_files.h"
 
 // Hulls are in another frame or unit than the mesh if a corner of their box is farther from the
 // mesh's than this share of its width. CoACD's are up to 5 mm too large.

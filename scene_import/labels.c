@@ -1,8 +1,8 @@
 #include "scene_import/labels.h"
 
-#include "scene_import/census.h"
-#include "scene_import/frames.h"
+#include "scene_import/checks/census.h"
 #include "scene_import/limits.h"
+#include "scene_import/view_files.h"
 
 // In a table from values to labels: a value that the manifest does not mention.
 enum { UNCLAIMED = -3 };

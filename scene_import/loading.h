@@ -2,7 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_LOADING_H_
 #define ATREST_SCENE_IMPORT_LOADING_H_
 
-#include "scene_import/manifest.h"
+#include "scene_import/manifest/manifest.h"
 
 /// What a view holds besides its View.
 typedef struct {

@@ -1,7 +1,7 @@
 // A scene of a BOP dataset: millimetres, matrices by rows, and a mask per annotated instance.
-#include "scene_import/ids.h"
+#include "scene_import/formats/text.h"
 #include "scene_import/limits.h"
-#include "scene_import/text.h"
+#include "scene_import/manifest/ids.h"
 #include "scene_import/tools/tools.h"
 
 // Ids have six digits in file names.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scene_import/json_file.h"
+#include "scene_import/formats/json_file.h"
 #include "scene_import/loading.h"
 #include "scene_import/tools/tools.h"
 

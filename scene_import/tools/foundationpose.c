@@ -2,7 +2,7 @@
 // from the object to the camera.
 #include <string.h>
 
-#include "scene_import/text.h"
+#include "scene_import/formats/text.h"
 #include "scene_import/tools/tools.h"
 
 static const double kDepthUnit = 0.001;

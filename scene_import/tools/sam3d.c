@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene_import/json_file.h"
+#include "scene_import/formats/json_file.h"
+#include "scene_import/formats/mesh_file.h"
 #include "scene_import/limits.h"
-#include "scene_import/mesh_file.h"
 #include "scene_import/tools/tools.h"
 
 // Without a point map from the user, its lengths are a guess from one picture. They are taken as

@@ -2,9 +2,9 @@
 #ifndef ATREST_SCENE_IMPORT_TOOLS_TOOLS_H_
 #define ATREST_SCENE_IMPORT_TOOLS_TOOLS_H_
 
-#include "scene_import/fields.h"
 #include "scene_import/file.h"
-#include "scene_import/json_build.h"
+#include "scene_import/manifest/fields.h"
+#include "scene_import/manifest/json_build.h"
 #include "scene_import/tools/convert.h"
 
 /// `manifest.json` starts with no views and no objects; `manifest.where` is the tool's name.

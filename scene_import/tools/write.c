@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "scene_import/survey.h"
+#include "scene_import/manifest/survey.h"
 #include "scene_import/tools/tools.h"
 
 // Nanometres in a pose, without the noise of the last bits.

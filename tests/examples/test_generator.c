@@ -3,8 +3,8 @@
 #include "examples/solids.h"
 #include "geometry/union.h"
 #include "scene_import/checks.h"
+#include "scene_import/formats/mesh_file.h"
 #include "scene_import/import.h"
-#include "scene_import/mesh_file.h"
 
 static bool try_generate(Sandbox* box, ExampleOptions options, const char* folder,
                          ExampleTruth* truth) {

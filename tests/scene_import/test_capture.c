@@ -1,6 +1,6 @@
 // Scenes without a manifest: loose files in every format, point clouds, and arrays.
-#include "scene_import/arrays.h"
-#include "scene_import/capture.h"
+#include "scene_import/manifest/arrays.h"
+#include "scene_import/manifest/capture.h"
 #include "scene_import/shot.h"
 
 static const char* const kLabels[] = {"labels.png"};

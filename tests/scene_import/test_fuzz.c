@@ -1,9 +1,9 @@
 // Seeded damage to a file of each kind: it is read, or refused as bad input. For a longer search,
 // build with the sanitizers and run `test_fuzz ROUNDS`.
 #include "core/random.h"
-#include "scene_import/capture.h"
+#include "scene_import/manifest/capture.h"
+#include "scene_import/manifest/survey.h"
 #include "scene_import/shot.h"
-#include "scene_import/survey.h"
 #include "scene_import/tools/convert.h"
 
 typedef bool (*Reader)(Sandbox* box, Arena* arena);

@@ -1,5 +1,5 @@
 #include "scene_import/fixtures.h"
-#include "scene_import/image.h"
+#include "scene_import/formats/image.h"
 
 enum { WIDTH = 9, HEIGHT = 7, PIXELS = WIDTH * HEIGHT };
 static const uint8_t kOrange[3] = {230, 120, 30};

@@ -3,7 +3,7 @@
 #include <assimp/postprocess.h>
 
 #include "scene_import/fixtures.h"
-#include "scene_import/mesh_file.h"
+#include "scene_import/formats/mesh_file.h"
 
 static const Vec3 kSize = {20, 40, 60};
 // Assimp's name of each format that it writes, and the file's.

@@ -3,9 +3,9 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 
-#include "scene_import/mesh_file.h"
+#include "scene_import/formats/mesh_file.h"
+#include "scene_import/manifest/survey.h"
 #include "scene_import/shot.h"
-#include "scene_import/survey.h"
 
 #define VIEW "'depth': 'depth.png', 'depth_unit': 0.001, 'intrinsics': 'K.txt'"
 #define STILL "'camera_to_world': [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1]"

@@ -1,0 +1,20 @@
+// A pinhole camera's numbers, as Open3D, RealSense, ROS, OpenCV, BOP and plain text write them.
+#ifndef ATREST_SCENE_IMPORT_FORMATS_INTRINSICS_H_
+#define ATREST_SCENE_IMPORT_FORMATS_INTRINSICS_H_
+
+#include "scene_import/manifest/fields.h"
+
+typedef struct {
+  double fx, fy, cx, cy;
+  int width, height;  ///< of the images that they belong to; 0 unless stated
+  double depth_unit;  ///< metres per depth value; 0 unless stated
+  const char* path;   ///< NULL unless they come from a file of their own
+} Intrinsics;
+
+/// From `fields.json`: a matrix, or an object in any of the forms.
+bool intrinsics_from_json(Fields fields, Intrinsics* intrinsics);
+
+/// From a JSON, YAML, NPY or text file; `fields.json` is not used.
+bool intrinsics_read(Fields fields, const char* path, Intrinsics* intrinsics);
+
+#endif  // ATREST_SCENE_IMPORT_FORMATS_INTRINSICS_H_

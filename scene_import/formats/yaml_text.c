@@ -1,0 +1,85 @@
+#include "scene_import/formats/yaml_text.h"
+
+#include <yaml.h>
+
+#include "scene_import/formats/text.h"
+#include "scene_import/limits.h"
+#include "scene_import/manifest/json_build.h"
+
+typedef struct {
+  Arena* arena;
+  yaml_parser_t parser;
+  yaml_event_t event;
+  json_t* open[MAX_NESTING + 1];  // the first is a list for the document
+  int depth;
+  const char* key;  // of the value that comes next
+} Reader;
+
+static void release_reader(void* object) {
+  Reader* reader = object;
+  yaml_event_delete(&reader->event);
+  yaml_parser_delete(&reader->parser);
+}
+
+static void add_value(Reader* reader, json_t* value) {
+  json_t* parent = reader->open[reader->depth];
+  if (json_is_array(parent)) {
+    json_push(parent, value);
+  } else {
+    json_put(parent, reader->key ? reader->key : "", value);
+  }
+  reader->key = NULL;
+}
+
+static void add_scalar(Reader* reader) {
+  Bytes text = {(const char*)reader->event.data.scalar.value, reader->event.data.scalar.length};
+  double number = 0;
+  if (json_is_object(reader->open[reader->depth]) && !reader->key) {
+    reader->key = bytes_text(reader->arena, text);
+  } else {
+    add_value(reader, word_number(text, &number) ? json_any_number(number) : json_text(text.data));
+  }
+}
+
+static bool take_event(Reader* reader, Error* error) {
+  yaml_event_type_t type = reader->event.type;
+  if (type == YAML_SCALAR_EVENT) add_scalar(reader);
+  if (type == YAML_ALIAS_EVENT) add_value(reader, json_null());
+  if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT) {
+    reader->depth--;
+    reader->key = NULL;
+  }
+  if (type != YAML_SEQUENCE_START_EVENT && type != YAML_MAPPING_START_EVENT) return true;
+  if (reader->depth == MAX_NESTING) {
+    return FAIL(error, ERROR_INPUT, "is nested more than %d deep; flatten it", MAX_NESTING);
+  }
+  json_t* value = type == YAML_MAPPING_START_EVENT ? json_object() : json_array();
+  add_value(reader, value);
+  reader->open[++reader->depth] = value;
+  return true;
+}
+
+json_t* yaml_parse(Arena* arena, Bytes text, Error* error) {
+  // OpenCV's first line is no valid directive.
+  if (bytes_start_with(text, "%YAML:")) {
+    while (text.size && text.data[0] != '\n') take(&text, 1);
+  }
+  Reader* reader = NEW(arena, Reader, 1);
+  if (!yaml_parser_initialize(&reader->parser)) out_of_memory();
+  arena_defer(arena, release_reader, reader);
+  reader->arena = arena;
+  reader->open[0] = json_owned(arena, json_array());
+  yaml_parser_set_input_string(&reader->parser, (const unsigned char*)text.data, text.size);
+  while (reader->event.type != YAML_DOCUMENT_END_EVENT &&
+         reader->event.type != YAML_STREAM_END_EVENT) {
+    yaml_event_delete(&reader->event);
+    if (!yaml_parser_parse(&reader->parser, &reader->event)) {
+      if (reader->parser.error == YAML_MEMORY_ERROR) out_of_memory();
+      error_set(error, ERROR_INPUT, "line %zu: %s; save it as YAML or JSON in UTF-8",
+                reader->parser.problem_mark.line + 1, reader->parser.problem);
+      return NULL;
+    }
+    if (!take_event(reader, error)) return NULL;
+  }
+  return json_array_size(reader->open[0]) ? json_array_get(reader->open[0], 0) : reader->open[0];
+}

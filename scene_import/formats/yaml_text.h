@@ -1,0 +1,12 @@
+// YAML as ROS and OpenCV write it, parsed by libyaml.
+#ifndef ATREST_SCENE_IMPORT_FORMATS_YAML_TEXT_H_
+#define ATREST_SCENE_IMPORT_FORMATS_YAML_TEXT_H_
+
+#include <jansson.h>
+
+#include "scene_import/file.h"
+
+/// The first document, which lives as long as `arena`; NULL on an error. Aliases are null.
+json_t* yaml_parse(Arena* arena, Bytes text, Error* error);
+
+#endif  // ATREST_SCENE_IMPORT_FORMATS_YAML_TEXT_H_
