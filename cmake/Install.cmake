@@ -39,11 +39,11 @@ if(SKBUILD)
 endif()
 
 set_target_properties(atrest PROPERTIES
-  INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugin/include>)
+  INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/pipeline/include>)
 install(TARGETS atrest EXPORT atrest INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS atrest_engine ${programs})
 install(DIRECTORY ${layer_sources} TYPE LIB)
-install(FILES plugin/include/atrest.h TYPE INCLUDE)
+install(FILES pipeline/include/atrest.h TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES environment.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/atrest)

@@ -24,7 +24,7 @@ def test_the_structs_match_the_header(tmp_path):
       lines.append(f'_Static_assert(sizeof((({name}*)0)->{field}) == {size}, "");')
   assert len(lines) > 100
   (tmp_path / "layout.c").write_text("\n".join(lines))
-  run("cc", "-fsyntax-only", f"-I{SOURCE}/plugin/include", "layout.c")
+  run("cc", "-fsyntax-only", f"-I{SOURCE}/pipeline/include", "layout.c")
 
 
 def test_stock_mujoco_takes_the_library_without_the_package(tower):

@@ -4,7 +4,7 @@
 #include "geometry/union.h"
 #include "harness/example.h"
 #include "harness/shapes.h"
-#include "plugin/trial.h"
+#include "pipeline/trial.h"
 #include "scene_import/import.h"
 #include "solver/solver.h"
 #include "validation/settle.h"

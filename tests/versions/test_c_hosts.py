@@ -20,7 +20,7 @@ def manifest(tower):
 
 
 def build_host(*flags):
-  search = f"-I{PREFIX}/include", f"-I{SOURCE}/plugin/include", f"-Wl,-rpath,{PREFIX}/lib"
+  search = f"-I{PREFIX}/include", f"-I{SOURCE}/pipeline/include", f"-Wl,-rpath,{PREFIX}/lib"
   source, mujoco = Path(__file__).with_name("host.c"), PREFIX / "lib/libmujoco.so"
   run("cc", source, *search, mujoco, *flags, "-ldl", "-o", "host")
 

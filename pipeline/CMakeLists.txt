@@ -1,0 +1,24 @@
+# The pipeline is a stage of its own, so that tests can reach inside it.
+atrest_stage(pipeline
+  SOURCES
+    margin.c options.c pipeline.c result.c source.c trial.c verdict.c
+    api/call.c api/request.c
+    engine/other_mujoco.c
+    host/host.c host/recording_vfs.c host/saved_xml.c
+    store/cache.c store/fingerprint.c store/folder.c store/record.c store/save.c
+  USES core geometry scene scene_import solver mjcf_export validation report attach layer
+  LIBRARIES atrest::xxhash ${CMAKE_DL_LIBS})
+target_include_directories(atrest_pipeline PUBLIC include)
+target_compile_definitions(atrest_pipeline PUBLIC ATREST_VERSION="${PROJECT_VERSION}")
+# The cache tells builds apart by this id.
+target_link_options(atrest_pipeline INTERFACE LINKER:--build-id)
+
+# Only the front, libatrest.so, opens it.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/engine/exports.map)
+add_library(atrest_engine SHARED
+  api/fit.c api/validate.c engine/engine.c engine/layer_build.c engine/layer_services.c)
+target_link_libraries(atrest_engine PRIVATE atrest_pipeline)
+target_compile_definitions(atrest_engine PRIVATE ATREST_LAYER_FOLDER="${ATREST_LAYER_FOLDER}")
+target_link_options(atrest_engine PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(atrest_engine PROPERTIES
+  OUTPUT_NAME atrest-engine-${PROJECT_VERSION} LINK_DEPENDS ${exports})

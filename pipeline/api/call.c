@@ -1,0 +1,89 @@
+#include "pipeline/api/call.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  Call call;
+  bool (*work)(Call*, void*);
+  void* context;
+  bool succeeded;
+} Entry;
+
+static AtrestStatus status_of(ErrorKind kind) {
+  switch (kind) {
+    case ERROR_INPUT:
+      return ATREST_ERROR_INPUT;
+    case ERROR_OUTPUT:
+      return ATREST_ERROR_OUTPUT;
+    case ERROR_MEMORY:
+      return ATREST_ERROR_MEMORY;
+    case ERROR_CANCELLED:
+      return ATREST_CANCELLED;
+    default:
+      return ATREST_ERROR_INTERNAL;
+  }
+}
+
+static void enter(void* context) {
+  Entry* entry = context;
+  entry->succeeded = entry->work(&entry->call, entry->context);
+}
+
+AtrestStatus call_run(bool (*work)(Call*, void*), void* context, AtrestError* error) {
+  Entry entry = {.work = work, .context = context};
+  Call* call = &entry.call;
+  bool finished = false;
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (plain) {
+    call->host_locale = uselocale(plain);
+    finished = guarded(enter, &entry);
+    arena_release(&call->arena);
+    uselocale(call->host_locale);
+    freelocale(plain);
+  }
+  if (!finished) error_set(&call->error, ERROR_MEMORY, "out of memory");
+  if (error) {
+    (void)snprintf(error->message, sizeof error->message, "%s",
+                   entry.succeeded ? "" : call->error.message);
+  }
+  return entry.succeeded ? ATREST_OK : status_of(call->error.kind);
+}
+
+bool call_progress(void* call, const char* step, double fraction) {
+  const Call* self = call;
+  if (!self->listener.progress) return true;
+  locale_t ours = uselocale(self->host_locale);
+  bool go_on = self->listener.progress(self->listener.user, step, fraction);
+  uselocale(ours);
+  return go_on;
+}
+
+void call_warn(void* call, const char* message) {
+  const Call* self = call;
+  if (!self->listener.warning) return;
+  locale_t ours = uselocale(self->host_locale);
+  self->listener.warning(self->listener.user, message);
+  uselocale(ours);
+}
+
+bool read_sized(const void* given, void* known, size_t known_size, const char* start,
+                Error* error) {
+  size_t size;
+  memcpy(&size, given, sizeof size);
+  if (size < sizeof size)
+    return FAIL(error, ERROR_INPUT, "a struct has no size; start from %s", start);
+  if (size > known_size) {
+    return FAIL(error, ERROR_INPUT,
+                "a struct is for a newer atrest than " ATREST_VERSION "; start from %s", start);
+  }
+  memcpy(known, given, size);
+  return true;
+}
+
+void write_sized(void* target, size_t size, const void* known, size_t known_size) {
+  if (!target || size < sizeof size) return;
+  memset(target, 0, size);
+  memcpy(target, known, size < known_size ? size : known_size);
+  memcpy(target, &size, sizeof size);
+}

@@ -1,0 +1,134 @@
+#include "pipeline/result.h"
+
+#include <string.h>
+
+#include "core/random.h"
+#include "pipeline/host/host.h"
+#include "pipeline/store/record.h"
+
+// Enough of an object's points to show its surface.
+enum { MOST_POINTS = 1000 };
+
+static void release_result(void* result) {
+  arena_release(&((AtrestResult*)result)->arena);
+}
+
+AtrestResult* result_create(Arena* owner) {
+  AtrestResult* result = NEW(owner, AtrestResult, 1);
+  arena_defer(owner, release_result, result);
+  return result;
+}
+
+static const char* copy_text(Arena* arena, const char* text) {
+  return text ? COPY(arena, char, text, strlen(text) + 1) : NULL;
+}
+
+static const char** copy_texts(Arena* arena, TextList list) {
+  const char** copies = NEW(arena, const char*, list.count);
+  for (int i = 0; i < list.count; i++) copies[i] = copy_text(arena, list.items[i]);
+  return copies;
+}
+
+static void store_matrix(double rows[16], Affine pose) {
+  for (int row = 0; row < 3; row++) {
+    for (int c = 0; c < 4; c++)
+      rows[4 * row + c] = component(c < 3 ? column(pose.linear, c) : pose.offset, row);
+  }
+  rows[15] = 1;
+}
+
+static void sample_points(Arena* arena, const Cloud* cloud, Affine to_model, AtrestObject* object) {
+  int count = imin(cloud->count, MOST_POINTS);
+  float* points = NEW(arena, float, 3 * count);
+  Random random = {0};  // a fixed stride through an image's rows would draw stripes
+  for (int i = 0; i < count; i++) {
+    int first = (int)((int64_t)i * cloud->count / count);
+    int end = (int)((int64_t)(i + 1) * cloud->count / count);
+    Vec3 point = transform(to_model, cloud->points[first + random_below(&random, end - first)]);
+    for (int k = 0; k < 3; k++) points[3 * i + k] = (float)component(point, k);
+  }
+  object->points = points;
+  object->point_count = count;
+}
+
+static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
+  AtrestObject object = {.name = copy_text(arena, report->name),
+                         .status = copy_text(arena, report->status),
+                         .reason = copy_text(arena, report->reason),
+                         .mass = report->body->mass.mass,
+                         .fit = report->body->fit,
+                         .drift = report->drift,
+                         .rests_on = copy_texts(arena, report->rests_on),
+                         .rests_on_count = report->rests_on.count,
+                         .hull_count = report->body->hull_count};
+  store_matrix(object.pose, report->pose);
+  store_matrix(object.estimated_pose, report->body->pose);
+  return object;
+}
+
+void result_describe(AtrestResult* result, const Observation* observation,
+                     const FitReport* report) {
+  Arena* arena = &result->arena;
+  int warning_count = report->warnings.count;
+  result->at_rest = report->at_rest;
+  result->warnings = (TextList){copy_texts(arena, report->warnings), warning_count, warning_count};
+  result->object_count = report->estimate->body_count;
+  result->objects = NEW(arena, AtrestObject, result->object_count);
+  for (int b = 0; b < result->object_count; b++) {
+    result->objects[b] = copy_object(arena, &report->objects[b]);
+    sample_points(arena, &observation->objects[b].cloud, report->estimate->world_to_model,
+                  &result->objects[b]);
+  }
+}
+
+void result_add_text(AtrestResult* result, const char* path, const char* text) {
+  AtrestFile file = {path, copy_text(&result->arena, text), strlen(text)};
+  PUSH(&result->arena, result->files, file);
+}
+
+static void add_assets(AtrestResult* result, Assets assets) {
+  for (int i = 0; i < assets.count; i++) {
+    Asset asset = assets.items[i];
+    PUSH(&result->arena, result->files, (AtrestFile){asset.path, asset.text, asset.size});
+  }
+}
+
+void result_add_model(AtrestResult* result, const SceneFiles* files) {
+  add_assets(result, files->assets);
+  add_assets(result, files->objects);
+  for (int b = 0; b < result->object_count && files->objects.count; b++)
+    result->objects[b].model_file = files->objects.items[b].path;
+  PUSH(&result->arena, result->files, (AtrestFile){SCENE_FILE, files->xml, strlen(files->xml)});
+}
+
+const char* result_text(const AtrestResult* result, const char* path) {
+  for (int i = 0; i < result->files.count; i++) {
+    if (strcmp(result->files.items[i].path, path) == 0) return result->files.items[i].data;
+  }
+  return NULL;
+}
+
+SceneFiles result_scene(Arena* scratch, const AtrestResult* result) {
+  SceneFiles files = {.xml = result_text(result, SCENE_FILE)};
+  for (int i = 0; i < result->files.count; i++) {
+    AtrestFile file = result->files.items[i];
+    if (strncmp(file.path, ASSET_FOLDER "/", sizeof ASSET_FOLDER) == 0)
+      PUSH(scratch, files.assets, (Asset){file.path, file.data, file.size});
+  }
+  return files;
+}
+
+bool result_save(Arena* scratch, const AtrestResult* result, const AtrestFile* last,
+                 const char* folder, Error* error) {
+  static const Leftover leftovers[] = {{PAGE_FILE, "name=\"generator\" content=\"atrest"},
+                                       {COMBINED_FILE, COMBINED_MARK},
+                                       {RECORD_FILE, RECORD_MARK},
+                                       {0}};
+  Output output = {.leftovers = leftovers,
+                   .has_assets = true,
+                   .main_file = SCENE_FILE,
+                   .inputs = result->inputs};
+  for (int i = 0; i < result->files.count; i++) PUSH(scratch, output.files, result->files.items[i]);
+  if (last) PUSH(scratch, output.files, *last);
+  return save_output(scratch, &output, folder, error);
+}

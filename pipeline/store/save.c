@@ -1,0 +1,261 @@
+// A folder cannot be replaced in one step, since it may hold the user's files too. So a save has
+// three steps: write every new file to a hidden stage, withdraw the earlier result's files to that
+// stage, and rename the new ones into place. Assets go first, under names that no other content
+// has, so scene.xml never meets the wrong meshes.
+#include "pipeline/store/save.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "mjcf_export/assets.h"
+#include "pipeline/store/folder.h"
+
+#define STAGE_PREFIX ".atrest-stage-"
+
+// A leftover's mark is within this many bytes of its start.
+enum { MARK_REACH = 512 };
+
+typedef struct {
+  AtrestFile file;                          // without data if an earlier file is only withdrawn
+  const char *target, *staged, *displaced;  // paths
+  bool is_withdrawn;                        // the earlier file was moved to `displaced`
+  bool replaces;  // the earlier file stayed in view, and `displaced` is a second link to it
+  bool placed;
+} Entry;
+
+typedef struct {
+  Arena* arena;
+  const Output* output;
+  const char* folder;
+  LIST(const char*) made;  // folders that did not exist before, parents first
+  const char* stage;
+  LIST(Entry) entries;
+  int lock;
+  bool committed;
+} Save;
+
+static bool fail_on(const char* path, Error* error) {
+  char cause[256] = "unknown error";
+  (void)strerror_r(errno, cause, sizeof cause);
+  return FAIL(error, ERROR_OUTPUT, "%s: cannot write: %s", path, cause);
+}
+
+// Undoes an unfinished save in the reverse order, and clears the stage in any case.
+static void clean_up(void* context) {
+  Save* save = context;
+  for (int i = save->entries.count - 1; i >= 0 && !save->committed; i--) {
+    Entry* entry = &save->entries.items[i];
+    if (entry->placed && entry->replaces) {
+      (void)rename(entry->displaced, entry->target);
+    } else {
+      (void)unlink(entry->placed ? entry->target : entry->staged);
+    }
+  }
+  for (int i = 0; i < save->entries.count; i++) {
+    const Entry* entry = &save->entries.items[i];
+    if (entry->is_withdrawn && !save->committed) {
+      (void)rename(entry->displaced, entry->target);
+    } else if (entry->is_withdrawn || entry->replaces) {
+      (void)unlink(entry->displaced);
+    }
+  }
+  if (save->stage) (void)rmdir(save->stage);
+  for (int i = save->made.count - 1; i >= 0 && !save->committed; i--)
+    (void)rmdir(save->made.items[i]);
+  if (save->lock >= 0) (void)close(save->lock);
+}
+
+static bool make_folders(Save* save, const char* path, Error* error) {
+  for (int end = 1; path[end - 1]; end++) {
+    if (path[end] != '/' && path[end] != '\0') continue;
+    const char* folder = arena_format(save->arena, "%.*s", end, path);
+    struct stat status;
+    if (mkdir(folder, 0777) == 0) {
+      PUSH(save->arena, save->made, folder);
+    } else if (errno != EEXIST || stat(folder, &status) != 0) {
+      return fail_on(folder, error);
+    } else if (!S_ISDIR(status.st_mode)) {
+      return FAIL(error, ERROR_OUTPUT, "%s: is a file, but a folder is needed there", folder);
+    }
+  }
+  return true;
+}
+
+// A save that was killed leaves its stage. One that is running would hold the lock.
+static void remove_dead_stages(Arena* arena, const char* folder) {
+  Names names, files;
+  (void)folder_list(arena, folder, &names);
+  for (int i = 0; i < names.count; i++) {
+    if (strncmp(names.items[i], STAGE_PREFIX, strlen(STAGE_PREFIX)) != 0) continue;
+    const char* stage = arena_format(arena, "%s/%s", folder, names.items[i]);
+    struct stat status;
+    if (lstat(stage, &status) != 0 || !S_ISDIR(status.st_mode)) continue;
+    (void)folder_list(arena, stage, &files);
+    for (int k = 0; k < files.count; k++)
+      (void)unlink(arena_format(arena, "%s/%s", stage, files.items[k]));
+    (void)rmdir(stage);
+  }
+}
+
+static bool open_stage(Save* save, Error* error) {
+  const char* folder = save->folder;
+  // Two saves into one folder take turns, where the file system has locks.
+  save->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (save->lock >= 0 && flock(save->lock, LOCK_EX) == 0) remove_dead_stages(save->arena, folder);
+  save->stage = mkdtemp(arena_format(save->arena, "%s/" STAGE_PREFIX "XXXXXX", folder));
+  return save->stage || fail_on(folder, error);
+}
+
+static const char* path_of(const Save* save, const char* name) {
+  return arena_format(save->arena, "%s/%s", save->folder, name);
+}
+
+static bool is_input(const Save* save, const char* path) {
+  const Paths inputs = save->output->inputs;
+  const char* canonical = inputs.count ? path_canonical(save->arena, path) : NULL;
+  for (int i = 0; canonical && i < inputs.count; i++) {
+    if (strcmp(inputs.items[i], canonical) == 0) return true;
+  }
+  return false;
+}
+
+static bool check_target(const Save* save, const char* path, Error* error) {
+  struct stat status;
+  if (lstat(path, &status) != 0) return true;
+  if (S_ISDIR(status.st_mode))
+    return FAIL(error, ERROR_OUTPUT, "%s: is a folder, but a file goes there", path);
+  return !is_input(save, path) ||
+         FAIL(error, ERROR_OUTPUT,
+              "%s: is one of the inputs, and a result would overwrite it; choose another output "
+              "folder",
+              path);
+}
+
+static void add_entry(Save* save, AtrestFile file) {
+  Entry entry = {
+      .file = file,
+      .target = path_of(save, file.path),
+      .staged = arena_format(save->arena, "%s/new%d", save->stage, save->entries.count),
+      .displaced = arena_format(save->arena, "%s/old%d", save->stage, save->entries.count)};
+  PUSH(save->arena, save->entries, entry);
+}
+
+// Makes the subfolder of a file, unless the file before it has the same.
+static bool make_subfolder(Save* save, const char* path, const char* previous, Error* error) {
+  const char* slash = strchr(path, '/');
+  if (!slash || strncmp(previous, path, (size_t)(slash + 1 - path)) == 0) return true;
+  const char* subfolder = arena_format(save->arena, "%.*s", (int)(slash - path), path);
+  return make_folders(save, path_of(save, subfolder), error);
+}
+
+static bool add_files(Save* save, Error* error) {
+  const Files files = save->output->files;
+  for (int i = 0; i < files.count; i++) {
+    add_entry(save, files.items[i]);
+    if (!make_subfolder(save, files.items[i].path, i ? files.items[i - 1].path : "", error) ||
+        !check_target(save, save->entries.items[i].target, error))
+      return false;
+  }
+  return true;
+}
+
+// Reads a file that the new result does not have. A link or an input is the user's.
+static bool read_unused(const Save* save, const char* name, Bytes* bytes) {
+  for (int i = 0; i < save->output->files.count; i++) {
+    if (strcmp(save->output->files.items[i].path, name) == 0) return false;
+  }
+  const char* path = path_of(save, name);
+  struct stat status;
+  return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_input(save, path) &&
+         file_read(save->arena, path, bytes, &(Error){0});
+}
+
+static void add_leftovers(Save* save) {
+  for (const Leftover* file = save->output->leftovers; file && file->name; file++) {
+    Bytes bytes;
+    if (read_unused(save, file->name, &bytes) &&
+        strstr(arena_format(save->arena, "%.*s", MARK_REACH, bytes.data), file->mark))
+      add_entry(save, (AtrestFile){.path = file->name});
+  }
+}
+
+static bool write_entry(const Entry* entry, Error* error) {
+  if (!entry->file.data) return true;
+  FILE* file = fopen(entry->staged, "wbe");
+  if (!file) return fail_on(entry->target, error);
+  bool written = fwrite(entry->file.data, 1, entry->file.size, file) == entry->file.size ||
+                 fail_on(entry->target, error);
+  if (fclose(file) != 0 && written) return fail_on(entry->target, error);
+  return written;
+}
+
+// The main file stays in view, and so do its assets, whose replacements have the same content.
+static bool stays_in_view(const Save* save, const Entry* entry) {
+  const char *path = entry->file.path, *main_file = save->output->main_file;
+  return (main_file ? strcmp(path, main_file) == 0 : entry == save->entries.items) ||
+         strncmp(path, ASSET_FOLDER "/", sizeof ASSET_FOLDER) == 0;
+}
+
+static bool withdraw_entry(const Save* save, Entry* entry, Error* error) {
+  struct stat status;
+  if (lstat(entry->target, &status) != 0) return true;
+  entry->replaces = stays_in_view(save, entry) && link(entry->target, entry->displaced) == 0;
+  entry->is_withdrawn = !entry->replaces && rename(entry->target, entry->displaced) == 0;
+  return entry->replaces || entry->is_withdrawn || fail_on(entry->target, error);
+}
+
+static bool place_entry(Entry* entry, Error* error) {
+  if (!entry->file.data) return true;
+  entry->placed = rename(entry->staged, entry->target) == 0;
+  return entry->placed || fail_on(entry->target, error);
+}
+
+// The result is complete by now, so nothing here is a failure.
+static void remove_earlier_assets(const Save* save, const char* subfolder) {
+  Names names;
+  bool removed = false;
+  (void)folder_list(save->arena, path_of(save, subfolder), &names);
+  for (int i = 0; i < names.count; i++) {
+    Arena mark = *save->arena;
+    const char* name = arena_format(save->arena, "%s/%s", subfolder, names.items[i]);
+    Bytes bytes;
+    if (is_asset_name(names.items[i]) && read_unused(save, name, &bytes) &&
+        asset_is_intact(names.items[i], bytes.data, bytes.size))
+      removed |= unlink(path_of(save, name)) == 0;
+    arena_rewind(save->arena, mark);
+  }
+  if (removed) (void)rmdir(path_of(save, subfolder));  // if that left it empty
+}
+
+bool save_output(Arena* scratch, const Output* output, const char* folder, Error* error) {
+  if (!*folder) return FAIL(error, ERROR_OUTPUT, "the output folder's name is empty");
+  // Deferred after its memory, so it runs while the paths still exist.
+  Save* save = NEW(scratch, Save, 1);
+  *save = (Save){.arena = arena_child(scratch), .output = output, .folder = folder, .lock = -1};
+  arena_defer(scratch, clean_up, save);
+
+  if (!make_folders(save, folder, error) || !open_stage(save, error) || !add_files(save, error))
+    return false;
+  add_leftovers(save);
+  Entry* entries = save->entries.items;
+  for (int i = 0; i < save->entries.count; i++) {
+    if (!write_entry(&entries[i], error)) return false;
+  }
+  for (int i = save->entries.count - 1; i >= 0; i--) {
+    if (!withdraw_entry(save, &entries[i], error)) return false;
+  }
+  for (int i = 0; i < save->entries.count; i++) {
+    if (!place_entry(&entries[i], error)) return false;
+  }
+  save->committed = true;
+  if (!output->has_assets) return true;
+  remove_earlier_assets(save, ASSET_FOLDER);
+  remove_earlier_assets(save, OBJECT_FOLDER);
+  return true;
+}
