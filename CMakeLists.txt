@@ -13,8 +13,8 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Stage.cmake)
 
-foreach(folder core geometry scene simulator scene_import solver mjcf_export validation report
-               plugin/sensor plugin/layer plugin/attach pipeline
+foreach(folder core geometry scene simulator scene_import perception solver mjcf_export
+               validation report plugin/sensor plugin/layer plugin/attach pipeline
                pipeline/front cli python examples examples/c)
   add_subdirectory(${folder})
 endforeach()

@@ -6,7 +6,7 @@ atrest_stage(pipeline
     engine/other_mujoco.c
     host/host.c host/recording_vfs.c host/saved_xml.c
     store/cache.c store/fingerprint.c store/folder.c store/record.c store/save.c
-  USES core geometry scene scene_import solver mjcf_export validation report attach layer
+  USES core geometry scene scene_import perception solver mjcf_export validation report attach layer
   LIBRARIES atrest::xxhash ${CMAKE_DL_LIBS})
 target_include_directories(atrest_pipeline PUBLIC include)
 target_compile_definitions(atrest_pipeline PUBLIC ATREST_VERSION="${PROJECT_VERSION}")

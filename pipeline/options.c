@@ -111,6 +111,12 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
   return solver;
 }
 
+ReportedOptions options_for_report(const AtrestOptions* options) {
+  return (ReportedOptions){options->threads,    options->max_hulls, options->retries,
+                           options->cone_share, options->tilt,      options->texture,
+                           options->sensors,    options->support,   options->host};
+}
+
 const char* options_method_name(const AtrestOptions* options) {
   return kMethodNames[options->method];
 }

@@ -3,6 +3,7 @@
 #define ATREST_PIPELINE_OPTIONS_H_
 
 #include "atrest.h"
+#include "report/report.h"
 #include "scene_import/import.h"
 #include "solver/solver.h"
 
@@ -22,6 +23,8 @@ AtrestOptions options_merge(const AtrestOptions* chosen, const AtrestOptions* wi
 const char* options_summary(Arena* arena, const AtrestOptions* options);
 
 SolverOptions options_for_solver(const AtrestOptions* options);
+
+ReportedOptions options_for_report(const AtrestOptions* options);
 
 const char* options_method_name(const AtrestOptions* options);
 

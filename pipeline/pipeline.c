@@ -2,6 +2,7 @@
 
 #include "mjcf_export/contact_hull.h"
 #include "mjcf_export/physics.h"
+#include "perception/perception.h"
 #include "pipeline/options.h"
 #include "pipeline/trial.h"
 #include "report/fit_page.h"
@@ -14,6 +15,7 @@ typedef struct {
   Stopwatch watch;
   Arena* warning_arena;  // of its own, since a stage may rewind the main one
   TextList warnings;
+  Frames frames;
   Observation* observation;
   Solver* solver;
   Arena* trial_arena;
@@ -37,7 +39,7 @@ static bool import(Pipeline* run, Error* error) {
                            .inputs = run->job->inputs};
   AtrestOptions unused = *run->options;  // they are read again for their warnings
   if (!progress_report(run->progress, "import", 0, error) ||
-      !source_import(run->arena, source, options, run->observation, error) ||
+      !source_import(run->arena, source, options, &run->frames, error) ||
       (source_is_manifest(source) &&
        !options_from_manifest(run->arena, source.path, options, &unused, error)))
     return false;
@@ -141,9 +143,7 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
   return (FitReport){.version = ATREST_VERSION,
                      .mujoco_version = mj_versionString(),
                      .method = options_method_name(options),
-                     .options = {options->threads, options->max_hulls, options->retries,
-                                 options->cone_share, options->tilt, options->texture,
-                                 options->sensors, options->support, options->host},
+                     .options = options_for_report(options),
                      .settle = {trial->model.model->opt.timestep, trial->seconds, settle.horizon,
                                 settle.drift_limit, kPenetrationLimit},
                      .at_rest = trial->at_rest,
@@ -247,7 +247,8 @@ bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* e
   Trial best;
   stopwatch_start(&run.watch);
   if (!import(&run, error)) return false;
-  if (check_and_retry(&run, &best, error)) return deliver(&run, &best, result, error);
+  if (perceive(scratch, &run.frames, run.observation, error) && check_and_retry(&run, &best, error))
+    return deliver(&run, &best, result, error);
   if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", source_title(job->source));
   return false;
 }

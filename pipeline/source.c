@@ -127,18 +127,17 @@ const char* source_title(Source source) {
   return source.path ? source.path : "scene";
 }
 
-bool source_import(Arena* arena, Source source, ImportOptions options, Observation* observation,
+bool source_import(Arena* arena, Source source, ImportOptions options, Frames* frames,
                    Error* error) {
-  if (source_is_manifest(source))
-    return import_scene(arena, source.path, options, observation, error);
+  if (source_is_manifest(source)) return import_scene(arena, source.path, options, frames, error);
   if (source.scene) {
     SceneArrays arrays;
     return read_scene(arena, source.scene, &arrays, error) &&
-           import_arrays(arena, &arrays, options, observation, error);
+           import_arrays(arena, &arrays, options, frames, error);
   }
   Capture capture = {.cloud = source.path};
   return (!source.capture || read_capture(source.capture, &capture, error)) &&
-         import_capture(arena, &capture, options, observation, error);
+         import_capture(arena, &capture, options, frames, error);
 }
 
 bool source_files(Arena* arena, Source source, ImportOptions options, Paths* files, Error* error) {

@@ -1,4 +1,4 @@
-// Where an observation comes from: a file, the caller's arrays, or files without a manifest.
+// Where an frames comes from: a file, the caller's arrays, or files without a manifest.
 #ifndef ATREST_PIPELINE_SOURCE_H_
 #define ATREST_PIPELINE_SOURCE_H_
 
@@ -18,7 +18,7 @@ bool source_is_manifest(Source source);
 /// Names the source in messages and on the report's page. Call it after source_import.
 const char* source_title(Source source);
 
-bool source_import(Arena* arena, Source source, ImportOptions options, Observation* observation,
+bool source_import(Arena* arena, Source source, ImportOptions options, Frames* frames,
                    Error* error);
 
 /// The files that a source with a `path` is read from.

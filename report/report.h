@@ -29,14 +29,16 @@ typedef struct {
 } ThinnestHull;
 
 typedef struct {
+  int threads, max_hulls, retries;
+  double cone_share, tilt;
+  bool texture, sensors, support;
+  const char* host;  ///< may be NULL
+} ReportedOptions;
+
+typedef struct {
   const char *version, *mujoco_version;
   const char* method;  ///< NULL is "seat"
-  struct {
-    int threads, max_hulls, retries;
-    double cone_share, tilt;
-    bool texture, sensors, support;
-    const char* host;  ///< may be NULL
-  } options;
+  ReportedOptions options;
   struct {
     double timestep, seconds, horizon, drift_limit, penetration_limit;
   } settle;

@@ -1,76 +1,24 @@
-// What was seen and what is known beforehand: the solver's input. Metres, in the user's world.
+// The solver's input: the Frames, with what perception has made of them.
 #ifndef ATREST_SCENE_OBSERVATION_H_
 #define ATREST_SCENE_OBSERVATION_H_
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "geometry/camera.h"
-#include "geometry/hull.h"
-#include "geometry/mesh.h"
-#include "geometry/vec.h"
-
-/// A pixel that shows none of the objects.
-enum { LABEL_BACKGROUND = -1 };
-/// A pixel that shows something that hides objects, but is neither one of them nor the table.
-enum { LABEL_IGNORED = -2 };
-
-/// Images are stored by rows, at the camera's size.
-typedef struct {
-  Camera camera;
-  float* depth;    ///< along the optical axis; 0 is no reading
-  int16_t* label;  ///< index into the objects, LABEL_BACKGROUND or LABEL_IGNORED
-  uint8_t* color;  ///< red, green and blue per pixel; may be NULL
-} View;
+#include "scene/frames.h"
 
 typedef struct {
-  Vec3* points;
-  int* views;  ///< the view that saw each point; NULL if the Observation has no views
-  int count;
-} Cloud;
-
-/// Colours on a mesh's surface, evenly spread; none if it has no colours or they were not asked
-/// for.
-typedef struct {
-  Vec3* points;  ///< in the mesh's frame
-  uint8_t* rgb;  ///< three per point
-  int count;
-} ColorSamples;
-
-typedef struct {
-  const char* name;
-  Cloud cloud;  ///< its pixels, less the rim of the mask
-  Mesh mesh;  ///< the shape prior, in metres, in its own frame; without triangles if there is none
-  Affine pose;      ///< mesh to world; rough, and may hold a scale
-  double friction;  ///< Coulomb coefficient
-  double mass;      ///< kg; 0 unless given
-  double density;   ///< kg/m³; 0 unless given
-  bool is_static;   ///< fixed to the world
-  bool lacks_pose;  ///< `pose` is the identity, and means nothing
-  bool is_exact;    ///< the mesh is the true shape, so only its pose is estimated
-  Hull* hulls;      ///< the user's own decomposition of `mesh`, in its frame
-  int hull_count;   ///< 0 if there is none
-  ColorSamples colors;
-} ObservedObject;
-
-/// Without a mesh, its shape is a guess.
-static inline bool object_has_mesh(const ObservedObject* object) {
-  return object->mesh.triangle_count > 0;
-}
-
-typedef struct {
+  // As in the Frames, and so in the user's world.
   View* views;
   int view_count;
   ObservedObject* objects;
   int object_count;
-  Vec3 viewpoint;    ///< where the clouds were seen from, if there are no views
-  Cloud background;  ///< an even sample of the pixels that show no object
-  bool has_world;    ///< false: no camera pose was given, and the world is the first camera
-  bool has_support;
-  Plane support;  ///< unit normal, pointing up
+  Vec3 viewpoint;
+  View cloud_view;  ///< if there are no views: the clouds, rendered from the viewpoint
+
+  // In the model's frame, where gravity is -z.
+  Affine world_to_model;  ///< rigid; the identity for a world that is already z-up
+  double gravity;         ///< m/s²
+  Plane support;
+  Cloud support_points;
   double support_friction;
-  bool has_gravity;
-  Vec3 gravity;  ///< m/s²
 } Observation;
 
 #endif  // ATREST_SCENE_OBSERVATION_H_

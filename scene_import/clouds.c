@@ -60,70 +60,67 @@ static size_t tally_view(const View* view, Tally* tallies) {
   return background;
 }
 
-static void add_objects(Observation* observation, int index, const Tally* tallies) {
-  const View* view = &observation->views[index];
+static void add_objects(Frames* frames, int index, const Tally* tallies) {
+  const View* view = &frames->views[index];
   for (int v = 0; v < view->camera.height; v++) {
     for (int u = 0; u < view->camera.width; u++) {
       int label = view->label[pixel_at(view, u, v)];
       if (label < 0 || view->depth[pixel_at(view, u, v)] == 0) continue;
       if (!tallies[label].keeps_rim && !is_inner(view, u, v)) continue;
-      add_pixel(&observation->objects[label].cloud, observation->views, index, u, v);
+      add_pixel(&frames->objects[label].cloud, frames->views, index, u, v);
     }
   }
 }
 
 // Takes the pixels of a square grid, as fine as the budget allows.
-static void add_background(Observation* observation, int index, size_t available) {
-  const View* view = &observation->views[index];
-  Cloud* cloud = &observation->background;
+static void add_background(Frames* frames, int index, size_t available) {
+  const View* view = &frames->views[index];
+  Cloud* cloud = &frames->background;
   int stride = imax(1, (int)ceil(sqrt((double)available / BACKGROUND_POINTS)));
   int full = cloud->count + BACKGROUND_POINTS;
   for (int v = stride / 2; v < view->camera.height; v += stride) {
     for (int u = stride / 2; u < view->camera.width && cloud->count < full; u += stride) {
       size_t pixel = pixel_at(view, u, v);
       if (view->label[pixel] != LABEL_BACKGROUND || view->depth[pixel] == 0) continue;
-      add_pixel(cloud, observation->views, index, u, v);
+      add_pixel(cloud, frames->views, index, u, v);
     }
   }
 }
 
-void clouds_build(Arena* arena, Arena* scratch, Observation* observation) {
-  Tally* tallies = NEW(scratch, Tally, observation->object_count);
-  observation->background =
-      cloud_with_room(arena, (size_t)observation->view_count * BACKGROUND_POINTS);
-  for (int v = 0; v < observation->view_count; v++) {
-    add_background(observation, v, tally_view(&observation->views[v], tallies));
+void clouds_build(Arena* arena, Arena* scratch, Frames* frames) {
+  Tally* tallies = NEW(scratch, Tally, frames->object_count);
+  frames->background = cloud_with_room(arena, (size_t)frames->view_count * BACKGROUND_POINTS);
+  for (int v = 0; v < frames->view_count; v++) {
+    add_background(frames, v, tally_view(&frames->views[v], tallies));
   }
-  for (int i = 0; i < observation->object_count; i++) {
+  for (int i = 0; i < frames->object_count; i++) {
     Tally* tally = &tallies[i];
     tally->keeps_rim = tally->inner < LEAST_INNER_POINTS ||
                        (double)tally->inner < kLeastInnerShare * (double)tally->all;
-    observation->objects[i].cloud =
-        cloud_with_room(arena, tally->keeps_rim ? tally->all : tally->inner);
+    frames->objects[i].cloud = cloud_with_room(arena, tally->keeps_rim ? tally->all : tally->inner);
   }
-  for (int v = 0; v < observation->view_count; v++) add_objects(observation, v, tallies);
+  for (int v = 0; v < frames->view_count; v++) add_objects(frames, v, tallies);
 }
 
-void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points,
-                        Observation* observation) {
-  const View* row = &observation->views[0];
-  size_t* counts = NEW(scratch, size_t, observation->object_count);
+void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points, Frames* frames) {
+  const View* row = &frames->views[0];
+  size_t* counts = NEW(scratch, size_t, frames->object_count);
   int available = 0;
   for (int i = 0; i < row->camera.width; i++) {
     if (row->depth[i] == 0) continue;
     if (row->label[i] >= 0) counts[row->label[i]]++;
     available += row->label[i] == LABEL_BACKGROUND;
   }
-  for (int i = 0; i < observation->object_count; i++) {
-    observation->objects[i].cloud = cloud_with_room(arena, counts[i]);
+  for (int i = 0; i < frames->object_count; i++) {
+    frames->objects[i].cloud = cloud_with_room(arena, counts[i]);
   }
-  observation->background = cloud_with_room(arena, BACKGROUND_POINTS);
+  frames->background = cloud_with_room(arena, BACKGROUND_POINTS);
   int stride = 1 + available / BACKGROUND_POINTS;
   for (int i = 0, passed = 0; i < row->camera.width; i++) {
     int label = row->label[i];
     if (row->depth[i] == 0 || label == LABEL_IGNORED) continue;
     if (label == LABEL_BACKGROUND && passed++ % stride) continue;
-    Cloud* cloud = label < 0 ? &observation->background : &observation->objects[label].cloud;
+    Cloud* cloud = label < 0 ? &frames->background : &frames->objects[label].cloud;
     cloud->points[cloud->count++] = points[i];
   }
 }

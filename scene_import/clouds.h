@@ -3,12 +3,12 @@
 #define ATREST_SCENE_IMPORT_CLOUDS_H_
 
 #include "core/arena.h"
-#include "scene/observation.h"
+#include "scene/frames.h"
 
 /// Fills each object's cloud, and the background's, from the views. A cloud may come out empty.
-void clouds_build(Arena* arena, Arena* scratch, Observation* observation);
+void clouds_build(Arena* arena, Arena* scratch, Frames* frames);
 
 /// The same from an unorganised cloud, whose one view is a row with a pixel for each point.
-void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points, Observation* observation);
+void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points, Frames* frames);
 
 #endif  // ATREST_SCENE_IMPORT_CLOUDS_H_

@@ -76,10 +76,10 @@ static void load_shape(void* context, int index, Arena* scratch) {
 
 // Reports the first failure in the manifest's order, whatever the threads did.
 static bool load_shapes(Loading* load) {
-  int count = load->observation->object_count;
+  int count = load->frames->object_count;
   ShapeLoad* shapes = NEW(load->scratch, ShapeLoad, count);
   for (int i = 0; i < count; i++) {
-    shapes[i] = (ShapeLoad){&load->manifest.objects[i], &load->observation->objects[i],
+    shapes[i] = (ShapeLoad){&load->manifest.objects[i], &load->frames->objects[i],
                             load->options.reads_colors, load->options.inputs,
                             .arena = arena_child(load->arena)};
   }
@@ -98,18 +98,17 @@ static bool load_shapes(Loading* load) {
 }
 
 // An unorganised cloud's row of pixels has served its turn.
-static void forget_view(Observation* observation) {
-  observation->views = NULL;
-  observation->view_count = 0;
-  observation->background.views = NULL;
-  for (int i = 0; i < observation->object_count; i++) observation->objects[i].cloud.views = NULL;
+static void forget_view(Frames* frames) {
+  frames->views = NULL;
+  frames->view_count = 0;
+  frames->background.views = NULL;
+  for (int i = 0; i < frames->object_count; i++) frames->objects[i].cloud.views = NULL;
 }
 
-Loading loading_start(Arena* arena, const char* name, ImportOptions options,
-                      Observation* observation, Error* error) {
-  return (Loading){arena,   arena_child(arena),
-                   options, observation,
-                   error,   .manifest = {.name = name, .origin = ""}};
+Loading loading_start(Arena* arena, const char* name, ImportOptions options, Frames* frames,
+                      Error* error) {
+  return (Loading){
+      arena, arena_child(arena), options, frames, error, .manifest = {.name = name, .origin = ""}};
 }
 
 Fields loading_fields(const Loading* load, json_t* json) {
@@ -117,28 +116,27 @@ Fields loading_fields(const Loading* load, json_t* json) {
 }
 
 bool loading_parse(Loading* load, json_t* json) {
-  return manifest_parse(load->arena, loading_fields(load, json), &load->manifest,
-                        load->observation);
+  return manifest_parse(load->arena, loading_fields(load, json), &load->manifest, load->frames);
 }
 
 bool loading_finish(Loading* load) {
-  Observation* observation = load->observation;
-  if (!frames_read(load) || !labels_assign(load) || !load_shapes(load)) return false;
-  const Vec3* points = load->frames[0].points;
-  observation->viewpoint = observation->views[0].camera.pose.offset;
+  Frames* frames = load->frames;
+  if (!view_files_read(load) || !labels_assign(load) || !load_shapes(load)) return false;
+  const Vec3* points = load->view_data[0].points;
+  frames->viewpoint = frames->views[0].camera.pose.offset;
   if (points) {
-    clouds_from_points(load->arena, load->scratch, points, observation);
+    clouds_from_points(load->arena, load->scratch, points, frames);
   } else {
-    clouds_build(load->arena, load->scratch, observation);
+    clouds_build(load->arena, load->scratch, frames);
   }
   if (!plausibility_check(load)) return false;
-  if (points) forget_view(observation);
+  if (points) forget_view(frames);
   return true;
 }
 
-bool import_scene(Arena* arena, const char* path, ImportOptions options, Observation* observation,
+bool import_scene(Arena* arena, const char* path, ImportOptions options, Frames* frames,
                   Error* error) {
-  Loading load = loading_start(arena, path, options, observation, error);
+  Loading load = loading_start(arena, path, options, frames, error);
   load.manifest.origin = path;
   Fields root = loading_fields(&load, NULL);
   bool imported = manifest_open(&root) && loading_parse(&load, root.json) && loading_finish(&load);

@@ -1,10 +1,10 @@
-// Files to Observation: the manifest of docs/manifest.md, and the images and meshes that it names.
+// Files to Frames: the manifest of docs/manifest.md, and the images and meshes that it names.
 #ifndef ATREST_SCENE_IMPORT_IMPORT_H_
 #define ATREST_SCENE_IMPORT_IMPORT_H_
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "scene/observation.h"
+#include "scene/frames.h"
 #include "scene_import/inputs.h"
 
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
   Inputs* inputs;     ///< every file is read through it; may be NULL
 } ImportOptions;
 
-/// Reads and checks the scene whose manifest is at `path`. All of `observation` lives in `arena`.
+/// Reads and checks the scene whose manifest is at `path`. All of `frames` lives in `arena`.
 /// Bad input gives ERROR_INPUT, with the file, the field and the fix.
-bool import_scene(Arena* arena, const char* path, ImportOptions options, Observation* observation,
+bool import_scene(Arena* arena, const char* path, ImportOptions options, Frames* frames,
                   Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_IMPORT_H_

@@ -9,7 +9,7 @@ enum { UNCLAIMED = -3 };
 
 static bool require_values(Loading* load, int v) {
   const ViewSource* source = &load->manifest.views[v];
-  if (load->frames[v].values) return true;
+  if (load->view_data[v].values) return true;
   if (source->cloud) {
     return FAIL(load->error, ERROR_INPUT,
                 "%s: \"cloud\": %s has no field \"label\"; segment it, and save a label per point",
@@ -36,11 +36,11 @@ static void start_table(const ViewSource* source, int16_t* table) {
 
 static bool mark_groups(Loading* load, bool* is_object) {
   int16_t* table = NEW(load->scratch, int16_t, ID_COUNT);
-  for (int v = 0; v < load->observation->view_count; v++) {
+  for (int v = 0; v < load->frames->view_count; v++) {
     if (!require_values(load, v)) return false;
     start_table(&load->manifest.views[v], table);
-    for (size_t i = 0; i < view_pixels(&load->observation->views[v]); i++) {
-      uint16_t value = load->frames[v].values[i];
+    for (size_t i = 0; i < view_pixels(&load->frames->views[v]); i++) {
+      uint16_t value = load->view_data[v].values[i];
       if (table[value] == UNCLAIMED) is_object[value / load->manifest.label_group] = true;
     }
   }
@@ -49,17 +49,17 @@ static bool mark_groups(Loading* load, bool* is_object) {
 
 static void add_group(Loading* load, int group) {
   Manifest* manifest = &load->manifest;
-  Observation* observation = load->observation;
-  int first = group * manifest->label_group, index = observation->object_count++;
+  Frames* frames = load->frames;
+  int first = group * manifest->label_group, index = frames->object_count++;
   const char* name = arena_format(load->arena, "object_%d", first);
-  observation->objects[index] = (ObservedObject){
+  frames->objects[index] = (ObservedObject){
       .name = name, .pose = affine_identity(), .lacks_pose = true, .friction = kDefaultFriction};
   ObjectSource* source = &manifest->objects[index];
   source->where = arena_format(load->scratch, "%s: \"%s\"", manifest->name, name);
-  source->ids = NEW(load->scratch, IdSet, observation->view_count);
+  source->ids = NEW(load->scratch, IdSet, frames->view_count);
   PUSH(load->scratch, source->ids[0],
        (IdRange){first, imin(first + manifest->label_group, ID_COUNT) - 1});
-  for (int v = 1; v < observation->view_count; v++) source->ids[v] = source->ids[0];
+  for (int v = 1; v < frames->view_count; v++) source->ids[v] = source->ids[0];
 }
 
 static bool find_objects(Loading* load) {
@@ -73,7 +73,7 @@ static bool find_objects(Loading* load) {
                 load->manifest.views[0].where, values_path(&load->manifest.views[0]), count,
                 MAX_OBJECTS);
   }
-  load->observation->objects = NEW(load->arena, ObservedObject, count);
+  load->frames->objects = NEW(load->arena, ObservedObject, count);
   load->manifest.objects = NEW(load->scratch, ObjectSource, count);
   for (int group = 1; group < ID_COUNT; group++) {
     if (is_object[group]) add_group(load, group);
@@ -91,7 +91,7 @@ static bool claim(Loading* load, int v, int object, int16_t* table) {
     for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
       if (table[id] == UNCLAIMED) table[id] = (int16_t)object;
       if (table[id] == object || load->manifest.finds_objects) continue;
-      const char* other = table[id] >= 0               ? load->observation->objects[table[id]].name
+      const char* other = table[id] >= 0               ? load->frames->objects[table[id]].name
                           : table[id] == LABEL_IGNORED ? "ignore"
                                                        : "background";
       return FAIL(load->error, ERROR_INPUT,
@@ -106,10 +106,11 @@ static bool claim(Loading* load, int v, int object, int16_t* table) {
 // of a bowl often covers what lies in it. `areas` has each object's count of pixels so far.
 static bool paint(Loading* load, int v, const char* where, const char* field, ImageSource source,
                   int label, size_t* areas) {
-  View* view = &load->observation->views[v];
+  View* view = &load->frames->views[v];
   Arena* arena = arena_child(load->scratch);
   Image image;
-  if (!frame_image(load, v, where, field, source, IMAGE_SILHOUETTE, arena, &image)) return false;
+  if (!view_image_read(load, v, where, field, source, IMAGE_SILHOUETTE, arena, &image))
+    return false;
   size_t area = 0;
   for (size_t i = 0; i < view_pixels(view); i++) area += image.values[i];
   for (size_t i = 0; i < view_pixels(view); i++) {
@@ -132,8 +133,8 @@ typedef struct {
 static bool label_view(Loading* load, int v, Values* values) {
   const Manifest* manifest = &load->manifest;
   const ViewSource* source = &manifest->views[v];
-  View* view = &load->observation->views[v];
-  int count = load->observation->object_count;
+  View* view = &load->frames->views[v];
+  int count = load->frames->object_count;
   start_table(source, values->table);
   for (int i = 0; i < count; i++) {
     if (!claim(load, v, i, values->table)) return false;
@@ -141,7 +142,7 @@ static bool label_view(Loading* load, int v, Values* values) {
   size_t* areas = NEW(load->scratch, size_t, count);
   view->label = NEW(load->arena, int16_t, view_pixels(view));
   for (size_t i = 0; i < view_pixels(view); i++) {
-    uint16_t value = load->frames[v].values ? load->frames[v].values[i] : 0;
+    uint16_t value = load->view_data[v].values ? load->view_data[v].values[i] : 0;
     int16_t label = values->table[value];
     values->seen[value] = true;
     values->unclaimed[value] |= label == UNCLAIMED;
@@ -160,7 +161,7 @@ static bool label_view(Loading* load, int v, Values* values) {
 bool labels_assign(Loading* load) {
   if (load->manifest.finds_objects && !find_objects(load)) return false;
   Values* values = NEW(load->scratch, Values, 1);
-  for (int v = 0; v < load->observation->view_count; v++) {
+  for (int v = 0; v < load->frames->view_count; v++) {
     if (!label_view(load, v, values)) return false;
   }
   if (!census_check(load, values->seen)) return false;

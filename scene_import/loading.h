@@ -1,4 +1,4 @@
-// A scene on its way from a manifest's JSON to an Observation. Every kind of input takes this way.
+// A scene on its way from a manifest's JSON to the Frames. Every kind of input takes this way.
 #ifndef ATREST_SCENE_IMPORT_LOADING_H_
 #define ATREST_SCENE_IMPORT_LOADING_H_
 
@@ -8,21 +8,21 @@
 typedef struct {
   uint16_t* values;  ///< of its mask or cloud; NULL if it has none
   Vec3* points;      ///< of an unorganised cloud, in the world. Its View is one row, a pixel each
-} Frame;
+} ViewData;
 
 typedef struct {
-  Arena *arena, *scratch;  ///< for the observation, and for all else
+  Arena *arena, *scratch;  ///< for the frames, and for all else
   ImportOptions options;
-  Observation* observation;
+  Frames* frames;
   Error* error;
   Manifest manifest;
-  Frame* frames;
+  ViewData* view_data;
 } Loading;
 
 /// Messages start with `name`, and paths are relative to the current folder. The caller releases
 /// `scratch`.
-Loading loading_start(Arena* arena, const char* name, ImportOptions options,
-                      Observation* observation, Error* error);
+Loading loading_start(Arena* arena, const char* name, ImportOptions options, Frames* frames,
+                      Error* error);
 
 Fields loading_fields(const Loading* load, json_t* json);
 

@@ -18,9 +18,9 @@ static bool read_image(Loading* load, const char* where, const char* field, Imag
   return is_read;
 }
 
-bool frame_image(Loading* load, int v, const char* where, const char* field, ImageSource source,
-                 ImageRole role, Arena* arena, Image* image) {
-  const Camera* camera = &load->observation->views[v].camera;
+bool view_image_read(Loading* load, int v, const char* where, const char* field, ImageSource source,
+                     ImageRole role, Arena* arena, Image* image) {
+  const Camera* camera = &load->frames->views[v].camera;
   if (!read_image(load, where, field, source, role, arena, image)) return false;
   if (image->width == camera->width && image->height == camera->height) return true;
   return FAIL(load->error, ERROR_INPUT,
@@ -78,7 +78,7 @@ static void take_organised(Loading* load, const CloudFile* cloud, Camera camera,
 
 static bool take_unorganised(Loading* load, const ViewSource* source, const CloudFile* cloud,
                              View* view) {
-  if (load->observation->view_count > 1) {
+  if (load->frames->view_count > 1) {
     return FAIL(load->error, ERROR_INPUT,
                 "%s: \"cloud\": %s is not a camera's grid of points, so it must be the only view; "
                 "merge the clouds, or give depth images",
@@ -96,11 +96,11 @@ static bool take_unorganised(Loading* load, const ViewSource* source, const Clou
     view->depth[i] = isnan(cloud->points[i].x) ? 0 : 1;
     cloud->points[i] = transform(to_world, cloud->points[i]);
   }
-  load->frames[0].points = cloud->points;
+  load->view_data[0].points = cloud->points;
   return true;
 }
 
-static bool read_cloud(Loading* load, const ViewSource* source, View* view, Frame* frame) {
+static bool read_cloud(Loading* load, const ViewSource* source, View* view, ViewData* frame) {
   CloudFile cloud;
   if (!cloud_read(load->options.inputs, load->scratch, source->cloud, &cloud, load->error)) {
     error_prefix(load->error, "%s: \"cloud\": %s: ", source->where, source->cloud);
@@ -121,32 +121,32 @@ static bool read_cloud(Loading* load, const ViewSource* source, View* view, Fram
 
 static bool read_frame(Loading* load, int v) {
   ViewSource* source = &load->manifest.views[v];
-  View* view = &load->observation->views[v];
+  View* view = &load->frames->views[v];
   Image mask = {0}, color = {0};
-  if (source->cloud ? !read_cloud(load, source, view, &load->frames[v])
+  if (source->cloud ? !read_cloud(load, source, view, &load->view_data[v])
                     : !read_depth(load, source, view)) {
     return false;
   }
-  if ((source->mask.path && !frame_image(load, v, source->where, "mask", source->mask, IMAGE_LABELS,
-                                         load->scratch, &mask)) ||
-      (source->color.path && !frame_image(load, v, source->where, "color", source->color,
-                                          IMAGE_COLOR, load->arena, &color))) {
+  if ((source->mask.path && !view_image_read(load, v, source->where, "mask", source->mask,
+                                             IMAGE_LABELS, load->scratch, &mask)) ||
+      (source->color.path && !view_image_read(load, v, source->where, "color", source->color,
+                                              IMAGE_COLOR, load->arena, &color))) {
     return false;
   }
-  if (mask.values) load->frames[v].values = mask.values;
+  if (mask.values) load->view_data[v].values = mask.values;
   if (color.rgb) view->color = color.rgb;
   return true;
 }
 
-bool frames_read(Loading* load) {
-  const Observation* observation = load->observation;
-  load->frames = NEW(load->scratch, Frame, observation->view_count);
+bool view_files_read(Loading* load) {
+  const Frames* frames = load->frames;
+  load->view_data = NEW(load->scratch, ViewData, frames->view_count);
   double pixels = 0;
-  for (int v = 0; v < observation->view_count; v++) {
+  for (int v = 0; v < frames->view_count; v++) {
     if (!read_frame(load, v)) return false;
     // The views to come are taken to be as large as this one, so that the refusal comes early.
-    double own = (double)view_pixels(&observation->views[v]);
-    if (pixels + own * (observation->view_count - v) > MAX_SCENE_MEGAPIXELS * 1e6) {
+    double own = (double)view_pixels(&frames->views[v]);
+    if (pixels + own * (frames->view_count - v) > MAX_SCENE_MEGAPIXELS * 1e6) {
       return FAIL(load->error, ERROR_INPUT,
                   "%s: the views are over the limit of %d megapixels in all; give fewer or smaller "
                   "ones",

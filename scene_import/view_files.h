@@ -4,12 +4,12 @@
 
 #include "scene_import/loading.h"
 
-/// Fills `load->frames`, and the views but for their labels.
-bool frames_read(Loading* load);
+/// Fills `load->view_data`, and the views but for their labels.
+bool view_files_read(Loading* load);
 
 /// An image of view `v` after its first, which sets the size. `where` and `field` start messages.
-bool frame_image(Loading* load, int v, const char* where, const char* field, ImageSource source,
-                 ImageRole role, Arena* arena, Image* image);
+bool view_image_read(Loading* load, int v, const char* where, const char* field, ImageSource source,
+                     ImageRole role, Arena* arena, Image* image);
 
 static inline size_t view_pixels(const View* view) {
   return (size_t)view->camera.width * (size_t)view->camera.height;

@@ -6,12 +6,10 @@
 #include "solver/body.h"
 #include "solver/objective/sight.h"
 #include "solver/solver.h"
-#include "solver/start/support.h"
 
 typedef struct {
   SolverOptions options;
-  Support support;
-  double support_friction;
+  const Observation* observation;
   Sight sight;
   Body* bodies;
   int body_count;

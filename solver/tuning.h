@@ -12,7 +12,6 @@ static const int kDefaultHulls = 26;
 // MuJoCo's default pyramid gives 0.71 of the cone along its diagonals; this stays inside it.
 static const double kDefaultConeShare = 0.65;
 static const double kDefaultTilt = 3 * M_PI / 180;
-static const double kStandardGravity = 9.81;
 static const double kPriorDensity = 500;
 
 // Bodies that are started between two reports of progress; fewer would leave threads idle.
@@ -47,16 +46,7 @@ static const double kMatchSpreads = 6;
 
 // ---- Support
 
-// Depth on a flat table scatters by up to 3.5 mm.
-static const double kPlaneBand = 4e-3;
-// The table is sought this near to the objects, where walls and floors are rare.
-static const double kTableReach = 0.08;
-static const int kLeastTablePoints = 20;
-// A found table is made level if it is this near to it: against a measured gravity, and in a world
-// that is only presumed to be z-up.
-static const double kLevelWithGravity = 1 * M_PI / 180, kLevelWithWorld = 3 * M_PI / 180;
-// The grid on which the table is traced outward, and the room left around the objects.
-static const double kTableCell = 0.04, kTableRim = 0.02;
+static const double kPlaneBand = 4e-3, kTableRim = 0.02;
 
 // ---- The prior's surface
 

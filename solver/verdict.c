@@ -71,9 +71,30 @@ static void review_body(void* context, int b, Arena* scratch) {
   body->fault = fault_of(review->scene, review->seating, b, fit);
 }
 
+static void support_rectangle(const Observation* seen, const Vec3* points, int count, Affine* pose,
+                              double half_size[2]) {
+  double least = INFINITY;
+  for (int degrees = 0; degrees < 90; degrees += 3) {
+    Mat3 frame = mat_mul(frame_around(seen->support.normal),
+                         rotation_from_vector(vec3(0, 0, radians(degrees))));
+    Box box = box_empty();
+    for (int i = 0; i < count; i++) box = box_include(box, mat_apply_transposed(frame, points[i]));
+    Vec3 rim = vec3(kTableRim, kTableRim, 0);
+    box = (Box){sub(box.low, rim), add(box.high, rim)};
+    for (int i = 0; i < seen->support_points.count; i++)
+      box = box_include(box, mat_apply_transposed(frame, seen->support_points.points[i]));
+    Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
+    if (half.x * half.y >= least) continue;
+    least = half.x * half.y;
+    *pose = (Affine){frame, mat_apply(frame, vec3(middle.x, middle.y, -seen->support.offset))};
+    half_size[0] = half.x;
+    half_size[1] = half.y;
+  }
+}
+
 Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
-  Estimate estimate = {.world_to_model = scene->support.world_to_model,
-                       .gravity = scene->support.gravity,
+  Estimate estimate = {.world_to_model = scene->observation->world_to_model,
+                       .gravity = scene->observation->gravity,
                        .bodies = NEW(arena, EstimatedBody, scene->body_count),
                        .body_count = scene->body_count,
                        .contacts = NEW(arena, Contact, seating->sites.count),
@@ -88,7 +109,7 @@ Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
   }
   parallel_for(scene->options.threads, scene->body_count, review_body,
                &(Review){scene, seating, estimate.bodies});
-  support_rectangle(&scene->support, footprint.items, footprint.count, &estimate.support_pose,
+  support_rectangle(scene->observation, footprint.items, footprint.count, &estimate.support_pose,
                     estimate.support_half_size);
   for (int i = 0; i < seating->sites.count; i++) {
     const Site* site = &seating->sites.items[i];

@@ -32,11 +32,9 @@ typedef struct {
 
 // Indexed by label, from LABEL_IGNORED up.
 static Pixels* count_pixels(const Loading* load) {
-  const Observation* observation = load->observation;
-  Pixels* pixels =
-      NEW(load->scratch, Pixels, observation->object_count - LABEL_IGNORED) - LABEL_IGNORED;
-  for (const View* view = observation->views; view < observation->views + observation->view_count;
-       view++) {
+  const Frames* frames = load->frames;
+  Pixels* pixels = NEW(load->scratch, Pixels, frames->object_count - LABEL_IGNORED) - LABEL_IGNORED;
+  for (const View* view = frames->views; view < frames->views + frames->view_count; view++) {
     for (size_t i = 0; i < view_pixels(view); i++) {
       pixels[view->label[i]].all++;
       pixels[view->label[i]].measured += view->depth[i] > 0;
@@ -48,7 +46,7 @@ static Pixels* count_pixels(const Loading* load) {
 static const char* why_unseen(const Loading* load, const ObjectSource* object, Pixels pixels,
                               const bool* seen) {
   Arena* arena = load->scratch;
-  bool has_several = load->observation->view_count > 1;
+  bool has_several = load->frames->view_count > 1;
   int v = 0;
   while (!object->masks && !object->ids[v].count) v++;
   const ViewSource* view = &load->manifest.views[v];
@@ -67,9 +65,8 @@ static const char* why_unseen(const Loading* load, const ObjectSource* object, P
                       has_several ? " or the other masks" : "", held ? held : "all 0");
 }
 
-static void renumber(Observation* observation, const int16_t* labels) {
-  for (View* view = observation->views; view < observation->views + observation->view_count;
-       view++) {
+static void renumber(Frames* frames, const int16_t* labels) {
+  for (View* view = frames->views; view < frames->views + frames->view_count; view++) {
     for (size_t i = 0; i < view_pixels(view); i++) {
       if (view->label[i] >= 0) view->label[i] = labels[view->label[i]];
     }
@@ -79,18 +76,18 @@ static void renumber(Observation* observation, const int16_t* labels) {
 // ---- A table that has a label
 
 static bool is_flat(const Loading* load, int label, size_t count) {
-  const Observation* observation = load->observation;
+  const Frames* frames = load->frames;
   Vec3* points = NEW(load->scratch, Vec3, TABLE_SAMPLES);
   size_t stride = 1 + count / TABLE_SAMPLES, passed = 0;
   int taken = 0, near = 0;
-  for (int v = 0; v < observation->view_count; v++) {
-    const View* view = &observation->views[v];
+  for (int v = 0; v < frames->view_count; v++) {
+    const View* view = &frames->views[v];
     for (int i = 0; i < (int)view_pixels(view); i++) {
       if (view->label[i] != label || view->depth[i] == 0 || passed++ % stride) continue;
       int row = i / view->camera.width;
       points[taken++] =
-          load->frames[v].points
-              ? load->frames[v].points[i]
+          load->view_data[v].points
+              ? load->view_data[v].points[i]
               : camera_unproject(&view->camera, i % view->camera.width, row, view->depth[i]);
     }
   }
@@ -106,15 +103,15 @@ static bool is_flat(const Loading* load, int label, size_t count) {
 // Many segmenters label the table too. As an object it would leave nothing to stand on. Returns its
 // label, or LABEL_BACKGROUND.
 static int find_table(const Loading* load, const Pixels* pixels) {
-  const Observation* observation = load->observation;
+  const Frames* frames = load->frames;
   if (!load->manifest.finds_objects) return LABEL_BACKGROUND;
   int largest = LABEL_BACKGROUND;
-  for (int i = 0; i < observation->object_count; i++) {
+  for (int i = 0; i < frames->object_count; i++) {
     if (pixels[i].measured > pixels[largest].measured) largest = i;
   }
   if (largest == LABEL_BACKGROUND) return largest;
   size_t count = pixels[largest].measured;
-  bool is_table = !observation->has_support && observation->object_count > 1 &&
+  bool is_table = !frames->has_support && frames->object_count > 1 &&
                   count > TABLE_RATIO * pixels[LABEL_BACKGROUND].measured &&
                   is_flat(load, largest, count);
   import_warn(&load->options, load->scratch,
@@ -127,7 +124,7 @@ static int find_table(const Loading* load, const Pixels* pixels) {
 }
 
 static bool check_specks(const Loading* load, const Pixels* pixels) {
-  int count = load->observation->object_count, specks = 0;
+  int count = load->frames->object_count, specks = 0;
   for (int i = 0; i < count; i++) specks += pixels[i].all < SPECK_PIXELS;
   if (!load->manifest.finds_objects || specks < LEAST_SPECKS || 2 * specks <= count) return true;
   const ViewSource* view = &load->manifest.views[0];
@@ -138,18 +135,18 @@ static bool check_specks(const Loading* load, const Pixels* pixels) {
 }
 
 bool census_check(Loading* load, const bool* seen) {
-  Observation* observation = load->observation;
+  Frames* frames = load->frames;
   Manifest* manifest = &load->manifest;
   const Pixels* pixels = count_pixels(load);
   if (!check_specks(load, pixels)) return false;
-  int16_t* labels = NEW(load->scratch, int16_t, observation->object_count);
-  int table = find_table(load, pixels), left = observation->object_count - (table >= 0), kept = 0;
-  for (int i = 0; i < observation->object_count; i++) {
+  int16_t* labels = NEW(load->scratch, int16_t, frames->object_count);
+  int table = find_table(load, pixels), left = frames->object_count - (table >= 0), kept = 0;
+  for (int i = 0; i < frames->object_count; i++) {
     if (i == table) {
       labels[i] = LABEL_BACKGROUND;
     } else if (pixels[i].measured) {
       labels[i] = (int16_t)kept;
-      observation->objects[kept] = observation->objects[i];
+      frames->objects[kept] = frames->objects[i];
       manifest->objects[kept++] = manifest->objects[i];
     } else {
       labels[i] = LABEL_IGNORED;
@@ -163,7 +160,7 @@ bool census_check(Loading* load, const bool* seen) {
       import_warn(&load->options, load->scratch, "%s is left out: %s", where, why);
     }
   }
-  if (kept < observation->object_count) renumber(observation, labels);
-  observation->object_count = kept;
+  if (kept < frames->object_count) renumber(frames, labels);
+  frames->object_count = kept;
   return true;
 }

@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
   Arena* scratch;
   const Manifest* manifest;
-  const Observation* observation;
+  const Frames* frames;
   const ImportOptions* options;
   Error* error;
 } Scene;
@@ -76,7 +76,7 @@ static bool sight(const Cloud* cloud, int view, Sighting* sighting) {
 }
 
 static Sighting best_sighting(Scene scene, const Cloud* cloud) {
-  int* counts = NEW(scene.scratch, int, scene.observation->view_count);
+  int* counts = NEW(scene.scratch, int, scene.frames->view_count);
   int best = 0;
   for (int i = 0; i < cloud->count; i++) {
     if (++counts[cloud->views[i]] > counts[best]) best = cloud->views[i];
@@ -113,17 +113,16 @@ static double range_factor(Vec3 eye, Box box, Sighting sighting) {
 }
 
 static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
-  const Observation* observation = scene.observation;
-  Vec3 eye = observation->views[view].camera.pose.offset;
-  double* ranges = NEW(scene.scratch, double, observation->object_count);
-  double* factors = NEW(scene.scratch, double, observation->object_count);
+  const Frames* frames = scene.frames;
+  Vec3 eye = frames->views[view].camera.pose.offset;
+  double* ranges = NEW(scene.scratch, double, frames->object_count);
+  double* factors = NEW(scene.scratch, double, frames->object_count);
   size_t count = 0, posed = 0;
-  for (int i = 0; i < observation->object_count; i++) {
+  for (int i = 0; i < frames->object_count; i++) {
     Sighting sighting;
-    if (!sight(&observation->objects[i].cloud, view, &sighting)) continue;
+    if (!sight(&frames->objects[i].cloud, view, &sighting)) continue;
     ranges[count++] = distance(sighting.center, eye);
-    if (!observation->objects[i].lacks_pose)
-      factors[posed++] = range_factor(eye, boxes[i], sighting);
+    if (!frames->objects[i].lacks_pose) factors[posed++] = range_factor(eye, boxes[i], sighting);
   }
   if (!count) return true;
   qsort(ranges, count, sizeof *ranges, compare_numbers);
@@ -177,13 +176,13 @@ static double likely_unit(double units_wide, double span) {
 }
 
 static bool check_mesh_unit(Scene scene, int index, Box box, Sighting sighting) {
-  const View* view = &scene.observation->views[sighting.view];
+  const View* view = &scene.frames->views[sighting.view];
   const ObjectSource* source = &scene.manifest->objects[index];
   double width = box_diagonal(box), range = distance(sighting.center, view->camera.pose.offset);
   bool too_small = width * kTooSmall < sighting.span && sighting.span < range / 2;
   bool too_large = width > kTooLarge * sighting.span &&
                    (width > kWidthPerRange * range ||
-                    stands_in_empty_space(&scene.observation->objects[index], view));
+                    stands_in_empty_space(&scene.frames->objects[index], view));
   if (!too_small && !too_large) return true;
   return FAIL(scene.error, ERROR_INPUT,
               "%s: mesh is %.3g m wide but its points span %.2g m; set \"mesh_unit\": %.3g",
@@ -243,7 +242,7 @@ static double misfit(const ObservedObject* object, Affine pose) {
 }
 
 static void check_rotation(Scene scene, int index, Box box) {
-  const ObservedObject* object = &scene.observation->objects[index];
+  const ObservedObject* object = &scene.frames->objects[index];
   double given = misfit(object, object->pose);
   if (given < kPoorFitShare * box_diagonal(box)) return;
   double other = misfit(object, (Affine){transpose(object->pose.linear), object->pose.offset});
@@ -261,20 +260,20 @@ static bool check_pose(Scene scene, int index, Box box, Sighting sighting) {
   }
   return FAIL(scene.error, ERROR_INPUT, "%s: \"pose\" puts the mesh %.3g m from its points; %s",
               scene.manifest->objects[index].where, distance(box_center(box), sighting.center),
-              pose_fix(&scene.observation->objects[index],
-                       scene.observation->views[sighting.view].camera.pose, sighting.center));
+              pose_fix(&scene.frames->objects[index],
+                       scene.frames->views[sighting.view].camera.pose, sighting.center));
 }
 
 // ---- The support
 
 static bool check_support(Scene scene, const Sighting* sightings) {
-  const Observation* observation = scene.observation;
+  const Frames* frames = scene.frames;
   const char* path = scene.manifest->name;
-  if (!observation->has_support) return true;
+  if (!frames->has_support) return true;
   bool is_seen_from_above = false;
-  for (int v = 0; v < observation->view_count; v++) {
-    Vec3 eye = observation->views[v].camera.pose.offset;
-    is_seen_from_above |= height_above(observation->support, eye) > 0;
+  for (int v = 0; v < frames->view_count; v++) {
+    Vec3 eye = frames->views[v].camera.pose.offset;
+    is_seen_from_above |= height_above(frames->support, eye) > 0;
   }
   if (!is_seen_from_above) {
     return FAIL(scene.error, ERROR_INPUT,
@@ -282,15 +281,15 @@ static bool check_support(Scene scene, const Sighting* sightings) {
                 "four numbers, and give the plane in the world's frame",
                 path);
   }
-  if (observation->has_gravity && dot(observation->gravity, observation->support.normal) >= 0) {
+  if (frames->has_gravity && dot(frames->gravity, frames->support.normal) >= 0) {
     return FAIL(scene.error, ERROR_INPUT,
                 "%s: \"gravity\" does not pull towards the support's \"plane\"; give the way that "
                 "things fall, such as [0, 0, -9.81] for the normal [0, 0, 1]",
                 path);
   }
-  for (int i = 0; i < observation->object_count; i++) {
-    double under = -height_above(observation->support, sightings[i].center);
-    if (under <= kDeepestUnder || observation->objects[i].is_static) continue;
+  for (int i = 0; i < frames->object_count; i++) {
+    double under = -height_above(frames->support, sightings[i].center);
+    if (under <= kDeepestUnder || frames->objects[i].is_static) continue;
     return FAIL(scene.error, ERROR_INPUT,
                 "%s: its points lie %.2g m under the support; check the sign and unit of the last "
                 "number of \"plane\" (a table at height h has [0, 0, 1, -h])",
@@ -301,20 +300,20 @@ static bool check_support(Scene scene, const Sighting* sightings) {
 
 bool plausibility_check(const Loading* load) {
   Arena* scratch = load->scratch;
-  const Observation* observation = load->observation;
-  Scene scene = {scratch, &load->manifest, observation, &load->options, load->error};
-  Box* boxes = NEW(scratch, Box, observation->object_count);
-  Sighting* sightings = NEW(scratch, Sighting, observation->object_count);
-  for (int i = 0; i < observation->object_count; i++) {
-    boxes[i] = posed_box(&observation->objects[i].mesh, observation->objects[i].pose);
-    sightings[i] = best_sighting(scene, &observation->objects[i].cloud);
+  const Frames* frames = load->frames;
+  Scene scene = {scratch, &load->manifest, frames, &load->options, load->error};
+  Box* boxes = NEW(scratch, Box, frames->object_count);
+  Sighting* sightings = NEW(scratch, Sighting, frames->object_count);
+  for (int i = 0; i < frames->object_count; i++) {
+    boxes[i] = posed_box(&frames->objects[i].mesh, frames->objects[i].pose);
+    sightings[i] = best_sighting(scene, &frames->objects[i].cloud);
   }
   // Each mistake would also fail the checks after its own.
-  for (int v = 0; v < observation->view_count; v++) {
+  for (int v = 0; v < frames->view_count; v++) {
     if (!check_depth_unit(scene, v, boxes)) return false;
   }
-  for (int i = 0; i < observation->object_count; i++) {
-    const ObservedObject* object = &observation->objects[i];
+  for (int i = 0; i < frames->object_count; i++) {
+    const ObservedObject* object = &frames->objects[i];
     // Without a pose, a rough mesh's scale is unknown too.
     if (object->lacks_pose && !object->is_exact) continue;
     if (!check_mesh_unit(scene, i, boxes[i], sightings[i]) ||

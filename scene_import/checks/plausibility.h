@@ -4,7 +4,7 @@
 
 #include "scene_import/loading.h"
 
-/// The observation is complete, and each of its objects has a point.
+/// The frames is complete, and each of its objects has a point.
 bool plausibility_check(const Loading* load);
 
 #endif  // ATREST_SCENE_IMPORT_CHECKS_PLAUSIBILITY_H_

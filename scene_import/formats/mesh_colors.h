@@ -3,7 +3,7 @@
 #define ATREST_SCENE_IMPORT_FORMATS_MESH_COLORS_H_
 
 #include "core/random.h"
-#include "scene/observation.h"
+#include "scene/frames.h"
 #include "scene_import/formats/mesh_scene.h"
 
 /// Barycentric weights of a point anywhere on a triangle.

@@ -4,7 +4,7 @@
 
 #include "core/arena.h"
 #include "core/error.h"
-#include "scene/observation.h"
+#include "scene/frames.h"
 #include "scene_import/inputs.h"
 #include "scene_import/manifest/arrays.h"
 

@@ -74,15 +74,15 @@ static void attach(const SceneArrays* scene, Manifest* manifest) {
   }
 }
 
-bool import_arrays(Arena* arena, const SceneArrays* scene, ImportOptions options,
-                   Observation* observation, Error* error) {
+bool import_arrays(Arena* arena, const SceneArrays* scene, ImportOptions options, Frames* frames,
+                   Error* error) {
   if (!scene->views || scene->view_count < 1 || scene->view_count > MAX_VIEWS) {
     return FAIL(error, ERROR_INPUT, "scene: give from 1 to %d views", MAX_VIEWS);
   }
   if (scene->object_count < 0 || scene->object_count > (scene->objects ? MAX_OBJECTS : 0)) {
     return FAIL(error, ERROR_INPUT, "scene: give a list of up to %d objects", MAX_OBJECTS);
   }
-  Loading load = loading_start(arena, "scene", options, observation, error);
+  Loading load = loading_start(arena, "scene", options, frames, error);
   load.manifest.guesses_unit = true;
   bool is_parsed = loading_parse(&load, describe(load.scratch, scene));
   if (is_parsed) attach(scene, &load.manifest);

@@ -51,8 +51,8 @@ typedef struct {
   const double* gravity;           ///< x, y, z; may be NULL
 } SceneArrays;
 
-/// As `import_scene`. `observation` keeps no pointer into `scene`.
-bool import_arrays(Arena* arena, const SceneArrays* scene, ImportOptions options,
-                   Observation* observation, Error* error);
+/// As `import_scene`. `frames` keeps no pointer into `scene`.
+bool import_arrays(Arena* arena, const SceneArrays* scene, ImportOptions options, Frames* frames,
+                   Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_ARRAYS_H_

@@ -102,9 +102,9 @@ static bool load_capture(Loading* load, const Capture* capture) {
          loading_parse(load, manifest) && loading_finish(load);
 }
 
-bool import_capture(Arena* arena, const Capture* capture, ImportOptions options,
-                    Observation* observation, Error* error) {
-  Loading load = loading_start(arena, "capture", options, observation, error);
+bool import_capture(Arena* arena, const Capture* capture, ImportOptions options, Frames* frames,
+                    Error* error) {
+  Loading load = loading_start(arena, "capture", options, frames, error);
   Listener listener = {load.scratch, options};
   load.options.warn = pass_warning;
   load.options.user = &listener;

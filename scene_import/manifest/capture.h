@@ -20,7 +20,7 @@ typedef struct {
 bool is_cloud_path(const char* path);
 
 /// As `import_scene`. Each label or mask file is an object, without a mesh.
-bool import_capture(Arena* arena, const Capture* capture, ImportOptions options,
-                    Observation* observation, Error* error);
+bool import_capture(Arena* arena, const Capture* capture, ImportOptions options, Frames* frames,
+                    Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_CAPTURE_H_

@@ -30,33 +30,33 @@ static bool read_version(Fields root) {
                      version, FORMAT_VERSION);
 }
 
-static bool read_support(Fields root, Observation* observation) {
+static bool read_support(Fields root, Frames* frames) {
   static const char* const kKnown[] = {"plane", "friction", NULL};
   Fields support = fields_child(root, "support");
   double plane[4] = {0};
-  observation->support_friction = kDefaultFriction;
+  frames->support_friction = kDefaultFriction;
   if (!support.json) return true;
   if (!fields_check(support, kKnown) || !field_numbers(support, "plane", 4, plane) ||
-      !field_number(support, "friction", kFriction, &observation->support_friction)) {
+      !field_number(support, "friction", kFriction, &frames->support_friction)) {
     return false;
   }
-  observation->has_support = field_get(support, "plane") != NULL;
-  if (!observation->has_support) return true;
+  frames->has_support = field_get(support, "plane") != NULL;
+  if (!frames->has_support) return true;
   Vec3 normal = vec3(plane[0], plane[1], plane[2]);
   if (norm(normal) < 1e-9) {
     return FIELDS_FAIL(support, "\"plane\" has no normal; give a, b, c, d of ax + by + cz + d = 0");
   }
-  observation->support = (Plane){normalize(normal), plane[3] / norm(normal)};
+  frames->support = (Plane){normalize(normal), plane[3] / norm(normal)};
   return true;
 }
 
-static bool read_gravity(Fields root, Observation* observation) {
+static bool read_gravity(Fields root, Frames* frames) {
   double gravity[3] = {0};
   if (!field_numbers(root, "gravity", 3, gravity)) return false;
-  observation->has_gravity = field_get(root, "gravity") != NULL;
-  observation->gravity = vec3(gravity[0], gravity[1], gravity[2]);
-  double strength = norm(observation->gravity);
-  if (!observation->has_gravity || (strength >= kLeastGravity && strength <= kMostGravity)) {
+  frames->has_gravity = field_get(root, "gravity") != NULL;
+  frames->gravity = vec3(gravity[0], gravity[1], gravity[2]);
+  double strength = norm(frames->gravity);
+  if (!frames->has_gravity || (strength >= kLeastGravity && strength <= kMostGravity)) {
     return true;
   }
   return FIELDS_FAIL(root, "\"gravity\" has the length %g; give it in m/s^2, such as [0, 0, -9.81]",
@@ -70,11 +70,11 @@ bool manifest_open(Fields* root) {
   return false;
 }
 
-bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Observation* observation) {
+bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Frames* frames) {
   static const char* const kKnown[] = {"atrest",  "views",        "support", "gravity",
                                        "objects", "group_labels", "options", NULL};
-  *observation = (Observation){0};
-  return fields_check(root, kKnown) && manifest_views(arena, root, manifest, observation) &&
-         read_support(root, observation) && read_gravity(root, observation) &&
-         manifest_objects(arena, root, manifest, observation);
+  *frames = (Frames){0};
+  return fields_check(root, kKnown) && manifest_views(arena, root, manifest, frames) &&
+         read_support(root, frames) && read_gravity(root, frames) &&
+         manifest_objects(arena, root, manifest, frames);
 }

@@ -2,7 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_MANIFEST_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_MANIFEST_H_
 
-#include "scene/observation.h"
+#include "scene/frames.h"
 #include "scene_import/formats/image.h"
 #include "scene_import/formats/intrinsics.h"
 #include "scene_import/manifest/arrays.h"
@@ -37,7 +37,7 @@ typedef struct {
   const char** masks;  ///< per view, or NULL: a file that shows this object alone
 } ObjectSource;
 
-/// Where the rest of an Observation comes from, in the order of its views and objects.
+/// Where the rest of the Frames comes from, in the order of its views and objects.
 typedef struct {
   const char* name;    ///< starts messages
   const char* origin;  ///< paths are beside this file
@@ -50,8 +50,8 @@ typedef struct {
 } Manifest;
 
 /// Fills the rest of `manifest`, whose first four fields are set, in `root.arena`; and in `arena`
-/// all of `observation` but pixels, clouds and meshes.
-bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Observation* observation);
+/// all of `frames` but pixels, clouds and meshes.
+bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
 
 /// The JSON file at `root->where`, once its version is known to be right.
 bool manifest_open(Fields* root);
@@ -59,8 +59,8 @@ bool manifest_open(Fields* root);
 /// A path that can be opened.
 bool field_path(Fields fields, const char* key, const Manifest* manifest, const char** path);
 
-bool manifest_views(Arena* arena, Fields root, Manifest* manifest, Observation* observation);
-bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Observation* observation);
+bool manifest_views(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
+bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
 
 extern const double kDefaultFriction;
 extern const Range kFriction;

@@ -126,27 +126,26 @@ static bool read_shape(Fields fields, const Manifest* manifest, ObjectSource* so
                      "has a \"pose\" but \"mesh\" is missing; give the mesh, or remove the pose");
 }
 
-static bool read_object(Arena* arena, Fields root, int index, Manifest* manifest,
-                        Observation* observation) {
+static bool read_object(Arena* arena, Fields root, int index, Manifest* manifest, Frames* frames) {
   static const char* const kKnown[] = {"name",    "mask_id", "mask",  "mesh",     "mesh_unit",
                                        "hulls",   "pose",    "shape", "friction", "mass",
                                        "density", "static",  NULL};
   Fields fields = fields_at(root, "objects", index);
-  ObservedObject* object = &observation->objects[index];
+  ObservedObject* object = &frames->objects[index];
   if (!read_name(arena, &fields, &object->name)) return false;
   ObjectSource* source = &manifest->objects[index];
   *source = (ObjectSource){.where = fields.where, .mesh_unit = 1};
   if (!fields_check(fields, kKnown) || !field_require(fields, "name", "a name for its body"))
     return false;
   for (int other = 0; other < index; other++) {
-    if (strcmp(observation->objects[other].name, object->name) != 0) continue;
+    if (strcmp(frames->objects[other].name, object->name) != 0) continue;
     return FIELDS_FAIL(fields, "\"name\" repeats that of objects[%d]; give each its own", other);
   }
-  return read_masks(fields, manifest, observation->view_count, source) &&
+  return read_masks(fields, manifest, frames->view_count, source) &&
          read_shape(fields, manifest, source, object) && read_material(fields, object);
 }
 
-bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Observation* observation) {
+bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Frames* frames) {
   static const char* const kAuto[] = {"auto", NULL};
   manifest->label_group = 1;
   if (json_is_string(field_get(root, "objects"))) {
@@ -159,11 +158,11 @@ bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Observation
     return FIELDS_FAIL(
         root, "\"group_labels\" is for objects that are found in a label image; remove it");
   }
-  if (!field_list_size(root, "objects", MAX_OBJECTS, &observation->object_count)) return false;
-  observation->objects = NEW(arena, ObservedObject, observation->object_count);
-  manifest->objects = NEW(root.arena, ObjectSource, observation->object_count);
-  for (int i = 0; i < observation->object_count; i++) {
-    if (!read_object(arena, root, i, manifest, observation)) return false;
+  if (!field_list_size(root, "objects", MAX_OBJECTS, &frames->object_count)) return false;
+  frames->objects = NEW(arena, ObservedObject, frames->object_count);
+  manifest->objects = NEW(root.arena, ObjectSource, frames->object_count);
+  for (int i = 0; i < frames->object_count; i++) {
+    if (!read_object(arena, root, i, manifest, frames)) return false;
   }
   return true;
 }

@@ -44,14 +44,14 @@ static void add_path(Arena* arena, const char* path, Paths* files) {
 
 static void add_sources(const Loading* load, Paths* files) {
   Arena* arena = load->arena;
-  int view_count = load->observation->view_count;
+  int view_count = load->frames->view_count;
   for (int v = 0; v < view_count; v++) {
     const ViewSource* view = &load->manifest.views[v];
     const char* paths[] = {view->depth.path,       view->mask.path, view->color.path,
                            view->ignore_mask.path, view->cloud,     view->intrinsics.path};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) add_path(arena, paths[i], files);
   }
-  for (int i = 0; i < load->observation->object_count; i++) {
+  for (int i = 0; i < load->frames->object_count; i++) {
     const ObjectSource* object = &load->manifest.objects[i];
     for (int v = 0; object->masks && v < view_count; v++) add_path(arena, object->masks[v], files);
     for (int h = 0; h < object->hulls.count; h++) add_path(arena, object->hulls.items[h], files);
@@ -63,9 +63,9 @@ static void add_sources(const Loading* load, Paths* files) {
 
 bool survey_files(Arena* arena, const char* path, ImportOptions options, Paths* files,
                   Error* error) {
-  Observation observation;
+  Frames frames;
   options.warn = NULL;
-  Loading load = loading_start(arena, path, options, &observation, error);
+  Loading load = loading_start(arena, path, options, &frames, error);
   load.manifest.origin = path;
   Fields root = loading_fields(&load, NULL);
   bool is_read = manifest_open(&root) && loading_parse(&load, root.json);

@@ -74,13 +74,13 @@ static bool read_view(Fields root, int index, Manifest* manifest, Camera* camera
          read_camera_pose(view, &camera->pose);
 }
 
-bool manifest_views(Arena* arena, Fields root, Manifest* manifest, Observation* observation) {
-  if (!field_list_size(root, "views", MAX_VIEWS, &observation->view_count)) return false;
-  observation->views = NEW(arena, View, observation->view_count);
-  manifest->views = NEW(root.arena, ViewSource, observation->view_count);
-  for (int v = 0; v < observation->view_count; v++) {
-    if (!read_view(root, v, manifest, &observation->views[v].camera)) return false;
+bool manifest_views(Arena* arena, Fields root, Manifest* manifest, Frames* frames) {
+  if (!field_list_size(root, "views", MAX_VIEWS, &frames->view_count)) return false;
+  frames->views = NEW(arena, View, frames->view_count);
+  manifest->views = NEW(root.arena, ViewSource, frames->view_count);
+  for (int v = 0; v < frames->view_count; v++) {
+    if (!read_view(root, v, manifest, &frames->views[v].camera)) return false;
   }
-  observation->has_world = field_get(fields_at(root, "views", 0), "camera_to_world") != NULL;
+  frames->has_world = field_get(fields_at(root, "views", 0), "camera_to_world") != NULL;
   return true;
 }

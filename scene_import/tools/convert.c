@@ -6,13 +6,13 @@
 #include "scene_import/loading.h"
 #include "scene_import/tools/tools.h"
 
-bool tool_import(Fields manifest, Observation* observation) {
+bool tool_import(Fields manifest, Frames* frames) {
   Loading load =
-      loading_start(manifest.arena, manifest.where, *manifest.options, observation, manifest.error);
+      loading_start(manifest.arena, manifest.where, *manifest.options, frames, manifest.error);
   load.manifest.guesses_unit = load.manifest.drops_unseen = true;
   bool imported = loading_parse(&load, manifest.json) && loading_finish(&load);
   // The written manifest states the unit that was taken.
-  for (int v = 0; imported && v < observation->view_count; v++) {
+  for (int v = 0; imported && v < frames->view_count; v++) {
     json_put(fields_at(manifest, "views", v).json, "depth_unit",
              json_real(load.manifest.views[v].depth_unit));
   }
@@ -36,10 +36,10 @@ const char* tool_find(Arena* arena, const char* stem, const char* const* endings
   return NULL;
 }
 
-static void remove_unseen(json_t* objects, const Observation* observation) {
+static void remove_unseen(json_t* objects, const Frames* frames) {
   for (size_t i = 0; i < json_array_size(objects);) {
     const char* name = json_string_value(json_object_get(json_array_get(objects, i), "name"));
-    if (i < (size_t)observation->object_count && strcmp(name, observation->objects[i].name) == 0) {
+    if (i < (size_t)frames->object_count && strcmp(name, frames->objects[i].name) == 0) {
       i++;
     } else {
       json_array_remove(objects, i);
@@ -85,11 +85,11 @@ bool convert_to_manifest(Arena* arena, const Conversion* conversion, ImportOptio
   }
   Arena* scratch = arena_child(arena);
   Fields manifest = {json_manifest(scratch), conversion->tool, scratch, &options, error};
-  Observation observation;
-  bool converted = describe(manifest, conversion) && tool_import(manifest, &observation);
+  Frames frames;
+  bool converted = describe(manifest, conversion) && tool_import(manifest, &frames);
   if (converted) {
-    remove_unseen(field_get(manifest, "objects"), &observation);
-    *object_count = observation.object_count;
+    remove_unseen(field_get(manifest, "objects"), &frames);
+    *object_count = frames.object_count;
     converted = manifest_write(scratch, manifest.json, conversion->output, error);
   }
   arena_release(scratch);

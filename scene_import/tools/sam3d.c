@@ -116,13 +116,13 @@ static bool measure(Fields manifest, const Cloud* cloud, Piece* piece) {
 // Compares the posed meshes with the depth, while the manifest holds masks alone.
 static bool find_scale(Fields manifest, Piece* pieces, int count, double* factor) {
   ImportOptions quiet = {.threads = manifest.options->threads};
-  Observation observation;
+  Frames frames;
   manifest.options = &quiet;
-  if (!tool_import(manifest, &observation)) return false;
+  if (!tool_import(manifest, &frames)) return false;
   double* ratios = NEW(manifest.arena, double, count);
   int known = 0;
-  for (int i = 0, seen = 0; i < count && seen < observation.object_count; i++) {
-    const ObservedObject* object = &observation.objects[seen];
+  for (int i = 0, seen = 0; i < count && seen < frames.object_count; i++) {
+    const ObservedObject* object = &frames.objects[seen];
     if (strcmp(object->name, pieces[i].name) != 0) continue;
     seen++;
     if (pieces[i].has_pose && !measure(manifest, &object->cloud, &pieces[i])) return false;

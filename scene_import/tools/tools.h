@@ -12,8 +12,8 @@ bool bop_describe(Fields manifest, const Conversion* conversion);
 bool foundationpose_describe(Fields manifest, const Conversion* conversion);
 bool sam3d_describe(Fields manifest, const Conversion* conversion);
 
-/// Imports the manifest as it stands. Objects that are not seen are left out of `observation`.
-bool tool_import(Fields manifest, Observation* observation);
+/// Imports the manifest as it stands. Objects that are not seen are left out of `frames`.
+bool tool_import(Fields manifest, Frames* frames);
 
 /// The JSON file at `path`, as fields whose messages start with it.
 bool tool_read_json(Fields manifest, const char* path, Fields* file);

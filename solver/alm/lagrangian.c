@@ -83,8 +83,8 @@ static void add_gravity(const Lagrangian* problem, const Mover* mover, const Vec
                         double wrench[6], Vec3* const* rows, double factor) {
   const Body* body = mover->motion.body;
   for (int h = 0; h < body->hull_count; h++) {
-    const Vec3 weight =
-        vec3(0, 0, -problem->scene->support.gravity * body->shares[h].volume * body->densities[h]);
+    const Vec3 weight = vec3(
+        0, 0, -problem->scene->observation->gravity * body->shares[h].volume * body->densities[h]);
     const int density = mover->first_density + h;
     for (int v = body->first_vertex[h]; v < body->first_vertex[h + 1]; v++) {
       Spring place = {.value = body->vertices[v]};

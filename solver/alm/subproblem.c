@@ -95,7 +95,7 @@ static void prepare_body(void* context, int b, Arena* scratch) {
   Terms* terms = &s->own->problem.terms[b];
   body_weigh(body, scratch);
   mover->center = body_mass(body).center;
-  mover->unit = body_force_unit(body, body_mass(body).mass * s->scene->support.gravity);
+  mover->unit = body_force_unit(body, body_mass(body).mass * s->scene->observation->gravity);
   mover->lumps = NEW(arena, double, body->vertex_count);
   objective_terms(arena, mover->motion, &s->scene->sight, 1, terms);
   for (int h = 0; h < body->hull_count; h++) {
@@ -170,8 +170,8 @@ static void couple(const Setup* s, const Pair* pair, bool is_plain, Coupling* c,
                      pair->origin,
                      {{0, 0, 0}, 0}};
   if (on_support)
-    barrier.plane =
-        (Plane){scene->support.plane.normal, height_above(scene->support.plane, pair->origin)};
+    barrier.plane = (Plane){scene->observation->support.normal,
+                            height_above(scene->observation->support, pair->origin)};
   *state = (PairState){.barrier = barrier, .slips = NEW(s->arena, Vec3, count)};
   inherit(s, c, state);
 }

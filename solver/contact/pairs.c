@@ -33,7 +33,7 @@ int pair_caution(const Scene* scene, const Pair* pair) {
 }
 
 double pair_friction(const Scene* scene, const Pair* pair) {
-  double first = pair->body[0] == SUPPORT_BODY ? scene->support_friction
+  double first = pair->body[0] == SUPPORT_BODY ? scene->observation->support_friction
                                                : scene->bodies[pair->body[0]].object->friction;
   return greater(first, scene->bodies[pair->body[1]].object->friction) *
          pow(kCautiousCone, pair_caution(scene, pair));
@@ -55,7 +55,7 @@ static void set_plane(Pair* pair, const Hull* a, const Hull* b, Vec3 normal) {
 
 static void meet_support(const Scene* scene, Meeting* meeting) {
   const Body* body = &scene->bodies[meeting->body[1]];
-  const Plane top = scene->support.plane;
+  const Plane top = scene->observation->support;
   for (int h = 0; h < body->hull_count; h++) {
     const Hull* hull = &body->hulls[h];
     Vec3 lowest =

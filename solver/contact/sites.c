@@ -57,7 +57,7 @@ static void add_vertices(Finder* f, int side) {
     site.anchor[side] = anchor_at(own->sources[i]);
     site.point[side] = p;
     if (pair->body[0] == SUPPORT_BODY) {
-      site.point[0] = add_scaled(p, across, height_above(f->scene->support.plane, p));
+      site.point[0] = add_scaled(p, across, height_above(f->scene->observation->support, p));
     } else {
       const Hull* other = pair_hull(f->scene, pair, !side);
       if (!hull_clip_line(other, p, across, &span) || span.enter_face < 0) continue;

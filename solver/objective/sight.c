@@ -2,7 +2,6 @@
 
 #include "core/random.h"
 #include "geometry/kdtree.h"
-#include "solver/objective/cloud_view.h"
 #include "solver/tuning.h"
 
 // A lone pixel without a reading hides nothing: it takes its neighbours' nearest depth.
@@ -20,16 +19,15 @@ static float fill_hole(const View* view, int u, int v) {
   return readings >= 5 ? nearest : 0;
 }
 
-Sight sight_build(Arena* arena, const Observation* observation, Affine world_to_model) {
+Sight sight_build(Arena* arena, const Observation* observation) {
   const int count = imax(1, observation->view_count);
   Sight sight = {NEW(arena, SightView, count), count};
-  const View made = observation->view_count ? (View){0} : cloud_view(arena, observation);
   for (int i = 0; i < sight.count; i++) {
-    const View* view = observation->view_count ? &observation->views[i] : &made;
+    const View* view = observation->view_count ? &observation->views[i] : &observation->cloud_view;
     const int width = view->camera.width, pixels = width * view->camera.height;
     SightView* own = &sight.views[i];
     *own = (SightView){view->camera, COPY(arena, float, view->depth, pixels), view->label};
-    own->camera.pose = compose(world_to_model, view->camera.pose);
+    own->camera.pose = compose(observation->world_to_model, view->camera.pose);
     for (int p = 0; p < pixels; p++) {
       if (view->depth[p] <= 0) own->empty[p] = fill_hole(view, p % width, p / width);
     }

@@ -16,7 +16,7 @@ typedef struct {
   int count;
 } Sight;
 
-Sight sight_build(Arena* arena, const Observation* observation, Affine world_to_model);
+Sight sight_build(Arena* arena, const Observation* observation);
 
 /// Whether a camera saw past `p`, by more than `margin`.
 bool sight_is_empty(const Sight* sight, Vec3 p, double margin);

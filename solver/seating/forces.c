@@ -72,7 +72,8 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
 }
 
 static double hull_weight(const Forces* f, HullId id, double density) {
-  return f->scene->bodies[id.body].shares[id.hull].volume * density * f->scene->support.gravity;
+  return f->scene->bodies[id.body].shares[id.hull].volume * density *
+         f->scene->observation->gravity;
 }
 
 // Two rays: more weight at the hull, and less. A given mass only shifts, to or from the centre.
@@ -96,7 +97,7 @@ static void weigh_bodies(Forces* f, bool moves_densities) {
   for (int b = 0; b < f->scene->body_count; b++) {
     const Body* body = &f->scene->bodies[b];
     f->masses[b] = body_mass(body);
-    f->weights[b] = f->masses[b].mass * f->scene->support.gravity;
+    f->weights[b] = f->masses[b].mass * f->scene->observation->gravity;
     f->units[b] = body_force_unit(body, f->weights[b]);
     if (!moves_densities || !is_free(f->scene, b) || body->object->density > 0) continue;
     for (int h = 0; h < body->hull_count; h++) {

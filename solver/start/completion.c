@@ -222,7 +222,7 @@ Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
     grid.solid[i] = guess->form == FORM_TURNED ? is_solid_at(&profile, in_profile(p))
                                                : is_hidden_inside(scene, b, guess, &skin, p);
     const Vec3 placed = transform(guess->frame, p);
-    grid.solid[i] = grid.solid[i] && height_above(scene->support.plane, placed) > 0 &&
+    grid.solid[i] = grid.solid[i] && height_above(scene->observation->support, placed) > 0 &&
                     !is_past_rim(&scene->sight, placed) && !is_theirs(&skin, &others, p);
   }
   back_points(&grid, guess, points, false);

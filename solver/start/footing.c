@@ -10,7 +10,7 @@ static bool drop(const Scene* scene, int b, Vec3* p) {
   for (int step = 0; step * kGrowthStep < kLongestGrowth; step++) {
     const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep);
     if (sight_is_empty(&scene->sight, *p, 2 * kDepthSlack)) return false;
-    if (height_above(scene->support.plane, next) < 0) return true;
+    if (height_above(scene->observation->support, next) < 0) return true;
     for (const Body* other = scene->bodies; other < scene->bodies + scene->body_count; other++) {
       if (other != &scene->bodies[b] &&
           union_contains(other->hulls, other->hull_count, -1, next, 0))

@@ -72,7 +72,7 @@ static bool guess_holds(const Guess* guess, Vec3 point) {
 
 // The body other than `b` that holds a point; SUPPORT_BODY, or NOBODY.
 static int holder_of(const Scene* scene, const Guess* guesses, int b, Vec3 p) {
-  if (height_above(scene->support.plane, p) < 0) return SUPPORT_BODY;
+  if (height_above(scene->observation->support, p) < 0) return SUPPORT_BODY;
   for (int other = 0; other < scene->body_count; other++) {
     const Body* body = &scene->bodies[other];
     if (other == b) continue;
@@ -234,7 +234,7 @@ static void grow_guess(const Scene* scene, Guess* guesses, int b) {
 static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   Vec3 lowest = guess_center(&guesses[b]);
   lowest.z = heights_of(scene, guesses, b).low;
-  const double clearance = height_above(scene->support.plane, lowest);
+  const double clearance = height_above(scene->observation->support, lowest);
   if (clearance < 2 * kFaceBand) return NOBODY;
   const int bottom = nearest_side(mat_apply_transposed(guesses[b].frame.linear, vec3(0, 0, -1)));
   int holders[2 * SIDE_SAMPLES * SIDE_SAMPLES], count = 0, carrier = NOBODY;

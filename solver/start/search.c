@@ -109,7 +109,8 @@ double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count
   double misplaced = 0;
   for (int i = 0; i < count; i++) {
     const Vec3 p = transform(pose, samples[i]);
-    bool is_sunk = is_free(scene, b) && height_above(scene->support.plane, p) < -kFarEscape / 2;
+    bool is_sunk =
+        is_free(scene, b) && height_above(scene->observation->support, p) < -kFarEscape / 2;
     misplaced += is_sunk || sight_is_empty(&scene->sight, p, kFarEscape) ||
                  sight_other_around(&scene->sight, p, b) >= 0;
   }
@@ -169,7 +170,7 @@ static Searcher searcher_create(Arena* arena, const Surface* surface, SeenPoints
 int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
                  Affine* poses) {
   const SeenPoints points =
-      main_pieces(scratch, scene->bodies[b].points, &scene->sight, scene->support.plane, b);
+      main_pieces(scratch, scene->bodies[b].points, &scene->sight, scene->observation->support, b);
   const Searcher s = searcher_create(scratch, surface, points);
   const bool is_exact = scene->bodies[b].object->is_exact;
   const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSpread);

@@ -101,9 +101,10 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   Body* body = &scene->bodies[b];
   const ObservedObject* object = body->object;
   const Target target = {body->points, &scene->sight,
-                         is_free(scene, b) ? &scene->support.plane : NULL, object->is_exact};
-  const Affine pose = object->lacks_pose ? find_pose(scratch, start, b, target)
-                                         : compose(scene->support.world_to_model, object->pose);
+                         is_free(scene, b) ? &scene->observation->support : NULL, object->is_exact};
+  const Affine pose = object->lacks_pose
+                          ? find_pose(scratch, start, b, target)
+                          : compose(scene->observation->world_to_model, object->pose);
   Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body));
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
@@ -121,14 +122,14 @@ static void start_body(void* context, int index, Arena* scratch) {
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
   body->points = body->all_points = seen_points(start->arenas[b], scratch, &body->object->cloud,
-                                                &scene->sight, scene->support.world_to_model);
+                                                &scene->sight, scene->observation->world_to_model);
   if (!body->points.count) return;
   if (has_mesh(body)) {
     start->started[b] = start_from_mesh(scratch, start, b);
     return;
   }
   const SeenPoints kept =
-      main_pieces(scratch, body->points, &scene->sight, scene->support.plane, b);
+      main_pieces(scratch, body->points, &scene->sight, scene->observation->support, b);
   body->points =
       (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
   steady_normals(scratch, body->points);
@@ -160,9 +161,8 @@ static const int* costliest_first(Arena* arena, const Observation* observation) 
 
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error) {
-  if (!support_find(arena, scratch, observation, &scene->support, error)) return false;
-  scene->support_friction = observation->support_friction;
-  scene->sight = sight_build(arena, observation, scene->support.world_to_model);
+  scene->observation = observation;
+  scene->sight = sight_build(arena, observation);
   const int count = scene->body_count = observation->object_count;
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->sight);
   Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, Guess, count),

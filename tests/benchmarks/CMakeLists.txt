@@ -1,2 +1,2 @@
 add_executable(bench_linear_solve linear_solve.c)
-target_link_libraries(bench_linear_solve PRIVATE atrest_solver atrest_scene_import)
+target_link_libraries(bench_linear_solve PRIVATE atrest_solver atrest_scene_import atrest_perception)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "perception/perception.h"
 #include "scene_import/import.h"
 #include "solver/alm/shrink.h"
 #include "solver/alm/subproblem.h"
@@ -109,10 +110,12 @@ static bool find_subproblem(Arena* arena, Scene* scene, int unknowns, Subproblem
 }
 
 static bool run(Arena* arena, const char* path, int unknowns, Error* error) {
+  Frames frames;
   Observation observation;
   Scene scene = {.options = solver_default_options()};
   Subproblem s;
-  if (!import_scene(arena, path, (ImportOptions){0}, &observation, error) ||
+  if (!import_scene(arena, path, (ImportOptions){0}, &frames, error) ||
+      !perceive(arena, &frames, &observation, error) ||
       !start_scene(arena, arena_child(arena), &observation, &scene, error))
     return false;
   if (!shrink_apart(arena, &scene, 0.3e-3) || !find_subproblem(arena, &scene, unknowns, &s)) {

@@ -22,12 +22,12 @@ static void fail_on_warning(void* user, const char* message) {
   fail_msg("%s", message);
 }
 
-static Observation observe(Sandbox* box) {
-  Observation observation = {0};
-  assert_succeeds(box,
-                  import_scene(box->arena, "scene.json", (ImportOptions){.warn = fail_on_warning},
-                               &observation, &box->error));
-  return observation;
+static Frames observe(Sandbox* box) {
+  Frames frames = {0};
+  assert_succeeds(
+      box, import_scene(box->arena, "scene.json", (ImportOptions){.warn = fail_on_warning}, &frames,
+                        &box->error));
+  return frames;
 }
 
 static bool rests(Sandbox* box, ExampleTruth truth) {
@@ -69,7 +69,7 @@ static void each_resting_kind_rests_and_matches_its_files(void** state) {
       {"pile", 5, 6, 2}, {"overhang", 6, 0, 0}, {"counterweight", 7, 0, 0}};
   for (size_t k = 0; k < sizeof kScenes / sizeof *kScenes; k++) {
     ExampleTruth truth = generate(*state, kScenes[k], ".");
-    Observation seen = observe(*state);
+    Frames seen = observe(*state);
     assert_true(truth.at_rest && rests(*state, truth));
     assert_int_equal(seen.view_count, imax(1, kScenes[k].views));
     assert_int_equal(seen.object_count,
@@ -124,7 +124,7 @@ static void the_floater_hangs_in_mid_air(void** state) {
 
 static void the_slope_is_steeper_than_friction_holds(void** state) {
   ExampleTruth truth = generate(*state, (ExampleOptions){"slope", 1, 0, 0}, ".");
-  Observation seen = observe(*state);
+  Frames seen = observe(*state);
   double slope = acos(-dot(normalize(seen.gravity), seen.support.normal));
   assert_true(!truth.at_rest && seen.has_gravity);
   assert_true(tan(slope) > 2 * greater(seen.support_friction, seen.objects[0].friction));

@@ -16,7 +16,7 @@ typedef struct {
   Affine poses[BOXES];
   float* depth;      ///< the first pixel has no reading
   uint16_t* labels;  ///< 0, 1 and 2
-  Observation seen;  ///< for the result of an import
+  Frames seen;       ///< for the result of an import
   const char* warnings;
 } Shot;
 

@@ -52,7 +52,7 @@ static void fuzz(Sandbox* box, const char* path, Reader read) {
   write_bytes(path, clean);
 }
 
-static void assert_finite(const Observation* seen) {
+static void assert_finite(const Frames* seen) {
   for (int i = 0; i < seen->object_count; i++) {
     Cloud cloud = seen->objects[i].cloud;
     assert_true(cloud.count > 0);
@@ -61,7 +61,7 @@ static void assert_finite(const Observation* seen) {
 }
 
 static bool read_scene(Sandbox* box, Arena* arena) {
-  Observation seen;
+  Frames seen;
   Paths paths;
   Bytes text;
   ImportOptions options = {.threads = 1, .reads_colors = true};
@@ -75,7 +75,7 @@ static bool read_scene(Sandbox* box, Arena* arena) {
 }
 
 static bool read_cloud(Sandbox* box, Arena* arena) {
-  Observation seen;
+  Frames seen;
   Capture capture = {.cloud = "cloud", .depth_unit = path_exists("millimetres") ? 0.001 : 0};
   if (!import_capture(arena, &capture, (ImportOptions){.threads = 1}, &seen, &box->error))
     return false;

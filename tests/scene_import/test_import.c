@@ -25,7 +25,7 @@ typedef struct {
   Sandbox* box;
   json_t* manifest;
   uint16_t *depth, *mask;
-  Observation observation;
+  Frames frames;
   const char* warnings;
 } Scene;
 
@@ -106,7 +106,7 @@ static bool import_text(Scene* scene, const char* text) {
   write_text("scene.json", text);
   scene->warnings = "";
   return import_scene(box->arena, "scene.json", (ImportOptions){note_warning, scene, .threads = 2},
-                      &scene->observation, &box->error);
+                      &scene->frames, &box->error);
 }
 
 static bool import(Scene* scene) {
@@ -122,7 +122,7 @@ static void assert_imports(Scene* scene) {
 static void fields_and_defaults_arrive(void** state) {
   Scene scene = two_boxes(*state);
   assert_imports(&scene);
-  const Observation* seen = &scene.observation;
+  const Frames* seen = &scene.frames;
   const ObservedObject *mug = &seen->objects[0], *tin = &seen->objects[1];
   assert_string_equal(scene.warnings, "");
   assert_true(seen->has_world && seen->has_support && !seen->has_gravity && !seen->views[0].color);
@@ -145,11 +145,11 @@ static void clouds_leave_out_rims_and_holes(void** state) {
   write_images(&scene);
   set(&scene, "views", "[" VIEW "," VIEW "]");
   assert_imports(&scene);
-  Cloud mug = scene.observation.objects[0].cloud, background = scene.observation.background;
+  Cloud mug = scene.frames.objects[0].cloud, background = scene.frames.background;
   assert_int_equal(mug.count, 2 * ((SIDE - 2) * (SIDE - 2) - 2));
   assert_true(mug.views[0] == 0 && mug.views[mug.count - 1] == 1);
   assert_at(box_around(mug.points, mug.count).low, vec3(-0.24625, -0.04625, 0.05), 1e-6);
-  assert_int_equal(scene.observation.objects[1].cloud.count, 2 * 2 * SIDE);  // all rim
+  assert_int_equal(scene.frames.objects[1].cloud.count, 2 * 2 * SIDE);  // all rim
   assert_true(background.count > 30000 && background.count <= 60000);
   assert_at(box_around(background.points, background.count).low, vec3(-0.425, -0.318, 0), 0.01);
 }
@@ -164,7 +164,7 @@ static void without_a_camera_pose_the_camera_is_the_world(void** state) {
   set(&scene, "objects/0/pose", "[1,0,0,-0.2, 0,1,0,0, 0,0,1,0.775, 0,0,0,1]");
   set(&scene, "objects/1/pose", "[1,0,0,0.2, 0,1,0,0, 0,0,1,0.775, 0,0,0,1]");
   assert_imports(&scene);
-  const Observation* seen = &scene.observation;
+  const Frames* seen = &scene.frames;
   assert_true(!seen->has_world && !seen->has_support && seen->support_friction == 0.3);
   assert_true(seen->has_gravity && seen->gravity.z == 9.8 && seen->views[0].color[0] == 200);
   assert_double_equal(seen->objects[0].cloud.points[0].z, 0.75, 1e-6);
@@ -174,7 +174,7 @@ static void a_rounded_camera_is_made_rigid(void** state) {
   Scene scene = two_boxes(*state);
   set(&scene, "views/0/camera_to_world", "[1,0.05,0,0, 0.04,-0.99,0,0, 0,0,-1,0.8, 0,0,0,1]");
   assert_imports(&scene);
-  Mat3 rotation = scene.observation.views[0].camera.pose.linear;
+  Mat3 rotation = scene.frames.views[0].camera.pose.linear;
   assert_at(cross(rotation.x, rotation.y), rotation.z, 1e-12);
   assert_at(rotation.x, normalize(vec3(1, 0.045, 0)), 1e-3);
 }
@@ -188,7 +188,7 @@ static void a_manifest_from_windows_is_read(void** state) {
   Arena* arena = scene.box->arena;
   assert_true(
       import_text(&scene, arena_format(arena, "\xef\xbb\xbf\r\n%s\r\n", manifest_text(&scene))));
-  assert_string_equal(scene.observation.objects[0].name, "NaN \"é\" <&>");
+  assert_string_equal(scene.frames.objects[0].name, "NaN \"é\" <&>");
 }
 
 static void what_is_ignored_is_warned_of(void** state) {
@@ -213,7 +213,7 @@ static void heavy_occlusion_is_no_wrong_unit(void** state) {
   paint(scene.depth, MUG_LEFT, 2, 2, 750);
   write_images(&scene);
   assert_imports(&scene);
-  assert_int_equal(scene.observation.objects[0].cloud.count, 4);
+  assert_int_equal(scene.frames.objects[0].cloud.count, 4);
 }
 
 // ---- Bad input

@@ -6,9 +6,10 @@
 #include "solver/scene.h"
 
 static inline Scene scene_create(Arena* arena, Vec3 support_normal, double friction) {
+  const Observation observation = {
+      .gravity = 9.81, .support = {support_normal, 0}, .support_friction = friction};
   return (Scene){.options = solver_default_options(),
-                 .support = {.gravity = 9.81, .plane = {support_normal, 0}},
-                 .support_friction = friction,
+                 .observation = COPY(arena, Observation, &observation, 1),
                  .bodies = NEW(arena, Body, 8)};
 }
 
@@ -16,7 +17,7 @@ static inline Scene scene_create(Arena* arena, Vec3 support_normal, double frict
 static inline ObservedObject* scene_add(Arena* arena, Scene* scene, Hull* hulls, int count) {
   ObservedObject* object = NEW(arena, ObservedObject, 1);
   *object = (ObservedObject){
-      .name = "body", .pose = affine_identity(), .friction = scene->support_friction};
+      .name = "body", .pose = affine_identity(), .friction = scene->observation->support_friction};
   Body* body = &scene->bodies[scene->body_count++];
   *body =
       (Body){.object = object, .prior_pose = affine_identity(), .prior_scale = 1, .strain = 0.02};

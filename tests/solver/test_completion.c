@@ -5,6 +5,7 @@
 #include "harness/sandbox.h"
 #include "harness/shapes.h"
 #include "scene_import/clouds.h"
+#include "solver/observe.h"
 #include "solver/solver.h"
 
 // No camera sees how thick a far wall is. A square back would be off by twice this.
@@ -48,29 +49,29 @@ static View look_at(Arena* arena, const ExampleTruth* truth) {
   return view;
 }
 
-static Observation* observe(Arena* arena, TrueObject* objects, int count) {
+static Frames* observe(Arena* arena, TrueObject* objects, int count) {
   const ExampleTruth truth = {objects, count, .support = {{0, 0, 1}, 0}};
   const View view = look_at(arena, &truth);
-  Observation* seen = NEW(arena, Observation, 1);
-  *seen = (Observation){COPY(arena, View, &view, 1),
-                        1,
-                        NEW(arena, ObservedObject, count),
-                        count,
-                        .has_world = true,
-                        .has_support = true,
-                        .support = truth.support,
-                        .support_friction = 0.8};
+  Frames* seen = NEW(arena, Frames, 1);
+  *seen = (Frames){COPY(arena, View, &view, 1),
+                   1,
+                   NEW(arena, ObservedObject, count),
+                   count,
+                   .has_world = true,
+                   .has_support = true,
+                   .support = truth.support,
+                   .support_friction = 0.8};
   for (int b = 0; b < count; b++)
     seen->objects[b] =
         (ObservedObject){.name = objects[b].name, .pose = affine_identity(), .friction = 0.8};
   return seen;
 }
 
-static const EstimatedBody* complete(Sandbox* box, Observation* seen) {
+static const EstimatedBody* complete(Sandbox* box, Frames* seen) {
   Solver* solver;
   clouds_build(box->arena, arena_child(box->arena), seen);
-  assert_succeeds(box,
-                  solver_run(box->arena, seen, solver_default_options(), &solver, &box->error));
+  assert_succeeds(box, solver_run(box->arena, observe_frames(box, seen), solver_default_options(),
+                                  &solver, &box->error));
   const Estimate estimate = solver_estimate(solver, box->arena);
   for (int b = 0; b < estimate.body_count; b++)
     assert_int_equal(estimate.bodies[b].fault, FAULT_NONE);
@@ -119,7 +120,7 @@ static void test_a_handle_does_not_go_round_its_mug(void** state) {
   const Solid cup = solid_vessel(box->arena, 0.04, 0.04, 0.09),
               handle = solid_box(box->arena, vec3(0.03, 0.012, 0.012));
   TrueObject parts[2] = {put(cup, 0, 0, 0), put(handle, 0.05, 0, 0.02)};
-  Observation* seen = observe(box->arena, parts, 2);
+  Frames* seen = observe(box->arena, parts, 2);
   View* view = seen->views;
   for (int i = 0; i < view->camera.width * view->camera.height; i++)
     view->label[i] = (int16_t)imin(view->label[i], 0);
@@ -142,7 +143,7 @@ static void test_a_plank_that_shows_only_its_ends_is_whole(void** state) {
 static void test_a_stray_patch_of_mask_is_left_out_but_counts_against_the_fit(void** state) {
   Sandbox* box = *state;
   TrueObject block = put(solid_box(box->arena, vec3(0.04, 0.04, 0.04)), 0.1, 0, 0);
-  Observation* seen = observe(box->arena, &block, 1);
+  Frames* seen = observe(box->arena, &block, 1);
   for (int i = 0; i < 20 * 20; i++) seen->views->label[(180 + i / 20) * 320 + 30 + i % 20] = 0;
   const EstimatedBody* body = complete(box, seen);
   assert_near(reach_along(body, vec3(-1, 0, 0)), -0.08, 5e-3);

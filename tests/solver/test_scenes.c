@@ -5,7 +5,7 @@
 #include "harness/example.h"
 #include "harness/shapes.h"
 #include "pipeline/trial.h"
-#include "scene_import/import.h"
+#include "solver/observe.h"
 #include "solver/solver.h"
 #include "validation/settle.h"
 
@@ -13,8 +13,7 @@ static Solver* solve(Sandbox* box, Method method, Observation* observation) {
   SolverOptions options = solver_default_options();
   options.method = method;
   Solver* solver;
-  assert_succeeds(box,
-                  import_scene(box->arena, MANIFEST, (ImportOptions){0}, observation, &box->error));
+  *observation = *observe_example(box);
   assert_succeeds(box, solver_run(box->arena, observation, options, &solver, &box->error));
   return solver;
 }

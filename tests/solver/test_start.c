@@ -2,10 +2,9 @@
 #include "geometry/union.h"
 #include "harness/example.h"
 #include "harness/shapes.h"
-#include "scene_import/import.h"
+#include "solver/observe.h"
 #include "solver/start/decomposition.h"
 #include "solver/start/registration.h"
-#include "solver/start/support.h"
 
 static const Vec3 kEye = {0.3, 0.2, 0.8};
 
@@ -90,19 +89,12 @@ static void test_a_large_ball_in_several_hulls_is_not_hollow(void** state) {
     assert_true(is_solid(hulls, scale(random_direction(&random), 0.00023 * i)));
 }
 
-static Observation observe(Sandbox* box) {
-  Observation observation;
-  assert_succeeds(
-      box, import_scene(box->arena, MANIFEST, (ImportOptions){0}, &observation, &box->error));
-  return observation;
-}
-
 static void test_registration_recovers_from_a_wrong_scale_and_place(void** state) {
   Sandbox* box = *state;
   const TrueObject* truth = &write_example(box, "lean", 0).objects[0];
-  Observation observation = observe(box);
+  Observation observation = *observe_example(box);
   const ObservedObject* object = &observation.objects[0];
-  Sight sight = sight_build(box->arena, &observation, affine_identity());
+  Sight sight = sight_build(box->arena, &observation);
   SeenPoints points =
       seen_points(box->arena, box->arena, &object->cloud, &sight, affine_identity());
   const Hull solid = hull_transform(box->arena, &truth->solid.hulls[0], truth->pose);
@@ -122,27 +114,6 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
   assert_true(errors[0] < 0.02 * box_diagonal(solid.box));
 }
 
-static void test_the_table_is_found_from_a_camera_alone(void** state) {
-  Sandbox* box = *state;
-  write_example(box, "tower", 3);
-  Observation observation = observe(box);
-  observation.has_support = observation.has_gravity = false;
-  Support support;
-  assert_succeeds(box, support_find(box->arena, box->arena, &observation, &support, &box->error));
-  assert_vec_near(support.world_to_model.offset, vec3(0, 0, 0), 0);
-  assert_near(support.plane.normal.z, 1, 0);
-  assert_near(support.plane.offset, 0, 2e-4);
-
-  observation.has_world = false;
-  assert_succeeds(box, support_find(box->arena, box->arena, &observation, &support, &box->error));
-  assert_near(transform(support.world_to_model, vec3(0.1, 0.1, 0)).z, 0, 5e-4);
-  assert_vec_near(support.plane.normal, vec3(0, 0, 1), 1e-12);
-
-  observation.background.count = 0;
-  assert_false(support_find(box->arena, box->arena, &observation, &support, &box->error));
-  assert_contains(box->error.message, "\"support\"");
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_box_gets_one_hull_however_messy),
@@ -150,7 +121,6 @@ int main(void) {
       SANDBOXED(test_a_single_sheet_becomes_a_thin_wall),
       SANDBOXED(test_a_large_ball_in_several_hulls_is_not_hollow),
       SANDBOXED(test_registration_recovers_from_a_wrong_scale_and_place),
-      SANDBOXED(test_the_table_is_found_from_a_camera_alone),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

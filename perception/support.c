@@ -1,20 +1,30 @@
-#include "solver/start/support.h"
+#include "perception/support.h"
 
 #include "core/random.h"
 #include "geometry/kdtree.h"
-#include "solver/tuning.h"
+
+// Depth on a flat table scatters by up to 3.5 mm.
+static const double kPlaneBand = 4e-3;
+// The table is sought this near to the objects, where walls and floors are rare.
+static const double kTableReach = 0.08;
+static const int kLeastTablePoints = 20;
+// A found table is made level if it is this near to it: against a measured gravity, and in a world
+// that is only presumed to be z-up.
+static const double kLevelWithGravity = 1 * M_PI / 180, kLevelWithWorld = 3 * M_PI / 180;
+// The grid on which the table is traced outward.
+static const double kTableCell = 0.04;
 
 typedef LIST(Vec3) Points;
 
-static Affine first_eye(const Observation* observation) {
-  return observation->view_count ? observation->views[0].camera.pose
-                                 : (Affine){mat_identity(), observation->viewpoint};
+static Affine first_eye(const Frames* frames) {
+  return frames->view_count ? frames->views[0].camera.pose
+                            : (Affine){mat_identity(), frames->viewpoint};
 }
 
-static Points object_points(Arena* scratch, const Observation* observation) {
+static Points object_points(Arena* scratch, const Frames* frames) {
   Points points = {0};
-  for (int i = 0; i < observation->object_count; i++) {
-    const Cloud* cloud = &observation->objects[i].cloud;
+  for (int i = 0; i < frames->object_count; i++) {
+    const Cloud* cloud = &frames->objects[i].cloud;
     for (int k = 0; k < cloud->count; k += 1 + cloud->count / 200)
       PUSH(scratch, points, cloud->points[k]);
   }
@@ -36,9 +46,8 @@ static Points background_near(Arena* scratch, const Cloud* background, Points ob
 }
 
 // Background points on the plane; none if it cuts through the objects or is a wall.
-static int plane_score(Plane plane, Points near, Points objects, const Observation* observation) {
-  if (observation->has_gravity &&
-      dot(plane.normal, normalize(observation->gravity)) > -cos(radians(60)))
+static int plane_score(Plane plane, Points near, Points objects, const Frames* frames) {
+  if (frames->has_gravity && dot(plane.normal, normalize(frames->gravity)) > -cos(radians(60)))
     return 0;
   int on = 0, below = 0;
   for (int i = 0; i < objects.count; i++)
@@ -75,11 +84,10 @@ static Plane refine_plane(Arena* scratch, Plane plane, Points near, bool keep_no
 }
 
 // RANSAC over the background beside the objects.
-static bool find_plane(Arena* scratch, const Observation* observation, Points objects,
-                       Plane* plane) {
-  Points near = background_near(scratch, &observation->background, objects, kTableReach);
+static bool find_plane(Arena* scratch, const Frames* frames, Points objects, Plane* plane) {
+  Points near = background_near(scratch, &frames->background, objects, kTableReach);
   if (near.count < 10 * kLeastTablePoints)
-    near = background_near(scratch, &observation->background, objects, 4 * kTableReach);
+    near = background_near(scratch, &frames->background, objects, 4 * kTableReach);
   Random random = {1};
   int best = 0;
   for (int trial = 0; trial < 300 && near.count >= 3; trial++) {
@@ -87,8 +95,8 @@ static bool find_plane(Arena* scratch, const Observation* observation, Points ob
     for (int k = 0; k < 3; k++) p[k] = near.items[random_below(&random, near.count)];
     Vec3 normal = cross(sub(p[1], p[0]), sub(p[2], p[0]));
     if (norm2(normal) == 0) continue;
-    Plane candidate = facing(plane_through(p[0], normalize(normal)), first_eye(observation).offset);
-    int score = plane_score(candidate, near, objects, observation);
+    Plane candidate = facing(plane_through(p[0], normalize(normal)), first_eye(frames).offset);
+    int score = plane_score(candidate, near, objects, frames);
     if (score > best) {
       best = score;
       *plane = candidate;
@@ -98,9 +106,9 @@ static bool find_plane(Arena* scratch, const Observation* observation, Points ob
   *plane = refine_plane(scratch, *plane, near, false);
 
   // A table that is level within the camera's error is level.
-  Vec3 up = observation->has_gravity ? normalize(neg(observation->gravity)) : vec3(0, 0, 1);
-  double error = observation->has_gravity ? kLevelWithGravity : kLevelWithWorld;
-  if ((observation->has_gravity || observation->has_world) && dot(up, plane->normal) > cos(error)) {
+  Vec3 up = frames->has_gravity ? normalize(neg(frames->gravity)) : vec3(0, 0, 1);
+  double error = frames->has_gravity ? kLevelWithGravity : kLevelWithWorld;
+  if ((frames->has_gravity || frames->has_world) && dot(up, plane->normal) > cos(error)) {
     Vec3 middle = principal_frame(objects.items, objects.count).offset;
     middle = add_scaled(middle, plane->normal, -height_above(*plane, middle));
     *plane = refine_plane(scratch, plane_through(middle, up), near, true);
@@ -110,11 +118,11 @@ static bool find_plane(Arena* scratch, const Observation* observation, Points ob
 
 // A z-up world is kept. Any other is turned upright, with the origin on the table under the
 // objects.
-static Affine model_frame(const Observation* observation, Plane plane, Points objects) {
-  Vec3 up = observation->has_gravity ? normalize(neg(observation->gravity)) : plane.normal;
-  if (observation->has_world && up.z > 1 - 1e-9) return affine_identity();
+static Affine model_frame(const Frames* frames, Plane plane, Points objects) {
+  Vec3 up = frames->has_gravity ? normalize(neg(frames->gravity)) : plane.normal;
+  if (frames->has_world && up.z > 1 - 1e-9) return affine_identity();
   Vec3 middle = principal_frame(objects.items, objects.count).offset;
-  Vec3 right = reject(first_eye(observation).linear.x, up);
+  Vec3 right = reject(first_eye(frames).linear.x, up);
   right = norm(right) > 0.1 ? normalize(right) : frame_around(up).x;
   Vec3 origin = add_scaled(middle, plane.normal, -height_above(plane, middle));
   return affine_inverse((Affine){{right, cross(up, right), up}, origin});
@@ -156,41 +164,20 @@ static Points table_points(Arena* arena, Arena* scratch, const Cloud* background
   return table;
 }
 
-bool support_find(Arena* arena, Arena* scratch, const Observation* observation, Support* support,
+bool support_find(Arena* arena, Arena* scratch, const Frames* frames, Observation* observation,
                   Error* error) {
-  Points objects = object_points(scratch, observation);
-  Plane plane = observation->support;
-  if (!observation->has_support && !find_plane(scratch, observation, objects, &plane)) {
+  Points objects = object_points(scratch, frames);
+  Plane plane = frames->support;
+  if (!frames->has_support && !find_plane(scratch, frames, objects, &plane)) {
     return FAIL(error, ERROR_INPUT,
                 "support: no flat table shows in the background beside the objects; leave it "
                 "unlabelled (0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
   }
-  Affine to_model = model_frame(observation, plane, objects);
-  Points table = table_points(arena, scratch, &observation->background, plane, objects);
+  Affine to_model = model_frame(frames, plane, objects);
+  Points table = table_points(arena, scratch, &frames->background, plane, objects);
   for (int i = 0; i < table.count; i++) table.items[i] = transform(to_model, table.items[i]);
-  double gravity = observation->has_gravity ? norm(observation->gravity) : kStandardGravity;
-  *support =
-      (Support){to_model, gravity, plane_transform(to_model, plane), table.items, table.count};
+  observation->world_to_model = to_model;
+  observation->support = plane_transform(to_model, plane);
+  observation->support_points = (Cloud){table.items, NULL, table.count};
   return true;
-}
-
-void support_rectangle(const Support* support, const Vec3* points, int count, Affine* pose,
-                       double half_size[2]) {
-  double least = INFINITY;
-  for (int degrees = 0; degrees < 90; degrees += 3) {
-    Mat3 frame = mat_mul(frame_around(support->plane.normal),
-                         rotation_from_vector(vec3(0, 0, radians(degrees))));
-    Box box = box_empty();
-    for (int i = 0; i < count; i++) box = box_include(box, mat_apply_transposed(frame, points[i]));
-    Vec3 rim = vec3(kTableRim, kTableRim, 0);
-    box = (Box){sub(box.low, rim), add(box.high, rim)};
-    for (int i = 0; i < support->outline_count; i++)
-      box = box_include(box, mat_apply_transposed(frame, support->outline[i]));
-    Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
-    if (half.x * half.y >= least) continue;
-    least = half.x * half.y;
-    *pose = (Affine){frame, mat_apply(frame, vec3(middle.x, middle.y, -support->plane.offset))};
-    half_size[0] = half.x;
-    half_size[1] = half.y;
-  }
 }

@@ -1,0 +1,22 @@
+#include "perception/perception.h"
+
+#include "perception/cloud_view.h"
+#include "perception/support.h"
+
+static const double kStandardGravity = 9.81;
+
+bool perceive(Arena* arena, const Frames* frames, Observation* observation, Error* error) {
+  *observation =
+      (Observation){.views = frames->views,
+                    .view_count = frames->view_count,
+                    .objects = frames->objects,
+                    .object_count = frames->object_count,
+                    .viewpoint = frames->viewpoint,
+                    .gravity = frames->has_gravity ? norm(frames->gravity) : kStandardGravity,
+                    .support_friction = frames->support_friction};
+  if (!frames->view_count) observation->cloud_view = cloud_view(arena, frames);
+  Arena* scratch = arena_child(arena);
+  const bool found = support_find(arena, scratch, frames, observation, error);
+  arena_release(scratch);
+  return found;
+}

@@ -1,0 +1,1 @@
+atrest_test(perception LIBRARIES atrest_perception atrest_examples atrest_scene_import test_harness)
