@@ -163,3 +163,14 @@ int farthest_along(const Vec3* points, int count, Vec3 direction) {
   }
   return best;
 }
+
+Hull hull_of_box(Arena* arena, Box box) {
+  Vec3 corners[8];
+  for (int i = 0; i < 8; i++) {
+    corners[i] = vec3((i & 1 ? box.high : box.low).x, (i & 2 ? box.high : box.low).y,
+                      (i & 4 ? box.high : box.low).z);
+  }
+  Hull hull = {0};
+  (void)hull_build(arena, corners, 8, &hull);
+  return hull;
+}

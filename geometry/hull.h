@@ -46,4 +46,7 @@ bool hull_clip_line(const Hull* hull, Vec3 origin, Vec3 direction, Span* span);
 /// Index of the point that lies farthest along `direction`.
 int farthest_along(const Vec3* points, int count, Vec3 direction);
 
+/// The box must have a volume.
+Hull hull_of_box(Arena* arena, Box box);
+
 #endif  // ATREST_GEOMETRY_HULL_H_

@@ -36,10 +36,10 @@ static void compile_trial(void* context) {
 static bool map_sources(Arena* arena, const SceneParts* scene, ExportedModel* result,
                         Error* error) {
   const mjModel* model = result->model;
-  result->body_count = scene->estimate->body_count;
+  result->body_count = scene->estimate->object_count;
   result->body_ids = NEW(arena, int, result->body_count);
   result->sources = NEW(arena, GeomSource, model->ngeom);
-  for (int g = 0; g < model->ngeom; g++) result->sources[g] = (GeomSource){SUPPORT_BODY, -1};
+  for (int g = 0; g < model->ngeom; g++) result->sources[g] = (GeomSource){result->body_count, 0};
   for (int b = 0; b < result->body_count; b++) {
     const char* name = scene->observation->objects[b].name;
     int id = result->body_ids[b] = mj_name2id(model, mjOBJ_BODY, name);
@@ -154,7 +154,7 @@ static const char* unique_stem(Arena* arena, const char* name, const BodyFiles* 
 }
 
 static SceneFiles write_files(Arena* arena, MjcfScene scene, ExportOptions options) {
-  int count = scene.parts->estimate->body_count;
+  int count = scene.parts->estimate->object_count;
   BodyPaths* paths = NEW(arena, BodyPaths, count);
   BodyFiles* bodies = NEW(arena, BodyFiles, count);
   scene.paths = paths;

@@ -12,8 +12,8 @@
 
 /// Where a geom comes from.
 typedef struct {
-  int body;  ///< index into the estimate's bodies, or SUPPORT_BODY
-  int hull;  ///< index into that body's hulls; -1 for the support
+  int body;  ///< index into the estimate's bodies
+  int hull;  ///< index into that body's hulls
 } GeomSource;
 
 typedef struct {

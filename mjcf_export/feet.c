@@ -51,22 +51,8 @@ static Vec3 nearest_in(const Hull* hull, Vec3 p) {
   return apart.distance > 0 ? apart.point[0] : p;
 }
 
-// A patch of the support's top around a point, as a hull.
-static Hull support_patch(Arena* arena, Vec3 point, Mat3 frame) {
-  Vec3 corners[BASE_CORNERS + 1] = {add_scaled(point, frame.z, -0.1)};
-  for (int k = 0; k < BASE_CORNERS; k++)
-    corners[k + 1] = add(point, around(frame, 0.1, k, BASE_CORNERS));
-  Hull patch;
-  hull_build(arena, corners, BASE_CORNERS + 1, &patch);
-  return patch;
-}
-
 static const Hull* hull_at(const Ground* ground, const Contact* contact, int side) {
-  if (contact->body[side] != SUPPORT_BODY)
-    return &ground->solids.items[ground->first[contact->body[side]] + contact->hull[side]].hull;
-  Hull* patch = NEW(ground->arena, Hull, 1);
-  *patch = support_patch(ground->arena, contact->point[0], ground->estimate->support_pose.linear);
-  return patch;
+  return &ground->solids.items[ground->first[contact->body[side]] + contact->hull[side]].hull;
 }
 
 static Stance stance_of(const Ground* ground, const Contact* contact, int side) {
@@ -141,10 +127,7 @@ static bool flat_foot(Arena* arena, const Stance* stance, double radius, Foot* f
 
 // How deep a foot reaches into anything but its target: the next hull of a bowl, or a third body.
 static double intrusion(const Ground* ground, const Stance* stance, const Hull* foot) {
-  const Affine support = ground->estimate->support_pose;
-  const Vec3 lowest =
-      foot->vertices[farthest_along(foot->vertices, foot->vertex_count, neg(support.linear.z))];
-  double deepest = dot(sub(support.offset, lowest), support.linear.z);
+  double deepest = 0;
   for (int i = 0; i < ground->solids.count; i++) {
     const Hull* other = &ground->solids.items[i].hull;
     if (ground->solids.items[i].body == stance->body || other == stance->target ||
@@ -161,7 +144,7 @@ static double intrusion(const Ground* ground, const Stance* stance, const Hull* 
 // before flat tips, and the upper body first, where a foot stays underneath when that is set down.
 static bool bridge(const Ground* ground, const Contact* contact, Foot* best) {
   enum { POINTS = 2 * NUDGES + 1 };
-  const bool on_support = contact->body[0] == SUPPORT_BODY;
+  const bool on_support = is_scenery(ground->estimate, contact->body[0]);
   const int upper = on_support || contact->normal.z >= 0, hosts = on_support ? 1 : 2;
   Stance stances[2];
   for (int i = 0; i < hosts; i++) stances[i] = stance_of(ground, contact, i ? !upper : upper);

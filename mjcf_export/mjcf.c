@@ -8,8 +8,6 @@ enum { VISUAL_GROUP = 2, COLLISION_GROUP = 3 };
 // MuJoCo's default size of an offscreen image.
 enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 480 };
 
-// Thick enough, in metres, that a dropped object cannot pass through.
-static const double kSupportThickness = 0.05;
 // An object alone stands on those of its feet that reach below this height, in metres.
 static const double kSoleHeight = 1e-3;
 // Only the ratio of focal length to sensor size matters, so any pixel size, in metres, will do.
@@ -51,7 +49,7 @@ static const Visual* visual_of(const MjcfScene* scene, int body) {
 }
 
 static bool has_textures(const MjcfScene* scene) {
-  for (int b = 0; scene->visuals && b < scene->parts->estimate->body_count; b++) {
+  for (int b = 0; scene->visuals && b < scene->parts->estimate->object_count; b++) {
     if (scene->visuals->bodies[b].texture.rgb) return true;
   }
   return false;
@@ -187,15 +185,12 @@ static void write_support_material(Text* xml, Vec3 color) {
 // A box, since a plane touches a mesh at three points at most. It is its own visual.
 static void write_support(Text* xml, const MjcfScene* scene) {
   const Estimate* estimate = scene->parts->estimate;
-  Affine below = {mat_identity(), {0, 0, -kSupportThickness / 2}};
+  const EstimatedBody* support = &estimate->bodies[estimate->object_count];
   text_format(xml, "    <geom name=\"support\"%s type=\"box\"",
               scene->table == TABLE_OWN ? " class=\"atrest_collision\"" : "");
-  write_vector(
-      xml, "size",
-      vec3(estimate->support_half_size[0], estimate->support_half_size[1], kSupportThickness / 2));
-  write_pose(xml, compose(estimate->support_pose, below));
-  text_format(xml, " group=\"%d\" friction=\"%.9g\"", VISUAL_GROUP,
-              scene->parts->observation->support_friction);
+  write_vector(xml, "size", support->hulls[0].box.high);
+  write_pose(xml, support->pose);
+  text_format(xml, " group=\"%d\" friction=\"%.9g\"", VISUAL_GROUP, support->friction);
   if (has_textures(scene)) {
     text_format(xml, " material=\"support\"");
   } else if (scene->visuals) {
@@ -242,16 +237,17 @@ static void write_world(Text* xml, const MjcfScene* scene) {
     write_camera(xml, v, &observation->views[v].camera, estimate->world_to_model);
   text_format(xml, "    <light name=\"overhead\" directional=\"true\"");
   if (has_textures(scene)) text_format(xml, " castshadow=\"false\"");
-  write_vector(xml, "pos", add(estimate->support_pose.offset, vec3(0, 0, kLightHeight)));
+  write_vector(xml, "pos",
+               add(estimate->bodies[estimate->object_count].pose.offset, vec3(0, 0, kLightHeight)));
   text_format(xml, "/>\n");
-  for (int b = 0; b < estimate->body_count; b++)
+  for (int b = 0; b < estimate->object_count; b++)
     write_body(xml, scene, b, pose_of(scene, b), "atrest");
   text_format(xml, "  </worldbody>\n");
 }
 
 static void write_sensors(Text* xml, const MjcfScene* scene) {
   Text sensors = {.arena = xml->arena};
-  for (int b = 0; b < scene->parts->estimate->body_count; b++) {
+  for (int b = 0; b < scene->parts->estimate->object_count; b++) {
     if (scene->parts->observation->objects[b].is_static) continue;
     const char* name = name_of(xml, scene, b);
     text_format(&sensors,
@@ -276,7 +272,7 @@ const char* mjcf_scene(Arena* arena, const MjcfScene* scene) {
   text_format(&xml, "  <asset>\n");
   if (has_textures(scene) && scene->table != TABLE_HOSTS)
     write_support_material(&xml, scene->visuals->support_color);
-  for (int b = 0; b < scene->parts->estimate->body_count; b++)
+  for (int b = 0; b < scene->parts->estimate->object_count; b++)
     write_assets(&xml, scene, b, scene->paths ? scene->paths[b] : (BodyPaths){0});
   text_format(&xml, "  </asset>\n\n");
   write_world(&xml, scene);

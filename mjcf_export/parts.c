@@ -50,7 +50,7 @@ static void build_body(void* context, int index, Arena* scratch) {
 
 bool parts_build(Arena* arena, const Observation* observation, const Estimate* estimate,
                  int threads, SceneParts* scene, Error* error) {
-  int count = estimate->body_count;
+  int count = estimate->object_count;
   *scene = (SceneParts){observation, estimate, NEW(arena, BodyParts, count)};
   Feet feet = feet_build(arena, estimate);
   Builder* builders = NEW(arena, Builder, count);

@@ -35,8 +35,8 @@ static const double kSafeShare = 0.5;
 
 static double arena_megabytes(const SceneParts* scene) {
   double sources = scene->estimate->contact_count;
-  for (int b = 0; b < scene->estimate->body_count; b++) sources += scene->bodies[b].part_count;
-  double matrix = sizeof(double) * square(6.0 * scene->estimate->body_count);
+  for (int b = 0; b < scene->estimate->object_count; b++) sources += scene->bodies[b].part_count;
+  double matrix = sizeof(double) * square(6.0 * scene->estimate->object_count);
   double bytes = kBaseMemory + kContactMemory * kContactsEach * sources + kMatrixCount * matrix;
   return ceil(bytes / (1 << 20));
 }

@@ -31,15 +31,16 @@ static bool shows_support(const View* view, Affine world_to_support, const Estim
   int row = pixel / view->camera.width, column = pixel % view->camera.width;
   Vec3 p =
       transform(world_to_support, camera_unproject(&view->camera, column, row, view->depth[pixel]));
-  return fabs(p.z) < kSupportBand && fabs(p.x) < estimate->support_half_size[0] &&
-         fabs(p.y) < estimate->support_half_size[1];
+  const Vec3 half = estimate->bodies[estimate->object_count].hulls[0].box.high;
+  return fabs(p.z - half.z) < kSupportBand && fabs(p.x) < half.x && fabs(p.y) < half.y;
 }
 
 // The mean colour of each object's pixels, and of the support's.
 static void paint(Arena* arena, const Observation* observation, const Estimate* estimate,
                   Visuals* visuals) {
-  MeanColor *means = NEW(arena, MeanColor, estimate->body_count), support = {0};
-  Affine to_support = compose(affine_inverse(estimate->support_pose), estimate->world_to_model);
+  MeanColor *means = NEW(arena, MeanColor, estimate->object_count), support = {0};
+  Affine to_support = compose(affine_inverse(estimate->bodies[estimate->object_count].pose),
+                              estimate->world_to_model);
   for (int v = 0; v < observation->view_count; v++) {
     const View* view = &observation->views[v];
     int size = view->color ? view->camera.width * view->camera.height : 0;
@@ -52,7 +53,7 @@ static void paint(Arena* arena, const Observation* observation, const Estimate* 
       *mean = (MeanColor){add(mean->sum, vec3(rgb[0], rgb[1], rgb[2])), mean->count + 1};
     }
   }
-  for (int b = 0; b < estimate->body_count; b++) {
+  for (int b = 0; b < estimate->object_count; b++) {
     visuals->bodies[b].color =
         mean_or(means[b], kPalette[(size_t)b % (sizeof kPalette / sizeof *kPalette)]);
   }
@@ -135,7 +136,7 @@ static const Observation* with_trimmed_masks(Arena* arena, const Observation* ob
 
 Visuals visuals_build(Arena* arena, const Observation* observation, const Estimate* estimate,
                       bool textured, int threads) {
-  int count = estimate->body_count;
+  int count = estimate->object_count;
   Visuals visuals = {.bodies = NEW(arena, Visual, count)};
   paint(arena, observation, estimate, &visuals);
   if (textured) observation = with_trimmed_masks(arena, observation, threads);

@@ -77,7 +77,7 @@ static bool try_estimate(Pipeline* run, Error* error) {
 // More margin helps a body that moved, but nothing helps a scene with a body in mid-air.
 static bool worth_retrying(const Trial* trial) {
   const Estimate* estimate = trial->parts.estimate;
-  for (int b = 0; b < estimate->body_count; b++) {
+  for (int b = 0; b < estimate->object_count; b++) {
     if (estimate->bodies[b].fault == FAULT_UNSUPPORTED) return false;
   }
   return trial->moved_count > 0;
@@ -127,7 +127,7 @@ static bool check_and_retry(Pipeline* run, Trial* best, Error* error) {
 
 static ThinnestHull find_thinnest(const Estimate* estimate) {
   ThinnestHull thinnest = {.thickness = INFINITY};
-  for (int b = 0; b < estimate->body_count; b++) {
+  for (int b = 0; b < estimate->object_count; b++) {
     for (int h = 0; h < estimate->bodies[b].hull_count; h++) {
       double thickness = hull_thickness(&estimate->bodies[b].hulls[h]);
       if (thickness < thinnest.thickness)
@@ -157,7 +157,7 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
 
 static bool export_best(Pipeline* run, const Trial* trial, Arena* arena, SceneFiles* files,
                         Error* error) {
-  int count = trial->parts.estimate->body_count;
+  int count = trial->parts.estimate->object_count;
   Affine* poses = NEW(run->arena, Affine, count);
   for (int b = 0; b < count; b++) poses[b] = trial->objects[b].pose;
   ExportOptions options = {.threads = run->options->threads,
@@ -208,7 +208,7 @@ static void warn_of_shaky(Pipeline* run, const Trial* trial) {
 static void warn_of_mass_ratios(Pipeline* run, const Trial* trial) {
   const double suspect_ratio = 100;
   const Estimate* estimate = trial->parts.estimate;
-  for (int b = 0; b < estimate->body_count && !trial->at_rest; b++) {
+  for (int b = 0; b < estimate->object_count && !trial->at_rest; b++) {
     double ratio = estimate->bodies[b].burden / (estimate->bodies[b].mass.mass * estimate->gravity);
     if (ratio < suspect_ratio) continue;
     warn(run, arena_format(run->arena,

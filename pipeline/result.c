@@ -72,7 +72,7 @@ void result_describe(AtrestResult* result, const Observation* observation,
   int warning_count = report->warnings.count;
   result->at_rest = report->at_rest;
   result->warnings = (TextList){copy_texts(arena, report->warnings), warning_count, warning_count};
-  result->object_count = report->estimate->body_count;
+  result->object_count = report->estimate->object_count;
   result->objects = NEW(arena, AtrestObject, result->object_count);
   for (int b = 0; b < result->object_count; b++) {
     result->objects[b] = copy_object(arena, &report->objects[b]);

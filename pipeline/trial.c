@@ -37,8 +37,8 @@ static bool stayed_within(const Simulation* run, double distance) {
 }
 
 static Affine* final_poses(Arena* arena, const Estimate* estimate, const Simulation* run) {
-  Affine* poses = NEW(arena, Affine, estimate->body_count);
-  for (int b = 0; b < estimate->body_count; b++) {
+  Affine* poses = NEW(arena, Affine, estimate->object_count);
+  for (int b = 0; b < estimate->object_count; b++) {
     const SettledBody* body = simulation_body(run, b);
     poses[b] = body ? body->pose : estimate->bodies[b].pose;
   }
@@ -49,7 +49,7 @@ static void judge(Arena* arena, const Simulation* check, Trial* trial) {
   *trial =
       (Trial){.parts = trial->parts, .settling = trial->settling, .model = trial->settling.model};
   const Simulation* settling = &trial->settling;
-  int count = trial->parts.estimate->body_count;
+  int count = trial->parts.estimate->object_count;
   trial->objects = NEW(arena, ObjectReport, count);
   trial->moved = NEW(arena, bool, count);
   trial->shaky = NEW(arena, bool, count);
@@ -71,7 +71,7 @@ static bool check_margin(Bench bench, Trial* trial, Error* error) {
   bool* shaky = NEW(bench.arena, bool, model->nbody);
   const Probe probe = {bench.options.tilt, !bench.options.host.option, bench.options.threads};
   if (!margin_probe(bench.arena, model, probe, shaky, error)) return false;
-  for (int b = 0; b < trial->parts.estimate->body_count; b++) {
+  for (int b = 0; b < trial->parts.estimate->object_count; b++) {
     if (!shaky[trial->model.body_ids[b]]) continue;
     trial->shaky_count++;
     trial->moved_count += !trial->moved[b];
@@ -93,7 +93,7 @@ static bool check_rest(Bench bench, bool is_brief, Trial* trial, Error* error) {
   trial->is_brief = is_brief;
   if (!trial->at_rest) return true;
   trial->model = check.model;
-  for (int b = 0; b < estimate->body_count; b++) trial->objects[b].pose = poses[b];
+  for (int b = 0; b < estimate->object_count; b++) trial->objects[b].pose = poses[b];
   return bench.options.tilt == 0 || check_margin(bench, trial, error);
 }
 

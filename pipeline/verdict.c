@@ -42,7 +42,7 @@ static Finding overlap_finding(Arena* arena, const SceneParts* scene, const Simu
                                const SettledBody* body) {
   GeomSource own = run->model.sources[body->deepest_geoms[0]];
   GeomSource other = run->model.sources[body->deepest_geoms[1]];
-  const char* where = other.body == SUPPORT_BODY
+  const char* where = is_scenery(scene->estimate, other.body)
                           ? "the support"
                           : arena_format(arena, "hull %d of \"%s\"", other.hull,
                                          scene->observation->objects[other.body].name);

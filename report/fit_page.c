@@ -246,7 +246,7 @@ static void add_settings(Text* page, const FitReport* report) {
 
 const char* report_fit_page(Arena* arena, FitPage page) {
   Arena* scratch = arena_child(arena);
-  int view_count = page.observation->view_count, count = page.report->estimate->body_count;
+  int view_count = page.observation->view_count, count = page.report->estimate->object_count;
   Fit fit = {.input = page,
              .views = NEW(scratch, ViewFigures, view_count),
              .rows = NEW(scratch, Row, count),

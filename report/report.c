@@ -42,7 +42,7 @@ static json_t* describe_object(const ObjectReport* object) {
 static json_t* describe(const FitReport* report) {
   const char* method = report_method(report);
   json_t* objects = json_array();
-  for (int i = 0; i < report->estimate->body_count; i++)
+  for (int i = 0; i < report->estimate->object_count; i++)
     objects = array_append(objects, describe_object(&report->objects[i]));
   // clang-format off
   return OBJECT(

@@ -8,9 +8,6 @@
 #include "geometry/mass.h"
 #include "geometry/vec.h"
 
-/// Stands for the support where a body's index is expected.
-enum { SUPPORT_BODY = -1 };
-
 /// Why the solver does not vouch for a body.
 typedef enum {
   FAULT_NONE,
@@ -20,8 +17,12 @@ typedef enum {
   FAULT_MISFIT,       ///< it is in balance only far from where it was seen
 } Fault;
 
-/// Bodies are in the order of the Observation's objects, which hold their names and friction.
+/// An object, or a piece of scenery. Scenery is static, and has only its name, friction, pose and
+/// hulls.
 typedef struct {
+  const char* name;
+  bool is_static;     ///< fixed to the world
+  double friction;    ///< Coulomb coefficient
   Affine pose;        ///< rigid; the prior mesh's frame to the model's
   Affine prior_map;   ///< lays the prior mesh's vertices over the hulls, in the body's frame
   Hull* hulls;        ///< in the body's frame; they may overlap
@@ -37,7 +38,7 @@ typedef struct {
 
 /// A point where two hulls carry load. They stand a small clearance apart, which export bridges.
 typedef struct {
-  int body[2];    ///< only the first may be SUPPORT_BODY
+  int body[2];    ///< index into the bodies; only the first may be scenery
   int hull[2];    ///< index into each body's hulls
   Vec3 point[2];  ///< on each hull's surface, in the model's frame
   Vec3 normal;    ///< from the first hull to the second
@@ -47,14 +48,18 @@ typedef struct {
 typedef struct {
   Affine world_to_model;  ///< rigid; the identity for a world that is already z-up
   double gravity;         ///< m/s²
-  Affine support_pose;    ///< the middle of the support's top face, with z along its normal
-  double support_half_size[2];
+  double clearance;       ///< m; the gap at which the solver leaves hulls that carry load
+  /// The objects, in the Observation's order, and after them any number of pieces of scenery.
   EstimatedBody* bodies;
-  int body_count;
+  int object_count, body_count;
   Contact* contacts;
   int contact_count;
   int iterations;   ///< linear solves of the shape step
   double residual;  ///< the largest of the bodies'
 } Estimate;
+
+static inline bool is_scenery(const Estimate* estimate, int body) {
+  return body >= estimate->object_count;
+}
 
 #endif  // ATREST_SCENE_ESTIMATE_H_

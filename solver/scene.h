@@ -7,6 +7,8 @@
 #include "solver/objective/sight.h"
 #include "solver/solver.h"
 
+enum { SUPPORT_BODY = -1 };
+
 typedef struct {
   SolverOptions options;
   const Observation* observation;

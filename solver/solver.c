@@ -112,7 +112,7 @@ Estimate solver_estimate(const Solver* solver, Arena* arena) {
   if (solver->scene.options.method == METHOD_SEAT) return estimate;
   estimate.iterations += solver->sparcs.solves;
   estimate.residual = 0;
-  for (int b = 0; b < estimate.body_count; b++) {
+  for (int b = 0; b < estimate.object_count; b++) {
     estimate.bodies[b].residual = solver->sparcs.residuals[b];
     estimate.residual = greater(estimate.residual, solver->sparcs.residuals[b]);
   }

@@ -38,7 +38,10 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
   Mat3 rotation = nearest_rotation(placed.linear);
   Vec3 middle = transform(affine_inverse(placed), body->map.offset);
 
-  EstimatedBody own = {.pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle),
+  EstimatedBody own = {.name = body->object->name,
+                       .is_static = body->object->is_static,
+                       .friction = body->object->friction,
+                       .pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle),
                                                      -body->prior_scale)},
                        .hulls = NEW(arena, Hull, body->hull_count),
                        .densities = COPY(arena, double, body->densities, body->hull_count),
@@ -95,8 +98,10 @@ static void support_rectangle(const Observation* seen, const Vec3* points, int c
 Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
   Estimate estimate = {.world_to_model = scene->observation->world_to_model,
                        .gravity = scene->observation->gravity,
-                       .bodies = NEW(arena, EstimatedBody, scene->body_count),
-                       .body_count = scene->body_count,
+                       .bodies = NEW(arena, EstimatedBody, scene->body_count + 1),
+                       .clearance = kClearance,
+                       .object_count = scene->body_count,
+                       .body_count = scene->body_count + 1,
                        .contacts = NEW(arena, Contact, seating->sites.count),
                        .contact_count = seating->sites.count,
                        .iterations = seating->solves};
@@ -109,16 +114,27 @@ Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
   }
   parallel_for(scene->options.threads, scene->body_count, review_body,
                &(Review){scene, seating, estimate.bodies});
-  support_rectangle(scene->observation, footprint.items, footprint.count, &estimate.support_pose,
-                    estimate.support_half_size);
+  Affine top = {0};
+  double half[2] = {0};
+  support_rectangle(scene->observation, footprint.items, footprint.count, &top, half);
+  const Vec3 half_size = {half[0], half[1], 0.025};
+  const Hull box = hull_of_box(arena, (Box){neg(half_size), half_size});
+  estimate.bodies[scene->body_count] =
+      (EstimatedBody){.name = "support",
+                      .is_static = true,
+                      .friction = scene->observation->support_friction,
+                      .pose = compose(top, (Affine){mat_identity(), {0, 0, -half_size.z}}),
+                      .hulls = COPY(arena, Hull, &box, 1),
+                      .hull_count = 1};
   for (int i = 0; i < seating->sites.count; i++) {
     const Site* site = &seating->sites.items[i];
     const Pair* pair = &seating->pairs.items[site->pair];
-    estimate.contacts[i] = (Contact){{pair->body[0], pair->body[1]},
-                                     {pair->hull[0], pair->hull[1]},
-                                     {site->point[0], site->point[1]},
-                                     site->normal,
-                                     site->load > kLeastKeptLoad ? site->force : 0};
+    estimate.contacts[i] = (Contact){
+        {pair->body[0] == SUPPORT_BODY ? scene->body_count : pair->body[0], pair->body[1]},
+        {pair->hull[0], pair->hull[1]},
+        {site->point[0], site->point[1]},
+        site->normal,
+        site->load > kLeastKeptLoad ? site->force : 0};
   }
   return estimate;
 }

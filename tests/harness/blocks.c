@@ -10,17 +10,22 @@ Blocks* blocks_create(Arena* arena) {
   view->camera = (Camera){
       64, 48, 60, 62, 30, 25, {rotation_from_vector(vec3(2.6, 0.1, 0.2)), {0.1, 0.4, 0.8}}};
   Blocks* blocks = NEW(arena, Blocks, 1);
-  *blocks = (Blocks){arena,
-                     {.views = view,
-                      .view_count = 1,
-                      .objects = NEW(arena, ObservedObject, MOST_BLOCKS),
-                      .support_friction = kFriction},
-                     {.world_to_model = affine_identity(),
-                      .gravity = kGravity,
-                      .support_pose = affine_identity(),
-                      .support_half_size = {0.5, 0.4},
-                      .bodies = NEW(arena, EstimatedBody, MOST_BLOCKS),
-                      .contacts = NEW(arena, Contact, 4 * MOST_BLOCKS)}};
+  *blocks =
+      (Blocks){arena,
+               {.views = view, .view_count = 1, .objects = NEW(arena, ObservedObject, MOST_BLOCKS)},
+               {.world_to_model = affine_identity(),
+                .gravity = kGravity,
+                .clearance = 0.12e-3,
+                .body_count = 1,
+                .bodies = NEW(arena, EstimatedBody, MOST_BLOCKS),
+                .contacts = NEW(arena, Contact, 4 * MOST_BLOCKS)}};
+  const Hull table = box_hull(arena, vec3(1, 0.8, 0.05));
+  blocks->estimate.bodies[0] = (EstimatedBody){.name = "support",
+                                               .is_static = true,
+                                               .friction = kFriction,
+                                               .pose = {mat_identity(), {0, 0, -0.025}},
+                                               .hulls = COPY(arena, Hull, &table, 1),
+                                               .hull_count = 1};
   return blocks;
 }
 
@@ -31,22 +36,26 @@ static Vec3 box_corner(Vec3 size, int i) {
 }
 
 Hull box_hull(Arena* arena, Vec3 size) {
-  Vec3 corners[8];
-  for (int i = 0; i < 8; i++) corners[i] = box_corner(size, i);
-  Hull hull;
-  assert_true(hull_build(arena, corners, 8, &hull));
-  return hull;
+  return hull_of_box(arena, (Box){scale(size, -0.5), scale(size, 0.5)});
 }
 
 int blocks_add(Blocks* blocks, const char* name, Vec3 size, Vec3 center) {
-  int index = blocks->estimate.body_count++;
-  assert_true(index < MOST_BLOCKS);
+  Estimate* estimate = &blocks->estimate;
+  assert_true(estimate->body_count < MOST_BLOCKS);
+  const int index = estimate->object_count++;
+  // The scenery stays behind the objects.
+  for (int b = estimate->body_count++; b > index; b--)
+    estimate->bodies[b] = estimate->bodies[b - 1];
+  for (int c = 0; c < estimate->contact_count; c++)
+    estimate->contacts[c].body[0] += estimate->contacts[c].body[0] >= index;
   blocks->observation.object_count++;
   blocks->observation.objects[index] = (ObservedObject){.name = name, .friction = kFriction};
   Hull hull = box_hull(blocks->arena, size);
   Moments moments = hull_moments(&hull);
   blocks->estimate.bodies[index] =
-      (EstimatedBody){.pose = {mat_identity(), center},
+      (EstimatedBody){.name = name,
+                      .friction = kFriction,
+                      .pose = {mat_identity(), center},
                       .prior_map = affine_identity(),
                       .hulls = COPY(blocks->arena, Hull, &hull, 1),
                       .densities = COPY(blocks->arena, double, &kDensity, 1),
@@ -58,7 +67,7 @@ int blocks_add(Blocks* blocks, const char* name, Vec3 size, Vec3 center) {
 int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below) {
   Estimate* estimate = &blocks->estimate;
   Vec3 center = vec3(0, 0, kClearance + size.z / 2);
-  if (below != SUPPORT_BODY) {
+  if (below != ON_SUPPORT) {
     const EstimatedBody* carrier = &estimate->bodies[below];
     center = add(center, transform(carrier->pose, vec3(0, 0, carrier->hulls[0].box.high.z)));
   }
@@ -66,7 +75,7 @@ int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below) {
   for (int i = 0; i < 4; i++) {
     Vec3 corner = add(center, box_corner(size, i));
     estimate->contacts[estimate->contact_count++] =
-        (Contact){.body = {below, index},
+        (Contact){.body = {below == ON_SUPPORT ? estimate->object_count : below, index},
                   .point = {sub(corner, vec3(0, 0, kClearance)), corner},
                   .normal = {0, 0, 1},
                   .force = estimate->bodies[index].mass.mass * kGravity / 4};
@@ -76,7 +85,6 @@ int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below) {
 
 void blocks_move(Blocks* blocks, Affine motion) {
   Estimate* estimate = &blocks->estimate;
-  estimate->support_pose = compose(motion, estimate->support_pose);
   for (int b = 0; b < estimate->body_count; b++)
     estimate->bodies[b].pose = compose(motion, estimate->bodies[b].pose);
   for (int c = 0; c < estimate->contact_count; c++) {

@@ -21,7 +21,9 @@ Hull box_hull(Arena* arena, Vec3 size);
 /// Adds a box that touches nothing, and returns its index.
 int blocks_add(Blocks* blocks, const char* name, Vec3 size, Vec3 center);
 
-/// Adds a box on the middle of a larger one, or of SUPPORT_BODY, with a contact at each corner.
+enum { ON_SUPPORT = -1 };
+
+/// Adds a box on the middle of a larger one, or of ON_SUPPORT, with a contact at each corner.
 int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below);
 
 /// Moves the table with all that is on it.

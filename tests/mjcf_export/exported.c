@@ -37,7 +37,7 @@ static void shoot_pixel(const Estimate* estimate, View* view, int x, int y) {
   int pixel = y * WIDTH + x;
   Vec3 color = {0, 1, 0};
   view->label[pixel] = LABEL_BACKGROUND;
-  for (int b = 0; b < estimate->body_count; b++) {
+  for (int b = 0; b < estimate->object_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     Affine to_body = compose(affine_inverse(body->pose), estimate->world_to_model);
     Vec3 eye = transform(to_body, view->camera.pose.offset);

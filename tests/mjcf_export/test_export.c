@@ -28,8 +28,7 @@ static mjData* forward(Sandbox* box, const mjModel* model) {
 
 static Blocks* two_bricks(Sandbox* box) {
   Blocks* blocks = blocks_create(box->arena);
-  blocks_stack(blocks, "top", scale(kBrick, 0.5),
-               blocks_stack(blocks, "base", kBrick, SUPPORT_BODY));
+  blocks_stack(blocks, "top", scale(kBrick, 0.5), blocks_stack(blocks, "base", kBrick, ON_SUPPORT));
   return blocks;
 }
 
@@ -58,7 +57,7 @@ static void test_geoms_have_their_class_friction_and_source(void** state) {
   assert_int_equal(model->body_geomnum[0], 1);
   assert_int_equal(model->geom_type[0], mjGEOM_BOX);
   assert_near(model->geom_pos[2] + model->geom_size[2], 0, 1e-9);
-  assert_int_equal(exported.sources[0].body, SUPPORT_BODY);
+  assert_int_equal(exported.sources[0].body, blocks->estimate.object_count);
   assert_true(model->ngeom > 5);  // there are feet
   for (int g = 1; g < model->ngeom; g++) {
     GeomSource source = exported.sources[g];

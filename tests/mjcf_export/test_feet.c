@@ -27,7 +27,7 @@ static void check_feet(Arena* arena, const Estimate* estimate) {
 static void test_a_stack_gets_a_foot_at_each_contact(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Blocks* blocks = blocks_create(arena);
-  int lower = blocks_stack(blocks, "lower", vec3(0.1, 0.1, 0.03), SUPPORT_BODY);
+  int lower = blocks_stack(blocks, "lower", vec3(0.1, 0.1, 0.03), ON_SUPPORT);
   blocks_stack(blocks, "upper", vec3(0.05, 0.06, 0.03), lower);
   check_feet(arena, &blocks->estimate);
 }

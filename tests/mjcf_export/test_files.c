@@ -8,7 +8,7 @@
 static Blocks* two_in_colour(Sandbox* box) {
   Blocks* blocks = blocks_create(box->arena);
   blocks_stack(blocks, "top", vec3(0.04, 0.03, 0.02),
-               blocks_stack(blocks, "base", vec3(0.1, 0.06, 0.04), SUPPORT_BODY));
+               blocks_stack(blocks, "base", vec3(0.1, 0.06, 0.04), ON_SUPPORT));
   photograph(blocks, vec3(0.3, -0.2, 0.3));
   return blocks;
 }

@@ -14,7 +14,7 @@ static Trial try_blocks(Sandbox* box, const Blocks* blocks) {
 
 static Blocks* one_brick(Sandbox* box) {
   Blocks* blocks = blocks_create(box->arena);
-  blocks_stack(blocks, "brick", kBrick, SUPPORT_BODY);
+  blocks_stack(blocks, "brick", kBrick, ON_SUPPORT);
   return blocks;
 }
 
@@ -106,7 +106,8 @@ static void test_a_slope_holds_only_with_friction(void** state) {
   Blocks* blocks = one_brick(*state);
   blocks_move(blocks, (Affine){rotation_from_vector(vec3(0, radians(25), 0)), {0, 0, 0}});
   assert_true(try_blocks(*state, blocks).at_rest);
-  blocks->observation.support_friction = blocks->observation.objects[0].friction = 0.3;
+  blocks->estimate.bodies[blocks->estimate.object_count].friction =
+      blocks->observation.objects[0].friction = 0.3;
   assert_contains(try_blocks(*state, blocks).objects[0].reason, "it moves");
 }
 
@@ -133,7 +134,8 @@ static void test_a_body_that_needs_the_elliptic_cone_has_no_margin(void** state)
     Blocks* blocks = one_brick(box);
     const Vec3 axis = vec3(cos(radians(degrees)), sin(radians(degrees)), 0);
     blocks_move(blocks, (Affine){rotation_from_vector(scale(axis, radians(23))), {0, 0, 0}});
-    blocks->observation.support_friction = blocks->observation.objects[0].friction = 0.5;
+    blocks->estimate.bodies[blocks->estimate.object_count].friction =
+        blocks->observation.objects[0].friction = 0.5;
     Trial trial;
     assert_succeeds(box,
                     trial_run(box->arena, &blocks->observation, &blocks->estimate,

@@ -73,7 +73,7 @@ static const EstimatedBody* complete(Sandbox* box, Frames* seen) {
   assert_succeeds(box, solver_run(box->arena, observe_frames(box, seen), solver_default_options(),
                                   &solver, &box->error));
   const Estimate estimate = solver_estimate(solver, box->arena);
-  for (int b = 0; b < estimate.body_count; b++)
+  for (int b = 0; b < estimate.object_count; b++)
     assert_int_equal(estimate.bodies[b].fault, FAULT_NONE);
   return estimate.bodies;
 }

@@ -84,7 +84,7 @@ static void set_field(int index, const char* key, json_t* value) {
 
 static void test_a_tower_keeps_its_boxes_and_their_densities(void** state) {
   Trial trial = assert_rests_as_seen(*state, write_example(*state, "tower", 0));
-  for (int b = 0; b < trial.parts.estimate->body_count; b++) {
+  for (int b = 0; b < trial.parts.estimate->object_count; b++) {
     assert_int_equal(trial.parts.estimate->bodies[b].hull_count, 1);
     assert_near(trial.parts.estimate->bodies[b].densities[0], 500, 0);
   }
