@@ -1,11 +1,7 @@
 # The pipeline is a stage of its own, so that tests can reach inside it.
+file(GLOB sources CONFIGURE_DEPENDS *.c host/*.c store/*.c)
 atrest_stage(pipeline
-  SOURCES
-    margin.c options.c pipeline.c result.c source.c trial.c verdict.c
-    api/call.c api/request.c
-    engine/other_mujoco.c
-    host/host.c host/recording_vfs.c host/saved_xml.c
-    store/cache.c store/fingerprint.c store/folder.c store/record.c store/save.c
+  SOURCES ${sources} api/call.c api/request.c engine/other_mujoco.c
   USES core geometry scene scene_import perception solver mjcf_export validation report attach layer
   LIBRARIES atrest::xxhash ${CMAKE_DL_LIBS})
 target_include_directories(atrest_pipeline PUBLIC include)
