@@ -5,6 +5,7 @@
 #include "examples/layouts.h"
 #include "examples/pile.h"
 #include "examples/scene_files.h"
+#include "examples/solids.h"
 #include "simulator/simulator.h"
 
 static const double kFriction = 0.8;
@@ -12,6 +13,8 @@ static const double kFriction = 0.8;
 enum { MAX_DRAWS = 100 };
 // One view cannot show every object of a heap with more than this many.
 enum { LARGE_PILE = 16, LARGE_PILE_VIEWS = 3 };
+// The mesh files have seven decimals, which is too coarse for a smaller scene.
+static const double kLeastScale = 0.01, kMostScale = 100;
 // An arranged object whose centre sinks this many metres has fallen out of the design.
 static const double kMostSinking = 0.008;
 
@@ -65,6 +68,11 @@ static const Kind* find_kind(Arena* arena, const char* name, Error* error) {
 static bool complete_options(const Kind* kind, ExampleOptions* options, Error* error) {
   if (!options->objects) options->objects = kind->objects;
   if (!options->views) options->views = options->objects > LARGE_PILE ? LARGE_PILE_VIEWS : 1;
+  if (options->scale == 0) options->scale = 1;
+  if (!(options->scale >= kLeastScale && options->scale <= kMostScale)) {
+    return FAIL(error, ERROR_INPUT, "the scale is %g; give %g to %g", options->scale, kLeastScale,
+                kMostScale);
+  }
   if (options->views < 1 || options->views > MAX_VIEWS) {
     return FAIL(error, ERROR_INPUT, "%d views were asked for; give 1 to %d", options->views,
                 MAX_VIEWS);
@@ -126,6 +134,17 @@ static void tilt_table(Draft* draft) {
   }
 }
 
+// The table passes through the origin, so it stays as it is.
+static ExampleTruth scaled_truth(Arena* arena, ExampleTruth truth, double factor) {
+  truth.objects = COPY(arena, TrueObject, truth.objects, truth.object_count);
+  for (TrueObject* object = truth.objects; object < truth.objects + truth.object_count; object++) {
+    object->solid = solid_scaled(arena, object->solid, factor);
+    object->pose.offset = scale(object->pose.offset, factor);
+    object->mass = solid_mass(arena, &object->solid);
+  }
+  return truth;
+}
+
 bool example_generate(Arena* arena, ExampleOptions options, const char* folder, ExampleTruth* truth,
                       Error* error) {
   const Kind* kind = find_kind(arena, options.kind, error);
@@ -136,6 +155,6 @@ bool example_generate(Arena* arena, ExampleOptions options, const char* folder, 
   Drawing drawing = {&draft, kind, options, error, false};
   if (!simulator_call(run_drawing, &drawing, error) || !drawing.succeeded) return false;
   tilt_table(&draft);
-  *truth = draft.truth;
-  return scene_files_write(&draft, options, folder, error);
+  *truth = scaled_truth(arena, draft.truth, options.scale);
+  return scene_files_write(&draft, truth, options, folder, error);
 }

@@ -17,6 +17,9 @@ typedef struct {
   uint64_t seed;
   int objects;  ///< for a tower or a pile; 0 means the kind's usual number
   int views;    ///< 0 means one, or three for a large pile
+  /// Every length is this many times as large, the depth noise included, and the images stay the
+  /// same. 0 means 1.
+  double scale;
 } ExampleOptions;
 
 /// A solid in its own frame, in metres.

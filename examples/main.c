@@ -10,7 +10,7 @@
 enum { EXIT_USAGE = 2 };
 
 static const char kUsage[] =
-    "usage: atrest-example KIND [--seed N] [--objects N] [--views N] -o DIR\n"
+    "usage: atrest-example KIND [--seed N] [--objects N] [--views N] [--scale S] -o DIR\n"
     "\n"
     "Writes DIR/scene.json, with noisy views and wrong priors, and the truth as DIR/truth.*.\n"
     "\n"
@@ -25,7 +25,8 @@ static const char kUsage[] =
     "  slope          a box on a steep, slippery table, which cannot rest\n"
     "\n"
     "  --seed N       the same seed gives the same files; 1 unless told\n"
-    "  --views N      1 to 8 cameras around the scene; 1 unless told, 3 for over 16 objects\n";
+    "  --views N      1 to 8 cameras around the scene; 1 unless told, 3 for over 16 objects\n"
+    "  --scale S      the same scene and images, with every length S times as large\n";
 
 typedef struct {
   ExampleOptions options;
@@ -59,6 +60,11 @@ static bool parse_option(const char* option, const char* value, Job* job) {
   } else if (strcmp(option, "--views") == 0) {
     is_valid = parse_number(option, value, 1, INT_MAX, &number, &job->error);
     job->options.views = (int)number;
+  } else if (strcmp(option, "--scale") == 0) {
+    char* end = NULL;
+    job->options.scale = strtod(value, &end);
+    is_valid = (!*end && job->options.scale > 0) ||
+               FAIL(&job->error, ERROR_INPUT, "--scale is \"%s\"; give a positive number", value);
   } else {
     return FAIL(&job->error, ERROR_INPUT, "there is no option %s; see --help", option);
   }

@@ -16,6 +16,7 @@ static const size_t kJsonStyle = JSON_INDENT(2) | JSON_REAL_PRECISION(10);
 typedef struct {
   Arena* arena;
   const char* folder;
+  double scale;  // of the input files
   Error* error;
 } Output;
 
@@ -106,6 +107,10 @@ static json_t* json_matrix(Affine a) {
 
 // ---- The input
 
+static json_t* json_scaled_pose(Output output, Affine pose) {
+  return json_matrix((Affine){pose.linear, scale(pose.offset, output.scale)});
+}
+
 static bool write_view(Output output, Draft* draft, int index, json_t* views) {
   Arena* arena = output.arena;
   const Camera* camera = &draft->cameras[index];
@@ -113,10 +118,10 @@ static bool write_view(Output output, Draft* draft, int index, json_t* views) {
   const char* mask = arena_format(arena, "mask%d.png", index);
   const char* color = arena_format(arena, "color%d.png", index);
   json_array_append_new(
-      views,
-      json_pack("{ss sf ss ss s{sf sf sf sf} so}", "depth", depth, "depth_unit", DEPTH_UNIT,
-                "color", color, "mask", mask, "intrinsics", "fx", camera->fx, "fy", camera->fy,
-                "cx", camera->cx, "cy", camera->cy, "camera_to_world", json_matrix(camera->pose)));
+      views, json_pack("{ss sf ss ss s{sf sf sf sf} so}", "depth", depth, "depth_unit",
+                       DEPTH_UNIT * output.scale, "color", color, "mask", mask, "intrinsics", "fx",
+                       camera->fx, "fy", camera->fy, "cx", camera->cx, "cy", camera->cy,
+                       "camera_to_world", json_scaled_pose(output, camera->pose)));
   Arena mark = *arena;
   const Hit* hits = render_hits(arena, &draft->truth, camera);
   bool written = write_png(output, depth, camera, PNG_FORMAT_LINEAR_Y,
@@ -133,13 +138,15 @@ static bool write_prior(Output output, Draft* draft, int index, json_t* objects)
   const TrueObject* object = &draft->truth.objects[index];
   const char* name = arena_format(output.arena, "meshes/%s.ply", object->name);
   Mesh mesh = flawed_mesh(output.arena, &draft->random, &object->solid.surface);
-  json_t* entry = json_pack("{ss si ss so sf}", "name", object->name, "mask_id", index + 1, "mesh",
-                            name, "pose", json_matrix(flawed_pose(&draft->random, object)),
-                            "friction", draft->truth.friction);
+  json_t* entry =
+      json_pack("{ss si ss so sf}", "name", object->name, "mask_id", index + 1, "mesh", name,
+                "pose", json_scaled_pose(output, flawed_pose(&draft->random, object)), "friction",
+                draft->truth.friction);
   if (object->states_density)
     json_object_set_new(entry, "density", json_real(object->solid.densities[0]));
   json_array_append_new(objects, entry);
-  return write_ply(output, name, &mesh, affine_identity());
+  return write_ply(output, name, &mesh,
+                   (Affine){.linear = mat_scale(mat_identity(), output.scale)});
 }
 
 static bool write_input(Output output, Draft* draft) {
@@ -186,10 +193,11 @@ static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions
 }
 
 // The manifest comes last, so that a new folder that has one is complete.
-bool scene_files_write(Draft* draft, ExampleOptions options, const char* folder, Error* error) {
-  Output output = {arena_child(draft->arena), folder, error};
+bool scene_files_write(Draft* draft, const ExampleTruth* truth, ExampleOptions options,
+                       const char* folder, Error* error) {
+  Output output = {arena_child(draft->arena), folder, options.scale, error};
   bool written = folder_make(output.arena, path_of(output, "meshes"), error) &&
-                 write_truth(output, &draft->truth, options) && write_input(output, draft);
+                 write_truth(output, truth, options) && write_input(output, draft);
   arena_release(output.arena);
   return written;
 }

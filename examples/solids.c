@@ -145,6 +145,25 @@ Solid solid_hammer(Arena* arena, Vec3 head, double handle_length, double handle_
   return solid;
 }
 
+static Vec3* scaled_points(Arena* arena, const Vec3* points, int count, double factor) {
+  Vec3* scaled = NEW(arena, Vec3, count);
+  for (int i = 0; i < count; i++) scaled[i] = scale(points[i], factor);
+  return scaled;
+}
+
+Solid solid_scaled(Arena* arena, Solid solid, double factor) {
+  Mesh* surface = &solid.surface;
+  surface->vertices = scaled_points(arena, surface->vertices, surface->vertex_count, factor);
+  solid.hulls = COPY(arena, Hull, solid.hulls, solid.hull_count);
+  for (Hull* hull = solid.hulls; hull < solid.hulls + solid.hull_count; hull++) {
+    hull->vertices = scaled_points(arena, hull->vertices, hull->vertex_count, factor);
+    hull->box = box_around(hull->vertices, hull->vertex_count);
+    hull->planes = COPY(arena, Plane, hull->planes, hull->face_count);
+    for (int f = 0; f < hull->face_count; f++) hull->planes[f].offset *= factor;
+  }
+  return solid;
+}
+
 MassProperties solid_mass(Arena* scratch, const Solid* solid) {
   Moments* parts = NEW(scratch, Moments, solid->hull_count);
   for (int h = 0; h < solid->hull_count; h++) parts[h] = hull_moments(&solid->hulls[h]);

@@ -23,6 +23,9 @@ Solid solid_bracket(Arena* arena, Vec3 size, double arm_width);
 /// A T along x from the origin: hull 0 is the head, and hull 1 the handle.
 Solid solid_hammer(Arena* arena, Vec3 head, double handle_length, double handle_width);
 
+/// A copy that is `factor` times as large.
+Solid solid_scaled(Arena* arena, Solid solid, double factor);
+
 MassProperties solid_mass(Arena* scratch, const Solid* solid);
 
 /// The box around a solid under `pose`.

@@ -64,9 +64,10 @@ static void assert_flawed_view_of(const TrueObject* truth, const ObservedObject*
 }
 
 static void each_resting_kind_rests_and_matches_its_files(void** state) {
-  static const ExampleOptions kScenes[] = {
-      {"demo", 1, 0, 0}, {"tower", 2, 4, 0},    {"lean", 3, 0, 0},         {"nest", 4, 0, 0},
-      {"pile", 5, 6, 2}, {"overhang", 6, 0, 0}, {"counterweight", 7, 0, 0}};
+  static const ExampleOptions kScenes[] = {{"demo", 1, 0, 0, 1},         {"tower", 2, 4, 0, 1},
+                                           {"lean", 3, 0, 0, 1},         {"nest", 4, 0, 0, 1},
+                                           {"pile", 5, 6, 2, 1},         {"overhang", 6, 0, 0, 1},
+                                           {"counterweight", 7, 0, 0, 1}};
   for (size_t k = 0; k < sizeof kScenes / sizeof *kScenes; k++) {
     ExampleTruth truth = generate(*state, kScenes[k], ".");
     Frames seen = observe(*state);
@@ -84,9 +85,9 @@ static void the_seed_decides_the_bytes(void** state) {
                                        "mask0.png",     "color0.png", "meshes/box1.ply",
                                        "truth.box1.ply"};
   Sandbox* box = *state;
-  generate(box, (ExampleOptions){"tower", 8, 3, 1}, "a");
-  generate(box, (ExampleOptions){"tower", 8, 3, 1}, "b");
-  generate(box, (ExampleOptions){"tower", 9, 3, 1}, "c/deeper");
+  generate(box, (ExampleOptions){"tower", 8, 3, 1, 1}, "a");
+  generate(box, (ExampleOptions){"tower", 8, 3, 1, 1}, "b");
+  generate(box, (ExampleOptions){"tower", 9, 3, 1, 1}, "c/deeper");
   for (size_t i = 0; i < sizeof kFiles / sizeof *kFiles; i++) {
     Bytes a = read_bytes(box, arena_format(box->arena, "a/%s", kFiles[i]));
     Bytes b = read_bytes(box, arena_format(box->arena, "b/%s", kFiles[i]));
@@ -96,10 +97,38 @@ static void the_seed_decides_the_bytes(void** state) {
   }
 }
 
+static void a_scaled_scene_is_a_similar_copy(void** state) {
+  Sandbox* box = *state;
+  ExampleTruth usual = generate(box, (ExampleOptions){.kind = "overhang"}, ".");
+  Frames usual_input = observe(box);
+  ExampleTruth large = generate(box, (ExampleOptions){.kind = "overhang", .scale = 5}, ".");
+  Frames large_input = observe(box);
+  for (int i = 0; i < usual.object_count; i++) {
+    const TrueObject *a = &usual.objects[i], *b = &large.objects[i];
+    const ObservedObject *seen_a = &usual_input.objects[i], *seen_b = &large_input.objects[i];
+    Vec3 outside = vec3(1, 2, 3);
+    assert_at(b->pose.offset, scale(a->pose.offset, 5), 1e-12);
+    assert_double_equal(b->mass.mass / a->mass.mass, 125, 1e-9);
+    assert_double_equal(hull_height(b->solid.hulls, scale(outside, 5)),
+                        5 * hull_height(a->solid.hulls, outside), 1e-9);
+    assert_at(seen_b->pose.offset, scale(seen_a->pose.offset, 5), 1e-6);
+    assert_at(seen_b->mesh.vertices[0], scale(seen_a->mesh.vertices[0], 5), 1e-6);
+    Mesh surface;
+    assert_true(mesh_read(box->arena, box->arena, arena_format(box->arena, "truth.%s.ply", a->name),
+                          1, &surface, &box->error));
+    assert_at(box_around(surface.vertices, surface.vertex_count).high,
+              scale(solid_bounds(&a->solid, a->pose).high, 5), 1e-6);
+  }
+  const View *near = usual_input.views, *far = large_input.views;
+  assert_at(far->camera.pose.offset, scale(near->camera.pose.offset, 5), 1e-6);
+  for (int i = 0; i < near->camera.width * near->camera.height; i++)
+    assert_double_equal(far->depth[i], 5 * near->depth[i], 1e-5);
+}
+
 static void overhangs_fall_without_their_heavy_part(void** state) {
   for (int k = 0; k < 2; k++) {
     ExampleTruth truth =
-        generate(*state, (ExampleOptions){k ? "counterweight" : "overhang", 1, 0, 0}, ".");
+        generate(*state, (ExampleOptions){k ? "counterweight" : "overhang", 1, 0, 0, 1}, ".");
     assert_true(observe(*state).objects[1].density == (k ? SOLID_DENSITY : 0));
     truth.objects[truth.object_count - 1].solid.densities[0] = SOLID_DENSITY;
     assert_false(rests(*state, truth));
@@ -108,7 +137,7 @@ static void overhangs_fall_without_their_heavy_part(void** state) {
 
 static void the_floater_hangs_in_mid_air(void** state) {
   Sandbox* box = *state;
-  ExampleTruth truth = generate(box, (ExampleOptions){"floating", 1, 0, 0}, ".");
+  ExampleTruth truth = generate(box, (ExampleOptions){"floating", 1, 0, 0, 1}, ".");
   assert_false(truth.at_rest || rests(box, truth));
   Mesh surface;
   assert_true(mesh_read(box->arena, box->arena, "truth.floater1.ply", 1, &surface, &box->error));
@@ -123,7 +152,7 @@ static void the_floater_hangs_in_mid_air(void** state) {
 }
 
 static void the_slope_is_steeper_than_friction_holds(void** state) {
-  ExampleTruth truth = generate(*state, (ExampleOptions){"slope", 1, 0, 0}, ".");
+  ExampleTruth truth = generate(*state, (ExampleOptions){"slope", 1, 0, 0, 1}, ".");
   Frames seen = observe(*state);
   double slope = acos(-dot(normalize(seen.gravity), seen.support.normal));
   assert_true(!truth.at_rest && seen.has_gravity);
@@ -158,14 +187,17 @@ static void surfaces_enclose_their_hulls(void** state) {
 static void bad_options_are_refused(void** state) {
   Sandbox* box = *state;
   ExampleTruth truth;
-  assert_refused(box, try_generate(box, (ExampleOptions){"heap", 1, 0, 0}, ".", &truth), "pile");
-  assert_refused(box, try_generate(box, (ExampleOptions){"pile", 1, 121, 0}, ".", &truth),
+  assert_refused(box, try_generate(box, (ExampleOptions){"heap", 1, 0, 0, 1}, ".", &truth), "pile");
+  assert_refused(box, try_generate(box, (ExampleOptions){"pile", 1, 121, 0, 1}, ".", &truth),
                  "6 to 120");
-  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 9, 0}, ".", &truth),
+  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 9, 0, 1}, ".", &truth),
                  "always 5");
-  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 0, 9}, ".", &truth), "1 to 8");
+  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 0, 9, 1}, ".", &truth),
+                 "1 to 8");
+  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 0, 0, -1}, ".", &truth),
+                 "0.01 to 100");
   write_text("file", "in the way");
-  assert_false(try_generate(box, (ExampleOptions){"slope", 1, 0, 0}, "file", &truth));
+  assert_false(try_generate(box, (ExampleOptions){"slope", 1, 0, 0, 1}, "file", &truth));
   assert_int_equal(box->error.kind, ERROR_OUTPUT);
 }
 
@@ -173,6 +205,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(each_resting_kind_rests_and_matches_its_files),
       SANDBOXED(the_seed_decides_the_bytes),
+      SANDBOXED(a_scaled_scene_is_a_similar_copy),
       SANDBOXED(overhangs_fall_without_their_heavy_part),
       SANDBOXED(the_floater_hangs_in_mid_air),
       SANDBOXED(the_slope_is_steeper_than_friction_holds),
