@@ -44,7 +44,7 @@ static void add_link(Arena* arena, Body* body, int vertex, Anchor to) {
     if (to.vertex[k] == vertex) return;
   }
   double length = distance(body->vertices[vertex], anchor_position(to, body->vertices));
-  PUSH(arena, body->links, (Link){vertex, to, kLinkSpread + kLinkStrain * length});
+  PUSH(arena, body->links, (Link){vertex, to, kLinkSigma + kLinkStrain * length});
 }
 
 // Links a vertex to the nearest point of a hull's faces, if there is one within reach.

@@ -6,8 +6,8 @@
 #include "geometry/hull.h"
 #include "geometry/mass.h"
 #include "scene/observation.h"
-#include "solver/objective/sight.h"
-#include "solver/start/decomposition.h"
+#include "solver/decomposition/decomposition.h"
+#include "solver/objective/visibility.h"
 
 /// A point that moves with up to three of a body's vertices.
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   int vertex;
   Anchor to;
-  double spread;  ///< m
+  double sigma;  ///< m
 } Link;
 
 /// Everything is in the model's frame.

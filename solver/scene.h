@@ -4,7 +4,7 @@
 
 #include "scene/estimate.h"
 #include "solver/body.h"
-#include "solver/objective/sight.h"
+#include "solver/objective/visibility.h"
 #include "solver/solver.h"
 
 enum { SUPPORT_BODY = -1 };
@@ -12,7 +12,7 @@ enum { SUPPORT_BODY = -1 };
 typedef struct {
   SolverOptions options;
   const Observation* observation;
-  Sight sight;
+  Visibility visibility;
   Body* bodies;
   int body_count;
 } Scene;

@@ -1,12 +1,12 @@
 #include "solver/solver.h"
 
 #include "solver/alm/sparcs.h"
+#include "solver/completion/hidden_base.h"
+#include "solver/result.h"
 #include "solver/scene.h"
 #include "solver/seating/seating.h"
-#include "solver/start/footing.h"
 #include "solver/start/start.h"
 #include "solver/tuning.h"
-#include "solver/verdict.h"
 
 struct Solver {
   Scene scene;
@@ -20,7 +20,7 @@ SolverOptions solver_default_options(void) {
       .max_hulls = kDefaultHulls, .cone_share = kDefaultConeShare, .tilt = kDefaultTilt};
 }
 
-typedef enum { REMEDY_HEAVY_END, REMEDY_FOOTING } Remedy;
+typedef enum { REMEDY_HEAVY_END, REMEDY_HIDDEN_BASE } Remedy;
 
 // A body that tips whatever its hulls weigh may have a heavy end within one hull. One whose shape
 // is a guess may have more to it underneath. Returns whether any body changed.
@@ -28,11 +28,11 @@ static bool apply_remedy(Solver* s, Remedy remedy) {
   bool any = false;
   for (int b = 0; b < s->scene.body_count; b++) {
     Body* body = &s->scene.bodies[b];
-    if (s->seating.tilted_residuals[b] < kShakyResidual ||
-        body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_FOOTING))
+    if (s->seating.tilted_residuals[b] < kMarginalResidual ||
+        body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_HIDDEN_BASE))
       continue;
-    if (remedy == REMEDY_FOOTING) {
-      any |= !has_mesh(body) && add_footing(s->arena, s->scratch, &s->scene, b);
+    if (remedy == REMEDY_HIDDEN_BASE) {
+      any |= !has_mesh(body) && add_hidden_base(s->arena, s->scratch, &s->scene, b);
     } else if (body->object->density == 0 && body->hull_count < kFewHulls &&
                seating_touches(&s->seating, b)) {
       body_divide(s->arena, s->scratch, body);
@@ -45,7 +45,8 @@ static bool apply_remedy(Solver* s, Remedy remedy) {
 static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
   if (again) return true;
-  if (apply_remedy(s, REMEDY_FOOTING) && !seat(s->scratch, &s->scene, &s->seating, false, error))
+  if (apply_remedy(s, REMEDY_HIDDEN_BASE) &&
+      !seat(s->scratch, &s->scene, &s->seating, false, error))
     return false;
   return !apply_remedy(s, REMEDY_HEAVY_END) ||
          seat(s->scratch, &s->scene, &s->seating, true, error);
@@ -53,11 +54,11 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
 
 // SPARCS balances upright gravity only. A body that it left without a margin against tilt starts
 // over, with its load spread wider. Returns whether there is any.
-static bool unseat_shaky(Solver* s, bool* is_seated) {
+static bool restart_marginal(Solver* s, bool* is_seated) {
   bool any = false;
   for (int b = 0; b < s->scene.body_count; b++) {
     is_seated[b] =
-        s->seating.tilted_residuals[b] < kSparcsShaky || s->sparcs.residuals[b] > kNearBalance;
+        s->seating.tilted_residuals[b] < kSparcsMarginal || s->sparcs.residuals[b] > kNearBalance;
     s->scene.bodies[b].caution += !is_seated[b];
     any |= !is_seated[b];
   }
@@ -74,7 +75,7 @@ static bool balance(Solver* s, bool again, Error* error) {
   for (int pass = 1;; pass++) {
     if (!sparcs_run(s->scratch, &s->scene, is_seated, &s->sparcs, error)) return false;
     seating_read_contacts(s->scratch, &s->scene, &s->seating);
-    if (pass == kSparcsPasses || !unseat_shaky(s, is_seated)) return true;
+    if (pass == kSparcsPasses || !restart_marginal(s, is_seated)) return true;
   }
 }
 

@@ -17,7 +17,7 @@ static const double kPriorDensity = 500;
 // Bodies that are started between two reports of progress; fewer would leave threads idle.
 static const int kBodiesPerReport = 24;
 
-// ---- Sight
+// ---- Visibility
 
 // The scale of the Cauchy loss: a depth camera's noise and the hulls' coarseness together.
 static const double kNoise = 1.5e-3;
@@ -26,7 +26,7 @@ static const double kDepthSlack = 3e-3;
 // A pixel hides what lies this many pixels from its centre: corners poke between samples.
 static const double kPixelReach = 0.75;
 // The farthest, in pixels, that a point looks for a place to hide.
-static const int kEscapeRings = 24;
+static const int kExitRings = 24;
 // Points kept per object, and the pixels that each one stands for in between.
 static const int kLeastPoints = 600, kMostPoints = 2500, kPixelsPerPoint = 12;
 // Enough to give a normal under a millimetre of noise, and few enough to keep edges.
@@ -42,7 +42,7 @@ static const double kOutlineJump = 6e-3, kOutlineOffset = 0.15;
 // A face can have been seen if the cosine to its camera exceeds this, which allows for pose error.
 static const double kLeastFacing = -0.05;
 // A point matches nothing farther than this many times the scale of the loss.
-static const double kMatchSpreads = 6;
+static const double kMatchSigmas = 6;
 
 // ---- Support
 
@@ -61,14 +61,14 @@ static const double kSheetThickness = 3e-3;
 // ---- Registration
 
 // How far priors are off: in place, in radians, and as shares of their size.
-static const double kShiftSpread = 0.012, kTurnSpread = 0.15;
-static const double kScaleSpread = 0.1, kStrainSpread = 0.04, kBendSpread = 0.012;
+static const double kShiftSigma = 0.012, kTurnSigma = 0.15;
+static const double kScaleSigma = 0.1, kStrainSigma = 0.04, kBendSigma = 0.012;
 // A bump's least width, in radii of the object: wide, so that both sides of a wall bend together.
 static const double kBumpWidth = 0.5;
 // All points together; their errors are far from independent.
-static const double kRegistrationEvidence = 400;
+static const double kRegistrationWeight = 400;
 // Of empty space and of the support, relative to the points.
-static const double kEmptyEvidence = 2, kSupportEvidence = 2;
+static const double kEmptyWeight = 2, kSceneryWeight = 2;
 // The least cosine between a point's rough normal and that of its match.
 static const double kLeastAgreement = 0.4;
 // A point this many sample spacings beside its match lies beyond the surface.
@@ -79,7 +79,7 @@ static const double kGoodCost = 0.7;
 static const double kLeastVolumeRatio = 0.02;
 
 // An exact shape's map and vertices are all but rigid.
-static const double kExactStrainSpread = 1e-6, kExactStiffness = 1e8;
+static const double kExactStrainSigma = 1e-6, kExactStiffness = 1e8;
 
 // ---- Search for a pose
 
@@ -89,15 +89,15 @@ static const int kSearchStarts = 4000;
 // size.
 static const double kMisplacedCost = 3, kResizedCost = 0.1;
 // An object is taken to be solid to this depth behind its surface.
-static const double kSkinDepth = 12e-3;
+static const double kSolidDepth = 12e-3;
 
 // ---- Completion
 
 // A point is on a face within this distance; this share of the points may lie beyond a side.
 static const double kFaceBand = 2.5e-3, kStrayPoints = 0.005;
-// A clump of points with less than this share of the largest's is not part of the object.
-static const double kLeastPiece = 0.02;
-// A far clump is part of it if something else hides this share of the way there.
+// A cluster of points with less than this share of the largest's is not part of the object.
+static const double kLeastCluster = 0.02;
+// A far cluster is part of it if something else hides this share of the way there.
 static const double kCoveredBridge = 0.4;
 // The least thickness of a guess, and that of a wall that shows only one side.
 static const double kLeastGuess = 8e-3, kGuessedWall = 4e-3;
@@ -107,10 +107,10 @@ static const double kFlatGuess = 16e-3;
 static const double kAreaCost = 0.03;
 // Shares of the points that a box and a solid of revolution must explain, and the share of a box's
 // sides that may be in empty space.
-static const double kExplained = 0.85, kExplainedTurned = 0.75, kEmptyCorners = 0.08;
-// Those of a cylinder must be nearly all, or a neck or a handle would be lost.
+static const double kExplained = 0.85, kExplainedRevolved = 0.75, kEmptyCorners = 0.08;
+// Those of a cylinder must be nearly all, or a neck or a lever would be lost.
 static const double kExplainedCylinder = 0.95;
-// Half the thickness of a handle.
+// Half the thickness of a lever.
 static const double kHandleRadius = 5e-3;
 // A thin wall's ring may stand this far in empty space: its rim is ragged in a depth image.
 static const double kRaggedRim = 2.5e-3;
@@ -137,7 +137,7 @@ static const double kCarryingRim = 0.15;
 // A guess that ends this near to the underside of a body that nothing carries is its carrier.
 static const double kCarrierGap = 0.02;
 // A guess is less sure of its size than a mesh is.
-static const double kGuessedStrainSpread = 0.08;
+static const double kGuessedStrainSigma = 0.08;
 
 // ---- Decomposition
 
@@ -176,17 +176,17 @@ static const double kCuboidStiffness = 10000;
 // ---- Objective
 
 // Of a vertex about its mapped place, and of the map's stretch after registration.
-static const double kVertexSpread = 3e-3, kMapStrainSpread = 0.02;
+static const double kVertexSigma = 3e-3, kMapStrainSigma = 0.02;
 // Of the offset between linked vertices: a floor, and a share of their distance.
-static const double kLinkSpread = 0.5e-3, kLinkStrain = 0.06;
+static const double kLinkSigma = 0.5e-3, kLinkStrain = 0.06;
 // Links reach through walls this thin, and across seams this wide.
 static const double kThinWall = 12e-3, kSeamReach = 2.5e-3;
 // Of an observed point, which is already a mean of several; of the outline; and of empty space.
-static const double kPointEvidence = 2, kOutlineEvidence = 3, kEscapeEvidence = 10;
+static const double kPointWeight = 2, kOutlineWeight = 3, kFreeSpaceWeight = 10;
 // Beyond this, the pull out of empty space stops growing.
-static const double kFarEscape = 8e-3;
+static const double kFarExit = 8e-3;
 // A hidden point looks this far out for empty space.
-static const double kEscapeProbe = 5e-3;
+static const double kExitProbe = 5e-3;
 // Samples of the prior: this many, and one per vertex.
 static const int kLeastPriorSamples = 100;
 // Steps that fit a body alone; the coarseness falls by one in each.
@@ -209,35 +209,37 @@ static const double kLeastCrossing = 0.25;
 // Sites nearer than this are one.
 static const double kSiteSpacing = 1e-3;
 // A gap that a camera saw open costs this many times as much, and is never closed past this width.
-static const double kExposedPrice = 4, kWidestExposedGap = 8e-3;
+static const double kExposedCost = 4, kWidestExposedGap = 8e-3;
 
 // ---- Force step. Prices are in millimetres of gap per weight carried.
 
-// The price of any force, which keeps bodies from wedging each other for nothing.
-static const double kBasePrice = 0.05;
-// Friction beyond the free share, up to this share, pays a toll: true piles need it now and then.
-static const double kTolledConeShare = 0.92, kFrictionToll = 2;
-// Of a residual: a price of 1 mm leaves this inverse share of a weight unbalanced.
-static const double kBalanceStiffness = 20000, kWishStiffness = 2000;
+// The cost of any force, which keeps bodies from wedging each other for nothing.
+static const double kBaseForceCost = 0.05;
+// Friction beyond the free share, up to this share, pays a outer_cost: true piles need it now and
+// then.
+static const double kOuterConeShare = 0.92, kOuterConeCost = 2;
+// Of a residual: a cost of 1 mm leaves this inverse share of a weight unbalanced.
+static const double kBalancePenalty = 20000, kSoftBalancePenalty = 2000;
 // Torques are divided by this share of the body's radius.
 static const double kTorqueLength = 0.5;
-static const double kLeastSpread = 0.1;
+static const double kLeastRegularizer = 0.1;
 // Loads are in a body's own weight until it carries this many times as much, and then in this share
 // of what it carries.
 static const double kMostBurden = 8;
 // A force step is solved at most this often while those units still grow.
 static const int kBurdenPasses = 4;
 // Density moves only where gaps cannot help, over several hulls, and within these multiples.
-static const double kDensityPrice = 4, kDensitySpread = 1, kLeastDensity = 0.25, kMostDensity = 12;
+static const double kDensityCost = 4, kDensityRegularizer = 1, kLeastDensity = 0.25,
+                    kMostDensity = 12;
 // Nor does it take the centre of mass farther from the middle than this share of the radius.
 static const double kFarthestCenter = 0.28;
 // A body with fewer hulls than this gets one more if balance needs a heavy end.
 static const int kFewHulls = 4;
 // Balance must hold with each centre of mass this far off: feet do not land exactly on their sites.
 static const double kCenterMargin = 1.5e-3;
-// The passes that thin out the sites, the price of an idle one, and the load that halves it.
-static const int kThriftPasses = 3;
-static const double kThrift = 1.5, kThriftLoad = 0.1, kLeastKeptLoad = 2e-3;
+// The passes that thin out the sites, the cost of an idle one, and the load that halves it.
+static const int kSparsityPasses = 3;
+static const double kSparsityCost = 1.5, kSparsityLoad = 0.1, kLeastKeptLoad = 2e-3;
 
 // ---- Shape step
 
@@ -253,7 +255,7 @@ static const int kLargeIsland = 4;
 // With no more vertices than this, all of them move in every step.
 static const int kFewVertices = 64;
 // How far a plane turns and shifts in one step, and the turn for which vertices are watched.
-static const double kPlaneTurnSpread = 0.2, kPlaneShiftSpread = 5e-3, kPlaneSwing = 0.2;
+static const double kPlaneTurnSigma = 0.2, kPlaneShiftSigma = 5e-3, kPlaneSwing = 0.2;
 
 // ---- Rounds
 
@@ -264,25 +266,25 @@ static const int kSolvesPerRound = 6;
 static const double kFirstTolerance = 0.3e-3, kLeastTolerance = 0.02e-3;
 // Contacts are chosen for this multiple of the tilt where they are at hand, so that bodies end
 // flush.
-static const double kGenerousTilt = 1.7;
+static const double kSoftTilt = 1.7;
 // ρ, per m²: weak at first, so that wrong contacts can let go, and at last far stiffer than O.
 static const double kPartingPenalty = 0.1e6, kFirstPenalty = 0.5e6, kPenaltyGrowth = 4,
                     kLastPenalty = 1e10;
 // How far bodies look for contacts, and for neighbours to keep clear of, as the rounds go on.
-static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstWatch = 5e-3,
-                    kLeastWatch = 1.5e-3;
+static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstPairRange = 5e-3,
+                    kLeastPairRange = 1.5e-3;
 // A body that cannot stand looks this share of its radius away, at most.
 static const double kReachShare = 0.4, kLongestReach = 0.04;
 // Residuals, in weights: seated; in need of more contacts; beyond help.
-static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kStrandedResidual = 0.2;
+static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kUnsupportableResidual = 0.2;
 // A seated body with more than this left under tilt needs a remedy.
-static const double kShakyResidual = 0.01;
+static const double kMarginalResidual = 0.01;
 // A round is quiet if no gap that it closes is wider than this.
 static const double kQuietGap = 1.5e-3;
 // For each time that a body has moved in the simulator: more tilt, and less friction.
 static const double kCautiousTilt = 0.25, kCautiousCone = 0.85;
-// And this toll on all friction at a wall, whose normal points up or down by less than this.
-static const double kWallToll = 30, kWallSlope = 0.4;
+// And this outer_cost on all friction at a wall, whose normal points up or down by less than this.
+static const double kWallFrictionCost = 30, kWallSlope = 0.4;
 
 // ---- SPARCS
 
@@ -312,14 +314,14 @@ static const double kFirstAlmPenalty = 2e4, kLastAlmPenalty = 1e7, kConePenalty 
 static const double kForceCost = 500, kCautiousForceCost = 3, kSlipCost = 0.05;
 // It runs again, this often in all, for bodies that have this much left over under tilt.
 static const int kSparcsPasses = 2;
-static const double kSparcsShaky = 0.04;
-// The least share of each cone that it uses: it has no toll, and the free share alone is too
+static const double kSparcsMarginal = 0.04;
+// The least share of each cone that it uses: it has no outer_cost, and the free share alone is too
 // little.
 static const double kAlmConeShare = 0.78;
 // Of the logarithm of a density.
-static const double kDensityPriorSpread = 0.04;
+static const double kDensitySigma = 0.04;
 // A plate's torque is divided by this length.
-static const double kPlateLength = 0.03;
+static const double kPlaneTorqueLength = 0.03;
 // How far a vertex may go in one subproblem: less than the thinnest hull, so that nothing tunnels.
 static const double kLeastRange = 0.4e-3, kMostRange = 2e-3;
 // A damping of 1 makes steps of these sizes cost 1.

@@ -17,21 +17,20 @@ void lump_mass(const Vec3* vertices, int count, Vec3 center, double* lumps) {
 // and the component changes with the point as force × turning.
 typedef struct {
   Vec3 along, turning;
-} Gauge;
+} WrenchRow;
 
-static Gauge body_gauge(const Mover* mover, int row, Vec3 point) {
-  if (row < 3) return (Gauge){scale(unit_axis(row), 1 / mover->unit), {0, 0, 0}};
-  Vec3 axis =
-      scale(unit_axis(row - 3), 1 / (mover->unit * kTorqueLength * mover->motion.body->radius));
-  return (Gauge){cross(axis, sub(point, mover->center)), axis};
+static WrenchRow body_row(const BodyUnknowns* own, int row, Vec3 point) {
+  if (row < 3) return (WrenchRow){scale(unit_axis(row), 1 / own->unit), {0, 0, 0}};
+  Vec3 axis = scale(unit_axis(row - 3), 1 / (own->unit * kTorqueLength * own->motion.body->radius));
+  return (WrenchRow){cross(axis, sub(point, own->center)), axis};
 }
 
-// The plate's rows: the sum of all forces, and their torque about the normal. Normal forces cancel
+// The plane's rows: the sum of all forces, and their torque about the normal. Normal forces cancel
 // by themselves, so this is the friction's balance.
-static Gauge plate_gauge(const Coupling* c, const Barrier* barrier, int row, Vec3 point) {
-  if (row < 3) return (Gauge){scale(unit_axis(row), 1 / c->unit), {0, 0, 0}};
-  Vec3 axis = scale(barrier->plane.normal, 1 / (c->unit * kPlateLength));
-  return (Gauge){cross(axis, sub(point, barrier->origin)), axis};
+static WrenchRow plane_row(const Coupling* c, const Barrier* barrier, int row, Vec3 point) {
+  if (row < 3) return (WrenchRow){scale(unit_axis(row), 1 / c->unit), {0, 0, 0}};
+  Vec3 axis = scale(barrier->plane.normal, 1 / (c->unit * kPlaneTorqueLength));
+  return (WrenchRow){cross(axis, sub(point, barrier->origin)), axis};
 }
 
 static double cone_excess(const Coupling* c, const PairState* state, int k) {
@@ -69,36 +68,36 @@ static void evaluate_pair(void* context, int p, Arena* scratch) {
     state->cost += c->force_cost * norm2(force) / square(c->unit);
     for (int r = 0; r < 6; r++)
       state->wrenches[side][r] +=
-          dot(force, body_gauge(&problem->movers[c->pair.body[side]], r, point).along);
+          dot(force, body_row(&problem->bodies[c->pair.body[side]], r, point).along);
     for (int r = 0; r < 4 && !barrier->is_fixed; r++)
-      state->plate[r] += dot(force, plate_gauge(c, barrier, r, point).along);
+      state->plane[r] += dot(force, plane_row(c, barrier, r, point).along);
   }
   for (int r = 0; r < 4; r++)
-    state->cost += problem->penalty * square(state->plate[r] + c->plate_multipliers[r]);
+    state->cost += problem->penalty * square(state->plane[r] + c->plane_multipliers[r]);
 }
 
 // Adds gravity's part of a body's wrench to `wrench`, and its slopes, times `factor`, to any
 // `rows`.
-static void add_gravity(const Lagrangian* problem, const Mover* mover, const Vec3* x,
+static void add_gravity(const Lagrangian* problem, const BodyUnknowns* own, const Vec3* x,
                         double wrench[6], Vec3* const* rows, double factor) {
-  const Body* body = mover->motion.body;
+  const Body* body = own->motion.body;
   for (int h = 0; h < body->hull_count; h++) {
     const Vec3 weight = vec3(
         0, 0, -problem->scene->observation->gravity * body->shares[h].volume * body->densities[h]);
-    const int density = mover->first_density + h;
+    const int density = own->first_density + h;
     for (int v = body->first_vertex[h]; v < body->first_vertex[h + 1]; v++) {
       Spring place = {.value = body->vertices[v]};
-      spring_add_anchor(&place, mover->motion, anchor_at(v), 1);
-      const Vec3 lump = scale(weight, mover->lumps[v]), force = scale(lump, 1 + x[density].x),
+      spring_add_anchor(&place, own->motion, anchor_at(v), 1);
+      const Vec3 lump = scale(weight, own->lumps[v]), force = scale(lump, 1 + x[density].x),
                  point = spring_at(&place, x);
       for (int r = 2; r < 5; r++) {
-        Gauge gauge = body_gauge(mover, r, point);
-        wrench[r] += dot(force, gauge.along);
+        WrenchRow row_form = body_row(own, r, point);
+        wrench[r] += dot(force, row_form.along);
         if (!rows) continue;
-        if (mover->is_weighed) rows[r][density].x += factor * dot(lump, gauge.along);
+        if (own->is_weighed) rows[r][density].x += factor * dot(lump, row_form.along);
         for (int k = 0; k < place.count; k++) {
           rows[r][place.unknown[k]] = add_scaled(
-              rows[r][place.unknown[k]], cross(force, gauge.turning), factor * place.factor[k]);
+              rows[r][place.unknown[k]], cross(force, row_form.turning), factor * place.factor[k]);
         }
       }
     }
@@ -112,8 +111,8 @@ bool lagrangian_evaluate(const Lagrangian* problem, Iterate* at) {
   at->value = 0;
   for (int b = 0; b < scene->body_count; b++) {
     for (int r = 0; r < 6; r++) at->balance[b][r] = 0;
-    if (problem->movers[b].is_free)
-      add_gravity(problem, &problem->movers[b], at->x, at->balance[b], NULL, 0);
+    if (problem->bodies[b].is_free)
+      add_gravity(problem, &problem->bodies[b], at->x, at->balance[b], NULL, 0);
     at->value += terms_cost(&problem->terms[b], at->x);
   }
   for (int p = 0; p < problem->coupling_count; p++) {
@@ -126,7 +125,7 @@ bool lagrangian_evaluate(const Lagrangian* problem, Iterate* at) {
   }
   for (int b = 0; b < scene->body_count; b++) {
     for (int r = 0; r < 6; r++)
-      at->value += problem->penalty * square(at->balance[b][r] + problem->movers[b].multipliers[r]);
+      at->value += problem->penalty * square(at->balance[b][r] + problem->bodies[b].multipliers[r]);
   }
   return isfinite(at->value);
 }
@@ -146,16 +145,16 @@ static void clear_row(PairRows* rows) {
   for (int i = 0; i < 2 * rows->count; i++) rows->row[i] = vec3(0, 0, 0);
 }
 
-// Adds the slopes of what a gauge reads of active vertex `i`'s force.
-static void add_gauge(PairRows* rows, int i, Gauge gauge) {
-  const Vec3 along = scale(gauge.along, rows->coupling->mu);
+// Adds the slopes of what a row_form reads of active vertex `i`'s force.
+static void add_force_slopes(PairRows* rows, int i, WrenchRow row_form) {
+  const Vec3 along = scale(row_form.along, rows->coupling->mu);
   Vec3* places = rows->row + rows->count;
   rows->row[i] = add(rows->row[i], mat_apply_transposed(rows->slopes.by_slip[i], along));
   for (int j = 0; j < rows->count; j++)
     places[j] =
         add(places[j], mat_apply_transposed(rows->slopes.by_point[i * rows->count + j], along));
-  places[i] =
-      add(places[i], cross(force_on(rows->coupling, rows->state, rows->active[i]), gauge.turning));
+  places[i] = add(places[i],
+                  cross(force_on(rows->coupling, rows->state, rows->active[i]), row_form.turning));
 }
 
 static void add_to_block(PairRows* rows, double* flat, double value, double weight,
@@ -165,7 +164,7 @@ static void add_to_block(PairRows* rows, double* flat, double value, double weig
   clear_row(rows);
 }
 
-static void add_plate_rows(const Lagrangian* problem, PairRows* rows, double* flat,
+static void add_plane_rows(const Lagrangian* problem, PairRows* rows, double* flat,
                            PairBlock* block) {
   const Coupling* c = rows->coupling;
   const Barrier* barrier = &rows->state->barrier;
@@ -173,16 +172,16 @@ static void add_plate_rows(const Lagrangian* problem, PairRows* rows, double* fl
     Vec3 torque = {0};
     for (int i = 0; i < rows->count; i++) {
       const Vec3 point = barrier->points[rows->active[i]];
-      add_gauge(rows, i, plate_gauge(c, barrier, r, point));
+      add_force_slopes(rows, i, plane_row(c, barrier, r, point));
       torque = add_scaled(
           torque, cross(sub(point, barrier->origin), force_on(c, rows->state, rows->active[i])),
-          1 / (c->unit * kPlateLength));
+          1 / (c->unit * kPlaneTorqueLength));
     }
     for (int j = 0; j < rows->count && r == 3; j++) {
       rows->row[rows->count + j] =
           add(rows->row[rows->count + j], mat_apply_transposed(rows->slopes.normal[j], torque));
     }
-    add_to_block(rows, flat, rows->state->plate[r] + c->plate_multipliers[r], problem->penalty,
+    add_to_block(rows, flat, rows->state->plane[r] + c->plane_multipliers[r], problem->penalty,
                  block);
   }
 }
@@ -193,7 +192,7 @@ static void add_vertex_rows(const Lagrangian* problem, PairRows* rows, int i, do
   const int k = rows->active[i];
   const Vec3 slip = rows->state->slips[k], force = force_on(c, rows->state, k);
   for (int axis = 0; axis < 3; axis++) {
-    add_gauge(rows, i, (Gauge){scale(unit_axis(axis), 1 / c->unit), {0, 0, 0}});
+    add_force_slopes(rows, i, (WrenchRow){scale(unit_axis(axis), 1 / c->unit), {0, 0, 0}});
     add_to_block(rows, flat, component(force, axis) / c->unit, c->force_cost, block);
     dense_add_prior(&block->hessian, 3 * i + axis, component(slip, axis), kSlipCost);
     // The cone's wall is curved, which its row alone does not tell.
@@ -225,14 +224,14 @@ static void linearize_pair(void* context, int index, Arena* scratch) {
     for (int i = 0; i < rows->count; i++) {
       const int k = rows->active[i], side = k >= barrier->below;
       if (side == r / 6)
-        add_gauge(rows, i,
-                  body_gauge(&l->problem->movers[rows->coupling->pair.body[side]], r % 6,
-                             barrier->points[k]));
+        add_force_slopes(rows, i,
+                         body_row(&l->problem->bodies[rows->coupling->pair.body[side]], r % 6,
+                                  barrier->points[k]));
     }
   }
   rows->row = NEW(scratch, Vec3, 2 * rows->count);
   double* flat = NEW(scratch, double, 6 * rows->count);
-  if (!barrier->is_fixed) add_plate_rows(l->problem, rows, flat, block);
+  if (!barrier->is_fixed) add_plane_rows(l->problem, rows, flat, block);
   for (int i = 0; i < rows->count; i++)
     add_vertex_rows(l->problem, rows, i, l->damping, flat, block);
 }
@@ -295,14 +294,14 @@ Structured lagrangian_linearize(Arena* arena, const Lagrangian* problem, const I
   for (int i = 0; i < system.shape_count; i++)
     sparse_add(system.shapes, i, i, mat_scale(mat_identity(), damping / square(kShapeStep)));
   for (int b = 0; b < bodies; b++) {
-    const Mover* mover = &problem->movers[b];
+    const BodyUnknowns* own = &problem->bodies[b];
     terms_linearize(&problem->terms[b], at->x, system.shapes, system.gradient);
     for (int r = 0; r < 6; r++) {
       system.rows[6 * b + r] = NEW(arena, Vec3, system.size);
-      system.values[6 * b + r] = root * (at->balance[b][r] + mover->multipliers[r]);
+      system.values[6 * b + r] = root * (at->balance[b][r] + own->multipliers[r]);
     }
-    if (mover->is_free)
-      add_gravity(problem, mover, at->x, (double[6]){0}, system.rows + 6 * (size_t)b, root);
+    if (own->is_free)
+      add_gravity(problem, own, at->x, (double[6]){0}, system.rows + 6 * (size_t)b, root);
   }
   for (int index = 0; index < system.pair_count; index++) merge_pair(&l, index, root);
   return system;
@@ -340,7 +339,7 @@ void lagrangian_residuals(const Lagrangian* problem, const Iterate* at, double* 
     const Coupling* c = &problem->couplings[p];
     const PairState* state = &at->pairs[p];
     double worst = 0;
-    for (int r = 0; r < 4; r++) worst = greater(worst, fabs(state->plate[r]));
+    for (int r = 0; r < 4; r++) worst = greater(worst, fabs(state->plane[r]));
     for (int k = 0; k < c->count; k++) {
       double load = c->mu * norm(barrier_force(&state->barrier, k, vec3(0, 0, 0))) / c->unit;
       worst = greater(worst, load * (norm(state->slips[k]) - c->cone));
@@ -355,7 +354,7 @@ void lagrangian_residuals(const Lagrangian* problem, const Iterate* at, double* 
 void lagrangian_update(Lagrangian* problem, const Iterate* at, double next_penalty) {
   const double kept = problem->penalty / next_penalty;
   for (int b = 0; b < problem->scene->body_count; b++) {
-    double* multipliers = problem->movers[b].multipliers;
+    double* multipliers = problem->bodies[b].multipliers;
     for (int r = 0; r < 6; r++)
       multipliers[r] =
           kept * clamp(multipliers[r] + at->balance[b][r], -kMostMultiplier, kMostMultiplier);
@@ -363,7 +362,7 @@ void lagrangian_update(Lagrangian* problem, const Iterate* at, double next_penal
   for (int p = 0; p < problem->coupling_count; p++) {
     Coupling* c = &problem->couplings[p];
     for (int r = 0; r < 4; r++)
-      c->plate_multipliers[r] = kept * clamp(c->plate_multipliers[r] + at->pairs[p].plate[r],
+      c->plane_multipliers[r] = kept * clamp(c->plane_multipliers[r] + at->pairs[p].plane[r],
                                              -kMostMultiplier, kMostMultiplier);
     for (int k = 0; k < c->count; k++)
       c->cone_multipliers[k] = kept * lesser(cone_excess(c, &at->pairs[p], k), kMostMultiplier);

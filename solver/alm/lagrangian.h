@@ -2,7 +2,7 @@
 //
 //   L = O + ρ·|C + λ/ρ|² + Σ Φpair
 //
-// C is each free body's wrench, in its own weights. Φpair holds the plate's balance and the cones
+// C is each free body's wrench, in its own weights. Φpair holds the plane's balance and the cones
 // in the same form, and a small cost on the forces themselves. Multipliers are stored as λ/ρ.
 #ifndef ATREST_SOLVER_ALM_LAGRANGIAN_H_
 #define ATREST_SOLVER_ALM_LAGRANGIAN_H_
@@ -20,7 +20,7 @@ typedef struct {
   double unit;    ///< N: the smaller of its free bodies' units
   double mu;      ///< J
   double cone;    ///< the friction coefficient that may be used
-  double plate_multipliers[4];
+  double plane_multipliers[4];
   double force_cost;         ///< of the square of a vertex's force, in `unit`
   double* cone_multipliers;  ///< per vertex
 } Coupling;
@@ -33,12 +33,12 @@ typedef struct {
   double unit;               ///< N; of its forces: see body_force_unit
   Vec3 center;               ///< torques are taken about it
   double multipliers[6];
-} Mover;
+} BodyUnknowns;
 
 typedef struct {
   const Scene* scene;
-  Mover* movers;  ///< per body
-  Terms* terms;   ///< per body: O
+  BodyUnknowns* bodies;  ///< per body
+  Terms* terms;          ///< per body: O
   Coupling* couplings;
   int coupling_count;
   int shape_count;  ///< unknowns, without the friction
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
   Barrier barrier;
   Vec3* slips;  ///< per vertex; its friction is f⊥ × slip, so its cone is |slip| ≤ cone
-  double wrenches[2][6], plate[4];
+  double wrenches[2][6], plane[4];
   double cost;
 } PairState;
 
@@ -75,10 +75,10 @@ Structured lagrangian_linearize(Arena* arena, const Lagrangian* problem, const I
 Iterate iterate_step(Arena* arena, const Lagrangian* problem, const Iterate* from, const Vec3* step,
                      double t);
 
-/// The largest of a body's wrench and of its pairs' plate and cone errors, in weights.
+/// The largest of a body's wrench and of its pairs' plane and cone errors, in weights.
 void lagrangian_residuals(const Lagrangian* problem, const Iterate* at, double* residuals);
 
-/// λ += ρ·C, and the like for plates and cones; then the stored λ/ρ follow a new ρ.
+/// λ += ρ·C, and the like for planes and cones; then the stored λ/ρ follow a new ρ.
 void lagrangian_update(Lagrangian* problem, const Iterate* at, double next_penalty);
 
 #endif  // ATREST_SOLVER_ALM_LAGRANGIAN_H_

@@ -7,24 +7,24 @@
 typedef struct {
   double residual;  // when it last made progress
   int stalls;       // subproblems since then
-} Record;
+} History;
 
 // The continuation. A body that stalls far from balance gets a wider clamp; when none is still on
 // its way, those near balance get narrower ones. Returns whether nothing is left to change.
-static bool adapt_clamps(const Scene* scene, const double* residuals, Record* records,
+static bool adapt_clamps(const Scene* scene, const double* residuals, History* histories,
                          double* clamps) {
   bool waits = false, is_last = true;
   for (int b = 0; b < scene->body_count; b++) {
-    Record* record = &records[b];
+    History* history = &histories[b];
     if (residuals[b] < kNearBalance) {
-      *record = (Record){INFINITY, 0};
+      *history = (History){INFINITY, 0};
       continue;
     }
-    *record = residuals[b] < kProgress * record->residual
-                  ? (Record){residuals[b], 0}
-                  : (Record){record->residual, record->stalls + 1};
-    waits |= record->stalls < 2 * kStalls || clamps[b] < kWidestClamp;
-    if (record->stalls >= kStalls) clamps[b] = lesser(kWidestClamp, clamps[b] / kClampShrink);
+    *history = residuals[b] < kProgress * history->residual
+                   ? (History){residuals[b], 0}
+                   : (History){history->residual, history->stalls + 1};
+    waits |= history->stalls < 2 * kStalls || clamps[b] < kWidestClamp;
+    if (history->stalls >= kStalls) clamps[b] = lesser(kWidestClamp, clamps[b] / kClampShrink);
   }
   for (int b = 0; b < scene->body_count && !waits; b++) {
     if (residuals[b] >= kNearBalance) continue;
@@ -35,10 +35,10 @@ static bool adapt_clamps(const Scene* scene, const double* residuals, Record* re
 }
 
 // ρ doubles in the last rounds. Before them it rises only while a body stalls.
-static double next_penalty(double penalty, bool is_last, const Record* records, int count) {
+static double next_penalty(double penalty, bool is_last, const History* histories, int count) {
   if (is_last) return lesser(2 * penalty, kLastAlmPenalty);
   bool stalls = false;
-  for (int b = 0; b < count; b++) stalls |= records[b].stalls > 0;
+  for (int b = 0; b < count; b++) stalls |= histories[b].stalls > 0;
   return clamp(penalty * (stalls ? 1.5 : 0.8), kFirstAlmPenalty,
                sqrt(kFirstAlmPenalty * kLastAlmPenalty));
 }
@@ -52,27 +52,27 @@ static double largest(const double* values, int count) {
 bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* result, Error* error) {
   const int count = scene->body_count;
   double* clamps = NEW(scratch, double, count);
-  Record* records = NEW(scratch, Record, count);
+  History* histories = NEW(scratch, History, count);
   bool is_warm = false;
   for (int b = 0; b < count; b++) {
     is_warm |= is_seated[b];
     clamps[b] = is_seated[b] ? kLastClamp : kFirstClamp;
-    records[b].residual = INFINITY;
+    histories[b].residual = INFINITY;
   }
   if (!shrink_apart(scratch, scene, is_warm ? kLeastGap / 4 : kShrunkGap)) {
     return FAIL(error, ERROR_INTERNAL,
                 "shrinking could not part the bodies; try the method \"seat\"");
   }
-  Stage stage = {clamps, kFirstAlmPenalty, kForceCost};
-  Arena* homes[2] = {arena_child(scratch), arena_child(scratch)};
+  Continuation continuation = {clamps, kFirstAlmPenalty, kForceCost};
+  Arena* arenas[2] = {arena_child(scratch), arena_child(scratch)};
   Subproblem subproblems[2];
   for (int round = 0, last_rounds = 0, dwelt = 0; round < kMostSubproblems; round++) {
     double done = log(kFirstClamp / lesser(largest(clamps, count), kFirstClamp)) /
                   log(kFirstClamp / kLastClamp);
     if (!progress_report(scene->options.progress, "sparcs", done, error)) return false;
     Subproblem* now = &subproblems[round % 2];
-    arena_release(homes[round % 2]);
-    if (!subproblem_create(homes[round % 2], scene, stage,
+    arena_release(arenas[round % 2]);
+    if (!subproblem_create(arenas[round % 2], scene, continuation,
                            round ? &subproblems[(round + 1) % 2] : NULL, now)) {
       return FAIL(error, ERROR_INTERNAL, "two hulls overlap inside the barrier");
     }
@@ -84,7 +84,7 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
     if (last_rounds) now->damping = greater(now->damping, pow(3, lesser(last_rounds, 12)));
     now->least_damping = last_rounds ? now->damping : kLeastDamping;
     if (last_rounds) now->small_gain = kLastGain;
-    result->solves += subproblem_minimize(homes[round % 2], now, kSolvesPerSubproblem);
+    result->solves += subproblem_minimize(arenas[round % 2], now, kSolvesPerSubproblem);
     if (!subproblem_apply(now, scene))
       return FAIL(error, ERROR_INTERNAL, "a hull has no volume left");
     lagrangian_residuals(&now->problem, &now->at, result->residuals);
@@ -92,9 +92,9 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
     const bool dwells =
         done == 0 && largest(result->residuals, count) < kNearBalance && dwelt++ < kDwellRounds;
     last_rounds =
-        !dwells && adapt_clamps(scene, result->residuals, records, clamps) ? last_rounds + 1 : 0;
-    stage.penalty = next_penalty(stage.penalty, last_rounds > 0, records, count);
-    lagrangian_update(&now->problem, &now->at, stage.penalty);
+        !dwells && adapt_clamps(scene, result->residuals, histories, clamps) ? last_rounds + 1 : 0;
+    continuation.penalty = next_penalty(continuation.penalty, last_rounds > 0, histories, count);
+    lagrangian_update(&now->problem, &now->at, continuation.penalty);
   }
   arena_release(scratch);
   return true;

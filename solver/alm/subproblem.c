@@ -11,7 +11,7 @@
 typedef struct {
   Arena* arena;
   Scene* scene;
-  Stage stage;
+  Continuation continuation;
   const Subproblem* earlier;
   Subproblem* own;
   Arena** arenas;  // per body
@@ -19,8 +19,8 @@ typedef struct {
 
 static double pair_clamp(const Setup* s, const Pair* pair) {
   // The support's plane cannot move to the middle of the gap.
-  if (pair->body[0] == SUPPORT_BODY) return 2 * s->stage.clamps[pair->body[1]];
-  return greater(s->stage.clamps[pair->body[0]], s->stage.clamps[pair->body[1]]);
+  if (pair->body[0] == SUPPORT_BODY) return 2 * s->continuation.clamps[pair->body[1]];
+  return greater(s->continuation.clamps[pair->body[0]], s->continuation.clamps[pair->body[1]]);
 }
 
 static bool is_beneath(const Pair* pair, int body) {
@@ -30,36 +30,36 @@ static bool is_beneath(const Pair* pair, int body) {
 
 // A body that feels no clamped barrier from below would feel no pull toward its support either, so
 // the nearest pair beneath it takes the plain form. Marks those pairs.
-static bool* choose_plain(const Setup* s, Pairs pairs) {
-  bool* is_plain = NEW(s->arena, bool, pairs.count);
+static bool* choose_unclamped(const Setup* s, Pairs pairs) {
+  bool* is_unclamped = NEW(s->arena, bool, pairs.count);
   for (int b = 0; b < s->scene->body_count; b++) {
     const Pair* nearest = NULL;
     for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
       if (is_beneath(pair, b) && (!nearest || pair->gap < nearest->gap)) nearest = pair;
     }
-    if (nearest && is_free(s->scene, b) && nearest->gap > 1.6 * s->stage.clamps[b] &&
-        s->stage.clamps[b] >= kFirstClamp)
-      is_plain[nearest - pairs.items] = true;
+    if (nearest && is_free(s->scene, b) && nearest->gap > 1.6 * s->continuation.clamps[b] &&
+        s->continuation.clamps[b] >= kFirstClamp)
+      is_unclamped[nearest - pairs.items] = true;
   }
-  return is_plain;
+  return is_unclamped;
 }
 
 // The pairs that could come to feel their barrier within the subproblem's range.
-static Pairs near_pairs(const Setup* s, bool** is_plain) {
+static Pairs near_pairs(const Setup* s, bool** is_unclamped) {
   double* reach = NEW(s->arena, double, s->scene->body_count);
   for (int b = 0; b < s->scene->body_count; b++) {
-    reach[b] = barrier_range(s->stage.clamps[b]) + 2 * s->own->range;
-    if (s->stage.clamps[b] >= kFirstClamp) reach[b] = greater(reach[b], kFirstReach);
+    reach[b] = barrier_range(s->continuation.clamps[b]) + 2 * s->own->range;
+    if (s->continuation.clamps[b] >= kFirstClamp) reach[b] = greater(reach[b], kFirstReach);
   }
   Pairs pairs = pairs_find(s->arena, s->scene, reach, (Pairs){0});
-  *is_plain = choose_plain(s, pairs);
+  *is_unclamped = choose_unclamped(s, pairs);
   int kept = 0;
   for (int p = 0; p < pairs.count; p++) {
     const Pair* pair = &pairs.items[p];
     double clamp = pair_clamp(s, pair),
            felt = pair->body[0] == SUPPORT_BODY ? clamp : barrier_range(clamp);
-    if (!(*is_plain)[p] && pair->gap > felt + 2 * s->own->range) continue;
-    (*is_plain)[kept] = (*is_plain)[p];
+    if (!(*is_unclamped)[p] && pair->gap > felt + 2 * s->own->range) continue;
+    (*is_unclamped)[kept] = (*is_unclamped)[p];
     pairs.items[kept++] = *pair;
   }
   pairs.count = kept;
@@ -75,42 +75,37 @@ static void number_body(const Setup* s, Pairs pairs, int b) {
     if (pairs.items[i / 2].body[i % 2] != b) continue;
     for (int v = body->first_vertex[h]; v < body->first_vertex[h + 1]; v++) loose[v] = true;
   }
-  Mover* mover = &problem->movers[b];
-  mover->motion =
+  BodyUnknowns* own = &problem->bodies[b];
+  own->motion =
       motion_create(s->arena, body, motion_widen(s->arena, body, loose), &problem->shape_count);
-  mover->first_density = problem->shape_count;
+  own->first_density = problem->shape_count;
   problem->shape_count += body->hull_count;
-  mover->is_free = is_free(s->scene, b);
-  mover->is_weighed = body->object->mass == 0 && body->object->density == 0;
+  own->is_free = is_free(s->scene, b);
+  own->is_weighed = body->object->mass == 0 && body->object->density == 0;
   if (s->earlier)
-    memcpy(mover->multipliers, s->earlier->problem.movers[b].multipliers,
-           sizeof mover->multipliers);
+    memcpy(own->multipliers, s->earlier->problem.bodies[b].multipliers, sizeof own->multipliers);
 }
 
 static void prepare_body(void* context, int b, Arena* scratch) {
   const Setup* s = context;
   Arena* arena = s->arenas[b];
   Body* body = &s->scene->bodies[b];
-  Mover* mover = &s->own->problem.movers[b];
+  BodyUnknowns* own = &s->own->problem.bodies[b];
   Terms* terms = &s->own->problem.terms[b];
   body_weigh(body, scratch);
-  mover->center = body_mass(body).center;
-  mover->unit = body_force_unit(body, body_mass(body).mass * s->scene->observation->gravity);
-  mover->lumps = NEW(arena, double, body->vertex_count);
-  objective_terms(arena, mover->motion, &s->scene->sight, 1, terms);
+  own->center = body_mass(body).center;
+  own->unit = body_force_unit(body, body_mass(body).mass * s->scene->observation->gravity);
+  own->lumps = NEW(arena, double, body->vertex_count);
+  objective_terms(arena, own->motion, &s->scene->visibility, 1, terms);
   for (int h = 0; h < body->hull_count; h++) {
     const int first = body->first_vertex[h];
     Vec3 center =
         body->shares[h].volume > 1e-12 ? moments_center(body->shares[h]) : body->vertices[first];
     lump_mass(body->vertices + first, body->first_vertex[h + 1] - first, center,
-              mover->lumps + first);
+              own->lumps + first);
     double ratio = body->densities[h] / body->prior_density;
     PUSH(arena, terms->springs,
-         (Spring){1,
-                  {mover->first_density + h},
-                  {1},
-                  {log(ratio), 0, 0},
-                  1 / square(kDensityPriorSpread)});
+         (Spring){1, {own->first_density + h}, {1}, {log(ratio), 0, 0}, 1 / square(kDensitySigma)});
   }
   if (!s->earlier) return;
   double* costs = NEW(scratch, double, objective_matches(body));
@@ -130,11 +125,12 @@ static void inherit(const Setup* s, Coupling* c, PairState* state) {
     if (!barrier_acts_on(&was->barrier, k)) continue;
     state->slips[k] = was->slips[k];
     c->cone_multipliers[k] = same->cone_multipliers[k];
-    memcpy(c->plate_multipliers, same->plate_multipliers, sizeof c->plate_multipliers);
+    memcpy(c->plane_multipliers, same->plane_multipliers, sizeof c->plane_multipliers);
   }
 }
 
-static void couple(const Setup* s, const Pair* pair, bool is_plain, Coupling* c, PairState* state) {
+static void couple(const Setup* s, const Pair* pair, bool is_unclamped, Coupling* c,
+                   PairState* state) {
   const Scene* scene = s->scene;
   const bool on_support = pair->body[0] == SUPPORT_BODY;
   int counts[2] = {0, 0};
@@ -150,22 +146,22 @@ static void couple(const Setup* s, const Pair* pair, bool is_plain, Coupling* c,
       .unknowns = NEW(s->arena, int, count),
       .unit = INFINITY,
       .cone = pair_friction(scene, pair) * greater(scene->options.cone_share, kAlmConeShare),
-      .force_cost = s->stage.force_cost * pow(kCautiousForceCost, pair_caution(scene, pair)),
+      .force_cost = s->continuation.force_cost * pow(kCautiousForceCost, pair_caution(scene, pair)),
       .cone_multipliers = NEW(s->arena, double, count)};
   for (int k = 0; k < count; k++) {
     const int side = k >= counts[0];
-    const Mover* mover = &s->own->problem.movers[pair->body[side]];
-    const int vertex = mover->motion.body->first_vertex[pair->hull[side]] + k - side * counts[0];
-    c->start[k] = mover->motion.body->vertices[vertex];
-    c->unknowns[k] = mover->motion.slots[vertex];
-    if (mover->is_free) c->unit = lesser(c->unit, mover->unit);
+    const BodyUnknowns* own = &s->own->problem.bodies[pair->body[side]];
+    const int vertex = own->motion.body->first_vertex[pair->hull[side]] + k - side * counts[0];
+    c->start[k] = own->motion.body->vertices[vertex];
+    c->unknowns[k] = own->motion.slots[vertex];
+    if (own->is_free) c->unit = lesser(c->unit, own->unit);
   }
   const double clamp = pair_clamp(s, pair);
-  c->mu = c->unit * clamp * (is_plain ? 0.5 / count : kBarrierShare);
+  c->mu = c->unit * clamp * (is_unclamped ? 0.5 / count : kBarrierShare);
   Barrier barrier = {NEW(s->arena, Vec3, count),
                      count,
                      counts[0],
-                     is_plain ? INFINITY : clamp,
+                     is_unclamped ? INFINITY : clamp,
                      on_support,
                      pair->origin,
                      {{0, 0, 0}, 0}};
@@ -176,25 +172,26 @@ static void couple(const Setup* s, const Pair* pair, bool is_plain, Coupling* c,
   inherit(s, c, state);
 }
 
-bool subproblem_create(Arena* arena, Scene* scene, Stage stage, const Subproblem* earlier,
-                       Subproblem* own) {
+bool subproblem_create(Arena* arena, Scene* scene, Continuation continuation,
+                       const Subproblem* earlier, Subproblem* own) {
   const int bodies = scene->body_count;
-  Setup s = {arena, scene, stage, earlier, own, NEW(arena, Arena*, bodies)};
+  Setup s = {arena, scene, continuation, earlier, own, NEW(arena, Arena*, bodies)};
   *own = (Subproblem){.range = kLeastRange,
                       .damping = earlier ? earlier->damping : kFirstDamping,
                       .least_damping = kLeastDamping,
                       .small_gain = kSmallGain};
-  for (int b = 0; b < bodies; b++) own->range = clamp(stage.clamps[b], own->range, kMostRange);
-  bool* is_plain;
-  Pairs pairs = near_pairs(&s, &is_plain);
+  for (int b = 0; b < bodies; b++)
+    own->range = clamp(continuation.clamps[b], own->range, kMostRange);
+  bool* is_unclamped;
+  Pairs pairs = near_pairs(&s, &is_unclamped);
   Lagrangian* problem = &own->problem;
   *problem = (Lagrangian){scene,
-                          NEW(arena, Mover, bodies),
+                          NEW(arena, BodyUnknowns, bodies),
                           NEW(arena, Terms, bodies),
                           NEW(arena, Coupling, pairs.count),
                           pairs.count,
                           0,
-                          stage.penalty};
+                          continuation.penalty};
   for (int b = 0; b < bodies; b++) {
     s.arenas[b] = arena_child(arena);
     number_body(&s, pairs, b);
@@ -203,19 +200,19 @@ bool subproblem_create(Arena* arena, Scene* scene, Stage stage, const Subproblem
   own->at = (Iterate){NEW(arena, Vec3, problem->shape_count), NEW(arena, PairState, pairs.count),
                       arena_alloc(arena, (size_t)bodies, sizeof *own->at.balance), 0};
   for (int p = 0; p < pairs.count; p++)
-    couple(&s, &pairs.items[p], is_plain[p], &problem->couplings[p], &own->at.pairs[p]);
+    couple(&s, &pairs.items[p], is_unclamped[p], &problem->couplings[p], &own->at.pairs[p]);
   return lagrangian_evaluate(problem, &own->at);
 }
 
 // The largest share of a step that keeps every vertex in range, and every density positive.
 static double longest_share(const Subproblem* s, const Vec3* step) {
   double share = 1;
-  for (const Mover* mover = s->problem.movers;
-       mover < s->problem.movers + s->problem.scene->body_count; mover++) {
-    const Body* body = mover->motion.body;
+  for (const BodyUnknowns* own = s->problem.bodies;
+       own < s->problem.bodies + s->problem.scene->body_count; own++) {
+    const Body* body = own->motion.body;
     for (int v = 0; v < body->vertex_count; v++) {
       Spring place = {0};
-      spring_add_anchor(&place, mover->motion, anchor_at(v), 1);
+      spring_add_anchor(&place, own->motion, anchor_at(v), 1);
       Vec3 from = spring_at(&place, s->at.x), way = spring_at(&place, step);
       if (norm(add_scaled(from, way, share)) <= s->range) continue;
       double along = dot(from, way);
@@ -223,7 +220,7 @@ static double longest_share(const Subproblem* s, const Vec3* step) {
                along) /
               norm2(way);
     }
-    for (int i = mover->first_density; i < mover->first_density + body->hull_count; i++) {
+    for (int i = own->first_density; i < own->first_density + body->hull_count; i++) {
       if (s->at.x[i].x + share * step[i].x < -0.5) share = (-0.5 - s->at.x[i].x) / step[i].x;
     }
   }
@@ -231,7 +228,7 @@ static double longest_share(const Subproblem* s, const Vec3* step) {
 }
 
 int subproblem_minimize(Arena* arena, Subproblem* s, int max_solves) {
-  Arena *scratch = arena_child(arena), *homes[2] = {arena_child(arena), arena_child(arena)};
+  Arena *scratch = arena_child(arena), *arenas[2] = {arena_child(arena), arena_child(arena)};
   int solves = 0, spare = 0;
   for (bool is_done = false; !is_done && solves < max_solves; solves++) {
     Structured system = lagrangian_linearize(scratch, &s->problem, &s->at, s->damping);
@@ -240,9 +237,9 @@ int subproblem_minimize(Arena* arena, Subproblem* s, int max_solves) {
         structured_solve(scratch, &system, s->problem.scene->options.threads, step) ? 0 : kMostCuts;
     const double longest = cuts ? 1 : longest_share(s, step);
     for (; cuts < kMostCuts; cuts++) {
-      arena_release(homes[spare]);
+      arena_release(arenas[spare]);
       Iterate trial =
-          iterate_step(homes[spare], &s->problem, &s->at, step, longest * pow(0.5, cuts));
+          iterate_step(arenas[spare], &s->problem, &s->at, step, longest * pow(0.5, cuts));
       if (!lagrangian_evaluate(&s->problem, &trial) || trial.value >= s->at.value) continue;
       is_done = cuts == 0 && (longest < 1 || s->at.value - trial.value < s->small_gain);
       s->at = trial;
@@ -260,12 +257,12 @@ int subproblem_minimize(Arena* arena, Subproblem* s, int max_solves) {
 
 bool subproblem_apply(const Subproblem* s, Scene* scene) {
   for (int b = 0; b < scene->body_count; b++) {
-    const Mover* mover = &s->problem.movers[b];
+    const BodyUnknowns* own = &s->problem.bodies[b];
     Body* body = &scene->bodies[b];
-    motion_apply(mover->motion, s->at.x, body);
+    motion_apply(own->motion, s->at.x, body);
     for (int h = 0; h < body->hull_count; h++) {
-      double density = body->densities[h] * (1 + s->at.x[mover->first_density + h].x);
-      if (mover->is_weighed)
+      double density = body->densities[h] * (1 + s->at.x[own->first_density + h].x);
+      if (own->is_weighed)
         body->densities[h] =
             clamp(density, kLeastDensity * body->prior_density, kMostDensity * body->prior_density);
     }

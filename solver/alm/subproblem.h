@@ -7,7 +7,8 @@
 typedef struct {
   Lagrangian problem;
   Iterate at;
-  double range;  ///< m; no vertex goes farther, so that no pair that was left out can meet
+  double
+      range;  ///< m; no vertex goes farther, so that no pair that was left out can find_for_bodies
   double damping, least_damping;  ///< Levenberg's
   double small_gain;              ///< it ends when a full step gains less than this
 } Subproblem;
@@ -15,12 +16,12 @@ typedef struct {
 typedef struct {
   const double* clamps;  ///< per body; a pair takes the wider
   double penalty, force_cost;
-} Stage;
+} Continuation;
 
 /// Friction and multipliers carry over from the `earlier` one, which may be NULL, and matches that
 /// cost more than they did there are dropped. False if two hulls overlap.
-bool subproblem_create(Arena* arena, Scene* scene, Stage stage, const Subproblem* earlier,
-                       Subproblem* subproblem);
+bool subproblem_create(Arena* arena, Scene* scene, Continuation continuation,
+                       const Subproblem* earlier, Subproblem* subproblem);
 
 /// Levenberg–Marquardt, never through an overlap. Returns the number of linear solves.
 int subproblem_minimize(Arena* arena, Subproblem* subproblem, int max_solves);

@@ -12,12 +12,12 @@ typedef struct {
   double reach;
   Arena* arena;
   Pairs pairs;
-} Meeting;
+} BodyPair;
 
 typedef struct {
   const Scene* scene;
   Pairs earlier;
-  Meeting* meetings;
+  BodyPair* body_pairs;
 } Search;
 
 int pair_compare(const void* a, const void* b) {
@@ -53,19 +53,19 @@ static void set_plane(Pair* pair, const Hull* a, const Hull* b, Vec3 normal) {
   pair->origin = add_scaled(origin, normal, -height_above(pair->plane, origin));
 }
 
-static void meet_support(const Scene* scene, Meeting* meeting) {
-  const Body* body = &scene->bodies[meeting->body[1]];
+static void meet_support(const Scene* scene, BodyPair* bodies) {
+  const Body* body = &scene->bodies[bodies->body[1]];
   const Plane top = scene->observation->support;
   for (int h = 0; h < body->hull_count; h++) {
     const Hull* hull = &body->hulls[h];
     Vec3 lowest =
         hull->vertices[farthest_along(hull->vertices, hull->vertex_count, neg(top.normal))];
-    Pair pair = {{SUPPORT_BODY, meeting->body[1]},
+    Pair pair = {{SUPPORT_BODY, bodies->body[1]},
                  {0, h},
                  {top.normal, top.offset - kClearance / 2},
                  lowest,
                  height_above(top, lowest)};
-    if (pair.gap <= meeting->reach) PUSH(meeting->arena, meeting->pairs, pair);
+    if (pair.gap <= bodies->reach) PUSH(bodies->arena, bodies->pairs, pair);
   }
 }
 
@@ -84,23 +84,23 @@ static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull
 
 // Lists the pairs as they would be with the second body moved by `shift`. Returns the deepest
 // overlap.
-static double meet_hulls(const Search* search, Meeting* meeting, Vec3 shift) {
-  const Body *first = &search->scene->bodies[meeting->body[0]],
-             *second = &search->scene->bodies[meeting->body[1]];
-  const double reach = meeting->reach + norm(shift);
+static double pair_hulls(const Search* search, BodyPair* bodies, Vec3 shift) {
+  const Body *first = &search->scene->bodies[bodies->body[0]],
+             *second = &search->scene->bodies[bodies->body[1]];
+  const double reach = bodies->reach + norm(shift);
   double deepest = 0;
-  meeting->pairs.count = 0;
+  bodies->pairs.count = 0;
   for (int i = 0; i < first->hull_count; i++) {
     for (int j = 0; j < second->hull_count; j++) {
       const Hull *a = &first->hulls[i], *b = &second->hulls[j];
       if (box_gap2(a->box, b->box) > square(reach)) continue;
       Separation apart = convex_separation(convex_of(a), shifted(b, shift), reach);
       if (apart.distance > reach) continue;
-      Pair pair = {.body = {meeting->body[0], meeting->body[1]}, .hull = {i, j}};
+      Pair pair = {.body = {bodies->body[0], bodies->body[1]}, .hull = {i, j}};
       set_plane(&pair, a, b,
                 apart.distance > 0 ? apart.normal : normal_in_overlap(search, &pair, a, b));
       deepest = greater(deepest, -pair.gap);
-      if (pair.gap <= meeting->reach) PUSH(meeting->arena, meeting->pairs, pair);
+      if (pair.gap <= bodies->reach) PUSH(bodies->arena, bodies->pairs, pair);
     }
   }
   return deepest;
@@ -120,15 +120,15 @@ static bool are_apart(const Body* first, const Body* second, Vec3 shift) {
 
 // Each hull's own shortest way out of a deep overlap may lead to another side of a thin wall. This
 // finds one short move of the whole second body that frees them all.
-static bool find_way_out(const Search* search, const Meeting* meeting, double deepest,
+static bool find_way_out(const Search* search, const BodyPair* bodies, double deepest,
                          Vec3* shift) {
   enum { MAX_WAYS = 16 };
-  const Body *first = &search->scene->bodies[meeting->body[0]],
-             *second = &search->scene->bodies[meeting->body[1]];
+  const Body *first = &search->scene->bodies[bodies->body[0]],
+             *second = &search->scene->bodies[bodies->body[1]];
   Vec3 ways[MAX_WAYS] = {{0, 0, 1}, {0, 0, -1}};
   int count = 3;
-  for (int p = 0; p < meeting->pairs.count; p++) {
-    const Pair* pair = &meeting->pairs.items[p];
+  for (int p = 0; p < bodies->pairs.count; p++) {
+    const Pair* pair = &bodies->pairs.items[p];
     if (pair->gap >= 0) continue;
     ways[2] = add_scaled(ways[2], pair->plane.normal, -pair->gap);
     bool is_new = count < MAX_WAYS;
@@ -145,24 +145,24 @@ static bool find_way_out(const Search* search, const Meeting* meeting, double de
   return false;
 }
 
-static void meet(void* context, int index, Arena* scratch) {
+static void find_for_bodies(void* context, int index, Arena* scratch) {
   (void)scratch;
   const Search* search = context;
-  Meeting* meeting = &search->meetings[index];
-  if (meeting->body[0] == SUPPORT_BODY) {
-    meet_support(search->scene, meeting);
+  BodyPair* bodies = &search->body_pairs[index];
+  if (bodies->body[0] == SUPPORT_BODY) {
+    meet_support(search->scene, bodies);
     return;
   }
   Vec3 shift = {0};
-  double deepest = meet_hulls(search, meeting, shift);
-  if (deepest > kDeepOverlap && meeting->pairs.count > 1 &&
-      find_way_out(search, meeting, deepest, &shift)) {
-    meet_hulls(search, meeting, shift);
+  double deepest = pair_hulls(search, bodies, shift);
+  if (deepest > kDeepOverlap && bodies->pairs.count > 1 &&
+      find_way_out(search, bodies, deepest, &shift)) {
+    pair_hulls(search, bodies, shift);
   }
 }
 
 Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier) {
-  LIST(Meeting) meetings = {0};
+  LIST(BodyPair) body_pairs = {0};
   for (int i = SUPPORT_BODY; i < scene->body_count; i++) {
     for (int j = i + 1; j < scene->body_count; j++) {
       if (!is_free(scene, i) && !is_free(scene, j)) continue;
@@ -170,15 +170,15 @@ Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs ea
       if (i != SUPPORT_BODY &&
           box_gap2(scene->bodies[i].box, scene->bodies[j].box) > square(within))
         continue;
-      PUSH(arena, meetings, (Meeting){{i, j}, within, arena_child(arena), {0}});
+      PUSH(arena, body_pairs, (BodyPair){{i, j}, within, arena_child(arena), {0}});
     }
   }
-  Search search = {scene, earlier, meetings.items};
-  parallel_for(scene->options.threads, meetings.count, meet, &search);
+  Search search = {scene, earlier, body_pairs.items};
+  parallel_for(scene->options.threads, body_pairs.count, find_for_bodies, &search);
   Pairs pairs = {0};
-  for (int m = 0; m < meetings.count; m++) {
-    for (int p = 0; p < meetings.items[m].pairs.count; p++)
-      PUSH(arena, pairs, meetings.items[m].pairs.items[p]);
+  for (int m = 0; m < body_pairs.count; m++) {
+    for (int p = 0; p < body_pairs.items[m].pairs.count; p++)
+      PUSH(arena, pairs, body_pairs.items[m].pairs.items[p]);
   }
   return pairs;
 }

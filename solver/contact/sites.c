@@ -38,8 +38,8 @@ static void offer(Finder* f, Site site) {
   }
   if (site.gap > kDepthSlack) {
     for (int k = 1; k < 4; k++)
-      site.is_exposed |= sight_is_empty(&f->scene->sight,
-                                        lerp(site.point[0], site.point[1], k / 4.0), kDepthSlack);
+      site.is_exposed |= is_seen_empty(&f->scene->visibility,
+                                       lerp(site.point[0], site.point[1], k / 4.0), kDepthSlack);
   }
   if (!site.is_exposed || site.gap < kWidestExposedGap) PUSH(f->scratch, f->found, site);
 }

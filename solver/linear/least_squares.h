@@ -1,5 +1,5 @@
-// Sparse linear least squares with one-sided terms, in pieces that share a few unknowns. Each piece
-// is factorised alone, and only the shared unknowns meet in one system.
+// Sparse linear least squares with one-sided terms, in blocks that share a few unknowns. Each block
+// is factorised alone, and only the shared unknowns find_for_bodies in one system.
 #ifndef ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
 #define ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
 
@@ -12,16 +12,16 @@ typedef struct {
   int border;         ///< how many are shared
   const int* shared;  ///< for each of those, its number among all shared unknowns
   Vec3* x;            ///< receives the solution
-} Piece;
+} Block;
 
 typedef struct {
   int max_solves;
   double tolerance;  ///< a bound counts as met when a step leaves it this near its side
   int threads;
-} Effort;
+} SolveLimits;
 
-/// Minimises the cost of all pieces, by Newton's method from x = 0. Returns the number of linear
+/// Minimises the cost of all blocks, by Newton's method from x = 0. Returns the number of linear
 /// solves, or 0 if the problem is singular.
-int least_squares(Arena* scratch, const Piece* pieces, int count, Effort effort);
+int least_squares(Arena* scratch, const Block* blocks, int count, SolveLimits limits);
 
 #endif  // ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_

@@ -12,8 +12,8 @@ typedef struct {
   Terms* terms;
 } Builder;
 
-static double cauchy_weight(double residual, double spread) {
-  return 1 / (square(spread) + square(residual));
+static double cauchy_weight(double residual, double sigma) {
+  return 1 / (square(sigma) + square(residual));
 }
 
 // The move of an anchor, which is `value` off its aim.
@@ -36,7 +36,7 @@ static void add_vertex_priors(Builder* b) {
     if (is_carried(b, anchor_at(i))) continue;
     Spring spring =
         pull(b, anchor_at(i), sub(body->vertices[i], transform(body->map, body->rest[i])),
-             (1 + body->stiffness) / square(kVertexSpread));
+             (1 + body->stiffness) / square(kVertexSigma));
     spring_add_map(&spring, b->motion, -1, neg(body->rest[i]));
     PUSH(b->arena, b->terms->springs, spring);
   }
@@ -46,7 +46,7 @@ static void add_vertex_priors(Builder* b) {
     Vec3 rest = sub(body->rest[link->vertex], anchor_position(link->to, body->rest));
     Vec3 now = sub(body->vertices[link->vertex], anchor_position(link->to, body->vertices));
     Spring spring = pull(b, anchor_at(link->vertex), sub(now, mat_apply(body->map.linear, rest)),
-                         b->coarseness / square(link->spread));
+                         b->coarseness / square(link->sigma));
     spring_add_anchor(&spring, b->motion, link->to, -1);
     spring_add_map(&spring, b->motion, 0, neg(rest));
     PUSH(b->arena, b->terms->springs, spring);
@@ -57,17 +57,17 @@ static void add_vertex_priors(Builder* b) {
 static void add_map_prior(Builder* b) {
   const Affine map = b->body->map;
   const int first = b->motion.map;
-  Spring shift = {1, {first}, {1}, sub(map.offset, b->body->center), 1 / square(kShiftSpread)};
+  Spring shift = {1, {first}, {1}, sub(map.offset, b->body->center), 1 / square(kShiftSigma)};
   PUSH(b->arena, b->terms->springs, shift);
   for (int i = 0; i < 3; i++) {
     Spring turn = {
-        1, {first + 1 + i}, {1}, sub(column(map.linear, i), unit_axis(i)), 1 / square(kTurnSpread)};
+        1, {first + 1 + i}, {1}, sub(column(map.linear, i), unit_axis(i)), 1 / square(kTurnSigma)};
     PUSH(b->arena, b->terms->springs, turn);
     for (int j = i; j < 3; j++) {
       Vec3 p = column(map.linear, i), q = column(map.linear, j);
       Row strain = {.value = (dot(p, q) - (i == j)) / 2,
                     .weight = i == j ? 1 / square(b->body->strain)
-                                     : 2 / square(lesser(b->body->strain, kMapStrainSpread))};
+                                     : 2 / square(lesser(b->body->strain, kMapStrainSigma))};
       row_add(&strain, first + 1 + i, scale(q, i == j ? 1 : 0.5));
       if (i != j) row_add(&strain, first + 1 + j, scale(p, 0.5));
       PUSH(b->arena, b->terms->rows, strain);
@@ -78,17 +78,17 @@ static void add_map_prior(Builder* b) {
 // Term II: each observed point to the nearest face that looks at its camera.
 static void add_observed_points(Builder* b) {
   const Body* body = b->body;
-  const double spread = kNoise * b->coarseness;
+  const double sigma = kNoise * b->coarseness;
   for (int i = 0; i < body->points.count; i++) {
     const SeenPoint* seen = &body->points.items[i];
     Facing filters[2] = {{seen->toward, kLeastFacing}, {seen->normal, 0}};
     SurfacePoint found;
     if (!union_nearest(body->hulls, body->hull_count, seen->position, filters, 2,
-                       kMatchSpreads * spread, &found))
+                       kMatchSigmas * sigma, &found))
       continue;
     const Hull* hull = &body->hulls[found.hull];
     Vec3 off = sub(found.point, seen->position);
-    double weight = kPointEvidence * square(b->coarseness) * cauchy_weight(found.distance, spread);
+    double weight = kPointWeight * square(b->coarseness) * cauchy_weight(found.distance, sigma);
     Spring spring = pull(b, anchor_on_face(hull, found.face, found.weights), off, weight);
     PUSH(b->arena, b->terms->rows,
          row_along(&spring,
@@ -110,7 +110,7 @@ static bool meets_ray(const Body* body, const SeenPoint* seen, double reach) {
 // Also term II: the shape reaches out, across the line of sight, to each ray on its outline.
 static void add_outline(Builder* b) {
   const Body* body = b->body;
-  const double spread = 2 * kNoise * b->coarseness, reach = kMatchSpreads * spread;
+  const double sigma = 2 * kNoise * b->coarseness, reach = kMatchSigmas * sigma;
   for (int i = 0; i < body->outline.count; i++) {
     const SeenPoint* seen = &body->outline.items[i];
     SurfacePoint found;
@@ -118,8 +118,7 @@ static void add_outline(Builder* b) {
         !union_nearest(body->hulls, body->hull_count, seen->position, NULL, 0, reach, &found))
       continue;
     Vec3 off = reject(sub(found.point, seen->position), seen->toward);
-    double weight =
-        kOutlineEvidence * square(spread / kNoise) * cauchy_weight(found.distance, spread);
+    double weight = kOutlineWeight * square(sigma / kNoise) * cauchy_weight(found.distance, sigma);
     Spring spring =
         pull(b, anchor_on_face(&body->hulls[found.hull], found.face, found.weights), off, weight);
     PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(off)));
@@ -133,13 +132,13 @@ static void add_prior_samples(Builder* b) {
     Vec3 rest = body->prior_samples[i], p = transform(body->map, rest);
     Facing alike = {mat_apply(body->map.linear, body->prior_normals[i]), 0.5};
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1, 2 * kVertexSpread, &found))
+    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1, 2 * kVertexSigma, &found))
       continue;
     const Hull* hull = &body->hulls[found.hull];
     Anchor anchor = anchor_on_face(hull, found.face, found.weights);
     if (is_carried(b, anchor)) continue;
     Spring spring =
-        pull(b, anchor, sub(found.point, p), cauchy_weight(found.distance, kVertexSpread));
+        pull(b, anchor, sub(found.point, p), cauchy_weight(found.distance, kVertexSigma));
     spring_add_map(&spring, b->motion, -1, neg(rest));
     PUSH(b->arena, b->terms->rows, row_along(&spring, hull->planes[found.face].normal));
     b->terms->rows.items[b->terms->rows.count - 1].match = 1 + body->points.count + i;
@@ -148,14 +147,14 @@ static void add_prior_samples(Builder* b) {
 
 // Empty space is seldom an outlier, so this pull does not fade with distance. A point that is
 // hidden, but only just, gets a bound: else the prior would draw it out again in every other step.
-static void add_escape(Builder* b, const Sight* sight, Anchor anchor, Vec3 outward) {
-  const Vec3 p = anchor_position(anchor, b->body->vertices), probe = scale(outward, kEscapeProbe);
-  const double weight = kEscapeEvidence / square(kNoise);
+static void add_exit(Builder* b, const Visibility* visibility, Anchor anchor, Vec3 outward) {
+  const Vec3 p = anchor_position(anchor, b->body->vertices), probe = scale(outward, kExitProbe);
+  const double weight = kFreeSpaceWeight / square(kNoise);
   Vec3 move;
-  if (sight_escape(sight, p, &move)) {
-    Spring spring = pull(b, anchor, neg(move), weight / (1 + norm(move) / kFarEscape));
+  if (free_space_exit(visibility, p, &move)) {
+    Spring spring = pull(b, anchor, neg(move), weight / (1 + norm(move) / kFarExit));
     PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(move)));
-  } else if (sight_escape(sight, add(p, probe), &move)) {
+  } else if (free_space_exit(visibility, add(p, probe), &move)) {
     Spring spring = pull(b, anchor, neg(add(probe, move)), weight);
     Row bound = row_along(&spring, normalize(move));
     bound.value = greater(bound.value, 0);
@@ -164,7 +163,7 @@ static void add_escape(Builder* b, const Sight* sight, Anchor anchor, Vec3 outwa
 }
 
 // Free space: vertices, and points along the edges, leave what a camera saw empty.
-static void add_free_space(Builder* b, const Sight* sight, const Hull* hull) {
+static void add_free_space(Builder* b, const Visibility* visibility, const Hull* hull) {
   Vec3* outward = NEW(b->arena, Vec3, hull->vertex_count);
   for (int corner = 0; corner < 3 * hull->face_count; corner++) {
     Vec3* sum = &outward[hull->faces[corner / 3].v[corner % 3]];
@@ -172,7 +171,7 @@ static void add_free_space(Builder* b, const Sight* sight, const Hull* hull) {
   }
   for (int i = 0; i < hull->vertex_count; i++) {
     outward[i] = normalize(outward[i]);
-    add_escape(b, sight, anchor_at(hull->sources[i]), outward[i]);
+    add_exit(b, visibility, anchor_at(hull->sources[i]), outward[i]);
   }
   for (int corner = 0; corner < 3 * hull->face_count; corner++) {
     const int from = hull->faces[corner / 3].v[corner % 3],
@@ -182,13 +181,13 @@ static void add_free_space(Builder* b, const Sight* sight, const Hull* hull) {
         (int)lesser(16, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep);
     for (int k = 1; k < pieces; k++) {
       const double t = (double)k / pieces;
-      add_escape(b, sight, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2},
-                 normalize(lerp(outward[from], outward[to], t)));
+      add_exit(b, visibility, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2},
+               normalize(lerp(outward[from], outward[to], t)));
     }
   }
 }
 
-void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness,
+void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
                      Terms* terms) {
   Builder builder = {arena, motion.body, motion, coarseness, terms};
   add_vertex_priors(&builder);
@@ -197,10 +196,10 @@ void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coa
   add_outline(&builder);
   add_prior_samples(&builder);
   for (int h = 0; h < motion.body->hull_count; h++)
-    add_free_space(&builder, sight, &motion.body->hulls[h]);
+    add_free_space(&builder, visibility, &motion.body->hulls[h]);
 }
 
-bool objective_minimize(Arena* scratch, Body* body, const Sight* sight) {
+bool objective_minimize(Arena* scratch, Body* body, const Visibility* visibility) {
   bool sound = true;
   for (int i = 0; i < kFitSteps && sound; i++) {
     Arena mark = *scratch;
@@ -208,9 +207,9 @@ bool objective_minimize(Arena* scratch, Body* body, const Sight* sight) {
     int size = 0;
     Motion motion = motion_create(scratch, body, NULL, &size);
     Vec3* step = NEW(scratch, Vec3, size);
-    objective_terms(scratch, motion, sight, greater(1, kFirstCoarseness - i), &terms);
-    sound = least_squares(scratch, &(Piece){.terms = &terms, .size = size, .x = step}, 1,
-                          (Effort){kFitSolves, kFirstTolerance, 1}) > 0;
+    objective_terms(scratch, motion, visibility, greater(1, kFirstCoarseness - i), &terms);
+    sound = least_squares(scratch, &(Block){.terms = &terms, .size = size, .x = step}, 1,
+                          (SolveLimits){kFitSolves, kFirstTolerance, 1}) > 0;
     motion_apply(motion, step, body);
     sound = sound && body_rebuild(body);
     arena_rewind(scratch, mark);

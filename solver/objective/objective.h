@@ -3,11 +3,11 @@
 #define ATREST_SOLVER_OBJECTIVE_OBJECTIVE_H_
 
 #include "solver/objective/motion.h"
-#include "solver/objective/sight.h"
+#include "solver/objective/visibility.h"
 
 /// Adds the terms of O. Above 1, `coarseness` widens the loss and holds the vertices closer to the
 /// prior, so that whole parts move.
-void objective_terms(Arena* arena, Motion motion, const Sight* sight, double coarseness,
+void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
                      Terms* terms);
 
 /// Every row's `match` is below this.
@@ -16,6 +16,6 @@ static inline int objective_matches(const Body* body) {
 }
 
 /// Minimises O alone, for one body. False if the numbers broke down.
-bool objective_minimize(Arena* scratch, Body* body, const Sight* sight);
+bool objective_minimize(Arena* scratch, Body* body, const Visibility* visibility);
 
 #endif  // ATREST_SOLVER_OBJECTIVE_OBJECTIVE_H_

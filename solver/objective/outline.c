@@ -26,7 +26,8 @@ static SeenPoint outline_point(const View* view, const Camera* camera, int u, in
                      normalize(sub(camera->pose.offset, position))};
 }
 
-SeenPoints* outlines_find(Arena* arena, const Observation* observation, const Sight* sight) {
+SeenPoints* outlines_find(Arena* arena, const Observation* observation,
+                          const Visibility* visibility) {
   static const int kWays[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
   SeenPoints* outlines = NEW(arena, SeenPoints, observation->object_count);
   int* offered = NEW(arena, int, observation->object_count);
@@ -45,8 +46,8 @@ SeenPoints* outlines_find(Arena* arena, const Observation* observation, const Si
         int slot = ++offered[b] <= kOutlinePoints ? outlines[b].count++
                                                   : random_below(&random, offered[b]);
         if (slot >= kOutlinePoints) continue;
-        outlines[b].items[slot] = outline_point(view, &sight->views[i].camera, p % width, p / width,
-                                                kWays[k][0], kWays[k][1]);
+        outlines[b].items[slot] = outline_point(view, &visibility->views[i].camera, p % width,
+                                                p / width, kWays[k][0], kWays[k][1]);
       }
     }
   }

@@ -3,10 +3,11 @@
 #ifndef ATREST_SOLVER_OBJECTIVE_OUTLINE_H_
 #define ATREST_SOLVER_OBJECTIVE_OUTLINE_H_
 
-#include "solver/objective/sight.h"
+#include "solver/objective/visibility.h"
 
-/// Per object, a sample of the places on its outline, whose rays its shape should meet. Their
-/// normals point out of the outline.
-SeenPoints* outlines_find(Arena* arena, const Observation* observation, const Sight* sight);
+/// Per object, a sample of the places on its outline, whose rays its shape should find_for_bodies.
+/// Their normals point out of the outline.
+SeenPoints* outlines_find(Arena* arena, const Observation* observation,
+                          const Visibility* visibility);
 
 #endif  // ATREST_SOLVER_OBJECTIVE_OUTLINE_H_

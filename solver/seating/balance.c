@@ -1,32 +1,32 @@
-// Mehrotra's predictor–corrector. Each ray's bounds have a slack and a dual variable.
+// Mehrotra's predictor–corrector. Each generator's bounds have a slack and a dual variable.
 #include "solver/seating/balance.h"
 
 #include "solver/linear/sparse.h"
 
 enum { MAX_ITERATIONS = 50 };
 // The mean product of slack and dual, in the prices' unit, at which the amounts are settled.
-static const double kSettled = 1e-7;
+static const double kConverged = 1e-7;
 
 typedef struct {
-  double z, low, high;     // the amount, and the duals of its two bounds
-  double dz, dlow, dhigh;  // their steps
-  double gradient, give;   // of the cost; the inverse of the curvature with the bounds
-  double aim_low, aim_high;
-} State;
+  double z, low, high;       // the amount, and the duals of its two bounds
+  double dz, dlow, dhigh;    // their steps
+  double gradient, inverse;  // of the cost; the inverse of the curvature with the bounds
+  double target_low, target_high;
+} Variable;
 
 typedef struct {
   const Balance* problem;
-  State* states;
+  Variable* variables;
   Sparse* matrix;
   Vec3 *residuals, *duals;  // two per body
 } Interior;
 
 static double compliance(const Balance* problem, int body) {
-  return problem->units[body] / problem->stiffness;
+  return problem->units[body] / problem->penalty;
 }
 
-static void apply(const Bundle* bundle, Vec3 force, Vec3* wrenches) {
-  for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
+static void apply(const ForceGroup* group, Vec3 force, Vec3* wrenches) {
+  for (const Lever* h = group->levers; h < group->levers + 2; h++) {
     if (h->body < 0) continue;
     Vec3* wrench = wrenches + 2 * (size_t)h->body;
     wrench[0] = add_scaled(wrench[0], force, h->sign);
@@ -34,34 +34,34 @@ static void apply(const Bundle* bundle, Vec3 force, Vec3* wrenches) {
   }
 }
 
-// The transpose of apply, per unit of the bundle.
-static Vec3 gather(const Bundle* bundle, const Vec3* duals) {
+// The transpose of apply, per unit of the group.
+static Vec3 gather(const ForceGroup* group, const Vec3* duals) {
   Vec3 sum = {0};
-  for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
+  for (const Lever* h = group->levers; h < group->levers + 2; h++) {
     if (h->body < 0) continue;
     const Vec3* dual = duals + 2 * (size_t)h->body;
     sum = add(add_scaled(sum, dual[0], h->sign), cross(dual[1], h->arm));
   }
-  return scale(sum, 1 / bundle->unit);
+  return scale(sum, 1 / group->unit);
 }
 
 static void find_residuals(Interior* m) {
   const Balance* p = m->problem;
   for (int i = 0; i < 2 * p->body_count; i++)
     m->residuals[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
-  for (int b = 0; b < p->bundles.count; b++) {
-    const Bundle* bundle = &p->bundles.items[b];
+  for (int b = 0; b < p->groups.count; b++) {
+    const ForceGroup* group = &p->groups.items[b];
     Vec3 force = {0};
-    for (int r = bundle->first; r < bundle->first + bundle->count; r++)
-      force = add_scaled(force, p->rays.items[r].force, m->states[r].z);
-    apply(bundle, force, m->residuals);
+    for (int r = group->first; r < group->first + group->count; r++)
+      force = add_scaled(force, p->generators.items[r].force, m->variables[r].z);
+    apply(group, force, m->residuals);
   }
 }
 
-static void add_bundle(Sparse* matrix, const Bundle* bundle, Mat3 give) {
+static void add_group(Sparse* matrix, const ForceGroup* group, Mat3 inverse) {
   Mat3 maps[4];
   int blocks[4], count = 0;
-  for (const Handle* h = bundle->handles; h < bundle->handles + 2; h++) {
+  for (const Lever* h = group->levers; h < group->levers + 2; h++) {
     if (h->body < 0) continue;
     blocks[count] = 2 * h->body;
     maps[count++] = mat_scale(mat_identity(), h->sign);
@@ -69,13 +69,13 @@ static void add_bundle(Sparse* matrix, const Bundle* bundle, Mat3 give) {
     maps[count++] = cross_matrix(h->arm);
   }
   for (int i = 0; i < count; i++) {
-    Mat3 left = mat_mul(maps[i], give);
+    Mat3 left = mat_mul(maps[i], inverse);
     for (int j = i; j < count; j++)
       sparse_add(matrix, blocks[i], blocks[j], mat_mul(left, transpose(maps[j])));
   }
 }
 
-// The gradient, and the matrix compliance + A·give·Aᵀ.
+// The gradient, and the matrix compliance + A·inverse·Aᵀ.
 static bool linearize(Interior* m) {
   const Balance* p = m->problem;
   find_residuals(m);
@@ -84,50 +84,52 @@ static bool linearize(Interior* m) {
     m->duals[i] = scale(m->residuals[i], 1 / compliance(p, i / 2));
     sparse_add(m->matrix, i, i, mat_scale(mat_identity(), compliance(p, i / 2)));
   }
-  for (int b = 0; b < p->bundles.count; b++) {
-    const Bundle* bundle = &p->bundles.items[b];
-    Vec3 pull = gather(bundle, m->duals);
-    Mat3 give = {0};
-    for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
-      const Ray* ray = &p->rays.items[r];
-      State* s = &m->states[r];
-      s->gradient = ray->price + ray->spread * s->z + dot(pull, ray->force);
-      s->give = 1 / (ray->spread + s->low / s->z + s->high / (ray->limit - s->z));
-      give = mat_add(give, outer(scale(ray->force, s->give / bundle->unit), ray->force));
+  for (int b = 0; b < p->groups.count; b++) {
+    const ForceGroup* group = &p->groups.items[b];
+    Vec3 pull = gather(group, m->duals);
+    Mat3 inverse = {0};
+    for (int r = group->first; r < group->first + group->count; r++) {
+      const Generator* generator = &p->generators.items[r];
+      Variable* s = &m->variables[r];
+      s->gradient = generator->cost + generator->regularizer * s->z + dot(pull, generator->force);
+      s->inverse =
+          1 / (generator->regularizer + s->low / s->z + s->high / (generator->limit - s->z));
+      inverse = mat_add(inverse,
+                        outer(scale(generator->force, s->inverse / group->unit), generator->force));
     }
-    add_bundle(m->matrix, bundle, give);
+    add_group(m->matrix, group, inverse);
   }
   return sparse_factorize(m->matrix);
 }
 
-// The step toward each bound's aim. Returns how much of it stays within the bounds.
+// The step toward each bound's target. Returns how much of it stays within the bounds.
 static double find_step(Interior* m) {
   const Balance* p = m->problem;
   for (int i = 0; i < 2 * p->body_count; i++) m->duals[i] = vec3(0, 0, 0);
-  for (int b = 0; b < p->bundles.count; b++) {
-    const Bundle* bundle = &p->bundles.items[b];
+  for (int b = 0; b < p->groups.count; b++) {
+    const ForceGroup* group = &p->groups.items[b];
     Vec3 force = {0};
-    for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
-      State* s = &m->states[r];
-      s->dz = s->give *
-              (s->aim_low / s->z - s->aim_high / (p->rays.items[r].limit - s->z) - s->gradient);
-      force = add_scaled(force, p->rays.items[r].force, s->dz);
+    for (int r = group->first; r < group->first + group->count; r++) {
+      Variable* s = &m->variables[r];
+      s->dz = s->inverse * (s->target_low / s->z -
+                            s->target_high / (p->generators.items[r].limit - s->z) - s->gradient);
+      force = add_scaled(force, p->generators.items[r].force, s->dz);
     }
-    apply(bundle, force, m->duals);
+    apply(group, force, m->duals);
   }
   sparse_solve(m->matrix, m->duals);
   double overshoot = 1;
-  for (int b = 0; b < p->bundles.count; b++) {
-    const Bundle* bundle = &p->bundles.items[b];
-    Vec3 pull = gather(bundle, m->duals);
-    for (int r = bundle->first; r < bundle->first + bundle->count; r++) {
-      State* s = &m->states[r];
-      s->dz -= s->give * dot(pull, p->rays.items[r].force);
-      s->dlow = (s->aim_low - s->low * s->dz) / s->z - s->low;
+  for (int b = 0; b < p->groups.count; b++) {
+    const ForceGroup* group = &p->groups.items[b];
+    Vec3 pull = gather(group, m->duals);
+    for (int r = group->first; r < group->first + group->count; r++) {
+      Variable* s = &m->variables[r];
+      s->dz -= s->inverse * dot(pull, p->generators.items[r].force);
+      s->dlow = (s->target_low - s->low * s->dz) / s->z - s->low;
       overshoot = greater(overshoot, greater(-s->dz / s->z, -s->dlow / s->low));
       if (s->high == 0) continue;
-      double room = p->rays.items[r].limit - s->z;
-      s->dhigh = (s->aim_high + s->high * s->dz) / room - s->high;
+      double room = p->generators.items[r].limit - s->z;
+      s->dhigh = (s->target_high + s->high * s->dz) / room - s->high;
       overshoot = greater(overshoot, greater(s->dz / room, -s->dhigh / s->high));
     }
   }
@@ -137,29 +139,30 @@ static double find_step(Interior* m) {
 // The mean product of slack and dual after a share `t` of the step.
 static double complementarity(const Interior* m, double t) {
   double sum = 0;
-  for (int r = 0; r < m->problem->rays.count; r++) {
-    const State* s = &m->states[r];
+  for (int r = 0; r < m->problem->generators.count; r++) {
+    const Variable* s = &m->variables[r];
     sum += (s->z + t * s->dz) * (s->low + t * s->dlow);
     if (s->high > 0)
-      sum += (m->problem->rays.items[r].limit - s->z - t * s->dz) * (s->high + t * s->dhigh);
+      sum += (m->problem->generators.items[r].limit - s->z - t * s->dz) * (s->high + t * s->dhigh);
   }
-  return sum / m->problem->rays.count;
+  return sum / m->problem->generators.count;
 }
 
 static void iterate(Interior* m) {
-  const int count = m->problem->rays.count;
+  const int count = m->problem->generators.count;
   double infeasible = 1;  // the share of the first dual residual that is left
   for (int i = 0; i < MAX_ITERATIONS && count > 0; i++) {
     double mean = complementarity(m, 0);
-    if ((mean < kSettled && infeasible < kSettled) || !linearize(m)) return;
-    for (State* s = m->states; s < m->states + count; s++) s->aim_low = s->aim_high = 0;
-    double aim = mean * pow(complementarity(m, find_step(m)) / mean, 3);
-    for (State* s = m->states; s < m->states + count; s++) {
-      s->aim_low = aim - s->dz * s->dlow;
-      if (s->high > 0) s->aim_high = aim + s->dz * s->dhigh;
+    if ((mean < kConverged && infeasible < kConverged) || !linearize(m)) return;
+    for (Variable* s = m->variables; s < m->variables + count; s++)
+      s->target_low = s->target_high = 0;
+    double target = mean * pow(complementarity(m, find_step(m)) / mean, 3);
+    for (Variable* s = m->variables; s < m->variables + count; s++) {
+      s->target_low = target - s->dz * s->dlow;
+      if (s->high > 0) s->target_high = target + s->dz * s->dhigh;
     }
     double t = 0.99 * find_step(m);
-    for (State* s = m->states; s < m->states + count; s++) {
+    for (Variable* s = m->variables; s < m->variables + count; s++) {
       s->z += t * s->dz;
       s->low += t * s->dlow;
       s->high += t * s->dhigh;
@@ -170,16 +173,16 @@ static void iterate(Interior* m) {
 
 void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wrench* residuals) {
   const int blocks = 2 * problem->body_count;
-  Interior m = {problem, NEW(scratch, State, problem->rays.count),
+  Interior m = {problem, NEW(scratch, Variable, problem->generators.count),
                 sparse_create(scratch, blocks, 0), NEW(scratch, Vec3, blocks),
                 NEW(scratch, Vec3, blocks)};
-  for (int r = 0; r < problem->rays.count; r++) {
-    double limit = problem->rays.items[r].limit, z = lesser(0.1, limit / 2);
-    m.states[r] = (State){.z = z, .low = 2 / z, .high = 2 / (limit - z)};
+  for (int r = 0; r < problem->generators.count; r++) {
+    double limit = problem->generators.items[r].limit, z = lesser(0.1, limit / 2);
+    m.variables[r] = (Variable){.z = z, .low = 2 / z, .high = 2 / (limit - z)};
   }
   iterate(&m);
   find_residuals(&m);
-  for (int r = 0; r < problem->rays.count; r++) amounts[r] = m.states[r].z;
+  for (int r = 0; r < problem->generators.count; r++) amounts[r] = m.variables[r].z;
   for (int b = 0; b < problem->body_count; b++)
     residuals[b] = (Wrench){m.residuals[2 * (size_t)b], m.residuals[2 * (size_t)b + 1]};
 }

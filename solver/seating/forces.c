@@ -4,9 +4,9 @@
 #include "solver/seating/balance.h"
 #include "solver/tuning.h"
 
-enum { TILTS = 4, FREE_EDGES = 6, TOLLED_EDGES = 8 };
+enum { TILTS = 4, INNER_EDGES = 6, OUTER_EDGES = 8 };
 
-// One direction of gravity. Its bundles are the sites, then the hulls whose density may move.
+// One direction of gravity. Its groups are the sites, then the hulls whose density may move.
 typedef struct {
   Vec3 down;
   Balance problem;
@@ -27,18 +27,18 @@ typedef struct {
   Case cases[TILTS];
 } Forces;
 
-static Handle handle_at(const Forces* f, int body, Vec3 point, double sign) {
-  if (!is_free(f->scene, body)) return (Handle){.body = -1};
+static Lever lever_at(const Forces* f, int body, Vec3 point, double sign) {
+  if (!is_free(f->scene, body)) return (Lever){.body = -1};
   double length = kTorqueLength * f->scene->bodies[body].radius;
-  return (Handle){body, sign, scale(sub(point, f->masses[body].center), sign / length)};
+  return (Lever){body, sign, scale(sub(point, f->masses[body].center), sign / length)};
 }
 
-static double site_price(const Site* site, ForceOptions options) {
-  double gap = 1000 * greater(site->gap - kClearance, 0) * (site->is_exposed ? kExposedPrice : 1);
-  return kBasePrice + gap + options.thrift / (1 + site->load / kThriftLoad);
+static double site_cost(const Site* site, ForceOptions options) {
+  double gap = 1000 * greater(site->gap - kClearance, 0) * (site->is_exposed ? kExposedCost : 1);
+  return kBaseForceCost + gap + options.sparsity / (1 + site->load / kSparsityLoad);
 }
 
-// Friction is two pyramids: a narrow one that is free, and a wide one that pays a toll.
+// Friction is two pyramids: a narrow one that is free, and a wide one that pays a outer_cost.
 static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options,
                      Balance* problem) {
   double unit = INFINITY;
@@ -47,27 +47,28 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   }
   const double friction = pair_friction(f->scene, pair);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
-  Bundle bundle = {{handle_at(f, pair->body[0], point, -1), handle_at(f, pair->body[1], point, 1)},
-                   problem->rays.count,
-                   FREE_EDGES + TOLLED_EDGES,
-                   unit};
-  PUSH(f->arena, problem->bundles, bundle);
+  ForceGroup group = {{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},
+                      problem->generators.count,
+                      INNER_EDGES + OUTER_EDGES,
+                      unit};
+  PUSH(f->arena, problem->groups, group);
 
   const Mat3 frame = frame_around(site->normal);
-  const double price = site_price(site, options);
+  const double cost = site_cost(site, options);
   // Friction on a wall can hold a body only by a squeeze that nothing keeps up, and that fades in
   // the simulator. Forces alone do not show this, so it is suspected once a body has moved.
   const int doubt = fabs(site->normal.z) < kWallSlope ? pair_caution(f->scene, pair) : 0;
   const double share = doubt ? 0 : f->scene->options.cone_share,
-               toll = kFrictionToll + doubt * kWallToll;
-  for (int k = 0; k < bundle.count; k++) {
-    bool tolled = k >= FREE_EDGES;
-    double angle = 2 * M_PI * k / (tolled ? TOLLED_EDGES : FREE_EDGES);
+               outer_cost = kOuterConeCost + doubt * kWallFrictionCost;
+  for (int k = 0; k < group.count; k++) {
+    bool is_outer = k >= INNER_EDGES;
+    double angle = 2 * M_PI * k / (is_outer ? OUTER_EDGES : INNER_EDGES);
     double slope =
-        friction * (tolled ? greater(f->scene->options.cone_share, kTolledConeShare) : share);
+        friction * (is_outer ? greater(f->scene->options.cone_share, kOuterConeShare) : share);
     Vec3 force = scale(mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 1)), unit);
-    PUSH(f->arena, problem->rays,
-         (Ray){force, price + tolled * toll, FREE_EDGES * options.spread, INFINITY});
+    PUSH(f->arena, problem->generators,
+         (Generator){force, cost + is_outer * outer_cost, INNER_EDGES * options.regularizer,
+                     INFINITY});
   }
 }
 
@@ -76,21 +77,23 @@ static double hull_weight(const Forces* f, HullId id, double density) {
          f->scene->observation->gravity;
 }
 
-// Two rays: more weight at the hull, and less. A given mass only shifts, to or from the centre.
+// Two generators: more weight at the hull, and less. A given mass only shifts, to or from the
+// centre.
 static void add_density(Forces* f, HullId id, Vec3 down, Balance* problem) {
   const Body* body = &f->scene->bodies[id.body];
-  Handle handle = handle_at(f, id.body, moments_center(body->shares[id.hull]), 1);
-  if (body->object->mass > 0) handle.sign = 0;
+  Lever lever = lever_at(f, id.body, moments_center(body->shares[id.hull]), 1);
+  if (body->object->mass > 0) lever.sign = 0;
   const double unit = f->weights[id.body], now = hull_weight(f, id, body->densities[id.hull]);
   const double prior = hull_weight(f, id, body->prior_density);
-  PUSH(f->arena, problem->bundles, (Bundle){{handle, {.body = -1}}, problem->rays.count, 2, unit});
-  double spread = kDensitySpread * unit / prior;
-  PUSH(f->arena, problem->rays,
-       (Ray){scale(down, unit), kDensityPrice, spread,
-             greater(kMostDensity * prior - now, 1e-6 * prior) / unit});
-  PUSH(f->arena, problem->rays,
-       (Ray){scale(down, -unit), 2 * kDensityPrice, 4 * spread,
-             greater(now - kLeastDensity * prior, 1e-6 * prior) / unit});
+  PUSH(f->arena, problem->groups,
+       (ForceGroup){{lever, {.body = -1}}, problem->generators.count, 2, unit});
+  double regularizer = kDensityRegularizer * unit / prior;
+  PUSH(f->arena, problem->generators,
+       (Generator){scale(down, unit), kDensityCost, regularizer,
+                   greater(kMostDensity * prior - now, 1e-6 * prior) / unit});
+  PUSH(f->arena, problem->generators,
+       (Generator){scale(down, -unit), 2 * kDensityCost, 4 * regularizer,
+                   greater(now - kLeastDensity * prior, 1e-6 * prior) / unit});
 }
 
 static void weigh_bodies(Forces* f, bool moves_densities) {
@@ -118,14 +121,14 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
         add_scaled(down, vec3(down.x, down.y, 0), kCautiousTilt * f->scene->bodies[b].caution));
     Vec3 weight = scale(own, is_free(f->scene, b) ? f->weights[b] : 0);
     loads[b] =
-        (Wrench){weight, cross(handle_at(f, b, add(f->masses[b].center, shift), 1).arm, weight)};
+        (Wrench){weight, cross(lever_at(f, b, add(f->masses[b].center, shift), 1).arm, weight)};
   }
   Case c = {
       .down = down, .problem = *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
   c.problem.loads = loads;
-  c.problem.rays.capacity = c.problem.bundles.capacity = 0;  // so that additions go to a copy
+  c.problem.generators.capacity = c.problem.groups.capacity = 0;  // so that additions go to a copy
   for (int i = 0; i < f->movable.count; i++) add_density(f, f->movable.items[i], down, &c.problem);
-  c.amounts = NEW(f->arena, double, c.problem.rays.count);
+  c.amounts = NEW(f->arena, double, c.problem.generators.count);
   return c;
 }
 
@@ -137,7 +140,7 @@ static void solve_case(void* context, int index, Arena* scratch) {
 static void solve_cases(Forces* f, Pairs pairs, Sites sites, ForceOptions options, int count) {
   Balance shared = {.body_count = f->scene->body_count,
                     .units = f->units,
-                    .stiffness = options.is_wish ? kWishStiffness : kBalanceStiffness};
+                    .penalty = options.is_soft ? kSoftBalancePenalty : kBalancePenalty};
   for (int i = 0; i < sites.count; i++)
     add_site(f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
   for (int c = 0; c < count; c++) {
@@ -154,10 +157,10 @@ static bool read_burdens(const Forces* f, Pairs pairs, Sites sites) {
   const Case* c = &f->cases[0];
   double* burdens = NEW(f->arena, double, f->scene->body_count);
   for (int i = 0; i < sites.count; i++) {
-    const Bundle* bundle = &c->problem.bundles.items[i];
+    const ForceGroup* group = &c->problem.groups.items[i];
     double lift = 0;  // on the pair's second body
-    for (int r = bundle->first; r < bundle->first + bundle->count; r++)
-      lift += c->amounts[r] * c->problem.rays.items[r].force.z;
+    for (int r = group->first; r < group->first + group->count; r++)
+      lift += c->amounts[r] * c->problem.generators.items[r].force.z;
     const int lower = pairs.items[sites.items[i].pair].body[lift < 0];
     if (is_free(f->scene, lower)) burdens[lower] += fabs(lift);
   }
@@ -173,33 +176,33 @@ static bool read_burdens(const Forces* f, Pairs pairs, Sites sites) {
 
 static void read_loads(const Case* cases, int count, bool adds, Sites sites) {
   for (int i = 0; i < sites.count; i++) {
-    const Bundle* bundle = &cases[0].problem.bundles.items[i];
+    const ForceGroup* group = &cases[0].problem.groups.items[i];
     Site* site = &sites.items[i];
     site->force = 0;
     if (!adds) site->load = 0;
     for (const Case* c = cases; c < cases + count; c++) {
       double load = 0;
-      for (int r = bundle->first; r < bundle->first + bundle->count; r++) load += c->amounts[r];
+      for (int r = group->first; r < group->first + group->count; r++) load += c->amounts[r];
       site->load = greater(site->load, load);
-      site->force += load * bundle->unit / count;
+      site->force += load * group->unit / count;
     }
   }
 }
 
 // Each hull takes the largest change that any direction of gravity asked for.
-static void read_densities(const Forces* f, int count, int first_bundle) {
+static void read_densities(const Forces* f, int count, int first_group) {
   double* gains = NEW(f->arena, double, f->scene->body_count);  // in its own weights
   for (int i = 0; i < f->movable.count; i++) {
     const HullId id = f->movable.items[i];
-    const Bundle* bundle = &f->cases[0].problem.bundles.items[first_bundle + i];
+    const ForceGroup* group = &f->cases[0].problem.groups.items[first_group + i];
     double more = 0, less = 0;
     for (const Case* c = f->cases; c < f->cases + count; c++) {
-      more = greater(more, c->amounts[bundle->first]);
-      less = greater(less, c->amounts[bundle->first + 1]);
+      more = greater(more, c->amounts[group->first]);
+      less = greater(less, c->amounts[group->first + 1]);
     }
     if (fabs(more - less) < kLeastKeptLoad) continue;
     f->scene->bodies[id.body].densities[id.hull] +=
-        (more - less) * bundle->unit / hull_weight(f, id, 1);
+        (more - less) * group->unit / hull_weight(f, id, 1);
     gains[id.body] += more - less;
   }
   for (int b = 0; b < f->scene->body_count && f->movable.count; b++) {

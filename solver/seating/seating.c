@@ -18,7 +18,7 @@ Seating seating_create(Arena* arena, int body_count) {
                    .residuals = NEW(arena, double, body_count),
                    .tilted_residuals = NEW(arena, double, body_count),
                    .reach = NEW(arena, double, body_count),
-                   .is_stranded = NEW(arena, bool, body_count)};
+                   .is_unsupportable = NEW(arena, bool, body_count)};
 }
 
 static double* same_reach(const Run* run, double reach) {
@@ -51,7 +51,7 @@ static double find_forces(const Run* run, ForceOptions options) {
   force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
   double worst = 0;
   for (int b = 0; b < run->scene->body_count; b++)
-    worst = greater(worst, s->is_stranded[b] ? 0 : s->residuals[b]);
+    worst = greater(worst, s->is_unsupportable[b] ? 0 : s->residuals[b]);
   return worst;
 }
 
@@ -65,9 +65,9 @@ static bool close_gaps(const Run* run, ShapeOptions options) {
 
 static bool part_bodies(const Run* run) {
   for (int round = 0; round < kPartingRounds; round++) {
-    update_pairs(run, same_reach(run, kFirstWatch));
+    update_pairs(run, same_reach(run, kFirstPairRange));
     if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round),
-                                        kFirstWatch,
+                                        kFirstPairRange,
                                         {.max_solves = 3, .tolerance = kFirstTolerance}}))
       return false;
   }
@@ -75,18 +75,18 @@ static bool part_bodies(const Run* run) {
 }
 
 // A body that nothing can hold is left as it was seen, not drawn toward what is nearest.
-static void release_stranded(const Run* run) {
+static void release_unsupportable(const Run* run) {
   Seating* s = run->seating;
   for (int b = 0; b < run->scene->body_count; b++) {
-    s->is_stranded[b] = s->residuals[b] > kStrandedResidual;
-    if (s->is_stranded[b]) body_reset_densities(&run->scene->bodies[b]);
+    s->is_unsupportable[b] = s->residuals[b] > kUnsupportableResidual;
+    if (s->is_unsupportable[b]) body_reset_densities(&run->scene->bodies[b]);
   }
   for (int i = 0; i < s->sites.count; i++) {
     Site* site = &s->sites.items[i];
     const int* body = s->pairs.items[site->pair].body;
-    bool is_stranded =
-        s->is_stranded[body[1]] || (body[0] != SUPPORT_BODY && s->is_stranded[body[0]]);
-    if (is_stranded && site->gap > kWidestExposedGap) site->load = 0;
+    bool is_unsupportable =
+        s->is_unsupportable[body[1]] || (body[0] != SUPPORT_BODY && s->is_unsupportable[body[0]]);
+    if (is_unsupportable && site->gap > kWidestExposedGap) site->load = 0;
   }
 }
 
@@ -105,7 +105,7 @@ static void set_reach(const Run* run, double near) {
   }
 }
 
-static void look_farther(const Run* run) {
+static void extend_reach(const Run* run) {
   Seating* s = run->seating;
 
   for (int b = 0; b < run->scene->body_count; b++) {
@@ -120,24 +120,25 @@ static void look_farther(const Run* run) {
 static void choose_sites(const Run* run, int round) {
   Seating* s = run->seating;
   Scene* scene = run->scene;
-  ForceOptions needed = {.tilt = run->tilt, .spread = greater(kLeastSpread, pow(0.7, round))};
-  ForceOptions generous = {
-      .tilt = kGenerousTilt * run->tilt, .spread = needed.spread, .is_wish = true};
+  ForceOptions needed = {.tilt = run->tilt,
+                         .regularizer = greater(kLeastRegularizer, pow(0.7, round))};
+  ForceOptions soft = {
+      .tilt = kSoftTilt * run->tilt, .regularizer = needed.regularizer, .is_soft = true};
   needed.adds_load = true;
   for (int b = 0; b < scene->body_count; b++) {
-    s->is_stranded[b] = false;
+    s->is_unsupportable[b] = false;
     body_reset_densities(&scene->bodies[b]);
   }
   for (int look = 0; look < 2; look++) {
     update_pairs(run, s->reach);
     s->sites = sites_find(s->memory[0], scene, s->pairs, s->reach);
-    if (find_forces(run, generous) < kLooseResidual || find_forces(run, needed) < kLooseResidual)
+    if (find_forces(run, soft) < kLooseResidual || find_forces(run, needed) < kLooseResidual)
       return;
-    if (look == 0) look_farther(run);
+    if (look == 0) extend_reach(run);
   }
   needed.moves_densities = true;
   find_forces(run, needed);
-  release_stranded(run);
+  release_unsupportable(run);
 }
 
 static double widest_loaded_gap(Sites sites) {
@@ -148,7 +149,7 @@ static double widest_loaded_gap(Sites sites) {
 }
 
 // A guess that cannot close a wide gap as a cuboid is none: it has a hidden corner that reaches.
-static void soften_guesses(const Run* run) {
+static void relax_cuboids(const Run* run) {
   const Seating* s = run->seating;
   for (const Site* site = s->sites.items; site < s->sites.items + s->sites.count; site++) {
     if (site->load <= kFullLoad || site->gap < kWidestExposedGap) continue;
@@ -168,22 +169,24 @@ static bool is_seated(const Run* run, bool moves_densities) {
   s->sites = sites_find(s->memory[0], run->scene, s->pairs, reach);
   double least = INFINITY;
   for (int p = 0; p < s->pairs.count; p++) least = lesser(least, s->pairs.items[p].gap);
-  ForceOptions options = {.tilt = run->tilt, .spread = kLeastSpread};
+  ForceOptions options = {.tilt = run->tilt, .regularizer = kLeastRegularizer};
   double worst = find_forces(run, options);
   for (int pass = 0; pass < 2 && moves_densities && worst >= kSeatedResidual; pass++) {
     find_forces(run,
-                (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread, .moves_densities = true});
+                (ForceOptions){
+                    .tilt = run->tilt, .regularizer = kLeastRegularizer, .moves_densities = true});
     worst = find_forces(run, options);
   }
   return least > kLeastGap && worst < kSeatedResidual;
 }
 
 // Keeps few sites, since each becomes a geom, and finds their forces under upright gravity.
-static void keep_few_sites(const Run* run) {
+static void sparsify_sites(const Run* run) {
   Seating* s = run->seating;
-  for (int pass = 0; pass < kThriftPasses; pass++) {
-    find_forces(run,
-                (ForceOptions){.tilt = run->tilt, .spread = kLeastSpread / 10, .thrift = kThrift});
+  for (int pass = 0; pass < kSparsityPasses; pass++) {
+    find_forces(run, (ForceOptions){.tilt = run->tilt,
+                                    .regularizer = kLeastRegularizer / 10,
+                                    .sparsity = kSparsityCost});
   }
   for (int b = 0; b < run->scene->body_count; b++) s->tilted_residuals[b] = s->residuals[b];
   int kept = 0;
@@ -191,7 +194,7 @@ static void keep_few_sites(const Run* run) {
     if (s->sites.items[i].load > kLeastKeptLoad) s->sites.items[kept++] = s->sites.items[i];
   }
   s->sites.count = kept;
-  find_forces(run, (ForceOptions){.spread = kLeastSpread / 10});
+  find_forces(run, (ForceOptions){.regularizer = kLeastRegularizer / 10});
   // A density that bought no balance explains nothing.
   for (int b = 0; b < run->scene->body_count; b++) {
     if (s->residuals[b] > kWorstResidual) body_reset_densities(&run->scene->bodies[b]);
@@ -214,7 +217,7 @@ void seating_find_burdens(Arena* scratch, Scene* scene) {
   weigh_all(&run);
   update_pairs(&run, reach);
   seating.sites = sites_find(scratch, scene, seating.pairs, reach);
-  find_forces(&run, (ForceOptions){.spread = 1});
+  find_forces(&run, (ForceOptions){.regularizer = 1});
   arena_rewind(scratch, mark);
 }
 
@@ -222,7 +225,7 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
   Run run = {scratch, scene, seating, scene->options.tilt, NULL};
   weigh_all(&run);
   is_seated(&run, false);
-  keep_few_sites(&run);
+  sparsify_sites(&run);
 }
 
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
@@ -234,15 +237,15 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds),
                          error))
       return false;
-    double watch = greater(kLeastWatch, kFirstWatch * pow(0.7, round));
+    double pair_range = greater(kLeastPairRange, kFirstPairRange * pow(0.7, round));
     double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
-    set_reach(&run, greater(watch, kFirstReach * pow(0.6, round)));
+    set_reach(&run, greater(pair_range, kFirstReach * pow(0.6, round)));
     choose_sites(&run, round);
-    if (round >= kStiffRounds) soften_guesses(&run);
+    if (round >= kStiffRounds) relax_cuboids(&run);
     if (!close_gaps(
             &run, (ShapeOptions){
                       penalty,
-                      watch,
+                      pair_range,
                       {.max_solves = kSolvesPerRound,
                        .tolerance = greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}}))
       return false;
@@ -253,6 +256,6 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     bool is_late = round >= kPatientRounds;
     seated = (is_quiet || is_late) && is_seated(&run, is_late);
   }
-  keep_few_sites(&run);
+  sparsify_sites(&run);
   return true;
 }

@@ -11,7 +11,7 @@ typedef struct {
   double* residuals;         ///< per body, in its own weights; after seating, under upright gravity
   double* tilted_residuals;  ///< the same under the worst tilt
   double* reach;             ///< per body, how far it looks for support
-  bool* is_stranded;         ///< per body: nothing within the longest reach could hold it
+  bool* is_unsupportable;    ///< per body: nothing within the longest reach could hold it
   int solves;
 } Seating;
 

@@ -6,9 +6,9 @@
 #include "solver/linear/least_squares.h"
 
 typedef struct {
-  double penalty;  ///< ρ, per m²
-  double watch;    ///< m; hulls that are nearer than this are kept apart
-  Effort effort;   ///< but for its threads, which are the scene's
+  double penalty;      ///< ρ, per m²
+  double pair_range;   ///< m; hulls that are nearer than this are kept apart
+  SolveLimits limits;  ///< but for its threads, which are the scene's
 } ShapeOptions;
 
 /// Minimises O + ρ·Σ glue·gap² + 5ρ·Σ overlap², and updates the bodies and the pairs' planes.

@@ -9,7 +9,7 @@ typedef struct {
   Arena* scratch;
   const Surface* surface;
   SeenPoints points;
-  const Sight* sight;
+  const Visibility* visibility;
   const Plane* support;
   bool is_rigid;
   double radius;
@@ -24,7 +24,7 @@ typedef struct {
   const Warp* warp;
   Affine map;
   Dense system;
-  double spread;  // of the Cauchy loss
+  double sigma;  // of the Cauchy loss
   double cost;
 } Step;
 
@@ -37,10 +37,10 @@ static Vec3 image_of(const Step* step, int sample) {
 
 // Asks a sample to move by `wanted` along `direction`.
 static void pull(Step* step, int sample, Vec3 image, Vec3 direction, double wanted, double weight) {
-  double row[WARP_BENT], excess = square(wanted / step->spread);
+  double row[WARP_BENT], excess = square(wanted / step->sigma);
   const double* heights = step->system.size == WARP_BENT ? step->r->heights[sample] : NULL;
   warp_derivatives(step->warp, step->r->surface->samples[sample], image, heights, direction, row);
-  dense_add_row(&step->system, row, -wanted, weight / square(step->spread) / (1 + excess));
+  dense_add_row(&step->system, row, -wanted, weight / square(step->sigma) / (1 + excess));
   step->cost += weight * log1p(excess);
 }
 
@@ -48,30 +48,29 @@ static void pull(Step* step, int sample, Vec3 image, Vec3 direction, double want
 typedef struct {
   const Vec3* normals;
   Vec3 toward, normal;
-} Outlook;
+} NormalFilter;
 
 static bool could_show(const void* context, int sample) {
-  const Outlook* outlook = context;
-  Vec3 normal = outlook->normals[sample];
-  return dot(normal, outlook->toward) > kLeastFacing &&
-         dot(normal, outlook->normal) > kLeastAgreement;
+  const NormalFilter* filter = context;
+  Vec3 normal = filter->normals[sample];
+  return dot(normal, filter->toward) > kLeastFacing &&
+         dot(normal, filter->normal) > kLeastAgreement;
 }
 
 static void pull_to_points(Step* step, int count) {
   const Registration* r = step->r;
   Affine back = affine_inverse(step->map);
   Mat3 normal_map = cofactor(step->map.linear);
-  double weight = kRegistrationEvidence / count,
-         reach = kMatchSpreads * step->spread + 2 * r->surface->spacing;
+  double weight = kRegistrationWeight / count,
+         reach = kMatchSigmas * step->sigma + 2 * r->surface->spacing;
   for (int i = 0; i < count; i++) {
     const SeenPoint* seen = &r->points.items[i];
-    Outlook outlook = {r->surface->normals, normalize(mat_apply(back.linear, seen->toward)),
-                       mat_apply_transposed(step->warp->turn, seen->normal)};
-    KdQuery query = {transform(back, sub(seen->position, r->bends[i])), reach, could_show,
-                     &outlook};
+    NormalFilter filter = {r->surface->normals, normalize(mat_apply(back.linear, seen->toward)),
+                           mat_apply_transposed(step->warp->turn, seen->normal)};
+    KdQuery query = {transform(back, sub(seen->position, r->bends[i])), reach, could_show, &filter};
     Neighbor found;
     if (!kdtree_nearest(&r->tree, query, 1, &found)) {
-      step->cost += weight * log1p(square(reach / step->spread));
+      step->cost += weight * log1p(square(reach / step->sigma));
       continue;
     }
     Vec3 image = image_of(step, found.index), way = sub(seen->position, image);
@@ -87,16 +86,16 @@ static void pull_to_points(Step* step, int count) {
 
 static void push_out(Step* step, int count) {
   const Registration* r = step->r;
-  double weight = kRegistrationEvidence / count;
+  double weight = kRegistrationWeight / count;
   for (int i = 0; i < count; i++) {
     Vec3 image = image_of(step, i), move;
     double height = r->support ? height_above(*r->support, image) : 0;
     if (r->support && height < 0) {
       // The support is no outlier, so undo the loss's falling weight.
       pull(step, i, image, r->support->normal, -height,
-           kSupportEvidence * weight * sqrt(1 + square(height / step->spread)));
-    } else if (sight_escape(r->sight, image, &move)) {
-      pull(step, i, image, normalize(move), norm(move), kEmptyEvidence * weight);
+           kSceneryWeight * weight * sqrt(1 + square(height / step->sigma)));
+    } else if (free_space_exit(r->visibility, image, &move)) {
+      pull(step, i, image, normalize(move), norm(move), kEmptyWeight * weight);
     }
   }
 }
@@ -106,30 +105,30 @@ static void add_priors(Step* step) {
   Vec3 angles = vec3(2 * turn.x, 2 * turn.y, 2 * turn.z);
   for (int i = 0; i < step->system.size; i++) {
     double value = i < 3 ? component(angles, i) : step->warp->parameters[i];
-    double spread = i < 3                  ? kTurnSpread
-                    : i < WARP_RIGID       ? kShiftSpread + kScaleSpread * step->r->radius
-                    : i < WARP_SIMILAR     ? kScaleSpread
-                    : i < WARP_SIMILAR + 3 ? kStrainSpread
-                    : i < WARP_AFFINE      ? kStrainSpread / M_SQRT2
-                                           : kBendSpread * step->r->radius;
-    dense_add_prior(&step->system, i, value, 1 / square(spread));
-    step->cost += square(value / spread);
+    double sigma = i < 3                  ? kTurnSigma
+                   : i < WARP_RIGID       ? kShiftSigma + kScaleSigma * step->r->radius
+                   : i < WARP_SIMILAR     ? kScaleSigma
+                   : i < WARP_SIMILAR + 3 ? kStrainSigma
+                   : i < WARP_AFFINE      ? kStrainSigma / M_SQRT2
+                                          : kBendSigma * step->r->radius;
+    dense_add_prior(&step->system, i, value, 1 / square(sigma));
+    step->cost += square(value / sigma);
   }
 }
 
 // Steps in the first `size` parameters while the loss narrows. Returns the last cost.
-static double descend(const Registration* r, Warp* warp, int size, int steps, double first_spread,
-                      double last_spread) {
+static double descend(const Registration* r, Warp* warp, int size, int steps, double first_sigma,
+                      double last_sigma) {
   double cost = INFINITY;
-  int effort = size <= WARP_SIMILAR ? 300 : size == WARP_AFFINE ? 600 : 1200;
+  int used = size <= WARP_SIMILAR ? 300 : size == WARP_AFFINE ? 600 : 1200;
   for (int i = 0; i < steps; i++) {
     Arena mark = *r->scratch;
-    double spread = first_spread * pow(last_spread / first_spread, lesser(1, i / (0.7 * steps)));
+    double sigma = first_sigma * pow(last_sigma / first_sigma, lesser(1, i / (0.7 * steps)));
     Step step = {
-        r,      warp, warp_affine(warp), dense_create(r->scratch, r->is_rigid ? WARP_RIGID : size),
-        spread, 0};
-    pull_to_points(&step, imin(effort, r->points.count));
-    push_out(&step, imin(effort + effort / 2, r->surface->sample_count));
+        r,     warp, warp_affine(warp), dense_create(r->scratch, r->is_rigid ? WARP_RIGID : size),
+        sigma, 0};
+    pull_to_points(&step, imin(used, r->points.count));
+    push_out(&step, imin(used + used / 2, r->surface->sample_count));
     add_priors(&step);
     Warp next = *warp;
     if (dense_solve(&step.system)) warp_step(&next, step.system.vector, step.system.size);
@@ -159,11 +158,11 @@ static Warp recentered(const Registration* r, Warp warp, double size) {
 // The given pose first; if that ends badly, other places and scales too.
 static Warp best_similarity(const Registration* r, Warp given) {
   static const double kSizes[] = {0, 1, 0.7, 1.4};
-  const double wide = kShiftSpread / 2 + 0.05 * r->radius, narrow = 2 * kNoise;
+  const double wide = kShiftSigma / 2 + 0.05 * r->radius, narrow = 2 * kNoise;
   Warp best = given;
   double least = INFINITY;
-  for (size_t i = 0;
-       i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationEvidence; i++) {
+  for (size_t i = 0; i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationWeight;
+       i++) {
     Warp warp = i ? recentered(r, given, r->is_rigid ? 1 : kSizes[i]) : given;
     descend(r, &warp, WARP_RIGID, 4, wide, wide);
     double cost = descend(r, &warp, WARP_SIMILAR, 10, wide, narrow);
@@ -194,7 +193,7 @@ static Registration prepare(Arena* scratch, const Surface* surface, Target targe
   Registration r = {.scratch = scratch,
                     .surface = surface,
                     .points = target.points,
-                    .sight = target.sight,
+                    .visibility = target.visibility,
                     .support = target.support,
                     .is_rigid = target.is_rigid,
                     .tree = kdtree_build(scratch, surface->samples, count),
@@ -223,5 +222,5 @@ double registration_cost(Arena* scratch, const Surface* surface, Target target, 
   const Registration r = prepare(scratch, surface, target, &warp);
   double cost = descend(&r, &warp, WARP_AFFINE, 8, 3 * kNoise, kNoise);
   *map = warp_affine(&warp);
-  return cost / kRegistrationEvidence;
+  return cost / kRegistrationWeight;
 }

@@ -3,13 +3,13 @@
 #define ATREST_SOLVER_START_REGISTRATION_H_
 
 #include "core/arena.h"
-#include "solver/objective/sight.h"
+#include "solver/objective/visibility.h"
 #include "solver/start/surface.h"
 #include "solver/start/warp.h"
 
 typedef struct {
   SeenPoints points;
-  const Sight* sight;
+  const Visibility* visibility;
   const Plane* support;  ///< may be NULL
   bool is_rigid;         ///< the surface may only turn and shift
 } Target;

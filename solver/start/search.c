@@ -7,8 +7,8 @@
 #include "core/random.h"
 #include "geometry/kdtree.h"
 #include "geometry/voxels.h"
+#include "solver/completion/clusters.h"
 #include "solver/linear/dense.h"
-#include "solver/start/pieces.h"
 #include "solver/tuning.h"
 
 enum { FEW_POINTS = 24, MANY_POINTS = 96, CHECKED_SAMPLES = 200, TABLE_CELLS = 48, MAX_SCALES = 5 };
@@ -57,7 +57,7 @@ static int nearest_sample(const Searcher* s, Vec3 p, Vec3 normal) {
 }
 
 // One step on a similarity about the points' middle. Leaves the mean loss before it in `cost`.
-static void icp_step(const Searcher* s, int count, double spread, double scale_weight,
+static void icp_step(const Searcher* s, int count, double sigma, double scale_weight,
                      Candidate* c) {
   double matrix[49] = {0}, step[7] = {0};
   Dense system = {7, matrix, step};
@@ -81,9 +81,9 @@ static void icp_step(const Searcher* s, int count, double spread, double scale_w
                        ? hypot(norm(aside) - slack, dot(way, s->surface->normals[sample]))
                        : dot(way, n);
     const Vec3 turn = cross(arm, n);
-    const double excess = square(error / (spread * shrink));
+    const double excess = square(error / (sigma * shrink));
     dense_add_row(&system, (double[]){turn.x, turn.y, turn.z, n.x, n.y, n.z, dot(arm, n)}, error,
-                  1 / square(spread * shrink) / (1 + excess));
+                  1 / square(sigma * shrink) / (1 + excess));
     c->cost += excess / (1 + excess) / count;
   }
   for (int k = 0; k < 6; k++) dense_add_prior(&system, k, 0, k < 3 ? 4 : 16 / square(s->radius));
@@ -110,15 +110,15 @@ double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count
   for (int i = 0; i < count; i++) {
     const Vec3 p = transform(pose, samples[i]);
     bool is_sunk =
-        is_free(scene, b) && height_above(scene->observation->support, p) < -kFarEscape / 2;
-    misplaced += is_sunk || sight_is_empty(&scene->sight, p, kFarEscape) ||
-                 sight_other_around(&scene->sight, p, b) >= 0;
+        is_free(scene, b) && height_above(scene->observation->support, p) < -kFarExit / 2;
+    misplaced += is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
+                 other_object_at(&scene->visibility, p, b) >= 0;
   }
   return misplaced / count;
 }
 
 double resizing_cost(Affine pose) {
-  return kResizedCost * lesser(1, square(log(determinant(pose.linear)) / 3 / (2 * kScaleSpread)));
+  return kResizedCost * lesser(1, square(log(determinant(pose.linear)) / 3 / (2 * kScaleSigma)));
 }
 
 static int by_cost(const void* a, const void* b) {
@@ -169,11 +169,11 @@ static Searcher searcher_create(Arena* arena, const Surface* surface, SeenPoints
 
 int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
                  Affine* poses) {
-  const SeenPoints points =
-      main_pieces(scratch, scene->bodies[b].points, &scene->sight, scene->observation->support, b);
+  const SeenPoints points = main_clusters(scratch, scene->bodies[b].points, &scene->visibility,
+                                          scene->observation->support, b);
   const Searcher s = searcher_create(scratch, surface, points);
   const bool is_exact = scene->bodies[b].object->is_exact;
-  const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSpread);
+  const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSigma);
   double sizes[MAX_SCALES];
   const int size_count = list_sizes(&s, is_exact, sizes),
             checked = imin(CHECKED_SAMPLES, surface->sample_count);
@@ -185,9 +185,9 @@ int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surfa
       Candidate* c = &candidates[i];
       if (round == 0) *c = random_start(&s, sizes[i % 2 ? i / 2 % size_count : 0], &random);
       for (int k = 0; k < 6; k++) {
-        double spread = round ? 2 * kNoise * (1 + (k < 3))
-                              : greater(3 * kNoise, 0.2 * s.radius * c->size * pow(0.7, k));
-        icp_step(&s, round ? MANY_POINTS : FEW_POINTS, spread, scale_weight, c);
+        double sigma = round ? 2 * kNoise * (1 + (k < 3))
+                             : greater(3 * kNoise, 0.2 * s.radius * c->size * pow(0.7, k));
+        icp_step(&s, round ? MANY_POINTS : FEW_POINTS, sigma, scale_weight, c);
       }
       c->cost +=
           kMisplacedCost * share_misplaced(scene, b, surface->samples,

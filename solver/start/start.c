@@ -2,11 +2,11 @@
 
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "solver/completion/clusters.h"
+#include "solver/completion/completion.h"
+#include "solver/decomposition/cuboid.h"
 #include "solver/objective/objective.h"
 #include "solver/objective/outline.h"
-#include "solver/start/completion.h"
-#include "solver/start/cuboid.h"
-#include "solver/start/pieces.h"
 #include "solver/start/registration.h"
 #include "solver/start/search.h"
 #include "solver/tuning.h"
@@ -21,14 +21,15 @@ typedef struct {
 
 static Vec3 eye_of(const Scene* scene, const Body* body) {
   const int* views = body->object->cloud.views;
-  return scene->sight.views[views ? views[0] : 0].camera.pose.offset;
+  return scene->visibility.views[views ? views[0] : 0].camera.pose.offset;
 }
 
 // A hull that bulges where a camera saw empty space is worse than one that bulges out of sight.
-static void weigh_by_sight(Surface* surface, const Sight* sight) {
+static void weigh_by_visibility(Surface* surface, const Visibility* visibility) {
   for (int i = 0; i < surface->sample_count; i++) {
     Vec3 above = add_scaled(surface->samples[i], surface->normals[i], kBulge);
-    surface->weights[i] = sight_is_empty(sight, above, kDepthSlack) ? kSeenWeight : kHiddenWeight;
+    surface->weights[i] =
+        is_seen_empty(visibility, above, kDepthSlack) ? kSeenWeight : kHiddenWeight;
   }
 }
 
@@ -36,7 +37,7 @@ static bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Su
                       Hulls hulls, Body* body) {
   if (!hulls.count) return false;
   body_start(arena, body, surface, hulls);
-  if (!objective_minimize(scratch, body, &scene->sight)) return false;
+  if (!objective_minimize(scratch, body, &scene->visibility)) return false;
   body->free_fit = body_fit(body, body->points, scratch);
   return true;
 }
@@ -45,7 +46,7 @@ static bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Su
 static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface,
                         Body* body) {
   Body boxed = *body;
-  weigh_by_sight(surface, &scene->sight);
+  weigh_by_visibility(surface, &scene->visibility);
   if (!fit_hulls(arena, scratch, scene, surface,
                  decompose(scratch, surface, scene->options.max_hulls), body))
     return false;
@@ -100,7 +101,7 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
   const ObservedObject* object = body->object;
-  const Target target = {body->points, &scene->sight,
+  const Target target = {body->points, &scene->visibility,
                          is_free(scene, b) ? &scene->observation->support : NULL, object->is_exact};
   const Affine pose = object->lacks_pose
                           ? find_pose(scratch, start, b, target)
@@ -109,7 +110,7 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
-  body->strain = object->is_exact ? kExactStrainSpread : kMapStrainSpread;
+  body->strain = object->is_exact ? kExactStrainSigma : kMapStrainSigma;
   body->stiffness = object->is_exact ? kExactStiffness : 0;
   if (!object->hull_count) return fit_surface(start->arenas[b], scratch, scene, &surface, body);
   return fit_hulls(start->arenas[b], scratch, scene, &surface,
@@ -121,19 +122,20 @@ static void start_body(void* context, int index, Arena* scratch) {
   const int b = start->queue[index];
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
-  body->points = body->all_points = seen_points(start->arenas[b], scratch, &body->object->cloud,
-                                                &scene->sight, scene->observation->world_to_model);
+  body->points = body->all_points =
+      seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->visibility,
+                  scene->observation->world_to_model);
   if (!body->points.count) return;
   if (has_mesh(body)) {
     start->started[b] = start_from_mesh(scratch, start, b);
     return;
   }
   const SeenPoints kept =
-      main_pieces(scratch, body->points, &scene->sight, scene->observation->support, b);
+      main_clusters(scratch, body->points, &scene->visibility, scene->observation->support, b);
   body->points =
       (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
-  steady_normals(scratch, body->points);
-  start->guesses[b] = guess_form(scratch, body->points, &scene->sight);
+  smooth_normals(scratch, body->points);
+  start->guesses[b] = guess_form(scratch, body->points, &scene->visibility);
 }
 
 static void complete_body(void* context, int b, Arena* scratch) {
@@ -145,9 +147,9 @@ static void complete_body(void* context, int b, Arena* scratch) {
   const Mesh mesh = guess_mesh(scratch, scene, b, guess);
   if (!mesh.triangle_count) return;
   Surface surface = surface_build(scratch, &mesh, guess->frame, eye_of(scene, body));
-  surface.roughness = guess_is_plain(guess) ? 0 : kCarvedRoughness;
+  surface.roughness = guess_is_primitive(guess) ? 0 : kCarvedRoughness;
   body->prior_pose = compose(guess->frame, (Affine){mat_identity(), box_center(guess->box)});
-  body->strain = kGuessedStrainSpread;
+  body->strain = kGuessedStrainSigma;
   start->started[b] = fit_surface(start->arenas[b], scratch, scene, &surface, body);
 }
 
@@ -162,9 +164,9 @@ static const int* costliest_first(Arena* arena, const Observation* observation) 
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error) {
   scene->observation = observation;
-  scene->sight = sight_build(arena, observation);
+  scene->visibility = visibility_build(arena, observation);
   const int count = scene->body_count = observation->object_count;
-  const SeenPoints* outlines = outlines_find(arena, observation, &scene->sight);
+  const SeenPoints* outlines = outlines_find(arena, observation, &scene->visibility);
   Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, Guess, count),
                  NEW(scratch, bool, count), NULL};
   scene->bodies = NEW(arena, Body, count);

@@ -4,7 +4,8 @@
 
 #include "solver/scene.h"
 
-/// Fills in a scene that has its options: the support, the sight and every body, all in `arena`.
+/// Fills in a scene that has its options: the support, the visibility and every body, all in
+/// `arena`.
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error);
 

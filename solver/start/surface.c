@@ -11,7 +11,7 @@ typedef struct {
   Vec3 position, normal;
   int triangle;
   int escapes[2];  // rays that leave the mesh, from the front and from the back
-  int inner[2];    // rays that meet a triangle from its solid side
+  int inner[2];    // rays that find_for_bodies a triangle from its solid side
 } Sample;
 
 typedef struct {

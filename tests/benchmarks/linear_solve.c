@@ -101,7 +101,8 @@ static bool find_subproblem(Arena* arena, Scene* scene, int unknowns, Subproblem
   for (int step = 0; step < 40; step++) {
     Arena mark = *arena;
     for (int b = 0; b < scene->body_count; b++) clamps[b] = 3e-3 * pow(1.1, step);
-    if (!subproblem_create(arena, scene, (Stage){clamps, 2e4, 100}, NULL, problem)) return false;
+    if (!subproblem_create(arena, scene, (Continuation){clamps, 2e4, 100}, NULL, problem))
+      return false;
     if (3 * lagrangian_linearize(arena, &problem->problem, &problem->at, 1).size >= unknowns)
       return true;
     arena_rewind(arena, mark);

@@ -118,8 +118,8 @@ static void test_a_bowl_with_a_ragged_rim_is_round_and_open(void** state) {
 static void test_a_handle_does_not_go_round_its_mug(void** state) {
   Sandbox* box = *state;
   const Solid cup = solid_vessel(box->arena, 0.04, 0.04, 0.09),
-              handle = solid_box(box->arena, vec3(0.03, 0.012, 0.012));
-  TrueObject parts[2] = {put(cup, 0, 0, 0), put(handle, 0.05, 0, 0.02)};
+              lever = solid_box(box->arena, vec3(0.03, 0.012, 0.012));
+  TrueObject parts[2] = {put(cup, 0, 0, 0), put(lever, 0.05, 0, 0.02)};
   Frames* seen = observe(box->arena, parts, 2);
   View* view = seen->views;
   for (int i = 0; i < view->camera.width * view->camera.height; i++)

@@ -65,10 +65,10 @@ static void check_objective(Arena* arena, bool all_loose) {
   Vec3* step = NEW(arena, Vec3, size);
   for (int i = 0; i < size; i++) step[i] = scale(random_direction(&random), kStep / 100);
   Terms before = {0}, after = {0};
-  objective_terms(arena, motion, &scene.sight, 1, &before);
+  objective_terms(arena, motion, &scene.visibility, 1, &before);
   motion_apply(motion, step, body);
   assert_true(body_rebuild(body));
-  objective_terms(arena, motion, &scene.sight, 1, &after);
+  objective_terms(arena, motion, &scene.visibility, 1, &after);
 
   assert_true(before.rows.count > 40 && before.springs.count > 60);
   assert_int_equal(after.rows.count, before.rows.count);

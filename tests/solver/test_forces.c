@@ -14,7 +14,8 @@ static Result solve(Arena* arena, Scene* scene, bool moves_densities) {
   Result result = {.pairs = pairs_find(arena, scene, kReach, (Pairs){0})};
   result.sites = sites_find(arena, scene, result.pairs, kReach);
   force_step(arena, scene, result.pairs, result.sites,
-             (ForceOptions){.spread = 0.1, .moves_densities = moves_densities}, result.residuals);
+             (ForceOptions){.regularizer = 0.1, .moves_densities = moves_densities},
+             result.residuals);
   return result;
 }
 
@@ -70,7 +71,7 @@ static double load_on_floor(Arena* arena, int caution) {
   const Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
   const Sites sites = sites_find(arena, &scene, pairs, reach);
   double residuals[3], load = 0;
-  force_step(arena, &scene, pairs, sites, (ForceOptions){.spread = 0.1}, residuals);
+  force_step(arena, &scene, pairs, sites, (ForceOptions){.regularizer = 0.1}, residuals);
   for (int i = 0; i < sites.count; i++)
     load += pairs.items[sites.items[i].pair].body[0] == SUPPORT_BODY ? sites.items[i].load : 0;
   return load;

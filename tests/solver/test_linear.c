@@ -4,7 +4,7 @@
 #include "solver/linear/least_squares.h"
 
 enum { SIZE = 20 };
-// Each piece has OWN unknowns, and all of the SHARED ones but one, in an order of its own.
+// Each block has OWN unknowns, and all of the SHARED ones but one, in an order of its own.
 enum { PIECES = 4, OWN = 4, SHARED = SIZE - PIECES * OWN, LOCAL = OWN + SHARED - 1 };
 
 static Row random_row(Random* random, double weight) {
@@ -21,29 +21,29 @@ static void add_to_dense(Dense* dense, Row row) {
   dense_add_row(dense, slopes, row.value, row.weight);
 }
 
-static Row in_whole(Row row, int piece) {
+static Row in_whole(Row row, int block) {
   for (int k = 0; k < row.count; k++) {
     const int i = row.unknown[k];
-    row.unknown[k] = i < OWN ? piece * OWN + i : PIECES * OWN + (piece + i) % SHARED;
+    row.unknown[k] = i < OWN ? block * OWN + i : PIECES * OWN + (block + i) % SHARED;
   }
   return row;
 }
 
-static Piece random_piece(Arena* arena, Random* random, int piece, Dense* dense) {
+static Block random_piece(Arena* arena, Random* random, int block, Dense* dense) {
   Terms* terms = NEW(arena, Terms, 1);
   int* shared = NEW(arena, int, LOCAL - OWN);
   for (int i = 0; i < LOCAL; i++) {
-    const int whole = in_whole((Row){.count = 1, .unknown = {i}}, piece).unknown[0];
+    const int whole = in_whole((Row){.count = 1, .unknown = {i}}, block).unknown[0];
     if (i >= OWN) shared[i - OWN] = whole - PIECES * OWN;
     Spring spring = {1, {i}, {1}, random_direction(random), 0.5};
     PUSH(arena, terms->springs, spring);
     for (int k = 0; k < 3; k++)
       dense_add_prior(dense, 3 * whole + k, component(spring.value, k), 0.5);
     PUSH(arena, terms->rows, random_row(random, 2));
-    add_to_dense(dense, in_whole(terms->rows.items[i], piece));
+    add_to_dense(dense, in_whole(terms->rows.items[i], block));
     for (int k = 0; k < 2; k++) PUSH(arena, terms->bounds, random_row(random, 100));
   }
-  return (Piece){terms, LOCAL, LOCAL - OWN, shared, NEW(arena, Vec3, LOCAL)};
+  return (Block){terms, LOCAL, LOCAL - OWN, shared, NEW(arena, Vec3, LOCAL)};
 }
 
 // The minimum also minimises the dense problem that holds just the bounds that it breaks.
@@ -51,9 +51,9 @@ static void test_pieces_and_one_dense_system_agree_with_bounds(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Random random = {1};
   Dense dense = dense_create(arena, 3 * SIZE);
-  Piece pieces[PIECES];
+  Block pieces[PIECES];
   for (int p = 0; p < PIECES; p++) pieces[p] = random_piece(arena, &random, p, &dense);
-  assert_true(least_squares(arena, pieces, PIECES, (Effort){50, 1e-12, 2}) > 1);
+  assert_true(least_squares(arena, pieces, PIECES, (SolveLimits){50, 1e-12, 2}) > 1);
   int broken = 0;
   for (int i = 0; i < PIECES * 2 * LOCAL; i++) {
     const Row* bound = &pieces[i % PIECES].terms->bounds.items[i / PIECES];
@@ -76,7 +76,8 @@ static void test_a_singular_problem_is_refused(void** state) {
   Vec3 x[2];
   PUSH(arena, terms.springs, (Spring){1, {0}, {1}, {1, 0, 0}, 1});
   assert_int_equal(
-      least_squares(arena, &(Piece){.terms = &terms, .size = 2, .x = x}, 1, (Effort){3, 0, 1}), 0);
+      least_squares(arena, &(Block){.terms = &terms, .size = 2, .x = x}, 1, (SolveLimits){3, 0, 1}),
+      0);
   Dense dense = dense_create(arena, 2);
   assert_false(dense_solve(&dense));
 }

@@ -129,8 +129,8 @@ static void test_the_gap_shrinks_with_mu(void** state) {
   for (int i = 0; i < 2; i++) {
     Scene scene = stack(arena, 0, 0.5, 3e-4, 1);
     Subproblem problem;
-    assert_true(subproblem_create(arena, &scene, (Stage){(double[]){i ? 0.5e-3 : 1e-3}, 1e6, 1},
-                                  NULL, &problem));
+    assert_true(subproblem_create(
+        arena, &scene, (Continuation){(double[]){i ? 0.5e-3 : 1e-3}, 1e6, 1}, NULL, &problem));
     subproblem_minimize(arena, &problem, 30);
     assert_true(subproblem_apply(&problem, &scene));
     gaps[i] = scene.bodies[0].box.low.z;
@@ -163,7 +163,8 @@ static double inner(const Vec3* a, const Vec3* b, int size) {
 // set.
 static Subproblem stirred(Arena* arena, Scene* scene, Random* random) {
   Subproblem s;
-  assert_true(subproblem_create(arena, scene, (Stage){(double[]){2e-3, 2e-3}, 100, 10}, NULL, &s));
+  assert_true(
+      subproblem_create(arena, scene, (Continuation){(double[]){2e-3, 2e-3}, 100, 10}, NULL, &s));
   int size = lagrangian_linearize(arena, &s.problem, &s.at, 1).size;
   Vec3* step = NEW(arena, Vec3, size);
   for (int i = 0; i < size; i++)

@@ -2,8 +2,8 @@
 #include "geometry/union.h"
 #include "harness/example.h"
 #include "harness/shapes.h"
+#include "solver/decomposition/decomposition.h"
 #include "solver/observe.h"
-#include "solver/start/decomposition.h"
 #include "solver/start/registration.h"
 
 static const Vec3 kEye = {0.3, 0.2, 0.8};
@@ -94,9 +94,9 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
   const TrueObject* truth = &write_example(box, "lean", 0).objects[0];
   Observation observation = *observe_example(box);
   const ObservedObject* object = &observation.objects[0];
-  Sight sight = sight_build(box->arena, &observation);
+  Visibility visibility = visibility_build(box->arena, &observation);
   SeenPoints points =
-      seen_points(box->arena, box->arena, &object->cloud, &sight, affine_identity());
+      seen_points(box->arena, box->arena, &object->cloud, &visibility, affine_identity());
   const Hull solid = hull_transform(box->arena, &truth->solid.hulls[0], truth->pose);
   const double sizes[3] = {1, 0.7, 1.4};
   double errors[3] = {0};
@@ -104,8 +104,9 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
     Affine pose = {mat_scale(object->pose.linear, sizes[i]),
                    add_scaled(object->pose.offset, vec3(0.02, -0.015, 0.01), i > 0)};
     Surface surface =
-        surface_build(box->arena, &object->mesh, pose, sight.views[0].camera.pose.offset);
-    register_surface(box->arena, &surface, (Target){points, &sight, &observation.support, false});
+        surface_build(box->arena, &object->mesh, pose, visibility.views[0].camera.pose.offset);
+    register_surface(box->arena, &surface,
+                     (Target){points, &visibility, &observation.support, false});
     for (int k = 0; k < surface.sample_count; k++)
       errors[i] += fabs(hull_height(&solid, surface.samples[k])) / surface.sample_count;
     // What is left is the prior's own error on the hidden sides.

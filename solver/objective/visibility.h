@@ -1,6 +1,6 @@
 // What the cameras say: points on each surface, and space that is empty.
-#ifndef ATREST_SOLVER_OBJECTIVE_SIGHT_H_
-#define ATREST_SOLVER_OBJECTIVE_SIGHT_H_
+#ifndef ATREST_SOLVER_OBJECTIVE_VISIBILITY_H_
+#define ATREST_SOLVER_OBJECTIVE_VISIBILITY_H_
 
 #include "core/arena.h"
 #include "scene/observation.h"
@@ -9,29 +9,29 @@ typedef struct {
   Camera camera;  ///< in the model's frame
   float* empty;   ///< per pixel, the depth up to which space is empty; 0 if unknown
   const int16_t* label;
-} SightView;
+} VisibilityView;
 
 typedef struct {
-  SightView* views;
+  VisibilityView* views;
   int count;
-} Sight;
+} Visibility;
 
-Sight sight_build(Arena* arena, const Observation* observation);
+Visibility visibility_build(Arena* arena, const Observation* observation);
 
 /// Whether a camera saw past `p`, by more than `margin`.
-bool sight_is_empty(const Sight* sight, Vec3 p, double margin);
+bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin);
 
 /// The same, or `p` is at a pixel of background without a reading: nothing says that it is hidden.
-bool sight_is_clear(const Sight* sight, Vec3 p, double margin);
+bool is_empty_or_unread(const Visibility* visibility, Vec3 p, double margin);
 
 /// Whether `p` is behind `object` in any view.
-bool sight_is_behind(const Sight* sight, Vec3 p, int object);
+bool is_behind_object(const Visibility* visibility, Vec3 p, int object);
 
 /// The object, other than `object`, just behind whose surface `p` lies, and so within it; or -1.
-int sight_other_around(const Sight* sight, Vec3 p, int object);
+int other_object_at(const Visibility* visibility, Vec3 p, int object);
 
 /// If a camera saw past `p`: the shortest move to a place that this camera could not see.
-bool sight_escape(const Sight* sight, Vec3 p, Vec3* move);
+bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move);
 
 /// An observed point, smoothed over its neighbours.
 typedef struct {
@@ -46,10 +46,10 @@ typedef struct {
 } SeenPoints;
 
 /// A sample of a cloud, in the model's frame, without its flying pixels.
-SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight,
-                       Affine world_to_model);
+SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
+                       const Visibility* visibility, Affine world_to_model);
 
 /// Makes the normals surer and less sharp, from wider patches.
-void steady_normals(Arena* scratch, SeenPoints points);
+void smooth_normals(Arena* scratch, SeenPoints points);
 
-#endif  // ATREST_SOLVER_OBJECTIVE_SIGHT_H_
+#endif  // ATREST_SOLVER_OBJECTIVE_VISIBILITY_H_

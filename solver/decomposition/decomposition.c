@@ -1,11 +1,11 @@
 // Cuts the worst part until all are convex, past the budget; then joins the neighbours that cost
 // least, which undoes the early cuts that turned out to be needless.
-#include "solver/start/decomposition.h"
+#include "solver/decomposition/decomposition.h"
 
 #include <stdlib.h>
 
 #include "geometry/distance.h"
-#include "solver/start/part.h"
+#include "solver/decomposition/part.h"
 #include "solver/tuning.h"
 
 typedef struct {
@@ -73,7 +73,7 @@ static Part joined_part(Decomposition* d, const Part* a, const Part* b, Convex f
 }
 
 // The error that a hull adds by covering the samples of parts other than `first` and `second`.
-static double burial(const Decomposition* d, const Hull* hull, int first, int second) {
+static double covering_error(const Decomposition* d, const Hull* hull, int first, int second) {
   double added = 0;
   for (int p = 0; p < d->parts.count && hull->face_count; p++) {
     const Part* part = &d->parts.items[p];
@@ -105,7 +105,7 @@ static void offer_joins(Decomposition* d, int second, double reach) {
     Convex from_a = corners_of(d, a);
     if (convex_separation(from_a, from_b, reach).distance > reach) continue;
     Join join = {first, second, joined_part(d, a, b, from_a, from_b), 0};
-    double buried = burial(d, &join.joined.hull, first, second);
+    double buried = covering_error(d, &join.joined.hull, first, second);
     join.cost = join.joined.error + buried - a->error - b->error;
     join.joined.is_convex &= buried < join.joined.count * square(kLeastConcavity);
     PUSH(d->arena, d->joins, join);

@@ -1,13 +1,13 @@
 // A first idea of an object that has no mesh: a block around its points, and what fills it.
-#ifndef ATREST_SOLVER_START_GUESS_H_
-#define ATREST_SOLVER_START_GUESS_H_
+#ifndef ATREST_SOLVER_COMPLETION_GUESS_H_
+#define ATREST_SOLVER_COMPLETION_GUESS_H_
 
-#include "solver/objective/sight.h"
+#include "solver/objective/visibility.h"
 
 typedef enum {
   FORM_BOX,       ///< the whole block
   FORM_CYLINDER,  ///< the one that fills the block, about the frame's z axis
-  FORM_TURNED,    ///< another solid of revolution about that axis
+  FORM_REVOLVED,  ///< another solid of revolution about that axis
   FORM_CARVED,    ///< whatever of the block no camera saw through
 } Form;
 
@@ -19,11 +19,11 @@ typedef struct {
 } Guess;
 
 static inline bool guess_is_round(const Guess* guess) {
-  return guess->form == FORM_CYLINDER || guess->form == FORM_TURNED;
+  return guess->form == FORM_CYLINDER || guess->form == FORM_REVOLVED;
 }
 
 /// Whether its block says all about it, so that nothing is carved off later.
-static inline bool guess_is_plain(const Guess* guess) {
+static inline bool guess_is_primitive(const Guess* guess) {
   return guess->form == FORM_BOX || guess->form == FORM_CYLINDER;
 }
 
@@ -31,12 +31,12 @@ static inline bool guess_is_plain(const Guess* guess) {
 Guess guess_block(Arena* scratch, SeenPoints points);
 
 /// The block around the axis about which the points are most nearly symmetric.
-Guess guess_turned(Arena* scratch, SeenPoints points);
+Guess guess_revolved(Arena* scratch, SeenPoints points);
 
-/// The radius up to which the points go some way round its axis. Beyond it is a handle or a spout.
+/// The radius up to which the points go some way round its axis. Beyond it is a lever or a spout.
 double round_reach(SeenPoints points, const Guess* turned);
 
 /// The closed cylinder about the axis of `turned`. False if the points do not lie on it.
 bool guess_cylinder(SeenPoints points, const Guess* turned, Guess* cylinder);
 
-#endif  // ATREST_SOLVER_START_GUESS_H_
+#endif  // ATREST_SOLVER_COMPLETION_GUESS_H_

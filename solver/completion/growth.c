@@ -1,7 +1,7 @@
 // How far the unseen sides of a guess reach.
 #include "core/statistics.h"
 #include "geometry/union.h"
-#include "solver/start/completion.h"
+#include "solver/completion/completion.h"
 #include "solver/tuning.h"
 
 enum { SIDE_SAMPLES = 7, NOBODY = -2 };
@@ -10,10 +10,10 @@ typedef enum { STOP_LIMIT, STOP_EMPTY, STOP_SOLID } Stop;
 
 // How much speaks for a side moving out.
 typedef enum {
-  URGE_NONE,    // pixels without a reading stop it, as empty space does
-  URGE_LIKELY,  // only empty space stops it
-  URGE_NEEDED,  // by balance; it may even show a little, and taper later
-} Urge;
+  GROW_TO_UNREAD,    // pixels without a reading stop it, as empty space does
+  GROW_TO_EMPTY,     // only empty space stops it
+  GROW_FOR_BALANCE,  // by balance; it may even show a little, and taper later
+} GrowthRule;
 
 // A point of a grid over one side, a little inside its rim and `out` beyond it, in the model's
 // frame.
@@ -36,19 +36,19 @@ static Vec3 side_point(const Guess* guess, int side, int index, double out) {
   return transform(guess->frame, p);
 }
 
-static int empty_samples(const Guess* guess, const Sight* sight, int side, double out,
+static int empty_samples(const Guess* guess, const Visibility* visibility, int side, double out,
                          bool is_strict) {
   int count = 0;
   for (int i = 0; i < SIDE_SAMPLES * SIDE_SAMPLES; i++)
-    count += (is_strict ? sight_is_clear : sight_is_empty)(sight, side_point(guess, side, i, out),
-                                                           2 * kDepthSlack);
+    count += (is_strict ? is_empty_or_unread : is_seen_empty)(
+        visibility, side_point(guess, side, i, out), 2 * kDepthSlack);
   return count;
 }
 
-double guess_emptiness(const Guess* guess, const Sight* sight) {
+double guess_emptiness(const Guess* guess, const Visibility* visibility) {
   int count = 0;
   for (int side = 0; side < 6; side++)
-    count += empty_samples(guess, sight, side, -kFaceBand, false);
+    count += empty_samples(guess, visibility, side, -kFaceBand, false);
   return count / (6.0 * SIDE_SAMPLES * SIDE_SAMPLES);
 }
 
@@ -80,7 +80,7 @@ static int holder_of(const Scene* scene, const Guess* guesses, int b, Vec3 p) {
                          : guess_holds(&guesses[other], p))
       return other;
   }
-  int seen = sight_other_around(&scene->sight, p, b);
+  int seen = other_object_at(&scene->visibility, p, b);
   return seen >= 0 ? seen : NOBODY;
 }
 
@@ -117,14 +117,14 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
 
 // How far a side can go before it shows, or runs into something.
 static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side, double limit,
-                      Urge urge, double* room) {
+                      GrowthRule rule, double* room) {
   const Guess* guess = &guesses[b];
-  const bool is_strict = urge == URGE_NONE, is_needed = urge == URGE_NEEDED;
+  const bool is_strict = rule == GROW_TO_UNREAD, is_needed = rule == GROW_FOR_BALANCE;
   // A side that is carved later may show in part, and one that is needed may taper.
-  const int tolerated = empty_samples(guess, &scene->sight, side, -2 * kFaceBand, is_strict) +
-                        (is_needed               ? 2 * SIDE_SAMPLES
-                         : guess_is_plain(guess) ? 2
-                                                 : SIDE_SAMPLES);
+  const int tolerated = empty_samples(guess, &scene->visibility, side, -2 * kFaceBand, is_strict) +
+                        (is_needed                   ? 2 * SIDE_SAMPLES
+                         : guess_is_primitive(guess) ? 2
+                                                     : SIDE_SAMPLES);
   // An upright side slides past what is above or below it, or skims it with one row of samples.
   const bool is_upright = fabs(outward_of(guess, side).z) < -kUnderside;
   const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand, true) +
@@ -133,7 +133,7 @@ static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side,
     *room = step * kGrowthStep;
     if (solid_samples(scene, guesses, b, side, *room + kGrowthStep, is_upright) > touching)
       return STOP_SOLID;
-    if (empty_samples(guess, &scene->sight, side, *room + kGrowthStep, is_strict) > tolerated)
+    if (empty_samples(guess, &scene->visibility, side, *room + kGrowthStep, is_strict) > tolerated)
       return STOP_EMPTY;
   }
   return STOP_LIMIT;
@@ -156,10 +156,10 @@ static double extent(const Guess* guess, int axis) {
 // Something must carry it, so its underside goes all the way.
 static void grow_down(const Scene* scene, Guess* guesses, int b, int side) {
   double room = 0, farther = 0;
-  Stop stop = find_room(scene, guesses, b, side, kLongestGrowth, URGE_LIKELY, &room);
+  Stop stop = find_room(scene, guesses, b, side, kLongestGrowth, GROW_TO_EMPTY, &room);
   // An underside whose rim shows just short of what could carry it goes on all the same.
-  if (stop == STOP_EMPTY &&
-      find_room(scene, guesses, b, side, room + kCarrierGap, URGE_NEEDED, &farther) == STOP_SOLID) {
+  if (stop == STOP_EMPTY && find_room(scene, guesses, b, side, room + kCarrierGap, GROW_FOR_BALANCE,
+                                      &farther) == STOP_SOLID) {
     stop = STOP_SOLID;
     room = farther;
   }
@@ -183,48 +183,48 @@ static double headroom(const Scene* scene, const Guess* guesses, int b) {
   return least;
 }
 
-// A top moves only to meet something that it may carry.
+// A top moves only to find_for_bodies something that it may carry.
 static void grow_up(const Scene* scene, Guess* guesses, int b, int side) {
   Guess* guess = &guesses[b];
   const double limit = greater(extent(guess, side + 1), extent(guess, side + 2));
   double room = 0;
-  if (!guess_is_plain(guess) ||
-      find_room(scene, guesses, b, side, limit, URGE_LIKELY, &room) != STOP_SOLID)
+  if (!guess_is_primitive(guess) ||
+      find_room(scene, guesses, b, side, limit, GROW_TO_EMPTY, &room) != STOP_SOLID)
     return;
   const double below_next = headroom(scene, guesses, b);
   move_side(guess, side, room > below_next + kCarrierGap ? below_next : room);
 }
 
-static void grow_out(const Scene* scene, Guess* guesses, int b, int side, Urge urge) {
+static void grow_out(const Scene* scene, Guess* guesses, int b, int side, GrowthRule rule) {
   Guess* guess = &guesses[b];
   const double width = sqrt(extent(guess, side + 1) * extent(guess, side + 2));
   double room = 0;
-  find_room(scene, guesses, b, side, greater(width, 2 * kFarEscape), urge, &room);
+  find_room(scene, guesses, b, side, greater(width, 2 * kFarExit), rule, &room);
   move_side(guess, side, half_way(room));
 }
 
 // The order in which sides move. A lone face is seldom all there is: it gets its depth first, or it
 // would find nothing beneath it.
-typedef enum { TURN_DEPTH, TURN_DOWN, TURN_OUT, TURN_UP, TURN_COUNT } Turn;
+typedef enum { PHASE_DEPTH, PHASE_DOWN, PHASE_OUT, PHASE_UP, PHASE_COUNT } GrowthPhase;
 
-static Turn turn_of(const Guess* guess, int side) {
+static GrowthPhase phase_of(const Guess* guess, int side) {
   const double up = outward_of(guess, side).z;
-  if (up < kUnderside) return TURN_DOWN;
-  if (up > kTopSide) return TURN_UP;
-  return extent(guess, side) < kFlatGuess ? TURN_DEPTH : TURN_OUT;
+  if (up < kUnderside) return PHASE_DOWN;
+  if (up > kTopSide) return PHASE_UP;
+  return extent(guess, side) < kFlatGuess ? PHASE_DEPTH : PHASE_OUT;
 }
 
 static void grow_guess(const Scene* scene, Guess* guesses, int b) {
   const Guess seen = guesses[b];
-  for (Turn turn = TURN_DEPTH; turn < TURN_COUNT; turn++) {
+  for (GrowthPhase phase = PHASE_DEPTH; phase < PHASE_COUNT; phase++) {
     for (int side = 0; side < 6; side++) {
-      if (seen.is_seen[side] || turn_of(&seen, side) != turn) continue;
-      if (turn == TURN_DOWN) {
+      if (seen.is_seen[side] || phase_of(&seen, side) != phase) continue;
+      if (phase == PHASE_DOWN) {
         grow_down(scene, guesses, b, side);
-      } else if (turn == TURN_UP) {
+      } else if (phase == PHASE_UP) {
         grow_up(scene, guesses, b, side);
       } else {
-        grow_out(scene, guesses, b, side, turn == TURN_DEPTH ? URGE_LIKELY : URGE_NONE);
+        grow_out(scene, guesses, b, side, phase == PHASE_DEPTH ? GROW_TO_EMPTY : GROW_TO_UNREAD);
       }
     }
   }
@@ -275,8 +275,8 @@ static void reach_under(const Scene* scene, Guess* guesses, int carrier, const G
     const double to_middle = dot(sub(guess_center(load), guess->frame.offset), outward) - place,
                  rim = kCarryingRim * box_diagonal(load->box);
     double hidden = 0, needed = 0;
-    find_room(scene, guesses, carrier, side, to_middle + rim, URGE_LIKELY, &hidden);
-    find_room(scene, guesses, carrier, side, to_middle + rim / 3, URGE_NEEDED, &needed);
+    find_room(scene, guesses, carrier, side, to_middle + rim, GROW_TO_EMPTY, &hidden);
+    find_room(scene, guesses, carrier, side, to_middle + rim / 3, GROW_FOR_BALANCE, &needed);
     move_side(guess, side, greater(hidden, needed));
   }
 }
@@ -290,7 +290,7 @@ static void reach_over(const Scene* scene, Guess* guesses, int load, const Guess
     const double short_by = dot(sub(guess_center(carrier), guess_center(guess)), outward) -
                             half_width(carrier, outward) / 2;
     double room = 0;
-    find_room(scene, guesses, load, side, 2 * short_by, URGE_LIKELY, &room);
+    find_room(scene, guesses, load, side, 2 * short_by, GROW_TO_EMPTY, &room);
     move_side(guess, side, room);
   }
 }

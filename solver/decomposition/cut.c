@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "core/kernel.h"
-#include "solver/start/part.h"
+#include "solver/decomposition/part.h"
 #include "solver/tuning.h"
 
 enum { PROBES = 128, MAX_DIRECTIONS = 40, FINALISTS = 3, WORST_PROBES = 6, TRIAL_SAMPLES = 600 };

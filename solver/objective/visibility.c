@@ -1,4 +1,4 @@
-#include "solver/objective/sight.h"
+#include "solver/objective/visibility.h"
 
 #include "core/random.h"
 #include "geometry/kdtree.h"
@@ -19,50 +19,51 @@ static float fill_hole(const View* view, int u, int v) {
   return readings >= 5 ? nearest : 0;
 }
 
-Sight sight_build(Arena* arena, const Observation* observation) {
+Visibility visibility_build(Arena* arena, const Observation* observation) {
   const int count = imax(1, observation->view_count);
-  Sight sight = {NEW(arena, SightView, count), count};
-  for (int i = 0; i < sight.count; i++) {
+  Visibility visibility = {NEW(arena, VisibilityView, count), count};
+  for (int i = 0; i < visibility.count; i++) {
     const View* view = observation->view_count ? &observation->views[i] : &observation->cloud_view;
     const int width = view->camera.width, pixels = width * view->camera.height;
-    SightView* own = &sight.views[i];
-    *own = (SightView){view->camera, COPY(arena, float, view->depth, pixels), view->label};
+    VisibilityView* own = &visibility.views[i];
+    *own = (VisibilityView){view->camera, COPY(arena, float, view->depth, pixels), view->label};
     own->camera.pose = compose(observation->world_to_model, view->camera.pose);
     for (int p = 0; p < pixels; p++) {
       if (view->depth[p] <= 0) own->empty[p] = fill_hole(view, p % width, p / width);
     }
   }
-  return sight;
+  return visibility;
 }
 
-static double empty_depth(const SightView* view, int u, int v) {
+static double empty_depth(const VisibilityView* view, int u, int v) {
   bool framed = u >= 0 && v >= 0 && u < view->camera.width && v < view->camera.height;
   return framed ? view->empty[v * view->camera.width + u] : 0;
 }
 
 // How far the view saw past an image point (u, v, depth); not positive if it did not.
-static double seen_past(const SightView* view, Vec3 image) {
+static double seen_past(const VisibilityView* view, Vec3 image) {
   if (image.z <= 0 || fabs(image.x) > 1e6 || fabs(image.y) > 1e6) return 0;
   return empty_depth(view, (int)lround(image.x), (int)lround(image.y)) - image.z;
 }
 
-bool sight_is_empty(const Sight* sight, Vec3 p, double margin) {
-  for (int i = 0; i < sight->count; i++) {
-    if (seen_past(&sight->views[i], camera_project(&sight->views[i].camera, p)) > margin)
+bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin) {
+  for (int i = 0; i < visibility->count; i++) {
+    if (seen_past(&visibility->views[i], camera_project(&visibility->views[i].camera, p)) > margin)
       return true;
   }
   return false;
 }
 
-static int label_at(const SightView* view, Vec3 image) {
+static int label_at(const VisibilityView* view, Vec3 image) {
   const Camera* camera = &view->camera;
   bool framed = image.x > -0.5 && image.y > -0.5 && image.x < camera->width - 0.5 &&
                 image.y < camera->height - 0.5;
   return framed ? view->label[lround(image.y) * camera->width + lround(image.x)] : LABEL_IGNORED;
 }
 
-bool sight_is_clear(const Sight* sight, Vec3 p, double margin) {
-  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+bool is_empty_or_unread(const Visibility* visibility, Vec3 p, double margin) {
+  for (const VisibilityView* view = visibility->views; view < visibility->views + visibility->count;
+       view++) {
     const Vec3 image = camera_project(&view->camera, p);
     const double past = seen_past(view, image);
     if (past > margin || (past == -image.z && label_at(view, image) == LABEL_BACKGROUND))
@@ -71,18 +72,20 @@ bool sight_is_clear(const Sight* sight, Vec3 p, double margin) {
   return false;
 }
 
-bool sight_is_behind(const Sight* sight, Vec3 p, int object) {
-  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+bool is_behind_object(const Visibility* visibility, Vec3 p, int object) {
+  for (const VisibilityView* view = visibility->views; view < visibility->views + visibility->count;
+       view++) {
     if (label_at(view, camera_project(&view->camera, p)) == object) return true;
   }
   return false;
 }
 
-int sight_other_around(const Sight* sight, Vec3 p, int object) {
-  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+int other_object_at(const Visibility* visibility, Vec3 p, int object) {
+  for (const VisibilityView* view = visibility->views; view < visibility->views + visibility->count;
+       view++) {
     const Vec3 image = camera_project(&view->camera, p);
     const double behind = -seen_past(view, image);
-    if (behind <= kDepthSlack / 2 || behind >= lesser(kSkinDepth, image.z)) continue;
+    if (behind <= kDepthSlack / 2 || behind >= lesser(kSolidDepth, image.z)) continue;
     const int label = label_at(view, image);
     if (label >= 0 && label != object) return label;
   }
@@ -90,12 +93,12 @@ int sight_other_around(const Sight* sight, Vec3 p, int object) {
 }
 
 // The nearest hidden place to an image point: behind its own pixel, or in rings of others.
-static Vec3 nearest_hidden(const SightView* view, Vec3 image) {
+static Vec3 nearest_hidden(const VisibilityView* view, Vec3 image) {
   const int u0 = (int)lround(image.x), v0 = (int)lround(image.y);
   const double pixel = image.z / view->camera.fx;
   Vec3 best = image;
   double least2 = INFINITY;
-  for (int ring = 0; ring <= kEscapeRings && square(imax(ring - 2, 0) * pixel) < least2; ring++) {
+  for (int ring = 0; ring <= kExitRings && square(imax(ring - 2, 0) * pixel) < least2; ring++) {
     for (int v = v0 - ring; v <= v0 + ring; v++) {
       int stride = v == v0 - ring || v == v0 + ring ? 1 : 2 * ring;
       for (int u = u0 - ring; u <= u0 + ring; u += stride) {
@@ -114,9 +117,10 @@ static Vec3 nearest_hidden(const SightView* view, Vec3 image) {
   return best;
 }
 
-bool sight_escape(const Sight* sight, Vec3 p, Vec3* move) {
+bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move) {
   *move = vec3(0, 0, 0);
-  for (const SightView* view = sight->views; view < sight->views + sight->count; view++) {
+  for (const VisibilityView* view = visibility->views; view < visibility->views + visibility->count;
+       view++) {
     Vec3 image = camera_project(&view->camera, p);
     if (seen_past(view, image) <= kDepthSlack) continue;
     Vec3 hidden = nearest_hidden(view, image);
@@ -149,8 +153,8 @@ static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, S
          distance2(seen->position, frame.offset) < found[count - 1].distance2 / 4;
 }
 
-SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const Sight* sight,
-                       Affine world_to_model) {
+SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
+                       const Visibility* visibility, Affine world_to_model) {
   int wanted =
       imin(cloud->count, imax(kLeastPoints, imin(cloud->count / kPixelsPerPoint, kMostPoints)));
   int kept = imin(cloud->count, 2 * kPixelsPerPoint * wanted);
@@ -169,7 +173,7 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const S
   SeenPoints seen = {NEW(arena, SeenPoint, wanted), 0};
   for (int pass = 0; pass < 2 && seen.count == 0; pass++) {  // a scattered cloud is kept whole
     for (int i = 0; i < wanted; i++) {
-      const Camera* camera = &sight->views[cloud->views ? cloud->views[order[i]] : 0].camera;
+      const Camera* camera = &visibility->views[cloud->views ? cloud->views[order[i]] : 0].camera;
       Vec3 ray = sub(camera->pose.offset, points[i]);
       double spacing = norm(ray) / camera->fx * sqrt((double)cloud->count / kept);
       seen.items[seen.count] = (SeenPoint){.position = points[i], .toward = normalize(ray)};
@@ -180,7 +184,7 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud, const S
   return seen;
 }
 
-void steady_normals(Arena* scratch, SeenPoints points) {
+void smooth_normals(Arena* scratch, SeenPoints points) {
   enum { PATCH = 12 };
   Vec3* positions = NEW(scratch, Vec3, points.count);
   for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
@@ -188,7 +192,7 @@ void steady_normals(Arena* scratch, SeenPoints points) {
   for (SeenPoint* seen = points.items; seen < points.items + points.count; seen++) {
     Neighbor found[PATCH];
     Vec3 near[PATCH];
-    if (kdtree_nearest(&tree, (KdQuery){.point = seen->position, .reach = 2 * kSkinDepth}, PATCH,
+    if (kdtree_nearest(&tree, (KdQuery){.point = seen->position, .reach = 2 * kSolidDepth}, PATCH,
                        found) < PATCH)
       continue;
     for (int k = 0; k < PATCH; k++) near[k] = positions[found[k].index];

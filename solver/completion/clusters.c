@@ -1,4 +1,4 @@
-#include "solver/start/pieces.h"
+#include "solver/completion/clusters.h"
 
 #include "core/groups.h"
 #include "core/statistics.h"
@@ -11,7 +11,7 @@ typedef struct {
   int count;
   Vec3 middle;
   Box box;
-} Clump;
+} Cluster;
 
 // Groups points that are about as near to one another as most are.
 static int* link_points(Arena* arena, SeenPoints points) {
@@ -25,7 +25,7 @@ static int* link_points(Arena* arena, SeenPoints points) {
     kdtree_nearest(&tree, (KdQuery){.point = positions[i], .reach = INFINITY}, near, found[i]);
     spacings[i] = sqrt(found[i][near - 1].distance2);
   }
-  const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarEscape);
+  const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarExit);
   int* groups = groups_create(arena, points.count);
   for (int i = 0; i < points.count * near; i++) {
     if (found[i / near][i % near].distance2 < square(link))
@@ -36,41 +36,41 @@ static int* link_points(Arena* arena, SeenPoints points) {
 
 // Whether the way between two places is hidden, and much of it by something else. The way to a
 // mask's bleed runs behind the object itself.
-static bool is_bridged(const Sight* sight, int object, Vec3 from, Vec3 to) {
+static bool is_bridged(const Visibility* visibility, int object, Vec3 from, Vec3 to) {
   int covered = 0;
   for (int k = 0; k < BRIDGE_SAMPLES; k++) {
     const Vec3 p = lerp(from, to, (k + 0.5) / BRIDGE_SAMPLES);
-    if (sight_is_empty(sight, p, 2 * kDepthSlack)) return false;
-    covered += !sight_is_behind(sight, p, object);
+    if (is_seen_empty(visibility, p, 2 * kDepthSlack)) return false;
+    covered += !is_behind_object(visibility, p, object);
   }
   return covered >= kCoveredBridge * BRIDGE_SAMPLES;
 }
 
-// The larger a clump, the farther off it may be.
-static bool is_near(const Clump* clump, const Clump* largest) {
+// The larger a cluster, the farther off it may be.
+static bool is_near(const Cluster* cluster, const Cluster* largest) {
   const double allowed =
-      3 * sqrt((double)clump->count / largest->count) * box_diagonal(largest->box);
-  return box_gap2(clump->box, largest->box) <= square(allowed);
+      3 * sqrt((double)cluster->count / largest->count) * box_diagonal(largest->box);
+  return box_gap2(cluster->box, largest->box) <= square(allowed);
 }
 
-SeenPoints main_pieces(Arena* arena, SeenPoints points, const Sight* sight, Plane support,
-                       int object) {
+SeenPoints main_clusters(Arena* arena, SeenPoints points, const Visibility* visibility,
+                         Plane support, int object) {
   int* groups = link_points(arena, points);
-  Clump *clumps = NEW(arena, Clump, points.count), *largest = clumps;
+  Cluster *clusters = NEW(arena, Cluster, points.count), *largest = clusters;
   for (int i = 0; i < points.count; i++) {
     const Vec3 p = points.items[i].position;
-    Clump* clump = &clumps[group_of(groups, i)];
-    clump->box = box_include(clump->count++ ? clump->box : box_empty(), p);
-    clump->middle = lerp(clump->middle, p, 1.0 / clump->count);
-    if (clump->count > largest->count) largest = clump;
+    Cluster* cluster = &clusters[group_of(groups, i)];
+    cluster->box = box_include(cluster->count++ ? cluster->box : box_empty(), p);
+    cluster->middle = lerp(cluster->middle, p, 1.0 / cluster->count);
+    if (cluster->count > largest->count) largest = cluster;
   }
   bool* is_kept = NEW(arena, bool, points.count);
   for (int g = 0; g < points.count; g++) {
-    const Clump* clump = &clumps[g];
-    is_kept[g] =
-        clump->count > kLeastPiece * largest->count &&
-        (is_near(clump, largest) || (height_above(support, clump->middle) > kPlaneBand &&
-                                     is_bridged(sight, object, clump->middle, largest->middle)));
+    const Cluster* cluster = &clusters[g];
+    is_kept[g] = cluster->count > kLeastCluster * largest->count &&
+                 (is_near(cluster, largest) ||
+                  (height_above(support, cluster->middle) > kPlaneBand &&
+                   is_bridged(visibility, object, cluster->middle, largest->middle)));
   }
   SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0};
   for (int i = 0; i < points.count; i++) {

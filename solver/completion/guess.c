@@ -1,4 +1,4 @@
-#include "solver/start/guess.h"
+#include "solver/completion/guess.h"
 
 #include "core/random.h"
 #include "core/statistics.h"
@@ -186,7 +186,7 @@ double round_reach(SeenPoints points, const Guess* turned) {
   return radius;
 }
 
-Guess guess_turned(Arena* scratch, SeenPoints points) {
+Guess guess_revolved(Arena* scratch, SeenPoints points) {
   points.count = imin(points.count, MOST_POINTS);
   Vec3 middle = {0};
   Mat3 scatter = {0}, axes;
@@ -214,7 +214,7 @@ Guess guess_turned(Arena* scratch, SeenPoints points) {
   for (int i = 0; i < points.count; i++)
     radii[i] = norm(reject(sub(points.items[i].position, frame.offset), frame.linear.z));
   const double outer_radius = quantile(radii, points.count, 1 - kStrayPoints) + kNoise;
-  guess.form = FORM_TURNED;
+  guess.form = FORM_REVOLVED;
   guess.box = (Box){{-outer_radius, -outer_radius, guess.box.low.z},
                     {outer_radius, outer_radius, guess.box.high.z}};
   guess.is_seen[0] = guess.is_seen[1] = guess.is_seen[3] = guess.is_seen[4] = true;

@@ -1,4 +1,4 @@
-#include "solver/start/cuboid.h"
+#include "solver/decomposition/cuboid.h"
 
 #include "solver/tuning.h"
 

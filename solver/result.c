@@ -1,14 +1,15 @@
-#include "solver/verdict.h"
+#include "solver/result.h"
 
 #include "core/parallel.h"
 #include "solver/tuning.h"
 
 // The longest way that a vertex would have to go to leave the space that the cameras saw empty.
-static double deepest_stray(const Body* body, const Sight* sight) {
+static double deepest_stray(const Body* body, const Visibility* visibility) {
   double deepest = 0;
   for (int i = 0; i < body->vertex_count; i++) {
     Vec3 move;
-    if (sight_escape(sight, body->vertices[i], &move)) deepest = greater(deepest, norm(move));
+    if (free_space_exit(visibility, body->vertices[i], &move))
+      deepest = greater(deepest, norm(move));
   }
   return deepest;
 }
@@ -26,7 +27,7 @@ static Fault fault_of(const Scene* scene, const Seating* seating, int b, double 
   if (!seating_touches(seating, b)) return FAULT_UNSUPPORTED;
   if (seating->residuals[b] > kWorstResidual) return FAULT_UNBALANCED;
   if (overlaps) return FAULT_OVERLAPS;
-  bool strays = deepest_stray(body, &scene->sight) > kWorstStray;
+  bool strays = deepest_stray(body, &scene->visibility) > kWorstStray;
   return strays || fit > body->free_fit + kWorstMisfit ? FAULT_MISFIT : FAULT_NONE;
 }
 

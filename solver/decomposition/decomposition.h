@@ -1,6 +1,6 @@
 // Convex decomposition: fast and coarse, since the fit refines it. Cavities stay open.
-#ifndef ATREST_SOLVER_START_DECOMPOSITION_H_
-#define ATREST_SOLVER_START_DECOMPOSITION_H_
+#ifndef ATREST_SOLVER_DECOMPOSITION_DECOMPOSITION_H_
+#define ATREST_SOLVER_DECOMPOSITION_DECOMPOSITION_H_
 
 #include "core/arena.h"
 #include "geometry/hull.h"
@@ -14,4 +14,4 @@ Hulls decompose(Arena* arena, const Surface* surface, int max_hulls);
 /// A hull of few vertices, and not too thin, around `corners`, which it may move. Empty on failure.
 Hull solid_hull(Arena* arena, Arena* scratch, Vec3* corners, int count, int max_vertices);
 
-#endif  // ATREST_SOLVER_START_DECOMPOSITION_H_
+#endif  // ATREST_SOLVER_DECOMPOSITION_DECOMPOSITION_H_

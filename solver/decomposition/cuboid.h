@@ -1,7 +1,7 @@
 // Boxes. Flat, parallel faces stack and grip better than any fitted polytope, and they tell the
 // hidden sides better than a bent prior does.
-#ifndef ATREST_SOLVER_START_CUBOID_H_
-#define ATREST_SOLVER_START_CUBOID_H_
+#ifndef ATREST_SOLVER_DECOMPOSITION_CUBOID_H_
+#define ATREST_SOLVER_DECOMPOSITION_CUBOID_H_
 
 #include "geometry/hull.h"
 #include "solver/start/surface.h"
@@ -12,4 +12,4 @@ bool cuboid_fit(Arena* arena, const Surface* surface, Hull* cuboid);
 /// The box between two corners in a frame. False if it is flat.
 bool cuboid_build(Arena* arena, Mat3 frame, Box box, Hull* cuboid);
 
-#endif  // ATREST_SOLVER_START_CUBOID_H_
+#endif  // ATREST_SOLVER_DECOMPOSITION_CUBOID_H_

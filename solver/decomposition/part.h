@@ -1,6 +1,6 @@
 // A part of a surface on its way to becoming one convex hull.
-#ifndef ATREST_SOLVER_START_PART_H_
-#define ATREST_SOLVER_START_PART_H_
+#ifndef ATREST_SOLVER_DECOMPOSITION_PART_H_
+#define ATREST_SOLVER_DECOMPOSITION_PART_H_
 
 #include "core/arena.h"
 #include "geometry/hull.h"
@@ -38,4 +38,4 @@ bool part_split(Arena* arena, const Surface* surface, const Part* part, Part hal
 Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part* part,
                 int max_vertices);
 
-#endif  // ATREST_SOLVER_START_PART_H_
+#endif  // ATREST_SOLVER_DECOMPOSITION_PART_H_

@@ -1,4 +1,4 @@
-#include "solver/start/part.h"
+#include "solver/decomposition/part.h"
 
 #include <stdint.h>
 
@@ -6,7 +6,7 @@
 #include "geometry/distance.h"
 #include "geometry/mass.h"
 #include "geometry/polygon.h"
-#include "solver/start/decomposition.h"
+#include "solver/decomposition/decomposition.h"
 #include "solver/tuning.h"
 
 typedef LIST(Vec3) Points;

@@ -1,8 +1,8 @@
-#include "solver/start/completion.h"
+#include "solver/completion/completion.h"
 
 #include "geometry/kdtree.h"
 #include "geometry/voxels.h"
-#include "solver/start/cuboid.h"
+#include "solver/decomposition/cuboid.h"
 #include "solver/tuning.h"
 
 enum { RING_SAMPLES = 24, CYLINDER_SIDES = 24 };
@@ -20,56 +20,60 @@ static double cell_size(const Guess* guess) {
 typedef struct {
   Vec3 *positions, *normals;
   KdTree tree;
-} Skin;
+} OrientedPoints;
 
-static Skin skin_of(Arena* arena, const Guess* guess, SeenPoints points, bool is_profile) {
+static OrientedPoints oriented_points(Arena* arena, const Guess* guess, SeenPoints points,
+                                      bool is_profile) {
   const Affine to_frame = affine_inverse(guess->frame);
-  Skin skin = {NEW(arena, Vec3, points.count), NEW(arena, Vec3, points.count), {0}};
+  OrientedPoints observed = {NEW(arena, Vec3, points.count), NEW(arena, Vec3, points.count), {0}};
   for (int i = 0; i < points.count; i++) {
     Vec3 p = transform(to_frame, points.items[i].position),
          n = mat_apply(to_frame.linear, points.items[i].normal);
-    skin.positions[i] = is_profile ? in_profile(p) : p;
-    skin.normals[i] = is_profile ? vec3(dot(n, normalize(vec3(p.x, p.y, 0))), 0, n.z) : n;
+    observed.positions[i] = is_profile ? in_profile(p) : p;
+    observed.normals[i] = is_profile ? vec3(dot(n, normalize(vec3(p.x, p.y, 0))), 0, n.z) : n;
   }
-  skin.tree = kdtree_build(arena, skin.positions, points.count);
-  return skin;
+  observed.tree = kdtree_build(arena, observed.positions, points.count);
+  return observed;
 }
 
 // Where something else hides the object, its surface goes on as it does at the nearest points.
-static bool is_under_skin(const Skin* skin, Vec3 p) {
+static bool is_behind_points(const OrientedPoints* observed, Vec3 p) {
   Neighbor found[5];
   double height = 0;
-  const int count = kdtree_nearest(&skin->tree, (KdQuery){.point = p, .reach = INFINITY}, 5, found);
+  const int count =
+      kdtree_nearest(&observed->tree, (KdQuery){.point = p, .reach = INFINITY}, 5, found);
   for (int k = 0; k < count; k++)
-    height += dot(skin->normals[found[k].index], sub(p, skin->positions[found[k].index])) / count;
+    height +=
+        dot(observed->normals[found[k].index], sub(p, observed->positions[found[k].index])) / count;
   return height < kNoise;
 }
 
-static bool is_past_rim(const Sight* sight, Vec3 p) {
+static bool is_past_rim(const Visibility* visibility, Vec3 p) {
   Vec3 move;
-  return sight_escape(sight, p, &move) && norm(move) > kRaggedRim;
+  return free_space_exit(visibility, p, &move) && norm(move) > kRaggedRim;
 }
 
 // A wall is given the benefit of the doubt: pixels without a reading, and a ragged rim.
-static bool is_ring_empty(const Guess* guess, const Sight* sight, Vec3 place, bool is_wall) {
+static bool is_ring_empty(const Guess* guess, const Visibility* visibility, Vec3 place,
+                          bool is_wall) {
   int empty = 0;
   for (int k = 0; k < RING_SAMPLES; k++) {
     const double angle = 2 * M_PI * k / RING_SAMPLES;
     const Vec3 p =
         transform(guess->frame, vec3(place.x * cos(angle), place.x * sin(angle), place.z));
-    empty += is_wall ? is_past_rim(sight, p) : sight_is_clear(sight, p, kDepthSlack);
+    empty += is_wall ? is_past_rim(visibility, p) : is_empty_or_unread(visibility, p, kDepthSlack);
   }
   return empty > RING_SAMPLES / 5;
 }
 
 // A ring is solid if no camera saw through it, and it is no wider than the points near its height.
 static Voxels carve_profile(Arena* arena, const Guess* guess, SeenPoints points,
-                            const Sight* sight) {
+                            const Visibility* visibility) {
   const double cell = cell_size(guess);
   Voxels profile = voxels_create(
       arena, (Box){{0, 0, guess->box.low.z}, {guess->box.high.x, 0, guess->box.high.z}}, cell);
   const Affine to_frame = affine_inverse(guess->frame);
-  const Skin skin = skin_of(arena, guess, points, true);
+  const OrientedPoints observed = oriented_points(arena, guess, points, true);
   const int layer = profile.size[0] * profile.size[1];
   for (int z = 1; z < profile.size[2] - 1; z++) {
     double height = voxel_center(&profile, z * layer).z, widest = 0;
@@ -82,8 +86,9 @@ static Voxels carve_profile(Arena* arena, const Guess* guess, SeenPoints points,
     for (int x = 1; x < profile.size[0] - 1; x++) {
       const int i = z * layer + profile.size[0] + x;
       Vec3 place = voxel_center(&profile, i);
-      profile.solid[i] = place.x < widest + kGuessedWall / 2 && is_under_skin(&skin, place) &&
-                         !is_ring_empty(guess, sight, place, false);
+      profile.solid[i] = place.x < widest + kGuessedWall / 2 &&
+                         is_behind_points(&observed, place) &&
+                         !is_ring_empty(guess, visibility, place, false);
     }
   }
   return profile;
@@ -94,9 +99,9 @@ static bool is_solid_at(const Voxels* grid, Vec3 p) {
   return index >= 0 && grid->solid[index];
 }
 
-// The points whose ring is solid just behind them; not those of a handle or a spout.
+// The points whose ring is solid just behind them; not those of a lever or a spout.
 static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points,
-                             const Sight* sight) {
+                             const Visibility* visibility) {
   const Affine to_frame = affine_inverse(guess->frame);
   // Any flat patch lies on a profile, so it needs more proof that it is round.
   const bool has_walls = guess->box.high.z - guess->box.low.z > kFlatGuess;
@@ -108,7 +113,7 @@ static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points
     bool is_backed = false;
     for (int k = 1; k < 4 && !is_backed; k++) {
       is_backed = !is_ring_empty(
-          guess, sight,
+          guess, visibility,
           in_profile(transform(to_frame, add_scaled(p->position, p->normal, -k * kFaceBand))),
           has_walls);
     }
@@ -117,21 +122,22 @@ static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points
   return kept;
 }
 
-Guess guess_form(Arena* scratch, SeenPoints points, const Sight* sight) {
+Guess guess_form(Arena* scratch, SeenPoints points, const Visibility* visibility) {
   Guess block = guess_block(scratch, points);
-  if (block.form == FORM_BOX && guess_emptiness(&block, sight) < kEmptyCorners) return block;
+  if (block.form == FORM_BOX && guess_emptiness(&block, visibility) < kEmptyCorners) return block;
   block.form = FORM_CARVED;
-  Guess turned = guess_turned(scratch, points), cylinder;
+  Guess turned = guess_revolved(scratch, points), cylinder;
   if (guess_cylinder(points, &turned, &cylinder) &&
-      guess_emptiness(&cylinder, sight) < kEmptyCorners)
+      guess_emptiness(&cylinder, visibility) < kEmptyCorners)
     return cylinder;
-  return on_profile(scratch, &turned, points, sight).count >= kExplainedTurned * points.count
+  return on_profile(scratch, &turned, points, visibility).count >= kExplainedRevolved * points.count
              ? turned
              : block;
 }
 
 // Thin walls slip between the cells, so the space just behind each point is made solid.
-static void back_points(Voxels* grid, const Guess* guess, SeenPoints points, bool is_profile) {
+static void fill_behind_points(Voxels* grid, const Guess* guess, SeenPoints points,
+                               bool is_profile) {
   const Affine to_frame = affine_inverse(guess->frame);
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
     for (int k = 1; k <= 3; k++) {
@@ -142,8 +148,9 @@ static void back_points(Voxels* grid, const Guess* guess, SeenPoints points, boo
   }
 }
 
-// The points of a handle or a spout are sparse. Each gets a ball, so that they hang together.
-static void back_handle(Voxels* grid, const Guess* guess, SeenPoints points, const Sight* sight) {
+// The points of a lever or a spout are sparse. Each gets a ball, so that they hang together.
+static void fill_handle(Voxels* grid, const Guess* guess, SeenPoints points,
+                        const Visibility* visibility) {
   enum { ACROSS = 7 };
   const Affine to_frame = affine_inverse(guess->frame);
   const double reach = round_reach(points, guess);
@@ -155,16 +162,17 @@ static void back_handle(Voxels* grid, const Guess* guess, SeenPoints points, con
       const Vec3 unit = sub(scale(vec3(k % ACROSS, row, layer), 2.0 / (ACROSS - 1)), vec3(1, 1, 1)),
                  place = add_scaled(center, unit, kHandleRadius);
       const int index = voxel_at(grid, transform(to_frame, place));
-      if (index >= 0 && norm2(unit) < 1.1 && !is_past_rim(sight, place)) grid->solid[index] = true;
+      if (index >= 0 && norm2(unit) < 1.1 && !is_past_rim(visibility, place))
+        grid->solid[index] = true;
     }
   }
 }
 
-static bool is_hidden_inside(const Scene* scene, int b, const Guess* guess, const Skin* skin,
-                             Vec3 place) {
+static bool is_hidden_inside(const Scene* scene, int b, const Guess* guess,
+                             const OrientedPoints* observed, Vec3 place) {
   const Vec3 p = transform(guess->frame, place);
-  if (sight_is_clear(&scene->sight, p, kDepthSlack / 2)) return false;
-  return sight_is_behind(&scene->sight, p, b) || is_under_skin(skin, place);
+  if (is_empty_or_unread(&scene->visibility, p, kDepthSlack / 2)) return false;
+  return is_behind_object(&scene->visibility, p, b) || is_behind_points(observed, place);
 }
 
 static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Guess* guess) {
@@ -181,17 +189,17 @@ static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Gu
   return (SeenPoints){near.items, near.count};
 }
 
-// Hidden space that is under another object's skin, and nearer to it, is that object's.
-static bool is_theirs(const Skin* own, const Skin* others, Vec3 p) {
+// Hidden space that is under another object's observed, and nearer to it, is that object's.
+static bool belongs_to_other(const OrientedPoints* own, const OrientedPoints* others, Vec3 p) {
   Neighbor found;
   if (!kdtree_nearest(&others->tree, (KdQuery){.point = p, .reach = 2 * kCarrierGap}, 1, &found))
     return false;
   return !kdtree_nearest(&own->tree, (KdQuery){.point = p, .reach = sqrt(found.distance2)}, 1,
                          &found) &&
-         is_under_skin(others, p);
+         is_behind_points(others, p);
 }
 
-static bool plain_hull(Arena* arena, const Guess* guess, Hull* hull) {
+static bool primitive_hull(Arena* arena, const Guess* guess, Hull* hull) {
   if (guess->form == FORM_BOX) return cuboid_build(arena, mat_identity(), guess->box, hull);
   const double radius = guess->box.high.x;
   Vec3 corners[2 * CYLINDER_SIDES];
@@ -206,27 +214,29 @@ static bool plain_hull(Arena* arena, const Guess* guess, Hull* hull) {
 Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
   const SeenPoints points = scene->bodies[b].points;
   Hull plain;
-  if (guess_is_plain(guess) && plain_hull(arena, guess, &plain))
+  if (guess_is_primitive(guess) && primitive_hull(arena, guess, &plain))
     return (Mesh){plain.vertices, plain.vertex_count, plain.faces, plain.face_count};
   Voxels grid = voxels_create(arena, guess->box, cell_size(guess)), profile = {0};
-  const Skin skin = skin_of(arena, guess, points, false),
-             others = skin_of(arena, guess, other_points(arena, scene, b, guess), false);
-  if (guess->form == FORM_TURNED) {
-    const SeenPoints round = on_profile(arena, guess, points, &scene->sight);
-    profile = carve_profile(arena, guess, round, &scene->sight);
-    back_points(&profile, guess, round, true);
+  const OrientedPoints observed = oriented_points(arena, guess, points, false),
+                       others = oriented_points(arena, guess, other_points(arena, scene, b, guess),
+                                                false);
+  if (guess->form == FORM_REVOLVED) {
+    const SeenPoints round = on_profile(arena, guess, points, &scene->visibility);
+    profile = carve_profile(arena, guess, round, &scene->visibility);
+    fill_behind_points(&profile, guess, round, true);
   }
   for (int i = 0; i < voxels_count(&grid); i++) {
     Vec3 p = voxel_center(&grid, i);
     if (voxel_at(&grid, p) < 0) continue;
-    grid.solid[i] = guess->form == FORM_TURNED ? is_solid_at(&profile, in_profile(p))
-                                               : is_hidden_inside(scene, b, guess, &skin, p);
+    grid.solid[i] = guess->form == FORM_REVOLVED ? is_solid_at(&profile, in_profile(p))
+                                                 : is_hidden_inside(scene, b, guess, &observed, p);
     const Vec3 placed = transform(guess->frame, p);
     grid.solid[i] = grid.solid[i] && height_above(scene->observation->support, placed) > 0 &&
-                    !is_past_rim(&scene->sight, placed) && !is_theirs(&skin, &others, p);
+                    !is_past_rim(&scene->visibility, placed) &&
+                    !belongs_to_other(&observed, &others, p);
   }
-  back_points(&grid, guess, points, false);
-  if (guess->form == FORM_TURNED) back_handle(&grid, guess, points, &scene->sight);
+  fill_behind_points(&grid, guess, points, false);
+  if (guess->form == FORM_REVOLVED) fill_handle(&grid, guess, points, &scene->visibility);
   voxels_despeckle(arena, &grid);
   return voxels_surface(arena, &grid);
 }

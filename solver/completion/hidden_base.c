@@ -1,4 +1,4 @@
-#include "solver/start/footing.h"
+#include "solver/completion/hidden_base.h"
 
 #include "geometry/union.h"
 #include "solver/tuning.h"
@@ -9,7 +9,7 @@ enum { DIRECTIONS = 12 };
 static bool drop(const Scene* scene, int b, Vec3* p) {
   for (int step = 0; step * kGrowthStep < kLongestGrowth; step++) {
     const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep);
-    if (sight_is_empty(&scene->sight, *p, 2 * kDepthSlack)) return false;
+    if (is_seen_empty(&scene->visibility, *p, 2 * kDepthSlack)) return false;
     if (height_above(scene->observation->support, next) < 0) return true;
     for (const Body* other = scene->bodies; other < scene->bodies + scene->body_count; other++) {
       if (other != &scene->bodies[b] &&
@@ -21,7 +21,7 @@ static bool drop(const Scene* scene, int b, Vec3* p) {
   return false;
 }
 
-bool add_footing(Arena* arena, Arena* scratch, Scene* scene, int b) {
+bool add_hidden_base(Arena* arena, Arena* scratch, Scene* scene, int b) {
   Body* body = &scene->bodies[b];
   const Vec3 center = body_mass(body).center;
   Vec3 corners[2 * DIRECTIONS + 1] = {center};

@@ -1,0 +1,12 @@
+// Which clusters of a mask's points are the object, where no mesh can tell.
+#ifndef ATREST_SOLVER_COMPLETION_CLUSTERS_H_
+#define ATREST_SOLVER_COMPLETION_CLUSTERS_H_
+
+#include "solver/objective/visibility.h"
+
+/// Returns the points without the clusters that are a mask's bleed onto what lies behind. The
+/// pieces of an object that something cuts apart all stay. `object` is its label in the views.
+SeenPoints main_clusters(Arena* arena, SeenPoints points, const Visibility* visibility,
+                         Plane support, int object);
+
+#endif  // ATREST_SOLVER_COMPLETION_CLUSTERS_H_
