@@ -1,6 +1,6 @@
 atrest_stage(scene_import
   SOURCES
-    clouds.c file.c import.c inputs.c labels.c view_files.c
+    clouds.c import.c inputs.c labels.c view_files.c
     checks/census.c checks/plausibility.c
     formats/cloud_camera.c formats/cloud_file.c formats/codecs.c formats/image.c
     formats/intrinsics.c formats/json_file.c formats/mesh_colors.c formats/mesh_file.c

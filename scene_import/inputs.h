@@ -2,7 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_INPUTS_H_
 #define ATREST_SCENE_IMPORT_INPUTS_H_
 
-#include "scene_import/file.h"
+#include "core/file.h"
 
 /// Files that come before the disk's, such as those of a host's virtual file system.
 typedef struct {

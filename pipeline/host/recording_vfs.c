@@ -1,6 +1,6 @@
 #include "pipeline/host/recording_vfs.h"
 
-#include "pipeline/store/folder.h"
+#include "core/file.h"
 #include "simulator/simulator.h"
 
 typedef struct {
@@ -43,7 +43,7 @@ mjVFS* recording_vfs(Arena* arena, Inputs* inputs) {
                                     .unmount = succeed,
                                     .data = reader};
   // No path matches a mount at the root itself, so each of its entries gets one.
-  Names top;
+  Paths top;
   (void)folder_list(arena, "/", &top);
   mjVFS* vfs = new_vfs(arena);
   for (int i = 0; i < top.count; i++)

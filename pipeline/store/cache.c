@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "pipeline/store/folder.h"
-
 // Room for some hundreds of textured scenes.
 static const size_t kMostBytes = (size_t)1 << 30;
 static const char kExtension[] = ".record";
@@ -52,7 +50,7 @@ static int newer_first(const void* a, const void* b) {
 
 void cache_trim(Arena* scratch, const char* folder, size_t most_bytes) {
   LIST(Entry) entries = {0};
-  Names names;
+  Paths names;
   (void)folder_list(scratch, folder, &names);
   for (int i = 0; i < names.count; i++) {
     const char* path = arena_format(scratch, "%s/%s", folder, names.items[i]);

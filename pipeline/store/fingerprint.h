@@ -2,19 +2,9 @@
 #ifndef ATREST_PIPELINE_STORE_FINGERPRINT_H_
 #define ATREST_PIPELINE_STORE_FINGERPRINT_H_
 
-#include <stdint.h>
-
+#include "core/hash.h"
+#include "scene_import/inputs.h"
 #include "scene_import/manifest/survey.h"
-
-typedef struct {
-  uint64_t high, low;
-} Digest;
-
-Digest digest_of(const void* bytes, size_t size);
-
-static inline bool digests_match(Digest a, Digest b) {
-  return a.high == b.high && a.low == b.low;
-}
 
 /// Of the files' content, `settings`, MuJoCo's version and this very build of the library. Where
 /// the files are, and when they were written, does not count.

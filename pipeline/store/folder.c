@@ -1,38 +1,14 @@
 #include "pipeline/store/folder.h"
 
-#include <dirent.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "core/file.h"
 #include "pipeline/result.h"
-#include "scene_import/file.h"
 #include "scene_import/manifest/survey.h"
-
-static void close_folder(void* folder) {
-  (void)closedir(folder);
-}
-
-static int by_name(const void* a, const void* b) {
-  return strcmp(*(const char* const*)a, *(const char* const*)b);
-}
-
-bool folder_list(Arena* arena, const char* folder, Names* names) {
-  *names = (Names){0};
-  Arena* while_open = arena_child(arena);
-  DIR* stream = opendir(folder);
-  if (!stream) return false;
-  arena_defer(while_open, close_folder, stream);
-  for (const struct dirent* entry; (entry = readdir(stream));) {
-    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-      PUSH(arena, *names, arena_format(arena, "%s", entry->d_name));
-  }
-  arena_release(while_open);
-  if (names->count) qsort((void*)names->items, (size_t)names->count, sizeof(char*), by_name);
-  return true;
-}
 
 typedef struct Place {
   const char *path, *relative;  // each ends in a slash, but the top's `relative` is empty
@@ -69,7 +45,7 @@ static bool leads_back(const Place* place) {
 }
 
 static bool walk(Arena* arena, const Place* place, FoundScenes* scenes) {
-  Names names;
+  Paths names;
   if (!folder_list(arena, place->path, &names)) return false;
   for (int i = 0; i < names.count; i++) {
     const char* name = names.items[i];

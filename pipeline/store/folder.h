@@ -1,14 +1,8 @@
-// What a folder holds.
+// Finding the scenes under a folder, for a batch.
 #ifndef ATREST_PIPELINE_STORE_FOLDER_H_
 #define ATREST_PIPELINE_STORE_FOLDER_H_
 
-#include "core/arena.h"
-
-typedef LIST(const char*) Names;
-
-/// Its names, sorted, without "." and "..". False, with no names and with errno set, if it cannot
-/// be read.
-bool folder_list(Arena* arena, const char* folder, Names* names);
+#include "core/file.h"
 
 typedef struct {
   const char* manifest;

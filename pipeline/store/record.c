@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "scene_import/file.h"
+#include "core/file.h"
 
 typedef enum { MEASURE, WRITE, READ } Direction;
 

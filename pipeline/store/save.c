@@ -4,7 +4,6 @@
 // has, so scene.xml never meets the wrong meshes.
 #include "pipeline/store/save.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +13,6 @@
 #include <unistd.h>
 
 #include "mjcf_export/assets.h"
-#include "pipeline/store/folder.h"
 
 #define STAGE_PREFIX ".atrest-stage-"
 
@@ -33,18 +31,12 @@ typedef struct {
   Arena* arena;
   const Output* output;
   const char* folder;
-  LIST(const char*) made;  // folders that did not exist before, parents first
+  Paths made;  // folders that did not exist before, parents first
   const char* stage;
   LIST(Entry) entries;
   int lock;
   bool committed;
 } Save;
-
-static bool fail_on(const char* path, Error* error) {
-  char cause[256] = "unknown error";
-  (void)strerror_r(errno, cause, sizeof cause);
-  return FAIL(error, ERROR_OUTPUT, "%s: cannot write: %s", path, cause);
-}
 
 // Undoes an unfinished save in the reverse order, and clears the stage in any case.
 static void clean_up(void* context) {
@@ -71,25 +63,9 @@ static void clean_up(void* context) {
   if (save->lock >= 0) (void)close(save->lock);
 }
 
-static bool make_folders(Save* save, const char* path, Error* error) {
-  for (int end = 1; path[end - 1]; end++) {
-    if (path[end] != '/' && path[end] != '\0') continue;
-    const char* folder = arena_format(save->arena, "%.*s", end, path);
-    struct stat status;
-    if (mkdir(folder, 0777) == 0) {
-      PUSH(save->arena, save->made, folder);
-    } else if (errno != EEXIST || stat(folder, &status) != 0) {
-      return fail_on(folder, error);
-    } else if (!S_ISDIR(status.st_mode)) {
-      return FAIL(error, ERROR_OUTPUT, "%s: is a file, but a folder is needed there", folder);
-    }
-  }
-  return true;
-}
-
 // A save that was killed leaves its stage. One that is running would hold the lock.
 static void remove_dead_stages(Arena* arena, const char* folder) {
-  Names names, files;
+  Paths names, files;
   (void)folder_list(arena, folder, &names);
   for (int i = 0; i < names.count; i++) {
     if (strncmp(names.items[i], STAGE_PREFIX, strlen(STAGE_PREFIX)) != 0) continue;
@@ -109,7 +85,7 @@ static bool open_stage(Save* save, Error* error) {
   save->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (save->lock >= 0 && flock(save->lock, LOCK_EX) == 0) remove_dead_stages(save->arena, folder);
   save->stage = mkdtemp(arena_format(save->arena, "%s/" STAGE_PREFIX "XXXXXX", folder));
-  return save->stage || fail_on(folder, error);
+  return save->stage || file_write_error(folder, error);
 }
 
 static const char* path_of(const Save* save, const char* name) {
@@ -151,7 +127,7 @@ static bool make_subfolder(Save* save, const char* path, const char* previous, E
   const char* slash = strchr(path, '/');
   if (!slash || strncmp(previous, path, (size_t)(slash + 1 - path)) == 0) return true;
   const char* subfolder = arena_format(save->arena, "%.*s", (int)(slash - path), path);
-  return make_folders(save, path_of(save, subfolder), error);
+  return folder_create(save->arena, path_of(save, subfolder), &save->made, error);
 }
 
 static bool add_files(Save* save, Error* error) {
@@ -186,13 +162,8 @@ static void add_leftovers(Save* save) {
 }
 
 static bool write_entry(const Entry* entry, Error* error) {
-  if (!entry->file.data) return true;
-  FILE* file = fopen(entry->staged, "wbe");
-  if (!file) return fail_on(entry->target, error);
-  bool written = fwrite(entry->file.data, 1, entry->file.size, file) == entry->file.size ||
-                 fail_on(entry->target, error);
-  if (fclose(file) != 0 && written) return fail_on(entry->target, error);
-  return written;
+  return !entry->file.data || file_create(entry->staged, entry->file.data, entry->file.size) ||
+         file_write_error(entry->target, error);
 }
 
 // The main file stays in view, and so do its assets, whose replacements have the same content.
@@ -207,18 +178,18 @@ static bool withdraw_entry(const Save* save, Entry* entry, Error* error) {
   if (lstat(entry->target, &status) != 0) return true;
   entry->replaces = stays_in_view(save, entry) && link(entry->target, entry->displaced) == 0;
   entry->is_withdrawn = !entry->replaces && rename(entry->target, entry->displaced) == 0;
-  return entry->replaces || entry->is_withdrawn || fail_on(entry->target, error);
+  return entry->replaces || entry->is_withdrawn || file_write_error(entry->target, error);
 }
 
 static bool place_entry(Entry* entry, Error* error) {
   if (!entry->file.data) return true;
   entry->placed = rename(entry->staged, entry->target) == 0;
-  return entry->placed || fail_on(entry->target, error);
+  return entry->placed || file_write_error(entry->target, error);
 }
 
 // The result is complete by now, so nothing here is a failure.
 static void remove_earlier_assets(const Save* save, const char* subfolder) {
-  Names names;
+  Paths names;
   bool removed = false;
   (void)folder_list(save->arena, path_of(save, subfolder), &names);
   for (int i = 0; i < names.count; i++) {
@@ -240,7 +211,8 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
   *save = (Save){.arena = arena_child(scratch), .output = output, .folder = folder, .lock = -1};
   arena_defer(scratch, clean_up, save);
 
-  if (!make_folders(save, folder, error) || !open_stage(save, error) || !add_files(save, error))
+  if (!folder_create(save->arena, folder, &save->made, error) || !open_stage(save, error) ||
+      !add_files(save, error))
     return false;
   add_leftovers(save);
   Entry* entries = save->entries.items;

@@ -5,7 +5,7 @@
 #include "atrest.h"
 #include "core/arena.h"
 #include "core/error.h"
-#include "scene_import/file.h"
+#include "core/file.h"
 
 typedef LIST(AtrestFile) Files;
 

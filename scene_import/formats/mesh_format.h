@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "core/error.h"
-#include "scene_import/file.h"
+#include "core/file.h"
 
 /// Sets `format` to "obj", "glb", "ply" or "stl", and `bytes` to what Assimp should see.
 bool mesh_format_check(Arena* arena, const char* path, Bytes* bytes, const char** format,

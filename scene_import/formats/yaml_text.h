@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "scene_import/file.h"
+#include "core/file.h"
 
 /// The first document, which lives as long as `arena`; NULL on an error. Aliases are null.
 json_t* yaml_parse(Arena* arena, Bytes text, Error* error);

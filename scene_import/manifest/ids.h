@@ -2,7 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_IDS_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_IDS_H_
 
-#include "scene_import/file.h"
+#include "core/file.h"
 #include "scene_import/manifest/fields.h"
 
 typedef struct {

@@ -2,16 +2,6 @@
 
 #include <string.h>
 
-static void release_json(void* value) {
-  json_decref(value);
-}
-
-json_t* json_owned(Arena* arena, json_t* value) {
-  if (!value) out_of_memory();
-  arena_defer(arena, release_json, value);
-  return value;
-}
-
 json_t* json_put(json_t* object, const char* key, json_t* value) {
   if (json_object_set_new_nocheck(object, key, value) != 0) out_of_memory();
   return value;

@@ -4,11 +4,8 @@
 
 #include <jansson.h>
 
-#include "core/arena.h"
+#include "core/json.h"
 #include "geometry/vec.h"
-
-/// `value`, which now lives as long as `arena`.
-json_t* json_owned(Arena* arena, json_t* value);
 
 /// These two take over `value`, and return it.
 json_t* json_put(json_t* object, const char* key, json_t* value);

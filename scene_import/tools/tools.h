@@ -2,7 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_TOOLS_TOOLS_H_
 #define ATREST_SCENE_IMPORT_TOOLS_TOOLS_H_
 
-#include "scene_import/file.h"
+#include "core/file.h"
 #include "scene_import/manifest/fields.h"
 #include "scene_import/manifest/json_build.h"
 #include "scene_import/tools/convert.h"

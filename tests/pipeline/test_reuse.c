@@ -100,7 +100,7 @@ static void test_a_damaged_or_blocked_cache_costs_only_time(void** state) {
   write_example(box, "tower", 2);
   Run run = cached_run();
   assert_true(is_fitted(run));
-  Names names;
+  Paths names;
   assert_true(folder_list(box->arena, "cache", &names));
   const char* entry = arena_format(box->arena, "cache/%s", names.items[0]);
   int file = open(entry, O_WRONLY);

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "geometry/vec.h"
 #include "harness/sandbox.h"
-#include "scene_import/file.h"
 
 static inline Bytes read_bytes(Sandbox* box, const char* path) {
   Bytes bytes = {"", 0};

@@ -1,10 +1,10 @@
-#include "report/json.h"
+#include "core/json.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { REPORT_DIGITS = 9 };
+enum { DIGITS = 9 };
 
 json_t* value_number(double value) {
   return isfinite(value) ? json_real(value) : json_null();
@@ -36,6 +36,13 @@ json_t* value_numbers(const double* values, int count) {
   return array;
 }
 
+json_t* value_rows(const double* values, int rows, int columns) {
+  json_t* array = json_array();
+  for (int r = 0; r < rows; r++, values += columns)
+    array = array_append(array, value_numbers(values, columns));
+  return array;
+}
+
 json_t* value_texts(const char* const* items, int count) {
   json_t* array = json_array();
   for (int i = 0; i < count; i++) array = array_append(array, value_text(items[i]));
@@ -56,11 +63,15 @@ static void release_json(void* json) {
   json_decref(json);
 }
 
+json_t* json_owned(Arena* arena, json_t* value) {
+  if (!value) out_of_memory();
+  arena_defer(arena, release_json, value);
+  return value;
+}
+
 const char* value_dump(Arena* arena, json_t* root) {
-  const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(REPORT_DIGITS);
-  if (!root) out_of_memory();
-  arena_defer(arena, release_json, root);
-  size_t size = json_dumpb(root, NULL, 0, flags);
+  const size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(DIGITS);
+  size_t size = json_dumpb(json_owned(arena, root), NULL, 0, flags);
   char* json = NEW(arena, char, size + 2);
   if (size == 0 || json_dumpb(root, json, size, flags) != size) out_of_memory();
   json[size] = '\n';
