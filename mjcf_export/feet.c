@@ -31,7 +31,7 @@ typedef struct {
   const Estimate* estimate;
   LIST(Solid) solids;  // every body's hulls, then the feet so far
   int* first;          // per body, its first solid
-} Ground;
+} Obstacles;
 
 // A contact as its host sees it.
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
   const Hull *host, *target;
   Vec3 point;  // on the host
   Mat3 frame;  // z points at the target
-} Stance;
+} FootSite;
 
 static Vec3 around(Mat3 frame, double radius, int step, int steps) {
   double angle = 2 * M_PI * (step + 0.3) / steps;
@@ -51,86 +51,85 @@ static Vec3 nearest_in(const Hull* hull, Vec3 p) {
   return apart.distance > 0 ? apart.point[0] : p;
 }
 
-static const Hull* hull_at(const Ground* ground, const Contact* contact, int side) {
-  return &ground->solids.items[ground->first[contact->body[side]] + contact->hull[side]].hull;
+static const Hull* hull_at(const Obstacles* obstacles, const Contact* contact, int side) {
+  return &obstacles->solids.items[obstacles->first[contact->body[side]] + contact->hull[side]].hull;
 }
 
-static Stance stance_of(const Ground* ground, const Contact* contact, int side) {
-  return (Stance){contact->body[side],
-                  contact->hull[side],
-                  hull_at(ground, contact, side),
-                  hull_at(ground, contact, !side),
-                  contact->point[side],
-                  frame_around(scale(contact->normal, side ? -1 : 1))};
+static FootSite site_of(const Obstacles* obstacles, const Contact* contact, int side) {
+  return (FootSite){contact->body[side],
+                    contact->hull[side],
+                    hull_at(obstacles, contact, side),
+                    hull_at(obstacles, contact, !side),
+                    contact->point[side],
+                    frame_around(scale(contact->normal, side ? -1 : 1))};
 }
 
 // Where a pointed foot at `p` would land, if that is level ground and within its height.
-static bool find_landing(const Stance* stance, Vec3 p, Vec3* tip) {
-  const Vec3 normal = stance->frame.z;
+static bool find_landing(const FootSite* site, Vec3 p, Vec3* tip) {
+  const Vec3 normal = site->frame.z;
   Span span;
   for (int k = 0; k <= BASE_CORNERS; k++) {  // the rim, and last the middle
-    Vec3 from =
-        add(p, around(stance->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
-    if (!hull_clip_line(stance->target, from, normal, &span) || span.enter_face < 0) return false;
-    if (dot(stance->target->planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
+    Vec3 from = add(p, around(site->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
+    if (!hull_clip_line(site->target, from, normal, &span) || span.enter_face < 0) return false;
+    if (dot(site->target->planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
       return false;
   }
   *tip = add_scaled(p, normal, span.enter + kPress);
-  return distance(*tip, nearest_in(stance->host, *tip)) <= kTallest;
+  return distance(*tip, nearest_in(site->host, *tip)) <= kTallest;
 }
 
 // Joins the tip to a base inside the host.
-static bool make_foot(Arena* arena, const Stance* stance, const Vec3* tip, int tip_count,
+static bool make_foot(Arena* arena, const FootSite* site, const Vec3* tip, int tip_count,
                       Foot* foot) {
   Vec3 corners[2 * BASE_CORNERS + 1], middle = {0}, inside = {0};
   int count = 0;
-  *foot = (Foot){.body = stance->body, .host = stance->hull};
+  *foot = (Foot){.body = site->body, .host = site->hull};
   for (; count < tip_count; count++) {
     corners[count] = tip[count];
     middle = add_scaled(middle, tip[count], 1.0 / tip_count);
   }
-  foot->height = distance(middle, nearest_in(stance->host, middle));
-  for (int i = 0; i < stance->host->vertex_count; i++) {
-    inside = add_scaled(inside, stance->host->vertices[i], 1.0 / stance->host->vertex_count);
+  foot->height = distance(middle, nearest_in(site->host, middle));
+  for (int i = 0; i < site->host->vertex_count; i++) {
+    inside = add_scaled(inside, site->host->vertices[i], 1.0 / site->host->vertex_count);
   }
-  Vec3 base = add_scaled(middle, stance->frame.z, -foot->height - kBaseDepth);
+  Vec3 base = add_scaled(middle, site->frame.z, -foot->height - kBaseDepth);
   for (int k = 0; k < BASE_CORNERS; k++)
     corners[count++] =
-        nearest_in(stance->host, add(base, around(stance->frame, kBaseRadius, k, BASE_CORNERS)));
+        nearest_in(site->host, add(base, around(site->frame, kBaseRadius, k, BASE_CORNERS)));
   corners[count++] =
-      lerp(nearest_in(stance->host, base), inside, lesser(1, kBaseRadius / distance(base, inside)));
+      lerp(nearest_in(site->host, base), inside, lesser(1, kBaseRadius / distance(base, inside)));
   return hull_build(arena, corners, count, &foot->hull);
 }
 
-static bool pointed_foot(Arena* arena, const Stance* stance, int nudge, Foot* foot) {
-  Vec3 tip, p = add(stance->point,
-                    around(stance->frame, kNudge * ceil((double)nudge / NUDGES), nudge, NUDGES));
-  return find_landing(stance, p, &tip) && make_foot(arena, stance, &tip, 1, foot);
+static bool pointed_foot(Arena* arena, const FootSite* site, int nudge, Foot* foot) {
+  Vec3 tip, p = add(site->point,
+                    around(site->frame, kNudge * ceil((double)nudge / NUDGES), nudge, NUDGES));
+  return find_landing(site, p, &tip) && make_foot(arena, site, &tip, 1, foot);
 }
 
 // A small flat tip, moved along the normal until it presses on the target's edge or corner.
-static bool flat_foot(Arena* arena, const Stance* stance, double radius, Foot* foot) {
-  const Vec3 normal = stance->frame.z;
+static bool flat_foot(Arena* arena, const FootSite* site, double radius, Foot* foot) {
+  const Vec3 normal = site->frame.z;
   Vec3 tip[3];
-  for (int k = 0; k < 3; k++) tip[k] = add(stance->point, around(stance->frame, 2 * radius, k, 3));
+  for (int k = 0; k < 3; k++) tip[k] = add(site->point, around(site->frame, 2 * radius, k, 3));
   double advance = -kTallest;
   for (int i = 0; i < 20; i++) {
     Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)},
-                                         convex_of(stance->target), INFINITY);
+                                         convex_of(site->target), INFINITY);
     if (apart.distance < 1e-8) break;
     advance += apart.distance / greater(dot(apart.normal, normal), 0.2);
     if (advance > 2 * kTallest) return false;
   }
   for (int k = 0; k < 3; k++) tip[k] = add_scaled(tip[k], normal, advance + kPress);
-  return make_foot(arena, stance, tip, 3, foot);
+  return make_foot(arena, site, tip, 3, foot);
 }
 
 // How deep a foot reaches into anything but its target: the next hull of a bowl, or a third body.
-static double intrusion(const Ground* ground, const Stance* stance, const Hull* foot) {
+static double intrusion(const Obstacles* obstacles, const FootSite* site, const Hull* foot) {
   double deepest = 0;
-  for (int i = 0; i < ground->solids.count; i++) {
-    const Hull* other = &ground->solids.items[i].hull;
-    if (ground->solids.items[i].body == stance->body || other == stance->target ||
+  for (int i = 0; i < obstacles->solids.count; i++) {
+    const Hull* other = &obstacles->solids.items[i].hull;
+    if (obstacles->solids.items[i].body == site->body || other == site->target ||
         box_gap2(foot->box, other->box) > 0 ||
         convex_separation(convex_of(foot), convex_of(other), 0).distance > 0)
       continue;
@@ -142,21 +141,21 @@ static double intrusion(const Ground* ground, const Stance* stance, const Hull* 
 
 // Takes the first design that is in nothing's way, or else the one that is least so. Points come
 // before flat tips, and the upper body first, where a foot stays underneath when that is set down.
-static bool bridge(const Ground* ground, const Contact* contact, Foot* best) {
+static bool bridge(const Obstacles* obstacles, const Contact* contact, Foot* best) {
   enum { POINTS = 2 * NUDGES + 1 };
-  const bool on_support = is_scenery(ground->estimate, contact->body[0]);
+  const bool on_support = is_scenery(obstacles->estimate, contact->body[0]);
   const int upper = on_support || contact->normal.z >= 0, hosts = on_support ? 1 : 2;
-  Stance stances[2];
-  for (int i = 0; i < hosts; i++) stances[i] = stance_of(ground, contact, i ? !upper : upper);
+  FootSite sites[2];
+  for (int i = 0; i < hosts; i++) sites[i] = site_of(obstacles, contact, i ? !upper : upper);
   double least = INFINITY;
   for (int k = 0; k < hosts * (POINTS + TIP_SIZES) && least > kHarmless; k++) {
     const int flat = k - hosts * POINTS;
-    const Stance* stance = &stances[flat < 0 ? k / POINTS : flat % hosts];
+    const FootSite* site = &sites[flat < 0 ? k / POINTS : flat % hosts];
     Foot foot;
-    if (flat < 0 ? !pointed_foot(ground->arena, stance, k % POINTS, &foot)
-                 : !flat_foot(ground->arena, stance, ldexp(kTipRadius, -(flat / hosts)), &foot))
+    if (flat < 0 ? !pointed_foot(obstacles->arena, site, k % POINTS, &foot)
+                 : !flat_foot(obstacles->arena, site, ldexp(kTipRadius, -(flat / hosts)), &foot))
       continue;
-    const double depth = intrusion(ground, stance, &foot.hull);
+    const double depth = intrusion(obstacles, site, &foot.hull);
     if (depth >= least) continue;
     least = depth;
     *best = foot;
@@ -167,19 +166,19 @@ static bool bridge(const Ground* ground, const Contact* contact, Foot* best) {
 
 Feet feet_build(Arena* arena, const Estimate* estimate) {
   Arena* scratch = arena_child(arena);
-  Ground ground = {scratch, estimate, {0}, NEW(scratch, int, estimate->body_count)};
+  Obstacles obstacles = {scratch, estimate, {0}, NEW(scratch, int, estimate->body_count)};
   for (int b = 0; b < estimate->body_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
-    ground.first[b] = ground.solids.count;
+    obstacles.first[b] = obstacles.solids.count;
     for (int h = 0; h < body->hull_count; h++)
-      PUSH(scratch, ground.solids,
+      PUSH(scratch, obstacles.solids,
            (Solid){b, hull_transform(scratch, &body->hulls[h], body->pose)});
   }
   Feet feet = {0};
   for (int i = 0; i < estimate->contact_count; i++) {
     Foot foot = {0};
-    if (!bridge(&ground, &estimate->contacts[i], &foot)) continue;
-    PUSH(scratch, ground.solids, (Solid){foot.body, foot.hull});
+    if (!bridge(&obstacles, &estimate->contacts[i], &foot)) continue;
+    PUSH(scratch, obstacles.solids, (Solid){foot.body, foot.hull});
     foot.hull = hull_transform(arena, &foot.hull, affine_inverse(estimate->bodies[foot.body].pose));
     PUSH(arena, feet, foot);
   }

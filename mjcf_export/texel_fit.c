@@ -84,8 +84,8 @@ static int beside(const Atlas* atlas, int texel, int side) {
 }
 
 // Per texel, the steps over the surface from one that was seen, plus 1; 0 beyond FREE_LENGTH.
-static uint8_t* measure_remoteness(Arena* arena, const Atlas* atlas, const Sightings* sightings,
-                                   const Seams* seams) {
+static uint8_t* steps_from_seen(Arena* arena, const Atlas* atlas, const PixelSamples* samples,
+                                const Seams* seams) {
   int* across = NEW(arena, int, atlas->texel_count);
   for (int i = 0; i < atlas->texel_count; i++) across[i] = i;
   for (int s = 0; s < seams->count; s++) {
@@ -93,8 +93,8 @@ static uint8_t* measure_remoteness(Arena* arena, const Atlas* atlas, const Sight
     for (int k = 0; k < 8; k++) across[sides[k / 4].texels[k % 4]] = sides[1 - k / 4].texels[k % 4];
   }
   uint8_t* steps = NEW(arena, uint8_t, atlas->texel_count);
-  for (int s = 0; s < sightings->count; s++) {
-    for (int k = 0; k < 4; k++) steps[sightings->items[s].tap.texels[k]] = 1;
+  for (int s = 0; s < samples->count; s++) {
+    for (int k = 0; k < 4; k++) steps[samples->items[s].tap.texels[k]] = 1;
   }
   int *queue = NEW(arena, int, atlas->texel_count), end = 0;
   for (int i = 0; i < atlas->texel_count; i++) {
@@ -117,7 +117,7 @@ typedef struct {
   int count;
   int* texels;  // per unknown
   int (*neighbors)[4];
-  Sightings sightings;  // these two tap unknowns
+  PixelSamples samples;  // these two tap unknowns
   Seams seams;
   float* diagonal;
   Color* right_side;
@@ -137,12 +137,12 @@ static void add_row(Equations* equations, const int* unknowns, Tap* tap, float w
   tap_add(tap, weight * error, equations->right_side);
 }
 
-static void add_sightings_and_seams(Arena* arena, const Sightings* sightings, const Seams* seams,
-                                    const int* unknowns, const Color* guess, Equations* equations) {
-  equations->sightings.items = COPY(arena, Sighting, sightings->items, sightings->count);
-  equations->sightings.count = sightings->count;
-  for (int s = 0; s < sightings->count; s++) {
-    Sighting* row = &equations->sightings.items[s];
+static void add_samples_and_seams(Arena* arena, const PixelSamples* samples, const Seams* seams,
+                                  const int* unknowns, const Color* guess, Equations* equations) {
+  equations->samples.items = COPY(arena, PixelSample, samples->items, samples->count);
+  equations->samples.count = samples->count;
+  for (int s = 0; s < samples->count; s++) {
+    PixelSample* row = &equations->samples.items[s];
     add_row(equations, unknowns, &row->tap, row->weight, row->color - tap_read(&row->tap, guess));
   }
   for (int s = 0; s < seams->count; s++) {
@@ -155,20 +155,20 @@ static void add_sightings_and_seams(Arena* arena, const Sightings* sightings, co
   }
 }
 
-static Equations set_up(Arena* arena, const Atlas* atlas, const Sightings* sightings,
+static Equations set_up(Arena* arena, const Atlas* atlas, const PixelSamples* samples,
                         const Color* guess) {
   Seams seams = find_seams(arena, atlas);
-  const uint8_t* remoteness = measure_remoteness(arena, atlas, sightings, &seams);
+  const uint8_t* steps_away = steps_from_seen(arena, atlas, samples, &seams);
   int count = 0, *unknowns = NEW(arena, int, atlas->texel_count);
-  for (int i = 0; i < atlas->texel_count; i++) count += remoteness[i] > 0;
+  for (int i = 0; i < atlas->texel_count; i++) count += steps_away[i] > 0;
   Equations equations = {.count = count,
                          .texels = NEW(arena, int, count),
                          .neighbors = arena_alloc(arena, (size_t)count, sizeof(int[4])),
                          .diagonal = NEW(arena, float, count + 1),
                          .right_side = NEW(arena, Color, count + 1)};
   for (int i = 0, next = 0; i < atlas->texel_count; i++) {
-    unknowns[i] = remoteness[i] ? next++ : count;
-    if (remoteness[i]) equations.texels[unknowns[i]] = i;
+    unknowns[i] = steps_away[i] ? next++ : count;
+    if (steps_away[i]) equations.texels[unknowns[i]] = i;
   }
 
   for (int i = 0; i < count; i++) {
@@ -178,11 +178,11 @@ static Equations set_up(Arena* arena, const Atlas* atlas, const Sightings* sight
       int other = beside(atlas, texel, side);
       equations.neighbors[i][side] = unknowns[other];
       if (other != texel) equations.diagonal[i] += kSmoothness;
-      if (remoteness[texel] == 1 || remoteness[other] == 1)
+      if (steps_away[texel] == 1 || steps_away[other] == 1)
         equations.right_side[i] += kSmoothness * (guess[other] - guess[texel]);
     }
   }
-  add_sightings_and_seams(arena, sightings, &seams, unknowns, guess, &equations);
+  add_samples_and_seams(arena, samples, &seams, unknowns, guess, &equations);
   return equations;
 }
 
@@ -192,8 +192,8 @@ static void multiply(const Equations* equations, const Color* x, Color* product)
     product[i] =
         (4 * kSmoothness + pull()) * x[i] - kSmoothness * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]]);
   }
-  for (int s = 0; s < equations->sightings.count; s++) {
-    const Sighting* row = &equations->sightings.items[s];
+  for (int s = 0; s < equations->samples.count; s++) {
+    const PixelSample* row = &equations->samples.items[s];
     tap_add(&row->tap, row->weight * tap_read(&row->tap, x), product);
   }
   for (int s = 0; s < equations->seams.count; s++) {
@@ -240,9 +240,9 @@ static Color* solve(Arena* arena, const Equations* equations) {
   return x;
 }
 
-void texel_fit(Arena* scratch, const Atlas* atlas, const Sightings* sightings, Color* texels) {
-  if (sightings->count == 0) return;
-  Equations equations = set_up(scratch, atlas, sightings, texels);
+void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, Color* texels) {
+  if (samples->count == 0) return;
+  Equations equations = set_up(scratch, atlas, samples, texels);
   const Color* change = solve(scratch, &equations);
   for (int i = 0; i < equations.count; i++) texels[equations.texels[i]] += change[i];
 }

@@ -29,9 +29,10 @@ static double surface_area(const Union* surface) {
 }
 
 // As fine as the images, or else as the prior; infinite if there is neither.
-static double choose_texel_size(const Subject* subject, const ColorSamples* prior, double area) {
-  Box box = box_around(subject->mesh->vertices, subject->mesh->vertex_count);
-  double size = kPixelsPerTexel * sightings_pixel_size(subject, box_center(box));
+static double choose_texel_size(const TexturedBody* textured, const ColorSamples* prior,
+                                double area) {
+  Box box = box_around(textured->mesh->vertices, textured->mesh->vertex_count);
+  double size = kPixelsPerTexel * pixel_footprint(textured, box_center(box));
   if (isinf(size) && prior->count > 0) size = sqrt(area / prior->count);
   if (isinf(size)) return size;
   double least = greater(sqrt(area / kMostTexels), box_diagonal(box) / kMostAcross);
@@ -89,13 +90,13 @@ static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* pr
 }
 
 // Scales the guess so that its mean over what was seen is the photograph's.
-static void match_exposure(const Sightings* sightings, int count, Color* guess) {
-  if (sightings->count == 0) return;
+static void match_exposure(const PixelSamples* samples, int count, Color* guess) {
+  if (samples->count == 0) return;
   Color gain = {0};
   for (int c = 0; c < 3; c++) {
     double seen = 0, guessed = 0;
-    for (int s = 0; s < sightings->count; s++) {
-      const Sighting* row = &sightings->items[s];
+    for (int s = 0; s < samples->count; s++) {
+      const PixelSample* row = &samples->items[s];
       seen += row->weight * (row->color[c] + kDark);
       guessed += row->weight * (tap_read(&row->tap, guess)[c] + kDark);
     }
@@ -138,10 +139,10 @@ static Texture draw(Arena* arena, Arena* scratch, const Atlas* atlas, const Colo
   return (Texture){atlas->width, atlas->height, rgb};
 }
 
-static Uv* map_corners(Arena* arena, const Atlas* atlas, const Subject* subject) {
-  Uv *uvs = NEW(arena, Uv, subject->mesh->vertex_count), *next = uvs;
-  for (int f = 0; f < subject->surface->facet_count; f++) {
-    Facet facet = subject->surface->facets[f];
+static Uv* map_corners(Arena* arena, const Atlas* atlas, const TexturedBody* textured) {
+  Uv *uvs = NEW(arena, Uv, textured->mesh->vertex_count), *next = uvs;
+  for (int f = 0; f < textured->surface->facet_count; f++) {
+    Facet facet = textured->surface->facets[f];
     for (int k = 0; k < facet.count; k++) {
       Vec3 at = transform(atlas->charts[atlas->facet_charts[f]].to_atlas, facet.corners[k]);
       *next++ = (Uv){(at.x + 0.5) / atlas->width, (at.y + 0.5) / atlas->height};
@@ -150,23 +151,23 @@ static Uv* map_corners(Arena* arena, const Atlas* atlas, const Subject* subject)
   return uvs;
 }
 
-void texture_paint(Arena* arena, Arena* scratch, const Subject* subject, Affine prior_map,
+void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured, Affine prior_map,
                    Visual* visual) {
-  const ColorSamples* prior = &subject->observation->objects[subject->object].colors;
-  double area = surface_area(subject->surface);
-  double texel_size = area > 0 ? choose_texel_size(subject, prior, area) : INFINITY;
+  const ColorSamples* prior = &textured->observation->objects[textured->object].colors;
+  double area = surface_area(textured->surface);
+  double texel_size = area > 0 ? choose_texel_size(textured, prior, area) : INFINITY;
   if (isinf(texel_size)) return;
-  Atlas atlas = atlas_build(scratch, subject->hulls, subject->surface, texel_size);
-  Sightings sightings = sightings_collect(scratch, subject, &atlas);
+  Atlas atlas = atlas_build(scratch, textured->hulls, textured->surface, texel_size);
+  PixelSamples samples = pixel_samples_collect(scratch, textured, &atlas);
 
   Color plain = {(float)visual->color.x, (float)visual->color.y, (float)visual->color.z, 0};
   Color* texels = NEW(scratch, Color, atlas.texel_count);
   for (int i = 0; i < atlas.texel_count; i++) texels[i] = plain;
   if (prior->count > 0)
     lay_prior(scratch, &atlas, prior, prior_map, sqrt(area / prior->count), texels);
-  match_exposure(&sightings, atlas.texel_count, texels);
-  texel_fit(scratch, &atlas, &sightings, texels);
+  match_exposure(&samples, atlas.texel_count, texels);
+  texel_fit(scratch, &atlas, &samples, texels);
 
   visual->texture = draw(arena, scratch, &atlas, texels, plain);
-  visual->surface.uvs = map_corners(arena, &atlas, subject);
+  visual->surface.uvs = map_corners(arena, &atlas, textured);
 }

@@ -2,12 +2,12 @@
 #ifndef ATREST_MJCF_EXPORT_TEXTURE_H_
 #define ATREST_MJCF_EXPORT_TEXTURE_H_
 
-#include "mjcf_export/sightings.h"
+#include "mjcf_export/pixel_samples.h"
 #include "mjcf_export/visual.h"
 
 /// Fills in the visual's texture and UVs, unless nothing gives the body a colour. `prior_map` lays
-/// the object's prior mesh over the subject, whose mesh is the visual's.
-void texture_paint(Arena* arena, Arena* scratch, const Subject* subject, Affine prior_map,
+/// the object's prior mesh over the body, whose mesh is the visual's.
+void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured, Affine prior_map,
                    Visual* visual);
 
 #endif  // ATREST_MJCF_EXPORT_TEXTURE_H_

@@ -102,14 +102,14 @@ static void build_visual(void* context, int index, Arena* scratch) {
   Union surface = outer_surface(scratch, body);
   visual->surface.mesh = triangulate(job->arenas[index], &surface);
   if (!job->textured) return;
-  Subject subject = {
+  TexturedBody textured = {
       .observation = job->observation,
       .object = index,
       .world_to_body = compose(affine_inverse(body->pose), job->estimate->world_to_model),
       .hulls = body->hulls,
       .surface = &surface,
       .mesh = &visual->surface.mesh};
-  texture_paint(job->arenas[index], scratch, &subject, body->prior_map, visual);
+  texture_paint(job->arenas[index], scratch, &textured, body->prior_map, visual);
 }
 
 typedef struct {

@@ -19,54 +19,54 @@ typedef struct {
 } Reason;
 
 static Reason contact_reason(Arena* arena, const mjModel* model, const Evidence* evidence) {
-  const Footing* footing = &evidence->footing;
+  const ContactMotion* contacts = &evidence->contacts;
   double enough = kContactShare * evidence->drift;
-  const char* bearer = geom_label(arena, model, footing->bearer);
-  if (footing->sink > enough && footing->sink > footing->slip) {
+  const char* carrier = geom_label(arena, model, contacts->carrier);
+  if (contacts->sink > enough && contacts->sink > contacts->slip) {
     return (Reason){CAUSE_SINKS,
-                    arena_format(arena, "its contact with %s is too soft for the load", bearer)};
+                    arena_format(arena, "its contact with %s is too soft for the load", carrier)};
   }
-  if (footing->slip > enough) {
+  if (contacts->slip > enough) {
     return (Reason){CAUSE_SLIPS, arena_format(arena, "friction %.3g does not hold it on %s",
-                                              footing->friction, bearer)};
+                                              contacts->friction, carrier)};
   }
-  return (Reason){CAUSE_TIPS, arena_format(arena, "it tips or rolls on %s", bearer)};
+  return (Reason){CAUSE_TIPS, arena_format(arena, "it tips or rolls on %s", carrier)};
 }
 
-static Reason drift_reason(Arena* arena, const Subject* subject, const Evidence* evidence) {
-  const ValidateOptions* options = &subject->options;
-  const Footing* footing = &evidence->footing;
+static Reason drift_reason(Arena* arena, const TestedModel* tested, const Evidence* evidence) {
+  const ValidateOptions* options = &tested->options;
+  const ContactMotion* contacts = &evidence->contacts;
   if (evidence->first_speed > options->stop_speed) {
     return (Reason){CAUSE_STARTS_MOVING,
                     arena_format(arena, "the start gives it %.3g m/s", evidence->first_speed)};
   }
   if (evidence->free_fall > kFreeShare * options->drift_limit)
     return (Reason){CAUSE_FLOATS, "nothing holds it at the start"};
-  if (footing->carried > footing->slip && footing->carried > kContactShare * evidence->drift) {
+  if (contacts->carried > contacts->slip && contacts->carried > kContactShare * evidence->drift) {
     return (Reason){CAUSE_PUSHED, arena_format(arena, "%s moves, and takes it along",
-                                               geom_label(arena, &subject->model, footing->mover))};
+                                               geom_label(arena, &tested->model, contacts->mover))};
   }
   if (evidence->rise > kExplosion)
     return (Reason){CAUSE_DIVERGES, "it is flung away; soften its contacts or shorten the step"};
   if (evidence->rise > options->energy_limit || evidence->reversals >= JITTER_REVERSALS)
     return (Reason){CAUSE_JITTERS, "it shakes or hops; damp its contacts or shorten the step"};
-  if (footing->load == 0) return (Reason){CAUSE_FLOATS, "no contact holds it"};
-  return contact_reason(arena, &subject->model, evidence);
+  if (contacts->load == 0) return (Reason){CAUSE_FLOATS, "no contact holds it"};
+  return contact_reason(arena, &tested->model, evidence);
 }
 
-static const char* depth_text(Arena* arena, const Subject* subject, Overlap overlap) {
+static const char* depth_text(Arena* arena, const TestedModel* tested, Overlap overlap) {
   return arena_format(arena, "it lies %.3g mm deep in %s", kMillimetres * overlap.depth,
-                      geom_label(arena, &subject->model, overlap.geom));
+                      geom_label(arena, &tested->model, overlap.geom));
 }
 
-Check diagnose(Arena* arena, const Subject* subject, const FreeBody* body, const Evidence* evidence,
-               const SettleFigures* figures, double seconds) {
-  if (evidence->first.depth > subject->options.penetration_limit) {
+Check diagnose(Arena* arena, const TestedModel* tested, const FreeBody* body,
+               const Evidence* evidence, const SettleFigures* figures, double seconds) {
+  if (evidence->first.depth > tested->options.penetration_limit) {
     return check_failed(body->name, CAUSE_STARTS_OVERLAPPING, 0,
-                        depth_text(arena, subject, evidence->first));
+                        depth_text(arena, tested, evidence->first));
   }
   if (!isnan(evidence->left_at)) {
-    Reason reason = drift_reason(arena, subject, evidence);
+    Reason reason = drift_reason(arena, tested, evidence);
     return check_failed(
         body->name, reason.cause, evidence->left_at,
         arena_format(arena, "%s; it moves %s and turns %.1f°", reason.detail,
@@ -75,9 +75,9 @@ Check diagnose(Arena* arena, const Subject* subject, const FreeBody* body, const
   if (!isnan(evidence->sank_at)) {
     Cause cause = evidence->deepest.struck ? CAUSE_PUSHED : CAUSE_SINKS;
     return check_failed(body->name, cause, evidence->sank_at,
-                        depth_text(arena, subject, evidence->deepest));
+                        depth_text(arena, tested, evidence->deepest));
   }
-  if (figures->jitter > subject->options.stop_speed) {
+  if (figures->jitter > tested->options.stop_speed) {
     return check_failed(
         body->name, CAUSE_JITTERS, seconds / 2,
         arena_format(arena,

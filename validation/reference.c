@@ -26,13 +26,13 @@ static bool run_case(Arena* arena, Validation* validation, Suite suite, Setup se
   options.dt = setup.dt;
   options.substeps = setup.substeps;
   Loaded loaded;
-  Subject subject;
+  TestedModel tested;
   double fraction = (double)index / result->cases.count;
   if (!progress_report(options.progress, suite_name(suite), fraction, error) ||
       !load_text(arena, &(ModelText){.xml = setup.xml}, &loaded, error) ||
-      !subject_create(arena, loaded.model, options, &subject, error))
+      !tested_model_create(arena, loaded.model, options, &tested, error))
     return false;
-  Experiment experiment = {.subject = &subject, .seconds = result->seconds, .in_place = true};
+  Experiment experiment = {.tested = &tested, .seconds = result->seconds, .in_place = true};
   Case* row = &result->cases.items[index];
   (suite == SUITE_DROP ? drop_body : slide_body)(arena, arena, experiment, row);
   row->check.name = setup.name;

@@ -5,10 +5,10 @@
 #include "simulator/convert.h"
 #include "simulator/simulator.h"
 
-void run_prepare(Run* run, const Subject* subject) {
-  *run = (Run){.subject = subject,
-               .model = subject->model,
-               .substeps = subject->options.substeps,
+void run_prepare(Run* run, const TestedModel* tested) {
+  *run = (Run){.tested = tested,
+               .model = tested->model,
+               .substeps = tested->options.substeps,
                .culprit = -1};
 }
 
@@ -73,7 +73,7 @@ typedef struct {
 
 static void start(void* context) {
   const Start* job = context;
-  job->run->data = subject_start(job->arena, job->run->subject);
+  job->run->data = tested_model_start(job->arena, job->run->tested);
   refresh(job->run);
 }
 
@@ -114,14 +114,13 @@ Motion run_motion(const Run* run, const FreeBody* body) {
     motion.kinetic_energy += model->body_mass[b] * norm2(velocity) / 2;
     motion.velocity = add_scaled(motion.velocity, velocity, model->body_mass[b] / body->mass);
   }
-  motion.potential_energy =
-      body->mass * run->subject->gravity * dot(run->subject->up, motion.center);
+  motion.potential_energy = body->mass * run->tested->gravity * dot(run->tested->up, motion.center);
   return motion;
 }
 
 double run_residual(const Run* run, const FreeBody* body) {
   const mjData* data = run->data;
-  double weight = body->mass * run->subject->gravity;
+  double weight = body->mass * run->tested->gravity;
   if (weight == 0) return NAN;
   mjtNum net[6];
   mju_add(net, data->qfrc_smooth + body->dof, data->qfrc_constraint + body->dof, 6);

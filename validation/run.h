@@ -1,13 +1,13 @@
-// One simulation of a subject, sample by sample.
+// One simulation of a tested model, sample by sample.
 #ifndef ATREST_VALIDATION_RUN_H_
 #define ATREST_VALIDATION_RUN_H_
 
-#include "validation/subject.h"
+#include "validation/tested_model.h"
 
 /// Between calls, all that MuJoCo derives from the state is up to date, unless the run broke down.
 typedef struct {
-  const Subject* subject;
-  mjModel model;  ///< the subject's, to be changed before run_start
+  const TestedModel* tested;
+  mjModel model;  ///< the tested model's, to be changed before run_start
   mjData* data;
   int substeps;
   int updates;          ///< calls of mj_step so far
@@ -16,7 +16,7 @@ typedef struct {
   int culprit;          ///< the body that the warning points to, or -1
 } Run;
 
-void run_prepare(Run* run, const Subject* subject);
+void run_prepare(Run* run, const TestedModel* tested);
 
 // Each of these is false once the run has broken down.
 

@@ -11,7 +11,7 @@ static const double kTiltSeconds = 1;
 enum { TILT_COUNT = sizeof kTilts / sizeof *kTilts, TILT_WAYS = 4 };
 
 typedef struct {
-  const Subject* subject;
+  const TestedModel* tested;
   double angle;
   double* drifts;  // per way, then per body
 } Tilting;
@@ -19,15 +19,15 @@ typedef struct {
 static void tilt_one_way(const void* context, int way, Arena* arena, Arena* scratch, Case* unused) {
   (void)arena, (void)unused;
   const Tilting* tilting = context;
-  const Subject* subject = tilting->subject;
-  Vec3 axis = scale(column(frame_around(subject->up), way % 2), way < 2 ? 1 : -1);
+  const TestedModel* tested = tilting->tested;
+  Vec3 axis = scale(column(frame_around(tested->up), way % 2), way < 2 ? 1 : -1);
   Mat3 turn = rotation_from_vector(scale(axis, tilting->angle));
-  WatchPlan plan = watch_plan(subject, kTiltSeconds);
+  WatchPlan plan = watch_plan(tested, kTiltSeconds);
   store_vec(plan.physics.gravity, mat_apply(turn, load_vec(plan.physics.gravity)));
   Watched watched;
-  watch_scene(scratch, scratch, subject, &plan, &watched, NULL);
-  for (int i = 0; i < subject->body_count; i++) {
-    tilting->drifts[way * subject->body_count + i] =
+  watch_scene(scratch, scratch, tested, &plan, &watched, NULL);
+  for (int i = 0; i < tested->body_count; i++) {
+    tilting->drifts[way * tested->body_count + i] =
         watched.fault.cause == CAUSE_DIVERGES ? INFINITY
                                               : watched.bodies.items[i].figures.settle.drift;
   }
@@ -43,27 +43,27 @@ static double next_tilt(double angle, double limit) {
 }
 
 // Lowers the tilt until each body at rest has survived one.
-static bool find_tilts(Arena* arena, const Subject* subject, Cases bodies, Error* error) {
+static bool find_tilts(Arena* arena, const TestedModel* tested, Cases bodies, Error* error) {
   int open = 0;
   for (int i = 0; i < bodies.count; i++) {
     if (bodies.items[i].check.status != STATUS_PASS) continue;
     bodies.items[i].figures.settle.tilt = 0;
     open++;
   }
-  Tilting tilting = {subject, INFINITY, NEW(arena, double, TILT_WAYS* bodies.count)};
-  Subject quiet = *subject;
+  Tilting tilting = {tested, INFINITY, NEW(arena, double, TILT_WAYS* bodies.count)};
+  TestedModel quiet = *tested;
   quiet.options.progress = (Progress){0};
   while (open > 0) {
-    tilting.angle = next_tilt(tilting.angle, subject->options.tilt_limit);
+    tilting.angle = next_tilt(tilting.angle, tested->options.tilt_limit);
     if (tilting.angle == 0) break;
-    if (!progress_report(subject->options.progress, "settle", 1, error)) return false;
-    subject_run_cases(arena, &quiet, SUITE_SETTLE, tilt_one_way, &tilting,
-                      cases_create(arena, TILT_WAYS), error);
+    if (!progress_report(tested->options.progress, "settle", 1, error)) return false;
+    run_cases(arena, &quiet, SUITE_SETTLE, tilt_one_way, &tilting, cases_create(arena, TILT_WAYS),
+              error);
     for (int i = 0; i < bodies.count; i++) {
       double* tilt = &bodies.items[i].figures.settle.tilt;
       bool survives = *tilt == 0;
       for (int way = 0; way < TILT_WAYS; way++)
-        survives &= tilting.drifts[way * bodies.count + i] <= subject->options.drift_limit;
+        survives &= tilting.drifts[way * bodies.count + i] <= tested->options.drift_limit;
       if (survives) *tilt = tilting.angle;
       open -= survives;
     }
@@ -119,7 +119,7 @@ static void add_gates(Arena* arena, const ValidateOptions* options, const Watche
   PUSH(arena, *gates, check_skipped("fit", "a model holds no observation to compare with"));
 }
 
-static void fail_the_unsteady(Arena* arena, double limit, Cases bodies) {
+static void fail_unsteady_bodies(Arena* arena, double limit, Cases bodies) {
   for (int i = 0; i < bodies.count; i++) {
     Case* body = &bodies.items[i];
     if (!(body->figures.settle.tilt < limit)) continue;
@@ -140,25 +140,24 @@ static bool needs_listing(const Watched* watched) {
   return true;
 }
 
-bool settle_suite(Arena* arena, const Subject* subject, Validation* validation, Error* error) {
+bool settle_suite(Arena* arena, const TestedModel* tested, Validation* validation, Error* error) {
   SuiteResult* suite = &validation->suites[SUITE_SETTLE];
-  WatchPlan plan = watch_plan(subject, suite->seconds);
+  WatchPlan plan = watch_plan(tested, suite->seconds);
   plan.keeps_bodies = true;
-  plan.progress = subject->options.progress;
+  plan.progress = tested->options.progress;
   Watched watched;
   Arena* scratch = arena_child(arena);
-  if (!watch_scene(arena, scratch, subject, &plan, &watched, error)) return false;
+  if (!watch_scene(arena, scratch, tested, &plan, &watched, error)) return false;
   arena_release(scratch);
   if (needs_listing(&watched)) suite_add_failure(arena, suite, watched.fault);
-  if (!find_tilts(arena, subject, watched.bodies, error)) return false;
-  fail_the_unsteady(arena, subject->options.tilt_limit, watched.bodies);
+  if (!find_tilts(arena, tested, watched.bodies, error)) return false;
+  fail_unsteady_bodies(arena, tested->options.tilt_limit, watched.bodies);
 
-  validation->before = NEW(arena, Affine, subject->model.nbody);
-  for (int b = 0; b < subject->model.nbody; b++)
-    validation->before[b] = body_pose(subject->start, b);
+  validation->before = NEW(arena, Affine, tested->model.nbody);
+  for (int b = 0; b < tested->model.nbody; b++) validation->before[b] = body_pose(tested->start, b);
   validation->after = watched.after;
   suite->cases = watched.bodies;
-  add_gates(arena, &subject->options, &watched, &suite->gates);
+  add_gates(arena, &tested->options, &watched, &suite->gates);
   suite->note =
       watched.fault.cause == CAUSE_DIVERGES
           ? arena_format(arena, "the run broke down at %g s", watched.fault.time)

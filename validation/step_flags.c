@@ -36,9 +36,9 @@ void flag_time_constants(Arena* arena, const mjModel* model, Validation* validat
 
 typedef struct {
   Arena* scratch;
-  const Subject* subject;
+  const TestedModel* tested;
   double* thinnest;  // per free body
-} Survey;
+} Search;
 
 static bool is_backed(const mjModel* model, mjData* data, const double* thickness, int geom) {
   int body = model->geom_bodyid[geom], first = model->body_geomadr[body];
@@ -51,34 +51,34 @@ static bool is_backed(const mjModel* model, mjData* data, const double* thicknes
 }
 
 static void find_thinnest(void* context) {
-  const Survey* survey = context;
-  const Subject* subject = survey->subject;
-  const mjModel* model = &subject->model;
-  mjData* data = subject_start(survey->scratch, subject);
+  const Search* search = context;
+  const TestedModel* tested = search->tested;
+  const mjModel* model = &tested->model;
+  mjData* data = tested_model_start(search->scratch, tested);
   mj_kinematics(model, data);
-  double* thickness = NEW(survey->scratch, double, model->ngeom);  // 0 for one that does not count
+  double* thickness = NEW(search->scratch, double, model->ngeom);  // 0 for one that does not count
   for (int g = 0; g < model->ngeom; g++) {
-    if (subject->slots[model->geom_bodyid[g]] >= 0 && geom_collides(model, g))
+    if (tested->slots[model->geom_bodyid[g]] >= 0 && geom_collides(model, g))
       thickness[g] = geom_thickness(model, g);
   }
-  for (int i = 0; i < subject->body_count; i++) survey->thinnest[i] = INFINITY;
+  for (int i = 0; i < tested->body_count; i++) search->thinnest[i] = INFINITY;
   for (int g = 0; g < model->ngeom; g++) {
     if (thickness[g] == 0) continue;
-    double* thinnest = &survey->thinnest[subject->slots[model->geom_bodyid[g]]];
+    double* thinnest = &search->thinnest[tested->slots[model->geom_bodyid[g]]];
     if (thickness[g] < *thinnest && !is_backed(model, data, thickness, g)) *thinnest = thickness[g];
   }
 }
 
-bool flag_travel(Arena* arena, const Subject* subject, const double* speeds, Validation* validation,
-                 Error* error) {
-  Survey survey = {arena_child(arena), subject, NEW(arena, double, subject->body_count)};
-  if (!simulator_call(find_thinnest, &survey, error)) return false;
-  arena_release(survey.scratch);
-  validation->travels = cases_create(arena, subject->body_count);
-  for (int i = 0; i < subject->body_count; i++) {
-    const char* name = subject->bodies[i].name;
-    double speed = greater(speeds[i], sqrt(2 * subject->gravity * subject->options.drop_height));
-    double thickness = survey.thinnest[i], travel = speed * subject->model.opt.timestep;
+bool flag_travel(Arena* arena, const TestedModel* tested, const double* speeds,
+                 Validation* validation, Error* error) {
+  Search search = {arena_child(arena), tested, NEW(arena, double, tested->body_count)};
+  if (!simulator_call(find_thinnest, &search, error)) return false;
+  arena_release(search.scratch);
+  validation->travels = cases_create(arena, tested->body_count);
+  for (int i = 0; i < tested->body_count; i++) {
+    const char* name = tested->bodies[i].name;
+    double speed = greater(speeds[i], sqrt(2 * tested->gravity * tested->options.drop_height));
+    double thickness = search.thinnest[i], travel = speed * tested->model.opt.timestep;
     Case* row = &validation->travels.items[i];
     *row = (Case){.check = check_passed(name, NULL),
                   .figures.travel = {thickness, speed, travel, thickness / speed}};

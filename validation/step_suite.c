@@ -5,34 +5,34 @@
 
 // The sweep doubles the step in use this often. Where that step fails, it halves it until the scene
 // rests, but not below this many seconds: a scene that needs less has another fault.
-enum { DOUBLINGS = 6, HALVINGS = 6, RUNGS = HALVINGS + 1 + DOUBLINGS };
+enum { DOUBLINGS = 6, HALVINGS = 6, STEP_SIZES = HALVINGS + 1 + DOUBLINGS };
 static const double kShortestStep = 0.4e-3;
-// The subject's own integrator, and those of the three usual ones that differ from it.
+// The tested model's own integrator, and those of the three usual ones that differ from it.
 enum { MOST_INTEGRATORS = 4 };
 
 typedef struct {
-  int integrator, power;  // the step is the subject's times 2^power
+  int integrator, power;  // the step is the tested model's times 2^power
 } Setting;
 
 typedef struct {
-  const Subject* subject;
+  const TestedModel* tested;
   double seconds;
   int integrators[MOST_INTEGRATORS], integrator_count;
   LIST(Setting) settings;
-  Watched* own;  // the run with the subject's own setting, which is the first
+  Watched* own;  // the run with the tested model's own setting, which is the first
 } Sweep;
 
 static void try_setting(const void* context, int index, Arena* arena, Arena* scratch,
                         Case* result) {
   const Sweep* sweep = context;
   Setting setting = sweep->settings.items[index];
-  WatchPlan plan = watch_plan(sweep->subject, sweep->seconds);
+  WatchPlan plan = watch_plan(sweep->tested, sweep->seconds);
   plan.physics.integrator = setting.integrator;
   plan.physics.timestep = ldexp(plan.physics.timestep, setting.power);
   plan.substeps = imax(1, (int)lround(ldexp(plan.substeps, -setting.power)));
   plan.stops_at_fault = true;
   Watched watched;
-  watch_scene(arena, scratch, sweep->subject, &plan, &watched, NULL);
+  watch_scene(arena, scratch, sweep->tested, &plan, &watched, NULL);
   if (setting.power == 0 && setting.integrator == sweep->integrators[0]) *sweep->own = watched;
 
   const char* name = arena_format(arena, "%s, %g ms", integrator_name(setting.integrator),
@@ -52,11 +52,10 @@ static void try_setting(const void* context, int index, Arena* arena, Arena* scr
                                arena_format(arena, "%s: %s", failure->name, failure->detail));
 }
 
-// Runs the settings that wait, and files each under its integrator and its rung.
-static bool run_settings(Arena* arena, Sweep* sweep, Case (*grid)[RUNGS], Error* error) {
+// Runs the settings that wait, and files each under its integrator and its step size.
+static bool run_settings(Arena* arena, Sweep* sweep, Case (*grid)[STEP_SIZES], Error* error) {
   Cases cases = cases_create(arena, sweep->settings.count);
-  if (!subject_run_cases(arena, sweep->subject, SUITE_STEP, try_setting, sweep, cases, error))
-    return false;
+  if (!run_cases(arena, sweep->tested, SUITE_STEP, try_setting, sweep, cases, error)) return false;
   for (int i = 0; i < cases.count; i++) {
     Setting setting = sweep->settings.items[i];
     int row = 0;
@@ -67,9 +66,9 @@ static bool run_settings(Arena* arena, Sweep* sweep, Case (*grid)[RUNGS], Error*
   return true;
 }
 
-static bool run_sweep(Arena* arena, Sweep* sweep, Case (*grid)[RUNGS], Error* error) {
+static bool run_sweep(Arena* arena, Sweep* sweep, Case (*grid)[STEP_SIZES], Error* error) {
   const int usual[] = {mjINT_EULER, mjINT_IMPLICITFAST, mjINT_RK4};
-  sweep->integrators[sweep->integrator_count++] = sweep->subject->model.opt.integrator;
+  sweep->integrators[sweep->integrator_count++] = sweep->tested->model.opt.integrator;
   for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
     if (usual[i] != sweep->integrators[0]) sweep->integrators[sweep->integrator_count++] = usual[i];
   }
@@ -78,7 +77,7 @@ static bool run_sweep(Arena* arena, Sweep* sweep, Case (*grid)[RUNGS], Error* er
       PUSH(arena, sweep->settings, (Setting){sweep->integrators[i], power});
   }
   if (!run_settings(arena, sweep, grid, error)) return false;
-  double own = sweep->subject->model.opt.timestep;
+  double own = sweep->tested->model.opt.timestep;
   for (int power = -1; power >= -HALVINGS && ldexp(own, power) >= kShortestStep; power--) {
     for (int i = 0; i < sweep->integrator_count; i++) {
       if (grid[i][HALVINGS + power + 1].check.status == STATUS_FAIL)
@@ -90,36 +89,36 @@ static bool run_sweep(Arena* arena, Sweep* sweep, Case (*grid)[RUNGS], Error* er
 }
 
 // A step that rests above one that does not is luck, so it does not count.
-static Case largest_step(const Case* rungs, int integrator) {
+static Case largest_step(const Case* steps, int integrator) {
   const char* name = integrator_name(integrator);
   Case largest = {
       .check = check_failed(name, CAUSE_NONE, NAN, "it rests at no step that was tried"),
       .figures.step = {NAN, NAN, NAN}};
-  for (int r = 0; r < RUNGS && rungs[r].check.status != STATUS_FAIL; r++) {
-    if (rungs[r].check.status != STATUS_PASS) continue;
-    largest.check = check_passed(name, r == RUNGS - 1 ? "no larger step was tried" : NULL);
-    largest.figures = rungs[r].figures;
+  for (int r = 0; r < STEP_SIZES && steps[r].check.status != STATUS_FAIL; r++) {
+    if (steps[r].check.status != STATUS_PASS) continue;
+    largest.check = check_passed(name, r == STEP_SIZES - 1 ? "no larger step was tried" : NULL);
+    largest.figures = steps[r].figures;
   }
   return largest;
 }
 
-bool step_suite(Arena* arena, const Subject* subject, Validation* validation, Error* error) {
+bool step_suite(Arena* arena, const TestedModel* tested, Validation* validation, Error* error) {
   SuiteResult* suite = &validation->suites[SUITE_STEP];
   Watched own = {0};
-  Sweep sweep = {.subject = subject, .seconds = suite->seconds, .own = &own};
-  Case grid[MOST_INTEGRATORS][RUNGS] = {0};
+  Sweep sweep = {.tested = tested, .seconds = suite->seconds, .own = &own};
+  Case grid[MOST_INTEGRATORS][STEP_SIZES] = {0};
   if (!run_sweep(arena, &sweep, grid, error)) return false;
 
-  suite->cases = (Cases){NEW(arena, Case, MOST_INTEGRATORS * RUNGS), 0};
+  suite->cases = (Cases){NEW(arena, Case, MOST_INTEGRATORS * STEP_SIZES), 0};
   validation->largest_steps = cases_create(arena, sweep.integrator_count);
   for (int i = 0; i < sweep.integrator_count; i++) {
     validation->largest_steps.items[i] = largest_step(grid[i], sweep.integrators[i]);
-    for (int r = 0; r < RUNGS; r++) {
+    for (int r = 0; r < STEP_SIZES; r++) {
       if (grid[i][r].check.name) suite->cases.items[suite->cases.count++] = grid[i][r];
     }
   }
-  flag_time_constants(arena, &subject->model, validation);
-  if (!flag_travel(arena, subject, own.speeds, validation, error)) return false;
+  flag_time_constants(arena, &tested->model, validation);
+  if (!flag_travel(arena, tested, own.speeds, validation, error)) return false;
 
   suite->status = STATUS_PASS;
   const Check* failure = watched_failure(&own);

@@ -62,25 +62,25 @@ static void warn_of_start(Arena* arena, const mjModel* model, Validation* valida
 
 static bool run_suites(Arena* arena, const char* title, Loaded loaded, ValidateOptions options,
                        const Validation** result, Error* error) {
-  bool (*const suites[SUITE_COUNT])(Arena*, const Subject*, Validation*, Error*) = {
+  bool (*const suites[SUITE_COUNT])(Arena*, const TestedModel*, Validation*, Error*) = {
       settle_suite, drop_suite, slide_suite, step_suite};
-  Subject subject;
-  if (!subject_create(arena, loaded.model, options, &subject, error)) return false;
+  TestedModel tested;
+  if (!tested_model_create(arena, loaded.model, options, &tested, error)) return false;
   Validation* validation = NEW(arena, Validation, 1);
   *validation = (Validation){.title = title,
                              .model = loaded.model,
                              .integrator = integrator_name(loaded.model->opt.integrator),
-                             .options = subject.options};
+                             .options = tested.options};
   for (int i = 0; i < loaded.warnings.count; i++)
     PUSH(arena, validation->warnings, loaded.warnings.items[i]);
   plan_suites(validation);
-  if (!check_size(validation, subject.body_count, subject.options.dt, error)) return false;
-  const char* obstacle = subject.body_count == 0 ? "the model has no free body"
-                         : subject.gravity == 0  ? "the model has no gravity"
-                                                 : NULL;
+  if (!check_size(validation, tested.body_count, tested.options.dt, error)) return false;
+  const char* obstacle = tested.body_count == 0 ? "the model has no free body"
+                         : tested.gravity == 0  ? "the model has no gravity"
+                                                : NULL;
   for (int s = 0; s < SUITE_COUNT; s++) {
     validation->suites[s].note = obstacle;
-    if (!obstacle && validation->suites[s].ran && !suites[s](arena, &subject, validation, error))
+    if (!obstacle && validation->suites[s].ran && !suites[s](arena, &tested, validation, error))
       return false;
   }
   validation->status = overall_status(validation);

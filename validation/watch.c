@@ -14,11 +14,11 @@ static const double kDownward = 0.5;
 // Samples between calls of the progress callback.
 enum { SAMPLES_PER_REPORT = 20 };
 
-// A body's contacts at one sample. The footing holds sums until they are all in.
+// A body's contacts at one sample. The contacts holds sums until they are all in.
 typedef struct {
   Overlap overlap;
-  Footing footing;
-  double bearer_force, mover_work;
+  ContactMotion contacts;
+  double carrier_force, mover_work;
 } Touch;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 } Track;
 
 typedef struct {
-  const Subject* subject;
+  const TestedModel* tested;
   const WatchPlan* plan;
   Run run;
   Track* tracks;
@@ -42,9 +42,9 @@ typedef struct {
   bool any_gone;
 } Watch;
 
-WatchPlan watch_plan(const Subject* subject, double seconds) {
+WatchPlan watch_plan(const TestedModel* tested, double seconds) {
   return (WatchPlan){
-      .physics = subject->model.opt, .substeps = subject->options.substeps, .seconds = seconds};
+      .physics = tested->model.opt, .substeps = tested->options.substeps, .seconds = seconds};
 }
 
 // How far the point of a geom that is now at `point` has come since the start.
@@ -52,47 +52,47 @@ static Vec3 travel(const Watch* watch, int geom, Vec3 point) {
   if (geom < 0) return vec3(0, 0, 0);
   Affine now = geom_pose(watch->run.data, geom);
   Vec3 local = mat_apply_transposed(now.linear, sub(point, now.offset));
-  return sub(point, transform(geom_pose(watch->subject->start, geom), local));
+  return sub(point, transform(geom_pose(watch->tested->start, geom), local));
 }
 
-static int slot_of(const Subject* subject, int geom) {
-  return geom < 0 ? -1 : subject->slots[subject->model.geom_bodyid[geom]];
+static int slot_of(const TestedModel* tested, int geom) {
+  return geom < 0 ? -1 : tested->slots[tested->model.geom_bodyid[geom]];
 }
 
 static void add_contact(Watch* watch, const mjContact* contact, int side, double force) {
   int own = contact->geom[side], other = contact->geom[1 - side];
-  int slot = slot_of(watch->subject, own), other_slot = slot_of(watch->subject, other);
+  int slot = slot_of(watch->tested, own), other_slot = slot_of(watch->tested, other);
   if (slot < 0 || slot == other_slot) return;
   Touch* touch = &watch->tracks[slot].touch;
   Vec3 point = load_vec(contact->pos), carried = travel(watch, other, point);
   if (-contact->dist > touch->overlap.depth)
     touch->overlap =
-        (Overlap){-contact->dist, other, norm(carried) > watch->subject->options.drift_limit};
+        (Overlap){-contact->dist, other, norm(carried) > watch->tested->options.drift_limit};
 
   // What rides on a body follows it, and says nothing of why it goes.
   Vec3 push = scale(load_vec(contact->frame), side ? 1 : -1);
-  if (watch->tracks[slot].gone || (other_slot >= 0 && dot(push, watch->subject->up) < -kDownward))
+  if (watch->tracks[slot].gone || (other_slot >= 0 && dot(push, watch->tested->up) < -kDownward))
     return;
   Vec3 relative = sub(travel(watch, own, point), carried);
-  Footing* footing = &touch->footing;
-  footing->load += force;
-  footing->slip += force * norm(reject(relative, push));
-  footing->sink -= force * dot(relative, push);
-  footing->carried += force * norm(carried);
-  if (force > touch->bearer_force) {
-    touch->bearer_force = force;
-    footing->bearer = other;
-    footing->friction = contact->dim > 1 ? contact->friction[0] : 0;
+  ContactMotion* contacts = &touch->contacts;
+  contacts->load += force;
+  contacts->slip += force * norm(reject(relative, push));
+  contacts->sink -= force * dot(relative, push);
+  contacts->carried += force * norm(carried);
+  if (force > touch->carrier_force) {
+    touch->carrier_force = force;
+    contacts->carrier = other;
+    contacts->friction = contact->dim > 1 ? contact->friction[0] : 0;
   }
   if (force * norm(carried) > touch->mover_work) {
     touch->mover_work = force * norm(carried);
-    footing->mover = other;
+    contacts->mover = other;
   }
 }
 
 static void gather_contacts(Watch* watch) {
   const mjData* data = watch->run.data;
-  for (int i = 0; i < watch->subject->body_count; i++) watch->tracks[i].touch = (Touch){0};
+  for (int i = 0; i < watch->tested->body_count; i++) watch->tracks[i].touch = (Touch){0};
   for (int i = 0; i < data->ncon; i++) {
     mjtNum force[6];
     mj_contactForce(&watch->run.model, data, i, force);
@@ -101,7 +101,7 @@ static void gather_contacts(Watch* watch) {
 }
 
 static void gather_evidence(Watch* watch, int slot, const Sample* sample, Motion motion) {
-  const ValidateOptions* options = &watch->subject->options;
+  const ValidateOptions* options = &watch->tested->options;
   Track* track = &watch->tracks[slot];
   Evidence* evidence = &track->evidence;
   if (track->touch.overlap.depth > evidence->deepest.depth)
@@ -112,17 +112,17 @@ static void gather_evidence(Watch* watch, int slot, const Sample* sample, Motion
     evidence->left_at = sample->time;
   if (track->gone) return;
 
-  double weight = watch->subject->bodies[slot].mass * watch->subject->gravity;
-  Footing footing = track->touch.footing;
-  if (footing.load > kHeldShare * weight) {
-    footing.slip /= footing.load;
-    footing.sink /= footing.load;
-    footing.carried /= footing.load;
-    evidence->footing = footing;
+  double weight = watch->tested->bodies[slot].mass * watch->tested->gravity;
+  ContactMotion contacts = track->touch.contacts;
+  if (contacts.load > kHeldShare * weight) {
+    contacts.slip /= contacts.load;
+    contacts.sink /= contacts.load;
+    contacts.carried /= contacts.load;
+    evidence->contacts = contacts;
     evidence->drift = sample->drift;
     // It may have fallen and landed between two samples.
     if (!track->held)
-      evidence->free_fall = greater(evidence->free_fall, footing.sink - sample->penetration);
+      evidence->free_fall = greater(evidence->free_fall, contacts.sink - sample->penetration);
     track->held = true;
   } else if (!track->held) {
     evidence->free_fall = sample->drift;
@@ -139,9 +139,9 @@ static void gather_evidence(Watch* watch, int slot, const Sample* sample, Motion
 
 // Returns the body's energy.
 static double sample_body(Watch* watch, int slot, Sample* sample) {
-  const FreeBody* body = &watch->subject->bodies[slot];
+  const FreeBody* body = &watch->tested->bodies[slot];
   Track* track = &watch->tracks[slot];
-  Affine start = body_pose(watch->subject->start, body->id);
+  Affine start = body_pose(watch->tested->start, body->id);
   Affine pose = body_pose(watch->run.data, body->id);
   Motion motion = run_motion(&watch->run, body);
   double energy = motion.kinetic_energy + motion.potential_energy;
@@ -189,7 +189,7 @@ static void sample_scene(Watch* watch) {
   if (index == 0) watch->first_energy = energy;
   energy -= watch->first_energy;
   result->energy_gain = greater(result->energy_gain, energy / watch->weight);
-  if (isnan(watch->gained_at) && result->energy_gain > watch->subject->options.energy_limit)
+  if (isnan(watch->gained_at) && result->energy_gain > watch->tested->options.energy_limit)
     watch->gained_at = worst->time;
   watch->late_samples += 2 * index > watch->last;
   result->sample_count++;
@@ -215,12 +215,12 @@ static Check scene_fault(Arena* arena, const Watch* watch) {
 }
 
 static void conclude(Arena* arena, Watch* watch) {
-  const Subject* subject = watch->subject;
+  const TestedModel* tested = watch->tested;
   Watched* result = watch->result;
   result->fault = scene_fault(arena, watch);
   bool finished = result->sample_count > watch->last;
-  for (int i = 0; i < subject->body_count; i++) {
-    const FreeBody* body = &subject->bodies[i];
+  for (int i = 0; i < tested->body_count; i++) {
+    const FreeBody* body = &tested->bodies[i];
     Case* row = &result->bodies.items[i];
     SettleFigures* figures = &row->figures.settle;
     const Track* track = &watch->tracks[i];
@@ -232,41 +232,40 @@ static void conclude(Arena* arena, Watch* watch) {
       *figures =
           (SettleFigures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
     } else {
-      Check check =
-          diagnose(arena, subject, body, &track->evidence, figures, run_time(&watch->run));
+      Check check = diagnose(arena, tested, body, &track->evidence, figures, run_time(&watch->run));
       if (finished || check.status == STATUS_FAIL) row->check = check;
     }
-    if (watch->run.culprit >= 0 && subject->slots[watch->run.culprit] == i)
+    if (watch->run.culprit >= 0 && tested->slots[watch->run.culprit] == i)
       row->check = run_failure(arena, &watch->run, body->name);
   }
 }
 
 static void allocate(Arena* arena, Watch* watch) {
-  const Subject* subject = watch->subject;
+  const TestedModel* tested = watch->tested;
   Watched* result = watch->result;
-  *result = (Watched){.bodies = cases_create(arena, subject->body_count),
+  *result = (Watched){.bodies = cases_create(arena, tested->body_count),
                       .worst = NEW(arena, Sample, watch->last + 1),
-                      .speeds = NEW(arena, double, subject->body_count)};
+                      .speeds = NEW(arena, double, tested->body_count)};
   if (!watch->plan->keeps_bodies) return;
-  result->after = NEW(arena, Affine, subject->model.nbody);
-  for (int b = 0; b < subject->model.nbody; b++) result->after[b] = body_pose(subject->start, b);
-  for (int i = 0; i < subject->body_count; i++)
+  result->after = NEW(arena, Affine, tested->model.nbody);
+  for (int b = 0; b < tested->model.nbody; b++) result->after[b] = body_pose(tested->start, b);
+  for (int i = 0; i < tested->body_count; i++)
     result->bodies.items[i].samples = NEW(arena, Sample, watch->last + 1);
 }
 
-bool watch_scene(Arena* arena, Arena* scratch, const Subject* subject, const WatchPlan* plan,
+bool watch_scene(Arena* arena, Arena* scratch, const TestedModel* tested, const WatchPlan* plan,
                  Watched* result, Error* error) {
   double interval = plan->substeps * plan->physics.timestep;
-  Watch watch = {.subject = subject,
+  Watch watch = {.tested = tested,
                  .plan = plan,
-                 .tracks = NEW(scratch, Track, subject->body_count),
+                 .tracks = NEW(scratch, Track, tested->body_count),
                  .result = result,
                  .last = imax(1, (int)lround(plan->seconds / interval)),
                  .gained_at = NAN};
-  for (int i = 0; i < subject->body_count; i++)
-    watch.weight += subject->bodies[i].mass * subject->gravity;
+  for (int i = 0; i < tested->body_count; i++)
+    watch.weight += tested->bodies[i].mass * tested->gravity;
   allocate(arena, &watch);
-  run_prepare(&watch.run, subject);
+  run_prepare(&watch.run, tested);
   watch.run.model.opt = plan->physics;
   watch.run.substeps = plan->substeps;
 

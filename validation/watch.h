@@ -2,7 +2,7 @@
 #ifndef ATREST_VALIDATION_WATCH_H_
 #define ATREST_VALIDATION_WATCH_H_
 
-#include "validation/subject.h"
+#include "validation/tested_model.h"
 
 typedef struct {
   mjOption physics;
@@ -23,11 +23,11 @@ typedef struct {
   Affine* after;       ///< per body of the model, at the last sound sample
 } Watched;
 
-/// With the subject's own physics.
-WatchPlan watch_plan(const Subject* subject, double seconds);
+/// With the tested model's own physics.
+WatchPlan watch_plan(const TestedModel* tested, double seconds);
 
 /// Fails only if the caller cancels.
-bool watch_scene(Arena* arena, Arena* scratch, const Subject* subject, const WatchPlan* plan,
+bool watch_scene(Arena* arena, Arena* scratch, const TestedModel* tested, const WatchPlan* plan,
                  Watched* result, Error* error);
 
 /// The failure that explains most: a breakdown, else the earliest body's, else a gain of energy.

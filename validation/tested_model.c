@@ -1,4 +1,4 @@
-#include "validation/subject.h"
+#include "validation/tested_model.h"
 
 #include <locale.h>
 
@@ -14,9 +14,9 @@ static const double kLeastTimestep = 1e-6;
 // Cases between calls of the progress callback.
 enum { CASES_PER_REPORT = 8 };
 
-static bool set_clock(Subject* subject, Error* error) {
-  ValidateOptions* options = &subject->options;
-  double own = subject->model.opt.timestep;
+static bool set_clock(TestedModel* tested, Error* error) {
+  ValidateOptions* options = &tested->options;
+  double own = tested->model.opt.timestep;
   bool keeps_step = options->dt == 0 && options->substeps == 0;
   if (options->dt == 0) options->dt = kSampleInterval;
   double step = options->substeps ? options->dt / options->substeps : lesser(own, options->dt);
@@ -28,16 +28,16 @@ static bool set_clock(Subject* subject, Error* error) {
   if (keeps_step) {
     options->dt = options->substeps * own;
   } else {
-    subject->model.opt.timestep = options->dt / options->substeps;
+    tested->model.opt.timestep = options->dt / options->substeps;
   }
   return true;
 }
 
-static bool find_key(Arena* arena, Subject* subject, Error* error) {
-  const mjModel* model = &subject->model;
-  const char* name = subject->options.keyframe;
-  subject->key = name ? mj_name2id(model, mjOBJ_KEY, name) : -1;
-  if (!name || subject->key >= 0) return true;
+static bool find_key(Arena* arena, TestedModel* tested, Error* error) {
+  const mjModel* model = &tested->model;
+  const char* name = tested->options.keyframe;
+  tested->key = name ? mj_name2id(model, mjOBJ_KEY, name) : -1;
+  if (!name || tested->key >= 0) return true;
   const char* known = "";
   for (int k = 0; k < model->nkey; k++) {
     const char* key = mj_id2name(model, mjOBJ_KEY, k);
@@ -47,17 +47,17 @@ static bool find_key(Arena* arena, Subject* subject, Error* error) {
               *known ? known : "none with a name");
 }
 
-static FreeBody describe_body(Arena* arena, const Subject* subject, int id) {
-  const mjModel* model = &subject->model;
+static FreeBody describe_body(Arena* arena, const TestedModel* tested, int id) {
+  const mjModel* model = &tested->model;
   int joint = model->body_jntadr[id];
   FreeBody body = {.name = body_label(arena, model, id),
                    .id = id,
                    .qpos = model->jnt_qposadr[joint],
                    .dof = model->jnt_dofadr[joint],
                    .mass = model->body_subtreemass[id],
-                   .outline = outline_build(arena, model, subject->start, id)};
-  Vec3 center = transform(affine_inverse(body_pose(subject->start, id)),
-                          load_vec(ROW(subject->start->subtree_com, id, 3)));
+                   .outline = outline_build(arena, model, tested->start, id)};
+  Vec3 center = transform(affine_inverse(body_pose(tested->start, id)),
+                          load_vec(ROW(tested->start->subtree_com, id, 3)));
   for (int i = 0; i < body.outline.count; i++)
     body.radius = greater(body.radius, distance(body.outline.points[i], center));
   return body;
@@ -65,55 +65,55 @@ static FreeBody describe_body(Arena* arena, const Subject* subject, int id) {
 
 typedef struct {
   Arena* arena;
-  Subject* subject;
-} Survey;
+  TestedModel* tested;
+} Search;
 
 static void find_bodies(void* context) {
-  Arena* arena = ((Survey*)context)->arena;
-  Subject* subject = ((Survey*)context)->subject;
-  const mjModel* model = &subject->model;
-  mjData* start = subject_start(arena, subject);
+  Arena* arena = ((Search*)context)->arena;
+  TestedModel* tested = ((Search*)context)->tested;
+  const mjModel* model = &tested->model;
+  mjData* start = tested_model_start(arena, tested);
   mj_kinematics(model, start);
   mj_comPos(model, start);
-  subject->start = start;
-  subject->bodies = NEW(arena, FreeBody, model->njnt);
-  subject->slots = NEW(arena, int, model->nbody);
-  subject->slots[0] = -1;
+  tested->start = start;
+  tested->bodies = NEW(arena, FreeBody, model->njnt);
+  tested->slots = NEW(arena, int, model->nbody);
+  tested->slots[0] = -1;
   for (int b = 1; b < model->nbody; b++) {
     int joint = model->body_jntadr[b];
     if (joint >= 0 && model->jnt_type[joint] == mjJNT_FREE) {
-      subject->slots[b] = subject->body_count;
-      subject->bodies[subject->body_count++] = describe_body(arena, subject, b);
+      tested->slots[b] = tested->body_count;
+      tested->bodies[tested->body_count++] = describe_body(arena, tested, b);
       continue;
     }
-    int slot = subject->slots[b] = subject->slots[model->body_parentid[b]];
-    if (slot >= 0 && joint >= 0) subject->bodies[slot].jointed = true;
+    int slot = tested->slots[b] = tested->slots[model->body_parentid[b]];
+    if (slot >= 0 && joint >= 0) tested->bodies[slot].jointed = true;
   }
 }
 
-bool subject_create(Arena* arena, const mjModel* model, ValidateOptions options, Subject* subject,
-                    Error* error) {
+bool tested_model_create(Arena* arena, const mjModel* model, ValidateOptions options,
+                         TestedModel* tested, Error* error) {
   Vec3 gravity = load_vec(model->opt.gravity);
-  *subject = (Subject){.model = *model,
-                       .options = options,
-                       .up = normalize(neg(gravity)),
-                       .gravity = model->opt.disableflags & mjDSBL_GRAVITY ? 0 : norm(gravity)};
+  *tested = (TestedModel){.model = *model,
+                          .options = options,
+                          .up = normalize(neg(gravity)),
+                          .gravity = model->opt.disableflags & mjDSBL_GRAVITY ? 0 : norm(gravity)};
   // Sleep would hide creep. The reset keeps a diverged state out of the collision code.
-  subject->model.opt.enableflags &= ~mjENBL_SLEEP;
-  subject->model.opt.disableflags &= ~mjDSBL_AUTORESET;
-  return set_clock(subject, error) && find_key(arena, subject, error) &&
-         simulator_call(find_bodies, &(Survey){arena, subject}, error);
+  tested->model.opt.enableflags &= ~mjENBL_SLEEP;
+  tested->model.opt.disableflags &= ~mjDSBL_AUTORESET;
+  return set_clock(tested, error) && find_key(arena, tested, error) &&
+         simulator_call(find_bodies, &(Search){arena, tested}, error);
 }
 
-mjData* subject_start(Arena* arena, const Subject* subject) {
-  mjData* data = own_data(arena, mj_makeData(&subject->model));
+mjData* tested_model_start(Arena* arena, const TestedModel* tested) {
+  mjData* data = own_data(arena, mj_makeData(&tested->model));
   if (!data) out_of_memory();
-  if (subject->key >= 0) mj_resetDataKeyframe(&subject->model, data, subject->key);
+  if (tested->key >= 0) mj_resetDataKeyframe(&tested->model, data, tested->key);
   return data;
 }
 
-int subject_samples(const Subject* subject, double seconds) {
-  return imax(1, (int)lround(seconds / subject->options.dt));
+int tested_model_samples(const TestedModel* tested, double seconds) {
+  return imax(1, (int)lround(seconds / tested->options.dt));
 }
 
 typedef struct {
@@ -138,17 +138,17 @@ static void run_case(void* context, int index, Arena* scratch) {
   batch->task(batch->context, place, batch->arenas[index], scratch, &batch->cases[place]);
 }
 
-bool subject_run_cases(Arena* arena, const Subject* subject, Suite suite, CaseTask task,
-                       const void* context, Cases cases, Error* error) {
+bool run_cases(Arena* arena, const TestedModel* tested, Suite suite, CaseTask task,
+               const void* context, Cases cases, Error* error) {
   Batch batch = {
       .task = task, .context = context, .cases = cases.items, .locale = uselocale((locale_t)0)};
   for (int i = 0; i < CASES_PER_REPORT; i++) batch.arenas[i] = arena_child(arena);
   for (; batch.first < cases.count; batch.first += CASES_PER_REPORT) {
     double fraction = (double)batch.first / cases.count;
-    if (!progress_report(subject->options.progress, suite_name(suite), fraction, error))
+    if (!progress_report(tested->options.progress, suite_name(suite), fraction, error))
       return false;
     int count = imin(CASES_PER_REPORT, cases.count - batch.first);
-    parallel_for(subject->options.threads, count, run_case, &batch);
+    parallel_for(tested->options.threads, count, run_case, &batch);
   }
   return true;
 }

@@ -1,4 +1,4 @@
-#include "mjcf_export/sightings.h"
+#include "mjcf_export/pixel_samples.h"
 
 #include "geometry/rays.h"
 
@@ -12,13 +12,13 @@ static const double kLeastCosine = 0.08;
 
 typedef struct {
   Arena* arena;
-  const Subject* subject;
+  const TexturedBody* textured;
   const Atlas* atlas;
   const RayTarget* target;
   const int* facets;  // per triangle
   const View* view;
   Camera camera;  // the view's, in the body's frame
-  Sightings sightings;
+  PixelSamples samples;
 } Caster;
 
 typedef struct {
@@ -32,8 +32,8 @@ static bool cast(const Caster* caster, double u, double v, Hit* hit) {
   Vec3 ray = sub(camera_unproject(&caster->camera, u, v, 1), eye);
   int triangle = ray_first_hit(caster->target, eye, ray, 0);
   if (triangle < 0) return false;
-  Facet facet = caster->subject->surface->facets[caster->facets[triangle]];
-  Plane plane = caster->subject->hulls[facet.hull].planes[facet.face];
+  Facet facet = caster->textured->surface->facets[caster->facets[triangle]];
+  Plane plane = caster->textured->hulls[facet.hull].planes[facet.face];
   double approach = -dot(plane.normal, ray), cosine = approach / norm(ray);
   if (cosine < kLeastCosine) return false;
   double depth = height_above(plane, eye) / approach;
@@ -59,12 +59,12 @@ static Color image_color(const View* view, int object, double u, double v) {
   return sum / total;
 }
 
-static void add_sighting(Caster* caster, const Hit* hit, double u, double v, double weight) {
-  Sighting sighting = {.color = image_color(caster->view, caster->subject->object, u, v),
-                       .weight = (float)weight};
+static void add_sample(Caster* caster, const Hit* hit, double u, double v, double weight) {
+  PixelSample sample = {.color = image_color(caster->view, caster->textured->object, u, v),
+                        .weight = (float)weight};
   const Atlas* atlas = caster->atlas;
-  if (atlas_tap(atlas, atlas->facet_charts[hit->facet], hit->point, &sighting.tap))
-    PUSH(caster->arena, caster->sightings, sighting);
+  if (atlas_tap(atlas, atlas->facet_charts[hit->facet], hit->point, &sample.tap))
+    PUSH(caster->arena, caster->samples, sample);
 }
 
 static void cast_pixel(Caster* caster, int x, int y) {
@@ -77,7 +77,7 @@ static void cast_pixel(Caster* caster, int x, int y) {
   double length = hit.depth / (camera->fx * hit.cosine * caster->atlas->texel_size);
   int rays = (int)lround(clamp(length, 1, MOST_RAYS));
   if (rays == 1) {
-    add_sighting(caster, &hit, x, y, 1);
+    add_sample(caster, &hit, x, y, 1);
     return;
   }
   // In the image, a surface is foreshortened along its normal.
@@ -88,41 +88,41 @@ static void cast_pixel(Caster* caster, int x, int y) {
     Hit part;
     // A ray that passes an edge meets something that the pixel's colour is not of.
     if (cast(caster, at.x, at.y, &part) && fabs(part.depth - hit.depth) < kDepthTolerance)
-      add_sighting(caster, &part, at.x, at.y, 1.0 / rays);
+      add_sample(caster, &part, at.x, at.y, 1.0 / rays);
   }
 }
 
-Sightings sightings_collect(Arena* arena, const Subject* subject, const Atlas* atlas) {
+PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, const Atlas* atlas) {
   Arena* scratch = arena_child(arena);
-  int* facets = NEW(scratch, int, subject->mesh->triangle_count);
-  for (int f = 0, triangle = 0; f < subject->surface->facet_count; f++) {
-    for (int k = 2; k < subject->surface->facets[f].count; k++) facets[triangle++] = f;
+  int* facets = NEW(scratch, int, textured->mesh->triangle_count);
+  for (int f = 0, triangle = 0; f < textured->surface->facet_count; f++) {
+    for (int k = 2; k < textured->surface->facets[f].count; k++) facets[triangle++] = f;
   }
   Caster caster = {.arena = arena,
-                   .subject = subject,
+                   .textured = textured,
                    .atlas = atlas,
-                   .target = ray_target_create(scratch, subject->mesh),
+                   .target = ray_target_create(scratch, textured->mesh),
                    .facets = facets};
-  for (int v = 0; v < subject->observation->view_count; v++) {
-    const View* view = caster.view = &subject->observation->views[v];
+  for (int v = 0; v < textured->observation->view_count; v++) {
+    const View* view = caster.view = &textured->observation->views[v];
     caster.camera = view->camera;
-    caster.camera.pose = compose(subject->world_to_body, view->camera.pose);
+    caster.camera.pose = compose(textured->world_to_body, view->camera.pose);
     int width = view->camera.width, size = view->color ? width * view->camera.height : 0;
     for (int i = 0; i < size; i++) {
-      if (view->label[i] == subject->object) cast_pixel(&caster, i % width, i / width);
+      if (view->label[i] == textured->object) cast_pixel(&caster, i % width, i / width);
     }
   }
   arena_release(scratch);
-  return caster.sightings;
+  return caster.samples;
 }
 
-double sightings_pixel_size(const Subject* subject, Vec3 point) {
-  point = transform(affine_inverse(subject->world_to_body), point);
+double pixel_footprint(const TexturedBody* textured, Vec3 point) {
+  point = transform(affine_inverse(textured->world_to_body), point);
   double least = INFINITY;
-  for (int v = 0; v < subject->observation->view_count; v++) {
-    const View* view = &subject->observation->views[v];
+  for (int v = 0; v < textured->observation->view_count; v++) {
+    const View* view = &textured->observation->views[v];
     int size = view->color ? view->camera.width * view->camera.height : 0, first = 0;
-    while (first < size && view->label[first] != subject->object) first++;
+    while (first < size && view->label[first] != textured->object) first++;
     double depth = fabs(camera_project(&view->camera, point).z);
     if (first < size) least = lesser(least, depth / greater(view->camera.fx, view->camera.fy));
   }

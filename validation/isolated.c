@@ -1,4 +1,4 @@
-#include "validation/solo.h"
+#include "validation/isolated.h"
 
 #include "simulator/convert.h"
 #include "validation/geoms.h"
@@ -18,12 +18,12 @@ static double reach(const mjModel* model, const mjData* data, int geom, Vec3 dir
 }
 
 // How far below `from` the geom's surface lies; negative if it is not there.
-static double depth_below(const Subject* subject, int geom, Vec3 from, mjtNum normal[3]) {
-  const mjModel* model = &subject->model;
-  const mjData* data = subject->start;
+static double depth_below(const TestedModel* tested, int geom, Vec3 from, mjtNum normal[3]) {
+  const mjModel* model = &tested->model;
+  const mjData* data = tested->start;
   mjtNum origin[3], down[3], size[3] = {0};  // a plane's size bounds only its picture
   store_vec(origin, from);
-  store_vec(down, neg(subject->up));
+  store_vec(down, neg(tested->up));
   int type = model->geom_type[geom];
   if (type == mjGEOM_MESH) return mj_rayMesh(model, data, geom, origin, down, normal);
   if (type != mjGEOM_PLANE && type != mjGEOM_BOX && type != mjGEOM_CYLINDER) return -1;
@@ -33,56 +33,56 @@ static double depth_below(const Subject* subject, int geom, Vec3 from, mjtNum no
 }
 
 // False unless the geom has a level, flat top that reaches `room` from its middle.
-static bool find_top(const Subject* subject, int geom, double room, Affine* top) {
-  const mjModel* model = &subject->model;
-  Vec3 above = add_scaled(geom_pose(subject->start, geom).offset, subject->up,
+static bool find_top(const TestedModel* tested, int geom, double room, Affine* top) {
+  const mjModel* model = &tested->model;
+  Vec3 above = add_scaled(geom_pose(tested->start, geom).offset, tested->up,
                           2 * model->geom_rbound[geom] + 1);
   mjtNum normal[3] = {0};
-  double depth = depth_below(subject, geom, above, normal);
-  if (depth < 0 || dot(load_vec(normal), subject->up) < kLevel) return false;
-  *top = (Affine){frame_around(load_vec(normal)), add_scaled(above, subject->up, -depth)};
-  double highest = reach(model, subject->start, geom, top->linear.z);
+  double depth = depth_below(tested, geom, above, normal);
+  if (depth < 0 || dot(load_vec(normal), tested->up) < kLevel) return false;
+  *top = (Affine){frame_around(load_vec(normal)), add_scaled(above, tested->up, -depth)};
+  double highest = reach(model, tested->start, geom, top->linear.z);
   for (int i = 0; i < 4; i++) {
     Vec3 probe = add_scaled(above, column(top->linear, i % 2), i < 2 ? room : -room);
-    depth = depth_below(subject, geom, probe, normal);
-    Vec3 hit = add_scaled(probe, subject->up, -depth);
+    depth = depth_below(tested, geom, probe, normal);
+    Vec3 hit = add_scaled(probe, tested->up, -depth);
     if (depth < 0 || highest - dot(top->linear.z, hit) > kFlatness) return false;
   }
   return true;
 }
 
 // The nearest under the body, or else the nearest of all.
-static void find_support(const Subject* subject, Solo* solo) {
-  const mjModel* model = &subject->model;
-  Vec3 center = load_vec(ROW(subject->start->subtree_com, solo->body->id, 3));
+static void find_support(const TestedModel* tested, Isolated* alone) {
+  const mjModel* model = &tested->model;
+  Vec3 center = load_vec(ROW(tested->start->subtree_com, alone->body->id, 3));
   double nearest = INFINITY;
-  solo->support = -1;
+  alone->support = -1;
   for (int g = 0; g < model->ngeom; g++) {
     Affine top;
     if (model->body_treeid[model->geom_bodyid[g]] >= 0 || !geom_collides(model, g) ||
-        !find_top(subject, g, kLeastRoom * solo->body->radius, &top))
+        !find_top(tested, g, kLeastRoom * alone->body->radius, &top))
       continue;
-    double away = depth_below(subject, g, center, NULL);
+    double away = depth_below(tested, g, center, NULL);
     if (away < 0) away = mjMAXVAL + distance(center, top.offset);
     if (away >= nearest) continue;
     nearest = away;
-    solo->support = g;
-    solo->top = top;
+    alone->support = g;
+    alone->top = top;
   }
 }
 
-static bool is_own(const Solo* solo, int geom) {
-  const mjModel* model = &solo->run.model;
-  return model->body_rootid[model->geom_bodyid[geom]] == solo->body->id;
+static bool is_own(const Isolated* alone, int geom) {
+  const mjModel* model = &alone->run.model;
+  return model->body_rootid[model->geom_bodyid[geom]] == alone->body->id;
 }
 
-static bool takes_part(const Solo* solo, int geom) {
-  return geom == solo->support || is_own(solo, geom);
+static bool takes_part(const Isolated* alone, int geom) {
+  return geom == alone->support || is_own(alone, geom);
 }
 
 // Gives the run's model its own collision filters, and lets nothing else collide or hold.
-static void isolate(Arena* arena, Solo* solo) {
-  mjModel* model = &solo->run.model;
+static void isolate(Arena* arena, Isolated* alone) {
+  mjModel* model = &alone->run.model;
   model->geom_contype = COPY(arena, int, model->geom_contype, model->ngeom);
   model->geom_conaffinity = COPY(arena, int, model->geom_conaffinity, model->ngeom);
   model->body_contype = NEW(arena, int, model->nbody);
@@ -90,94 +90,94 @@ static void isolate(Arena* arena, Solo* solo) {
   model->flex_contype = model->flex_conaffinity = NEW(arena, int, model->nflex);
   model->pair_margin = COPY(arena, mjtNum, model->pair_margin, model->npair);
   for (int g = 0; g < model->ngeom; g++) {
-    if (!takes_part(solo, g)) model->geom_contype[g] = model->geom_conaffinity[g] = 0;
+    if (!takes_part(alone, g)) model->geom_contype[g] = model->geom_conaffinity[g] = 0;
     model->body_contype[model->geom_bodyid[g]] |= model->geom_contype[g];
     model->body_conaffinity[model->geom_bodyid[g]] |= model->geom_conaffinity[g];
   }
   for (int p = 0; p < model->npair; p++) {
-    if (!takes_part(solo, model->pair_geom1[p]) || !takes_part(solo, model->pair_geom2[p]))
+    if (!takes_part(alone, model->pair_geom1[p]) || !takes_part(alone, model->pair_geom2[p]))
       model->pair_margin[p] = -mjMAXVAL;
   }
-  if (!solo->body->jointed) model->opt.disableflags |= mjDSBL_EQUALITY | mjDSBL_ACTUATION;
+  if (!alone->body->jointed) model->opt.disableflags |= mjDSBL_EQUALITY | mjDSBL_ACTUATION;
 }
 
 // The lowest of `sign` times the height above the support, over the body; INFINITY with no geom.
-static double least_height(const Solo* solo, double sign) {
-  const mjModel* model = &solo->run.model;
-  Vec3 normal = scale(solo->top.linear.z, sign);
+static double least_height(const Isolated* alone, double sign) {
+  const mjModel* model = &alone->run.model;
+  Vec3 normal = scale(alone->top.linear.z, sign);
   double least = INFINITY;
   for (int g = 0; g < model->ngeom; g++) {
-    if (is_own(solo, g) && geom_collides(model, g))
-      least = lesser(least, -reach(model, solo->run.data, g, neg(normal)));
+    if (is_own(alone, g) && geom_collides(model, g))
+      least = lesser(least, -reach(model, alone->run.data, g, neg(normal)));
   }
-  return least - dot(normal, solo->top.offset);
+  return least - dot(normal, alone->top.offset);
 }
 
-double solo_clearance(const Solo* solo) {
-  return least_height(solo, 1);
+double isolated_clearance(const Isolated* alone) {
+  return least_height(alone, 1);
 }
 
-bool solo_is_under(const Solo* solo) {
-  return least_height(solo, -1) > 0;
+bool isolated_is_under(const Isolated* alone) {
+  return least_height(alone, -1) > 0;
 }
 
 // Moves the body over the middle of the support, and up by `lift`.
-static Vec3 recenter(Solo* solo, double lift) {
-  mjData* data = solo->run.data;
-  Vec3 normal = solo->top.linear.z;
+static Vec3 recenter(Isolated* alone, double lift) {
+  mjData* data = alone->run.data;
+  Vec3 normal = alone->top.linear.z;
   Vec3 off =
-      reject(sub(load_vec(ROW(data->subtree_com, solo->body->id, 3)), solo->top.offset), normal);
-  mjtNum* position = data->qpos + solo->body->qpos;
+      reject(sub(load_vec(ROW(data->subtree_com, alone->body->id, 3)), alone->top.offset), normal);
+  mjtNum* position = data->qpos + alone->body->qpos;
   store_vec(position, add_scaled(sub(load_vec(position), off), normal, lift));
   return off;
 }
 
-bool solo_start(Arena* arena, Arena* scratch, Experiment experiment, double height, Solo* solo,
-                Check* answer) {
-  const Subject* subject = experiment.subject;
-  *solo = (Solo){.body = &subject->bodies[experiment.body], .in_place = experiment.in_place};
-  const char* name = solo->body->name;
+bool isolated_start(Arena* arena, Arena* scratch, Experiment experiment, double height,
+                    Isolated* alone, Check* answer) {
+  const TestedModel* tested = experiment.tested;
+  *alone = (Isolated){.body = &tested->bodies[experiment.body], .in_place = experiment.in_place};
+  const char* name = alone->body->name;
   *answer = check_skipped(name, "no fixed geom has a level, flat top that is large enough");
-  find_support(subject, solo);
-  if (solo->support < 0) return false;
-  run_prepare(&solo->run, subject);
-  isolate(scratch, solo);
-  if (run_start(scratch, &solo->run)) {
+  find_support(tested, alone);
+  if (alone->support < 0) return false;
+  run_prepare(&alone->run, tested);
+  isolate(scratch, alone);
+  if (run_start(scratch, &alone->run)) {
     *answer = check_skipped(name, "it has no geom that collides");
-    if (isinf(solo_clearance(solo))) return false;
-    if (!solo->in_place) recenter(solo, height - solo_clearance(solo));
-    mju_zero(solo->run.data->qvel, (int)subject->model.nv);
-    if (run_refresh(&solo->run)) return true;
+    if (isinf(isolated_clearance(alone))) return false;
+    if (!alone->in_place) recenter(alone, height - isolated_clearance(alone));
+    mju_zero(alone->run.data->qvel, (int)tested->model.nv);
+    if (run_refresh(&alone->run)) return true;
   }
-  *answer = run_failure(arena, &solo->run, name);
+  *answer = run_failure(arena, &alone->run, name);
   return false;
 }
 
 // With no contacts the others would fall or flail for ever, so they are put back.
-static void hold_the_others(Solo* solo) {
-  const mjModel* model = &solo->run.model;
-  mjData* data = solo->run.data;
+static void hold_the_others(Isolated* alone) {
+  const mjModel* model = &alone->run.model;
+  mjData* data = alone->run.data;
   for (int j = 0; j < model->njnt; j++) {
-    if (model->body_rootid[model->jnt_bodyid[j]] == solo->body->id) continue;
+    if (model->body_rootid[model->jnt_bodyid[j]] == alone->body->id) continue;
     bool last = j + 1 == model->njnt;
     int qpos = model->jnt_qposadr[j], dof = model->jnt_dofadr[j];
-    mju_copy(data->qpos + qpos, solo->run.subject->start->qpos + qpos,
+    mju_copy(data->qpos + qpos, alone->run.tested->start->qpos + qpos,
              (last ? (int)model->nq : model->jnt_qposadr[j + 1]) - qpos);
     mju_zero(data->qvel + dof, (last ? (int)model->nv : model->jnt_dofadr[j + 1]) - dof);
   }
 }
 
-bool solo_advance(Solo* solo) {
-  hold_the_others(solo);
-  if (!solo->in_place) solo->shifted = add(solo->shifted, recenter(solo, 0));
-  return run_advance(&solo->run);
+bool isolated_advance(Isolated* alone) {
+  hold_the_others(alone);
+  if (!alone->in_place) alone->shifted = add(alone->shifted, recenter(alone, 0));
+  return run_advance(&alone->run);
 }
 
-Check solo_tunnelled(Arena* arena, const Solo* solo, double time, bool touched) {
-  const char* support = geom_label(arena, &solo->run.model, solo->support);
+Check isolated_tunnelled(Arena* arena, const Isolated* alone, double time, bool touched) {
+  const char* support = geom_label(arena, &alone->run.model, alone->support);
   const char* advice = touched ? "; stiffen the contact or shorten the step"
                                : " with no contact; check contype and conaffinity, and the step";
-  return check_failed(solo->body->name, CAUSE_TUNNELS, time,
+  return check_failed(alone->body->name, CAUSE_TUNNELS, time,
                       arena_format(arena, "it goes through %s%s", support, advice));
 }
 
@@ -193,13 +193,12 @@ static void run_one(const void* context, int index, Arena* arena, Arena* scratch
   series->run(arena, scratch, experiment, result);
 }
 
-bool solo_suite(Arena* arena, const Subject* subject, Suite suite,
-                void (*experiment)(Arena*, Arena*, Experiment, Case*), SuiteResult* result,
-                Error* error) {
-  Series series = {{.subject = subject, .seconds = result->seconds}, experiment};
-  result->cases = cases_create(arena, subject->body_count);
-  if (!subject_run_cases(arena, subject, suite, run_one, &series, result->cases, error))
-    return false;
+bool isolated_suite(Arena* arena, const TestedModel* tested, Suite suite,
+                    void (*experiment)(Arena*, Arena*, Experiment, Case*), SuiteResult* result,
+                    Error* error) {
+  Series series = {{.tested = tested, .seconds = result->seconds}, experiment};
+  result->cases = cases_create(arena, tested->body_count);
+  if (!run_cases(arena, tested, suite, run_one, &series, result->cases, error)) return false;
   suite_conclude(arena, result);
   return true;
 }

@@ -1,6 +1,6 @@
 // The model under test: its free bodies, its start and its clock.
-#ifndef ATREST_VALIDATION_SUBJECT_H_
-#define ATREST_VALIDATION_SUBJECT_H_
+#ifndef ATREST_VALIDATION_TESTED_MODEL_H_
+#define ATREST_VALIDATION_TESTED_MODEL_H_
 
 #include "validation/outline.h"
 #include "validation/results.h"
@@ -25,25 +25,25 @@ typedef struct {
   FreeBody* bodies;
   int body_count;
   int* slots;  ///< per body of the model: the free body that it belongs to, or -1
-} Subject;
+} TestedModel;
 
-bool subject_create(Arena* arena, const mjModel* model, ValidateOptions options, Subject* subject,
-                    Error* error);
+bool tested_model_create(Arena* arena, const mjModel* model, ValidateOptions options,
+                         TestedModel* tested, Error* error);
 
-/// A new state at the subject's start. To be called inside simulator_call.
-mjData* subject_start(Arena* arena, const Subject* subject);
+/// A new state at the tested model's start. To be called inside simulator_call.
+mjData* tested_model_start(Arena* arena, const TestedModel* tested);
 
 /// The whole number of sampling steps, at least one, that comes nearest to `seconds`.
-int subject_samples(const Subject* subject, double seconds);
+int tested_model_samples(const TestedModel* tested, double seconds);
 
 /// Fills in one case, whose memory is `arena`.
 typedef void (*CaseTask)(const void* context, int index, Arena* arena, Arena* scratch,
                          Case* result);
 
 /// Runs the cases in parallel; false if the caller cancels.
-bool subject_run_cases(Arena* arena, const Subject* subject, Suite suite, CaseTask task,
-                       const void* context, Cases cases, Error* error);
+bool run_cases(Arena* arena, const TestedModel* tested, Suite suite, CaseTask task,
+               const void* context, Cases cases, Error* error);
 
 const char* integrator_name(int integrator);
 
-#endif  // ATREST_VALIDATION_SUBJECT_H_
+#endif  // ATREST_VALIDATION_TESTED_MODEL_H_

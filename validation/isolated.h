@@ -1,6 +1,6 @@
 // One free body alone with the flat, fixed geom that the scene stands on.
-#ifndef ATREST_VALIDATION_SOLO_H_
-#define ATREST_VALIDATION_SOLO_H_
+#ifndef ATREST_VALIDATION_ISOLATED_H_
+#define ATREST_VALIDATION_ISOLATED_H_
 
 #include "validation/run.h"
 #include "validation/suites.h"
@@ -12,28 +12,28 @@ typedef struct {
   int support;
   Affine top;    ///< the middle of the support's top face, with z along its normal
   Vec3 shifted;  ///< how far the body was moved back, in all, to keep it over the middle
-} Solo;
+} Isolated;
 
 /// Starts the body at rest, turned as in the scene, with its lowest point `height` above the
 /// support. If that cannot be done it is false, and `answer` says why.
-bool solo_start(Arena* arena, Arena* scratch, Experiment experiment, double height, Solo* solo,
-                Check* answer);
+bool isolated_start(Arena* arena, Arena* scratch, Experiment experiment, double height,
+                    Isolated* alone, Check* answer);
 
 /// Takes one sampling step; false once the run has broken down.
-bool solo_advance(Solo* solo);
+bool isolated_advance(Isolated* alone);
 
 /// The height of the body's lowest point above the support.
-double solo_clearance(const Solo* solo);
+double isolated_clearance(const Isolated* alone);
 
 /// Whether all of the body is below the support's top.
-bool solo_is_under(const Solo* solo);
+bool isolated_is_under(const Isolated* alone);
 
 /// The failure of a body that has gone through the support.
-Check solo_tunnelled(Arena* arena, const Solo* solo, double time, bool touched);
+Check isolated_tunnelled(Arena* arena, const Isolated* alone, double time, bool touched);
 
 /// Runs an experiment on each free body, and concludes the suite.
-bool solo_suite(Arena* arena, const Subject* subject, Suite suite,
-                void (*experiment)(Arena*, Arena*, Experiment, Case*), SuiteResult* result,
-                Error* error);
+bool isolated_suite(Arena* arena, const TestedModel* tested, Suite suite,
+                    void (*experiment)(Arena*, Arena*, Experiment, Case*), SuiteResult* result,
+                    Error* error);
 
-#endif  // ATREST_VALIDATION_SOLO_H_
+#endif  // ATREST_VALIDATION_ISOLATED_H_

@@ -1,6 +1,6 @@
 // What the colour images show of one body: the rows of the texture's data term.
-#ifndef ATREST_MJCF_EXPORT_SIGHTINGS_H_
-#define ATREST_MJCF_EXPORT_SIGHTINGS_H_
+#ifndef ATREST_MJCF_EXPORT_PIXEL_SAMPLES_H_
+#define ATREST_MJCF_EXPORT_PIXEL_SAMPLES_H_
 
 #include "geometry/mesh.h"
 #include "mjcf_export/atlas.h"
@@ -22,9 +22,9 @@ typedef struct {
   Color color;
   Tap tap;
   float weight;  ///< 1 for a whole pixel
-} Sighting;
+} PixelSample;
 
-typedef LIST(Sighting) Sightings;
+typedef LIST(PixelSample) PixelSamples;
 
 /// A body as the cameras meet it.
 typedef struct {
@@ -34,14 +34,14 @@ typedef struct {
   const Hull* hulls;
   const Union* surface;
   const Mesh* mesh;  ///< a fan of triangles for each facet, in order
-} Subject;
+} TexturedBody;
 
 /// Casts the pixels of the object's masks onto its surface. The masks say what other things hide,
 /// and the rays what it hides of itself.
-Sightings sightings_collect(Arena* arena, const Subject* subject, const Atlas* atlas);
+PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, const Atlas* atlas);
 
 /// The least width, in metres, of a pixel at `point` in a colour image that shows the object;
 /// infinite if none does.
-double sightings_pixel_size(const Subject* subject, Vec3 point);
+double pixel_footprint(const TexturedBody* textured, Vec3 point);
 
-#endif  // ATREST_MJCF_EXPORT_SIGHTINGS_H_
+#endif  // ATREST_MJCF_EXPORT_PIXEL_SAMPLES_H_
