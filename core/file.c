@@ -133,7 +133,7 @@ bool folder_create(Arena* arena, const char* path, Paths* created, Error* error)
       return file_write_error(folder, error);
     } else if (!S_ISDIR(status.st_mode)) {
       return FAIL(error, ERROR_OUTPUT,
-                  "%s: cannot write: it is a file, but a folder is needed there", folder);
+                  "%s: is a file, but a folder is needed there; cannot write into it", folder);
     }
   }
   return true;

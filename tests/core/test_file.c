@@ -21,7 +21,7 @@ static void test_only_the_missing_folders_are_created(void** state) {
 
   write_text("a/file", "text");
   assert_false(folder_create(NULL, "a/file/d", NULL, &box->error));
-  assert_contains(box->error.message, "a/file: cannot write: it is a file");
+  assert_contains(box->error.message, "a/file: is a file");
   assert_false(folder_create(NULL, arena_format(box->arena, "%05000d", 0), NULL, &box->error));
 }
 
