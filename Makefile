@@ -3,7 +3,9 @@
 #   make build     build/bin/atrest, build/lib/libatrest.so and the package build/python/atrest
 #   make demo      generate an example scene and fit it
 #   make test      lint, and run all tests, also under the sanitizers
-#   make bench     time and memory per stage; SCENES adds manifests
+#   make accuracy  score a fit of each kind of generated scene against its truth
+#   make pass-rate the same for 50 scenes from seeds that no tuning used
+#   make bench     time and memory per stage, on generated scenes
 #   make install   into PREFIX, which is the active conda environment unless it is given
 #   make package   an archive of the same files, in build/
 
@@ -20,8 +22,10 @@ PLATFORM := linux-$(patsubst x86_64,64,$(shell uname -m))
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= $(CONDA_PREFIX)
 
-# $(call sources,NAME): the project's own files that match a pattern.
-sources = $(shell find . \( -path ./build -o -name '.?*' \) -prune -o -name '$(1)' -print | sort)
+# $(call sources,NAME): the project's own files that match a pattern. The copies of released files
+# are left out, since they must stay as they are.
+sources = $(shell find . \( -path ./build -o -path ./tests/released/0.1 -o -name '.?*' \) -prune \
+  -o -name '$(1)' -print | sort)
 
 # $(call configure,FOLDER,OPTIONS)
 configure = $(ENV)/bin/cmake -S . -B $(1) -G Ninja --log-level=WARNING \
@@ -34,7 +38,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-isystem"$(CURDIR)/$(ENV)/include" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
-.PHONY: bench pass-rate build demo install package format clean
+.PHONY: accuracy pass-rate bench build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-release
 .NOTPARALLEL:
 
@@ -46,22 +50,17 @@ demo: build
 	build/bin/atrest-example demo --seed 1 -o build/demo/input
 	build/bin/atrest fit build/demo/input/scene.json -o build/demo/result
 
-# The judge's baseline runs beside us where its folder is present, in an environment of its own.
-JUDGE ?= ../shared/judge
-ifneq ($(wildcard $(JUDGE)/baseline.py),)
-SCENES ?= $(foreach name,tea_tray fruit_plate ycbv_stack,$(JUDGE)/../scenes/$(name)/scene.json)
-BASELINE ?= $(CONDA) run --prefix $(CURDIR)/build/judge python $(JUDGE)/baseline.py
-bench: build/judge
-endif
+# ARGS goes to the script, as in `make pass-rate ARGS="--each 20"`.
+accuracy: build
+	$(ENV)/bin/python tests/benchmarks/accuracy.py build/bin build/accuracy $(ARGS)
 
-bench: build $(ENV)/.ready-for-tests
-	$(ENV)/bin/python tests/benchmarks/bench.py build/bin build/bench --baseline "$(BASELINE)" $(SCENES)
+pass-rate: build
+	$(ENV)/bin/python tests/benchmarks/pass_rate.py build/bin build/pass-rate $(ARGS)
 
-pass-rate: build build/judge
-	build/judge/bin/python tests/benchmarks/pass_rate.py build/bin build/pass-rate $(JUDGE)
-
-build/judge: | $(FETCHED)
-	"$(CONDA)" env create --yes --quiet --prefix "$(CURDIR)/$@" --file $(JUDGE)/environment.yml
+# SCENES adds your own manifests, and BASELINE a command to time beside atrest on each of them.
+bench: build
+	$(ENV)/bin/python tests/benchmarks/bench.py build/bin build/bench $(ARGS) \
+	  --baseline "$(BASELINE)" $(SCENES)
 
 install: build
 	$(if $(PREFIX),,$(error Activate a conda environment, or give PREFIX=folder))
@@ -79,7 +78,8 @@ lint: $(ENV)/.ready-for-tests
 	  xargs -n 4 -P $(JOBS) $(ENV)/bin/clang-tidy --quiet -p build/strict $(TIDY_INCLUDES)
 	@echo ruff; $(ENV)/bin/ruff format --check $(call sources,*.py)
 	@$(ENV)/bin/ruff check $(call sources,*.py)
-	@echo mypy; $(ENV)/bin/mypy $(filter-out ./tests/%,$(call sources,*.py))
+	@echo mypy; $(ENV)/bin/mypy $(filter-out ./tests/%,$(call sources,*.py)) \
+	  $(filter-out tests/benchmarks/test_%,$(wildcard tests/benchmarks/*.py))
 
 test-strict: $(ENV)/.ready-for-tests
 	$(call configure,build/strict,-DATREST_WERROR=ON)

@@ -12,12 +12,17 @@ from pathlib import Path
 
 import mujoco
 
+from score import print_header, print_row
+
 STAGES = ("import", "estimate", "export", "settle")
 PILES = (6, 12, 24, 50, 120)
 POLL_SECONDS = 0.005
 # Each time is the best of this many runs, taken in turn.
 RUNS = 3
 STEP_RUNS, STEPS = 30, 100
+BASELINE_HELP = (
+  "is run as `BASELINE SCENE FOLDER` on each given scene, and writes FOLDER/settled.xml"
+)
 
 
 def resident_megabytes(pid: int) -> float:
@@ -78,7 +83,7 @@ def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[s
   cells += [f"{report['seconds'][stage]:.2f} s, {peaks[stage]:.0f} MB" for stage in STAGES]
   cells += [f"{value:.2f} s" for value in (seconds, textured, single)]
   if not baseline:
-    return [*cells, "", ""]
+    return cells
   start = time.perf_counter()
   subprocess.run([*baseline, str(scene), str(out / "baseline")], check=True, capture_output=True)
   slower = time.perf_counter() - start
@@ -86,32 +91,26 @@ def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[s
   return [*cells, f"{slower:.0f} s ({slower / seconds:.0f} times)", f"{ours:.2f}, {theirs:.2f} ms"]
 
 
-def print_row(cells: list[str]) -> None:
-  print("| " + " | ".join(cells) + " |", flush=True)
-
-
 def main() -> None:
   parser = argparse.ArgumentParser(description=__doc__)
   parser.add_argument("bin", type=Path, help="the folder with atrest and atrest-example")
   parser.add_argument("work", type=Path, help="generated scenes are kept here")
   parser.add_argument("scenes", type=Path, nargs="*")
-  parser.add_argument("--baseline", default="", help="is run on each given scene and a folder")
+  parser.add_argument("--baseline", default="", help=BASELINE_HELP)
   parser.add_argument("--piles", type=int, nargs="*", default=PILES, help="their sizes")
   args = parser.parse_intermixed_args()
 
   header = ["scene", "rests", "attempts", *STAGES, "whole", "textured", "one thread"]
-  header += ["baseline", "step: ours, the baseline's"]
-  print_row(header)
-  print_row(["---"] * len(header))
+  print_header(*header, *(["baseline", "step: ours, the baseline's"] if args.baseline else []))
   for count in args.piles:
     folder = args.work / f"heap{count}"
     if not (folder / "scene.json").exists():
       generate = [args.bin / "atrest-example", "pile", "--objects", str(count), "-o", folder]
       subprocess.run(generate, check=True, capture_output=True)
-    print_row(measure(args.bin / "atrest", folder / "scene.json", folder / "out", []))
+    print_row(*measure(args.bin / "atrest", folder / "scene.json", folder / "out", []))
   for scene in args.scenes:
     out = args.work / scene.parent.name
-    print_row(measure(args.bin / "atrest", scene, out, shlex.split(args.baseline)))
+    print_row(*measure(args.bin / "atrest", scene, out, shlex.split(args.baseline)))
 
 
 if __name__ == "__main__":
