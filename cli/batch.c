@@ -44,10 +44,10 @@ static void add_flags(Batch* batch) {
       {"output", "OUT", "where the results go", .text = &batch->folder, .letter = 'o'},
       {"jobs", "N", "scenes at once (default one per core)", .count = &batch->jobs, .letter = 'j'},
       {"timeout", "SECONDS", "give up a scene after this long", .count = &batch->timeout},
-      {"quiet", NULL, "print no progress and no table", .on = &batch->quiet, .letter = 'q'},
-      {0}});
+      {"quiet", "", "print no progress and no table", .on = &batch->quiet, .letter = 'q'},
+      {.name = ""}});
   // clang-format on
-  add_fit_flags(&batch->command, &batch->options);
+  command_add_options(&batch->command, atrest_fit_option, &batch->options, sizeof batch->options);
 }
 
 static void add_scene(void* context, const char* manifest, const char* name) {

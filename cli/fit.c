@@ -16,31 +16,6 @@ static const char kIntro[] =
 static const char kOutro[] =
     "Exit code: 0 at rest; 1 written, but not at rest; 2 bad input or usage, nothing written.\n";
 
-void add_fit_flags(Command* command, AtrestOptions* options) {
-  static const char* const methods[] = {"seat", "sparcs", "both", NULL};
-  // clang-format off
-  command_add(command, (Flag[]){
-      {"method", "NAME", "one of the solvers seat, sparcs and both", .count = &options->method, .choices = methods},
-      {"max-hulls", "N", "the most convex hulls in one object", .count = &options->max_hulls},
-      {"cone-share", "X", "share of each friction cone that is free to use",
-       .number = &options->cone_share},
-      {"tilt", "DEGREES", "tilt of gravity that the balance should survive",
-       .degrees = &options->tilt},
-      {"retries", "N", "how often to seat the scene again if it moves", .count = &options->retries},
-      {"no-texture", NULL, "give each object one plain colour", .off = &options->texture},
-      {"no-support", NULL, "leave the table out of the model", .off = &options->support},
-      {"no-objects", NULL, "write no model of each object alone", .off = &options->object_models},
-      {"no-html", NULL, "write no report.html", .off = &options->html},
-      {"sensors", NULL, "add the sensor atrest.rest to each free body", .on = &options->sensors},
-      {"host", "ROBOT.xml", "test under its options, and write both as combined.xml",
-       .text = &options->host},
-      {"prefix", "TEXT", "before the scene's names there (default obs/)", .text = &options->prefix},
-      {"cache", "DIR", "keep results there, and reuse them", .text = &options->cache},
-      {"threads", "N", "for one scene (default: the cores that are free)", .count = &options->threads},
-      {0}});
-  // clang-format on
-}
-
 typedef struct {
   const char *path, *folder;
   AtrestCapture capture;
@@ -54,10 +29,10 @@ static void add_flags(Command* command, Fit* fit) {
   // clang-format off
   command_add(command, (Flag[]){
       {"output", "DIR", "where the results go", .text = &fit->folder, .letter = 'o'},
-      {"json", NULL, "print the report instead of the table", .on = &fit->json},
-      {"quiet", NULL, "print no progress and no table", .on = &fit->quiet, .letter = 'q'},
-      {0}});
-  add_fit_flags(command, &fit->options);
+      {"json", "", "print the report instead of the table", .on = &fit->json},
+      {"quiet", "", "print no progress and no table", .on = &fit->quiet, .letter = 'q'},
+      {.name = ""}});
+  command_add_options(command, atrest_fit_option, &fit->options, sizeof fit->options);
   command_add(command, (Flag[]){
       {"depth", "FILE", "without a manifest: the depth image", .text = &capture->depth},
       {"mask", "FILE", "a label image, a folder of masks, or one per object", .list = &fit->masks},
@@ -68,7 +43,7 @@ static void add_flags(Command* command, Fit* fit) {
       {"ignore", "LABELS", "neither table nor object, as in 7,10-19", .text = &capture->ignore},
       {"background", "LABELS", "the table's, besides 0", .text = &capture->background},
       {"group-labels", "N", "10 makes labels 20 to 29 one object", .count = &capture->group_labels},
-      {0}});
+      {.name = ""}});
   // clang-format on
 }
 

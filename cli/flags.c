@@ -1,5 +1,6 @@
 #include "flags.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <limits.h>
 #include <math.h>
@@ -17,8 +18,40 @@ enum { HELP_COLUMN = 28 };
 
 void command_add(Command* command, const Flag* flags) {
   int count = 0;
-  while (command->flags[count].name) count++;
-  for (; flags->name && count < MOST_FLAGS - 1; flags++) command->flags[count++] = *flags;
+  while (command->flags[count].name[0]) count++;
+  for (; flags->name[0] && count < MOST_FLAGS - 1; flags++) command->flags[count++] = *flags;
+}
+
+static Flag flag_for_option(const AtrestOption* option, void* field) {
+  Flag flag = {.help = option->help, .choices = option->words};
+  const char* value = option->type == ATREST_OPTION_PATH ? "path" : "text";
+  if (option->type == ATREST_OPTION_BOOL) {
+    *(*(bool*)field ? &flag.off : &flag.on) = field;
+    value = "";
+  } else if (option->type == ATREST_OPTION_INT || option->type == ATREST_OPTION_CHOICE) {
+    flag.count = field;
+    value = option->words ? "name" : "n";
+  } else if (option->unit && strcmp(option->unit, "rad") == 0) {
+    flag.degrees = field;
+    value = "degrees";
+  } else if (option->type == ATREST_OPTION_NUMBER) {
+    flag.number = field;
+    value = option->unit ? option->unit : "x";
+  } else {
+    flag.text = field;
+  }
+  snprintf(flag.name, sizeof flag.name, "%s%s", flag.off ? "no-" : "",
+           option->flag ? option->flag : option->name);
+  for (char* c = flag.name; (c = strchr(c, '_'));) *c = '-';
+  for (size_t i = 0; value[i] && i < sizeof flag.value - 1; i++)
+    flag.value[i] = (char)toupper(value[i]);
+  return flag;
+}
+
+void command_add_options(Command* command, const AtrestOption* (*table)(int index), void* options,
+                         size_t size) {
+  for (int i = 0; table(i) && table(i)->offset < size; i++)
+    command_add(command, (Flag[2]){flag_for_option(table(i), (char*)options + table(i)->offset)});
 }
 
 int command_refuse(const Command* command, const char* format, ...) {
@@ -31,17 +64,36 @@ int command_refuse(const Command* command, const char* format, ...) {
   return EXIT_NOT_DONE;
 }
 
+typedef struct {
+  char text[256];
+} Phrase;
+
+// As in "seat, sparcs or both".
+static Phrase list_choices(const Flag* flag) {
+  Phrase list = {""};
+  for (const char* const* word = flag->choices; *word; word++) {
+    size_t used = strlen(list.text);
+    snprintf(list.text + used, sizeof list.text - used, "%s%s",
+             !used     ? ""
+             : word[1] ? ", "
+                       : " or ",
+             *word);
+  }
+  return list;
+}
+
 // A default of 0 stands for a choice that the flag's help explains.
 static void print_flag(const Flag* flag) {
   int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
-  width += printf("--%s %s", flag->name, flag->value ? flag->value : "");
-  printf("%*s%s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", flag->help);
+  width += printf("--%s %s", flag->name, flag->value);
+  printf("%*s%s", width < HELP_COLUMN ? HELP_COLUMN - width : 1, "", flag->off ? "do not " : "");
+  fputs(flag->help, stdout);
   double value = flag->number    ? *flag->number
                  : flag->degrees ? *flag->degrees / kRadiansPerDegree
                  : flag->count   ? *flag->count
                                  : 0;
   if (flag->choices) {
-    printf(" (default %s)", flag->choices[(int)value]);
+    printf(": %s (default %s)", list_choices(flag).text, flag->choices[(int)value]);
   } else if (value != 0) {
     printf(" (default %g)", value);
   }
@@ -50,7 +102,7 @@ static void print_flag(const Flag* flag) {
 
 static void print_help(const Command* command) {
   printf("%s\n", command->intro);
-  for (const Flag* flag = command->flags; flag->name; flag++) print_flag(flag);
+  for (const Flag* flag = command->flags; flag->name[0]; flag++) print_flag(flag);
   print_flag(&(Flag){"help", .help = "print this", .letter = 'h'});
   printf("\n%s", command->outro);
 }
@@ -90,7 +142,7 @@ static const char* read_flag(const Flag* flag, const char* word) {
   if (flag->list) return add_word(flag->list, word) ? NULL : "fewer values";
   if (flag->number) return read_number(word, 1, flag->number) ? NULL : "a number";
   if (flag->degrees) return read_number(word, kRadiansPerDegree, flag->degrees) ? NULL : "a number";
-  if (flag->choices) return read_choice(word, flag->choices, flag->count) ? NULL : flag->help;
+  if (flag->choices) return read_choice(word, flag->choices, flag->count) ? NULL : "a name";
   if (flag->count) return read_count(word, flag->count) ? NULL : "a whole number from 0";
   return NULL;
 }
@@ -103,18 +155,18 @@ typedef struct {
 static Syntax syntax_of(const Command* command) {
   Syntax syntax = {.names = {{"help", no_argument, NULL, 'h'}}, .letters = "-:h"};
   size_t length = strlen(syntax.letters);
-  for (int i = 0; command->flags[i].name; i++) {
+  for (int i = 0; command->flags[i].name[0]; i++) {
     const Flag* flag = &command->flags[i];
-    syntax.names[i + 1] = (struct option){flag->name, flag->value != NULL, NULL, FIRST_FLAG + i};
+    syntax.names[i + 1] = (struct option){flag->name, flag->value[0] != 0, NULL, FIRST_FLAG + i};
     if (flag->letter) syntax.letters[length++] = flag->letter;
-    if (flag->letter && flag->value) syntax.letters[length++] = ':';
+    if (flag->letter && flag->value[0]) syntax.letters[length++] = ':';
   }
   return syntax;
 }
 
 static const Flag* flag_for(const Command* command, int key) {
   if (key >= FIRST_FLAG) return &command->flags[key - FIRST_FLAG];
-  for (const Flag* flag = command->flags; flag->name; flag++) {
+  for (const Flag* flag = command->flags; flag->name[0]; flag++) {
     if (flag->letter == key) return flag;
   }
   return NULL;
@@ -129,7 +181,8 @@ static int read_key(const Command* command, int key, const char* word, Words* op
   if (!flag) return command_refuse(command, "unknown option %s", word);
   const char* needed = read_flag(flag, optarg);
   if (!needed) return EXIT_DONE;
-  return command_refuse(command, "--%s needs %s, not '%s'", flag->name, needed, optarg);
+  return command_refuse(command, "--%s needs %s, not '%s'", flag->name,
+                        flag->choices ? list_choices(flag).text : needed, optarg);
 }
 
 static bool asks_for_help(const Syntax* syntax, int count, char** words) {
@@ -148,7 +201,7 @@ bool command_parse(const Command* command, int count, char** words, Words* opera
     return false;
   }
   operands->count = 0;
-  for (const Flag* flag = command->flags; flag->name; flag++) {
+  for (const Flag* flag = command->flags; flag->name[0]; flag++) {
     if (flag->list) flag->list->count = 0;
   }
   for (optind = 0; *code == EXIT_DONE;) {

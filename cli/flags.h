@@ -2,11 +2,11 @@
 #ifndef ATREST_CLI_FLAGS_H_
 #define ATREST_CLI_FLAGS_H_
 
-#include <stdbool.h>
+#include <atrest.h>
 
 enum { EXIT_DONE = 0, EXIT_CHECK_FAILED = 1, EXIT_NOT_DONE = 2 };
 
-enum { MOST_WORDS = 4096, MOST_FLAGS = 48 };
+enum { MOST_WORDS = 4096, MOST_FLAGS = 128 };
 
 typedef struct {
   const char* items[MOST_WORDS];
@@ -15,8 +15,8 @@ typedef struct {
 
 /// Exactly one of the targets is set. What it holds beforehand is the default.
 typedef struct {
-  const char* name;   ///< without its dashes; NULL ends a table
-  const char* value;  ///< what the help calls its value; NULL if it takes none
+  char name[48];   ///< without its dashes; an empty one ends a table
+  char value[16];  ///< what the help calls its value; empty if it takes none
   const char* help;
   bool *on, *off;
   const char** text;
@@ -36,6 +36,11 @@ typedef struct {
 
 /// Appends a table of flags.
 void command_add(Command* command, const Flag* flags);
+
+/// Appends a flag for each row of one of the library's tables. The flags fill `options`, a struct
+/// of `size` bytes that holds the defaults. A switch that is on by default becomes --no-NAME.
+void command_add_options(Command* command, const AtrestOption* (*table)(int index), void* options,
+                         size_t size);
 
 /// Reads `words`, which start with the command's name; those that are no flags go to `operands`.
 /// False, with the exit code, after printing the help or saying what is wrong.

@@ -33,7 +33,7 @@ static void add_flags(Command* command, Import* self) {
       {"intrinsics", "FILE", "sam3d: the camera's", .text = &source->intrinsics},
       {"color", "FILE", "sam3d: a picture aligned with the depth", .text = &source->color},
       {"depth-unit", "METRES", "of a depth value", .number = &source->depth_unit},
-      {0}});
+      {.name = ""}});
   // clang-format on
 }
 

@@ -27,37 +27,16 @@ typedef struct {
 } Validate;
 
 static void add_flags(Command* command, Validate* self) {
-  AtrestValidateOptions* options = &self->options;
   // clang-format off
   command_add(command, (Flag[]){
       {"output", "DIR", "where the results go", .text = &self->folder, .letter = 'o'},
-      {"json", NULL, "print the report instead of the summary", .on = &self->json},
-      {"quiet", NULL, "print no progress, and the summary only if it fails", .on = &self->quiet,
+      {"json", "", "print the report instead of the summary", .on = &self->json},
+      {"quiet", "", "print no progress, and the summary only if it fails", .on = &self->quiet,
        .letter = 'q'},
-      {"reference", NULL, "run the experiments with cubes instead", .on = &self->reference},
-      {"suite", "LIST", "some of settle,drop,slide,step (default all)", .text = &options->suites},
-      {"keyframe", "NAME", "the state to start from", .text = &options->keyframe},
-      {"dt", "S", "time between samples (default about 0.01)", .number = &options->dt},
-      {"substeps", "N", "MuJoCo's steps per sample (default: keep its step)",
-       .count = &options->substeps},
-      {"seconds", "S", "of a run (default 60 to settle, 3 to drop or slide)",
-       .number = &options->seconds},
-      {"drift-limit", "M", "the farthest that a body at rest may move",
-       .number = &options->drift_limit},
-      {"penetration-limit", "M", "the deepest contact at rest",
-       .number = &options->penetration_limit},
-      {"energy-limit", "M", "the energy that a run may gain, as a height",
-       .number = &options->energy_limit},
-      {"tilt-limit", "DEGREES", "tilt of gravity that each body must survive",
-       .degrees = &options->tilt_limit},
-      {"drop-height", "M", "of the drop suite", .number = &options->drop_height},
-      {"slide-speed", "M/S", "of the slide suite", .number = &options->slide_speed},
-      {"stop-speed", "M/S", "a body has stopped once it is slower", .number = &options->stop_speed},
-      {"stop-window", "S", "for this long", .number = &options->stop_window},
-      {"threads", "N", "the figures are the same for any (default one per core)",
-       .count = &options->threads},
-      {0}});
+      {"reference", "", "run the experiments with cubes instead", .on = &self->reference},
+      {.name = ""}});
   // clang-format on
+  command_add_options(command, atrest_validate_option, &self->options, sizeof self->options);
 }
 
 // Both commands write a report.json, and a fit's cannot be had again without fitting.

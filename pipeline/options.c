@@ -1,103 +1,117 @@
 #include "pipeline/options.h"
 
-#include "pipeline/api/call.h"
-#include "scene_import/manifest/survey.h"
+#include <stdio.h>
+#include <string.h>
 
-enum { DEFAULT_RETRIES = 3, MOST_RETRIES = 100, MOST_THREADS = 1024, MOST_HULLS = 256 };
-static const double kMostTilt = 0.5;
-static const char* const kMethodNames[] = {"seat", "sparcs", "both", NULL};
+#include "core/text.h"
+#include "pipeline/api/call.h"
+#include "pipeline/option_table.h"
+#include "scene_import/manifest/survey.h"
 
 _Static_assert((int)METHOD_SEAT == ATREST_METHOD_SEAT &&
                    (int)METHOD_SPARCS == ATREST_METHOD_SPARCS &&
                    (int)METHOD_BOTH == ATREST_METHOD_BOTH,
                "the solver's methods are numbered as the public ones");
 
-AtrestOptions options_default(void) {
-  SolverOptions solver = solver_default_options();
-  return (AtrestOptions){.size = sizeof(AtrestOptions),
-                         .max_hulls = solver.max_hulls,
-                         .cone_share = solver.cone_share,
-                         .tilt = solver.tilt,
-                         .retries = DEFAULT_RETRIES,
-                         .method = (int)solver.method,
-                         .texture = true,
-                         .support = true,
-                         .object_models = true,
-                         .html = true,
-                         .manifest_options = true};
+static bool is_text(const AtrestOption* option) {
+  return option->type >= ATREST_OPTION_TEXT;
 }
 
-static bool check_range(const char* name, double value, double low, double high, Error* error) {
-  if (value >= low && value <= high) return true;
-  return FAIL(error, ERROR_INPUT, "option %s is %g; give a value from %g to %g", name, value, low,
-              high);
+static void* field_of(const AtrestOption* option, const void* options) {
+  return (char*)options + option->offset;
+}
+
+// The value of an option that is no text.
+static double number_of(const AtrestOption* option, const void* options) {
+  const void* field = field_of(option, options);
+  if (option->type == ATREST_OPTION_BOOL) return *(const bool*)field;
+  return option->type == ATREST_OPTION_NUMBER ? *(const double*)field : *(const int*)field;
+}
+
+// The value of a text, or the word of a choice.
+static const char* text_of(const AtrestOption* option, const void* options) {
+  if (option->words) return option->words[(int)number_of(option, options)];
+  return *(const char**)field_of(option, options);
+}
+
+static bool check_option(const AtrestOption* option, const void* options, Error* error) {
+  if (option->type == ATREST_OPTION_PATH && text_of(option, options) && !*text_of(option, options))
+    return FAIL(error, ERROR_INPUT, "option %s is empty; give a path, or leave it out",
+                option->name);
+  if (option->type == ATREST_OPTION_BOOL || is_text(option)) return true;
+
+  double value = number_of(option, options), high = option->high;
+  for (int i = 0; option->words && option->words[i]; i++) high = i;
+  if (value <= high && (option->above_low ? value > option->low : value >= option->low))
+    return true;
+  // The command takes angles in degrees and all else in radians, so the message gives both.
+  char degrees[64] = "";
+  if (option->unit && strcmp(option->unit, "rad") == 0)
+    (void)snprintf(degrees, sizeof degrees, " (%g° is given, and %g° is the most)",
+                   value / radians(1), high / radians(1));
+  return FAIL(error, ERROR_INPUT, "option %s is %g; give a value %s %g up to %g%s%s%s",
+              option->name, value, option->above_low ? "above" : "from", option->low, high,
+              option->unit ? " " : "", option->unit ? option->unit : "", degrees);
+}
+
+static bool check_options(const AtrestOption* table, const void* options, Error* error) {
+  while (table->name && check_option(table, options, error)) table++;
+  return !table->name;
 }
 
 bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* error) {
-  *options = options_default();
+  *options = atrest_default_options();
   if (given && !read_sized(given, options, sizeof *options, "atrest_default_options()", error))
     return false;
-  if (options->cache && !*options->cache)
-    return FAIL(error, ERROR_INPUT, "option cache is empty; give a folder, or leave it out");
-  if (!(options->cone_share > 0 && options->cone_share <= 1)) {
-    return FAIL(error, ERROR_INPUT, "option cone_share is %g; give a value above 0, up to 1",
-                options->cone_share);
-  }
-  return check_range("threads", options->threads, 0, MOST_THREADS, error) &&
-         check_range("max_hulls", options->max_hulls, 1, MOST_HULLS, error) &&
-         check_range("tilt", options->tilt, 0, kMostTilt, error) &&
-         check_range("retries", options->retries, 0, MOST_RETRIES, error) &&
-         check_range("method", options->method, ATREST_METHOD_SEAT, ATREST_METHOD_BOTH, error);
+  return check_options(kFitOptions, options, error);
 }
 
 bool options_from_manifest(Arena* arena, const char* path, ImportOptions import,
                            AtrestOptions* options, Error* error) {
-  const double least_share = 1e-6;  // stands for "above 0"
-  bool cache = true;
-  // clang-format off
-  const Setting settings[] = {
-      {"method", .integer = &options->method, .words = kMethodNames},
-      {"max_hulls", .integer = &options->max_hulls, .low = 1, .high = MOST_HULLS,
-       .meaning = "the most hulls in one object"},
-      {"cone_share", .number = &options->cone_share, .low = least_share, .high = 1,
-       .meaning = "a share of the friction cone"},
-      {"tilt", .number = &options->tilt, .high = kMostTilt, .meaning = "an angle in radians"},
-      {"retries", .integer = &options->retries, .high = MOST_RETRIES, .meaning = "a count"},
-      {"threads", .integer = &options->threads, .high = MOST_THREADS,
-       .meaning = "a count, or 0 for one per core"},
-      {"texture", .flag = &options->texture},
-      {"sensors", .flag = &options->sensors},
-      {"support", .flag = &options->support},
-      {"cache", .flag = &cache}};
-  // clang-format on
-  if (!survey_options(arena, path, import, settings, sizeof settings / sizeof *settings, error))
-    return false;
-  if (!cache) options->cache = NULL;
-  return true;
+  LIST(Setting) settings = {0};
+  for (const AtrestOption* option = kFitOptions; option->name; option++) {
+    if (option->omit & ATREST_IN_MANIFEST) continue;
+    void* field = field_of(option, options);
+    Setting setting = {
+        option->name, .low = option->low, .high = option->high, .words = option->words,
+        .meaning = option->unit ? arena_format(arena, "%s, in %s", option->help, option->unit)
+                                : option->help};
+    if (is_text(option))
+      setting.text = field;
+    else if (option->type == ATREST_OPTION_BOOL)
+      setting.flag = field;
+    else if (option->type == ATREST_OPTION_NUMBER)
+      setting.number = field;
+    else
+      setting.integer = field;
+    PUSH(arena, settings, setting);
+  }
+  if (!survey_options(arena, path, import, settings.items, settings.count, error)) return false;
+  // The survey's ranges include both ends, whereas an option's may not.
+  if (check_options(kFitOptions, options, error)) return true;
+  error_prefix(error, "%s: ", path);
+  return false;
 }
 
-AtrestOptions options_merge(const AtrestOptions* chosen, const AtrestOptions* wished) {
-  AtrestOptions defaults = options_default(), merged = *wished;
-#define KEEP_IF_CHOSEN(field) \
-  if (chosen->field != defaults.field) merged.field = chosen->field
-  KEEP_IF_CHOSEN(method);
-  KEEP_IF_CHOSEN(max_hulls);
-  KEEP_IF_CHOSEN(cone_share);
-  KEEP_IF_CHOSEN(tilt);
-  KEEP_IF_CHOSEN(retries);
-  KEEP_IF_CHOSEN(threads);
-  KEEP_IF_CHOSEN(texture);
-  KEEP_IF_CHOSEN(sensors);
-  KEEP_IF_CHOSEN(support);
-#undef KEEP_IF_CHOSEN
-  return merged;
+void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged) {
+  const AtrestOptions defaults = atrest_default_options();
+  for (const AtrestOption* option = kFitOptions; option->name; option++) {
+    if (!is_text(option) && number_of(option, caller) != number_of(option, &defaults))
+      memcpy(field_of(option, merged), field_of(option, caller), option->size);
+  }
 }
 
-const char* options_summary(Arena* arena, const AtrestOptions* options) {
-  return arena_format(arena, "%d %d %a %a %d %d%d%d%d%d %s", options->method, options->max_hulls,
-                      options->cone_share, options->tilt, options->retries, options->texture,
-                      options->sensors, options->support, options->object_models, options->html,
-                      options->prefix);
+const char* options_cache_key(Arena* arena, const AtrestOptions* options) {
+  Text key = {.arena = arena};
+  for (const AtrestOption* option = kFitOptions; option->name; option++) {
+    if (option->omit & ATREST_IN_CACHE_KEY) continue;
+    if (!is_text(option))
+      text_format(&key, "%a", number_of(option, options));
+    else
+      text_add_markup(&key, text_of(option, options));
+    text_add(&key, "\n");  // which no text holds, once it is escaped
+  }
+  return key.data;
 }
 
 SolverOptions options_for_solver(const AtrestOptions* options) {
@@ -112,11 +126,51 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
 }
 
 ReportedOptions options_for_report(const AtrestOptions* options) {
-  return (ReportedOptions){options->threads,    options->max_hulls, options->retries,
-                           options->cone_share, options->tilt,      options->texture,
-                           options->sensors,    options->support,   options->host};
+  _Static_assert(sizeof(AtrestOptions) / 8 + 8 <= MOST_REPORTED_OPTIONS,
+                 "there is room for an option in every 8 bytes, and for the packed ones");
+  ReportedOptions reported = {0};
+  for (const AtrestOption* option = kFitOptions; option->name; option++) {
+    if (option->omit & ATREST_IN_REPORT) continue;
+    ReportedOption* item = &reported.items[reported.count++];
+    *item = (ReportedOption){option->name, option->unit, .kind = REPORTED_TEXT};
+    if (is_text(option) || option->words) {
+      item->text = text_of(option, options);
+    } else {
+      item->number = number_of(option, options);
+      item->kind = option->type == ATREST_OPTION_BOOL  ? REPORTED_BOOL
+                   : option->type == ATREST_OPTION_INT ? REPORTED_INT
+                                                       : REPORTED_NUMBER;
+    }
+  }
+  return reported;
 }
 
 const char* options_method_name(const AtrestOptions* options) {
-  return kMethodNames[options->method];
+  const AtrestOption* option = kFitOptions;
+  while (option->offset != offsetof(AtrestOptions, method)) option++;
+  return text_of(option, options);
+}
+
+bool options_for_validation(const AtrestValidateOptions* given, ValidateOptions* options,
+                            Error* error) {
+  AtrestValidateOptions all = atrest_default_validate_options();
+  if (given && !read_sized(given, &all, sizeof all, "atrest_default_validate_options()", error))
+    return false;
+  *options = validate_default_options();
+  options->keyframe = all.keyframe;
+  options->dt = all.dt;
+  options->substeps = all.substeps;
+  options->seconds = all.seconds;
+  options->drift_limit = all.drift_limit;
+  options->penetration_limit = all.penetration_limit;
+  options->energy_limit = all.energy_limit;
+  options->tilt_limit = all.tilt_limit;
+  options->drop_height = all.drop_height;
+  options->slide_speed = all.slide_speed;
+  options->stop_speed = all.stop_speed;
+  options->stop_window = all.stop_window;
+  options->threads = all.threads;
+  options->progress = (Progress){all.progress, all.user};
+  return check_options(kValidateOptions, &all, error) &&
+         (!all.suites || suites_parse(all.suites, &options->suites, error));
 }

@@ -1,4 +1,5 @@
-// The options of a fit: their defaults, their ranges, and their place in a manifest.
+// What follows from the tables of options in atrest.h: range checks, the manifest's "options", the
+// cache key, and each stage's share.
 #ifndef ATREST_PIPELINE_OPTIONS_H_
 #define ATREST_PIPELINE_OPTIONS_H_
 
@@ -6,8 +7,7 @@
 #include "report/report.h"
 #include "scene_import/import.h"
 #include "solver/solver.h"
-
-AtrestOptions options_default(void);
+#include "validation/options.h"
 
 /// Completes and checks what the caller gave, which may be NULL.
 bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* error);
@@ -16,16 +16,20 @@ bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* err
 bool options_from_manifest(Arena* arena, const char* path, ImportOptions import,
                            AtrestOptions* options, Error* error);
 
-/// `wished`, but for each of the manifest's settings that `chosen` has moved from its default.
-AtrestOptions options_merge(const AtrestOptions* chosen, const AtrestOptions* wished);
+/// Puts back into `merged` each number, choice and switch that the caller moved from its default.
+void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged);
 
 /// Text that differs whenever the options would give another result, the host's content aside.
-const char* options_summary(Arena* arena, const AtrestOptions* options);
+const char* options_cache_key(Arena* arena, const AtrestOptions* options);
 
 SolverOptions options_for_solver(const AtrestOptions* options);
 
 ReportedOptions options_for_report(const AtrestOptions* options);
 
 const char* options_method_name(const AtrestOptions* options);
+
+/// Completes and checks what the caller gave, which may be NULL.
+bool options_for_validation(const AtrestValidateOptions* given, ValidateOptions* options,
+                            Error* error);
 
 #endif  // ATREST_PIPELINE_OPTIONS_H_

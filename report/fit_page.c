@@ -218,21 +218,25 @@ static void add_physics(Text* page, const Fit* fit) {
   table_close(page);
 }
 
+static void add_option(Text* page, const ReportedOption* option) {
+  if (option->kind == REPORTED_TEXT) {
+    table_setting(page, option->name, option->text ? option->text : "none");
+  } else if (option->kind == REPORTED_BOOL) {
+    table_setting(page, option->name, option->number != 0 ? "yes" : "no");
+  } else {
+    const bool is_angle = option->unit && strcmp(option->unit, "rad") == 0;
+    table_amount(page, option->name, option->number,
+                 is_angle ? &kDegrees : &(Unit){option->unit, 1, ""});
+  }
+}
+
 static void add_settings(Text* page, const FitReport* report) {
   page_section(page, "settings", "Settings");
   table_open(page, NULL, NULL, NULL);
   table_setting(page, "atrest", report->version);
   table_setting(page, "MuJoCo", report->mujoco_version);
-  table_setting(page, "Method", report_method(report));
-  table_amount(page, "Most hulls of an object", report->options.max_hulls, &kCount);
-  table_amount(page, "Cone share", report->options.cone_share, &kRatio);
-  table_amount(page, "Tilt", report->options.tilt, &kDegrees);
-  table_amount(page, "Retries allowed", report->options.retries, &kCount);
+  for (int i = 0; i < report->options.count; i++) add_option(page, &report->options.items[i]);
   table_amount(page, "Attempts made", report->attempts, &kCount);
-  table_setting(page, "Textures", report->options.texture ? "yes" : "no");
-  table_setting(page, "Sensors", report->options.sensors ? "yes" : "no");
-  table_setting(page, "Support", report->options.support ? "yes" : "no");
-  table_setting(page, "Host", report->options.host ? report->options.host : "none");
   table_amount(page, "MuJoCo's step", report->settle.timestep, &kMilliseconds);
   table_amount(page, "Simulated", report->settle.seconds, &kSeconds);
   table_amount(page, "Drift forecast for", report->settle.horizon, &kSeconds);

@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "core/json.h"
 #include "report/json.h"
 
 // 4×4 by rows, as in the manifest.
@@ -39,8 +40,20 @@ static json_t* describe_object(const ObjectReport* object) {
   // clang-format on
 }
 
+static json_t* describe_options(const ReportedOptions* options) {
+  Member members[MOST_REPORTED_OPTIONS + 1] = {0};
+  for (int i = 0; i < options->count; i++) {
+    const ReportedOption* option = &options->items[i];
+    members[i] =
+        (Member){option->name, option->kind == REPORTED_TEXT   ? value_text(option->text)
+                               : option->kind == REPORTED_BOOL ? json_boolean(option->number != 0)
+                               : option->kind == REPORTED_INT  ? json_integer((int)option->number)
+                                                               : value_number(option->number)};
+  }
+  return value_object(members);
+}
+
 static json_t* describe(const FitReport* report) {
-  const char* method = report_method(report);
   json_t* objects = json_array();
   for (int i = 0; i < report->estimate->object_count; i++)
     objects = array_append(objects, describe_object(&report->objects[i]));
@@ -51,23 +64,13 @@ static json_t* describe(const FitReport* report) {
       {"versions", OBJECT(
           {"atrest", value_text(report->version)},
           {"mujoco", value_text(report->mujoco_version)})},
-      {"options", OBJECT(
-          {"threads", json_integer(report->options.threads)},
-          {"max_hulls", json_integer(report->options.max_hulls)},
-          {"cone_share", value_number(report->options.cone_share)},
-          {"tilt", value_number(report->options.tilt)},
-          {"retries", json_integer(report->options.retries)},
-          {"method", value_text(method)},
-          {"texture", json_boolean(report->options.texture)},
-          {"sensors", json_boolean(report->options.sensors)},
-          {"support", json_boolean(report->options.support)},
-          {"host", value_text(report->options.host)})},
+      {"options", describe_options(&report->options)},
       {"seconds", OBJECT(
           {"import", value_number(report->seconds.import)},
           {"estimate", value_number(report->seconds.estimate)},
           {"export", value_number(report->seconds.export)},
           {"settle", value_number(report->seconds.settle)})},
-      {"method", value_text(method)},
+      {"method", value_text(report->method)},
       {"iterations", json_integer(report->estimate->iterations)},
       {"residual", value_number(report->estimate->residual)},
       {"attempts", json_integer(report->attempts)},

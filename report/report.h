@@ -28,16 +28,25 @@ typedef struct {
   double thickness, safe_step;
 } ThinnestHull;
 
+/// An option as the fit used it.
 typedef struct {
-  int threads, max_hulls, retries;
-  double cone_share, tilt;
-  bool texture, sensors, support;
-  const char* host;  ///< may be NULL
+  const char* name;
+  const char* unit;  ///< may be NULL
+  const char* text;  ///< may be NULL
+  double number;     ///< the value of every other kind
+  enum { REPORTED_BOOL, REPORTED_INT, REPORTED_NUMBER, REPORTED_TEXT } kind;
+} ReportedOption;
+
+enum { MOST_REPORTED_OPTIONS = 64 };
+
+typedef struct {
+  ReportedOption items[MOST_REPORTED_OPTIONS];
+  int count;
 } ReportedOptions;
 
 typedef struct {
   const char *version, *mujoco_version;
-  const char* method;  ///< NULL is "seat"
+  const char* method;
   ReportedOptions options;
   struct {
     double timestep, seconds, horizon, drift_limit, penetration_limit;
@@ -50,10 +59,6 @@ typedef struct {
   ThinnestHull thinnest;
   TextList warnings;
 } FitReport;
-
-static inline const char* report_method(const FitReport* report) {
-  return report->method ? report->method : "seat";
-}
 
 /// JSON text that ends in a newline. A number that is not finite is written as null.
 const char* report_json(Arena* arena, const FitReport* report);

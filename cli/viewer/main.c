@@ -34,12 +34,12 @@ static void add_flags(Command* command, View* view) {
       {"camera", "NAME", "look through one of the model's, such as view0", .text = &view->camera},
       {"width", "PIXELS", "of the window or the frame", .count = &view->width},
       {"height", "PIXELS", "of the window or the frame", .count = &view->height},
-      {"hulls", NULL, "show the collision shapes", .on = &layers->hulls},
-      {"no-texture", NULL, "show plain colours", .off = &layers->textures},
-      {"points", NULL, "show the observed points of a manifest or a cloud", .on = &layers->points},
-      {"forces", NULL, "show the contact forces", .on = &layers->forces},
-      {"before", NULL, "show the state before physics", .on = &layers->before},
-      {0}});
+      {"hulls", "", "show the collision shapes", .on = &layers->hulls},
+      {"no-texture", "", "show textures", .off = &layers->textures},
+      {"points", "", "show the observed points of a manifest or a cloud", .on = &layers->points},
+      {"forces", "", "show the contact forces", .on = &layers->forces},
+      {"before", "", "show the state before physics", .on = &layers->before},
+      {.name = ""}});
   // clang-format on
 }
 

@@ -80,10 +80,3 @@ bool read_sized(const void* given, void* known, size_t known_size, const char* s
   memcpy(known, given, size);
   return true;
 }
-
-void write_sized(void* target, size_t size, const void* known, size_t known_size) {
-  if (!target || size < sizeof size) return;
-  memset(target, 0, size);
-  memcpy(target, known, size < known_size ? size : known_size);
-  memcpy(target, &size, sizeof size);
-}

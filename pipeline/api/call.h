@@ -33,7 +33,4 @@ void call_warn(void* call, const char* message);
 /// `start` tells the caller how to begin such a struct.
 bool read_sized(const void* given, void* known, size_t known_size, const char* start, Error* error);
 
-/// Writes the first `size` bytes of `known` to `target`, with `size` as its first field.
-void write_sized(void* target, size_t size, const void* known, size_t known_size);
-
 #endif  // ATREST_PIPELINE_API_CALL_H_

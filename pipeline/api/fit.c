@@ -1,6 +1,7 @@
 // The library's entry points for fitting, and for what is done with a result.
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "attach/attach.h"
 #include "pipeline/api/request.h"
@@ -8,11 +9,6 @@
 #include "pipeline/options.h"
 #include "pipeline/store/folder.h"
 #include "scene_import/tools/convert.h"
-
-void atrest_init_options(AtrestOptions* options, size_t size) {
-  AtrestOptions defaults = options_default();
-  write_sized(options, size, &defaults, sizeof defaults);
-}
 
 typedef struct {
   Source source;
@@ -30,7 +26,7 @@ static bool read_options(Call* call, void* context) {
                              &call->error))
     return false;
   options.manifest_options = false;
-  write_sized(read->options, options.size, &options, sizeof options);
+  memcpy(read->options, &options, options.size);
   return true;
 }
 

@@ -13,11 +13,11 @@ static bool choose_options(Call* call, const Request* order, Job* job) {
   options->warning = call_warn;
   options->user = call;
   if (!options->manifest_options || !source_is_manifest(order->source)) return true;
-  AtrestOptions wished = *options;
+  const AtrestOptions caller = *options;
   if (!options_from_manifest(&call->arena, order->source.path,
-                             (ImportOptions){.inputs = job->inputs}, &wished, &call->error))
+                             (ImportOptions){.inputs = job->inputs}, options, &call->error))
     return false;
-  *options = options_merge(options, &wished);
+  options_prefer_caller(&caller, options);
   return true;
 }
 
@@ -26,7 +26,7 @@ static bool digest_inputs(Call* call, const Job* job, Digest* inputs) {
   Paths files;
   ImportOptions import = {.reads_colors = job->options.texture, .inputs = job->inputs};
   if (!source_files(arena, job->source, import, &files, &call->error)) return false;
-  const char* settings = arena_format(arena, "%s\n%s", options_summary(arena, &job->options),
+  const char* settings = arena_format(arena, "%s\n%s", options_cache_key(arena, &job->options),
                                       job->host ? job->host->xml : "");
   *inputs = fingerprint(arena, job->inputs, files, settings);
   return true;

@@ -2,53 +2,17 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "core/path.h"
 #include "pipeline/api/request.h"
 #include "pipeline/engine/other_mujoco.h"
+#include "pipeline/options.h"
 #include "report/validation_report.h"
-#include "scene_import/file.h"
 
 struct AtrestValidation {
   Arena arena;
   ValidationReport report;
   Paths inputs;  // of a manifest, whose files may have the names of a report's
 };
-
-// Copies the fields that the public and the inner options share.
-#define COPY_LIMITS(to, from)                          \
-  do {                                                 \
-    (to).keyframe = (from).keyframe;                   \
-    (to).dt = (from).dt;                               \
-    (to).substeps = (from).substeps;                   \
-    (to).seconds = (from).seconds;                     \
-    (to).drift_limit = (from).drift_limit;             \
-    (to).penetration_limit = (from).penetration_limit; \
-    (to).energy_limit = (from).energy_limit;           \
-    (to).tilt_limit = (from).tilt_limit;               \
-    (to).drop_height = (from).drop_height;             \
-    (to).slide_speed = (from).slide_speed;             \
-    (to).stop_speed = (from).stop_speed;               \
-    (to).stop_window = (from).stop_window;             \
-    (to).threads = (from).threads;                     \
-  } while (0)
-
-void atrest_init_validate_options(AtrestValidateOptions* options, size_t size) {
-  ValidateOptions inner = validate_default_options();
-  AtrestValidateOptions defaults = {0};
-  COPY_LIMITS(defaults, inner);
-  write_sized(options, size, &defaults, sizeof defaults);
-}
-
-static bool read_options(Call* call, const AtrestValidateOptions* given, ValidateOptions* inner) {
-  AtrestValidateOptions options = atrest_default_validate_options();
-  if (given && !read_sized(given, &options, sizeof options, "atrest_default_validate_options()",
-                           &call->error))
-    return false;
-  call->listener = (Listener){.progress = options.progress, .user = options.user};
-  *inner = validate_default_options();
-  COPY_LIMITS(*inner, options);
-  inner->progress = (Progress){call_progress, call};
-  return !options.suites || suites_parse(options.suites, &inner->suites, &call->error);
-}
 
 typedef struct {
   const mjModel* model;
@@ -98,7 +62,9 @@ static bool validate_xml(Call* call, const ValidateCall* self, ValidateOptions o
 
 static bool run_suites(Call* call, const ValidateCall* self, const Validation** found) {
   ValidateOptions options;
-  if (!read_options(call, self->options, &options)) return false;
+  if (!options_for_validation(self->options, &options, &call->error)) return false;
+  call->listener = (Listener){.progress = options.progress.report, .user = options.progress.user};
+  options.progress = (Progress){call_progress, call};
   if (self->is_reference) return validate_reference(&call->arena, options, found, &call->error);
   if (self->path &&
       (path_has_extension(self->path, ".json") || path_has_extension(self->path, ".atrest")))

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "scene_import/file.h"
+#include "core/path.h"
 
 typedef const char* (*VersionFunction)(void);
 

@@ -1,5 +1,5 @@
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-add_library(atrest SHARED forward.c open_engine.c)
+add_library(atrest SHARED forward.c open_engine.c ../option_table.c)
 add_dependencies(atrest atrest_engine)
 target_include_directories(atrest PUBLIC ../include)
 target_link_libraries(atrest PRIVATE ${CMAKE_DL_LIBS})

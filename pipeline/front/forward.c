@@ -1,6 +1,4 @@
 // The functions of atrest.h. Each passes its call on to the engine, or says why there is none.
-#include <string.h>
-
 #include "open_engine.h"
 
 // Both are set while the library is loaded, and never change afterwards. Without an engine, no call
@@ -34,14 +32,6 @@ const char* atrest_version(void) {
 
 const char* atrest_mujoco_version(void) {
   return ATREST_MUJOCO_VERSION;
-}
-
-void atrest_init_options(AtrestOptions* options, size_t size) {
-  if (engine) {
-    engine->init_options(options, size);
-  } else if (options) {
-    memset(options, 0, size);
-  }
 }
 
 AtrestStatus atrest_read_options(const char* manifest, AtrestOptions* options, AtrestError* error) {
@@ -124,14 +114,6 @@ AtrestStatus atrest_fit_into(const char* manifest, const char* folder, const Atr
 AtrestStatus atrest_attach(struct mjSpec_* host, const struct mjSpec_* scene, const char* prefix,
                            const double* pose, AtrestError* error) {
   return engine ? engine->attach(host, scene, prefix, pose, error) : refuse(error);
-}
-
-void atrest_init_validate_options(AtrestValidateOptions* options, size_t size) {
-  if (engine) {
-    engine->init_validate_options(options, size);
-  } else if (options) {
-    memset(options, 0, size);
-  }
 }
 
 AtrestStatus atrest_validate_model(const struct mjModel_* model,

@@ -53,6 +53,62 @@ typedef struct {
   size_t size;
 } AtrestFile;
 
+// ---- Tables of options ----
+// Each option is one row of ATREST_FIT_OPTIONS or ATREST_VALIDATE_OPTIONS:
+//
+//   OPTION(type, name, default, help, further fields of AtrestOption)
+//
+// The row makes the struct's field, and the library, the command and Python all work from it.
+
+typedef enum {
+  ATREST_OPTION_BOOL,
+  ATREST_OPTION_INT,
+  ATREST_OPTION_CHOICE,  ///< an int: the index of one of the option's `words`
+  ATREST_OPTION_NUMBER,  ///< a double
+  ATREST_OPTION_TEXT,    ///< this and the next two are a const char*, which may be NULL
+  ATREST_OPTION_PATH,
+  ATREST_OPTION_LIST,  ///< words with commas between them
+} AtrestOptionType;
+
+/// The places that an option of a fit goes to, unless its row omits them.
+enum {
+  ATREST_IN_MANIFEST = 1,   ///< a manifest may set it; text it may only clear, with `false`
+  ATREST_IN_CACHE_KEY = 2,  ///< it changes the result, so another value needs another fit
+  ATREST_IN_REPORT = 4,     ///< report.json and report.html list it
+};
+
+/// A row of a table, for programs that offer every option without naming any.
+typedef struct {
+  const char* name;  ///< of the field, the manifest's key and Python's keyword
+  const char* help;
+  const char* advice;        ///< when to change it; may be NULL
+  const char* flag;          ///< on the command line; NULL is the name, with dashes
+  const char* unit;          ///< "m", "m/s", "s", "rad" or NULL
+  const char* const* words;  ///< of a choice; ends with NULL
+  double low, high;          ///< the range of an int or a number
+  size_t offset, size;       ///< of the field in its struct
+  AtrestOptionType type;
+  int omit;        ///< bits of ATREST_IN_...
+  bool above_low;  ///< `low` itself is out of range
+} AtrestOption;
+
+/// The rows of the two tables, in the order of their fields. NULL if `index` is out of range.
+ATREST_API const AtrestOption* atrest_fit_option(int index);
+ATREST_API const AtrestOption* atrest_validate_option(int index);
+
+// How rows become fields. An OPTION starts at a multiple of 8 bytes, so that a new one never falls
+// into the padding of an older program's struct. PACKED is for those that were released closer.
+#define ATREST_TYPE_BOOL bool
+#define ATREST_TYPE_INT int
+#define ATREST_TYPE_CHOICE int
+#define ATREST_TYPE_NUMBER double
+#define ATREST_TYPE_TEXT const char*
+#define ATREST_TYPE_PATH const char*
+#define ATREST_TYPE_LIST const char*
+#define ATREST_ALIGNED_FIELD(type, name, ...) ATREST_TYPE_##type name __attribute__((aligned(8)));
+#define ATREST_PACKED_FIELD(type, name, ...) ATREST_TYPE_##type name;
+#define ATREST_PLAIN_FIELD(declaration) declaration;
+
 // ---- Options of a fit ----
 
 typedef enum {
@@ -60,6 +116,41 @@ typedef enum {
   ATREST_METHOD_SPARCS = 1,  ///< the augmented Lagrangian alone
   ATREST_METHOD_BOTH = 2,    ///< seating, then the augmented Lagrangian
 } AtrestMethod;
+
+/// A new row goes at the end. FIELD declares a field that is no option: leave the reserved ones 0.
+/// With `manifest_options`, which is true by default, the manifest's "options" replace each option
+/// that is at its default.
+// clang-format off
+#define ATREST_FIT_OPTIONS(OPTION, PACKED, FIELD)                                                  \
+  PACKED(INT, threads, 0, "threads for one scene; 0 is one per core", .high = 1024,                \
+         .omit = ATREST_IN_CACHE_KEY, .advice = "The model is the same for any count.")            \
+  PACKED(INT, max_hulls, 26, "the most convex hulls in one object", .low = 1, .high = 256,         \
+         .advice = "Feet do not count. Fewer simulate faster; more follow hollow shapes better.")  \
+  OPTION(NUMBER, cone_share, 0.65, "the share of each friction cone that is free to use",          \
+         .above_low = true, .high = 1, .advice = "Less leaves more room for soft contacts.")       \
+  OPTION(NUMBER, tilt, 3 * M_PI / 180, "the tilt of gravity that the balance should survive",      \
+         .unit = "rad", .high = 0.5, .advice = "More gives wider supports, at some cost in fit.")  \
+  PACKED(INT, retries, 3, "how often to seat the scene again if it moves", .high = 100)            \
+  FIELD(int reserved)                                                                              \
+  OPTION(PATH, host, NULL, "a robot's MJCF: test under its <option>, and write combined.xml",      \
+         .omit = ATREST_IN_MANIFEST | ATREST_IN_CACHE_KEY)                                         \
+  OPTION(TEXT, prefix, NULL, "goes before the scene's names in combined.xml (default obs/)",       \
+         .omit = ATREST_IN_MANIFEST | ATREST_IN_REPORT)                                            \
+  OPTION(PATH, cache, NULL, "a folder that keeps results, so that a fit is not repeated",          \
+         .omit = ATREST_IN_CACHE_KEY | ATREST_IN_REPORT)                                           \
+  PACKED(CHOICE, method, ATREST_METHOD_SEAT, "the solver",                                         \
+         .words = (const char* const[]){"seat", "sparcs", "both", NULL})                           \
+  PACKED(BOOL, texture, true, "solve for a texture on each object", .advice = "It takes time.")    \
+  PACKED(BOOL, sensors, false, "add the sensor atrest.rest to each free body",                     \
+         .advice = "The model then needs this library.")                                           \
+  PACKED(BOOL, support, true, "put the table into the model",                                      \
+         .advice = "Without it, the test runs on a table with MuJoCo's default contact settings.") \
+  PACKED(BOOL, object_models, true, "write objects/, with a model of each object alone",           \
+         .flag = "objects", .omit = ATREST_IN_MANIFEST | ATREST_IN_REPORT)                         \
+  PACKED(BOOL, html, true, "write report.html", .omit = ATREST_IN_MANIFEST | ATREST_IN_REPORT)     \
+  FIELD(bool manifest_options)                                                                     \
+  FIELD(char reserved_bytes[6])
+// clang-format on
 
 /// Start from atrest_default_options().
 typedef struct {
@@ -72,47 +163,7 @@ typedef struct {
   void (*warning)(void* user, const char* message);
   /// Passed to both callbacks.
   void* user;
-  /// From 0 to 1024. The model is the same for any count. Default 0, which means one per core.
-  int threads;
-  /// The most convex hulls in one object, from 1 to 256, not counting feet. Fewer simulate faster;
-  /// more follow hollow shapes better.
-  int max_hulls;
-  /// Share of each friction cone that the balance is free to use, in (0, 1]. Lower values leave
-  /// more room for the simulator's soft contacts.
-  double cone_share;
-  /// Tilt of gravity that the balance should survive, in radians, from 0 to 0.5. Higher values give
-  /// wider supports, at some cost in fit.
-  double tilt;
-  /// How often to seat the scene again if a body moves in MuJoCo, from 0 to 100. Default 3.
-  int retries;
-  /// Keeps the struct free of padding that a later field could fall into. Leave it 0.
-  int reserved;
-  /// The path of an MJCF model, such as a robot's. The scene is then tested under that model's
-  /// <option>, and the result also holds the two together as combined.xml. Default NULL.
-  const char* host;
-  /// Goes before the scene's names in combined.xml. Default NULL, which means "obs/".
-  const char* prefix;
-  /// The folder that keeps results, so that a fit of the same inputs and options is only read back.
-  /// Default NULL, for no cache.
-  const char* cache;
-  /// An AtrestMethod.
-  int method;
-  /// Solves for a texture on each object, which takes time. Default true.
-  bool texture;
-  /// Gives each free body the sensor "atrest.rest". The model then needs this library. Default
-  /// false.
-  bool sensors;
-  /// False leaves the support out of the model, for a host with a table of its own. The scene is
-  /// then tested on a support with MuJoCo's default contact settings. Default true.
-  bool support;
-  /// Adds objects/, with a model of each object alone. Default true.
-  bool object_models;
-  /// Adds report.html. Default true.
-  bool html;
-  /// Lets the manifest's "options" replace each of these that is at its default. Default true.
-  bool manifest_options;
-  /// As `reserved`.
-  char reserved_bytes[6];
+  ATREST_FIT_OPTIONS(ATREST_ALIGNED_FIELD, ATREST_PACKED_FIELD, ATREST_PLAIN_FIELD)
 } AtrestOptions;
 
 /// Writes the defaults to the first `size` bytes of `options`. For bindings; C has the next one.
@@ -321,37 +372,43 @@ ATREST_API AtrestStatus atrest_attach(struct mjSpec_* host, const struct mjSpec_
 
 // ---- Validation ----
 
+/// A new row goes at the end. The ranges are wide, and only catch a slip of the finger or the unit.
+// clang-format off
+#define ATREST_VALIDATE_OPTIONS(OPTION, PACKED)                                                    \
+  OPTION(LIST, suites, NULL, "some of settle,drop,slide,step (default all)", .flag = "suite",      \
+         .advice = "One that is named must apply. By default, those that do not are left out.")    \
+  OPTION(TEXT, keyframe, NULL, "the state to start from (default the model's initial state)")      \
+  OPTION(NUMBER, dt, 0, "the time between samples; 0 is about 0.01", .unit = "s", .high = 1)       \
+  OPTION(NUMBER, seconds, 0, "the length of a run; 0 is 60 to settle, and 3 to drop or slide",     \
+         .unit = "s", .high = 3600)                                                                \
+  OPTION(NUMBER, drift_limit, 1e-3, "the farthest that a point of a body at rest may move",        \
+         .unit = "m", .above_low = true, .high = 1000)                                             \
+  OPTION(NUMBER, penetration_limit, 1e-3, "the deepest that a contact at rest may be",             \
+         .unit = "m", .above_low = true, .high = 1000)                                             \
+  OPTION(NUMBER, energy_limit, 1e-3, "the energy that a run may gain, as a lift of its bodies",    \
+         .unit = "m", .above_low = true, .high = 1000)                                             \
+  OPTION(NUMBER, tilt_limit, 0, "the tilt of gravity that each body must survive; 0 measures it",  \
+         .unit = "rad", .high = M_PI / 2)                                                          \
+  OPTION(NUMBER, drop_height, 0.05, "the height from which the drop suite lets a body fall",       \
+         .unit = "m", .above_low = true, .high = 1000)                                             \
+  OPTION(NUMBER, slide_speed, 1, "the speed at which the slide suite starts a body",               \
+         .unit = "m/s", .above_low = true, .high = 1000)                                           \
+  OPTION(NUMBER, stop_speed, 0.01, "a body that stays slower than this has stopped",               \
+         .unit = "m/s", .above_low = true, .high = 1000)                                           \
+  OPTION(NUMBER, stop_window, 0.2, "how long it must stay that slow",                              \
+         .unit = "s", .above_low = true, .high = 3600)                                             \
+  PACKED(INT, substeps, 0, "MuJoCo's steps per sample; 0 keeps nearest to the model's own step",   \
+         .high = 10000)                                                                            \
+  PACKED(INT, threads, 0, "0 is one per core; the figures are the same for any", .high = 1000)
+// clang-format on
+
 /// Start from atrest_default_validate_options(). The report states every value that was used.
 typedef struct {
   size_t size;
   /// As in AtrestOptions.
   bool (*progress)(void* user, const char* step, double fraction);
   void* user;
-  /// Some of "settle,drop,slide,step"; a suite that is named must apply. Default NULL, which runs
-  /// all, and leaves those that do not apply out of the verdict.
-  const char* suites;
-  /// The name of the state to start from. Default NULL, the model's initial state.
-  const char* keyframe;
-  /// Seconds between samples. Default 0, which means about 0.01.
-  double dt;
-  /// The length of a run. Default 0, which means 60 to settle, and 3 to drop or slide.
-  double seconds;
-  /// The farthest that a point of a body at rest may move.
-  double drift_limit;
-  /// The deepest that a contact at rest may be.
-  double penetration_limit;
-  /// The energy that a run may gain, as a height by which it would lift the bodies.
-  double energy_limit;
-  /// The tilt of gravity that each body must survive. Default 0, which only measures it.
-  double tilt_limit;
-  double drop_height;
-  double slide_speed;
-  /// A body has stopped once it is slower than `stop_speed` for `stop_window` seconds.
-  double stop_speed, stop_window;
-  /// MuJoCo's step is `dt / substeps`. Default 0, which keeps nearest to the model's own step.
-  int substeps;
-  /// The figures are the same for any count. Default 0, which means one per core.
-  int threads;
+  ATREST_VALIDATE_OPTIONS(ATREST_ALIGNED_FIELD, ATREST_PACKED_FIELD)
 } AtrestValidateOptions;
 
 ATREST_API void atrest_init_validate_options(AtrestValidateOptions* options, size_t size);

@@ -8,7 +8,6 @@
 
 /// Calls X with the name of each function of atrest.h that the engine defines.
 #define ENGINE_FUNCTIONS(X) \
-  X(init_options)           \
   X(read_options)           \
   X(import)                 \
   X(fit_file)               \
@@ -26,7 +25,6 @@
   X(find_scenes)            \
   X(fit_into)               \
   X(attach)                 \
-  X(init_validate_options)  \
   X(validate_model)         \
   X(validate_file)          \
   X(validate_xml)           \

@@ -9,8 +9,8 @@ from ._attach import attach
 from ._batch import batch
 from ._errors import AtrestError, AtrestWarning, CancelledError, InputError, OutputError
 from ._fit import Result, fit
+from ._keywords import FitOptions, ValidateOptions
 from ._library import LIBRARY_PATH, MUJOCO_VERSION, VERSION
-from ._options import FitOptions, ValidateOptions
 from ._scene import Object, Scene, View
 from ._sensor import Reading, read_sensor
 from ._summary import Outcome

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Unpack
 from . import _structs
 from ._errors import AtrestError, InputError
 from ._fit import fit_into
+from ._keywords import FitOptions
 from ._library import PathLike, call, encode, library
-from ._options import FitOptions, fit_struct
+from ._options import FIT, PATH, fit_struct
 from ._summary import Outcome, describe, prepare_folder, save_summary
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def batch(
   *,
   client: "Client | None" = None,
   progress: Callable[[Outcome], object] | None = None,
-  **options: Unpack[FitOptions],
+  **options: Unpack[FitOptions],  # type: ignore[misc]  # the stub has the TypedDict
 ) -> list[Outcome]:
   """Fits each manifest under `folder` into a folder of its own under `output`, as `atrest batch`.
 
@@ -82,10 +83,9 @@ def batch(
   """
   call(library.atrest_read_options, None, byref(fit_struct(options)))
   # Workers have their own current folders.
-  if host := options.get("host"):
-    options["host"] = Path(host).absolute()
-  if cache := options.get("cache"):
-    options["cache"] = Path(cache).absolute()
+  for name, value in options.items():
+    if value and FIT.rows[name].type == PATH:
+      options[name] = Path(value).absolute()
   output = Path(output).absolute()
   scenes = _find_scenes(Path(folder).absolute())
   prepare_folder(output)

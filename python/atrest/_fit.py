@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ._errors import AtrestWarning
 from ._handle import Handle
+from ._keywords import FitOptions
 from ._library import PathLike, call, encode, library
 from ._mujoco import need_mujoco
-from ._options import FitOptions, fit_struct
+from ._options import fit_struct
 from ._relay import Progress, Relay
 from ._scene import Scene, SceneStruct, View
 
@@ -68,11 +69,13 @@ def fit(
   source: PathLike | Scene | View,
   *,
   progress: Progress | None = None,
-  **options: Unpack[FitOptions],
+  **options: Unpack[FitOptions],  # type: ignore[misc]  # the stub has the TypedDict
 ) -> Result:
   """Fits the scene of a manifest or of arrays, and tests it in MuJoCo.
 
   `progress(step, fraction)` runs on the calling thread, and cancels by returning False or raising.
+  `help(atrest.FitOptions)` lists the options. One that is left out is the manifest's, or else the
+  default.
   """
   if isinstance(source, View):
     source = Scene([source])

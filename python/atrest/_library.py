@@ -26,6 +26,8 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
   "version": (c_char_p,),
   "mujoco_version": (c_char_p,),
+  "fit_option": (POINTER(_structs.AtrestOption), c_int),
+  "validate_option": (POINTER(_structs.AtrestOption), c_int),
   "init_options": (None, c_void_p, c_size_t),
   "read_options": (c_int, c_char_p, c_void_p, c_void_p),
   "fit_file": (c_int, c_char_p, c_void_p, c_void_p, c_void_p),
@@ -65,9 +67,8 @@ def _load() -> ctypes.CDLL:
   for name, (result, *arguments) in _PROTOTYPES.items():
     function = getattr(loaded, f"atrest_{name}")
     function.restype, function.argtypes = result, arguments
-  # Checking the default options fails only if the library could not start.
-  options, failure = _structs.AtrestOptions(), _structs.AtrestError()
-  loaded.atrest_init_options(ctypes.byref(options), ctypes.sizeof(options))
+  # Checking options that have only a size fails only if the library could not start.
+  options, failure = c_size_t(ctypes.sizeof(c_size_t)), _structs.AtrestError()
   if loaded.atrest_read_options(None, ctypes.byref(options), ctypes.byref(failure)) != 0:
     raise ImportError(failure.message.decode(errors="replace"))
   return loaded

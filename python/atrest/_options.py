@@ -1,97 +1,115 @@
-"""Keyword options, and how they go into the library's structs."""
+"""Keyword options, and their structs. Both are made from the library's tables of options."""
 
 import ctypes
+import itertools
 from collections.abc import Mapping, Sequence
+from ctypes import c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
 from typing import Any, Literal, TypedDict
 
-from . import _structs
 from ._errors import InputError
 from ._library import PathLike, call, encode, library
+from ._structs import AtrestOption, ProgressCallback, WarningCallback
 
-# In the order of AtrestMethod.
-_METHODS = ("seat", "sparcs", "both")
+# For each AtrestOptionType, in its order: the type of the field, and that of the keyword.
+_TYPES: tuple[tuple[Any, Any], ...] = (
+  (c_bool, bool),
+  (c_int, int),
+  (c_int, str),
+  (c_double, float),
+  (c_char_p, str | None),
+  (c_char_p, PathLike | None),
+  (c_char_p, str | Sequence[str] | None),
+)
+PATH, LIST = 5, 6
 _INT_RANGE = range(-(2**31), 2**31)
-
-
-class FitOptions(TypedDict, total=False):
-  """The fields of AtrestOptions. One that is left out is the manifest's, or else the default."""
-
-  threads: int
-  method: Literal["seat", "sparcs", "both"]
-  max_hulls: int
-  cone_share: float
-  tilt: float
-  retries: int
-  texture: bool
-  sensors: bool
-  support: bool
-  object_models: bool
-  html: bool
-  host: PathLike | None
-  prefix: str | None
-  cache: PathLike | None
-
-
-class ValidateOptions(TypedDict, total=False):
-  """The fields of AtrestValidateOptions."""
-
-  suites: str | Sequence[str] | None
-  keyframe: str | None
-  dt: float
-  substeps: int
-  seconds: float
-  drift_limit: float
-  penetration_limit: float
-  energy_limit: float
-  tilt_limit: float
-  drop_height: float
-  slide_speed: float
-  stop_speed: float
-  stop_window: float
-  threads: int
 
 
 def set_field(struct: ctypes.Structure, name: str, value: Any) -> None:
   """Sets a field, and refuses what ctypes would cut short or take for true."""
   kind = next(field[1] for field in struct._fields_ if field[0] == name)
-  if kind is ctypes.c_bool and value not in (True, False):
+  if kind is c_bool and value not in (True, False):
     raise TypeError(f"{name} is {value!r}; give True or False")
   try:
-    is_text = kind is ctypes.c_char_p and value is not None
+    is_text = kind is c_char_p and value is not None
     setattr(struct, name, encode(value) if is_text else value)
   except TypeError as error:
     raise TypeError(f"{name} is {value!r}: {error}") from None
-  if kind is ctypes.c_int and int(value) not in _INT_RANGE:
+  if kind is c_int and int(value) not in _INT_RANGE:
     raise InputError(f"{name} is {value}, which is out of range")
 
 
-def _set_options(struct: ctypes.Structure, options: Mapping[str, object], known: type) -> None:
-  for name, value in options.items():
-    if name not in known.__annotations__:
-      raise TypeError(f"there is no option {name!r}; use {', '.join(known.__annotations__)}")
-    set_field(struct, name, value)
+def choices(row: AtrestOption) -> tuple[str, ...]:
+  return tuple(word.decode() for word in itertools.takewhile(bool, row.words or ()))
 
 
-def fit_struct(options: FitOptions, manifest: PathLike | None = None) -> _structs.AtrestOptions:
-  struct = _structs.AtrestOptions()
-  library.atrest_init_options(ctypes.byref(struct), ctypes.sizeof(struct))
+class Table:
+  """One of the library's tables. `head` are the fields of its struct before the first option."""
+
+  def __init__(self, row_at: Any, init: Any, **head: Any) -> None:
+    pointers = itertools.takewhile(bool, map(row_at, itertools.count()))
+    self.rows = {pointer[0].name.decode(): pointer[0] for pointer in pointers}
+    self._init = init
+    fields, end = list(head.items()), sum(map(ctypes.sizeof, head.values()))
+    for name, row in self.rows.items():
+      fields += [
+        (f"_before_{name}", ctypes.c_char * (row.offset - end)),
+        (name, _TYPES[row.type][0]),
+      ]
+      end = row.offset + row.size
+    self.struct: Any = type("Options", (ctypes.Structure,), {"_fields_": fields})
+
+  def defaults(self) -> Any:
+    struct = self.struct()
+    self._init(ctypes.byref(struct), ctypes.sizeof(struct))
+    return struct
+
+  def fill(self, struct: Any, options: Mapping[str, Any]) -> Any:
+    for name, value in options.items():
+      if name not in self.rows:
+        raise TypeError(f"there is no option {name!r}; use {', '.join(self.rows)}")
+      if words := choices(self.rows[name]):
+        if value not in words:
+          raise InputError(f"{name} is {value!r}; give one of {', '.join(words)}")
+        value = words.index(value)
+      elif self.rows[name].type == LIST and not isinstance(value, str | None):
+        value = ",".join(value)
+      set_field(struct, name, value)
+    return struct
+
+  def keywords(self, title: str) -> Any:
+    """A TypedDict of the options, whose docstring explains each."""
+    types, lines, defaults = {}, [], self.defaults()
+    for name, row in self.rows.items():
+      words, value = choices(row), getattr(defaults, name)
+      types[name] = Literal[words] if words else _TYPES[row.type][1]
+      text = b"%s (%s)" % (row.help, row.unit) if row.unit else row.help
+      text += b". %s" % row.advice if row.advice else b"."
+      lines.append(f"{name}={words[value] if words else value!r}: {text.decode()}")
+    made = TypedDict(title, types, total=False)  # type: ignore[misc]
+    made.__doc__ = "\n".join(lines)
+    return made
+
+
+FIT = Table(
+  library.atrest_fit_option,
+  library.atrest_init_options,
+  size=c_size_t,
+  progress=ProgressCallback,
+  warning=WarningCallback,
+  user=c_void_p,
+)
+VALIDATE = Table(
+  library.atrest_validate_option,
+  library.atrest_init_validate_options,
+  size=c_size_t,
+  progress=ProgressCallback,
+  user=c_void_p,
+)
+
+
+def fit_struct(options: Mapping[str, Any], manifest: PathLike | None = None) -> Any:
+  """The keywords go over the manifest's options, and those over the defaults."""
+  struct = FIT.defaults()
   if manifest is not None:
     call(library.atrest_read_options, encode(manifest), ctypes.byref(struct))
-  fields: dict[str, object] = dict(options)
-  if "method" in options:
-    if options["method"] not in _METHODS:
-      raise InputError(f"method is {options['method']!r}; give one of {', '.join(_METHODS)}")
-    fields["method"] = _METHODS.index(options["method"])
-  _set_options(struct, fields, FitOptions)
-  return struct
-
-
-def validate_struct(options: ValidateOptions) -> _structs.AtrestValidateOptions:
-  struct = _structs.AtrestValidateOptions()
-  library.atrest_init_validate_options(ctypes.byref(struct), ctypes.sizeof(struct))
-  fields: dict[str, object] = dict(options)
-  suites = options.get("suites")
-  if suites is not None and not isinstance(suites, str):
-    fields["suites"] = ",".join(suites)
-  _set_options(struct, fields, ValidateOptions)
-  return struct
+  return FIT.fill(struct, options)

@@ -2,6 +2,7 @@
 
 from ctypes import (
   CFUNCTYPE,
+  POINTER,
   Structure,
   c_bool,
   c_char,
@@ -29,19 +30,14 @@ class AtrestFile(Structure):
   _fields_ = (("path", c_char_p), ("data", c_void_p), ("size", c_size_t))
 
 
-class AtrestOptions(Structure):
+class AtrestOption(Structure):
   _fields_ = (
-    ("size", c_size_t),
-    ("progress", ProgressCallback),
-    ("warning", WarningCallback),
-    ("user", c_void_p),
-    *_each(c_int, "threads max_hulls"),
-    *_each(c_double, "cone_share tilt"),
-    *_each(c_int, "retries reserved"),
-    *_each(c_char_p, "host prefix cache"),
-    ("method", c_int),
-    *_each(c_bool, "texture sensors support object_models html manifest_options"),
-    ("reserved_bytes", c_char * 6),
+    *_each(c_char_p, "name help advice flag unit"),
+    ("words", POINTER(c_char_p)),
+    *_each(c_double, "low high"),
+    *_each(c_size_t, "offset size"),
+    *_each(c_int, "type omit"),
+    ("above_low", c_bool),
   )
 
 
@@ -72,16 +68,4 @@ class AtrestScene(Structure):
     *_each(c_void_p, "views objects ignored_ids support_plane gravity"),
     ("support_friction", c_double),
     *_each(c_int, "view_count object_count ignored_count reserved"),
-  )
-
-
-class AtrestValidateOptions(Structure):
-  _fields_ = (
-    ("size", c_size_t),
-    ("progress", ProgressCallback),
-    ("user", c_void_p),
-    *_each(c_char_p, "suites keyframe"),
-    *_each(c_double, "dt seconds drift_limit penetration_limit energy_limit tilt_limit"),
-    *_each(c_double, "drop_height slide_speed stop_speed stop_window"),
-    *_each(c_int, "substeps threads"),
   )

@@ -9,9 +9,10 @@ from . import _structs
 from ._errors import InputError
 from ._fit import Result
 from ._handle import Handle
+from ._keywords import ValidateOptions
 from ._library import MUJOCO_VERSION, PathLike, call, encode, library
 from ._mujoco import copy_spec, users_mujoco
-from ._options import ValidateOptions, validate_struct
+from ._options import VALIDATE
 from ._relay import Progress, Relay
 
 if TYPE_CHECKING:
@@ -94,13 +95,14 @@ def validate(
   model: "mujoco.MjModel | mujoco.MjSpec | Result | PathLike",
   *,
   progress: Progress | None = None,
-  **options: Unpack[ValidateOptions],
+  **options: Unpack[ValidateOptions],  # type: ignore[misc]  # the stub has the TypedDict
 ) -> Validation:
   """Runs the settle, drop, slide and step suites on a model, or on a file that MuJoCo loads.
 
   They run in atrest's own MuJoCo, so an MjModel must be of that version.
+  `help(atrest.ValidateOptions)` lists the options.
   """
-  struct = validate_struct(options)
+  struct = VALIDATE.fill(VALIDATE.defaults(), options)
   function, *source = _hand_over(model)
   validation = Validation()
   with Relay(progress) as relay:

@@ -12,6 +12,12 @@ bool is_manifest(const void* text, size_t size) {
 
 static bool read_setting(Fields fields, const Setting* setting) {
   Range range = {setting->low, setting->high, setting->meaning};
+  if (setting->text) {
+    bool keep = true;
+    if (!field_flag(fields, setting->name, &keep)) return false;
+    if (!keep) *setting->text = NULL;
+    return true;
+  }
   if (setting->flag) return field_flag(fields, setting->name, setting->flag);
   if (setting->number) return field_number(fields, setting->name, range, setting->number);
   if (setting->words) return field_choice(fields, setting->name, setting->words, setting->integer);

@@ -8,7 +8,7 @@ endfunction()
 
 atrest_command_test(command LIBRARIES atrest_simulator)
 atrest_command_test(subcommands LIBRARIES)
-atrest_command_test(batch SOURCES ${PROJECT_SOURCE_DIR}/cli/workers.c LIBRARIES)
+atrest_command_test(batch SOURCES ${PROJECT_SOURCE_DIR}/cli/workers.c LIBRARIES atrest)
 if(TARGET atrest_view)
   atrest_command_test(viewer LIBRARIES PNG::PNG)
   add_dependencies(test_viewer atrest_view)
@@ -18,3 +18,5 @@ endif()
 atrest_test(process SOURCES ${PROJECT_SOURCE_DIR}/cli/process.c
   LIBRARIES test_harness ${CMAKE_DL_LIBS})
 target_include_directories(test_process PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+
+atrest_test(options LIBRARIES atrest_pipeline test_harness)
