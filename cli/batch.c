@@ -1,17 +1,15 @@
 // atrest batch
 #include <errno.h>
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "commands.h"
 #include "process.h"
 #include "summary.h"
 #include "terminal.h"
+#include "workers.h"
 
 static const char kIntro[] =
     "usage: atrest batch DIR -o OUT [options]\n"
@@ -32,7 +30,7 @@ typedef struct {
   int jobs, timeout;
   bool quiet;
 
-  BatchScene* scenes;
+  AtrestOutcome* scenes;
   int count, capacity, done, fitted;
   double fit_seconds;
   bool out_of_memory;
@@ -54,29 +52,15 @@ static void add_scene(void* context, const char* manifest, const char* name) {
   Batch* batch = context;
   if (batch->count == batch->capacity) {
     int capacity = 2 * batch->capacity + 16;
-    BatchScene* scenes = realloc(batch->scenes, (size_t)capacity * sizeof *scenes);
+    AtrestOutcome* scenes = realloc(batch->scenes, (size_t)capacity * sizeof *scenes);
     batch->out_of_memory |= !scenes;
     if (!scenes) return;
     batch->scenes = scenes;
     batch->capacity = capacity;
   }
-  BatchScene* scene = &batch->scenes[batch->count++];
-  *scene = (BatchScene){.manifest = strdup(manifest), .name = strdup(name)};
+  AtrestOutcome* scene = &batch->scenes[batch->count++];
+  *scene = (AtrestOutcome){.manifest = strdup(manifest), .name = strdup(name)};
   batch->out_of_memory |= !scene->manifest || !scene->name;
-}
-
-static void describe(const AtrestResult* result, Outcome* outcome) {
-  outcome->status = atrest_result_at_rest(result) ? SCENE_AT_REST : SCENE_NOT_AT_REST;
-  outcome->objects = atrest_result_object_count(result);
-  for (int i = 0; i < outcome->objects; i++) {
-    const AtrestObject* object = atrest_result_object(result, i);
-    outcome->worst_fit = fmax(outcome->worst_fit, object->fit);
-    outcome->worst_drift = fmax(outcome->worst_drift, object->drift);
-    if (object->reason && !outcome->message[0]) {
-      snprintf(outcome->message, sizeof outcome->message, "\"%s\" is not at rest: %s", object->name,
-               object->reason);
-    }
-  }
 }
 
 static bool hold_interrupts_to_save(void* user, const char* step, double fraction) {
@@ -86,7 +70,7 @@ static bool hold_interrupts_to_save(void* user, const char* step, double fractio
 }
 
 // In the child, which has its own copy of the options. The flags go over the manifest's.
-static AtrestStatus fit_scene(Batch* batch, const BatchScene* scene, AtrestResult** result,
+static AtrestStatus fit_scene(Batch* batch, const AtrestOutcome* scene, AtrestResult** result,
                               bool* reused, AtrestError* error) {
   char folder[PATH_MAX + 1];  // too long for the system if it was cut short
   Words operands;
@@ -99,21 +83,25 @@ static AtrestStatus fit_scene(Batch* batch, const BatchScene* scene, AtrestResul
   return atrest_fit_into(scene->manifest, folder, &batch->options, result, reused, error);
 }
 
-static void work(void* context, int index, Outcome* outcome) {
+static void work(void* context, int index, AtrestOutcome* outcome) {
   Batch* batch = context;
   AtrestResult* result;
   AtrestError error;
   if (fit_scene(batch, &batch->scenes[index], &result, &outcome->reused, &error) == ATREST_OK) {
-    describe(result, outcome);
+    atrest_result_outcome(result, outcome);
     atrest_result_free(result);
   } else {
     snprintf(outcome->message, sizeof outcome->message, "%s", error.message);
   }
 }
 
-static void done(void* context, int index, const Outcome* outcome) {
+static void done(void* context, int index, const AtrestOutcome* outcome) {
   Batch* batch = context;
-  batch->scenes[index].outcome = *outcome;
+  AtrestOutcome* scene = &batch->scenes[index];
+  const char *name = scene->name, *manifest = scene->manifest;
+  *scene = *outcome;
+  scene->name = name;
+  scene->manifest = manifest;
   batch->done++;
   if (!outcome->reused) {
     batch->fitted++;
@@ -121,8 +109,7 @@ static void done(void* context, int index, const Outcome* outcome) {
   }
   double each = batch->fitted ? batch->fit_seconds / batch->fitted / batch->jobs : 0;
   if (!batch->quiet) {
-    summary_show_progress(&batch->scenes[index], batch->done, batch->count,
-                          each * (batch->count - batch->done));
+    summary_show_progress(scene, batch->done, batch->count, each * (batch->count - batch->done));
   }
 }
 
@@ -134,18 +121,6 @@ static void share_cores(Batch* batch) {
     batch->options.threads = cores > batch->jobs ? cores / batch->jobs : 1;
 }
 
-// So that a folder that cannot be written stops the run at its start.
-static bool make_folder(const char* path) {
-  char folder[PATH_MAX];
-  for (int end = 1; path[end - 1]; end++) {
-    if (path[end] != '/' && path[end] != '\0') continue;
-    snprintf(folder, sizeof folder, "%.*s", end, path);
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST) return false;
-  }
-  snprintf(folder, sizeof folder, "%s/.", path);
-  return access(folder, W_OK) == 0;
-}
-
 static int fail_on(const char* what, const char* path) {
   fprintf(stderr, "atrest: %s: %s: %s\n", path, what, strerror(errno));
   return EXIT_NOT_DONE;
@@ -155,14 +130,15 @@ static int tell(const Batch* batch) {
   int code = EXIT_DONE;
   if (!batch->quiet) summary_print(batch->scenes, batch->count);
   fflush(stdout);
-  for (const BatchScene* scene = batch->scenes; scene < batch->scenes + batch->count; scene++) {
-    if (scene->outcome.status == SCENE_AT_REST) continue;
-    fprintf(stderr, "atrest: %s: %s\n", scene->name, scene->outcome.message);
+  for (const AtrestOutcome* scene = batch->scenes; scene < batch->scenes + batch->count; scene++) {
+    if (strcmp(scene->status, "at_rest") == 0) continue;
+    fprintf(stderr, "atrest: %s: %s\n", scene->name, scene->message);
     code = EXIT_CHECK_FAILED;
   }
   hold_interrupts();
-  if (!summary_save(batch->scenes, batch->count, batch->folder))
-    code = fail_on("cannot write summary.csv", batch->folder);
+  AtrestError error;
+  if (atrest_save_summary(batch->scenes, batch->count, batch->folder, &error) != ATREST_OK)
+    code = print_error(&error);
   release_interrupts();
   return code;
 }
@@ -175,7 +151,7 @@ static int find_and_fit(Batch* batch, const char* input) {
   if (batch->out_of_memory) return fail_on("cannot list the scenes", input);
   if (batch->count == 0)
     return command_refuse(&batch->command, "%s: no manifest, such as scene.json, is there", input);
-  if (!make_folder(batch->folder)) return fail_on("cannot write", batch->folder);
+  if (atrest_save_summary(NULL, 0, batch->folder, &error) != ATREST_OK) return print_error(&error);
 
   share_cores(batch);
   if (!batch->quiet) summary_show_progress(NULL, 0, batch->count, 0);
@@ -199,8 +175,8 @@ int run_batch(int count, char** words) {
 
   code = find_and_fit(&batch, operands.items[0]);
   for (int i = 0; i < batch.count; i++) {
-    free(batch.scenes[i].manifest);
-    free(batch.scenes[i].name);
+    free((char*)batch.scenes[i].manifest);
+    free((char*)batch.scenes[i].name);
   }
   free(batch.scenes);
   return code;

@@ -17,10 +17,12 @@ typedef struct {
   int index;
   struct timespec start;
   bool finished;
-  Outcome outcome;
+  AtrestOutcome outcome;
 } Slot;
 
-static _Noreturn void be_child(const Workers* workers, Slot* slot, pid_t parent) {
+static const AtrestOutcome kNoResult = {.size = sizeof(AtrestOutcome), .status = "error"};
+
+static _Noreturn void run_child(const Workers* workers, Slot* slot, pid_t parent) {
   // An orphan would race with the run that takes over from a killed one.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != parent) _exit(1);
@@ -32,12 +34,12 @@ static _Noreturn void be_child(const Workers* workers, Slot* slot, pid_t parent)
 }
 
 static bool start(const Workers* workers, Slot* slot, int index) {
-  *slot = (Slot){.index = index};
+  *slot = (Slot){.index = index, .outcome = kNoResult};
   clock_gettime(CLOCK_MONOTONIC, &slot->start);
   pid_t parent = getpid();
   fflush(NULL);
   pid_t child = fork();
-  if (child == 0) be_child(workers, slot, parent);
+  if (child == 0) run_child(workers, slot, parent);
   if (child > 0) {
     slot->child = child;
     return true;
@@ -48,8 +50,8 @@ static bool start(const Workers* workers, Slot* slot, int index) {
   return false;
 }
 
-static void explain_death(const Workers* workers, int status, Outcome* outcome) {
-  *outcome = (Outcome){.status = SCENE_ERROR};
+static void explain_death(const Workers* workers, int status, AtrestOutcome* outcome) {
+  *outcome = kNoResult;
   char* text = outcome->message;
   const size_t room = sizeof outcome->message;
   if (!WIFSIGNALED(status)) {

@@ -2,26 +2,16 @@
 #ifndef ATREST_CLI_WORKERS_H_
 #define ATREST_CLI_WORKERS_H_
 
-#include <stdbool.h>
-
-typedef enum { SCENE_ERROR, SCENE_NOT_AT_REST, SCENE_AT_REST } SceneStatus;
-
-typedef struct {
-  SceneStatus status;
-  bool reused;  ///< its result was already there
-  int objects;
-  double worst_fit, worst_drift;  ///< m
-  double seconds;                 ///< of wall time, in this run
-  char message[2048];             ///< why it is not at rest, or has no result
-} Outcome;
+#include <atrest.h>
 
 typedef struct {
   int jobs;
   int timeout;  ///< seconds for one task; 0 is no limit
-  /// Runs in the child.
-  void (*work)(void* context, int index, Outcome* outcome);
+  /// Runs in the child. The outcome starts with the status "error". Any text that it points to must
+  /// also be in the parent, at the same address.
+  void (*work)(void* context, int index, AtrestOutcome* outcome);
   /// Runs in the parent, as each task ends.
-  void (*done)(void* context, int index, const Outcome* outcome);
+  void (*done)(void* context, int index, const AtrestOutcome* outcome);
   void* context;
 } Workers;
 

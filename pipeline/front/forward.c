@@ -111,6 +111,15 @@ AtrestStatus atrest_fit_into(const char* manifest, const char* folder, const Atr
                 : refuse_fit(result, error);
 }
 
+void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome) {
+  if (engine) engine->result_outcome(result, outcome);
+}
+
+AtrestStatus atrest_save_summary(const AtrestOutcome* outcomes, int count, const char* folder,
+                                 AtrestError* error) {
+  return engine ? engine->save_summary(outcomes, count, folder, error) : refuse(error);
+}
+
 AtrestStatus atrest_attach(struct mjSpec_* host, const struct mjSpec_* scene, const char* prefix,
                            const double* pose, AtrestError* error) {
   return engine ? engine->attach(host, scene, prefix, pose, error) : refuse(error);

@@ -362,6 +362,27 @@ ATREST_API AtrestStatus atrest_fit_into(const char* manifest, const char* folder
                                         const AtrestOptions* options, AtrestResult** result,
                                         bool* reused, AtrestError* error);
 
+/// What became of one scene of a batch: a row of summary.csv. Start from {.size = sizeof(TYPE)}.
+typedef struct {
+  size_t size;
+  const char *name, *manifest;
+  const char* status;             ///< "at_rest", "not_at_rest", or "error" if it has no result
+  double worst_fit, worst_drift;  ///< over its objects
+  double seconds;                 ///< of wall time, in this run
+  int objects;
+  bool reused;         ///< an earlier run had finished it
+  char reserved[3];    ///< leave it 0
+  char message[2048];  ///< the error, or why the first object that does not rest fails
+} AtrestOutcome;
+
+/// Sets `status`, `objects`, `worst_fit`, `worst_drift` and `message`, unless either is NULL.
+ATREST_API void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome);
+
+/// Writes summary.csv into `folder`, whole or not at all. With no outcomes it only makes the folder
+/// and checks that it can be written, which is worth knowing before a batch starts.
+ATREST_API AtrestStatus atrest_save_summary(const AtrestOutcome* outcomes, int count,
+                                            const char* folder, AtrestError* error);
+
 // ---- Beside a robot ----
 
 /// Attaches a copy of `scene` to the world of `host`, with `prefix` before its names, and extends

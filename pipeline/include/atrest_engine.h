@@ -24,6 +24,8 @@
   X(result_object)          \
   X(find_scenes)            \
   X(fit_into)               \
+  X(result_outcome)         \
+  X(save_summary)           \
   X(attach)                 \
   X(validate_model)         \
   X(validate_file)          \

@@ -15,7 +15,7 @@ from ._fit import fit_into
 from ._keywords import FitOptions
 from ._library import PathLike, call, encode, library
 from ._options import FIT, PATH, fit_struct
-from ._summary import Outcome, describe, prepare_folder, save_summary
+from ._summary import Outcome, describe, save_summary
 
 if TYPE_CHECKING:
   from distributed import Client
@@ -37,7 +37,7 @@ def _fit_scene(scene: Outcome, output: Path, options: FitOptions) -> Outcome:
   start = time.monotonic()
   try:
     result, reused = fit_into(scene.manifest, output / scene.name, options)
-    scene = replace(describe(scene, result.report), reused=reused)
+    scene = replace(describe(scene, result), reused=reused)
   except (AtrestError, MemoryError) as error:
     scene = replace(scene, message=str(error))
   return replace(scene, seconds=time.monotonic() - start)
@@ -88,7 +88,7 @@ def batch(
       options[name] = Path(value).absolute()
   output = Path(output).absolute()
   scenes = _find_scenes(Path(folder).absolute())
-  prepare_folder(output)
+  save_summary([], output)  # so that a folder that cannot be written stops the batch at its start
   if client is None:
     arrivals = (_fit_scene(scene, output, options) for scene in scenes)
   else:

@@ -40,6 +40,8 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
   "result_report": (c_char_p, c_void_p),
   "result_file_count": (c_int, c_void_p),
   "result_file": (POINTER(_structs.AtrestFile), c_void_p, c_int),
+  "result_outcome": (None, c_void_p, c_void_p),
+  "save_summary": (c_int, c_void_p, c_int, c_char_p, c_void_p),
   "attach": (c_int, c_void_p, c_void_p, c_char_p, c_void_p, c_void_p),
   "init_validate_options": (None, c_void_p, c_size_t),
   "validate_model": (c_int, c_void_p, c_void_p, c_void_p, c_void_p),

@@ -41,6 +41,18 @@ class AtrestOption(Structure):
   )
 
 
+class AtrestOutcome(Structure):
+  _fields_ = (
+    ("size", c_size_t),
+    *_each(c_char_p, "name manifest status"),
+    *_each(c_double, "worst_fit worst_drift seconds"),
+    ("objects", c_int),
+    ("reused", c_bool),
+    ("reserved", c_char * 3),
+    ("message", c_char * 2048),
+  )
+
+
 class AtrestView(Structure):
   _fields_ = (
     ("size", c_size_t),

@@ -60,28 +60,28 @@ static void test_bad_usage_starts_nothing(void** state) {
   assert_false(path_exists("out"));
 }
 
-static void misbehave(void* context, int index, Outcome* outcome) {
+static void misbehave(void* context, int index, AtrestOutcome* outcome) {
   (void)context;
-  outcome->status = SCENE_AT_REST;
+  outcome->status = "at_rest";
   if (index == 0) pause();
   if (index == 1) raise(SIGKILL);
   if (index == 2) _exit(0);
 }
 
-static void keep(void* outcomes, int index, const Outcome* outcome) {
-  ((Outcome*)outcomes)[index] = *outcome;
+static void keep(void* outcomes, int index, const AtrestOutcome* outcome) {
+  ((AtrestOutcome*)outcomes)[index] = *outcome;
 }
 
 static void test_a_task_that_hangs_or_dies_takes_no_other_along(void** state) {
   (void)state;
-  Outcome outcomes[4] = {0};
+  AtrestOutcome outcomes[4] = {0};
   assert_true(workers_run(&(Workers){2, 1, misbehave, keep, outcomes}, 4));
   const char* causes[] = {"--timeout", "Killed", "ended early"};
   for (int i = 0; i < 3; i++) {
-    assert_int_equal(outcomes[i].status, SCENE_ERROR);
+    assert_string_equal(outcomes[i].status, "error");
     assert_contains(outcomes[i].message, causes[i]);
   }
-  assert_int_equal(outcomes[3].status, SCENE_AT_REST);
+  assert_string_equal(outcomes[3].status, "at_rest");
 }
 
 int main(void) {

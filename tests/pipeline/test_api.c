@@ -67,6 +67,20 @@ static void test_bad_arguments_are_errors(void** state) {
   assert_int_equal(atrest_result_save(NULL, "out", NULL), ATREST_ERROR_INPUT);
 }
 
+static void test_a_summary_is_written_only_from_whole_rows(void** state) {
+  AtrestOutcome rows[] = {{sizeof *rows, "=a", "a,b.json", "at_rest", 0.5, 0.25, .objects = 2},
+                          {sizeof *rows, "b", "b.json", .message = "\"no\""}};
+  assert_int_equal(atrest_save_summary(rows, 2, "out", NULL), ATREST_ERROR_INPUT);
+  assert_int_equal(atrest_save_summary(NULL, 0, "out/deep", NULL), ATREST_OK);
+  assert_true(path_exists("out/deep") && folder_size("out/deep") == 0);
+  rows[1].status = "error";
+  assert_int_equal(atrest_save_summary(rows, 2, "out", NULL), ATREST_OK);
+  assert_string_equal(strchr(read_text(((Sandbox*)*state)->arena, "out/summary.csv"), '\n'),
+                      "\n'=a,\"a,b.json\",at_rest,2,0.5,0.25,0.000,false,\n"
+                      "b,b.json,error,,,,0.000,false,\"\"\"no\"\"\"\n");
+  assert_int_equal(atrest_save_summary(rows, 2, "out/summary.csv", NULL), ATREST_ERROR_OUTPUT);
+}
+
 static void test_options_may_be_shorter_but_not_longer(void** state) {
   (void)state;
   AtrestOptions options = {.max_hulls = -1};
@@ -148,6 +162,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_result_describes_its_objects),
       SANDBOXED(test_bad_arguments_are_errors),
+      SANDBOXED(test_a_summary_is_written_only_from_whole_rows),
       SANDBOXED(test_options_may_be_shorter_but_not_longer),
       SANDBOXED(test_progress_cancels_at_any_step),
       SANDBOXED(test_fits_at_once_on_any_thread_count_give_one_model),
