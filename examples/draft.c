@@ -6,8 +6,8 @@
 // A common RGB-D camera, which looks down at 40° from no nearer than 0.65 m.
 static const Camera kCamera = {
     .width = 640, .height = 480, .fx = 615, .fy = 615, .cx = 319.5, .cy = 239.5};
-static const double kElevationDegrees = 40, kLeastRange = 0.65;
-// It backs away by this factor until this many pixels are free around the scene.
+static const double kElevationDegrees = 40, kMinRange = 0.65;
+// Its distance grows by kRangeGrowth until the image has kMargin free pixels around the scene.
 static const double kRangeGrowth = 1.03, kMargin = 16;
 
 TrueObject* draft_add(Draft* draft, const char* label, Solid solid, Affine pose) {
@@ -26,7 +26,7 @@ Vec3 draft_vector(Draft* draft, Vec3 low, Vec3 high) {
   return vec3(x, y, draft_uniform(draft, low.z, high.z));
 }
 
-static bool frames_all(const Camera* camera, const ExampleTruth* truth) {
+static bool sees_whole_scene(const Camera* camera, const ExampleTruth* truth) {
   for (int i = 0; i < truth->object_count; i++) {
     const TrueObject* object = &truth->objects[i];
     for (int v = 0; v < object->solid.surface.vertex_count; v++) {
@@ -44,13 +44,13 @@ static Camera aim(const ExampleTruth* truth, Vec3 target, double azimuth) {
   Vec3 right = vec3(-sin(azimuth), cos(azimuth), 0);
   Camera camera = kCamera;
   camera.pose =
-      (Affine){{right, cross(right, back), neg(back)}, add_scaled(target, back, kLeastRange)};
-  while (!frames_all(&camera, truth))
+      (Affine){{right, cross(right, back), neg(back)}, add_scaled(target, back, kMinRange)};
+  while (!sees_whole_scene(&camera, truth))
     camera.pose.offset = lerp(target, camera.pose.offset, kRangeGrowth);
   return camera;
 }
 
-bool draft_look(Draft* draft) {
+bool draft_aim_cameras(Draft* draft) {
   ExampleTruth* truth = &draft->truth;
   Box bounds = box_empty();
   for (int i = 0; i < truth->object_count; i++) {
@@ -68,7 +68,7 @@ bool draft_look(Draft* draft) {
     arena_rewind(draft->arena, mark);
   }
   for (int i = 0; i < truth->object_count; i++) {
-    if (truth->objects[i].pixels < LEAST_PIXELS) return false;
+    if (truth->objects[i].pixels < MIN_PIXELS) return false;
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// A scene in the making. Its table is the plane z = 0 until the very end.
+// A scene while it is being generated. Its table is the plane z = 0; any slope is applied last.
 #ifndef ATREST_EXAMPLES_DRAFT_H_
 #define ATREST_EXAMPLES_DRAFT_H_
 
@@ -8,15 +8,15 @@
 
 enum { MAX_VIEWS = 8 };
 /// Every object shows at least this many pixels, over all views.
-enum { LEAST_PIXELS = 300 };
+enum { MIN_PIXELS = 300 };
 
 typedef struct {
   Arena* arena;
   Random random;
   ExampleTruth truth;
-  int wanted;      ///< objects that the layout is to place
-  double azimuth;  ///< of the first camera, in radians from the x axis
-  double slope;    ///< radians by which the table, with all on it, is tilted in the end
+  int target_count;  ///< the number of objects that the layout must place
+  double azimuth;    ///< of the first camera, in radians from the x axis
+  double slope;      ///< radians by which the finished scene is tilted
   Camera cameras[MAX_VIEWS];
 } Draft;
 
@@ -27,11 +27,11 @@ static inline double draft_uniform(Draft* draft, double low, double high) {
   return random_uniform(&draft->random, low, high);
 }
 
-/// A point of the box from `low` to `high`.
+/// A random point of the box from `low` to `high`.
 Vec3 draft_vector(Draft* draft, Vec3 low, Vec3 high);
 
 /// Aims the cameras so that each sees the whole scene, and counts every object's pixels. True if
 /// each has enough.
-bool draft_look(Draft* draft);
+bool draft_aim_cameras(Draft* draft);
 
 #endif  // ATREST_EXAMPLES_DRAFT_H_

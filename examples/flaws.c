@@ -1,20 +1,21 @@
 #include "examples/flaws.h"
 #include "geometry/random.h"
 
-// A structured-light camera: its noise in metres, the share of lone pixels without a reading, and
-// a few round holes up to this many pixels in radius.
+// A structured-light camera: the standard deviation of its noise in metres, and the share of single
+// pixels without a reading. It also leaves a few round holes, of up to HOLE_RADIUS pixels.
 static const double kNoise = 0.001, kDropoutShare = 0.02;
 enum { HOLES = 25, HOLE_RADIUS = 5 };
-// Neighbours this many metres apart lie across an edge, where this share of pixels fly in between.
+// Neighbouring pixels whose depths differ by kEdgeStep metres lie across an edge. There, a share of
+// the pixels are "flying pixels", whose depth is somewhere between the two surfaces.
 static const double kEdgeStep = 0.015, kFlyingShare = 0.25;
 // Share of the pixels just outside an object that its mask takes.
 static const double kBleedShare = 0.33;
 
 // A prior's longest edge in metres, short enough for it to bend smoothly.
 static const double kLongestEdge = 0.03;
-static const double kLeastStretch = 0.04, kMostStretch = 0.06, kShear = 0.02;
+static const double kMinStretch = 0.04, kMaxStretch = 0.06, kShear = 0.02;
 // The height of the bend's wave in metres, and its length as a share of the mesh's diagonal.
-static const double kLeastBend = 0.001, kMostBend = 0.003, kBendLength = 1.0;
+static const double kMinBend = 0.001, kMaxBend = 0.003, kBendLength = 1.0;
 // A pose's usual error, and the share by which that varies.
 static const double kShift = 0.008, kTurnDegrees = 5, kPoseSpread = 0.3;
 
@@ -86,7 +87,7 @@ static double longest_edge(const Mesh* mesh) {
   return longest;
 }
 
-// The vertices that halve edges, as one linked list per edge's lower end; 0 ends a list.
+// The midpoints that were already added, as one linked list per edge's lower end; 0 ends a list.
 typedef struct {
   int *first, *next, *upper_end;
 } Midpoints;
@@ -123,13 +124,15 @@ static Mesh subdivide(Arena* arena, const Mesh* mesh) {
   return fine;
 }
 
-// Where a unit axis goes: it grows or shrinks, and leans towards the other two.
+// One column of a random strain matrix: the unit axis, stretched or shrunk, and sheared.
 static Vec3 strained_axis(Random* random, int axis) {
-  double stretch = random_uniform(random, kLeastStretch, kMostStretch);
+  double stretch = random_uniform(random, kMinStretch, kMaxStretch);
   Vec3 image = scale(unit_axis(axis), happens(random, 0.5) ? 1 + stretch : 1 - stretch);
   return add_scaled(image, normalize(reject(random_direction(random), unit_axis(axis))), kShear);
 }
 
+// Maps each vertex p, taken from the mesh's centre, to  S p + b sin(k·p + phase),  with a random
+// strain S, wave vector k, and bend b across k.
 Mesh flawed_mesh(Arena* arena, Random* random, const Mesh* surface) {
   Mesh mesh = subdivide(arena, surface);
   while (longest_edge(&mesh) > kLongestEdge) mesh = subdivide(arena, &mesh);
@@ -140,7 +143,7 @@ Mesh flawed_mesh(Arena* arena, Random* random, const Mesh* surface) {
   strain.z = strained_axis(random, 2);
   Vec3 wave = scale(random_direction(random), 2 * M_PI / (kBendLength * box_diagonal(box)));
   Vec3 sideways = normalize(reject(random_direction(random), normalize(wave)));
-  double bend = random_uniform(random, kLeastBend, kMostBend);
+  double bend = random_uniform(random, kMinBend, kMaxBend);
   double phase = random_uniform(random, 0, 2 * M_PI);
   for (int i = 0; i < mesh.vertex_count; i++) {
     Vec3 p = sub(mesh.vertices[i], box_center(box));

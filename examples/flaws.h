@@ -1,4 +1,5 @@
-// What stands between the truth and the input: a depth camera, a segmenter and a shape network.
+// Turns the truth into realistic input, by adding the errors of a depth camera, a segmenter, a
+// shape network and a pose estimator.
 #ifndef ATREST_EXAMPLES_FLAWS_H_
 #define ATREST_EXAMPLES_FLAWS_H_
 

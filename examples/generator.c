@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/file.h"
 #include "examples/layouts.h"
 #include "examples/pile.h"
 #include "examples/scene_files.h"
@@ -9,23 +10,24 @@
 #include "simulator/simulator.h"
 
 static const double kFriction = 0.8;
-// Most layouts succeed at the first or second draw.
-enum { MAX_DRAWS = 100 };
+// Most layouts succeed at the first or second attempt.
+enum { MAX_ATTEMPTS = 100 };
 // One view cannot show every object of a heap with more than this many.
 enum { LARGE_PILE = 16, LARGE_PILE_VIEWS = 3 };
 // The mesh files have seven decimals, which is too coarse for a smaller scene.
-static const double kLeastScale = 0.01, kMostScale = 100;
-// An arranged object whose centre sinks this many metres has fallen out of the design.
-static const double kMostSinking = 0.008;
+static const double kMinScale = 0.01, kMaxScale = 100;
+// If the centre of an arranged object sinks this many metres, it has fallen from its intended
+// place.
+static const double kMaxSinking = 0.008;
 
-// Whether the draft has come to rest as it should, with every object in sight.
+// Lets the objects settle. Returns whether they rest as intended, with every object in sight.
 typedef bool (*Settle)(Draft* draft, Physics* physics);
 
 typedef struct {
   const char* name;
   void (*layout)(Draft* draft);
   Settle settle;  // NULL for a kind that does not rest
-  int objects, least_objects, most_objects;
+  int objects, min_objects, max_objects;
 } Kind;
 
 static double center_height(const TrueObject* object) {
@@ -37,10 +39,10 @@ static bool settle_in_place(Draft* draft, Physics* physics) {
   const TrueObject* designed = COPY(draft->arena, TrueObject, truth->objects, truth->object_count);
   physics_settle(physics);
   for (int i = 0; i < truth->object_count; i++) {
-    if (center_height(&truth->objects[i]) < center_height(&designed[i]) - kMostSinking)
-      return false;
+    if (center_height(&truth->objects[i]) < center_height(&designed[i]) - kMaxSinking) return false;
   }
-  return draft_look(draft) && physics_rests(physics, NEW(draft->arena, bool, truth->object_count));
+  return draft_aim_cameras(draft) &&
+         physics_rests(physics, NEW(draft->arena, bool, truth->object_count));
 }
 
 static const Kind kKinds[] = {
@@ -69,27 +71,27 @@ static bool complete_options(const Kind* kind, ExampleOptions* options, Error* e
   if (!options->objects) options->objects = kind->objects;
   if (!options->views) options->views = options->objects > LARGE_PILE ? LARGE_PILE_VIEWS : 1;
   if (options->scale == 0) options->scale = 1;
-  if (!(options->scale >= kLeastScale && options->scale <= kMostScale)) {
-    return FAIL(error, ERROR_INPUT, "the scale is %g; give %g to %g", options->scale, kLeastScale,
-                kMostScale);
+  if (!(options->scale >= kMinScale && options->scale <= kMaxScale)) {
+    return FAIL(error, ERROR_INPUT, "the scale is %g; give %g to %g", options->scale, kMinScale,
+                kMaxScale);
   }
   if (options->views < 1 || options->views > MAX_VIEWS) {
     return FAIL(error, ERROR_INPUT, "%d views were asked for; give 1 to %d", options->views,
                 MAX_VIEWS);
   }
-  if (options->objects >= kind->least_objects && options->objects <= kind->most_objects)
-    return true;
-  if (kind->least_objects == kind->most_objects) {
+  if (options->objects >= kind->min_objects && options->objects <= kind->max_objects) return true;
+  if (kind->min_objects == kind->max_objects) {
     return FAIL(error, ERROR_INPUT, "the number of objects in \"%s\" is always %d; leave it out",
                 kind->name, kind->objects);
   }
   return FAIL(error, ERROR_INPUT, "%d objects were asked for; \"%s\" takes %d to %d",
-              options->objects, kind->name, kind->least_objects, kind->most_objects);
+              options->objects, kind->name, kind->min_objects, kind->max_objects);
 }
 
-// Draws until a scene rests with all in sight. Nothing remains of the draws that did not.
-static bool draw(Draft* draft, const Kind* kind, ExampleOptions options, Error* error) {
-  for (int attempt = 0; attempt < MAX_DRAWS; attempt++) {
+// Rejection sampling: lays out random scenes until one rests with every object in sight. The memory
+// of each rejected scene is released.
+static bool sample_scene(Draft* draft, const Kind* kind, ExampleOptions options, Error* error) {
+  for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     Arena mark = *draft->arena;
     draft->truth = (ExampleTruth){.objects = NEW(draft->arena, TrueObject, options.objects),
                                   .view_count = options.views,
@@ -101,7 +103,7 @@ static bool draw(Draft* draft, const Kind* kind, ExampleOptions options, Error* 
     Arena laid_out = *draft->arena;
     Physics* physics = kind->settle ? physics_create(draft->arena, &draft->truth, error) : NULL;
     if (kind->settle && !physics) return false;
-    bool is_good = kind->settle ? kind->settle(draft, physics) : draft_look(draft);
+    bool is_good = kind->settle ? kind->settle(draft, physics) : draft_aim_cameras(draft);
     arena_rewind(draft->arena, is_good ? laid_out : mark);
     if (is_good) return true;
   }
@@ -115,13 +117,15 @@ typedef struct {
   ExampleOptions options;
   Error* error;
   bool succeeded;
-} Drawing;
+} Sampling;
 
-static void run_drawing(void* context) {
-  Drawing* drawing = context;
-  drawing->succeeded = draw(drawing->draft, drawing->kind, drawing->options, drawing->error);
+static void run_sampling(void* context) {
+  Sampling* sampling = context;
+  sampling->succeeded =
+      sample_scene(sampling->draft, sampling->kind, sampling->options, sampling->error);
 }
 
+// Scenes are made on a level table. This turns the table, the objects and the cameras together.
 static void tilt_table(Draft* draft) {
   ExampleTruth* truth = &draft->truth;
   Affine tilt = {rotation_from_vector(vec3(0, draft->slope, 0)), {0, 0, 0}};
@@ -134,7 +138,8 @@ static void tilt_table(Draft* draft) {
   }
 }
 
-// The table passes through the origin, so it stays as it is.
+// A copy that is scaled about the origin. The table passes through the origin, so it does not
+// change.
 static ExampleTruth scaled_truth(Arena* arena, ExampleTruth truth, double factor) {
   truth.objects = COPY(arena, TrueObject, truth.objects, truth.object_count);
   for (TrueObject* object = truth.objects; object < truth.objects + truth.object_count; object++) {
@@ -148,12 +153,13 @@ static ExampleTruth scaled_truth(Arena* arena, ExampleTruth truth, double factor
 bool example_generate(Arena* arena, ExampleOptions options, const char* folder, ExampleTruth* truth,
                       Error* error) {
   const Kind* kind = find_kind(arena, options.kind, error);
-  if (!kind || !complete_options(kind, &options, error) || !folder_make(arena, folder, error)) {
+  if (!kind || !complete_options(kind, &options, error) ||
+      !folder_create(NULL, folder, NULL, error)) {
     return false;
   }
-  Draft draft = {.arena = arena, .random = {options.seed}, .wanted = options.objects};
-  Drawing drawing = {&draft, kind, options, error, false};
-  if (!simulator_call(run_drawing, &drawing, error) || !drawing.succeeded) return false;
+  Draft draft = {.arena = arena, .random = {options.seed}, .target_count = options.objects};
+  Sampling sampling = {&draft, kind, options, error, false};
+  if (!simulator_call(run_sampling, &sampling, error) || !sampling.succeeded) return false;
   tilt_table(&draft);
   *truth = scaled_truth(arena, draft.truth, options.scale);
   return scene_files_write(&draft, truth, options, folder, error);

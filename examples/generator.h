@@ -1,4 +1,5 @@
-// Seeded scenes with a known truth, noisy depth and wrong priors. See docs/examples.md.
+// Generates scenes with a known truth, noisy depth, and inexact meshes and poses.
+// See docs/examples.md.
 #ifndef ATREST_EXAMPLES_GENERATOR_H_
 #define ATREST_EXAMPLES_GENERATOR_H_
 

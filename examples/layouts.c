@@ -3,7 +3,7 @@
 
 #include "examples/solids.h"
 
-// Things of one kind differ by this share in each dimension.
+// Each dimension varies at random by up to this share.
 static const double kVariety = 0.08;
 // kg/m³ of a heavy part: that of aluminium.
 static const double kHeavy = 2700;
@@ -26,7 +26,7 @@ static Affine turned(Affine pose, Vec3 axis, double degrees) {
 }
 
 // Turned about the vertical by up to `degrees` either way.
-static Affine askew(Draft* draft, Affine pose, double degrees) {
+static Affine random_yaw(Draft* draft, Affine pose, double degrees) {
   return turned(pose, vec3(0, 0, 1), draft_uniform(draft, -degrees, degrees));
 }
 
@@ -41,13 +41,13 @@ static void add_box(Draft* draft, const char* label, Vec3 size, Affine pose) {
 
 static void add_can(Draft* draft, double radius, double height, Affine pose) {
   Vec3 size = size_about(draft, radius, radius, height);
-  draft_add(draft, "can", solid_can(draft->arena, size.x, size.z), askew(draft, pose, 180));
+  draft_add(draft, "can", solid_can(draft->arena, size.x, size.z), random_yaw(draft, pose, 180));
 }
 
 static void add_vessel(Draft* draft, const char* label, Vec3 foot_rim_height, Affine pose) {
   Vec3 size = scale(foot_rim_height, about(draft, 1));
   draft_add(draft, label, solid_vessel(draft->arena, size.x, size.y, size.z),
-            askew(draft, pose, 180));
+            random_yaw(draft, pose, 180));
 }
 
 // A plank from the table to a box's top edge, which runs along the y axis of the frame `edge`,
@@ -60,12 +60,13 @@ static void add_leaning_plank(Draft* draft, Vec3 size, Affine edge) {
 }
 
 void layout_tower(Draft* draft) {
-  double x = 0, z = 0, step = 0.1 / draft->wanted;
-  for (int i = 0; i < draft->wanted; i++) {
-    double taper = 1 - 0.25 * i / draft->wanted;
+  double x = 0, z = 0, step = 0.1 / draft->target_count;
+  for (int i = 0; i < draft->target_count; i++) {
+    double taper = 1 - 0.25 * i / draft->target_count;
     Vec3 size = draft_vector(draft, vec3(0.1 * taper, 0.065 * taper, 0.022),
                              vec3(0.14 * taper, 0.09 * taper, 0.046));
-    add_box(draft, "box", size, askew(draft, at(x, draft_uniform(draft, -0.006, 0.006), z), 35));
+    add_box(draft, "box", size,
+            random_yaw(draft, at(x, draft_uniform(draft, -0.006, 0.006), z), 35));
     x += draft_uniform(draft, 0.2, 1) * lesser(step, 0.025);
     z += size.z;
   }
@@ -92,7 +93,7 @@ void layout_nest(Draft* draft) {
   add_vessel(draft, "cup", vec3(0.028, 0.036, 0.085), at(cup.x, cup.y, cup.z));
 
   // The stick starts nearly upright, and falls against the rim.
-  Affine floor = askew(draft, at(cup.x, cup.y, cup.z + VESSEL_WALL), 180);
+  Affine floor = random_yaw(draft, at(cup.x, cup.y, cup.z + VESSEL_WALL), 180);
   add_box(draft, "stick", size_about(draft, 0.014, 0.014, 0.15),
           turned(compose(floor, at(-0.008, 0, 0.002)), vec3(0, 1, 0), 15));
   add_can(draft, 0.03, 0.07, at(0.09, draft_uniform(draft, -0.02, 0.02), VESSEL_WALL));
@@ -101,13 +102,13 @@ void layout_nest(Draft* draft) {
 void layout_demo(Draft* draft) {
   Vec3 crate = size_about(draft, 0.11, 0.15, 0.085), book = size_about(draft, 0.085, 0.11, 0.026);
   add_box(draft, "crate", crate, at(0.04, 0.04, 0));
-  add_box(draft, "book", book, askew(draft, at(0.005, 0.055, crate.z), 15));
+  add_box(draft, "book", book, random_yaw(draft, at(0.005, 0.055, crate.z), 15));
   add_can(draft, 0.027, 0.065, at(0.015, 0.06, crate.z + book.z));
   add_leaning_plank(draft, size_about(draft, 0.15, 0.06, 0.014),
                     at(0.04 + crate.x / 2, 0.02, crate.z));
   add_vessel(draft, "bowl", vec3(0.048, 0.085, 0.05), at(-0.1, -0.085, 0));
   add_box(draft, "block", size_about(draft, 0.042, 0.042, 0.06),
-          askew(draft, at(-0.1, -0.085, VESSEL_WALL), 180));
+          random_yaw(draft, at(-0.1, -0.085, VESSEL_WALL), 180));
   Vec3 bottle = size_about(draft, 0.03, 0.03, 0.15);
   draft_add(draft, "bottle", solid_bottle(draft->arena, bottle.x, bottle.z), at(-0.13, 0.08, 0));
   look_from(draft, -70, 8);
@@ -141,19 +142,19 @@ void layout_counterweight(Draft* draft) {
   double side = cbrt(share * plank.x * plank.y * plank.z * past / arm);
   Solid block = solid_box(draft->arena, vec3(side, side, side));
   block.densities[0] = kHeavy;
-  draft_add(draft, "block", block, askew(draft, at(-arm, 0, height + plank.z), 10));
+  draft_add(draft, "block", block, random_yaw(draft, at(-arm, 0, height + plank.z), 10));
 }
 
 void layout_floating(Draft* draft) {
-  add_box(draft, "box", size_about(draft, 0.1, 0.08, 0.05), askew(draft, at(-0.13, 0, 0), 30));
+  add_box(draft, "box", size_about(draft, 0.1, 0.08, 0.05), random_yaw(draft, at(-0.13, 0, 0), 30));
   Vec3 size = size_about(draft, 0.07, 0.06, 0.05);
-  add_box(draft, "floater", size, askew(draft, at(0.08, 0, about(draft, 0.14)), 180));
+  add_box(draft, "floater", size, random_yaw(draft, at(0.08, 0, about(draft, 0.14)), 180));
   look_from(draft, -90, 15);
 }
 
-// Friction holds up to 11°.
+// A friction of 0.2 holds a box on a slope of 11° at most, and this one has about 30°.
 void layout_slope(Draft* draft) {
-  add_box(draft, "box", size_about(draft, 0.11, 0.09, 0.05), askew(draft, at(0, 0, 0), 180));
+  add_box(draft, "box", size_about(draft, 0.11, 0.09, 0.05), random_yaw(draft, at(0, 0, 0), 180));
   draft->truth.friction = 0.2;
   draft->slope = radians(about(draft, 30));
 }

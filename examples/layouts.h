@@ -1,5 +1,5 @@
-// The kinds of scene that are arranged by design. Each draws its sizes and places its objects
-// about where they rest; whether they do is for physics to say.
+// The kinds of scene that are arranged by design. Each picks random sizes and places its objects
+// near where they should rest. The simulation then decides whether the scene is kept.
 #ifndef ATREST_EXAMPLES_LAYOUTS_H_
 #define ATREST_EXAMPLES_LAYOUTS_H_
 

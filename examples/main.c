@@ -12,20 +12,21 @@ enum { EXIT_USAGE = 2 };
 static const char kUsage[] =
     "usage: atrest-example KIND [--seed N] [--objects N] [--views N] [--scale S] -o DIR\n"
     "\n"
-    "Writes DIR/scene.json, with noisy views and wrong priors, and the truth as DIR/truth.*.\n"
+    "Writes DIR/scene.json, with noisy views and inexact meshes and poses,\n"
+    "and the truth as DIR/truth.*.\n"
     "\n"
     "  demo           a stack, a leaning plank, a bottle, and a bowl that holds a block\n"
-    "  tower          overhanging boxes; 2 to 10 objects, 6 unless told\n"
+    "  tower          overhanging boxes; 2 to 10 objects, 6 by default\n"
     "  lean           planks that friction holds against a box\n"
     "  nest           a stick in a cup in a bowl on a tray\n"
-    "  pile           a dropped heap; 6 to 120 objects, 12 unless told\n"
+    "  pile           a dropped heap; 6 to 120 objects, 12 by default\n"
     "  overhang       a hammer that only its heavy head keeps on a ledge\n"
     "  counterweight  a plank that only a dense block keeps on a ledge\n"
     "  floating       a box in mid-air, which cannot rest\n"
     "  slope          a box on a steep, slippery table, which cannot rest\n"
     "\n"
-    "  --seed N       the same seed gives the same files; 1 unless told\n"
-    "  --views N      1 to 8 cameras around the scene; 1 unless told, 3 for over 16 objects\n"
+    "  --seed N       the same seed gives the same files; 1 by default\n"
+    "  --views N      1 to 8 cameras around the scene; 1 by default, 3 for over 16 objects\n"
     "  --scale S      the same scene and images, with every length S times as large\n";
 
 typedef struct {

@@ -8,20 +8,21 @@ static const double kGravity = 9.81, kTimestep = 0.002;
 static const double kSolref[] = {0.005, 1}, kSolimp[] = {0.99, 0.99, 0.001}, kImpratio = 10;
 // The table is a box, since a plane gives a mesh three contacts at most.
 static const double kTableHalfWidth = 3, kTableHalfHeight = 0.1;
-// A full arena is an error, so it is far larger than any pile needs; untouched pages are free.
+// MuJoCo fails if it runs out of memory, so it gets far more than any pile needs. Pages that it
+// never touches cost nothing.
 enum { BASE_MEGABYTES = 16, MEGABYTES_PER_OBJECT = 4 };
 
-// Settling takes this share of each velocity per step, so that nothing bounces or rolls far.
+// Settling removes this share of each velocity per step, so that nothing bounces or rolls far.
 static const double kDrag = 0.02;
-// It ends when nothing moved this many metres within one look, or after the longest time.
+// It ends when nothing moves kSettled metres between two checks, or after kLongestSettling seconds.
 static const double kSettled = 0.0002, kLongestSettling = 3;
-static const double kSecondsPerLook = 0.1;
-// Tumbling needs no more than this many iterations of the cheap solver. The table rocks by this
-// many degrees, and its slope turns by this many per look.
-enum { TUMBLE_ITERATIONS = 30 };
+static const double kCheckSeconds = 0.1;
+// A drop uses the cheap CG solver with few iterations. Meanwhile gravity is tilted by kRockDegrees,
+// in a direction that turns by kRockTurnDegrees at each check.
+enum { DROP_ITERATIONS = 30 };
 static const double kRockDegrees = 5, kRockTurnDegrees = 100;
 // A scene rests if no vertex moves this many metres in each trial of this many seconds.
-static const double kMostDrift = 0.0005, kTrialSeconds = 0.5, kTiltDegrees = 2;
+static const double kMaxDrift = 0.0005, kTrialSeconds = 0.5, kTiltDegrees = 2;
 
 struct Physics {
   ExampleTruth* truth;
@@ -124,7 +125,7 @@ static Affine simulated_pose(const Physics* physics, int index) {
   return load_pose(position, position + 3);
 }
 
-static void keep_poses(Physics* physics) {
+static void store_poses(Physics* physics) {
   for (int i = 0; i < physics->truth->object_count; i++) {
     physics->truth->objects[i].pose = simulated_pose(physics, i);
   }
@@ -142,11 +143,11 @@ static double drift(const Physics* physics, int index) {
   return farthest;
 }
 
-// Runs for the time of one look, and returns the largest drift. A simulation that diverges resets
+// Simulates until the next check, and returns the largest drift. A simulation that diverges resets
 // itself to all objects at the origin, which shows as drift too.
 static double advance(Physics* physics, double drag) {
   mjData* data = physics->data;
-  for (long step = lround(kSecondsPerLook / kTimestep); step > 0; step--) {
+  for (long step = lround(kCheckSeconds / kTimestep); step > 0; step--) {
     mj_step(physics->model, data);
     mju_scl(data->qvel, data->qvel, 1 - drag, (int)physics->model->nv);
   }
@@ -161,35 +162,35 @@ static Vec3 tilted_down(double degrees, double bearing_degrees) {
   return vec3(sin(tilt) * cos(bearing), sin(tilt) * sin(bearing), -cos(tilt));
 }
 
-void physics_tumble(Physics* physics, double seconds) {
+void physics_drop(Physics* physics, double seconds) {
   mjOption* option = &physics->model->opt;
   mjOption precise = *option;
   option->solver = mjSOL_CG;
-  option->iterations = TUMBLE_ITERATIONS;
+  option->iterations = DROP_ITERATIONS;
   option->impratio = 1;
   start(physics, vec3(0, 0, -1));
-  for (long look = lround(seconds / kSecondsPerLook); look > 0; look--) {
-    Vec3 down = tilted_down(kRockDegrees, kRockTurnDegrees * (double)look);
+  for (long check = lround(seconds / kCheckSeconds); check > 0; check--) {
+    Vec3 down = tilted_down(kRockDegrees, kRockTurnDegrees * (double)check);
     store_vec(option->gravity, scale(down, kGravity));
     advance(physics, kDrag);
   }
-  keep_poses(physics);
+  store_poses(physics);
   *option = precise;
 }
 
 void physics_settle(Physics* physics) {
   start(physics, vec3(0, 0, -1));
-  for (long look = lround(kLongestSettling / kSecondsPerLook); look > 0; look--) {
+  for (long check = lround(kLongestSettling / kCheckSeconds); check > 0; check--) {
     double moved = advance(physics, kDrag);
-    keep_poses(physics);
+    store_poses(physics);
     if (moved < kSettled) break;
   }
 }
 
 static bool passes_trial(Physics* physics, Vec3 down) {
   start(physics, down);
-  for (long look = lround(kTrialSeconds / kSecondsPerLook); look > 0; look--) {
-    if (advance(physics, 0) > kMostDrift) return false;
+  for (long check = lround(kTrialSeconds / kCheckSeconds); check > 0; check--) {
+    if (advance(physics, 0) > kMaxDrift) return false;
   }
   return true;
 }
@@ -198,9 +199,8 @@ bool physics_rests(Physics* physics, bool* moved) {
   for (int trial = 0; trial <= 4; trial++) {
     Vec3 down = tilted_down(trial ? kTiltDegrees : 0, 90 * trial);
     if (passes_trial(physics, down)) continue;
-    for (int i = 0; i < physics->truth->object_count; i++)
-      moved[i] = drift(physics, i) > kMostDrift;
-    keep_poses(physics);
+    for (int i = 0; i < physics->truth->object_count; i++) moved[i] = drift(physics, i) > kMaxDrift;
+    store_poses(physics);
     return false;
   }
   return true;

@@ -3,25 +3,25 @@
 #include "examples/solids.h"
 #include "geometry/random.h"
 
-// Objects fall within this many metres times this power of their number. A heap is about two
-// layers deep, and a large one thinner, or too many would be hidden.
+// n objects are dropped within a radius of kSpread · n^kSpreadPower metres. That makes a pile about
+// two layers deep, and a large one thinner, so that few objects are hidden.
 static const double kSpread = 0.032, kSpreadPower = 0.59;
-// One that is dropped again may land this share farther out per round, where the heap is thin.
+// The radius grows by this share per round, so objects that are dropped again find thinner places.
 static const double kSpreadGrowth = 0.05;
-// An object falls at the lowest of this many spots: at first so that no column builds up, later so
-// that it upsets little.
+// An object is dropped at the lowest of several random spots. In the first round this keeps columns
+// from building up. Later rounds try more spots, so that the object disturbs few others.
 enum { FIRST_SPOTS = 2, LATER_SPOTS = 8 };
-// Seconds for all to come down, and for a few that are dropped again.
+// Simulated seconds for the first drop of all objects, and for each later drop of a few.
 static const double kFirstFall = 2.5, kLaterFall = 0.8;
-// Vertical lines this many metres apart find what lies under an object, and it starts this far
-// above.
+// In metres: the spacing of the vertical lines that find what lies under an object, and the height
+// above that from which the object is dropped.
 static const double kProbeSpacing = 0.008, kDropHeight = 0.01;
-// Rounds of settling, and the number of them in which an object may move before it is dropped
+// The most rounds of settling. An object that moves in more than MAX_MOVES of them is dropped
 // again.
-enum { MAX_ROUNDS = 40, MAX_STRIKES = 2 };
+enum { MAX_ROUNDS = 40, MAX_MOVES = 2 };
 
-// Metres: the ranges of each kind's dimensions.
-static void add_thing(Draft* draft, int kind) {
+// The table gives the range of each kind's dimensions, in metres.
+static void add_random_object(Draft* draft, int kind) {
   static const struct {
     const char* label;
     Vec3 low, high;
@@ -74,7 +74,7 @@ static double rise_over(const TrueObject* upper, const TrueObject* lower) {
 
 // Holds an object, turned at random, just above the others at a random spot.
 static void hold_above(Draft* draft, TrueObject* object, int round) {
-  double radius = kSpread * pow(draft->wanted, kSpreadPower) * (1 + kSpreadGrowth * round);
+  double radius = kSpread * pow(draft->target_count, kSpreadPower) * (1 + kSpreadGrowth * round);
   const ExampleTruth* truth = &draft->truth;
   Vec3 axis = random_direction(&draft->random);
   Mat3 turn = rotation_from_vector(scale(axis, draft_uniform(draft, 0, M_PI)));
@@ -95,8 +95,8 @@ static void hold_above(Draft* draft, TrueObject* object, int round) {
 }
 
 void layout_pile(Draft* draft) {
-  for (int i = 0; i < draft->wanted; i++) {
-    add_thing(draft, i);
+  for (int i = 0; i < draft->target_count; i++) {
+    add_random_object(draft, i);
     hold_above(draft, &draft->truth.objects[i], 0);
   }
 }
@@ -104,22 +104,24 @@ void layout_pile(Draft* draft) {
 bool pile_settle(Draft* draft, Physics* physics) {
   ExampleTruth* truth = &draft->truth;
   bool* moved = NEW(draft->arena, bool, truth->object_count);
-  int* strikes = NEW(draft->arena, int, truth->object_count);
-  physics_tumble(physics, kFirstFall);
+  int* moves = NEW(draft->arena, int, truth->object_count);
+  physics_drop(physics, kFirstFall);
   for (int round = 1; round <= MAX_ROUNDS; round++) {
-    // Precise physics is slow, so it waits until all are in sight.
-    bool is_in_sight = draft_look(draft), any_fall = false;
+    // The precise simulation is slow, so it runs only once every object is in sight.
+    bool is_in_sight = draft_aim_cameras(draft), any_fall = false;
     if (is_in_sight) physics_settle(physics);
-    is_in_sight = is_in_sight && draft_look(draft);
+    is_in_sight = is_in_sight && draft_aim_cameras(draft);
     if (is_in_sight && physics_rests(physics, moved)) return true;
+
+    // Drop again each object that is hidden or keeps moving.
     for (int i = 0; i < truth->object_count; i++) {
-      strikes[i] += is_in_sight && moved[i];
-      if (truth->objects[i].pixels >= LEAST_PIXELS && strikes[i] <= MAX_STRIKES) continue;
+      moves[i] += is_in_sight && moved[i];
+      if (truth->objects[i].pixels >= MIN_PIXELS && moves[i] <= MAX_MOVES) continue;
       hold_above(draft, &truth->objects[i], round);
-      strikes[i] = 0;
+      moves[i] = 0;
       any_fall = true;
     }
-    if (any_fall) physics_tumble(physics, kLaterFall);
+    if (any_fall) physics_drop(physics, kLaterFall);
   }
   return false;
 }

@@ -1,4 +1,4 @@
-// Heaps: things of six kinds, dropped on one another.
+// Piles: objects of six kinds, dropped on one another.
 #ifndef ATREST_EXAMPLES_PILE_H_
 #define ATREST_EXAMPLES_PILE_H_
 
@@ -8,8 +8,8 @@
 /// Holds the objects above the table, ready to fall.
 void layout_pile(Draft* draft);
 
-/// Drops them. A large heap always has some that end up hidden or unsteady, so those are dropped
-/// again. False if it does not come to an end where all rest in sight.
+/// Drops them. In a large pile some always end up hidden or unsteady, and those are dropped again.
+/// Returns false if no round ends with every object at rest and in sight.
 bool pile_settle(Draft* draft, Physics* physics);
 
 #endif  // ATREST_EXAMPLES_PILE_H_

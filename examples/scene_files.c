@@ -1,12 +1,10 @@
 #include "examples/scene_files.h"
 
-#include <errno.h>
-#include <jansson.h>
 #include <png.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 
+#include "core/file.h"
+#include "core/json.h"
+#include "core/text.h"
 #include "examples/flaws.h"
 
 static const double kGravity = 9.81;
@@ -24,23 +22,6 @@ static const char* path_of(Output output, const char* name) {
   return arena_format(output.arena, "%s/%s", output.folder, name);
 }
 
-static bool fail_to_write(const char* path, Error* error) {
-  char cause[128] = "unknown cause";
-  (void)strerror_r(errno, cause, sizeof cause);
-  return FAIL(error, ERROR_OUTPUT, "%s: cannot be written (%s); choose another folder", path,
-              cause);
-}
-
-bool folder_make(Arena* arena, const char* folder, Error* error) {
-  char* path = arena_format(arena, "%s/", folder);
-  for (char* slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-    *slash = '\0';
-    if (mkdir(path, 0777) != 0 && errno != EEXIST) return fail_to_write(path, error);
-    *slash = '/';
-  }
-  return true;
-}
-
 // ---- Formats
 
 static bool write_png(Output output, const char* name, const Camera* camera, png_uint_32 format,
@@ -52,43 +33,30 @@ static bool write_png(Output output, const char* name, const Camera* camera, png
                      .flags = PNG_IMAGE_FLAG_FAST};
   const char* path = path_of(output, name);
   return png_image_write_to_file(&image, path, 0, pixels, 0, NULL) ||
-         fail_to_write(path, output.error);
+         file_write_error(path, output.error);
 }
 
 static bool write_ply(Output output, const char* name, const Mesh* mesh, Affine pose) {
-  const char* path = path_of(output, name);
-  FILE* file = fopen(path, "wb");
-  if (!file) return fail_to_write(path, output.error);
-  (void)fprintf(file,
-                "ply\nformat ascii 1.0\nelement vertex %d\n"
-                "property float x\nproperty float y\nproperty float z\n"
-                "element face %d\nproperty list uchar int vertex_indices\nend_header\n",
-                mesh->vertex_count, mesh->triangle_count);
+  Text text = {.arena = output.arena};
+  text_format(&text,
+              "ply\nformat ascii 1.0\nelement vertex %d\n"
+              "property float x\nproperty float y\nproperty float z\n"
+              "element face %d\nproperty list uchar int vertex_indices\nend_header\n",
+              mesh->vertex_count, mesh->triangle_count);
   for (int i = 0; i < mesh->vertex_count; i++) {
     Vec3 p = transform(pose, mesh->vertices[i]);
-    (void)fprintf(file, "%.7f %.7f %.7f\n", p.x, p.y, p.z);
+    text_format(&text, "%.7f %.7f %.7f\n", p.x, p.y, p.z);
   }
   for (int i = 0; i < mesh->triangle_count; i++) {
     const int* v = mesh->triangles[i].v;
-    (void)fprintf(file, "3 %d %d %d\n", v[0], v[1], v[2]);
+    text_format(&text, "3 %d %d %d\n", v[0], v[1], v[2]);
   }
-  bool is_whole = !ferror(file);
-  return (fclose(file) == 0 && is_whole) || fail_to_write(path, output.error);
+  return file_replace(path_of(output, name), text.data, text.size, output.error);
 }
 
 static bool write_json(Output output, const char* name, const json_t* root) {
   const char* path = path_of(output, name);
-  return json_dump_file(root, path, kJsonStyle) == 0 || fail_to_write(path, output.error);
-}
-
-static void release_json(void* root) {
-  json_decref(root);
-}
-
-static json_t* owned(Arena* arena, json_t* root) {
-  if (!root) out_of_memory();
-  arena_defer(arena, release_json, root);
-  return root;
+  return json_dump_file(root, path, kJsonStyle) == 0 || file_write_error(path, output.error);
 }
 
 static json_t* json_vector(Vec3 v) {
@@ -151,7 +119,7 @@ static bool write_prior(Output output, Draft* draft, int index, json_t* objects)
 
 static bool write_input(Output output, Draft* draft) {
   const ExampleTruth* truth = &draft->truth;
-  json_t* root = owned(
+  json_t* root = json_owned(
       output.arena, json_pack("{si s[] s{so sf} s[]}", "atrest", 1, "views", "support", "plane",
                               json_plane(truth->support), "friction", truth->friction, "objects"));
   if (draft->slope != 0) json_object_set_new(root, "gravity", json_vector(vec3(0, 0, -kGravity)));
@@ -181,7 +149,7 @@ static bool write_true_object(Output output, const TrueObject* object, json_t* o
 }
 
 static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions options) {
-  json_t* root = owned(
+  json_t* root = json_owned(
       output.arena, json_pack("{ss sI sb so sf s[]}", "kind", options.kind, "seed",
                               (json_int_t)options.seed, "at_rest", truth->at_rest, "support",
                               json_plane(truth->support), "friction", truth->friction, "objects"));
@@ -192,11 +160,11 @@ static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions
   return write_json(output, "truth.json", root);
 }
 
-// The manifest comes last, so that a new folder that has one is complete.
+// The manifest is written last, so a new folder that has a manifest is complete.
 bool scene_files_write(Draft* draft, const ExampleTruth* truth, ExampleOptions options,
                        const char* folder, Error* error) {
   Output output = {arena_child(draft->arena), folder, options.scale, error};
-  bool written = folder_make(output.arena, path_of(output, "meshes"), error) &&
+  bool written = folder_create(NULL, path_of(output, "meshes"), NULL, error) &&
                  write_truth(output, truth, options) && write_input(output, draft);
   arena_release(output.arena);
   return written;

@@ -10,7 +10,7 @@ typedef struct {
   double radius, z;
 } Ring;
 
-static Solid solid_with_room(Arena* arena, int hull_count) {
+static Solid solid_allocate(Arena* arena, int hull_count) {
   return (Solid){.hulls = NEW(arena, Hull, hull_count),
                  .densities = NEW(arena, double, hull_count)};
 }
@@ -79,7 +79,7 @@ static void add_round_part(Arena* arena, Solid* solid, const Ring* rings, int co
 Solid solid_box(Arena* arena, Vec3 size) {
   double x = size.x / 2, y = size.y / 2;
   Vec3 outline[] = {{-x, -y, 0}, {x, -y, 0}, {x, y, 0}, {-x, y, 0}};
-  Solid solid = solid_with_room(arena, 1);
+  Solid solid = solid_allocate(arena, 1);
   add_block(arena, &solid, outline[0], vec3(x, y, size.z));
   solid.surface = extrude(arena, outline, 4, vec3(0, 0, 0), size.z);
   return solid;
@@ -87,7 +87,7 @@ Solid solid_box(Arena* arena, Vec3 size) {
 
 Solid solid_can(Arena* arena, double radius, double height) {
   Ring rings[] = {{radius, 0}, {radius, height}};
-  Solid solid = solid_with_room(arena, 1);
+  Solid solid = solid_allocate(arena, 1);
   add_round_part(arena, &solid, rings, 2);
   solid.surface = revolve(arena, rings, 2);
   return solid;
@@ -97,7 +97,7 @@ Solid solid_bottle(Arena* arena, double radius, double height) {
   double neck = kNeckRadius * radius;
   Ring rings[] = {
       {radius, 0}, {radius, kShoulder * height}, {neck, kNeck * height}, {neck, height}};
-  Solid solid = solid_with_room(arena, 2);
+  Solid solid = solid_allocate(arena, 2);
   add_round_part(arena, &solid, rings, 3);
   add_round_part(arena, &solid, rings + 2, 2);
   solid.surface = revolve(arena, rings, 4);
@@ -111,12 +111,12 @@ Solid solid_vessel(Arena* arena, double foot_radius, double rim_radius, double h
                   {rim_radius, height},
                   {rim_radius - VESSEL_WALL, height},
                   {at_floor - VESSEL_WALL, VESSEL_WALL}};
-  Solid solid = solid_with_room(arena, 1 + SIDES);
+  Solid solid = solid_allocate(arena, 1 + SIDES);
   add_round_part(arena, &solid, rings, 2);
   for (int side = 0; side < SIDES; side++) {
-    Vec3 stave[8];
-    for (int i = 0; i < 8; i++) stave[i] = ring_point(rings[1 + i / 2], side + i % 2);
-    add_part(arena, &solid, stave, 8);
+    Vec3 segment[8];
+    for (int i = 0; i < 8; i++) segment[i] = ring_point(rings[1 + i / 2], side + i % 2);
+    add_part(arena, &solid, segment, 8);
   }
   rings[1] = rings[0];
   solid.surface = revolve(arena, rings + 1, 4);
@@ -127,7 +127,7 @@ Solid solid_bracket(Arena* arena, Vec3 size, double arm_width) {
   double w = arm_width;
   Vec3 outline[] = {{0, 0, 0}, {size.x, 0, 0}, {size.x, w, 0},
                     {w, w, 0}, {w, size.y, 0}, {0, size.y, 0}};
-  Solid solid = solid_with_room(arena, 2);
+  Solid solid = solid_allocate(arena, 2);
   add_block(arena, &solid, vec3(0, 0, 0), vec3(size.x, w, size.z));
   add_block(arena, &solid, vec3(0, w, 0), vec3(w, size.y, size.z));
   solid.surface = extrude(arena, outline, 6, vec3(w / 2, w / 2, 0), size.z);
@@ -138,7 +138,7 @@ Solid solid_hammer(Arena* arena, Vec3 head, double handle_length, double handle_
   double x = head.x, y = head.y / 2, end = x + handle_length, w = handle_width / 2;
   Vec3 outline[] = {{0, -y, 0},  {x, -y, 0}, {x, -w, 0}, {end, -w, 0},
                     {end, w, 0}, {x, w, 0},  {x, y, 0},  {0, y, 0}};
-  Solid solid = solid_with_room(arena, 2);
+  Solid solid = solid_allocate(arena, 2);
   add_block(arena, &solid, outline[0], vec3(x, y, head.z));
   add_block(arena, &solid, outline[2], vec3(end, w, head.z));
   solid.surface = extrude(arena, outline, 8, vec3(x / 2, 0, 0), head.z);

@@ -1,4 +1,4 @@
-// The things on the table. Each stands on the plane z = 0 of its own frame.
+// The shapes of the generated objects. Each stands on the plane z = 0 of its own frame.
 #ifndef ATREST_EXAMPLES_SOLIDS_H_
 #define ATREST_EXAMPLES_SOLIDS_H_
 
