@@ -14,9 +14,9 @@ typedef struct {
   Arena* arena;
   Random random;
   ExampleTruth truth;
-  int target_count;  ///< the number of objects that the layout must place
-  double azimuth;    ///< of the first camera, in radians from the x axis
-  double slope;      ///< radians by which the finished scene is tilted
+  ExampleOptions options;  ///< with the defaults filled in
+  double azimuth;          ///< of the first camera, in radians from the x axis
+  double slope;            ///< radians by which the finished scene is tilted
   Camera cameras[MAX_VIEWS];
 } Draft;
 

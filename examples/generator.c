@@ -88,41 +88,38 @@ static bool complete_options(const Kind* kind, ExampleOptions* options, Error* e
               options->objects, kind->name, kind->min_objects, kind->max_objects);
 }
 
+typedef struct {
+  Draft* draft;
+  const Kind* kind;
+  Error* error;
+  bool succeeded;
+} Sampling;
+
 // Rejection sampling: lays out random scenes until one rests with every object in sight. The memory
 // of each rejected scene is released.
-static bool sample_scene(Draft* draft, const Kind* kind, ExampleOptions options, Error* error) {
+static void sample_scene(void* context) {
+  Sampling* sampling = context;
+  Draft* draft = sampling->draft;
+  const Kind* kind = sampling->kind;
   for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     Arena mark = *draft->arena;
-    draft->truth = (ExampleTruth){.objects = NEW(draft->arena, TrueObject, options.objects),
-                                  .view_count = options.views,
+    draft->truth = (ExampleTruth){.objects = NEW(draft->arena, TrueObject, draft->options.objects),
+                                  .view_count = draft->options.views,
                                   .support = {{0, 0, 1}, 0},
                                   .friction = kFriction,
                                   .at_rest = kind->settle != NULL};
     draft->azimuth = draft_uniform(draft, 0, 2 * M_PI);
     kind->layout(draft);
     Arena laid_out = *draft->arena;
-    Physics* physics = kind->settle ? physics_create(draft->arena, &draft->truth, error) : NULL;
-    if (kind->settle && !physics) return false;
-    bool is_good = kind->settle ? kind->settle(draft, physics) : draft_aim_cameras(draft);
-    arena_rewind(draft->arena, is_good ? laid_out : mark);
-    if (is_good) return true;
+    Physics* physics =
+        kind->settle ? physics_create(draft->arena, &draft->truth, sampling->error) : NULL;
+    if (kind->settle && !physics) return;
+    sampling->succeeded = kind->settle ? kind->settle(draft, physics) : draft_aim_cameras(draft);
+    arena_rewind(draft->arena, sampling->succeeded ? laid_out : mark);
+    if (sampling->succeeded) return;
   }
-  return FAIL(error, ERROR_INTERNAL,
-              "no \"%s\" came to rest with every object in sight; try more views", kind->name);
-}
-
-typedef struct {
-  Draft* draft;
-  const Kind* kind;
-  ExampleOptions options;
-  Error* error;
-  bool succeeded;
-} Sampling;
-
-static void run_sampling(void* context) {
-  Sampling* sampling = context;
-  sampling->succeeded =
-      sample_scene(sampling->draft, sampling->kind, sampling->options, sampling->error);
+  error_set(sampling->error, ERROR_INTERNAL,
+            "no \"%s\" came to rest with every object in sight; try more views", kind->name);
 }
 
 // Scenes are made on a level table. This turns the table, the objects and the cameras together.
@@ -153,14 +150,12 @@ static ExampleTruth scaled_truth(Arena* arena, ExampleTruth truth, double factor
 bool example_generate(Arena* arena, ExampleOptions options, const char* folder, ExampleTruth* truth,
                       Error* error) {
   const Kind* kind = find_kind(arena, options.kind, error);
-  if (!kind || !complete_options(kind, &options, error) ||
-      !folder_create(NULL, folder, NULL, error)) {
-    return false;
-  }
-  Draft draft = {.arena = arena, .random = {options.seed}, .target_count = options.objects};
-  Sampling sampling = {&draft, kind, options, error, false};
-  if (!simulator_call(run_sampling, &sampling, error) || !sampling.succeeded) return false;
+  if (!kind || !complete_options(kind, &options, error)) return false;
+  if (!folder_create(NULL, folder, NULL, error)) return false;
+  Draft draft = {.arena = arena, .random = {options.seed}, .options = options};
+  Sampling sampling = {&draft, kind, error, false};
+  if (!simulator_call(sample_scene, &sampling, error) || !sampling.succeeded) return false;
   tilt_table(&draft);
   *truth = scaled_truth(arena, draft.truth, options.scale);
-  return scene_files_write(&draft, truth, options, folder, error);
+  return scene_files_write(&draft, truth, folder, error);
 }

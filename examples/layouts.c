@@ -60,9 +60,9 @@ static void add_leaning_plank(Draft* draft, Vec3 size, Affine edge) {
 }
 
 void layout_tower(Draft* draft) {
-  double x = 0, z = 0, step = 0.1 / draft->target_count;
-  for (int i = 0; i < draft->target_count; i++) {
-    double taper = 1 - 0.25 * i / draft->target_count;
+  double x = 0, z = 0, step = 0.1 / draft->options.objects;
+  for (int i = 0; i < draft->options.objects; i++) {
+    double taper = 1 - 0.25 * i / draft->options.objects;
     Vec3 size = draft_vector(draft, vec3(0.1 * taper, 0.065 * taper, 0.022),
                              vec3(0.14 * taper, 0.09 * taper, 0.046));
     add_box(draft, "box", size,

@@ -37,55 +37,50 @@ typedef struct {
   Error error;
 } Job;
 
-static bool parse_number(const char* option, const char* text, long long least, long long most,
-                         long long* number, Error* error) {
+// Each of these parsers reports a failure through `error` alone.
+static long long parse_whole(const char* option, const char* text, long long min, long long max,
+                             Error* error) {
   char* end = NULL;
   errno = 0;
-  *number = strtoll(text, &end, 10);
-  if (end != text && !*end && !errno && *number >= least && *number <= most) return true;
-  return FAIL(error, ERROR_INPUT, "%s is \"%s\"; give a whole number from %lld", option, text,
-              least);
+  long long number = strtoll(text, &end, 10);
+  if (end == text || *end || errno || number < min || number > max)
+    error_set(error, ERROR_INPUT, "%s is \"%s\"; give a whole number from %lld", option, text, min);
+  return number;
 }
 
-static bool parse_option(const char* option, const char* value, Job* job) {
-  long long number = 0;
-  bool is_valid = true;
-  if (strcmp(option, "-o") == 0) {
-    job->folder = value;
-  } else if (strcmp(option, "--seed") == 0) {
-    is_valid = parse_number(option, value, 0, LLONG_MAX, &number, &job->error);
-    job->options.seed = (uint64_t)number;
-  } else if (strcmp(option, "--objects") == 0) {
-    is_valid = parse_number(option, value, 1, INT_MAX, &number, &job->error);
-    job->options.objects = (int)number;
-  } else if (strcmp(option, "--views") == 0) {
-    is_valid = parse_number(option, value, 1, INT_MAX, &number, &job->error);
-    job->options.views = (int)number;
-  } else if (strcmp(option, "--scale") == 0) {
-    char* end = NULL;
-    job->options.scale = strtod(value, &end);
-    is_valid = (!*end && job->options.scale > 0) ||
-               FAIL(&job->error, ERROR_INPUT, "--scale is \"%s\"; give a positive number", value);
-  } else {
-    return FAIL(&job->error, ERROR_INPUT, "there is no option %s; see --help", option);
-  }
-  return is_valid;
+static double parse_positive(const char* option, const char* text, Error* error) {
+  char* end = NULL;
+  double number = strtod(text, &end);
+  if (*end || number <= 0)
+    error_set(error, ERROR_INPUT, "%s is \"%s\"; give a positive number", option, text);
+  return number;
 }
 
 static bool parse_arguments(int count, char** arguments, Job* job) {
+  Error* error = &job->error;
   for (int i = 1; i < count; i++) {
-    if (arguments[i][0] == '-') {
-      if (!parse_option(arguments[i], i + 1 < count ? arguments[i + 1] : "", job)) return false;
-      i++;
-    } else if (job->options.kind) {
-      return FAIL(&job->error, ERROR_INPUT, "\"%s\" is one word too many; see --help",
-                  arguments[i]);
+    const char* word = arguments[i];
+    const char* value = word[0] == '-' && ++i < count ? arguments[i] : "";
+    if (word[0] != '-' && !job->options.kind) {
+      job->options.kind = word;
+    } else if (strcmp(word, "-o") == 0) {
+      job->folder = value;
+    } else if (strcmp(word, "--seed") == 0) {
+      job->options.seed = (uint64_t)parse_whole(word, value, 0, LLONG_MAX, error);
+    } else if (strcmp(word, "--objects") == 0) {
+      job->options.objects = (int)parse_whole(word, value, 1, INT_MAX, error);
+    } else if (strcmp(word, "--views") == 0) {
+      job->options.views = (int)parse_whole(word, value, 1, INT_MAX, error);
+    } else if (strcmp(word, "--scale") == 0) {
+      job->options.scale = parse_positive(word, value, error);
     } else {
-      job->options.kind = arguments[i];
+      error_set(error, ERROR_INPUT, "\"%s\" is an unknown option or a second kind; see --help",
+                word);
     }
+    if (error->kind != ERROR_NONE) return false;
   }
   if (job->options.kind && job->folder && *job->folder) return true;
-  return FAIL(&job->error, ERROR_INPUT, "give a kind and -o DIR; see --help");
+  return FAIL(error, ERROR_INPUT, "give a kind and -o DIR; see --help");
 }
 
 static void generate(void* context) {

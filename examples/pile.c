@@ -74,7 +74,7 @@ static double rise_over(const TrueObject* upper, const TrueObject* lower) {
 
 // Holds an object, turned at random, just above the others at a random spot.
 static void hold_above(Draft* draft, TrueObject* object, int round) {
-  double radius = kSpread * pow(draft->target_count, kSpreadPower) * (1 + kSpreadGrowth * round);
+  double radius = kSpread * pow(draft->options.objects, kSpreadPower) * (1 + kSpreadGrowth * round);
   const ExampleTruth* truth = &draft->truth;
   Vec3 axis = random_direction(&draft->random);
   Mat3 turn = rotation_from_vector(scale(axis, draft_uniform(draft, 0, M_PI)));
@@ -95,7 +95,7 @@ static void hold_above(Draft* draft, TrueObject* object, int round) {
 }
 
 void layout_pile(Draft* draft) {
-  for (int i = 0; i < draft->target_count; i++) {
+  for (int i = 0; i < draft->options.objects; i++) {
     add_random_object(draft, i);
     hold_above(draft, &draft->truth.objects[i], 0);
   }

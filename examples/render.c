@@ -24,14 +24,11 @@ static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, int o
     for (int u = imax(0, (int)image.low.x); u <= imin(camera->width - 1, (int)image.high.x); u++) {
       Hit* hit = &hits[v * camera->width + u];
       Span span;
-      if (hit->depth < image.low.z ||
-          !hull_clip_line(hull, eye.offset, mat_apply(eye.linear, pixel_ray(camera, u, v)),
-                          &span) ||
-          span.enter <= 0 || span.enter >= hit->depth) {
-        continue;
-      }
-      *hit =
-          (Hit){span.enter, mat_apply(pose.linear, hull->planes[span.enter_face].normal), object};
+      if (hit->depth < image.low.z) continue;
+      Vec3 ray = mat_apply(eye.linear, pixel_ray(camera, u, v));
+      if (!hull_clip_line(hull, eye.offset, ray, &span)) continue;
+      Vec3 normal = mat_apply(pose.linear, hull->planes[span.enter_face].normal);
+      if (span.enter > 0 && span.enter < hit->depth) *hit = (Hit){span.enter, normal, object};
     }
   }
 }

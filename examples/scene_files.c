@@ -67,17 +67,15 @@ static json_t* json_plane(Plane plane) {
   return json_pack("[ffff]", plane.normal.x, plane.normal.y, plane.normal.z, plane.offset);
 }
 
-static json_t* json_matrix(Affine a) {
-  Mat3 m = a.linear;
-  return json_pack("[[ffff][ffff][ffff][iiii]]", m.x.x, m.y.x, m.z.x, a.offset.x, m.x.y, m.y.y,
-                   m.z.y, a.offset.y, m.x.z, m.y.z, m.z.z, a.offset.z, 0, 0, 0, 1);
+// The pose in a scene that is `factor` times as large, as a 4×4 matrix by rows.
+static json_t* json_pose(Affine pose, double factor) {
+  Mat3 m = pose.linear;
+  Vec3 t = scale(pose.offset, factor);
+  return json_pack("[[ffff][ffff][ffff][iiii]]", m.x.x, m.y.x, m.z.x, t.x, m.x.y, m.y.y, m.z.y, t.y,
+                   m.x.z, m.y.z, m.z.z, t.z, 0, 0, 0, 1);
 }
 
 // ---- The input
-
-static json_t* json_scaled_pose(Output output, Affine pose) {
-  return json_matrix((Affine){pose.linear, scale(pose.offset, output.scale)});
-}
 
 static bool write_view(Output output, Draft* draft, int index, json_t* views) {
   Arena* arena = output.arena;
@@ -89,7 +87,7 @@ static bool write_view(Output output, Draft* draft, int index, json_t* views) {
       views, json_pack("{ss sf ss ss s{sf sf sf sf} so}", "depth", depth, "depth_unit",
                        DEPTH_UNIT * output.scale, "color", color, "mask", mask, "intrinsics", "fx",
                        camera->fx, "fy", camera->fy, "cx", camera->cx, "cy", camera->cy,
-                       "camera_to_world", json_scaled_pose(output, camera->pose)));
+                       "camera_to_world", json_pose(camera->pose, output.scale)));
   Arena mark = *arena;
   const Hit* hits = render_hits(arena, &draft->truth, camera);
   bool written = write_png(output, depth, camera, PNG_FORMAT_LINEAR_Y,
@@ -108,7 +106,7 @@ static bool write_prior(Output output, Draft* draft, int index, json_t* objects)
   Mesh mesh = flawed_mesh(output.arena, &draft->random, &object->solid.surface);
   json_t* entry =
       json_pack("{ss si ss so sf}", "name", object->name, "mask_id", index + 1, "mesh", name,
-                "pose", json_scaled_pose(output, flawed_pose(&draft->random, object)), "friction",
+                "pose", json_pose(flawed_pose(&draft->random, object), output.scale), "friction",
                 draft->truth.friction);
   if (object->states_density)
     json_object_set_new(entry, "density", json_real(object->solid.densities[0]));
@@ -136,13 +134,10 @@ static bool write_input(Output output, Draft* draft) {
 
 static bool write_true_object(Output output, const TrueObject* object, json_t* objects) {
   const char* name = arena_format(output.arena, "truth.%s.ply", object->name);
-  json_t* densities = json_array();
-  for (int h = 0; h < object->solid.hull_count; h++) {
-    json_array_append_new(densities, json_real(object->solid.densities[h]));
-  }
+  json_t* densities = value_numbers(object->solid.densities, object->solid.hull_count);
   json_array_append_new(
       objects, json_pack("{ss ss so sf so so si}", "name", object->name, "surface", name, "pose",
-                         json_matrix(object->pose), "mass", object->mass.mass, "center_of_mass",
+                         json_pose(object->pose, 1), "mass", object->mass.mass, "center_of_mass",
                          json_vector(transform(object->pose, object->mass.center)), "densities",
                          densities, "pixels", object->pixels));
   return write_ply(output, name, &object->solid.surface, object->pose);
@@ -161,11 +156,10 @@ static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions
 }
 
 // The manifest is written last, so a new folder that has a manifest is complete.
-bool scene_files_write(Draft* draft, const ExampleTruth* truth, ExampleOptions options,
-                       const char* folder, Error* error) {
-  Output output = {arena_child(draft->arena), folder, options.scale, error};
+bool scene_files_write(Draft* draft, const ExampleTruth* truth, const char* folder, Error* error) {
+  Output output = {arena_child(draft->arena), folder, draft->options.scale, error};
   bool written = folder_create(NULL, path_of(output, "meshes"), NULL, error) &&
-                 write_truth(output, truth, options) && write_input(output, draft);
+                 write_truth(output, truth, draft->options) && write_input(output, draft);
   arena_release(output.arena);
   return written;
 }

@@ -21,11 +21,8 @@ static void add_part(Arena* arena, Solid* solid, const Vec3* points, int count) 
 }
 
 static void add_block(Arena* arena, Solid* solid, Vec3 low, Vec3 high) {
-  Vec3 corners[8];
-  for (int i = 0; i < 8; i++) {
-    corners[i] = vec3(i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z);
-  }
-  add_part(arena, solid, corners, 8);
+  solid->densities[solid->hull_count] = SOLID_DENSITY;
+  solid->hulls[solid->hull_count++] = hull_of_box(arena, (Box){low, high});
 }
 
 // The closed surface through `rings` loops of `sides` points each, with a fan at either end.
