@@ -142,7 +142,7 @@ bool source_import(Arena* arena, Source source, ImportOptions options, Frames* f
 
 bool source_files(Arena* arena, Source source, ImportOptions options, Paths* files, Error* error) {
   *files = (Paths){0};
-  if (source_is_manifest(source)) return survey_files(arena, source.path, options, files, error);
+  if (source_is_manifest(source)) return import_files(arena, source.path, options, files, error);
   PUSH(arena, *files, source.path);
   return true;
 }

@@ -21,4 +21,10 @@ typedef struct {
 bool import_scene(Arena* arena, const char* path, ImportOptions options, Frames* frames,
                   Error* error);
 
+/// Lists every file that `import_scene` would open with these options, the manifest first, in a
+/// fixed order. Some may be missing, as textures often are. It opens no image, and gives no
+/// warning.
+bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* files,
+                  Error* error);
+
 #endif  // ATREST_SCENE_IMPORT_IMPORT_H_

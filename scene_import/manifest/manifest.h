@@ -8,6 +8,7 @@
 #include "scene_import/manifest/arrays.h"
 #include "scene_import/manifest/fields.h"
 #include "scene_import/manifest/ids.h"
+#include "scene_import/manifest/read.h"
 
 /// A file, or memory if `raster` has samples. Without a path there is no image.
 typedef struct {
@@ -52,9 +53,6 @@ typedef struct {
 /// Fills the rest of `manifest`, whose first four fields are set, in `root.arena`; and in `arena`
 /// all of `frames` but pixels, clouds and meshes.
 bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
-
-/// The JSON file at `root->where`, once its version is known to be right.
-bool manifest_open(Fields* root);
 
 /// A path that can be opened.
 bool field_path(Fields fields, const char* key, const Manifest* manifest, const char** path);

@@ -66,7 +66,7 @@ static bool read_scene(Sandbox* box, Arena* arena) {
   Bytes text;
   ImportOptions options = {.threads = 1, .reads_colors = true};
   if (file_read(arena, "scene.json", &text, &box->error)) is_manifest(text.data, text.size);
-  if (!survey_files(arena, "scene.json", options, &paths, &box->error) ||
+  if (!import_files(arena, "scene.json", options, &paths, &box->error) ||
       !import_scene(arena, "scene.json", options, &seen, &box->error)) {
     return false;
   }

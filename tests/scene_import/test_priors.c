@@ -208,7 +208,7 @@ static const char* listed_files(Sandbox* box, bool reads_colors) {
   Paths paths;
   const char* text = "";
   assert_succeeds(
-      box, survey_files(box->arena, "scene.json", (ImportOptions){.reads_colors = reads_colors},
+      box, import_files(box->arena, "scene.json", (ImportOptions){.reads_colors = reads_colors},
                         &paths, &box->error));
   for (int i = 0; i < paths.count; i++)
     text = arena_format(box->arena, "%s%s;", text, paths.items[i]);
