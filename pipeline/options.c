@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "pipeline/api/call.h"
 #include "pipeline/option_table.h"
-#include "scene_import/manifest/survey.h"
+#include "scene_import/manifest/manifest.h"
 
 _Static_assert((int)METHOD_SEAT == ATREST_METHOD_SEAT &&
                    (int)METHOD_SPARCS == ATREST_METHOD_SPARCS &&
@@ -66,31 +66,40 @@ bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* err
   return check_options(kFitOptions, options, error);
 }
 
+static bool read_option(Fields fields, const AtrestOption* option, void* field) {
+  const char* name = option->name;
+  Range range = {option->low, option->high, option->help};
+  if (option->unit)
+    range.meaning = arena_format(fields.arena, "%s, in %s", option->help, option->unit);
+  if (option->type == ATREST_OPTION_BOOL) return field_flag(fields, name, field);
+  if (option->type == ATREST_OPTION_INT) return field_integer(fields, name, range, field);
+  if (option->type == ATREST_OPTION_NUMBER) return field_number(fields, name, range, field);
+  if (option->words) return field_choice(fields, name, option->words, field);
+  // A manifest may come from anyone, so it can clear text, such as the cache's path, but give none.
+  bool keep = true;
+  if (!field_flag(fields, name, &keep)) return false;
+  if (!keep) *(const char**)field = NULL;
+  return true;
+}
+
 bool options_from_manifest(Arena* arena, const char* path, ImportOptions import,
                            AtrestOptions* options, Error* error) {
-  LIST(Setting) settings = {0};
+  Fields root = {.where = path, .arena = arena, .options = &import, .error = error};
+  if (!manifest_open(&root)) return false;
+  const Fields fields = fields_child(root, "options");
+  LIST(const char*) known = {0};
   for (const AtrestOption* option = kFitOptions; option->name; option++) {
     if (option->omit & ATREST_IN_MANIFEST) continue;
-    void* field = field_of(option, options);
-    Setting setting = {
-        option->name, .low = option->low, .high = option->high, .words = option->words,
-        .meaning = option->unit ? arena_format(arena, "%s, in %s", option->help, option->unit)
-                                : option->help};
-    if (is_text(option))
-      setting.text = field;
-    else if (option->type == ATREST_OPTION_BOOL)
-      setting.flag = field;
-    else if (option->type == ATREST_OPTION_NUMBER)
-      setting.number = field;
-    else
-      setting.integer = field;
-    PUSH(arena, settings, setting);
+    if (!read_option(fields, option, field_of(option, options))) return false;
+    // A Range includes both of its ends, whereas an option's range may not.
+    if (!check_option(option, options, error)) {
+      error_prefix(error, "%s: ", fields.where);
+      return false;
+    }
+    PUSH(arena, known, option->name);
   }
-  if (!survey_options(arena, path, import, settings.items, settings.count, error)) return false;
-  // The survey's ranges include both ends, whereas an option's may not.
-  if (check_options(kFitOptions, options, error)) return true;
-  error_prefix(error, "%s: ", path);
-  return false;
+  PUSH(arena, known, NULL);
+  return !fields.json || fields_check(fields, known.items);
 }
 
 void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged) {
