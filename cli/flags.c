@@ -22,29 +22,36 @@ void command_add(Command* command, const Flag* flags) {
   for (; flags->name[0] && count < MOST_FLAGS - 1; flags++) command->flags[count++] = *flags;
 }
 
+// What the help calls an option's value.
+static const char* value_name(const AtrestOption* option) {
+  static const char* const names[] = {[ATREST_OPTION_BOOL] = "",     [ATREST_OPTION_INT] = "N",
+                                      [ATREST_OPTION_CHOICE] = "",   [ATREST_OPTION_NUMBER] = "X",
+                                      [ATREST_OPTION_TEXT] = "TEXT", [ATREST_OPTION_PATH] = "PATH",
+                                      [ATREST_OPTION_LIST] = "LIST"};
+  if (!option->unit) return names[option->type];
+  return strcmp(option->unit, "rad") == 0 ? "degrees" : option->unit;
+}
+
 static Flag flag_for_option(const AtrestOption* option, void* field) {
   Flag flag = {.help = option->help, .choices = option->words};
-  const char* value = option->type == ATREST_OPTION_PATH ? "path" : "text";
+  snprintf(flag.value, sizeof flag.value, "%s", value_name(option));
+  for (char* c = flag.value; *c; c++) *c = (char)toupper(*c);
+  for (const char* const* word = option->words; word && *word; word++) {
+    size_t used = strlen(flag.value);
+    snprintf(flag.value + used, sizeof flag.value - used, "%s%s", used ? "|" : "", *word);
+  }
   if (option->type == ATREST_OPTION_BOOL) {
     *(*(bool*)field ? &flag.off : &flag.on) = field;
-    value = "";
-  } else if (option->type == ATREST_OPTION_INT || option->type == ATREST_OPTION_CHOICE) {
-    flag.count = field;
-    value = option->words ? "name" : "n";
-  } else if (option->unit && strcmp(option->unit, "rad") == 0) {
-    flag.degrees = field;
-    value = "degrees";
   } else if (option->type == ATREST_OPTION_NUMBER) {
-    flag.number = field;
-    value = option->unit ? option->unit : "x";
-  } else {
+    *(strcmp(flag.value, "DEGREES") == 0 ? &flag.degrees : &flag.number) = field;
+  } else if (option->type >= ATREST_OPTION_TEXT) {
     flag.text = field;
+  } else {
+    flag.count = field;
   }
   snprintf(flag.name, sizeof flag.name, "%s%s", flag.off ? "no-" : "",
            option->flag ? option->flag : option->name);
   for (char* c = flag.name; (c = strchr(c, '_'));) *c = '-';
-  for (size_t i = 0; value[i] && i < sizeof flag.value - 1; i++)
-    flag.value[i] = (char)toupper(value[i]);
   return flag;
 }
 
@@ -64,24 +71,6 @@ int command_refuse(const Command* command, const char* format, ...) {
   return EXIT_NOT_DONE;
 }
 
-typedef struct {
-  char text[256];
-} Phrase;
-
-// As in "seat, sparcs or both".
-static Phrase list_choices(const Flag* flag) {
-  Phrase list = {""};
-  for (const char* const* word = flag->choices; *word; word++) {
-    size_t used = strlen(list.text);
-    snprintf(list.text + used, sizeof list.text - used, "%s%s",
-             !used     ? ""
-             : word[1] ? ", "
-                       : " or ",
-             *word);
-  }
-  return list;
-}
-
 // A default of 0 stands for a choice that the flag's help explains.
 static void print_flag(const Flag* flag) {
   int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
@@ -93,7 +82,7 @@ static void print_flag(const Flag* flag) {
                  : flag->count   ? *flag->count
                                  : 0;
   if (flag->choices) {
-    printf(": %s (default %s)", list_choices(flag).text, flag->choices[(int)value]);
+    printf(" (default %s)", flag->choices[(int)value]);
   } else if (value != 0) {
     printf(" (default %g)", value);
   }
@@ -142,7 +131,7 @@ static const char* read_flag(const Flag* flag, const char* word) {
   if (flag->list) return add_word(flag->list, word) ? NULL : "fewer values";
   if (flag->number) return read_number(word, 1, flag->number) ? NULL : "a number";
   if (flag->degrees) return read_number(word, kRadiansPerDegree, flag->degrees) ? NULL : "a number";
-  if (flag->choices) return read_choice(word, flag->choices, flag->count) ? NULL : "a name";
+  if (flag->choices) return read_choice(word, flag->choices, flag->count) ? NULL : flag->value;
   if (flag->count) return read_count(word, flag->count) ? NULL : "a whole number from 0";
   return NULL;
 }
@@ -181,8 +170,7 @@ static int read_key(const Command* command, int key, const char* word, Words* op
   if (!flag) return command_refuse(command, "unknown option %s", word);
   const char* needed = read_flag(flag, optarg);
   if (!needed) return EXIT_DONE;
-  return command_refuse(command, "--%s needs %s, not '%s'", flag->name,
-                        flag->choices ? list_choices(flag).text : needed, optarg);
+  return command_refuse(command, "--%s needs %s, not '%s'", flag->name, needed, optarg);
 }
 
 static bool asks_for_help(const Syntax* syntax, int count, char** words) {

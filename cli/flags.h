@@ -16,7 +16,7 @@ typedef struct {
 /// Exactly one of the targets is set. What it holds beforehand is the default.
 typedef struct {
   char name[48];   ///< without its dashes; an empty one ends a table
-  char value[16];  ///< what the help calls its value; empty if it takes none
+  char value[64];  ///< what the help calls its value; empty if it takes none
   const char* help;
   bool *on, *off;
   const char** text;
