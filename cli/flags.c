@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#include "core/path.h"
 
 static const double kRadiansPerDegree = M_PI / 180;
 
@@ -205,11 +206,6 @@ bool command_parse(const Command* command, int count, char** words, Words* opera
   return *code == EXIT_DONE;
 }
 
-bool has_extension(const char* path, const char* extension) {
-  const char* dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, extension) == 0;
-}
-
 bool names_manifest(const char* path) {
-  return has_extension(path, ".json") || has_extension(path, ".atrest");
+  return path_has_extension(path, ".json") || path_has_extension(path, ".atrest");
 }

@@ -50,8 +50,7 @@ bool command_parse(const Command* command, int count, char** words, Words* opera
 int command_refuse(const Command* command, const char* format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/// In any letter case.
-bool has_extension(const char* path, const char* extension);
+/// Whether the path ends as a manifest's does.
 bool names_manifest(const char* path);
 
 #endif  // ATREST_CLI_FLAGS_H_

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/path.h"
 #include "flags.h"
 #include "process.h"
 #include "terminal.h"
@@ -111,7 +112,7 @@ int main(int argc, char** argv) {
   if (view.width < 1 || view.height < 1 || view.width > LARGEST_SIDE || view.height > LARGEST_SIDE)
     return command_refuse(&command, "--width and --height need 1 to %d pixels", LARGEST_SIDE);
   if (view.seconds < 0) return command_refuse(&command, "--seconds needs a time from 0");
-  if (view.screenshot && !has_extension(view.screenshot, ".png"))
+  if (view.screenshot && !path_has_extension(view.screenshot, ".png"))
     return command_refuse(&command, "--screenshot writes PNG, so end its name in .png");
   view.path = operands.items[0];
 

@@ -1,13 +1,12 @@
 #include "picture.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+#include "core/file.h"
 
 // Room in the scene for contact arrows and MuJoCo's other decorations.
 enum { SPARE_GEOMS = 20000 };
@@ -180,18 +179,19 @@ void picture_draw(Picture* picture, const World* world, mjrRect viewport) {
 
 // OpenGL's rows run from the bottom up.
 static bool write_png(const unsigned char* pixels, int width, int height, const char* path) {
-  char draft[PATH_MAX + 32];
-  snprintf(draft, sizeof draft, "%s.%d.part", path, (int)getpid());
   png_image image = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)width,
                      .height = (png_uint_32)height,
                      .format = PNG_FORMAT_RGB};
-  bool encoded = png_image_write_to_file(&image, draft, false, pixels, -3 * width, NULL);
-  if (encoded && rename(draft, path) == 0) return true;
-  fprintf(stderr, "atrest: %s: cannot write: %s\n", path,
-          encoded ? strerror(errno) : image.message);
-  unlink(draft);
-  return false;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  void* bytes = mju_malloc(size);
+  Error error;
+  bool written = png_image_write_to_memory(&image, bytes, &size, false, pixels, -3 * width, NULL)
+                     ? file_replace(path, bytes, size, &error)
+                     : FAIL(&error, ERROR_OUTPUT, "%s: cannot write: %s", path, image.message);
+  mju_free(bytes);
+  if (!written) fprintf(stderr, "atrest: %s\n", error.message);
+  return written;
 }
 
 bool picture_save(Picture* picture, const World* world, int width, int height, const char* path) {

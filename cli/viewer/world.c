@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/path.h"
 #include "flags.h"
 #include "terminal.h"
 
@@ -35,8 +36,8 @@ static bool fit(const char* path, World* world, AtrestError* error) {
 static bool load(const char* path, World* world, AtrestError* error) {
   char cause[1024] = "this is no binary model of this version of MuJoCo";
   if (access(path, R_OK) != 0) return fail(error, path, strerror(errno));
-  world->model = has_extension(path, ".mjb") ? mj_loadModel(path, NULL)
-                                             : mj_loadXML(path, NULL, cause, sizeof cause);
+  world->model = path_has_extension(path, ".mjb") ? mj_loadModel(path, NULL)
+                                                  : mj_loadXML(path, NULL, cause, sizeof cause);
   mj_freeLastXML();
   return world->model || fail(error, path, cause);
 }
@@ -54,7 +55,8 @@ static void place_as_estimated(const mjModel* model, const AtrestObject* object,
 
 bool world_load(const char* path, World* world, AtrestError* error) {
   *world = (World){0};
-  bool is_seen = names_manifest(path) || has_extension(path, ".pcd") || has_extension(path, ".ply");
+  bool is_seen =
+      names_manifest(path) || path_has_extension(path, ".pcd") || path_has_extension(path, ".ply");
   if (!(is_seen ? fit : load)(path, world, error)) return false;
   world->data = mj_makeData(world->model);
   world->before = mj_makeData(world->model);
