@@ -69,10 +69,11 @@ static bool hold_interrupts_to_save(void* user, const char* step, double fractio
   return true;
 }
 
-// In the child, which has its own copy of the options. The flags go over the manifest's.
+// Runs in the child process, which has its own copy of the options. It parses the command line
+// again after reading the manifest, so that the flags override the manifest's options.
 static AtrestStatus fit_scene(Batch* batch, const AtrestOutcome* scene, AtrestResult** result,
                               bool* reused, AtrestError* error) {
-  char folder[PATH_MAX + 1];  // too long for the system if it was cut short
+  char folder[PATH_MAX + 1];  // a path that is truncated here is one that the system refuses
   Words operands;
   int code;
   AtrestStatus status = atrest_read_options(scene->manifest, &batch->options, error);
@@ -83,7 +84,7 @@ static AtrestStatus fit_scene(Batch* batch, const AtrestOutcome* scene, AtrestRe
   return atrest_fit_into(scene->manifest, folder, &batch->options, result, reused, error);
 }
 
-static void work(void* context, int index, AtrestOutcome* outcome) {
+static void fit_in_child(void* context, int index, AtrestOutcome* outcome) {
   Batch* batch = context;
   AtrestResult* result;
   AtrestError error;
@@ -95,7 +96,7 @@ static void work(void* context, int index, AtrestOutcome* outcome) {
   }
 }
 
-static void done(void* context, int index, const AtrestOutcome* outcome) {
+static void record_outcome(void* context, int index, const AtrestOutcome* outcome) {
   Batch* batch = context;
   AtrestOutcome* scene = &batch->scenes[index];
   const char *name = scene->name, *manifest = scene->manifest;
@@ -126,7 +127,7 @@ static int fail_on(const char* what, const char* path) {
   return EXIT_NOT_DONE;
 }
 
-static int tell(const Batch* batch) {
+static int report_outcomes(const Batch* batch) {
   int code = EXIT_DONE;
   if (!batch->quiet) summary_print(batch->scenes, batch->count);
   fflush(stdout);
@@ -155,8 +156,9 @@ static int find_and_fit(Batch* batch, const char* input) {
 
   share_cores(batch);
   if (!batch->quiet) summary_show_progress(NULL, 0, batch->count, 0);
-  Workers workers = {batch->jobs, batch->timeout, work, done, batch};
-  return workers_run(&workers, batch->count) ? tell(batch) : fail_on("cannot start", input);
+  Workers workers = {batch->jobs, batch->timeout, fit_in_child, record_outcome, batch};
+  return workers_run(&workers, batch->count) ? report_outcomes(batch)
+                                             : fail_on("cannot start", input);
 }
 
 int run_batch(int count, char** words) {

@@ -87,7 +87,7 @@ static AtrestStatus fit_and_save(Fit* fit, AtrestResult** result, AtrestError* e
   fit->capture.masks = fit->masks.items;
   fit->capture.mask_count = fit->masks.count;
 
-  // Until the save there is nothing to tidy, so an interrupt may end the process at once.
+  // Nothing is written before the save, so until then an interrupt may end the process at once.
   AtrestStatus status = is_capture(fit) ? atrest_fit_capture(&fit->capture, &options, result, error)
                                         : atrest_fit_file(fit->path, &options, result, error);
   progress_line_clear(&line);
@@ -98,7 +98,7 @@ static AtrestStatus fit_and_save(Fit* fit, AtrestResult** result, AtrestError* e
   return status;
 }
 
-static int fit_and_tell(Fit* fit) {
+static int fit_and_report(Fit* fit) {
   AtrestResult* result;
   AtrestError error;
   if (fit_and_save(fit, &result, &error) != ATREST_OK) {
@@ -128,9 +128,9 @@ int run_fit(int count, char** words) {
   code = check_usage(&command, &fit, &operands);
   if (code != EXIT_DONE) return code;
 
-  // The flags are read again, since they go over the manifest's options.
+  // The flags are read again, so that they override the manifest's options.
   AtrestError error;
   if (fit.path && atrest_read_options(fit.path, &fit.options, &error) != ATREST_OK)
     return print_error(&error);
-  return command_parse(&command, count, words, &operands, &code) ? fit_and_tell(&fit) : code;
+  return command_parse(&command, count, words, &operands, &code) ? fit_and_report(&fit) : code;
 }

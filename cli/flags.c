@@ -123,7 +123,7 @@ static bool add_word(Words* words, const char* word) {
   return true;
 }
 
-// NULL, or what the flag needs instead of `word`.
+// Stores `word` in the flag's target. Returns NULL, or else what the flag needs instead of `word`.
 static const char* read_flag(const Flag* flag, const char* word) {
   if (flag->on) *flag->on = true;
   if (flag->off) *flag->off = false;

@@ -2,7 +2,7 @@
 #ifndef ATREST_CLI_PROCESS_H_
 #define ATREST_CLI_PROCESS_H_
 
-/// From now on Ctrl-C and the like are only noted, so that no save is cut in half.
+/// Defers SIGINT, SIGTERM and SIGHUP until release_interrupts, so that no save is cut short.
 void hold_interrupts(void);
 
 /// Ends the process by a signal that came meanwhile, and lets later ones act at once.
@@ -12,7 +12,7 @@ void release_interrupts(void);
 /// factorisations never call on them.
 void stop_blas_threads(void);
 
-/// Those that this process may run on.
+/// The number of cores that this process may run on.
 int count_cores(void);
 
 #endif  // ATREST_CLI_PROCESS_H_

@@ -18,7 +18,7 @@ void progress_line_warn(void* user, const char* message);
 /// Call before printing anything else.
 void progress_line_clear(ProgressLine* line);
 
-/// Gives EXIT_NOT_DONE.
+/// Prints the message to stderr, and returns EXIT_NOT_DONE.
 int print_error(const AtrestError* error);
 
 /// "label: folder/name"

@@ -85,7 +85,7 @@ static AtrestStatus validate_and_save(Validate* self, AtrestValidation** validat
   return status;
 }
 
-static int tell(const Validate* self, const AtrestValidation* validation) {
+static int report_verdict(const Validate* self, const AtrestValidation* validation) {
   bool passed = atrest_validation_passed(validation), has_stdout = !self->json && !self->quiet;
   if (self->json) fputs(atrest_validation_report(validation), stdout);
   if (has_stdout || !passed)
@@ -108,7 +108,7 @@ int run_validate(int count, char** words) {
   AtrestValidation* validation;
   AtrestError error;
   bool done = validate_and_save(&self, &validation, &error) == ATREST_OK;
-  code = done ? tell(&self, validation) : print_error(&error);
+  code = done ? report_verdict(&self, validation) : print_error(&error);
   atrest_validation_free(validation);
   return code;
 }

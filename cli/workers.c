@@ -23,7 +23,7 @@ typedef struct {
 static const AtrestOutcome kNoResult = {.size = sizeof(AtrestOutcome), .status = "error"};
 
 static _Noreturn void run_child(const Workers* workers, Slot* slot, pid_t parent) {
-  // An orphan would race with the run that takes over from a killed one.
+  // The child ends with its parent. Otherwise it could write the same folder as a restarted batch.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   if (getppid() != parent) _exit(1);
   signal(SIGALRM, SIG_DFL);
@@ -50,7 +50,7 @@ static bool start(const Workers* workers, Slot* slot, int index) {
   return false;
 }
 
-static void explain_death(const Workers* workers, int status, AtrestOutcome* outcome) {
+static void explain_early_exit(const Workers* workers, int status, AtrestOutcome* outcome) {
   *outcome = kNoResult;
   char* text = outcome->message;
   const size_t room = sizeof outcome->message;
@@ -73,7 +73,7 @@ static Slot* finish_one(const Workers* workers, Slot* slots, int slot_count) {
       if (slot->child != child) continue;
       struct timespec now;
       clock_gettime(CLOCK_MONOTONIC, &now);
-      if (!slot->finished) explain_death(workers, status, &slot->outcome);
+      if (!slot->finished) explain_early_exit(workers, status, &slot->outcome);
       slot->outcome.seconds = (double)(now.tv_sec - slot->start.tv_sec) +
                               1e-9 * (double)(now.tv_nsec - slot->start.tv_nsec);
       slot->child = 0;

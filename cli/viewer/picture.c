@@ -51,7 +51,7 @@ static Crowd measure_moving_bodies(const mjModel* model, const mjData* data) {
   return crowd;
 }
 
-// MuJoCo's own sizes suit a humanoid, and would bury a teacup.
+// MuJoCo's default sizes of arrows and discs suit a humanoid, and would hide small objects.
 static void scale_decorations(mjModel* model, Crowd crowd) {
   if (crowd.radius == 0 || crowd.mean_weight == 0) return;
   double unit = crowd.radius / model->stat.meansize;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-// In seconds. A scene that is too slow for real time runs in slow motion, and the window lives on.
+// In seconds. A scene that is too slow for real time runs in slow motion, and stays responsive.
 static const double kDoubleClick = 0.3, kLongestCatchUp = 0.1, kFrameTime = 1.0 / 60;
 static const double kZoomPerNotch = 0.05;
 
@@ -200,7 +200,7 @@ void window_run(GLFWwindow* window, const char* name, World* world, Picture* pic
     advance(&viewer, now - last);
     last = now;
     draw(&viewer);
-    viewer.last_click += glfwGetTime() - now;  // a slow frame must not part a double click
+    viewer.last_click += glfwGetTime() - now;  // drawing time does not count between clicks
     if (viewer.running) {
       glfwWaitEventsTimeout(fmax(0, now + kFrameTime - glfwGetTime()));
     } else {

@@ -34,13 +34,13 @@ AtrestStatus call_run(bool (*work)(Call*, void*), void* context, AtrestError* er
   Entry entry = {.work = work, .context = context};
   Call* call = &entry.call;
   bool finished = false;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (plain) {
-    call->host_locale = uselocale(plain);
+  locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (c_locale) {
+    call->host_locale = uselocale(c_locale);
     finished = guarded(enter, &entry);
     arena_release(&call->arena);
     uselocale(call->host_locale);
-    freelocale(plain);
+    freelocale(c_locale);
   }
   if (!finished) error_set(&call->error, ERROR_MEMORY, "out of memory");
   if (error) {

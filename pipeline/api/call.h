@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
   Arena arena;  ///< released when the call ends
   Error error;
-  Listener listener;  ///< set by the work, once it has read its options
+  Listener listener;  ///< `work` sets it, once it has read its options
   locale_t host_locale;
 } Call;
 

@@ -35,7 +35,7 @@ AtrestStatus atrest_read_options(const char* manifest, AtrestOptions* options, A
 }
 
 typedef struct {
-  Request order;
+  Request request;
   const char* missing;  // names an argument that is NULL, if there is one
   AtrestResult* result;
 } FitCall;
@@ -45,11 +45,11 @@ static bool fit(Call* call, void* context) {
   if (self->missing) return FAIL(&call->error, ERROR_INPUT, "a fit needs %s", self->missing);
   self->result = calloc(1, sizeof(AtrestResult));
   if (!self->result) out_of_memory();
-  return request_fit(call, &self->order, self->result);
+  return request_fit(call, &self->request, self->result);
 }
 
 static AtrestStatus run_fit(FitCall* self, AtrestResult** result, AtrestError* error) {
-  Source source = self->order.source;
+  Source source = self->request.source;
   if (!result) self->missing = "a place for the result";
   if (!source.path && !source.scene && !source.capture) self->missing = "a manifest or a scene";
   AtrestStatus status = call_run(fit, self, error);
@@ -60,28 +60,28 @@ static AtrestStatus run_fit(FitCall* self, AtrestResult** result, AtrestError* e
 
 AtrestStatus atrest_fit_file(const char* manifest, const AtrestOptions* options,
                              AtrestResult** result, AtrestError* error) {
-  FitCall self = {.order = {.source = {.path = manifest}, .options = options}};
+  FitCall self = {.request = {.source = {.path = manifest}, .options = options}};
   return run_fit(&self, result, error);
 }
 
 AtrestStatus atrest_fit_scene(const AtrestScene* scene, const AtrestOptions* options,
                               AtrestResult** result, AtrestError* error) {
-  FitCall self = {.order = {.source = {.scene = scene}, .options = options}};
+  FitCall self = {.request = {.source = {.scene = scene}, .options = options}};
   return run_fit(&self, result, error);
 }
 
 AtrestStatus atrest_fit_capture(const AtrestCapture* capture, const AtrestOptions* options,
                                 AtrestResult** result, AtrestError* error) {
-  FitCall self = {.order = {.source = {.capture = capture}, .options = options}};
+  FitCall self = {.request = {.source = {.capture = capture}, .options = options}};
   return run_fit(&self, result, error);
 }
 
 AtrestStatus atrest_fit_into(const char* manifest, const char* folder, const AtrestOptions* options,
                              AtrestResult** result, bool* reused, AtrestError* error) {
-  FitCall self = {.order = {.source = {.path = manifest}, .options = options, .folder = folder},
+  FitCall self = {.request = {.source = {.path = manifest}, .options = options, .folder = folder},
                   .missing = folder && *folder ? NULL : "an output folder"};
   AtrestStatus status = run_fit(&self, result, error);
-  if (reused) *reused = self.order.reused;
+  if (reused) *reused = self.request.reused;
   return status;
 }
 

@@ -4,23 +4,26 @@
 #include "pipeline/pipeline.h"
 #include "pipeline/store/cache.h"
 
-static bool choose_options(Call* call, const Request* order, Job* job) {
+// Each option is the caller's if that differs from the default, or else the manifest's. The
+// caller's callbacks are wrapped, so that they run in the host's locale.
+static bool resolve_options(Call* call, const Request* request, Job* job) {
   AtrestOptions* options = &job->options;
-  if (!options_read(order->options, options, &call->error)) return false;
+  if (!options_read(request->options, options, &call->error)) return false;
   call->listener = (Listener){options->progress, options->warning, options->user};
   if (!options->prefix) options->prefix = "obs/";
   options->progress = call_progress;
   options->warning = call_warn;
   options->user = call;
-  if (!options->manifest_options || !source_is_manifest(order->source)) return true;
+  if (!options->manifest_options || !source_is_manifest(request->source)) return true;
   const AtrestOptions caller = *options;
-  if (!options_from_manifest(&call->arena, order->source.path,
+  if (!options_from_manifest(&call->arena, request->source.path,
                              (ImportOptions){.inputs = job->inputs}, options, &call->error))
     return false;
   options_prefer_caller(&caller, options);
   return true;
 }
 
+// The key of a result: a digest of every input file, the options that matter, and the host model.
 static bool digest_inputs(Call* call, const Job* job, Digest* inputs) {
   Arena* arena = &call->arena;
   Paths files;
@@ -36,7 +39,8 @@ static void repeat_warnings(Call* call, const AtrestResult* result) {
   for (int i = 0; i < result->warnings.count; i++) call_warn(call, result->warnings.items[i]);
 }
 
-// `*is_current` is cleared if a file changed during the fit: the result is then of neither version.
+// If an input file changed during the fit, the result may match neither its old nor its new
+// content. It is then not cached, and `*is_current` is cleared.
 static bool fit_and_cache(Call* call, const Job* job, Digest inputs, AtrestResult* result,
                           bool* is_current) {
   Digest afterwards;
@@ -49,35 +53,38 @@ static bool fit_and_cache(Call* call, const Job* job, Digest inputs, AtrestResul
   return true;
 }
 
-static bool serve_once(Call* call, Request* order, const Job* job, AtrestResult* result) {
+// Takes the result from the output folder or the cache if either holds one for the same inputs, and
+// fits it otherwise. It is then saved, unless it came from the output folder.
+static bool reuse_or_fit(Call* call, Request* request, const Job* job, AtrestResult* result) {
   Arena* arena = &call->arena;
   Digest inputs;
   bool is_current = true;
   if (!digest_inputs(call, job, &inputs)) return false;
-  order->reused = order->folder && record_read(order->folder, RECORD_FILE, inputs, result);
+  request->reused = request->folder && record_read(request->folder, RECORD_FILE, inputs, result);
   const char* cache = job->options.cache;
-  if (order->reused || (cache && cache_read(arena, cache, inputs, result))) {
+  if (request->reused || (cache && cache_read(arena, cache, inputs, result))) {
     repeat_warnings(call, result);
   } else if (!fit_and_cache(call, job, inputs, result, &is_current)) {
     return false;
   }
   result->inputs = inputs_on_disk(job->inputs, &result->arena);
-  if (order->reused || !order->folder) return true;
+  if (request->reused || !request->folder) return true;
   AtrestFile record = record_make(arena, RECORD_FILE, result, inputs, false);
   return progress_report((Progress){call_progress, call}, "save", 0, &call->error) &&
-         result_save(arena, result, is_current ? &record : NULL, order->folder, &call->error);
+         result_save(arena, result, is_current ? &record : NULL, request->folder, &call->error);
 }
 
-bool request_fit(Call* call, Request* order, AtrestResult* result) {
-  Job job = {.source = order->source, .inputs = inputs_create(&call->arena, order->source.overlay)};
-  if (!choose_options(call, order, &job)) return false;
+bool request_fit(Call* call, Request* request, AtrestResult* result) {
+  Job job = {.source = request->source,
+             .inputs = inputs_create(&call->arena, request->source.overlay)};
+  if (!resolve_options(call, request, &job)) return false;
   if (job.options.host) {
     job.host = NEW(&call->arena, Host, 1);
     if (!host_load(&call->arena, job.inputs, job.options.host, job.host, &call->error))
       return false;
   }
-  if (job.source.path && (order->folder || job.options.cache))
-    return serve_once(call, order, &job, result);
+  if (job.source.path && (request->folder || job.options.cache))
+    return reuse_or_fit(call, request, &job, result);
   if (!pipeline_fit(&call->arena, &job, result, &call->error)) return false;
   result->inputs = inputs_on_disk(job.inputs, &result->arena);
   return true;

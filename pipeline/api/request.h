@@ -1,4 +1,4 @@
-// Serving a request for a fit: from a finished folder, from the cache, or by the pipeline.
+// A request for a fit. Its result comes from a finished folder, the cache, or the pipeline.
 #ifndef ATREST_PIPELINE_API_REQUEST_H_
 #define ATREST_PIPELINE_API_REQUEST_H_
 
@@ -14,6 +14,6 @@ typedef struct {
 } Request;
 
 /// Fills `result`, which starts as `{0}`, and whose arena the caller releases in any case.
-bool request_fit(Call* call, Request* order, AtrestResult* result);
+bool request_fit(Call* call, Request* request, AtrestResult* result);
 
 #endif  // ATREST_PIPELINE_API_REQUEST_H_

@@ -11,7 +11,7 @@
 struct AtrestValidation {
   Arena arena;
   ValidationReport report;
-  Paths inputs;  // of a manifest, whose files may have the names of a report's
+  Paths inputs;  // a manifest's files, which saving the report must not overwrite
 };
 
 typedef struct {
@@ -19,11 +19,12 @@ typedef struct {
   const char *path, *xml, *folder;
   const AtrestFile* assets;
   int asset_count;
-  bool is_reference, has_place;
+  bool is_reference, has_output;
   const AtrestValidateOptions* options;
   AtrestValidation* validation;
 } ValidateCall;
 
+// Fits the manifest, without the outputs that no suite needs, and validates the fitted model.
 static bool validate_manifest(Call* call, const ValidateCall* self, ValidateOptions options,
                               const Validation** found) {
   Arena* arena = &call->arena;
@@ -34,8 +35,8 @@ static bool validate_manifest(Call* call, const ValidateCall* self, ValidateOpti
   fit.threads = options.threads;
   fit.texture = fit.html = fit.object_models = false;
   AtrestResult* result = result_create(arena);
-  Request order = {.source = {.path = path}, .options = &fit};
-  if (!validate_check_options(&options, &call->error) || !request_fit(call, &order, result))
+  Request request = {.source = {.path = path}, .options = &fit};
+  if (!validate_check_options(&options, &call->error) || !request_fit(call, &request, result))
     return false;
   Arena* kept = &self->validation->arena;
   for (int i = 0; i < result->inputs.count; i++)
@@ -81,7 +82,7 @@ static bool run_suites(Call* call, const ValidateCall* self, const Validation** 
 static bool validate(Call* call, void* context) {
   ValidateCall* self = context;
   const Validation* found;
-  if (!self->has_place || !(self->model || self->path || self->xml || self->is_reference))
+  if (!self->has_output || !(self->model || self->path || self->xml || self->is_reference))
     return FAIL(&call->error, ERROR_INPUT, "a validation needs a model and a place for the result");
   self->validation = calloc(1, sizeof(AtrestValidation));
   if (!self->validation) out_of_memory();
@@ -91,7 +92,7 @@ static bool validate(Call* call, void* context) {
 }
 
 static AtrestStatus run(ValidateCall self, AtrestValidation** validation, AtrestError* error) {
-  self.has_place = validation != NULL;
+  self.has_output = validation != NULL;
   AtrestStatus status = call_run(validate, &self, error);
   if (status != ATREST_OK) atrest_validation_free(self.validation);
   if (validation) *validation = status == ATREST_OK ? self.validation : NULL;

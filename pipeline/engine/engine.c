@@ -12,7 +12,8 @@ static void install_own_layer(void* context) {
   (void)atrest_layer_install(&kLayerServices);
 }
 
-// Gives the host at most one message.
+// Registers the decoder and the sensor with a MuJoCo other than ours. If that fails in whole or in
+// part, the host gets one warning that says what it cannot do, and why.
 static void install_layer(Arena* scratch, const OtherMujoco* host) {
   LayerInstall install;
   Error error;

@@ -49,7 +49,8 @@ typedef struct {
   const char *headers, *library;  // the host's; `library` is NULL if the program holds MuJoCo
 } Target;
 
-// The output tells whether it worked, since a host that ignores SIGCHLD has no exit status to read.
+// Compiles the plugins' sources for the host's MuJoCo. Success is judged by whether the output file
+// exists, since a host that ignores SIGCHLD has no exit status to read.
 static bool compile(Arena* arena, Target target, const char* output, Error* error) {
   const char* sources = shell_word(arena, find_sources(arena));
   const char* command = arena_format(
@@ -77,7 +78,8 @@ static bool open_layer(const char* path, LayerInstall* install, Error* error) {
          FAIL(error, ERROR_INPUT, "the plugins were compiled, but do not load (%s)", dlerror());
 }
 
-// Users may share a cache, but none runs code that another could have written.
+// Users may share a cache, so a library is loaded from it only if it is this user's own, and is not
+// writable by everyone.
 static bool is_own_file(const char* path) {
   struct stat status;
   return stat(path, &status) == 0 && status.st_uid == geteuid() && !(status.st_mode & S_IWOTH);

@@ -6,7 +6,7 @@
 #include "pipeline/api/request.h"
 #include "pipeline/store/cache.h"
 
-// The scene comes first, so that `release` finds the rest from it.
+// `scene` is the first field, so that `release` can cast a pointer to it back to the whole struct.
 typedef struct {
   DecodedScene scene;
   AtrestResult result;
@@ -36,9 +36,10 @@ static bool decode_file(Call* call, void* context) {
   options.user = request->user;
   options.cache = cache_default_folder(&call->arena);
   options.html = options.object_models = false;
-  Request order = {.source = {.path = request->path, .overlay = {request->fetch, request->user}},
-                   .options = &options};
-  if (!request_fit(call, &order, &fitted->result)) return false;
+  Request fit_request = {
+      .source = {.path = request->path, .overlay = {request->fetch, request->user}},
+      .options = &options};
+  if (!request_fit(call, &fit_request, &fitted->result)) return false;
   warn_of_failures(call, request->path, &fitted->result);
   SceneFiles files = result_scene(&call->arena, &fitted->result);
   return files_decode(&fitted->result.arena, &files, &fitted->scene, &call->error);

@@ -11,7 +11,8 @@
 
 typedef const char* (*VersionFunction)(void);
 
-// Nothing may unwind out of the loader's lock, so the paths are not taken from an arena.
+// The paths are collected while the dynamic loader holds its lock. An arena that ran out of memory
+// would unwind past that lock, so they go into fixed buffers.
 enum { MOST_LIBRARIES = 8 };
 typedef struct {
   char paths[MOST_LIBRARIES][4096];
@@ -32,7 +33,7 @@ static int note_library(struct dl_phdr_info* object, size_t size, void* context)
 
 // Looks in a loaded library, or with a NULL path in the program and all that it sees. The result
 // has no version if no MuJoCo is there.
-static OtherMujoco look_into(const char* path, bool* is_ours) {
+static OtherMujoco find_mujoco_in(const char* path, bool* is_ours) {
   OtherMujoco found = {0};
   void* handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
   void* symbol = handle ? dlsym(handle, "mj_versionString") : NULL;
@@ -54,20 +55,20 @@ OtherMujocos other_mujocos_find(Arena* arena) {
   OtherMujocos others = {0};
   for (int i = -1; i < libraries->count; i++) {
     bool is_known;
-    const OtherMujoco found = look_into(i < 0 ? NULL : libraries->paths[i], &is_known);
+    const OtherMujoco found = find_mujoco_in(i < 0 ? NULL : libraries->paths[i], &is_known);
     for (int k = 0; k < others.count; k++) is_known |= others.items[k].version == found.version;
     if (found.version && found.warn && !is_known) PUSH(arena, others, found);
   }
   return others;
 }
 
-bool check_same_mujoco(Arena* scratch, const char* function, const char* way_out, Error* error) {
+bool check_same_mujoco(Arena* scratch, const char* function, const char* remedy, Error* error) {
   bool program_has_ours;
-  (void)look_into(NULL, &program_has_ours);
+  (void)find_mujoco_in(NULL, &program_has_ours);
   const OtherMujocos others = program_has_ours ? (OtherMujocos){0} : other_mujocos_find(scratch);
   if (others.count == 0) return true;
   return FAIL(error, ERROR_INPUT,
               "%s passes MuJoCo's structs, but atrest runs on its own MuJoCo %s and this program "
               "has MuJoCo %s; %s",
-              function, mj_versionString(), others.items[0].version, way_out);
+              function, mj_versionString(), others.items[0].version, remedy);
 }

@@ -18,7 +18,7 @@ typedef LIST(OtherMujoco) OtherMujocos;
 OtherMujocos other_mujocos_find(Arena* arena);
 
 /// Fails if the caller's mjSpec and mjModel may be those of another MuJoCo, whose layout is not
-/// ours. `function` names the call, and `way_out` ends the message.
-bool check_same_mujoco(Arena* scratch, const char* function, const char* way_out, Error* error);
+/// ours. `function` names the call, and `remedy` ends the message.
+bool check_same_mujoco(Arena* scratch, const char* function, const char* remedy, Error* error);
 
 #endif  // ATREST_PIPELINE_ENGINE_OTHER_MUJOCO_H_

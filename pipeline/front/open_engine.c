@@ -16,7 +16,7 @@
 
 static const char kEngineFile[] = ENGINE_FILE;
 
-// In a library that is already loaded, or with a NULL name in the program and all that it sees.
+// Looks a symbol up in a library that is already loaded. A NULL `library` is the global scope.
 static void* loaded_symbol(const char* library, const char* symbol) {
   void* handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
   if (!handle) return NULL;

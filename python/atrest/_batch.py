@@ -59,7 +59,7 @@ def _fit_on_cluster(
         suspects.append(tasks[future])
   finally:
     client.cancel(list(tasks))
-  # Dask blames every task that a dying worker held, so each of those gets a trial alone.
+  # Dask fails every task that a dying worker held, so each of those is run again on its own.
   if len(suspects) == len(scenes) == 1:
     yield replace(suspects[0], message="its worker died at each try; see the workers' logs")
   else:

@@ -43,7 +43,7 @@ def _name_headers(mujoco: Any, undo: ExitStack) -> None:
     undo.callback(os.environ.pop, _HEADERS_VARIABLE)
 
 
-def _hear_warnings(mujoco: Any, messages: list[str], undo: ExitStack) -> None:
+def _collect_warnings(mujoco: Any, messages: list[str], undo: ExitStack) -> None:
   # MuJoCo has deprecated this handler. Without it, the message goes to MuJoCo's own log.
   if hasattr(mujoco, "set_mju_user_warning"):
     undo.callback(mujoco.set_mju_user_warning, mujoco.get_mju_user_warning())
@@ -60,7 +60,7 @@ def hosting_plugins() -> Iterator[None]:
   with ExitStack() as undo:
     if mujoco := users_mujoco():
       _name_headers(mujoco, undo)
-      _hear_warnings(mujoco, messages, undo)
+      _collect_warnings(mujoco, messages, undo)
     yield
   for message in messages:
     warnings.warn(message, AtrestWarning, stacklevel=1)

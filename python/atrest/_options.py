@@ -108,7 +108,7 @@ VALIDATE = Table(
 
 
 def fit_struct(options: Mapping[str, Any], manifest: PathLike | None = None) -> Any:
-  """The keywords go over the manifest's options, and those over the defaults."""
+  """The keywords override the manifest's options, which override the defaults."""
   struct = FIT.defaults()
   if manifest is not None:
     call(library.atrest_read_options, encode(manifest), ctypes.byref(struct))

@@ -69,7 +69,7 @@ def _spec_as_text(spec: "mujoco.MjSpec") -> tuple[Any, ...]:
   return _as_text(copy.to_xml().encode(), dict(spec.assets), spec.modelfiledir)
 
 
-def _hand_over(model: "mujoco.MjModel | mujoco.MjSpec | Result | PathLike") -> tuple[Any, ...]:
+def _call_for(model: "mujoco.MjModel | mujoco.MjSpec | Result | PathLike") -> tuple[Any, ...]:
   """The library's function for this form of model, and its first arguments."""
   # `spec` is in the instance's dictionary once it was asked for, and may have been edited since.
   if isinstance(model, Result) and "spec" not in vars(model):
@@ -103,7 +103,7 @@ def validate(
   `help(atrest.ValidateOptions)` lists the options.
   """
   struct = VALIDATE.fill(VALIDATE.defaults(), options)
-  function, *source = _hand_over(model)
+  function, *source = _call_for(model)
   validation = Validation()
   with Relay(progress) as relay:
     struct.progress = relay.on_progress

@@ -37,7 +37,8 @@ def arguments(table, values):
     if isinstance(value, bool):
       yield flag(table, name)
     else:
-      yield f"{flag(table, name)}={math.degrees(value) if table.rows[name].unit == b'rad' else value}"
+      is_angle = table.rows[name].unit == b"rad"
+      yield f"{flag(table, name)}={math.degrees(value) if is_angle else value}"
 
 
 def changed(table, name):
