@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "pipeline/api/call.h"
 #include "pipeline/option_table.h"
-#include "scene_import/manifest/manifest.h"
+#include "scene_import/manifest/read.h"
 
 _Static_assert((int)METHOD_SEAT == ATREST_METHOD_SEAT &&
                    (int)METHOD_SPARCS == ATREST_METHOD_SPARCS &&

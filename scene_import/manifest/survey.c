@@ -1,8 +1,7 @@
 #include "scene_import/manifest/survey.h"
 
 #include "scene_import/formats/json_file.h"
-#include "scene_import/formats/mesh_scene.h"
-#include "scene_import/loading.h"
+#include "scene_import/manifest/read.h"
 
 // A report has "atrest" too.
 bool is_manifest(const void* text, size_t size) {
@@ -12,12 +11,6 @@ bool is_manifest(const void* text, size_t size) {
 
 static bool read_setting(Fields fields, const Setting* setting) {
   Range range = {setting->low, setting->high, setting->meaning};
-  if (setting->text) {
-    bool keep = true;
-    if (!field_flag(fields, setting->name, &keep)) return false;
-    if (!keep) *setting->text = NULL;
-    return true;
-  }
   if (setting->flag) return field_flag(fields, setting->name, setting->flag);
   if (setting->number) return field_number(fields, setting->name, range, setting->number);
   if (setting->words) return field_choice(fields, setting->name, setting->words, setting->integer);
@@ -41,43 +34,5 @@ bool survey_options(Arena* arena, const char* path, ImportOptions options, const
   Fields root = {.where = path, .arena = arena_child(arena), .options = &options, .error = error};
   bool is_read = manifest_open(&root) && read_settings(root, settings, count);
   arena_release(root.arena);
-  return is_read;
-}
-
-static void add_path(Arena* arena, const char* path, Paths* files) {
-  if (path) PUSH(arena, *files, arena_format(arena, "%s", path));
-}
-
-static void add_sources(const Loading* load, Paths* files) {
-  Arena* arena = load->arena;
-  int view_count = load->frames->view_count;
-  for (int v = 0; v < view_count; v++) {
-    const ViewSource* view = &load->manifest.views[v];
-    const char* paths[] = {view->depth.path,       view->mask.path, view->color.path,
-                           view->ignore_mask.path, view->cloud,     view->intrinsics.path};
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) add_path(arena, paths[i], files);
-  }
-  for (int i = 0; i < load->frames->object_count; i++) {
-    const ObjectSource* object = &load->manifest.objects[i];
-    for (int v = 0; object->masks && v < view_count; v++) add_path(arena, object->masks[v], files);
-    for (int h = 0; h < object->hulls.count; h++) add_path(arena, object->hulls.items[h], files);
-    add_path(arena, object->mesh, files);
-    if (object->mesh && load->options.reads_colors)
-      mesh_companions(load->options.inputs, arena, object->mesh, files);
-  }
-}
-
-bool survey_files(Arena* arena, const char* path, ImportOptions options, Paths* files,
-                  Error* error) {
-  Frames frames;
-  options.warn = NULL;
-  Loading load = loading_start(arena, path, options, &frames, error);
-  load.manifest.origin = path;
-  Fields root = loading_fields(&load, NULL);
-  bool is_read = manifest_open(&root) && loading_parse(&load, root.json);
-  *files = (Paths){0};
-  add_path(arena, path, files);
-  if (is_read) add_sources(&load, files);
-  arena_release(load.scratch);
   return is_read;
 }

@@ -2,23 +2,20 @@
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_SURVEY_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_SURVEY_H_
 
-#include "core/file.h"
 #include "scene_import/import.h"
 
 /// Whether the text is meant as a manifest, even a broken one: it has "atrest" at its top level,
 /// and is no report. It is not parsed, and takes no memory.
 bool is_manifest(const void* text, size_t size);
 
-/// A field that the manifest's "options" may hold. Exactly one of the four targets is set; it is
+/// A field that the manifest's "options" may hold. Exactly one of the three targets is set; it is
 /// left as it is if the field is absent.
 typedef struct {
   const char* name;
   double* number;
   int* integer;
   bool* flag;
-  const char**
-      text;          ///< `false` clears it; a manifest cannot give text, such as a path to write to
-  double low, high;  ///< the range of a number or an integer
+  double low, high;          ///< the range of a number or an integer
   const char* meaning;       ///< of a number or an integer; ends the sentence "give ..."
   const char* const* words;  ///< if set, the field is one of these, and `integer` gets its index;
                              ///< ends with NULL
@@ -27,10 +24,5 @@ typedef struct {
 /// Reads the manifest's "options" into the settings' targets. An unknown one is a warning.
 bool survey_options(Arena* arena, const char* path, ImportOptions options, const Setting* settings,
                     int count, Error* error);
-
-/// Every file that `import_scene` would open with these options, the manifest first, in a fixed
-/// order. Some may be missing, as textures often are. It warns of nothing.
-bool survey_files(Arena* arena, const char* path, ImportOptions options, Paths* files,
-                  Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_SURVEY_H_
