@@ -6,6 +6,7 @@
 #   make accuracy  score a fit of each kind of generated scene against its truth
 #   make pass-rate the same for 50 scenes from seeds that no tuning used
 #   make bench     time and memory per stage, on generated scenes
+#   make images    the tutorial's pictures; needs Chromium, and a display or xvfb-run
 #   make install   into PREFIX, which is the active conda environment unless it is given
 #   make package   an archive of the same files, in build/
 
@@ -38,7 +39,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-isystem"$(CURDIR)/$(ENV)/include" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
-.PHONY: accuracy pass-rate bench build demo install package format clean
+.PHONY: accuracy pass-rate bench images build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-release
 .NOTPARALLEL:
 
@@ -61,6 +62,9 @@ pass-rate: build
 bench: build
 	$(ENV)/bin/python tests/benchmarks/bench.py build/bin build/bench $(ARGS) \
 	  --baseline "$(BASELINE)" $(SCENES)
+
+images: build
+	PYTHONPATH=tests/benchmarks $(ENV)/bin/python docs/images/make_images.py build/bin build/images
 
 install: build
 	$(if $(PREFIX),,$(error Activate a conda environment, or give PREFIX=folder))

@@ -195,7 +195,9 @@ def print_header(*cells: str) -> None:
 
 
 def formatted(values: list[float]) -> list[str]:
-  return [format(value, style) for value, style in zip(values, COLUMNS.values(), strict=True)]
+  """An object that leaves the table falls for kilometres, so large figures are cut short."""
+  pairs = zip(values, COLUMNS.values(), strict=True)
+  return ["over 1000" if value > 1000 else format(value, style) for value, style in pairs]
 
 
 def print_score_header() -> None:
