@@ -4,11 +4,10 @@
 #ifndef ATREST_MJCF_EXPORT_ASSETS_H_
 #define ATREST_MJCF_EXPORT_ASSETS_H_
 
-#include <stdint.h>
 #include <string.h>
 
 #include "core/arena.h"
-#include "geometry/mesh.h"
+#include "scene/model.h"
 
 /// The folder, beside the model, that holds its assets.
 #define ASSET_FOLDER "assets"
@@ -23,21 +22,6 @@ typedef struct {
 } Asset;
 
 typedef LIST(Asset) Assets;
-
-/// A place in a texture: across and down from its top left corner.
-typedef struct {
-  double u, v;
-} Uv;
-
-typedef struct {
-  Mesh mesh;
-  Uv* uvs;  ///< per vertex, from 0 to 1; NULL without a texture
-} MappedMesh;
-
-typedef struct {
-  int width, height;
-  uint8_t* rgb;  ///< by rows, from the top; NULL if there is no texture
-} Texture;
 
 /// What is safe in a file's name of `label`, which is any text.
 const char* asset_stem(Arena* arena, const char* label);

@@ -1,16 +1,21 @@
 #include "mjcf_export/contact_hull.h"
 
+#include "geometry/mass.h"
 #include "geometry/union.h"
 
 // MuJoCo takes a polygon's normal from its first three vertices, in single precision. A vertex
-// that stands out of the hull of the others by less than this, in metres, would spoil it.
-static const double kLeastProminence = 5e-6;
-// MuJoCo refuses a mesh under 1e-15 m³. This width each way, in metres, stays well above that, and
-// well below the clearance between bodies.
-static const double kLeastWidth = 5e-5;
-// MuJoCo splits a flat face whose normal is near the mesh's z axis. This rotation vector keeps the
-// axes and the diagonals of the body's frame away from it.
-static const Vec3 kGenericTurn = {0.61, 0.23, 0.37};
+// that stands out of the hull of the others by less than this many clearances would spoil it.
+static const double kLeastProminence = 1.0 / 24;
+// A sliver is widened to this many clearances, which leaves a gap to its neighbours.
+static const double kLeastWidth = 5.0 / 12;
+// MuJoCo refuses a mesh under 1e-15 m³, whatever the size of the scene. A hull that comes near that
+// volume is widened to this many metres each way.
+static const double kLeastVolume = 1e-14, kLoadableWidth = 5e-5;
+
+// A safe step is for a drop from this height, in metres, and moves a body this share of a hull's
+// thickness: past the middle, the contact pushes it out of the far side.
+static const double kDropHeight = 0.1;
+static const double kSafeShare = 0.5;
 
 // The lowest and the highest of the points along `direction`.
 static void extent_along(const Vec3* points, int count, Vec3 direction, double* low, double* high) {
@@ -28,19 +33,25 @@ double hull_thickness(const Hull* hull) {
   return thickness;
 }
 
-// Stretches the points along each principal axis on which they are too narrow.
-static void thicken(Vec3* points, int count) {
+double safe_timestep(double thickness, double gravity) {
+  return kSafeShare * thickness / sqrt(2 * gravity * kDropHeight);
+}
+
+// Stretches the points along each principal axis on which they are narrower than `width`, and
+// builds their hull.
+static bool thicken(Arena* arena, Vec3* points, int count, double width, Hull* hull) {
   Mat3 axes = principal_frame(points, count).linear;
   for (int a = 0; a < 3; a++) {
     Vec3 axis = column(axes, a);
     double low, high;
     extent_along(points, count, axis, &low, &high);
-    if (high - low >= kLeastWidth || high <= low) continue;
+    if (high - low >= width || high <= low) continue;
     for (int i = 0; i < count; i++) {
       double offset = dot(points[i], axis) - (low + high) / 2;
-      points[i] = add_scaled(points[i], axis, offset * (kLeastWidth / (high - low) - 1));
+      points[i] = add_scaled(points[i], axis, offset * (width / (high - low) - 1));
     }
   }
+  return hull_build(arena, points, count, hull);
 }
 
 // A cheap lower bound on the distance from vertex `v` to the hull of the others.
@@ -59,16 +70,16 @@ static double least_prominence(const Hull* hull, int v) {
   return least;
 }
 
-// Replaces the hull by that of its other vertices, if `v` adds nothing to it.
-static bool drop_if_redundant(Arena* arena, Hull* hull, int v) {
-  if (least_prominence(hull, v) >= kLeastProminence) return false;
+// Replaces the hull by that of its other vertices, if `v` lies within `tolerance` of that.
+static bool drop_if_redundant(Arena* arena, Hull* hull, int v, double tolerance) {
+  if (least_prominence(hull, v) >= tolerance) return false;
   Arena mark = *arena;
   Vec3* others = COPY(arena, Vec3, hull->vertices, hull->vertex_count);
   others[v] = others[hull->vertex_count - 1];
   Hull rest;
   SurfacePoint nearest;
   if (hull_build(arena, others, hull->vertex_count - 1, &rest) &&
-      union_nearest(&rest, 1, hull->vertices[v], NULL, 0, kLeastProminence, &nearest)) {
+      union_nearest(&rest, 1, hull->vertices[v], NULL, 0, tolerance, &nearest)) {
     *hull = rest;
     return true;
   }
@@ -76,14 +87,17 @@ static bool drop_if_redundant(Arena* arena, Hull* hull, int v) {
   return false;
 }
 
-bool contact_hull_build(Arena* arena, const Hull* hull, ContactHull* result) {
-  result->frame = (Affine){rotation_from_vector(kGenericTurn), box_center(hull->box)};
-  Hull local = hull_transform(arena, hull, affine_inverse(result->frame));
-  thicken(local.vertices, local.vertex_count);
-  if (!hull_build(arena, local.vertices, local.vertex_count, &result->hull)) return false;
+bool contact_hull_build(Arena* arena, const Hull* hull, Vec3 turn, double clearance,
+                        ContactHull* result) {
+  result->frame = (Affine){rotation_from_vector(turn), box_center(hull->box)};
+  Vec3* points = hull_transform(arena, hull, affine_inverse(result->frame)).vertices;
+  if (!thicken(arena, points, hull->vertex_count, kLeastWidth * clearance, &result->hull) ||
+      (hull_moments(&result->hull).volume < kLeastVolume &&
+       !thicken(arena, points, hull->vertex_count, kLoadableWidth, &result->hull)))
+    return false;
 
   // Dropping a vertex renumbers the rest, so the search starts again.
   for (int v = 0; v < result->hull.vertex_count;)
-    v = drop_if_redundant(arena, &result->hull, v) ? 0 : v + 1;
+    v = drop_if_redundant(arena, &result->hull, v, kLeastProminence * clearance) ? 0 : v + 1;
   return true;
 }

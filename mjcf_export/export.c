@@ -4,26 +4,21 @@
 
 #include "core/parallel.h"
 #include "mjcf_export/mjcf.h"
-#include "simulator/convert.h"
-#include "simulator/simulator.h"
 
 typedef struct {
   Arena *arena, *scratch;
   const char* xml;
   const mjOption* host;
-  ExportedModel* result;
+  CompiledModel* result;
   char refusal[1024];  // MuJoCo's reason, if there is no model
 } Compilation;
 
-static void compile_trial(void* context) {
+static void compile(void* context) {
   Compilation* job = context;
   mjSpec* spec =
       own_spec(job->scratch, mj_parseXMLString(job->xml, NULL, job->refusal, sizeof job->refusal));
   if (!spec) return;
-  if (job->host) {
-    spec->option = *job->host;
-    spec->option.enableflags &= ~mjENBL_SLEEP;  // a sleeping body proves nothing
-  }
+  if (job->host) spec->option = *job->host;
   job->result->model = compile_scene(job->arena, spec);
   if (!job->result->model)
     (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
@@ -33,82 +28,39 @@ static void compile_trial(void* context) {
   }
 }
 
-static bool map_sources(Arena* arena, const SceneParts* scene, ExportedModel* result,
-                        Error* error) {
-  const mjModel* model = result->model;
-  result->body_count = scene->estimate->object_count;
-  result->body_ids = NEW(arena, int, result->body_count);
-  result->sources = NEW(arena, GeomSource, model->ngeom);
-  for (int g = 0; g < model->ngeom; g++) result->sources[g] = (GeomSource){result->body_count, 0};
-  for (int b = 0; b < result->body_count; b++) {
-    const char* name = scene->observation->objects[b].name;
-    int id = result->body_ids[b] = mj_name2id(model, mjOBJ_BODY, name);
-    if (id <= 0)
-      return FAIL(error, ERROR_INPUT, "the name \"%s\" does not survive in XML; rename it", name);
-    for (int p = 0; p < scene->bodies[b].part_count; p++)
-      result->sources[model->body_geomadr[id] + p] =
-          (GeomSource){b, scene->bodies[b].parts[p].hull};
+bool export_compile(Arena* arena, const Model* model, ContactProfile profile, const mjOption* host,
+                    CompiledModel* result, Error* error) {
+  for (int b = 0; b < model->object_count; b++) {
+    if (strcmp(model->bodies[b].name, "world") == 0)
+      return FAIL(error, ERROR_INPUT,
+                  "MuJoCo keeps the name \"world\" for itself; rename the object");
   }
-  return true;
-}
-
-bool export_trial(Arena* arena, const SceneParts* scene, const Affine* poses, HostSettings host,
-                  ExportedModel* result, Error* error) {
-  *result = (ExportedModel){0};
-  Compilation job = {
-      .arena = arena, .scratch = arena_child(arena), .host = host.option, .result = result};
-  Table table = host.has_table ? TABLE_STAND_IN : TABLE_OWN;
-  job.xml = mjcf_scene(job.scratch, &(MjcfScene){.parts = scene, .poses = poses, .table = table});
-  bool finished = simulator_call(compile_trial, &job, error);
+  *result = (CompiledModel){.body_ids = NEW(arena, int, model->object_count)};
+  Compilation job = {.arena = arena, .scratch = arena_child(arena), .host = host, .result = result};
+  job.xml = mjcf_scene(job.scratch, model, profile, NULL, false);
+  bool finished = simulator_call(compile, &job, error);
   arena_release(job.scratch);
   if (!finished) return false;
   if (!result->model)
     return FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", job.refusal);
-  return map_sources(arena, scene, result, error);
-}
-
-typedef struct {
-  Arena *arena, *scratch;
-  const Affine* poses;
-  ExportedModel* result;
-} Move;
-
-static void move_bodies(void* context) {
-  const Move* move = context;
-  mjModel* model = own_model(move->arena, mj_copyModel(NULL, move->result->model));
-  if (!model) out_of_memory();
-  for (int b = 0; b < move->result->body_count; b++) {
-    int id = move->result->body_ids[b];
-    if (model->body_jntnum[id] == 0) continue;
-    int start = model->jnt_qposadr[model->body_jntadr[id]];
-    store_pose(ROW(model->body_pos, id, 3), ROW(model->body_quat, id, 4), move->poses[b]);
-    store_pose(model->qpos0 + start, model->qpos0 + start + 3, move->poses[b]);
+  for (int b = 0; b < model->object_count; b++) {
+    const char* name = model->bodies[b].name;
+    result->body_ids[b] = mj_name2id(result->model, mjOBJ_BODY, name);
+    if (result->body_ids[b] <= 0)
+      return FAIL(error, ERROR_INPUT, "the name \"%s\" does not survive in XML; rename it", name);
   }
-  mju_copy(model->qpos_spring, model->qpos0, (int)model->nq);
-  mjData* data = own_data(move->scratch, mj_makeData(model));
-  if (!data) out_of_memory();
-  mj_setConst(model, data);
-  move->result->model = model;
-}
-
-bool export_moved(Arena* arena, const ExportedModel* trial, const Affine* poses,
-                  ExportedModel* result, Error* error) {
-  *result = *trial;
-  Move move = {arena, arena_child(arena), poses, result};
-  bool finished = simulator_call(move_bodies, &move, error);
-  arena_release(move.scratch);
-  return finished;
+  return true;
 }
 
 // One body's files, written on any thread.
 typedef struct {
   Arena* arena;
-  const MjcfScene* scene;
-  const char* stem;  // of its own model's file
-  bool has_model;
+  const Model* model;
+  const ContactProfile* profile;
+  const char* stem;  // of the file of its own model; NULL if it gets none
   BodyPaths* paths;
   Assets assets;
-  Asset model, texture;  // in OBJECT_FOLDER
+  Asset own_model, texture;  // in OBJECT_FOLDER
 } BodyFiles;
 
 static const char* add_asset(BodyFiles* files, Asset asset) {
@@ -116,19 +68,19 @@ static const char* add_asset(BodyFiles* files, Asset asset) {
   return asset.path;
 }
 
-static void write_body_files(void* context, int body, Arena* scratch) {
-  BodyFiles* files = (BodyFiles*)context + body;
+static void write_body_files(void* context, int index, Arena* scratch) {
+  BodyFiles* files = (BodyFiles*)context + index;
   Arena* arena = files->arena;
-  const Visual* visual = &files->scene->visuals->bodies[body];
-  const BodyParts* parts = &files->scene->parts->bodies[body];
-  const char* name = files->scene->parts->observation->objects[body].name;
-  const char* label = arena_format(scratch, "%s_visual", name);
+  const ModelBody* body = &files->model->bodies[index];
+  const Visual* visual = &body->visual;
+  const char* label = arena_format(scratch, "%s_visual", body->name);
   if (visual->surface.mesh.triangle_count > 0)
     files->paths->visual = add_asset(files, asset_from_mesh(arena, label, &visual->surface));
-  files->paths->parts = NEW(arena, const char*, parts->part_count);
-  for (int p = 0; p < parts->part_count; p++) {
-    MappedMesh mesh = {.mesh = parts->parts[p].mesh};
-    files->paths->parts[p] = add_asset(files, asset_from_mesh(arena, parts->parts[p].name, &mesh));
+  files->paths->geoms = NEW(arena, const char*, body->geom_count);
+  for (int g = 0; g < body->geom_count; g++) {
+    if (body->geoms[g].is_box) continue;
+    MappedMesh mesh = {.mesh = body->geoms[g].mesh};
+    files->paths->geoms[g] = add_asset(files, asset_from_mesh(arena, body->geoms[g].name, &mesh));
   }
 
   const char* texture = NULL;
@@ -138,9 +90,10 @@ static void write_body_files(void* context, int body, Arena* scratch) {
     texture = asset_name(files->texture);
     files->texture.path = arena_format(arena, OBJECT_FOLDER "/%s", texture);
   }
-  if (!files->has_model) return;
-  files->model =
-      asset_from_model(arena, files->stem, mjcf_object(scratch, files->scene, body, texture));
+  if (!files->stem) return;
+  const Model alone = model_of_object(scratch, files->model, index);
+  files->own_model =
+      asset_from_model(arena, files->stem, mjcf_object(scratch, &alone, *files->profile, texture));
 }
 
 // Names that differ may share a stem. No stem holds a hyphen, so a numbered one is free.
@@ -153,48 +106,31 @@ static const char* unique_stem(Arena* arena, const char* name, const BodyFiles* 
   return stem;
 }
 
-static SceneFiles write_files(Arena* arena, MjcfScene scene, ExportOptions options) {
-  int count = scene.parts->estimate->object_count;
-  BodyPaths* paths = NEW(arena, BodyPaths, count);
-  BodyFiles* bodies = NEW(arena, BodyFiles, count);
-  scene.paths = paths;
+SceneFiles export_files(Arena* arena, const Model* model, ContactProfile profile,
+                        ExportOptions options) {
+  Model written = *model;
+  if (profile.on_hosts_table) written.body_count = written.object_count;
+  const int count = written.body_count, own_models = options.skip_objects ? 0 : model->object_count;
+
+  Arena* scratch = arena_child(arena);
+  BodyPaths* paths = NEW(scratch, BodyPaths, count);
+  BodyFiles* bodies = NEW(scratch, BodyFiles, count);
   for (int b = 0; b < count; b++) {
-    const char* stem = unique_stem(arena, scene.parts->observation->objects[b].name, bodies, b);
-    bodies[b] = (BodyFiles){.arena = arena_child(arena),
-                            .scene = &scene,
-                            .stem = stem,
-                            .has_model = !options.skip_objects,
-                            .paths = &paths[b]};
+    bodies[b] = (BodyFiles){arena_child(scratch), &written, &profile, .paths = &paths[b]};
+    if (b < own_models) bodies[b].stem = unique_stem(scratch, model->bodies[b].name, bodies, b);
   }
   parallel_for(options.threads, count, write_body_files, bodies);
 
-  SceneFiles files = {.xml = mjcf_scene(arena, &scene)};
+  SceneFiles files = {.xml = mjcf_scene(scratch, &written, profile, paths, options.add_sensors)};
   for (int b = 0; b < count; b++) {
     for (int i = 0; i < bodies[b].assets.count; i++)
-      PUSH(arena, files.assets, bodies[b].assets.items[i]);
-    if (bodies[b].has_model) PUSH(arena, files.objects, bodies[b].model);
+      PUSH(scratch, files.assets, bodies[b].assets.items[i]);
   }
-  for (int b = 0; b < count; b++) {
-    if (bodies[b].has_model && bodies[b].texture.path)
-      PUSH(arena, files.objects, bodies[b].texture);
+  for (int b = 0; b < own_models; b++) PUSH(scratch, files.objects, bodies[b].own_model);
+  for (int b = 0; b < own_models; b++) {
+    if (bodies[b].texture.path) PUSH(scratch, files.objects, bodies[b].texture);
   }
-  return files;
-}
-
-bool export_files(Arena* arena, const SceneParts* scene, const Affine* poses, ExportOptions options,
-                  SceneFiles* files, Error* error) {
-  if (!options.skip_textures && !progress_report(options.progress, "texture", 0, error))
-    return false;
-  Arena* scratch = arena_child(arena);
-  Visuals visuals = visuals_build(scratch, scene->observation, scene->estimate,
-                                  !options.skip_textures, options.threads);
-  MjcfScene model = {.parts = scene,
-                     .visuals = &visuals,
-                     .poses = poses,
-                     .table = options.skip_support ? TABLE_HOSTS : TABLE_OWN,
-                     .add_sensors = options.add_sensors};
-  SceneFiles written = write_files(scratch, model, options);
-  *files = files_copy(arena, &written);
+  files = files_copy(arena, &files);
   arena_release(scratch);
-  return true;
+  return files;
 }

@@ -2,48 +2,55 @@
 
 #include "geometry/distance.h"
 
-// MuJoCo misses a contact at exactly zero, so a foot is pressed this deep: about as deep as
-// it lies under load. Deeper, and a pile starts wedged, which costs MuJoCo's solver dearly.
-static const double kPress = 2e-6;
+// Lengths are in clearances. The clearance is 0.12 mm for things on a table.
+
 // A foot's base, inside its host: wide and shallow, so that things slide over it.
-static const double kBaseRadius = 3e-3, kBaseDepth = 1e-3;
-// A pointed foot needs a landing this wide, and this level, lest it slip off an edge.
-static const double kLandingRadius = 0.25e-3, kLandingSlope = 0.06;
+static const double kBaseRadius = 25, kBaseDepth = 25.0 / 3;
+// A pointed foot needs a landing this wide, and level within this many radians, or it may slip off
+// an edge.
+static const double kLandingRadius = 25.0 / 12, kLandingSlope = 0.06;
 // To find such a landing, a foot may move this far from its contact, or twice that.
-static const double kNudge = 0.6e-3;
+static const double kNudge = 5;
 // Without one, it gets a flat tip of this radius; halved where it would be in another hull's way.
-static const double kTipRadius = 0.5e-3;
-// A foot is in no other hull's way if it reaches no deeper into it than this.
-static const double kHarmless = 2 * kPress;
-// No foot stands out of its host by more than this.
-static const double kTallest = 0.3e-3;
+static const double kTipRadius = 25.0 / 6;
+// A flat tip has arrived at its target once the gap is below this.
+static const double kArrived = 1.0 / 12000;
+// A foot is in no other hull's way if it reaches into it by no more than this multiple of the
+// press.
+static const double kHarmless = 2;
 
 enum { BASE_CORNERS = 4, NUDGES = 8, TIP_SIZES = 4 };
 
-// A hull or a foot, in the model's frame, like all else here until a foot is done.
+// A hull or a foot. All geometry in this file is in the model's frame, until a foot is finished.
 typedef struct {
   int body;
   Hull hull;
 } Solid;
 
+// What a new foot must keep out of.
 typedef struct {
   Arena* arena;
   const Estimate* estimate;
+  double press;        // m
   LIST(Solid) solids;  // every body's hulls, then the feet so far
   int* first;          // per body, its first solid
 } Obstacles;
 
-// A contact as its host sees it.
+// One side of a contact: the host is the hull that gets the foot, and the target the one it lands
+// on.
 typedef struct {
   int body, hull;
   const Hull *host, *target;
-  Vec3 point;  // on the host
-  Mat3 frame;  // z points at the target
+  Vec3 point;               // on the host
+  Mat3 frame;               // z points at the target
+  double clearance, press;  // m
 } FootSite;
 
-static Vec3 around(Mat3 frame, double radius, int step, int steps) {
+// The offset to one of `steps` points on a circle about the contact normal, `radius` clearances
+// wide.
+static Vec3 around(const FootSite* site, double radius, int step, int steps) {
   double angle = 2 * M_PI * (step + 0.3) / steps;
-  return mat_apply(frame, vec3(radius * cos(angle), radius * sin(angle), 0));
+  return mat_apply(site->frame, scale(vec3(cos(angle), sin(angle), 0), radius * site->clearance));
 }
 
 static Vec3 nearest_in(const Hull* hull, Vec3 p) {
@@ -61,7 +68,9 @@ static FootSite site_of(const Obstacles* obstacles, const Contact* contact, int 
                     hull_at(obstacles, contact, side),
                     hull_at(obstacles, contact, !side),
                     contact->point[side],
-                    frame_around(scale(contact->normal, side ? -1 : 1))};
+                    frame_around(scale(contact->normal, side ? -1 : 1)),
+                    obstacles->estimate->clearance,
+                    obstacles->press};
 }
 
 // Where a pointed foot at `p` would land, if that is level ground and within its height.
@@ -69,13 +78,13 @@ static bool find_landing(const FootSite* site, Vec3 p, Vec3* tip) {
   const Vec3 normal = site->frame.z;
   Span span;
   for (int k = 0; k <= BASE_CORNERS; k++) {  // the rim, and last the middle
-    Vec3 from = add(p, around(site->frame, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
+    Vec3 from = add(p, around(site, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
     if (!hull_clip_line(site->target, from, normal, &span) || span.enter_face < 0) return false;
     if (dot(site->target->planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
       return false;
   }
-  *tip = add_scaled(p, normal, span.enter + kPress);
-  return distance(*tip, nearest_in(site->host, *tip)) <= kTallest;
+  *tip = add_scaled(p, normal, span.enter + site->press);
+  return distance(*tip, nearest_in(site->host, *tip)) <= kTallestFoot * site->clearance;
 }
 
 // Joins the tip to a base inside the host.
@@ -92,18 +101,18 @@ static bool make_foot(Arena* arena, const FootSite* site, const Vec3* tip, int t
   for (int i = 0; i < site->host->vertex_count; i++) {
     inside = add_scaled(inside, site->host->vertices[i], 1.0 / site->host->vertex_count);
   }
-  Vec3 base = add_scaled(middle, site->frame.z, -foot->height - kBaseDepth);
+  Vec3 base = add_scaled(middle, site->frame.z, -foot->height - kBaseDepth * site->clearance);
   for (int k = 0; k < BASE_CORNERS; k++)
     corners[count++] =
-        nearest_in(site->host, add(base, around(site->frame, kBaseRadius, k, BASE_CORNERS)));
-  corners[count++] =
-      lerp(nearest_in(site->host, base), inside, lesser(1, kBaseRadius / distance(base, inside)));
+        nearest_in(site->host, add(base, around(site, kBaseRadius, k, BASE_CORNERS)));
+  corners[count++] = lerp(nearest_in(site->host, base), inside,
+                          lesser(1, kBaseRadius * site->clearance / distance(base, inside)));
   return hull_build(arena, corners, count, &foot->hull);
 }
 
 static bool pointed_foot(Arena* arena, const FootSite* site, int nudge, Foot* foot) {
-  Vec3 tip, p = add(site->point,
-                    around(site->frame, kNudge * ceil((double)nudge / NUDGES), nudge, NUDGES));
+  Vec3 tip,
+      p = add(site->point, around(site, kNudge * ceil((double)nudge / NUDGES), nudge, NUDGES));
   return find_landing(site, p, &tip) && make_foot(arena, site, &tip, 1, foot);
 }
 
@@ -111,16 +120,17 @@ static bool pointed_foot(Arena* arena, const FootSite* site, int nudge, Foot* fo
 static bool flat_foot(Arena* arena, const FootSite* site, double radius, Foot* foot) {
   const Vec3 normal = site->frame.z;
   Vec3 tip[3];
-  for (int k = 0; k < 3; k++) tip[k] = add(site->point, around(site->frame, 2 * radius, k, 3));
-  double advance = -kTallest;
+  for (int k = 0; k < 3; k++) tip[k] = add(site->point, around(site, 2 * radius, k, 3));
+  const double tallest = kTallestFoot * site->clearance;
+  double advance = -tallest;
   for (int i = 0; i < 20; i++) {
     Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)},
                                          convex_of(site->target), INFINITY);
-    if (apart.distance < 1e-8) break;
+    if (apart.distance < kArrived * site->clearance) break;
     advance += apart.distance / greater(dot(apart.normal, normal), 0.2);
-    if (advance > 2 * kTallest) return false;
+    if (advance > 2 * tallest) return false;
   }
-  for (int k = 0; k < 3; k++) tip[k] = add_scaled(tip[k], normal, advance + kPress);
+  for (int k = 0; k < 3; k++) tip[k] = add_scaled(tip[k], normal, advance + site->press);
   return make_foot(arena, site, tip, 3, foot);
 }
 
@@ -139,16 +149,18 @@ static double intrusion(const Obstacles* obstacles, const FootSite* site, const 
   return deepest;
 }
 
-// Takes the first design that is in nothing's way, or else the one that is least so. Points come
-// before flat tips, and the upper body first, where a foot stays underneath when that is set down.
+// Makes the foot for one contact. It tries designs in order, and takes the first that is in
+// nothing's way, or else the one that intrudes least. Pointed feet come before flat tips. The upper
+// body is tried first as the host, so that the foot stays underneath when that body is set down
+// elsewhere.
 static bool bridge(const Obstacles* obstacles, const Contact* contact, Foot* best) {
   enum { POINTS = 2 * NUDGES + 1 };
-  const bool on_support = is_scenery(obstacles->estimate, contact->body[0]);
-  const int upper = on_support || contact->normal.z >= 0, hosts = on_support ? 1 : 2;
+  const bool on_scenery = is_scenery(obstacles->estimate, contact->body[0]);
+  const int upper = on_scenery || contact->normal.z >= 0, hosts = on_scenery ? 1 : 2;
   FootSite sites[2];
   for (int i = 0; i < hosts; i++) sites[i] = site_of(obstacles, contact, i ? !upper : upper);
   double least = INFINITY;
-  for (int k = 0; k < hosts * (POINTS + TIP_SIZES) && least > kHarmless; k++) {
+  for (int k = 0; k < hosts * (POINTS + TIP_SIZES) && least > kHarmless * obstacles->press; k++) {
     const int flat = k - hosts * POINTS;
     const FootSite* site = &sites[flat < 0 ? k / POINTS : flat % hosts];
     Foot foot;
@@ -159,14 +171,15 @@ static bool bridge(const Obstacles* obstacles, const Contact* contact, Foot* bes
     if (depth >= least) continue;
     least = depth;
     *best = foot;
-    best->on_support = on_support;
+    best->on_scenery = on_scenery;
   }
   return least < INFINITY;
 }
 
-Feet feet_build(Arena* arena, const Estimate* estimate) {
+Feet feet_build(Arena* arena, const Estimate* estimate, double press) {
   Arena* scratch = arena_child(arena);
-  Obstacles obstacles = {scratch, estimate, {0}, NEW(scratch, int, estimate->body_count)};
+  Obstacles obstacles = {
+      scratch, estimate, press * estimate->clearance, {0}, NEW(scratch, int, estimate->body_count)};
   for (int b = 0; b < estimate->body_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     obstacles.first[b] = obstacles.solids.count;

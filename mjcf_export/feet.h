@@ -8,16 +8,21 @@
 #include "core/arena.h"
 #include "scene/estimate.h"
 
+/// No foot stands out of its hull by more than this many clearances. The solver's widest loaded gap
+/// is 2.25.
+static const double kTallestFoot = 2.5;
+
 typedef struct {
-  int body;         ///< the body that it belongs to; never the support
+  int body;         ///< the body that it belongs to; never scenery
   int host;         ///< the hull of that body that it stands out of
   Hull hull;        ///< in the body's frame; all but its tip is inside the host
   double height;    ///< m; how far it stands out
-  bool on_support;  ///< it lands on the support, and not on a body
+  bool on_scenery;  ///< it lands on scenery, and not on an object
 } Foot;
 
 typedef LIST(Foot) Feet;
 
-Feet feet_build(Arena* arena, const Estimate* estimate);
+/// Each tip reaches `press` clearances into the hull that it lands on.
+Feet feet_build(Arena* arena, const Estimate* estimate, double press);
 
 #endif  // ATREST_MJCF_EXPORT_FEET_H_

@@ -1,8 +1,6 @@
 #include "mjcf_export/files.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #include "simulator/simulator.h"
 
@@ -24,44 +22,6 @@ static Assets copy_assets(Arena* arena, Assets assets) {
 SceneFiles files_copy(Arena* arena, const SceneFiles* files) {
   return (SceneFiles){copy_bytes(arena, files->xml, strlen(files->xml)),
                       copy_assets(arena, files->assets), copy_assets(arena, files->objects)};
-}
-
-// Fills in the asset at `asset->path` under `folder`.
-static bool read_file(Arena* arena, const char* folder, Asset* asset, Error* error) {
-  const char* path = arena_format(arena, "%s/%s", folder, asset->path);
-  struct stat status;
-  bool exists = stat(path, &status) == 0;
-  if (exists && !S_ISREG(status.st_mode))
-    return FAIL(error, ERROR_INPUT, "%s: is not a file; fit the scene again", path);
-  asset->size = exists ? (size_t)status.st_size : 0;
-  char* text = NEW(arena, char, asset->size + 1);
-  FILE* file = fopen(path, "rbe");
-  char cause[256] = "it ends early";
-  if (!file) (void)strerror_r(errno, cause, sizeof cause);
-  bool whole = file && fread(text, 1, asset->size, file) == asset->size;
-  if (file) (void)fclose(file);
-  asset->text = text;
-  return whole || FAIL(error, ERROR_INPUT, "%s: cannot read: %s; fit the scene again", path, cause);
-}
-
-bool files_read(Arena* arena, const char* folder, SceneFiles* files, Error* error) {
-  Asset model = {.path = SCENE_FILE};
-  if (!read_file(arena, folder, &model, error)) return false;
-  *files = (SceneFiles){.xml = model.text};
-  // No name can hold this, since its quotes are escaped.
-  const char* marker = " file=\"" ASSET_FOLDER "/";
-  for (const char* at = strstr(model.text, marker); at; at = strstr(at, marker)) {
-    at = strchr(at, '"') + 1;
-    Asset asset = {.path = copy_bytes(arena, at, strcspn(at, "\""))};
-    if (!read_file(arena, folder, &asset, error)) return false;
-    if (!asset_is_intact(asset_name(asset), asset.text, asset.size)) {
-      return FAIL(error, ERROR_INPUT,
-                  "%s/%s: has changed since it was written; fit the scene again", folder,
-                  asset.path);
-    }
-    PUSH(arena, files->assets, asset);
-  }
-  return true;
 }
 
 mjVFS* files_mount(Arena* arena, const SceneFiles* files) {

@@ -20,9 +20,6 @@ typedef struct {
 /// A copy that shares no memory with `files`.
 SceneFiles files_copy(Arena* arena, const SceneFiles* files);
 
-/// Reads back a saved scene. It fails if an asset is missing, or is not as it was written.
-bool files_read(Arena* arena, const char* folder, SceneFiles* files, Error* error);
-
 /// The assets under their paths, for a spec that names them. Call it within simulator_call.
 mjVFS* files_mount(Arena* arena, const SceneFiles* files);
 

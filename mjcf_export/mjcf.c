@@ -1,24 +1,31 @@
 #include "mjcf_export/mjcf.h"
 
 #include "core/text.h"
-#include "mjcf_export/physics.h"
 
 // As in MuJoCo Menagerie.
 enum { VISUAL_GROUP = 2, COLLISION_GROUP = 3 };
 // MuJoCo's default size of an offscreen image.
 enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 480 };
 
-// An object alone stands on those of its feet that reach below this height, in metres.
-static const double kSoleHeight = 1e-3;
 // Only the ratio of focal length to sensor size matters, so any pixel size, in metres, will do.
 static const double kPixelSize = 1e-5;
-// Of the light above the support, in metres.
-static const double kLightHeight = 2;
 // A texture holds the light of the photograph already. MuJoCo caps the sum of its lights at 1, so
 // with this much ambient light nearly every surface shows just its texture. A light that casts
 // shadows is added after the cap. For that reason the materials do not glow: they would burn out
 // under a host's lights, whereas a host that attaches the scene drops this setting.
 static const double kAmbient = 0.8;
+
+// MuJoCo's, in m/s². What is left at its default, as the step always is, does not override a model
+// that includes ours.
+static const double kDefaultGravity = 9.81;
+
+// MuJoCo's arena, in bytes: its own default, plus room for each contact with its constraint rows,
+// plus a few dense matrices over the degrees of freedom.
+static const double kBaseMemory = 16 << 20;
+static const double kContactMemory = 8 << 10;
+static const double kMatrixCount = 4;
+// Users stir the scene, so allow this many contacts for each geom and each contact at rest.
+static const double kContactsEach = 4;
 
 // Nine digits throughout: contacts at rest are about a micrometre deep.
 static void write_vector(Text* xml, const char* attribute, Vec3 v) {
@@ -35,27 +42,36 @@ static void write_color(Text* xml, Vec3 color) {
   text_format(xml, " rgba=\"%.6g %.6g %.6g 1\"", color.x, color.y, color.z);
 }
 
-static const char* name_of(Text* xml, const MjcfScene* scene, int body) {
-  return escape_markup(xml->arena, scene->parts->observation->objects[body].name);
+static bool has_surface(const ModelBody* body) {
+  return body->visual.surface.mesh.triangle_count > 0;
 }
 
-static Affine pose_of(const MjcfScene* scene, int body) {
-  return scene->poses ? scene->poses[body] : scene->parts->estimate->bodies[body].pose;
-}
-
-static const Visual* visual_of(const MjcfScene* scene, int body) {
-  const Visual* visual = scene->visuals ? &scene->visuals->bodies[body] : NULL;
-  return visual && visual->surface.mesh.triangle_count > 0 ? visual : NULL;
-}
-
-static bool has_textures(const MjcfScene* scene) {
-  for (int b = 0; scene->visuals && b < scene->parts->estimate->object_count; b++) {
-    if (scene->visuals->bodies[b].texture.rgb) return true;
+static bool has_textures(const Model* model) {
+  for (int b = 0; b < model->object_count; b++) {
+    if (model->bodies[b].visual.texture.rgb) return true;
   }
   return false;
 }
 
-static void write_classes(Text* xml, const char* family) {
+static double arena_megabytes(const Model* model) {
+  double sources = 0;  // a foot is both a geom and a contact at rest
+  for (const ModelBody* body = model->bodies; body < model->bodies + model->object_count; body++) {
+    for (int g = 0; g < body->geom_count; g++) sources += 1 + body->geoms[g].is_foot;
+  }
+  double matrix = sizeof(double) * square(6.0 * model->object_count);
+  double bytes = kBaseMemory + kContactMemory * kContactsEach * sources + kMatrixCount * matrix;
+  return ceil(bytes / (1 << 20));
+}
+
+static void write_options(Text* xml, const Model* model, ContactProfile profile) {
+  text_format(xml, "  <option impratio=\"%g\" cone=\"elliptic\"", profile.impedance_ratio);
+  if (model->gravity != kDefaultGravity) text_format(xml, " gravity=\"0 0 %.9g\"", -model->gravity);
+  text_format(xml, "/>\n\n  <size memory=\"%.0fM\"/>\n\n", arena_megabytes(model));
+}
+
+// The names of the classes start with `family`.
+static void write_classes(Text* xml, const Model* model, ContactProfile profile,
+                          const char* family) {
   text_format(xml,
               "  <default>\n"
               "    <default class=\"%s\">\n"
@@ -63,10 +79,13 @@ static void write_classes(Text* xml, const char* family) {
               "        <geom type=\"mesh\" contype=\"0\" conaffinity=\"0\" group=\"%d\"/>\n"
               "      </default>\n"
               "      <default class=\"%s_collision\">\n"
-              "        <geom type=\"mesh\" group=\"%d\"",
-              family, family, VISUAL_GROUP, family, COLLISION_GROUP);
-  physics_write_contact(xml);
-  text_format(xml, "/>\n      </default>\n    </default>\n  </default>\n\n");
+              "        <geom type=\"mesh\" group=\"%d\" solref=\"%g %g\" solimp=\"%g %g %g\"/>\n"
+              "      </default>\n"
+              "    </default>\n"
+              "  </default>\n\n",
+              family, family, VISUAL_GROUP, family, COLLISION_GROUP, profile.solref[0],
+              profile.solref[1], profile.solimp[0], profile.solimp[1],
+              profile.solimp[2] * model->clearance);
 }
 
 // No meshdir: it would break an <include> from another folder, and replace the host's.
@@ -93,24 +112,23 @@ static void write_mesh_source(Text* xml, const MappedMesh* mapped, const char* p
   text_format(xml, "\"/>\n");
 }
 
-static void write_assets(Text* xml, const MjcfScene* scene, int body, BodyPaths paths) {
-  const char* name = name_of(xml, scene, body);
-  const Visual* visual = visual_of(scene, body);
-  if (visual && visual->texture.rgb) {
+static void write_assets(Text* xml, const ModelBody* body, BodyPaths paths) {
+  const char* name = escape_markup(xml->arena, body->name);
+  if (body->visual.texture.rgb) {
     text_format(xml, "    <texture name=\"%s_visual\" type=\"2d\" file=\"%s\"/>\n", name,
                 paths.texture);
     text_format(xml, "    <material name=\"%s_visual\" texture=\"%s_visual\" specular=\"0\"/>\n",
                 name, name);
   }
-  if (visual) {
+  if (has_surface(body)) {
     text_format(xml, "    <mesh name=\"%s_visual\"", name);
-    write_mesh_source(xml, &visual->surface, paths.visual);
+    write_mesh_source(xml, &body->visual.surface, paths.visual);
   }
-  const BodyParts* parts = &scene->parts->bodies[body];
-  for (int p = 0; p < parts->part_count; p++) {
-    text_format(xml, "    <mesh name=\"%s\"", escape_markup(xml->arena, parts->parts[p].name));
-    write_mesh_source(xml, &(MappedMesh){.mesh = parts->parts[p].mesh},
-                      paths.parts ? paths.parts[p] : NULL);
+  for (int g = 0; g < body->geom_count; g++) {
+    const ModelGeom* geom = &body->geoms[g];
+    if (geom->is_box) continue;
+    text_format(xml, "    <mesh name=\"%s\"", escape_markup(xml->arena, geom->name));
+    write_mesh_source(xml, &(MappedMesh){.mesh = geom->mesh}, paths.geoms ? paths.geoms[g] : NULL);
   }
 }
 
@@ -135,76 +153,74 @@ static void write_visual(Text* xml, const Visual* visual, const char* name, cons
   text_format(xml, " mesh=\"%s_visual\"/>\n", name);
 }
 
-static double lowest_height(const Part* part, Affine pose) {
-  const Affine frame = compose(pose, part->frame);
-  double lowest = INFINITY;
-  for (int i = 0; i < part->mesh.vertex_count; i++)
-    lowest = lesser(lowest, transform(frame, part->mesh.vertices[i]).z);
-  return lowest;
-}
-
-// Whether the part is a foot on a host's table. An object alone stands on one at z = 0.
-static bool meets_hosts_table(const MjcfScene* scene, const Part* part, Affine pose) {
-  if (scene->table == TABLE_AT_ZERO)
-    return part->is_foot && lowest_height(part, pose) < kSoleHeight;
-  return part->on_support && scene->table != TABLE_OWN;
-}
-
-static void write_body(Text* xml, const MjcfScene* scene, int body, Affine pose,
-                       const char* family) {
-  const ObservedObject* object = &scene->parts->observation->objects[body];
-  const char* name = name_of(xml, scene, body);
-  text_format(xml, "    <body name=\"%s\"", name);
+// A geom's shape, its `pose` in its parent, and its friction.
+static void write_solid(Text* xml, const ModelGeom* geom, Affine pose, double friction) {
   write_pose(xml, pose);
+  text_format(xml, " friction=\"%.9g\"", friction);
+  if (geom->is_box) {
+    write_vector(xml, "size", geom->half_size);
+  } else {
+    text_format(xml, " mesh=\"%s\"", escape_markup(xml->arena, geom->name));
+  }
+}
+
+static void write_object(Text* xml, const ModelBody* body, ContactProfile profile,
+                         const char* family) {
+  const char* name = escape_markup(xml->arena, body->name);
+  text_format(xml, "    <body name=\"%s\"", name);
+  write_pose(xml, body->pose);
   text_format(xml, ">\n");
-  write_inertial(xml, scene->parts->estimate->bodies[body].mass);
+  write_inertial(xml, body->mass);
   // Unlike <joint>, this takes no damping from the defaults of a model that includes ours.
-  if (!object->is_static) text_format(xml, "      <freejoint name=\"%s\"/>\n", name);
-  const Visual* visual = visual_of(scene, body);
-  if (visual) write_visual(xml, visual, name, family);
-  const BodyParts* parts = &scene->parts->bodies[body];
-  for (int p = 0; p < parts->part_count; p++) {
-    const char* part = escape_markup(xml->arena, parts->parts[p].name);
-    text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"", part, family);
-    write_pose(xml, parts->parts[p].frame);
-    if (meets_hosts_table(scene, &parts->parts[p], pose)) physics_write_table_contact(xml);
-    text_format(xml, " friction=\"%.9g\" mesh=\"%s\"/>\n", object->friction, part);
+  if (!body->is_static) text_format(xml, "      <freejoint name=\"%s\"/>\n", name);
+  if (has_surface(body)) write_visual(xml, &body->visual, name, family);
+  for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
+    text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"%s",
+                escape_markup(xml->arena, geom->name), family, geom->is_box ? " type=\"box\"" : "");
+    if (geom->on_scenery && profile.on_hosts_table)
+      text_format(xml, " solimp=\"%g %g\"", profile.table_impedance, profile.table_impedance);
+    write_solid(xml, geom, geom->frame, body->friction);
+    text_format(xml, "/>\n");
   }
   text_format(xml, "    </body>\n");
 }
 
-// The light that suits textures would bleach a plain colour.
-static void write_support_material(Text* xml, Vec3 color) {
+// The light that suits textures would bleach a plain colour, so scenery then gets a flat texture.
+static void write_scenery_material(Text* xml, const ModelBody* body) {
+  const char* name = escape_markup(xml->arena, body->name);
+  const Vec3 color = body->visual.color;
   text_format(xml,
-              "    <texture name=\"support\" type=\"2d\" builtin=\"flat\" width=\"4\" height=\"4\" "
+              "    <texture name=\"%s\" type=\"2d\" builtin=\"flat\" width=\"4\" height=\"4\" "
               "rgb1=\"%.6g %.6g %.6g\"/>\n"
-              "    <material name=\"support\" texture=\"support\" specular=\"0\"/>\n",
-              color.x, color.y, color.z);
+              "    <material name=\"%s\" texture=\"%s\" specular=\"0\"/>\n",
+              name, color.x, color.y, color.z, name, name);
 }
 
-// A box, since a plane touches a mesh at three points at most. It is its own visual.
-static void write_support(Text* xml, const MjcfScene* scene) {
-  const Estimate* estimate = scene->parts->estimate;
-  const EstimatedBody* support = &estimate->bodies[estimate->object_count];
-  text_format(xml, "    <geom name=\"support\"%s type=\"box\"",
-              scene->table == TABLE_OWN ? " class=\"atrest_collision\"" : "");
-  write_vector(xml, "size", support->hulls[0].box.high);
-  write_pose(xml, support->pose);
-  text_format(xml, " group=\"%d\" friction=\"%.9g\"", VISUAL_GROUP, support->friction);
-  if (has_textures(scene)) {
-    text_format(xml, " material=\"support\"");
-  } else if (scene->visuals) {
-    write_color(xml, scene->visuals->support_color);
+// Its geoms belong to the world, and are their own visuals. Where they stand in for a host's table,
+// they have no class, and so MuJoCo's default contact settings.
+static void write_scenery(Text* xml, const ModelBody* body, ContactProfile profile,
+                          bool has_material) {
+  for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
+    text_format(xml, "    <geom name=\"%s\"%s type=\"%s\" group=\"%d\"",
+                escape_markup(xml->arena, geom->name),
+                profile.on_hosts_table ? "" : " class=\"atrest_collision\"",
+                geom->is_box ? "box" : "mesh", VISUAL_GROUP);
+    write_solid(xml, geom, compose(body->pose, geom->frame), body->friction);
+    if (has_material) {
+      text_format(xml, " material=\"%s\"", escape_markup(xml->arena, body->name));
+    } else {
+      write_color(xml, body->visual.color);
+    }
+    text_format(xml, "/>\n");
   }
-  text_format(xml, "/>\n");
 }
 
 // MuJoCo's cameras look along -z with y up, and count the principal point from the image's middle,
 // leftward and upward.
-static void write_camera(Text* xml, int index, const Camera* seen, Affine to_model) {
+static void write_camera(Text* xml, int index, const Camera* seen) {
   const Affine flip = {{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}, {0, 0, 0}};
   text_format(xml, "    <camera name=\"view%d\"", index);
-  write_pose(xml, compose(to_model, compose(seen->pose, flip)));
+  write_pose(xml, compose(seen->pose, flip));
   text_format(xml,
               " resolution=\"%d %d\" sensorsize=\"%.9g %.9g\" focalpixel=\"%.9g %.9g\" "
               "principalpixel=\"%.9g %.9g\"/>\n",
@@ -213,43 +229,39 @@ static void write_camera(Text* xml, int index, const Camera* seen, Affine to_mod
               (seen->height - 1) / 2.0 - seen->cy);
 }
 
-static void write_render_settings(Text* xml, const MjcfScene* scene) {
-  const Observation* observation = scene->parts->observation;
+static void write_render_settings(Text* xml, const Model* model) {
   int width = LEAST_WIDTH, height = LEAST_HEIGHT;
-  for (int v = 0; v < observation->view_count; v++) {
-    width = imax(width, observation->views[v].camera.width);
-    height = imax(height, observation->views[v].camera.height);
+  for (int c = 0; c < model->camera_count; c++) {
+    width = imax(width, model->cameras[c].width);
+    height = imax(height, model->cameras[c].height);
   }
   text_format(xml, "  <visual>\n");
   if (width > LEAST_WIDTH || height > LEAST_HEIGHT)
     text_format(xml, "    <global offwidth=\"%d\" offheight=\"%d\"/>\n", width, height);
-  if (has_textures(scene))
+  if (has_textures(model))
     text_format(xml, "    <headlight ambient=\"%g %g %g\"/>\n", kAmbient, kAmbient, kAmbient);
   text_format(xml, "  </visual>\n\n");
 }
 
-static void write_world(Text* xml, const MjcfScene* scene) {
-  const Observation* observation = scene->parts->observation;
-  const Estimate* estimate = scene->parts->estimate;
+static void write_world(Text* xml, const Model* model, ContactProfile profile) {
   text_format(xml, "  <worldbody>\n");
-  if (scene->table != TABLE_HOSTS) write_support(xml, scene);
-  for (int v = 0; v < observation->view_count; v++)
-    write_camera(xml, v, &observation->views[v].camera, estimate->world_to_model);
+  for (int b = model->object_count; b < model->body_count; b++)
+    write_scenery(xml, &model->bodies[b], profile, has_textures(model));
+  for (int c = 0; c < model->camera_count; c++) write_camera(xml, c, &model->cameras[c]);
   text_format(xml, "    <light name=\"overhead\" directional=\"true\"");
-  if (has_textures(scene)) text_format(xml, " castshadow=\"false\"");
-  write_vector(xml, "pos",
-               add(estimate->bodies[estimate->object_count].pose.offset, vec3(0, 0, kLightHeight)));
+  if (has_textures(model)) text_format(xml, " castshadow=\"false\"");
+  write_vector(xml, "pos", model->light);
   text_format(xml, "/>\n");
-  for (int b = 0; b < estimate->object_count; b++)
-    write_body(xml, scene, b, pose_of(scene, b), "atrest");
+  for (int b = 0; b < model->object_count; b++)
+    write_object(xml, &model->bodies[b], profile, "atrest");
   text_format(xml, "  </worldbody>\n");
 }
 
-static void write_sensors(Text* xml, const MjcfScene* scene) {
+static void write_sensors(Text* xml, const Model* model) {
   Text sensors = {.arena = xml->arena};
-  for (int b = 0; b < scene->parts->estimate->object_count; b++) {
-    if (scene->parts->observation->objects[b].is_static) continue;
-    const char* name = name_of(xml, scene, b);
+  for (int b = 0; b < model->object_count; b++) {
+    if (model->bodies[b].is_static) continue;
+    const char* name = escape_markup(xml->arena, model->bodies[b].name);
     text_format(&sensors,
                 "    <plugin name=\"%s_rest\" instance=\"atrest_rest\" objtype=\"body\" "
                 "objname=\"%s\"/>\n",
@@ -263,48 +275,38 @@ static void write_sensors(Text* xml, const MjcfScene* scene) {
   text_format(xml, "  <sensor>\n%s  </sensor>\n", sensors.data);
 }
 
-const char* mjcf_scene(Arena* arena, const MjcfScene* scene) {
+const char* mjcf_scene(Arena* arena, const Model* model, ContactProfile profile,
+                       const BodyPaths* paths, bool add_sensors) {
   Text xml = {.arena = arena};
   text_format(&xml, "<mujoco model=\"atrest\">\n");
-  physics_write_options(&xml, scene->parts);
-  write_render_settings(&xml, scene);
-  write_classes(&xml, "atrest");
+  write_options(&xml, model, profile);
+  write_render_settings(&xml, model);
+  write_classes(&xml, model, profile, "atrest");
   text_format(&xml, "  <asset>\n");
-  if (has_textures(scene) && scene->table != TABLE_HOSTS)
-    write_support_material(&xml, scene->visuals->support_color);
-  for (int b = 0; b < scene->parts->estimate->object_count; b++)
-    write_assets(&xml, scene, b, scene->paths ? scene->paths[b] : (BodyPaths){0});
+  for (int b = model->object_count; b < model->body_count && has_textures(model); b++)
+    write_scenery_material(&xml, &model->bodies[b]);
+  for (int b = 0; b < model->body_count; b++)
+    write_assets(&xml, &model->bodies[b], paths ? paths[b] : (BodyPaths){0});
   text_format(&xml, "  </asset>\n\n");
-  write_world(&xml, scene);
-  if (scene->add_sensors) write_sensors(&xml, scene);
+  write_world(&xml, model, profile);
+  if (add_sensors) write_sensors(&xml, model);
   text_format(&xml, "</mujoco>\n");
   return xml.data;
 }
 
-static Affine standing_pose(const MjcfScene* scene, int body) {
-  Affine pose = {pose_of(scene, body).linear, {0, 0, 0}};
-  const BodyParts* parts = &scene->parts->bodies[body];
-  double lowest = INFINITY;
-  for (int p = 0; p < parts->part_count; p++)
-    lowest = lesser(lowest, lowest_height(&parts->parts[p], pose));
-  Vec3 center = transform(pose, scene->parts->estimate->bodies[body].mass.center);
-  pose.offset = vec3(-center.x, -center.y, -lowest);
-  return pose;
-}
-
-// Its classes bear its name, so that one model can include several objects.
-const char* mjcf_object(Arena* arena, const MjcfScene* scene, int body, const char* texture) {
+// The object's name is part of its classes' names, so that one model can include several objects.
+const char* mjcf_object(Arena* arena, const Model* model, ContactProfile profile,
+                        const char* texture) {
+  profile.on_hosts_table = true;
   Text xml = {.arena = arena};
-  const char* name = name_of(&xml, scene, body);
+  const char* name = escape_markup(arena, model->bodies->name);
   const char* family = arena_format(arena, "atrest_%s_geom", name);
   text_format(&xml, "<mujoco model=\"%s\">\n", name);
-  write_classes(&xml, family);
+  write_classes(&xml, model, profile, family);
   text_format(&xml, "  <worldbody>\n");
-  MjcfScene alone = *scene;
-  alone.table = TABLE_AT_ZERO;
-  write_body(&xml, &alone, body, standing_pose(scene, body), family);
+  write_object(&xml, model->bodies, profile, family);
   text_format(&xml, "  </worldbody>\n\n  <asset>\n");
-  write_assets(&xml, scene, body, (BodyPaths){.texture = texture});
+  write_assets(&xml, model->bodies, (BodyPaths){.texture = texture});
   text_format(&xml, "  </asset>\n</mujoco>\n");
   return xml.data;
 }

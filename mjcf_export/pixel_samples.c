@@ -5,8 +5,10 @@
 // A slanted pixel covers a row of texels, and is cast as this many rays at most.
 enum { MOST_RAYS = 8 };
 
-// A pixel whose depth puts it farther than this from the surface, in metres, shows something else.
-static const double kDepthTolerance = 0.02;
+// A pixel shows something else if its depth puts it farther from the surface than both this share
+// of the body's diagonal, for the error of the fit, and this many pixel footprints, for that of the
+// sensor.
+static const double kToleranceShare = 0.1, kTolerancePixels = 10;
 // A ray that grazes the surface more closely than this lands nowhere in particular.
 static const double kLeastCosine = 0.08;
 
@@ -16,6 +18,7 @@ typedef struct {
   const Atlas* atlas;
   const RayTarget* target;
   const int* facets;  // per triangle
+  double diagonal;    // of the body
   const View* view;
   Camera camera;  // the view's, in the body's frame
   PixelSamples samples;
@@ -71,8 +74,10 @@ static void cast_pixel(Caster* caster, int x, int y) {
   const Camera* camera = &caster->camera;
   Hit hit;
   if (!cast(caster, x, y, &hit)) return;
+  const double tolerance =
+      greater(kToleranceShare * caster->diagonal, kTolerancePixels * hit.depth / camera->fx);
   double measured = caster->view->depth ? caster->view->depth[y * camera->width + x] : 0;
-  if (measured > 0 && fabs(measured - hit.depth) * hit.cosine > kDepthTolerance) return;
+  if (measured > 0 && fabs(measured - hit.depth) * hit.cosine > tolerance) return;
 
   double length = hit.depth / (camera->fx * hit.cosine * caster->atlas->texel_size);
   int rays = (int)lround(clamp(length, 1, MOST_RAYS));
@@ -87,7 +92,7 @@ static void cast_pixel(Caster* caster, int x, int y) {
     Vec3 at = add_scaled(vec3(x, y, 0), along, (i + 0.5) / rays - 0.5);
     Hit part;
     // A ray that passes an edge meets something that the pixel's colour is not of.
-    if (cast(caster, at.x, at.y, &part) && fabs(part.depth - hit.depth) < kDepthTolerance)
+    if (cast(caster, at.x, at.y, &part) && fabs(part.depth - hit.depth) < tolerance)
       add_sample(caster, &part, at.x, at.y, 1.0 / rays);
   }
 }
@@ -98,11 +103,13 @@ PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, c
   for (int f = 0, triangle = 0; f < textured->surface->facet_count; f++) {
     for (int k = 2; k < textured->surface->facets[f].count; k++) facets[triangle++] = f;
   }
-  Caster caster = {.arena = arena,
-                   .textured = textured,
-                   .atlas = atlas,
-                   .target = ray_target_create(scratch, textured->mesh),
-                   .facets = facets};
+  Caster caster = {
+      .arena = arena,
+      .textured = textured,
+      .atlas = atlas,
+      .target = ray_target_create(scratch, textured->mesh),
+      .facets = facets,
+      .diagonal = box_diagonal(box_around(textured->mesh->vertices, textured->mesh->vertex_count))};
   for (int v = 0; v < textured->observation->view_count; v++) {
     const View* view = caster.view = &textured->observation->views[v];
     caster.camera = view->camera;

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef LIST(PixelSample) PixelSamples;
 
-/// A body as the cameras meet it.
+/// The body whose texture is being made.
 typedef struct {
   const Observation* observation;
   int object;

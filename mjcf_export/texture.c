@@ -21,7 +21,7 @@ static const double kMostTexels = 400e3, kMostAcross = 1500, kLeastAcross = 32;
 // factor, and this much is added to both, since the ratio of two dark channels is noise.
 static const double kMostGain = 3, kDark = 0.05;
 
-static double surface_area(const Union* surface) {
+double surface_area(const Union* surface) {
   double area = 0;
   for (int f = 0; f < surface->facet_count; f++)
     area += polygon_area(surface->facets[f].corners, surface->facets[f].count);

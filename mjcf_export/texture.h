@@ -3,7 +3,9 @@
 #define ATREST_MJCF_EXPORT_TEXTURE_H_
 
 #include "mjcf_export/pixel_samples.h"
-#include "mjcf_export/visual.h"
+#include "scene/model.h"
+
+double surface_area(const Union* surface);
 
 /// Fills in the visual's texture and UVs, unless nothing gives the body a colour. `prior_map` lays
 /// the object's prior mesh over the body, whose mesh is the visual's.

@@ -10,11 +10,13 @@
 static const Vec3 kPalette[] = {{0.30, 0.47, 0.66}, {0.95, 0.56, 0.17}, {0.35, 0.63, 0.31},
                                 {0.88, 0.34, 0.35}, {0.69, 0.48, 0.63}, {0.93, 0.79, 0.28},
                                 {0.46, 0.72, 0.70}, {0.61, 0.46, 0.37}};
-static const Vec3 kSupportColor = {0.75, 0.72, 0.68};
-// A background pixel shows the support if it lies this near to its top, in metres.
-static const double kSupportBand = 0.01;
-// Smaller pieces of a surface, in square metres, cannot be seen and have no sure normal.
-static const double kLeastVisibleArea = 1e-11;
+static const Vec3 kSceneryColor = {0.75, 0.72, 0.68};
+// A background pixel shows scenery if it lies within this many pixel footprints of it.
+static const double kSceneryBand = 8;
+// A piece of a surface under this share of the whole cannot be seen, and has no sure normal.
+static const double kLeastVisibleShare = 3e-10;
+// The light is this many diagonals of the scene's bounding box above the middle of that.
+static const double kLightHeight = 2;
 
 typedef struct {
   Vec3 sum;
@@ -25,48 +27,58 @@ static Vec3 mean_or(MeanColor mean, Vec3 otherwise) {
   return mean.count > 0 ? scale(mean.sum, 1 / (255 * mean.count)) : otherwise;
 }
 
-static bool shows_support(const View* view, Affine world_to_support, const Estimate* estimate,
-                          int pixel) {
-  if (!view->depth || view->depth[pixel] <= 0) return false;
-  int row = pixel / view->camera.width, column = pixel % view->camera.width;
-  Vec3 p =
-      transform(world_to_support, camera_unproject(&view->camera, column, row, view->depth[pixel]));
-  const Vec3 half = estimate->bodies[estimate->object_count].hulls[0].box.high;
-  return fabs(p.z - half.z) < kSupportBand && fabs(p.x) < half.x && fabs(p.y) < half.y;
+// The piece of scenery that a background pixel shows, or -1. `to_body` is per body, from the world.
+static int scenery_at(const Estimate* estimate, const Affine* to_body, const View* view,
+                      int pixel) {
+  if (!view->depth || view->depth[pixel] <= 0) return -1;
+  const int row = pixel / view->camera.width, column = pixel % view->camera.width;
+  const Vec3 point = camera_unproject(&view->camera, column, row, view->depth[pixel]);
+  double nearest = kSceneryBand * view->depth[pixel] / view->camera.fx;
+  int found = -1;
+  for (int b = estimate->object_count; b < estimate->body_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    for (int h = 0; h < body->hull_count; h++) {
+      const double away = fabs(hull_height(&body->hulls[h], transform(to_body[b], point)));
+      if (away >= nearest) continue;
+      nearest = away;
+      found = b;
+    }
+  }
+  return found;
 }
 
-// The mean colour of each object's pixels, and of the support's.
+// Gives each body the mean colour of its pixels.
 static void paint(Arena* arena, const Observation* observation, const Estimate* estimate,
-                  Visuals* visuals) {
-  MeanColor *means = NEW(arena, MeanColor, estimate->object_count), support = {0};
-  Affine to_support = compose(affine_inverse(estimate->bodies[estimate->object_count].pose),
-                              estimate->world_to_model);
+                  Model* model) {
+  MeanColor* means = NEW(arena, MeanColor, estimate->body_count);
+  Affine* to_body = NEW(arena, Affine, estimate->body_count);
+  for (int b = 0; b < estimate->body_count; b++)
+    to_body[b] = compose(affine_inverse(estimate->bodies[b].pose), estimate->world_to_model);
   for (int v = 0; v < observation->view_count; v++) {
     const View* view = &observation->views[v];
     int size = view->color ? view->camera.width * view->camera.height : 0;
     for (int i = 0; i < size; i++) {
-      int label = view->label[i];
-      if (label < 0 && (label != LABEL_BACKGROUND || !shows_support(view, to_support, estimate, i)))
-        continue;
-      MeanColor* mean = label < 0 ? &support : &means[label];
+      int b = view->label[i];
+      if (b == LABEL_BACKGROUND) b = scenery_at(estimate, to_body, view, i);
+      if (b < 0) continue;
       const uint8_t* rgb = view->color + 3 * (size_t)i;
-      *mean = (MeanColor){add(mean->sum, vec3(rgb[0], rgb[1], rgb[2])), mean->count + 1};
+      means[b] = (MeanColor){add(means[b].sum, vec3(rgb[0], rgb[1], rgb[2])), means[b].count + 1};
     }
   }
-  for (int b = 0; b < estimate->object_count; b++) {
-    visuals->bodies[b].color =
-        mean_or(means[b], kPalette[(size_t)b % (sizeof kPalette / sizeof *kPalette)]);
+  for (int b = 0; b < estimate->body_count; b++) {
+    const Vec3 hue = kPalette[(size_t)b % (sizeof kPalette / sizeof *kPalette)];
+    model->bodies[b].visual.color =
+        mean_or(means[b], is_scenery(estimate, b) ? kSceneryColor : hue);
   }
-  visuals->support_color = mean_or(support, kSupportColor);
 }
 
 static Union outer_surface(Arena* arena, const EstimatedBody* body) {
   Union surface = union_build(arena, body->hulls, body->hull_count);
+  const double least = kLeastVisibleShare * surface_area(&surface);
   int kept = 0;
   for (int i = 0; i < surface.facet_count; i++) {
     Facet facet = surface.facets[i];
-    if (polygon_area(facet.corners, facet.count) >= kLeastVisibleArea)
-      surface.facets[kept++] = facet;
+    if (polygon_area(facet.corners, facet.count) >= least) surface.facets[kept++] = facet;
   }
   surface.facet_count = kept;
   return surface;
@@ -90,14 +102,14 @@ static Mesh triangulate(Arena* arena, const Union* surface) {
 typedef struct {
   const Observation* observation;
   const Estimate* estimate;
-  Arena** arenas;  // per body
-  Visual* visuals;
+  Arena** arenas;  // per object
+  Model* model;
   bool textured;
 } Job;
 
 static void build_visual(void* context, int index, Arena* scratch) {
   const Job* job = context;
-  Visual* visual = &job->visuals[index];
+  Visual* visual = &job->model->bodies[index].visual;
   const EstimatedBody* body = &job->estimate->bodies[index];
   Union surface = outer_surface(scratch, body);
   visual->surface.mesh = triangulate(job->arenas[index], &surface);
@@ -134,14 +146,34 @@ static const Observation* with_trimmed_masks(Arena* arena, const Observation* ob
   return copy;
 }
 
-Visuals visuals_build(Arena* arena, const Observation* observation, const Estimate* estimate,
-                      bool textured, int threads) {
-  int count = estimate->object_count;
-  Visuals visuals = {.bodies = NEW(arena, Visual, count)};
-  paint(arena, observation, estimate, &visuals);
+static Vec3 place_light(const Estimate* estimate) {
+  Box box = box_empty();
+  for (int b = 0; b < estimate->body_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
+      for (int i = 0; i < hull->vertex_count; i++)
+        box = box_include(box, transform(body->pose, hull->vertices[i]));
+    }
+  }
+  return add(box_center(box), vec3(0, 0, kLightHeight * box_diagonal(box)));
+}
+
+Model model_with_visuals(Arena* arena, const Model* model, const Observation* observation,
+                         const Estimate* estimate, bool textured, int threads) {
+  Model result = *model;
+  result.bodies = COPY(arena, ModelBody, model->bodies, model->body_count);
+  result.light = place_light(estimate);
+  result.camera_count = observation->view_count;
+  result.cameras = NEW(arena, Camera, result.camera_count);
+  for (int v = 0; v < result.camera_count; v++) {
+    result.cameras[v] = observation->views[v].camera;
+    result.cameras[v].pose = compose(estimate->world_to_model, result.cameras[v].pose);
+  }
+
+  paint(arena, observation, estimate, &result);
   if (textured) observation = with_trimmed_masks(arena, observation, threads);
-  Job job = {observation, estimate, NEW(arena, Arena*, count), visuals.bodies, textured};
-  for (int b = 0; b < count; b++) job.arenas[b] = arena_child(arena);
-  parallel_for(threads, count, build_visual, &job);
-  return visuals;
+  Job job = {observation, estimate, NEW(arena, Arena*, model->object_count), &result, textured};
+  for (int b = 0; b < model->object_count; b++) job.arenas[b] = arena_child(arena);
+  parallel_for(threads, model->object_count, build_visual, &job);
+  return result;
 }

@@ -12,17 +12,17 @@ typedef struct {
   double last;
 } Stopwatch;
 
-static inline void stopwatch_start(Stopwatch* watch) {
+static inline void stopwatch_start(Stopwatch* stopwatch) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  watch->last = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+  stopwatch->last = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /// The time since the last lap.
-static inline double stopwatch_lap(Stopwatch* watch) {
-  double before = watch->last;
-  stopwatch_start(watch);
-  return watch->last - before;
+static inline double stopwatch_lap(Stopwatch* stopwatch) {
+  double before = stopwatch->last;
+  stopwatch_start(stopwatch);
+  return stopwatch->last - before;
 }
 
 #endif  // ATREST_PIPELINE_STOPWATCH_H_

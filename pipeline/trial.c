@@ -1,127 +1,89 @@
 #include "pipeline/trial.h"
 
-#include "pipeline/margin.h"
 #include "pipeline/verdict.h"
+#include "simulator/convert.h"
 
-// A body that settles farther than this, in metres, has left its feet. It may rest, but with no
-// margin that anyone has checked, so it is worth seating again.
-static const double kSurprise = 0.15e-3;
-// While every body stays this near, the scene has settled after a fraction of a second.
-static const double kCalm = 0.02e-3;
+// The seconds of each of the two plain runs, and the most of the second while it is in doubt.
+static const double kRunSeconds = 1, kLongestSeconds = 8;
+// The seconds of a run under another condition, unless it is in doubt. What slips or tips shows it
+// at once, and most scenes are calm, so this keeps the five runs cheap.
+static const double kProbeSeconds = 0.1;
+// While every body stays within this many clearances, the scene settles in a fraction of a second.
+static const double kCalm = 1.0 / 6;
 
-typedef enum { RUN_SETTLING, RUN_BRIEF, RUN_UNTIL_SURE } RunKind;
-
-typedef struct {
-  Arena* arena;
-  TrialOptions options;
-  Stopwatch* watch;
-} Bench;
-
-static bool simulate(Bench bench, RunKind kind, Simulation* run, Error* error) {
-  bench.watch->seconds.export += stopwatch_lap(bench.watch);
-
-  run->options = settle_default_options();
-  run->options.progress = bench.options.progress;
-  if (kind == RUN_SETTLING) run->options.calm = kCalm;
-  if (kind != RUN_UNTIL_SURE) run->options.most_seconds = run->options.seconds;
-  if (!settle_run(bench.arena, run->model.model, run->options, &run->settled, error)) return false;
-  bench.watch->seconds.settle += stopwatch_lap(bench.watch);
-  return true;
+static SettlePlan plan_run(const TestedModel* tested, double horizon, double seconds,
+                           double most_seconds) {
+  SettlePlan plan = settle_plan(tested, horizon);
+  plan.seconds = seconds;
+  plan.most_seconds = most_seconds;
+  plan.stops_at_fault = true;
+  plan.progress = tested->options.progress;
+  return plan;
 }
 
-static bool stayed_within(const Simulation* run, double distance) {
-  for (int i = 0; i < run->settled.body_count; i++) {
-    if (run->settled.bodies[i].drift >= distance) return false;
+static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
+  for (int i = 0; i < tested->body_count; i++) {
+    if (settled->bodies[i].violation == VIOLATION_DRIFT) return false;
   }
-  return !run->settled.warning;
+  return !settled->is_cut_short;
 }
 
-static Affine* final_poses(Arena* arena, const Estimate* estimate, const Simulation* run) {
-  Affine* poses = NEW(arena, Affine, estimate->object_count);
-  for (int b = 0; b < estimate->object_count; b++) {
-    const SettledBody* body = simulation_body(run, b);
-    poses[b] = body ? body->pose : estimate->bodies[b].pose;
-  }
-  return poses;
+// Makes the poses that a run ended in the initial state. The compiled model itself is not changed.
+static bool start_from(Arena* arena, const Settled* settled, TestedModel* tested, Error* error) {
+  mjModel model = tested->model;
+  model.qpos0 = COPY(arena, mjtNum, model.qpos0, model.nq);
+  for (const FreeBody* body = tested->bodies; body < tested->bodies + tested->body_count; body++)
+    store_pose(model.qpos0 + body->qpos, model.qpos0 + body->qpos + 3, settled->after[body->id]);
+  return tested_model_create(arena, &model, tested->options, tested, error);
 }
 
-static void judge(Arena* arena, const Simulation* check, Trial* trial) {
-  *trial =
-      (Trial){.parts = trial->parts, .settling = trial->settling, .model = trial->settling.model};
-  const Simulation* settling = &trial->settling;
-  int count = trial->parts.estimate->object_count;
-  trial->objects = NEW(arena, ObjectReport, count);
-  trial->moved = NEW(arena, bool, count);
-  trial->shaky = NEW(arena, bool, count);
-  for (int b = 0; b < count; b++) {
-    Verdict verdict = verdict_for(arena, &trial->parts, b, settling, check);
-    trial->objects[b] = verdict.report;
-    trial->moved[b] = verdict.moved || verdict.report.settling > kSurprise;
-    trial->moved_count += trial->moved[b];
-    trial->unproven_count += !verdict.passes;
-    trial->worst_forecast = greater(trial->worst_forecast, verdict.report.forecast);
-  }
-  trial->at_rest = trial->unproven_count == 0;
-  trial->seconds = (check ? check : settling)->settled.seconds;
-  trial->after = final_poses(arena, trial->parts.estimate, check ? check : settling);
-}
-
-static bool check_margin(Bench bench, Trial* trial, Error* error) {
-  const mjModel* model = trial->model.model;
-  bool* shaky = NEW(bench.arena, bool, model->nbody);
-  const Probe probe = {bench.options.tilt, !bench.options.host.option, bench.options.threads};
-  if (!margin_probe(bench.arena, model, probe, shaky, error)) return false;
-  for (int b = 0; b < trial->parts.estimate->object_count; b++) {
-    if (!shaky[trial->model.body_ids[b]]) continue;
-    trial->shaky_count++;
-    trial->moved_count += !trial->moved[b];
-    trial->shaky[b] = trial->moved[b] = true;
-  }
-  bench.watch->seconds.settle += stopwatch_lap(bench.watch);
-  return true;
-}
-
-// Runs the model from where it settled.
-static bool check_rest(Bench bench, bool is_brief, Trial* trial, Error* error) {
-  const Estimate* estimate = trial->parts.estimate;
-  const Affine* poses = final_poses(bench.arena, estimate, &trial->settling);
-  Simulation check;
-  if (!export_moved(bench.arena, &trial->settling.model, poses, &check.model, error) ||
-      !simulate(bench, is_brief ? RUN_BRIEF : RUN_UNTIL_SURE, &check, error))
+// Runs the scene from the estimate, and then, unless a body has left, from where it settled.
+static bool run_plain(Arena* arena, const Trial* trial, TrialRuns* runs, Error* error) {
+  TestedModel* tested = &runs->tested;
+  if (!tested_model_create(arena, trial->compiled.model, trial->limits, tested, error))
     return false;
-  judge(bench.arena, &check, trial);
-  trial->is_brief = is_brief;
-  if (!trial->at_rest) return true;
-  trial->model = check.model;
-  for (int b = 0; b < estimate->object_count; b++) trial->objects[b].pose = poses[b];
-  return bench.options.tilt == 0 || check_margin(bench, trial, error);
+  SettlePlan settling = plan_run(tested, kRunSeconds, kRunSeconds, kRunSeconds);
+  settling.calm = kCalm * trial->model.clearance;
+  if (!settle_run(arena, tested, settling, &runs->settling, error)) return false;
+  runs->last = runs->settling;
+  runs->is_checked = stayed_in_place(tested, &runs->settling);
+  return !runs->is_checked ||
+         (start_from(arena, &runs->settling, tested, error) &&
+          settle_run(arena, tested, plan_run(tested, REST_SECONDS, kRunSeconds, kLongestSeconds),
+                     &runs->last, error));
 }
 
-bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
-               TrialOptions options, Stopwatch* watch, Trial* trial, Error* error) {
-  *trial = (Trial){0};
-  Bench bench = {arena, options, watch};
-  Simulation* settling = &trial->settling;
+// A host sets its own options, so MuJoCo's defaults are tried only without one.
+static const Condition** test_margin(Arena* arena, const TestedModel* tested,
+                                     TrialOptions options) {
+  SettlePlan plan = plan_run(tested, MARGIN_SECONDS, kProbeSeconds, MARGIN_SECONDS);
+  plan.tilt = options.tilt;
+  const unsigned kinds = CONDITION_TILTED | (options.host ? 0 : CONDITION_DEFAULT_OPTIONS);
+  return settle_under(arena, tested, plan, options.tilt > 0 ? kinds : 0);
+}
+
+bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Stopwatch* stopwatch,
+               Trial* trial, Error* error) {
+  *trial = (Trial){.estimate = estimate, .limits = validate_default_options()};
+  trial->limits.threads = options.threads;
+  trial->limits.progress = options.progress;
   if (!progress_report(options.progress, "export", 0, error) ||
-      !parts_build(arena, observation, estimate, options.threads, &trial->parts, error) ||
-      !export_trial(arena, &trial->parts, NULL, options.host, &settling->model, error) ||
-      !simulate(bench, RUN_SETTLING, settling, error))
+      !model_build(arena, estimate, options.profile, options.threads, &trial->model, error) ||
+      !export_compile(arena, &trial->model, options.profile, options.host, &trial->compiled, error))
     return false;
-  if (stayed_within(settling, settling->options.drift_limit))
-    return check_rest(bench, options.may_retry && !stayed_within(settling, kSurprise), trial,
-                      error);
-  judge(arena, NULL, trial);
+  stopwatch->seconds.export += stopwatch_lap(stopwatch);
+
+  TrialRuns runs;
+  if (!run_plain(arena, trial, &runs, error)) return false;
+  verdict_on_rest(arena, &runs, trial);
+  if (trial->at_rest) {
+    verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
+    for (int b = 0; b < estimate->object_count; b++) {
+      if (estimate->bodies[b].is_static) continue;
+      trial->objects[b].pose = runs.settling.after[trial->compiled.body_ids[b]];
+      trial->model.bodies[b].pose = trial->objects[b].pose;
+    }
+  }
+  stopwatch->seconds.settle += stopwatch_lap(stopwatch);
   return true;
-}
-
-bool trial_complete(Arena* arena, TrialOptions options, Stopwatch* watch, Trial* trial,
-                    Error* error) {
-  return check_rest((Bench){arena, options, watch}, false, trial, error);
-}
-
-bool trial_is_better(const Trial* a, const Trial* b) {
-  if (a->unproven_count != b->unproven_count) return a->unproven_count < b->unproven_count;
-  if (a->shaky_count != b->shaky_count) return a->shaky_count < b->shaky_count;
-  if (a->moved_count != b->moved_count) return a->moved_count < b->moved_count;
-  return a->worst_forecast < b->worst_forecast;
 }

@@ -1,56 +1,45 @@
-// One estimate put to the test: export it, let it settle, and see whether the settled model stays.
+// One estimate put to the test in MuJoCo: export it, let it settle, and see whether the settled
+// model stays, both as it stands and under the other conditions of validation/conditions.h.
 #ifndef ATREST_PIPELINE_TRIAL_H_
 #define ATREST_PIPELINE_TRIAL_H_
 
-#include "core/progress.h"
 #include "mjcf_export/export.h"
 #include "pipeline/stopwatch.h"
 #include "report/report.h"
 #include "validation/settle.h"
 
-/// A contact at rest may be this deep, in metres. A body in a deeper one is wedged, not carried.
-static const double kPenetrationLimit = 3e-4;
+/// What became of an object, from the best to the worst.
+typedef enum {
+  OUTCOME_RESTS,      ///< or it is static
+  OUTCOME_SHIFTED,    ///< it rests, but settled off its feet, where the solver checked no margin
+  OUTCOME_NO_MARGIN,  ///< it rests, but moves under another condition, or is sunk past its feet
+  OUTCOME_UNPROVEN,   ///< it stayed, but the solver finds fault with it, or the test ended early
+  OUTCOME_MOVED,      ///< it was not shown to rest, and it moved or broke a limit
+} Outcome;
 
 typedef struct {
-  ExportedModel model;
-  SettleOptions options;
-  Settled settled;
-} Simulation;
-
-typedef struct {
-  SceneParts parts;
-  Simulation settling;    ///< the run from the estimate
-  ExportedModel model;    ///< in its settled state if it is at rest, and otherwise as estimated
-  ObjectReport* objects;  ///< per body
-  bool* moved;            ///< per body: MuJoCo found fault with it
-  const Affine* after;    ///< per body: its pose when the last run ended
+  const Estimate* estimate;
+  Model model;             ///< in its settled state if it is at rest, and otherwise as estimated
+  CompiledModel compiled;  ///< as estimated
+  ValidateOptions limits;
   bool at_rest;
-  bool is_brief;  ///< its check was cut short, so its verdict only guides a retry
-  int moved_count;
-  bool* shaky;  ///< per body: it rests, but with no margin; that counts as having moved
-  int shaky_count;
-  int unproven_count;     ///< free bodies that fail or are untested
-  double worst_forecast;  ///< m
-  double seconds;         ///< simulated in the run that gave the verdict
+  Outcome* outcomes;      ///< per object
+  ObjectReport* objects;  ///< per object
+  Affine* after;          ///< per object: its pose when the run that gave the verdict ended
+  double seconds;         ///< simulated in that run
+  TextList warnings;
 } Trial;
 
 typedef struct {
+  ContactProfile profile;
+  const mjOption* host;  ///< replaces the scene's own <option>; may be NULL
+  double tilt;           ///< radians, of the tilted conditions; 0 tests only the plain one
   int threads;
   Progress progress;
-  HostSettings host;
-  bool may_retry;  ///< lets the check be brief if a body has already called for a retry
-  double tilt;     ///< radians; above 0, a scene at rest gets a margin_probe with this tilt
 } TrialOptions;
 
-/// The trial lives in `arena`; `observation` and `estimate` must outlive it.
-bool trial_run(Arena* arena, const Observation* observation, const Estimate* estimate,
-               TrialOptions options, Stopwatch* watch, Trial* trial, Error* error);
-
-/// Gives a brief trial its check in full.
-bool trial_complete(Arena* arena, TrialOptions options, Stopwatch* watch, Trial* trial,
-                    Error* error);
-
-/// Whether `a` came closer to rest than `b`.
-bool trial_is_better(const Trial* a, const Trial* b);
+/// The trial lives in `arena`; `estimate` must outlive it.
+bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Stopwatch* stopwatch,
+               Trial* trial, Error* error);
 
 #endif  // ATREST_PIPELINE_TRIAL_H_

@@ -1,17 +1,17 @@
 #include "pipeline/verdict.h"
 
+#include "mjcf_export/feet.h"
+
 static const double kMillimetres = 1000;
+// A body that settles farther than this many clearances has left its feet.
+static const double kOffItsFeet = 1.25;
+// MuJoCo scales a contact's stiffness to the lighter of its bodies, so a body that carries this
+// many times its own weight may be pressed into its neighbours.
+static const double kSuspectLoad = 100;
 
 typedef struct {
   const char *status, *reason;  // NULL if nothing is wrong
 } Finding;
-
-const SettledBody* simulation_body(const Simulation* run, int body) {
-  for (int i = 0; i < run->settled.body_count; i++) {
-    if (run->settled.bodies[i].body == run->model.body_ids[body]) return &run->settled.bodies[i];
-  }
-  return NULL;
-}
 
 static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
   switch (body->fault) {
@@ -38,75 +38,125 @@ static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
   return (Finding){0};
 }
 
-static Finding overlap_finding(Arena* arena, const SceneParts* scene, const Simulation* run,
-                               const SettledBody* body) {
-  GeomSource own = run->model.sources[body->deepest_geoms[0]];
-  GeomSource other = run->model.sources[body->deepest_geoms[1]];
-  const char* where = is_scenery(scene->estimate, other.body)
-                          ? "the support"
-                          : arena_format(arena, "hull %d of \"%s\"", other.hull,
-                                         scene->observation->objects[other.body].name);
-  return (Finding){"overlaps", arena_format(arena, "its hull %d lies %.1f mm deep in %s", own.hull,
-                                            kMillimetres * body->penetration, where)};
+static const char* depth_text(Arena* arena, const TrialRuns* runs, int slot) {
+  const Overlap overlap = runs->last.evidence[slot].deepest;
+  const mjModel* model = &runs->tested.model;
+  return arena_format(arena, "its geom \"%s\" lies %.1f mm deep in \"%s\"",
+                      mj_id2name(model, mjOBJ_GEOM, overlap.own_geom), kMillimetres * overlap.depth,
+                      mj_id2name(model, mjOBJ_GEOM, overlap.geom));
 }
 
-// Only a run from the settled state says anything about penetration and creep.
-static Finding simulator_finding(Arena* arena, const SceneParts* scene, const Simulation* run,
-                                 const SettledBody* body, bool from_settled) {
-  if (run->settled.warning) {
+static Finding simulator_finding(Arena* arena, const TrialRuns* runs, int slot) {
+  const Settled* run = &runs->last;
+  const SettledBody* body = &run->bodies[slot];
+  if (run->breakdown.cause == CAUSE_DIVERGES) {
     return (Finding){"diverges",
-                     arena_format(arena, "the simulation broke down: %s", run->settled.warning)};
+                     arena_format(arena, "the simulation broke down: %s", run->breakdown.detail)};
   }
-  if (body->drift >= run->options.drift_limit) {
-    return (Finding){"moves", arena_format(arena, "it moves %.1f mm and turns %.1f° in %.2f s",
-                                           kMillimetres * body->drift, body->rotation / radians(1),
-                                           run->settled.seconds)};
-  }
-  if (!from_settled) return (Finding){0};
-  if (body->penetration > kPenetrationLimit) return overlap_finding(arena, scene, run, body);
-  if (body->forecast >= run->options.drift_limit) {
-    return (Finding){"creeps",
-                     arena_format(arena, "it creeps at %.3f mm/s, which makes %.1f mm in %.0f s",
-                                  kMillimetres * body->creep.rate, kMillimetres * body->forecast,
-                                  run->options.horizon)};
+  // In the run from the estimate, bodies are still settling, so only their drift counts.
+  if (!runs->is_checked && body->violation != VIOLATION_DRIFT) return (Finding){0};
+  switch (body->violation) {
+    case VIOLATION_DRIFT:
+      return (Finding){"moves", arena_format(arena, "it moves %.1f mm and turns %.1f° in %.2f s",
+                                             kMillimetres * body->figures.drift,
+                                             body->figures.rotation / radians(1), run->seconds)};
+    case VIOLATION_PENETRATION:
+      return (Finding){"overlaps", depth_text(arena, runs, slot)};
+    case VIOLATION_JITTER:
+      return (Finding){"moves", arena_format(arena, "it shakes in place at %.3g mm/s",
+                                             kMillimetres * body->figures.jitter)};
+    case VIOLATION_CREEP:
+      return (Finding){"creeps",
+                       arena_format(arena, "it creeps at %.3f mm/s, which makes %.1f mm in %d s",
+                                    kMillimetres * body->creep.rate, kMillimetres * body->forecast,
+                                    REST_SECONDS)};
+    case VIOLATION_NONE:
+      break;
   }
   return (Finding){0};
 }
 
-static void add_measurements(Arena* arena, const Simulation* run, const SettledBody* body,
-                             ObjectReport* report) {
-  report->drift = body->drift;
-  report->rotation = body->rotation;
+// Completes the report of the free body in `slot`.
+static Outcome judge_body(Arena* arena, const TrialRuns* runs, int slot, double clearance,
+                          ObjectReport* report) {
+  const SettledBody* body = &runs->last.bodies[slot];
+  report->settling = runs->settling.bodies[slot].figures.drift;
+  report->drift = body->figures.drift;
+  report->rotation = body->figures.rotation;
   report->creep = body->creep.rate;
   report->forecast = body->forecast;
-  report->penetration = body->penetration;
-  for (int i = 0; i < body->carrier_count; i++)
-    PUSH(arena, report->rests_on, mj_id2name(run->model.model, mjOBJ_BODY, body->carriers[i]));
+  report->penetration = body->figures.penetration;
+  for (int i = 0; i < body->carriers.count; i++)
+    PUSH(arena, report->rests_on,
+         mj_id2name(&runs->tested.model, mjOBJ_BODY, body->carriers.items[i]));
+
+  // The solver's finding comes first: it names the cause, where MuJoCo shows only the effect.
+  const Finding cause = solver_finding(arena, report->body);
+  const Finding effect = simulator_finding(arena, runs, slot);
+  const Finding finding = cause.status ? cause : effect;
+  const bool rests = !finding.status && runs->is_checked && !runs->last.is_cut_short;
+  report->status = finding.status ? finding.status : rests ? "rests" : "untested";
+  report->reason = finding.reason;
+
+  const bool shifted = report->settling > kOffItsFeet * clearance;
+  if (rests) return shifted ? OUTCOME_SHIFTED : OUTCOME_RESTS;
+  return effect.status || shifted ? OUTCOME_MOVED : OUTCOME_UNPROVEN;
 }
 
-Verdict verdict_for(Arena* arena, const SceneParts* scene, int body, const Simulation* settling,
-                    const Simulation* check) {
-  const ObservedObject* object = &scene->observation->objects[body];
-  const EstimatedBody* estimated = &scene->estimate->bodies[body];
-  ObjectReport report = {.name = object->name,
-                         .body = estimated,
-                         .pose = estimated->pose,
-                         .is_static = object->is_static,
-                         .friction = object->friction,
-                         .status = "static"};
-  if (object->is_static) return (Verdict){report, .passes = true};
+static void warn_of_mass_ratios(Arena* arena, Trial* trial) {
+  const Estimate* estimate = trial->estimate;
+  for (int b = 0; b < estimate->object_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    const double ratio = body->burden / (body->mass.mass * estimate->gravity);
+    if (ratio < kSuspectLoad) continue;
+    PUSH(arena, trial->warnings,
+         arena_format(arena,
+                      "\"%s\" carries %.0f times its own weight, and MuJoCo's contacts give way "
+                      "under such a ratio; check the masses",
+                      body->name, ratio));
+  }
+}
 
-  const Simulation* last = check ? check : settling;
-  const SettledBody* measured = simulation_body(last, body);
-  add_measurements(arena, last, measured, &report);
-  report.settling = simulation_body(settling, body)->drift;
+void verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
+  const Estimate* estimate = trial->estimate;
+  trial->outcomes = NEW(arena, Outcome, estimate->object_count);
+  trial->objects = NEW(arena, ObjectReport, estimate->object_count);
+  trial->after = NEW(arena, Affine, estimate->object_count);
+  trial->seconds = runs->last.seconds;
+  trial->at_rest = true;
+  for (int b = 0; b < estimate->object_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    const int id = trial->compiled.body_ids[b];
+    trial->after[b] = runs->last.after[id];
+    trial->objects[b] = (ObjectReport){.name = body->name,
+                                       .body = body,
+                                       .pose = body->pose,
+                                       .is_static = body->is_static,
+                                       .friction = body->friction,
+                                       .status = "static"};
+    if (body->is_static) continue;
+    trial->outcomes[b] =
+        judge_body(arena, runs, runs->tested.slots[id], estimate->clearance, &trial->objects[b]);
+    trial->at_rest &= trial->outcomes[b] < OUTCOME_UNPROVEN;
+  }
+  if (!trial->at_rest) warn_of_mass_ratios(arena, trial);
+}
 
-  // The solver knows the cause, where MuJoCo shows only the effect.
-  Finding cause = solver_finding(arena, estimated);
-  Finding effect = simulator_finding(arena, scene, last, measured, check != NULL);
-  Finding finding = cause.status ? cause : effect;
-  bool tested = check && !check->settled.fell;
-  report.status = finding.status ? finding.status : tested ? "rests" : "untested";
-  report.reason = finding.reason;
-  return (Verdict){report, .passes = tested && !finding.status, .moved = effect.status != NULL};
+void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* const* failed,
+                       Trial* trial) {
+  for (int b = 0; b < trial->estimate->object_count; b++) {
+    const ObjectReport* object = &trial->objects[b];
+    if (object->is_static) continue;
+    const int slot = runs->tested.slots[trial->compiled.body_ids[b]];
+    const bool is_sunk = object->penetration > kTallestFoot * trial->estimate->clearance;
+    if (!is_sunk && !failed[slot]) continue;
+    trial->outcomes[b] = OUTCOME_NO_MARGIN;
+    PUSH(arena, trial->warnings,
+         is_sunk ? arena_format(arena, "\"%s\" rests, but %s; check the masses and the masks",
+                                object->name, depth_text(arena, runs, slot))
+                 : arena_format(
+                       arena,
+                       "\"%s\" rests, but moves %s; add a view, or give it a mesh if it has none",
+                       object->name, failed[slot]->phrase));
+  }
 }

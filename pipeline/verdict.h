@@ -1,21 +1,23 @@
-// Whether one body rests, and if it does not, why.
+// What a trial's runs mean for each object: its outcome, and its status and reason in the report.
 #ifndef ATREST_PIPELINE_VERDICT_H_
 #define ATREST_PIPELINE_VERDICT_H_
 
 #include "pipeline/trial.h"
 
-/// The measurements of one of the estimate's bodies; NULL if it is static.
-const SettledBody* simulation_body(const Simulation* run, int body);
-
+/// The runs under the plain condition.
 typedef struct {
-  ObjectReport report;  ///< with the pose as estimated
-  bool passes;          ///< it is static, or was shown to rest
-  bool moved;           ///< MuJoCo found fault with it, whatever the solver says
-} Verdict;
+  TestedModel tested;  ///< starts where the last run did
+  Settled settling;    ///< from the estimate
+  bool is_checked;     ///< no body left in that run, so a second one started where it ended
+  Settled last;        ///< the second run, or else the first
+} TrialRuns;
 
-/// `settling` ran from the estimate, and `check` from where that ended. `check` is NULL if the
-/// scene had already failed.
-Verdict verdict_for(Arena* arena, const SceneParts* scene, int body, const Simulation* settling,
-                    const Simulation* check);
+/// Fills in the trial's verdict, outcomes, objects, `after`, `seconds` and warnings.
+void verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial);
+
+/// Marks the objects of a scene at rest that lack a margin, and warns of each. `failed` is the
+/// result of settle_under.
+void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* const* failed,
+                       Trial* trial);
 
 #endif  // ATREST_PIPELINE_VERDICT_H_

@@ -59,30 +59,61 @@ static const char* depth_text(Arena* arena, const TestedModel* tested, Overlap o
                       geom_label(arena, &tested->model, overlap.geom));
 }
 
-Check diagnose(Arena* arena, const TestedModel* tested, const FreeBody* body,
-               const Evidence* evidence, const SettleFigures* figures, double seconds) {
-  if (evidence->first.depth > tested->options.penetration_limit) {
-    return check_failed(body->name, CAUSE_STARTS_OVERLAPPING, 0,
+static Check diagnose_body(Arena* arena, const TestedModel* tested, const Settled* settled,
+                           int slot) {
+  const char* name = tested->bodies[slot].name;
+  const Evidence* evidence = &settled->evidence[slot];
+  const SettleFigures* figures = &settled->bodies[slot].figures;
+  const Violation violation = settled->bodies[slot].violation;
+  if (settled->culprit >= 0 && tested->slots[settled->culprit] == slot)
+    return check_failed(name, CAUSE_DIVERGES, settled->breakdown.time, settled->breakdown.detail);
+  if (violation == VIOLATION_NONE)
+    return settled->is_cut_short ? check_skipped(name, "the run ended early")
+                                 : check_passed(name, NULL);
+
+  if (evidence->first.depth > tested->options.penetration_limit)
+    return check_failed(name, CAUSE_STARTS_OVERLAPPING, 0,
                         depth_text(arena, tested, evidence->first));
+  if (violation == VIOLATION_PENETRATION) {
+    return check_failed(name, evidence->deepest.struck ? CAUSE_PUSHED : CAUSE_SINKS,
+                        evidence->sank_at, depth_text(arena, tested, evidence->deepest));
   }
-  if (!isnan(evidence->left_at)) {
-    Reason reason = drift_reason(arena, tested, evidence);
+  if (violation == VIOLATION_JITTER) {
     return check_failed(
-        body->name, reason.cause, evidence->left_at,
-        arena_format(arena, "%s; it moves %s and turns %.1f°", reason.detail,
-                     length_text(arena, figures->drift), figures->rotation / radians(1)));
-  }
-  if (!isnan(evidence->sank_at)) {
-    Cause cause = evidence->deepest.struck ? CAUSE_PUSHED : CAUSE_SINKS;
-    return check_failed(body->name, cause, evidence->sank_at,
-                        depth_text(arena, tested, evidence->deepest));
-  }
-  if (figures->jitter > tested->options.stop_speed) {
-    return check_failed(
-        body->name, CAUSE_JITTERS, seconds / 2,
+        name, CAUSE_JITTERS, settled->seconds / 2,
         arena_format(arena,
                      "it shakes in place at %.3g mm/s; damp its contacts or shorten the step",
                      kMillimetres * figures->jitter));
   }
-  return check_passed(body->name, NULL);
+  const Reason reason = drift_reason(arena, tested, evidence);
+  return check_failed(
+      name, reason.cause, evidence->left_at,
+      arena_format(arena, "%s; it moves %s and turns %.1f°", reason.detail,
+                   length_text(arena, figures->drift), figures->rotation / radians(1)));
+}
+
+static Check diagnose_scene(Arena* arena, const TestedModel* tested, const Settled* settled) {
+  Check breakdown = settled->breakdown;
+  if (settled->culprit >= 0) breakdown.name = body_label(arena, &tested->model, settled->culprit);
+  if (breakdown.cause == CAUSE_DIVERGES) return breakdown;
+  if (isnan(settled->gained_at)) return check_passed("the scene", NULL);
+  return check_failed("the scene", CAUSE_GAINS_ENERGY, settled->gained_at,
+                      arena_format(arena, "its free bodies gain enough to rise by %.3g mm",
+                                   kMillimetres * settled->energy_gain));
+}
+
+Diagnosis diagnose(Arena* arena, const TestedModel* tested, const Settled* settled) {
+  const Cases bodies = cases_create(arena, tested->body_count);
+  const Check scene = diagnose_scene(arena, tested, settled), *earliest = NULL;
+  for (int i = 0; i < bodies.count; i++) {
+    bodies.items[i] =
+        (Case){.check = diagnose_body(arena, tested, settled, i),
+               .figures.settle = settled->bodies[i].figures,
+               .samples = settled->bodies[i].samples,
+               .sample_count = settled->bodies[i].samples ? settled->sample_count : 0};
+    const Check* check = &bodies.items[i].check;
+    if (check->status == STATUS_FAIL && (!earliest || check->time < earliest->time))
+      earliest = check;
+  }
+  return (Diagnosis){bodies, scene, earliest && scene.cause != CAUSE_DIVERGES ? *earliest : scene};
 }

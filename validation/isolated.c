@@ -170,7 +170,7 @@ static void hold_the_others(Isolated* alone) {
 bool isolated_advance(Isolated* alone) {
   hold_the_others(alone);
   if (!alone->in_place) alone->shifted = add(alone->shifted, recenter(alone, 0));
-  return run_advance(&alone->run);
+  return run_refresh(&alone->run) && run_advance(&alone->run);
 }
 
 Check isolated_tunnelled(Arena* arena, const Isolated* alone, double time, bool touched) {

@@ -23,17 +23,16 @@ static int culprit_of(const mjModel* model, int warning, int index) {
   return names_dof && index >= 0 && index < model->nv ? model->dof_bodyid[index] : -1;
 }
 
-// MuJoCo resets a diverged state, so only its warnings tell.
-static bool is_sound(Run* run) {
+// MuJoCo resets a diverged state, so only its warnings show that the run broke down.
+static void note_warnings(Run* run) {
   for (int w = 0; w < mjNWARNING; w++) {
     mjWarningStat warning = run->data->warning[w];
     if (warning.number == 0) continue;
     (void)snprintf(run->breakdown, sizeof run->breakdown, "MuJoCo warns: %s",
                    mju_warningText(w, (size_t)warning.lastinfo));
     run->culprit = culprit_of(&run->model, w, warning.lastinfo);
-    return false;
+    return;
   }
-  return true;
 }
 
 static void refresh(void* context) {
@@ -42,20 +41,31 @@ static void refresh(void* context) {
   mj_checkVel(&run->model, run->data);
   mj_forward(&run->model, run->data);
   mj_checkAcc(&run->model, run->data);
-  is_sound(run);
+  note_warnings(run);
+}
+
+// The last part of mj_step. `refresh` is the first part, so the state of each sample is measured
+// without solving for its contact forces twice.
+static void integrate(Run* run) {
+  const int integrator = run->model.opt.integrator;
+  if (integrator == mjINT_EULER) {
+    mj_Euler(&run->model, run->data);
+  } else if (integrator == mjINT_RK4) {
+    mj_RungeKutta(&run->model, run->data, 4);
+  } else {
+    mj_implicit(&run->model, run->data);
+  }
 }
 
 static void advance(void* context) {
   Run* run = context;
   run->touched = false;
-  for (int i = 0; i < run->substeps; i++) {
-    mj_step(&run->model, run->data);
-    if (!is_sound(run)) return;
+  for (int i = 0; i < run->substeps && !run->breakdown[0]; i++) {
+    integrate(run);
     run->updates++;
+    refresh(run);
     run->touched |= run->data->ncon > 0;
   }
-  refresh(run);
-  run->touched |= run->data->ncon > 0;
 }
 
 // An error in MuJoCo, such as a full arena, is a fault of the model like any other.

@@ -10,7 +10,7 @@ typedef struct {
   mjModel model;  ///< the tested model's, to be changed before run_start
   mjData* data;
   int substeps;
-  int updates;          ///< calls of mj_step so far
+  int updates;          ///< steps so far
   bool touched;         ///< there was a contact in some step of the last sample
   char breakdown[256];  ///< MuJoCo's warning or error; empty while all is well
   int culprit;          ///< the body that the warning points to, or -1
@@ -21,7 +21,7 @@ void run_prepare(Run* run, const TestedModel* tested);
 // Each of these is false once the run has broken down.
 
 bool run_start(Arena* arena, Run* run);
-/// To be called after the state was changed by hand.
+/// Must be called after the state was changed by hand.
 bool run_refresh(Run* run);
 /// Takes `substeps` steps.
 bool run_advance(Run* run);

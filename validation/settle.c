@@ -1,10 +1,8 @@
 #include "validation/settle.h"
 
-#include "simulator/convert.h"
-#include "simulator/simulator.h"
+#include "core/parallel.h"
+#include "validation/geoms.h"
 
-// Seconds between samples: a free fall covers half a millimetre in the first.
-static const double kSampleInterval = 0.01;
 // Samples between calls of the progress callback.
 enum { SAMPLES_PER_REPORT = 10 };
 // A body rests on another that carries this share of its weight, on average.
@@ -14,222 +12,267 @@ static const double kDoubtFactor = 2;
 // Motion that gains speed is followed up once its forecast reaches this share of the limit.
 static const double kGrowthShare = 0.1;
 
-SettleOptions settle_default_options(void) {
-  return (SettleOptions){
-      .seconds = 1, .most_seconds = 8, .horizon = 60, .drift_limit = 1e-3, .fall = 5e-3};
-}
+// One body's past, per sample.
+typedef struct {
+  Affine* poses;  // NULL if nothing is forecast
+  double* kinetic_energies;
+} History;
 
 typedef struct {
-  int address;  // of its pose in qpos
-  Outline outline;
-  LIST(Affine) poses;  // per sample
-  double* lift;        // per body of the model: its force against gravity, summed over the samples
-} Track;
-
-typedef struct {
-  Arena *arena, *scratch;
-  mjModel model;  // shares the caller's arrays, but has its own options
-  mjData* data;
-  SettleOptions options;
+  const TestedModel* tested;
+  SettlePlan plan;
+  Run run;
+  History* histories;  // per free body
   Settled* result;
-  Track* tracks;
-  int* slots;  // per body of the model: the free body that it is welded to, or -1
-  int steps_per_sample, samples, target;
-} Run;
+  double first_energy, weight;  // of all free bodies
+} Runner;
 
-static double interval(const Run* run) {
-  return run->steps_per_sample * run->model.opt.timestep;
+SettlePlan settle_plan(const TestedModel* tested, double horizon) {
+  return (SettlePlan){.condition = &kConditions[0],
+                      .integrator = tested->model.opt.integrator,
+                      .substeps = tested->options.substeps,
+                      .timestep = tested->model.opt.timestep,
+                      .horizon = horizon,
+                      .seconds = horizon,
+                      .most_seconds = horizon};
 }
 
-static bool stopped(const Run* run) {
-  return run->result->fell || run->result->warning;
+// The rule for "at rest".
+static Violation find_violation(const ValidateOptions* limits, const SettledBody* body) {
+  if (body->figures.drift > limits->drift_limit) return VIOLATION_DRIFT;
+  if (body->figures.penetration > limits->penetration_limit) return VIOLATION_PENETRATION;
+  if (body->figures.jitter > limits->stop_speed) return VIOLATION_JITTER;
+  if (body->forecast > limits->drift_limit) return VIOLATION_CREEP;
+  return VIOLATION_NONE;
 }
 
-static void sample_poses(Run* run) {
-  for (int i = 0; i < run->result->body_count; i++) {
-    Track* track = &run->tracks[i];
-    SettledBody* body = &run->result->bodies[i];
-    const mjtNum* qpos = run->data->qpos + track->address;
-    body->pose = load_pose(qpos, qpos + 3);
-    PUSH(run->scratch, track->poses, body->pose);
-    Affine start = track->poses.items[0];
-    Mat3 turn = mat_mul(body->pose.linear, transpose(start.linear));
-    body->drift = greater(body->drift, outline_displacement(track->outline, start, body->pose));
-    body->rotation = greater(body->rotation, rotation_angle(turn));
-    if (body->drift > run->options.fall) run->result->fell = true;
+static double interval(const SettlePlan* plan) {
+  return plan->substeps * plan->timestep;
+}
+
+// The index of the sample that is nearest to a time after the start.
+static int sample_at(const SettlePlan* plan, double seconds) {
+  return imax(1, (int)lround(seconds / interval(plan)));
+}
+
+// Measures one body now, and adds its energy to `energy`.
+static Sample sample_body(Runner* runner, int slot, double* energy) {
+  const Run* run = &runner->run;
+  const FreeBody* body = &runner->tested->bodies[slot];
+  Evidence* evidence = &runner->result->evidence[slot];
+  const Affine start = body_pose(runner->tested->start, body->id);
+  const Affine pose = body_pose(run->data, body->id);
+  const Motion motion = run_motion(run, body);
+  const double speed = norm(motion.velocity) + norm(motion.spin) * body->radius;
+  const Sample sample = {.time = run_time(run),
+                         .drift = outline_displacement(body->outline, start, pose),
+                         .rotation = rotation_angle(mat_mul(pose.linear, transpose(start.linear))),
+                         .penetration = evidence->now.overlap.depth,
+                         .kinetic_energy = motion.kinetic_energy};
+  *energy += motion.kinetic_energy + motion.potential_energy;
+  evidence_update(run, body, &sample, motion, speed, evidence);
+
+  const History* history = &runner->histories[slot];
+  const int index = runner->result->sample_count;
+  if (history->poses) history->poses[index] = pose;
+  history->kinetic_energies[index] = motion.kinetic_energy;
+
+  SettledBody* settled = &runner->result->bodies[slot];
+  SettleFigures* figures = &settled->figures;
+  settled->top_speed = greater(settled->top_speed, speed);
+  figures->drift = fmax(figures->drift, sample.drift);
+  figures->rotation = fmax(figures->rotation, sample.rotation);
+  figures->penetration = fmax(figures->penetration, sample.penetration);
+  figures->kinetic_energy = fmax(figures->kinetic_energy, sample.kinetic_energy);
+  figures->moved = sample.drift;
+  figures->after = (Snapshot){sample.penetration, sample.kinetic_energy, run_residual(run, body)};
+  if (index == 0) figures->before = figures->after;
+  return sample;
+}
+
+static void sample_scene(Runner* runner) {
+  Settled* result = runner->result;
+  const int index = result->sample_count, count = runner->tested->body_count;
+  Sample* worst = &result->worst[index];
+  worst->time = result->seconds = run_time(&runner->run);
+  evidence_read_contacts(&runner->run, result->evidence);
+  double energy = 0;
+  for (int i = 0; i < count; i++) {
+    const Sample sample = sample_body(runner, i, &energy);
+    worst->drift = greater(worst->drift, sample.drift);
+    worst->penetration = greater(worst->penetration, sample.penetration);
+    if (runner->plan.keeps_samples) result->bodies[i].samples[index] = sample;
+    result->is_cut_short |= runner->plan.stops_at_fault && result->evidence[i].has_left;
+  }
+
+  if (index == 0) runner->first_energy = energy;
+  energy -= runner->first_energy;
+  result->energy_gain = greater(result->energy_gain, energy / runner->weight);
+  if (isnan(result->gained_at) && result->energy_gain > runner->tested->options.energy_limit)
+    result->gained_at = worst->time;
+  for (int i = 0; i < count && runner->plan.keeps_samples; i++)
+    result->bodies[i].samples[index].total_energy = energy;
+  for (int b = 0; b < runner->run.model.nbody; b++)
+    result->after[b] = body_pose(runner->run.data, b);
+  result->sample_count++;
+}
+
+// Derives each body's jitter, forecast and violation from the samples so far.
+static void judge_bodies(Runner* runner) {
+  const Settled* result = runner->result;
+  const int count = result->sample_count, late = (count + 1) / 2;
+  for (int i = 0; i < runner->tested->body_count; i++) {
+    const FreeBody* body = &runner->tested->bodies[i];
+    const History* history = &runner->histories[i];
+    SettledBody* settled = &result->bodies[i];
+    double energy = 0;
+    for (int s = late; s < count; s++) energy += history->kinetic_energies[s] / (count - late);
+    settled->figures.jitter = result->is_cut_short ? NAN : sqrt(2 * energy / body->mass);
+    settled->creep =
+        history->poses && !result->is_cut_short
+            ? creep_measure(body->outline, history->poses, count, interval(&runner->plan))
+            : (Creep){0};
+    const double remaining = greater(0, runner->plan.horizon - result->seconds);
+    settled->forecast = settled->figures.drift + settled->creep.rate * remaining;
+    settled->violation = find_violation(&runner->tested->options, settled);
   }
 }
 
-static void sample_contact(Run* run, int index) {
-  const mjContact* contact = &run->data->contact[index];
-  mjtNum local[6], force[3];
-  mj_contactForce(&run->model, run->data, index, local);
-  mju_mulMatTVec3(force, contact->frame, local);
-  double lift = -dot(load_vec(force), normalize(load_vec(run->model.opt.gravity)));
-
-  for (int side = 0; side < 2; side++) {
-    int own = contact->geom[side], other = contact->geom[1 - side];
-    int slot = own < 0 ? -1 : run->slots[run->model.geom_bodyid[own]];
-    if (slot < 0) continue;
-    if (other >= 0) run->tracks[slot].lift[run->model.geom_bodyid[other]] += side ? lift : -lift;
-    SettledBody* body = &run->result->bodies[slot];
-    if (-contact->dist > body->penetration) {
-      body->penetration = -contact->dist;
-      body->deepest_geoms[0] = own;
-      body->deepest_geoms[1] = other;
-    }
+// Goes on to the sample with the index `last`, unless the run is cut short.
+static bool run_to(Runner* runner, int last, Error* error) {
+  Settled* result = runner->result;
+  const int planned = imax(last, sample_at(&runner->plan, runner->plan.seconds));
+  while (result->sample_count <= last && !result->is_cut_short) {
+    const int index = result->sample_count;
+    if (index % SAMPLES_PER_REPORT == 0 &&
+        !progress_report(runner->plan.progress, "settle", (double)index / planned, error))
+      return false;
+    result->is_cut_short = runner->run.breakdown[0] || (index > 0 && !run_advance(&runner->run));
+    if (!result->is_cut_short) sample_scene(runner);
   }
+  judge_bodies(runner);
+  return true;
 }
 
-static void sample(Run* run) {
-  for (int w = 0; w < mjNWARNING; w++) {
-    mjWarningStat warning = run->data->warning[w];
-    if (warning.number == 0) continue;
-    run->result->warning =
-        arena_format(run->arena, "%s", mju_warningText(w, (size_t)warning.lastinfo));
-    return;
-  }
-  sample_poses(run);
-  for (int i = 0; i < run->data->ncon; i++) sample_contact(run, i);
-}
-
-static void track_free_bodies(Run* run) {
-  const mjModel* model = &run->model;
-  Settled* result = run->result;
-  result->bodies = NEW(run->arena, SettledBody, model->njnt);
-  run->tracks = NEW(run->scratch, Track, model->njnt);
-  run->slots = NEW(run->scratch, int, model->nbody);
-  for (int b = 0; b < model->nbody; b++) {
-    int joint = model->body_jntadr[b];
-    if (joint < 0 || model->jnt_type[joint] != mjJNT_FREE) {
-      run->slots[b] = model->body_weldid[b] == b ? -1 : run->slots[model->body_weldid[b]];
-      continue;
-    }
-    int slot = run->slots[b] = result->body_count++;
-    const mjtNum* qpos = model->qpos0 + model->jnt_qposadr[joint];
-    result->bodies[slot] =
-        (SettledBody){.body = b, .pose = load_pose(qpos, qpos + 3), .deepest_geoms = {-1, -1}};
-    run->tracks[slot] = (Track){.address = model->jnt_qposadr[joint],
-                                .outline = outline_build(run->scratch, model, run->data, b),
-                                .lift = NEW(run->scratch, double, model->nbody)};
-  }
-}
-
-static void start(void* context) {
-  Run* run = context;
-  mjOption* physics = &run->model.opt;
-  store_vec(physics->gravity,
-            mat_apply(rotation_from_vector(run->options.tilt), load_vec(physics->gravity)));
-  run->steps_per_sample = imax(1, (int)lround(kSampleInterval / physics->timestep));
-
-  run->data = own_data(run->scratch, mj_makeData(&run->model));
-  if (!run->data) out_of_memory();
-  mj_forward(&run->model, run->data);
-  track_free_bodies(run);
-  sample(run);
-}
-
-static void advance(void* context) {
-  Run* run = context;
-  int end = imin(run->target, run->samples + SAMPLES_PER_REPORT);
-  while (run->samples < end && !stopped(run)) {
-    for (int i = 0; i < run->steps_per_sample; i++) mj_step(&run->model, run->data);
-    run->samples++;
-    sample(run);
-  }
-}
-
-static void forecast(Run* run) {
-  Settled* result = run->result;
-  result->seconds = run->samples * interval(run);
-  double remaining = greater(0, run->options.horizon - result->seconds);
-  for (int i = 0; i < result->body_count; i++) {
-    const Track* track = &run->tracks[i];
-    SettledBody* body = &result->bodies[i];
-    body->creep = (Creep){0};
-    if (!stopped(run)) {
-      body->creep =
-          creep_measure(track->outline, track->poses.items, track->poses.count, interval(run));
-    }
-    body->forecast = body->drift + body->creep.rate * remaining;
-  }
+static bool is_calm(const Runner* runner) {
+  bool calm = runner->plan.calm > 0;
+  for (int i = 0; i < runner->tested->body_count; i++)
+    calm &= runner->result->bodies[i].figures.drift < runner->plan.calm;
+  return calm;
 }
 
 // Whether a longer run could change the answer for the scene.
-static bool in_doubt(const Run* run) {
-  double limit = run->options.drift_limit;
+static bool in_doubt(const Runner* runner) {
+  const double limit = runner->tested->options.drift_limit;
   bool doubt = false;
-  for (int i = 0; i < run->result->body_count; i++) {
-    const SettledBody* body = &run->result->bodies[i];
-    if (body->drift >= limit) return false;
+  for (int i = 0; i < runner->tested->body_count; i++) {
+    const SettledBody* body = &runner->result->bodies[i];
+    if (body->violation == VIOLATION_DRIFT) return false;
     if (body->creep.trend == TREND_STEADY && body->forecast > kDoubtFactor * limit) return false;
     double share = body->creep.trend == TREND_GROWING ? kGrowthShare : 1 / kDoubtFactor;
     doubt |= body->forecast > share * limit;
   }
-  return doubt;
+  return doubt && !runner->result->is_cut_short;
 }
 
-static void list_carriers(Run* run) {
-  const mjModel* model = &run->model;
-  for (int i = 0; i < run->result->body_count; i++) {
-    SettledBody* body = &run->result->bodies[i];
-    double weight = model->body_subtreemass[body->body] * norm(load_vec(model->opt.gravity));
-    double least = kLeastCarriedShare * weight * (run->samples + 1);
-    LIST(int) carriers = {0};
-    for (int b = 0; b < model->nbody; b++) {
-      if (run->tracks[i].lift[b] > least) PUSH(run->arena, carriers, b);
+static bool run_until_sure(Runner* runner, Error* error) {
+  const SettlePlan* plan = &runner->plan;
+  if (!run_to(runner, sample_at(plan, plan->seconds / 4), error)) return false;
+  if (is_calm(runner)) return true;
+  const int most = sample_at(plan, plan->most_seconds);
+  for (int last = sample_at(plan, plan->seconds);; last = imin(2 * last, most)) {
+    if (!run_to(runner, last, error)) return false;
+    if (last >= most || !in_doubt(runner)) return true;
+  }
+}
+
+static void allocate(Arena* arena, Arena* scratch, Runner* runner) {
+  const TestedModel* tested = runner->tested;
+  const SettlePlan* plan = &runner->plan;
+  const int samples = sample_at(plan, plan->most_seconds) + 1;
+  Settled* result = runner->result;
+  *result = (Settled){.bodies = NEW(arena, SettledBody, tested->body_count),
+                      .evidence = NEW(arena, Evidence, tested->body_count),
+                      .worst = NEW(arena, Sample, samples),
+                      .gained_at = NAN,
+                      .after = NEW(arena, Affine, tested->model.nbody)};
+  for (int b = 0; b < tested->model.nbody; b++) result->after[b] = body_pose(tested->start, b);
+  runner->histories = NEW(scratch, History, tested->body_count);
+  for (int i = 0; i < tested->body_count; i++) {
+    runner->weight += tested->bodies[i].mass * tested->gravity;
+    runner->histories[i] =
+        (History){plan->seconds < plan->horizon ? NEW(scratch, Affine, samples) : NULL,
+                  NEW(scratch, double, samples)};
+    result->evidence[i].lift = NEW(arena, double, tested->model.nbody);
+    result->bodies[i].figures =
+        (SettleFigures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+    if (plan->keeps_samples) result->bodies[i].samples = NEW(arena, Sample, samples);
+  }
+}
+
+static void list_carriers(Arena* arena, const TestedModel* tested, Settled* result) {
+  for (int i = 0; i < tested->body_count; i++) {
+    const double least = kLeastCarriedShare * tested->bodies[i].mass * tested->gravity;
+    for (int b = 0; b < tested->model.nbody; b++) {
+      if (result->evidence[i].lift[b] > least * result->sample_count)
+        PUSH(arena, result->bodies[i].carriers, b);
     }
-    body->carriers = carriers.items;
-    body->carrier_count = carriers.count;
   }
 }
 
-static int samples_in(const Run* run, double seconds) {
-  return imax(1, (int)lround(seconds / interval(run)));
-}
-
-static bool run_to(Run* run, int target, Error* error) {
-  run->target = target;
-  while (run->samples < run->target && !stopped(run)) {
-    double fraction = (double)run->samples / imax(target, samples_in(run, run->options.seconds));
-    if (!progress_report(run->options.progress, "settle", fraction, error)) return false;
-    if (!simulator_call(advance, run, error)) return false;
-  }
-  forecast(run);
-  return true;
-}
-
-static bool is_calm(const Run* run) {
-  bool calm = run->options.calm > 0;
-  for (int i = 0; i < run->result->body_count; i++)
-    calm &= run->result->bodies[i].drift < run->options.calm;
-  return calm;
-}
-
-static bool run_until_sure(Run* run, Error* error) {
-  const SettleOptions* options = &run->options;
-  if (!simulator_call(start, run, error) ||
-      !run_to(run, samples_in(run, options->seconds / 4), error))
-    return false;
-  if (is_calm(run)) return true;
-  if (!run_to(run, samples_in(run, options->seconds), error)) return false;
-  const int most = samples_in(run, options->most_seconds);
-  while (!stopped(run) && run->target < most && in_doubt(run)) {
-    if (!run_to(run, imin(2 * run->target, most), error)) return false;
-  }
-  return true;
-}
-
-bool settle_run(Arena* arena, const mjModel* model, SettleOptions options, Settled* result,
+bool settle_run(Arena* arena, const TestedModel* tested, SettlePlan plan, Settled* result,
                 Error* error) {
-  *result = (Settled){0};
-  Run run = {.arena = arena,
-             .scratch = arena_child(arena),
-             .model = *model,
-             .options = options,
-             .result = result};
-  bool finished = run_until_sure(&run, error);
-  if (finished) list_carriers(&run);
-  arena_release(run.scratch);
+  Arena* scratch = arena_child(arena);
+  Runner runner = {.tested = tested, .plan = plan, .result = result};
+  allocate(arena, scratch, &runner);
+
+  Run* run = &runner.run;
+  run_prepare(run, tested);
+  run->model.opt.integrator = plan.integrator;
+  run->model.opt.timestep = plan.timestep;
+  run->substeps = plan.substeps;
+  condition_apply(plan.condition, plan.tilt, run);
+  run_start(scratch, run);
+  const bool finished = run_until_sure(&runner, error);
+
+  list_carriers(arena, tested, result);
+  result->culprit = run->culprit;
+  if (run->breakdown[0]) result->breakdown = run_failure(arena, run, "the scene");
+  arena_release(scratch);
   return finished;
+}
+
+typedef struct {
+  const TestedModel* tested;
+  SettlePlan plan;
+  bool* fails;  // per free body
+} ConditionTest;
+
+static void test_condition(void* context, int index, Arena* scratch) {
+  const ConditionTest* test = (ConditionTest*)context + index;
+  Settled settled;
+  settle_run(scratch, test->tested, test->plan, &settled, NULL);
+  for (int i = 0; i < test->tested->body_count; i++)
+    test->fails[i] =
+        settled.breakdown.cause == CAUSE_DIVERGES || settled.bodies[i].violation != VIOLATION_NONE;
+}
+
+const Condition** settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan,
+                               unsigned kinds) {
+  plan.progress = (Progress){0};
+  LIST(ConditionTest) tests = {0};
+  for (int c = 0; c < kConditionCount; c++) {
+    plan.condition = &kConditions[c];
+    if (plan.condition->kind & kinds)
+      PUSH(arena, tests, (ConditionTest){tested, plan, NEW(arena, bool, tested->body_count)});
+  }
+  parallel_for(tested->options.threads, tests.count, test_condition, tests.items);
+
+  const Condition** failed = NEW(arena, const Condition*, tested->body_count);
+  for (int t = 0; t < tests.count; t++) {
+    for (int i = 0; i < tested->body_count; i++) {
+      if (!failed[i] && tests.items[t].fails[i]) failed[i] = tests.items[t].plan.condition;
+    }
+  }
+  return failed;
 }

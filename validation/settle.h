@@ -1,50 +1,76 @@
-// The settle test: let any model run from its initial state, and measure how its free bodies move.
+// The settle test, which decides "at rest" for both `fit` and `validate`: the whole scene runs from
+// its start under one condition, and each free body is held to the limits of the ValidateOptions.
 #ifndef ATREST_VALIDATION_SETTLE_H_
 #define ATREST_VALIDATION_SETTLE_H_
 
-#include <mujoco/mujoco.h>
-
-#include "core/arena.h"
-#include "core/error.h"
-#include "core/progress.h"
+#include "validation/conditions.h"
 #include "validation/creep.h"
+#include "validation/evidence.h"
+
+/// A body at rest stays within the drift limit for this many seconds: under the plain condition,
+/// unless the user asks for another time, and under any other.
+enum { REST_SECONDS = 60, MARGIN_SECONDS = 1 };
 
 typedef struct {
-  double seconds;       ///< how long to run
-  double most_seconds;  ///< the run doubles, up to this, while a body's forecast is in doubt
-  double calm;     ///< m; the run ends after a quarter of `seconds` if no body has moved this far
-  double horizon;  ///< s; the time that creep is carried on to
-  double drift_limit;  ///< m; the forecast that separates rest from motion
-  double fall;         ///< m; the run stops once a body has moved this far; INFINITY for never
-  Vec3 tilt;           ///< rotation vector that turns gravity
+  const Condition* condition;
+  double tilt;  ///< radians, if the condition is a tilted one
+  int integrator, substeps;
+  double timestep;
+
+  double horizon;  ///< s; the time that the bodies must stay for
+  /// The run lasts `seconds`, and then doubles, up to `most_seconds`, while the answer is in doubt.
+  /// The rest of the way to the horizon is forecast from each body's creep.
+  double seconds, most_seconds;
+  double calm;  ///< m; if no body has moved this far at a quarter of `seconds`, it ends there
+  bool stops_at_fault;  ///< it ends once a body has clearly left its place
+  bool keeps_samples;   ///< record a series for each body
   Progress progress;
-} SettleOptions;
+} SettlePlan;
 
-SettleOptions settle_default_options(void);
+/// The plain condition with the model's own step, simulated all the way to `horizon`.
+SettlePlan settle_plan(const TestedModel* tested, double horizon);
+
+/// The first limit that a body breaks, in this order.
+typedef enum {
+  VIOLATION_NONE,
+  VIOLATION_DRIFT,
+  VIOLATION_PENETRATION,
+  VIOLATION_JITTER,  ///< it shakes faster than the stop speed
+  VIOLATION_CREEP,   ///< its forecast is beyond the drift limit
+} Violation;
 
 typedef struct {
-  int body;         ///< its id in the model
-  Affine pose;      ///< at the end
-  double drift;     ///< m; the farthest that any of its vertices moved
-  double rotation;  ///< radians; the most that it turned
-  Creep creep;
-  double forecast;       ///< m; its drift, plus its creep carried on to the horizon
-  double penetration;    ///< m; the depth of its deepest contact
-  int deepest_geoms[2];  ///< of that contact, its own first; -1 for none or for a flex
-  int* carriers;         ///< ids of the bodies that it rests on; 0 is the world
-  int carrier_count;
+  Violation violation;
+  SettleFigures figures;  ///< all but the tilt
+  double top_speed;       ///< of its fastest point
+  Creep creep;            ///< zero if the run reached the horizon, or was cut short
+  double forecast;        ///< m; its drift, plus its creep carried on to the horizon
+  LIST(int) carriers;     ///< ids of the bodies that it rests on; 0 is the world
+  Sample* samples;        ///< NULL unless the plan keeps them
 } SettledBody;
 
 typedef struct {
-  SettledBody* bodies;  ///< each body with a free joint, in the model's order
-  int body_count;
-  double seconds;       ///< simulated
-  bool fell;            ///< the run stopped early, so it says little about the bodies that stayed
-  const char* warning;  ///< MuJoCo's, or NULL. It stops the run, since a diverged state is reset.
+  SettledBody* bodies;  ///< per free body
+  Evidence* evidence;   ///< per free body
+  Sample* worst;        ///< per sample, the largest drift and penetration of any body
+  int sample_count;
+  double seconds;      ///< simulated
+  bool is_cut_short;   ///< by a fault or a breakdown, so it says little of the bodies that stayed
+  Check breakdown;     ///< has CAUSE_DIVERGES if MuJoCo warned or failed
+  int culprit;         ///< the body that the breakdown points to, or -1
+  double energy_gain;  ///< the most, as a height that lifts all free bodies
+  double gained_at;    ///< when that passed the energy limit, or NAN
+  Affine* after;       ///< per body of the model, at the last sample
 } Settled;
 
-/// Fails only if MuJoCo raises an error or the caller cancels. The model is not changed.
-bool settle_run(Arena* arena, const mjModel* model, SettleOptions options, Settled* result,
+/// Fails only if the caller cancels.
+bool settle_run(Arena* arena, const TestedModel* tested, SettlePlan plan, Settled* result,
                 Error* error);
+
+/// Runs `plan`, in parallel, under each condition whose kind is among the bits of `kinds`. Returns,
+/// per free body, the first condition under which it does not rest, or NULL. It reports no
+/// progress.
+const Condition** settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan,
+                               unsigned kinds);
 
 #endif  // ATREST_VALIDATION_SETTLE_H_

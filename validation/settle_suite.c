@@ -1,37 +1,11 @@
 // Settle: does the scene stay where it starts, and how much tilt does it take to move it?
+#include "validation/diagnosis.h"
 #include "validation/geoms.h"
 #include "validation/suites.h"
-#include "validation/watch.h"
 
-#include "simulator/convert.h"
-
-// Gravity is tilted by each of these degrees, four ways, for this many seconds.
+// The tilted conditions are tried with each of these degrees.
 static const double kTilts[] = {1, 2, 5, 10, 20};
-static const double kTiltSeconds = 1;
-enum { TILT_COUNT = sizeof kTilts / sizeof *kTilts, TILT_WAYS = 4 };
-
-typedef struct {
-  const TestedModel* tested;
-  double angle;
-  double* drifts;  // per way, then per body
-} Tilting;
-
-static void tilt_one_way(const void* context, int way, Arena* arena, Arena* scratch, Case* unused) {
-  (void)arena, (void)unused;
-  const Tilting* tilting = context;
-  const TestedModel* tested = tilting->tested;
-  Vec3 axis = scale(column(frame_around(tested->up), way % 2), way < 2 ? 1 : -1);
-  Mat3 turn = rotation_from_vector(scale(axis, tilting->angle));
-  WatchPlan plan = watch_plan(tested, kTiltSeconds);
-  store_vec(plan.physics.gravity, mat_apply(turn, load_vec(plan.physics.gravity)));
-  Watched watched;
-  watch_scene(scratch, scratch, tested, &plan, &watched, NULL);
-  for (int i = 0; i < tested->body_count; i++) {
-    tilting->drifts[way * tested->body_count + i] =
-        watched.fault.cause == CAUSE_DIVERGES ? INFINITY
-                                              : watched.bodies.items[i].figures.settle.drift;
-  }
-}
+enum { TILT_COUNT = sizeof kTilts / sizeof *kTilts };
 
 // The next smaller of the usual tilts and the one that is asked for; 0 after the last.
 static double next_tilt(double angle, double limit) {
@@ -50,22 +24,18 @@ static bool find_tilts(Arena* arena, const TestedModel* tested, Cases bodies, Er
     bodies.items[i].figures.settle.tilt = 0;
     open++;
   }
-  Tilting tilting = {tested, INFINITY, NEW(arena, double, TILT_WAYS* bodies.count)};
-  TestedModel quiet = *tested;
-  quiet.options.progress = (Progress){0};
+  SettlePlan plan = settle_plan(tested, MARGIN_SECONDS);
+  plan.tilt = INFINITY;
   while (open > 0) {
-    tilting.angle = next_tilt(tilting.angle, tested->options.tilt_limit);
-    if (tilting.angle == 0) break;
+    plan.tilt = next_tilt(plan.tilt, tested->options.tilt_limit);
+    if (plan.tilt == 0) break;
     if (!progress_report(tested->options.progress, "settle", 1, error)) return false;
-    run_cases(arena, &quiet, SUITE_SETTLE, tilt_one_way, &tilting, cases_create(arena, TILT_WAYS),
-              error);
+    const Condition** failed = settle_under(arena, tested, plan, CONDITION_TILTED);
     for (int i = 0; i < bodies.count; i++) {
       double* tilt = &bodies.items[i].figures.settle.tilt;
-      bool survives = *tilt == 0;
-      for (int way = 0; way < TILT_WAYS; way++)
-        survives &= tilting.drifts[way * bodies.count + i] <= tested->options.drift_limit;
-      if (survives) *tilt = tilting.angle;
-      open -= survives;
+      if (*tilt != 0 || failed[i]) continue;
+      *tilt = plan.tilt;
+      open--;
     }
   }
   return true;
@@ -93,19 +63,19 @@ static void add_gate(Arena* arena, Checks* gates, const char* name, bool holds,
   PUSH(arena, *gates, gate);
 }
 
-static void add_gates(Arena* arena, const ValidateOptions* options, const Watched* watched,
-                      Checks* gates) {
-  SettleFigures worst = worst_figures(watched->bodies);
+static void add_gates(Arena* arena, const ValidateOptions* options, const Diagnosis* diagnosis,
+                      double energy_gain, Checks* gates) {
+  SettleFigures worst = worst_figures(diagnosis->bodies);
   const struct {
     const char *name, *unit;
     double value, limit;
   } limits[] = {{"penetration", "mm", worst.penetration, options->penetration_limit},
                 {"drift", "mm", worst.drift, options->drift_limit},
                 {"jitter", "mm/s", worst.jitter, options->stop_speed},
-                {"energy", "mm of height gained", watched->energy_gain, options->energy_limit}};
-  bool finite = watched->fault.cause != CAUSE_DIVERGES;
+                {"energy", "mm of height gained", energy_gain, options->energy_limit}};
+  bool finite = diagnosis->scene.cause != CAUSE_DIVERGES;
   add_gate(arena, gates, "finite", finite,
-           finite ? "no warning from MuJoCo" : watched->fault.detail);
+           finite ? "no warning from MuJoCo" : diagnosis->scene.detail);
   for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
     add_gate(arena, gates, limits[i].name, limits[i].value <= limits[i].limit,
              arena_format(arena, "%.3g %s; the limit is %g", 1000 * limits[i].value, limits[i].unit,
@@ -125,44 +95,42 @@ static void fail_unsteady_bodies(Arena* arena, double limit, Cases bodies) {
     if (!(body->figures.settle.tilt < limit)) continue;
 
     body->check =
-        check_failed(body->check.name, CAUSE_UNSTEADY, kTiltSeconds,
+        check_failed(body->check.name, CAUSE_UNSTEADY, MARGIN_SECONDS,
                      arena_format(arena, "it moves once gravity tilts by %g°", limit / radians(1)));
   }
 }
 
-// A fault of the scene is listed unless a body's own failure already tells it.
-static bool needs_listing(const Watched* watched) {
-  if (watched_failure(watched) != &watched->fault) return false;
-  for (int i = 0; i < watched->bodies.count; i++) {
-    Check check = watched->bodies.items[i].check;
-    if (check.cause == CAUSE_DIVERGES && check.time == watched->fault.time) return false;
-  }
-  return true;
+// A failure of the whole scene is listed unless a body's own failure already explains it.
+static bool lists_scene_failure(const TestedModel* tested, const Settled* settled,
+                                const Diagnosis* diagnosis) {
+  if (diagnosis->scene.cause == CAUSE_DIVERGES)
+    return settled->culprit < 0 || tested->slots[settled->culprit] < 0;
+  return diagnosis->first.cause == CAUSE_GAINS_ENERGY;
 }
 
 bool settle_suite(Arena* arena, const TestedModel* tested, Validation* validation, Error* error) {
   SuiteResult* suite = &validation->suites[SUITE_SETTLE];
-  WatchPlan plan = watch_plan(tested, suite->seconds);
-  plan.keeps_bodies = true;
+  SettlePlan plan = settle_plan(tested, suite->seconds);
+  plan.keeps_samples = true;
   plan.progress = tested->options.progress;
-  Watched watched;
-  Arena* scratch = arena_child(arena);
-  if (!watch_scene(arena, scratch, tested, &plan, &watched, error)) return false;
-  arena_release(scratch);
-  if (needs_listing(&watched)) suite_add_failure(arena, suite, watched.fault);
-  if (!find_tilts(arena, tested, watched.bodies, error)) return false;
-  fail_unsteady_bodies(arena, tested->options.tilt_limit, watched.bodies);
+  Settled settled;
+  if (!settle_run(arena, tested, plan, &settled, error)) return false;
+  const Diagnosis diagnosis = diagnose(arena, tested, &settled);
+  if (lists_scene_failure(tested, &settled, &diagnosis))
+    suite_add_failure(arena, suite, diagnosis.scene);
+  if (!find_tilts(arena, tested, diagnosis.bodies, error)) return false;
+  fail_unsteady_bodies(arena, tested->options.tilt_limit, diagnosis.bodies);
 
   validation->before = NEW(arena, Affine, tested->model.nbody);
   for (int b = 0; b < tested->model.nbody; b++) validation->before[b] = body_pose(tested->start, b);
-  validation->after = watched.after;
-  suite->cases = watched.bodies;
-  add_gates(arena, &tested->options, &watched, &suite->gates);
+  validation->after = settled.after;
+  suite->cases = diagnosis.bodies;
+  add_gates(arena, &tested->options, &diagnosis, settled.energy_gain, &suite->gates);
   suite->note =
-      watched.fault.cause == CAUSE_DIVERGES
-          ? arena_format(arena, "the run broke down at %g s", watched.fault.time)
+      diagnosis.scene.cause == CAUSE_DIVERGES
+          ? arena_format(arena, "the run broke down at %g s", diagnosis.scene.time)
           : arena_format(arena, "largest drift %s in %g s",
-                         length_text(arena, worst_figures(watched.bodies).drift), suite->seconds);
+                         length_text(arena, worst_figures(diagnosis.bodies).drift), suite->seconds);
   suite_conclude(arena, suite);
   return true;
 }

@@ -69,7 +69,7 @@ static void find_thinnest(void* context) {
   }
 }
 
-bool flag_travel(Arena* arena, const TestedModel* tested, const double* speeds,
+bool flag_travel(Arena* arena, const TestedModel* tested, const SettledBody* bodies,
                  Validation* validation, Error* error) {
   Search search = {arena_child(arena), tested, NEW(arena, double, tested->body_count)};
   if (!simulator_call(find_thinnest, &search, error)) return false;
@@ -77,7 +77,8 @@ bool flag_travel(Arena* arena, const TestedModel* tested, const double* speeds,
   validation->travels = cases_create(arena, tested->body_count);
   for (int i = 0; i < tested->body_count; i++) {
     const char* name = tested->bodies[i].name;
-    double speed = greater(speeds[i], sqrt(2 * tested->gravity * tested->options.drop_height));
+    double speed =
+        greater(bodies[i].top_speed, sqrt(2 * tested->gravity * tested->options.drop_height));
     double thickness = search.thinnest[i], travel = speed * tested->model.opt.timestep;
     Case* row = &validation->travels.items[i];
     *row = (Case){.check = check_passed(name, NULL),

@@ -1,7 +1,7 @@
 // Step size: the largest step at which the scene rests.
+#include "validation/diagnosis.h"
 #include "validation/step_flags.h"
 #include "validation/suites.h"
-#include "validation/watch.h"
 
 // The sweep doubles the step in use this often. Where that step fails, it halves it until the scene
 // rests, but not below this many seconds: a scene that needs less has another fault.
@@ -19,37 +19,38 @@ typedef struct {
   double seconds;
   int integrators[MOST_INTEGRATORS], integrator_count;
   LIST(Setting) settings;
-  Watched* own;  // the run with the tested model's own setting, which is the first
+  Settled* own;  // the run with the tested model's own setting, which is the first
 } Sweep;
 
 static void try_setting(const void* context, int index, Arena* arena, Arena* scratch,
                         Case* result) {
+  (void)scratch;
   const Sweep* sweep = context;
   Setting setting = sweep->settings.items[index];
-  WatchPlan plan = watch_plan(sweep->tested, sweep->seconds);
-  plan.physics.integrator = setting.integrator;
-  plan.physics.timestep = ldexp(plan.physics.timestep, setting.power);
+  SettlePlan plan = settle_plan(sweep->tested, sweep->seconds);
+  plan.integrator = setting.integrator;
+  plan.timestep = ldexp(plan.timestep, setting.power);
   plan.substeps = imax(1, (int)lround(ldexp(plan.substeps, -setting.power)));
   plan.stops_at_fault = true;
-  Watched watched;
-  watch_scene(arena, scratch, sweep->tested, &plan, &watched, NULL);
-  if (setting.power == 0 && setting.integrator == sweep->integrators[0]) *sweep->own = watched;
+  Settled settled;
+  settle_run(arena, sweep->tested, plan, &settled, NULL);
+  if (setting.power == 0 && setting.integrator == sweep->integrators[0]) *sweep->own = settled;
 
-  const char* name = arena_format(arena, "%s, %g ms", integrator_name(setting.integrator),
-                                  1000 * plan.physics.timestep);
+  const char* name =
+      arena_format(arena, "%s, %g ms", integrator_name(setting.integrator), 1000 * plan.timestep);
   *result = (Case){.check = check_passed(name, NULL),
-                   .figures.step = {.timestep = plan.physics.timestep},
-                   .samples = watched.worst,
-                   .sample_count = watched.sample_count};
+                   .figures.step = {.timestep = plan.timestep},
+                   .samples = settled.worst,
+                   .sample_count = settled.sample_count};
   StepFigures* figures = &result->figures.step;
-  for (int i = 0; i < watched.sample_count; i++) {
-    figures->drift = greater(figures->drift, watched.worst[i].drift);
-    figures->penetration = greater(figures->penetration, watched.worst[i].penetration);
+  for (int i = 0; i < settled.sample_count; i++) {
+    figures->drift = greater(figures->drift, settled.worst[i].drift);
+    figures->penetration = greater(figures->penetration, settled.worst[i].penetration);
   }
-  const Check* failure = watched_failure(&watched);
-  if (!failure) return;
-  result->check = check_failed(name, failure->cause, failure->time,
-                               arena_format(arena, "%s: %s", failure->name, failure->detail));
+  const Check failure = diagnose(arena, sweep->tested, &settled).first;
+  if (failure.status != STATUS_FAIL) return;
+  result->check = check_failed(name, failure.cause, failure.time,
+                               arena_format(arena, "%s: %s", failure.name, failure.detail));
 }
 
 // Runs the settings that wait, and files each under its integrator and its step size.
@@ -104,7 +105,7 @@ static Case largest_step(const Case* steps, int integrator) {
 
 bool step_suite(Arena* arena, const TestedModel* tested, Validation* validation, Error* error) {
   SuiteResult* suite = &validation->suites[SUITE_STEP];
-  Watched own = {0};
+  Settled own = {0};
   Sweep sweep = {.tested = tested, .seconds = suite->seconds, .own = &own};
   Case grid[MOST_INTEGRATORS][STEP_SIZES] = {0};
   if (!run_sweep(arena, &sweep, grid, error)) return false;
@@ -118,11 +119,11 @@ bool step_suite(Arena* arena, const TestedModel* tested, Validation* validation,
     }
   }
   flag_time_constants(arena, &tested->model, validation);
-  if (!flag_travel(arena, tested, own.speeds, validation, error)) return false;
+  if (!flag_travel(arena, tested, own.bodies, validation, error)) return false;
 
   suite->status = STATUS_PASS;
-  const Check* failure = watched_failure(&own);
-  if (failure) suite_add_failure(arena, suite, *failure);
+  const Check failure = diagnose(arena, tested, &own).first;
+  if (failure.status == STATUS_FAIL) suite_add_failure(arena, suite, failure);
   const Case* largest = &validation->largest_steps.items[0];
   suite->note = largest->check.status == STATUS_FAIL
                     ? largest->check.detail

@@ -1,7 +1,5 @@
 #include "validation/tested_model.h"
 
-#include <locale.h>
-
 #include "core/parallel.h"
 #include "simulator/convert.h"
 #include "simulator/simulator.h"
@@ -121,27 +119,18 @@ typedef struct {
   const void* context;
   Case* cases;
   int first;
-  locale_t locale;  // the caller's, so that each thread writes numbers alike
   Arena* arenas[CASES_PER_REPORT];
 } Batch;
-
-static void restore_locale(void* locale) {
-  uselocale(*(locale_t*)locale);
-}
 
 static void run_case(void* context, int index, Arena* scratch) {
   const Batch* batch = context;
   int place = batch->first + index;
-  locale_t* own = NEW(scratch, locale_t, 1);
-  *own = uselocale(batch->locale);
-  arena_defer(scratch, restore_locale, own);
   batch->task(batch->context, place, batch->arenas[index], scratch, &batch->cases[place]);
 }
 
 bool run_cases(Arena* arena, const TestedModel* tested, Suite suite, CaseTask task,
                const void* context, Cases cases, Error* error) {
-  Batch batch = {
-      .task = task, .context = context, .cases = cases.items, .locale = uselocale((locale_t)0)};
+  Batch batch = {.task = task, .context = context, .cases = cases.items};
   for (int i = 0; i < CASES_PER_REPORT; i++) batch.arenas[i] = arena_child(arena);
   for (; batch.first < cases.count; batch.first += CASES_PER_REPORT) {
     double fraction = (double)batch.first / cases.count;

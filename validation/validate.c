@@ -1,10 +1,11 @@
 #include "validation/validate.h"
 
+#include "validation/settle.h"
 #include "validation/suites.h"
 
 // Seconds of each run, unless the user says otherwise. A sweep has many runs, so it takes no more.
 static const double kSeconds[SUITE_COUNT] = {
-    [SUITE_SETTLE] = 60, [SUITE_DROP] = 3, [SUITE_SLIDE] = 3, [SUITE_STEP] = 2};
+    [SUITE_SETTLE] = REST_SECONDS, [SUITE_DROP] = 3, [SUITE_SLIDE] = 3, [SUITE_STEP] = 2};
 // Samples of all bodies in one suite. This many take a gigabyte.
 static const double kMostSamples = 1e7;
 

@@ -5,11 +5,12 @@
 #include "attach/attach.h"
 #include "pipeline/host/recording_vfs.h"
 #include "pipeline/host/saved_xml.h"
-#include "pipeline/trial.h"
 #include "simulator/simulator.h"
 
 // A first guess at the size of the XML, in bytes.
 enum { XML_BYTES = 1 << 18 };
+// An object that starts this deep in one of the host's geoms, in metres, gets a warning.
+static const double kNotableOverlap = 3e-4;
 
 typedef struct {
   Arena* arena;
@@ -114,8 +115,7 @@ static void warn_of_overlaps(Work* work, const mjModel* model, int first_of_ours
   bool* named = NEW(work->arena, bool, model->nbody);
   for (int i = 0; i < data->ncon; i++) {
     const mjContact* contact = &data->contact[i];
-    if (contact->geom[0] < 0 || contact->geom[1] < 0 || -contact->dist < kPenetrationLimit)
-      continue;
+    if (contact->geom[0] < 0 || contact->geom[1] < 0 || -contact->dist < kNotableOverlap) continue;
     int a = model->geom_bodyid[contact->geom[0]], b = model->geom_bodyid[contact->geom[1]];
     int ours = imax(a, b), theirs = imin(a, b);
     if (ours < first_of_ours || theirs >= first_of_ours || named[ours]) continue;

@@ -83,6 +83,68 @@ int blocks_stack(Blocks* blocks, const char* name, Vec3 size, int below) {
   return index;
 }
 
+static void add_scenery(Blocks* blocks, const char* name, const Hull* hulls, int count,
+                        Vec3 place) {
+  blocks->estimate.bodies[blocks->estimate.body_count++] =
+      (EstimatedBody){.name = name,
+                      .is_static = true,
+                      .friction = kFriction,
+                      .pose = {mat_identity(), place},
+                      .hulls = COPY(blocks->arena, Hull, hulls, count),
+                      .hull_count = count};
+}
+
+Blocks* blocks_plank_on_a_step(Arena* arena) {
+  enum { PLANK, TABLE, STEP, WALL };
+  const double step_top = 0.03, wall_face = 0.1;
+  Blocks* blocks = blocks_create(arena);
+  const Hull step = box_hull(arena, vec3(0.2, 0.2, step_top));
+  add_scenery(blocks, "step", &step, 1, vec3(0, 0, step_top / 2));
+  Hull wall[2] = {hull_of_box(arena, (Box){{0, -0.1, 0}, {0.02, 0.1, 0.3}})};
+  const Vec3 wedge[] = {{0.02, -0.1, 0}, {0.02, 0.1, 0},    {0.1, -0.1, 0},
+                        {0.1, 0.1, 0},   {0.02, -0.1, 0.2}, {0.02, 0.1, 0.2}};
+  assert_true(hull_build(arena, wedge, 6, &wall[1]));
+  add_scenery(blocks, "wall <1>", wall, 2, vec3(wall_face, 0, 0));
+
+  // Corners 1 and 3 are then the lowest, and 5 and 7 the nearest to the wall.
+  const Vec3 size = {0.01, 0.06, 0.16};
+  const Mat3 lean = rotation_from_vector(vec3(0, radians(20), 0));
+  const Vec3 center = vec3(wall_face - kClearance - mat_apply(lean, box_corner(size, 5)).x, 0,
+                           step_top + kClearance - mat_apply(lean, box_corner(size, 1)).z);
+  blocks_add(blocks, "plank", size, center);
+  Estimate* estimate = &blocks->estimate;
+  estimate->bodies[PLANK].pose.linear = lean;
+  for (int i = 1; i < 8; i += 2) {
+    const Vec3 corner = transform(estimate->bodies[PLANK].pose, box_corner(size, i));
+    const Vec3 normal = i < 4 ? vec3(0, 0, 1) : vec3(-1, 0, 0);
+    estimate->contacts[estimate->contact_count++] =
+        (Contact){.body = {i < 4 ? STEP : WALL, PLANK},
+                  .point = {add_scaled(corner, normal, -kClearance), corner},
+                  .normal = normal};
+  }
+  return blocks;
+}
+
+void blocks_scale(Blocks* blocks, double factor) {
+  Estimate* estimate = &blocks->estimate;
+  estimate->clearance *= factor;
+  for (EstimatedBody* body = estimate->bodies; body < estimate->bodies + estimate->body_count;
+       body++) {
+    body->pose.offset = scale(body->pose.offset, factor);
+    for (Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
+      for (int i = 0; i < hull->vertex_count; i++)
+        hull->vertices[i] = scale(hull->vertices[i], factor);
+      assert_true(hull_build(blocks->arena, hull->vertices, hull->vertex_count, hull));
+    }
+    const Moments moments = hull_moments(body->hulls);
+    body->mass = mass_properties(&moments, &kDensity, 1);
+  }
+  for (Contact* contact = estimate->contacts;
+       contact < estimate->contacts + estimate->contact_count; contact++) {
+    for (int i = 0; i < 2; i++) contact->point[i] = scale(contact->point[i], factor);
+  }
+}
+
 void blocks_move(Blocks* blocks, Affine motion) {
   Estimate* estimate = &blocks->estimate;
   for (int b = 0; b < estimate->body_count; b++)

@@ -1,21 +1,26 @@
 #include "exported.h"
 
-#include "simulator/simulator.h"
+#include "mjcf_export/visual.h"
 
 enum { WIDTH = 160, HEIGHT = 120 };
 
-SceneParts parts_of(Sandbox* box, const Blocks* blocks) {
-  SceneParts parts = {0};
-  assert_succeeds(box, parts_build(box->arena, &blocks->observation, &blocks->estimate, 2, &parts,
-                                   &box->error));
-  return parts;
+Model model_of(Sandbox* box, const Blocks* blocks, ContactProfile profile) {
+  Model model = {0};
+  assert_succeeds(box, model_build(box->arena, &blocks->estimate, profile, 2, &model, &box->error));
+  return model;
+}
+
+Model visible_model_of(Sandbox* box, const Blocks* blocks, bool textured) {
+  const Model model = model_of(box, blocks, contact_profile_mujoco(false));
+  return model_with_visuals(box->arena, &model, &blocks->observation, &blocks->estimate, textured,
+                            2);
 }
 
 SceneFiles files_of(Sandbox* box, const Blocks* blocks, ExportOptions options) {
-  SceneParts parts = parts_of(box, blocks);
-  SceneFiles files = {0};
-  assert_succeeds(box, export_files(box->arena, &parts, NULL, options, &files, &box->error));
-  return files;
+  const Model bare = model_of(box, blocks, contact_profile_mujoco(false));
+  const Model model = model_with_visuals(box->arena, &bare, &blocks->observation, &blocks->estimate,
+                                         true, options.threads);
+  return export_files(box->arena, &model, contact_profile_mujoco(false), options);
 }
 
 mjModel* load_model(Sandbox* box, const SceneFiles* files) {

@@ -6,7 +6,10 @@
 #include "harness/sandbox.h"
 #include "mjcf_export/export.h"
 
-SceneParts parts_of(Sandbox* box, const Blocks* blocks);
+Model model_of(Sandbox* box, const Blocks* blocks, ContactProfile profile);
+Model visible_model_of(Sandbox* box, const Blocks* blocks, bool textured);
+
+/// For MuJoCo, with the scenery and with textures.
 SceneFiles files_of(Sandbox* box, const Blocks* blocks, ExportOptions options);
 
 /// By MuJoCo's own readers of XML, OBJ and PNG.

@@ -1,6 +1,7 @@
 #include "harness/blocks.h"
 #include "harness/sandbox.h"
 #include "mjcf_export/contact_hull.h"
+#include "mjcf_export/contact_profile.h"
 
 static const Vec3 kSize = {0.1, 0.06, 0.04};
 
@@ -12,7 +13,8 @@ static ContactHull bumpy_box(Arena* arena, double proud) {
   assert_true(hull_build(arena, points, 10, &bumpy));
   assert_int_equal(bumpy.vertex_count, 10);
   ContactHull result;
-  assert_true(contact_hull_build(arena, &bumpy, &result));
+  assert_true(
+      contact_hull_build(arena, &bumpy, contact_profile_mujoco(false).hull_turn, 0.12e-3, &result));
   return result;
 }
 
@@ -27,7 +29,8 @@ static void test_the_frame_is_generic_and_puts_the_hull_back(void** state) {
   Hull centred = box_hull(box->arena, kSize);
   Hull hull = hull_transform(box->arena, &centred, (Affine){mat_identity(), {1, 2, 3}});
   ContactHull result;
-  assert_true(contact_hull_build(box->arena, &hull, &result));
+  assert_true(contact_hull_build(box->arena, &hull, contact_profile_mujoco(false).hull_turn,
+                                 0.12e-3, &result));
   assert_int_equal(result.hull.vertex_count, 8);
   for (int f = 0; f < result.hull.face_count; f++)
     assert_true(fabs(result.hull.planes[f].normal.z) < cos(radians(20)));
@@ -43,7 +46,8 @@ static void test_a_sliver_is_thickened_a_little(void** state) {
   Hull sliver = box_hull(box->arena, vec3(0.02, 0.01, 1e-9));
   assert_true(fabs(hull_thickness(&sliver) - 1e-9) < 1e-12);
   ContactHull result;
-  assert_true(contact_hull_build(box->arena, &sliver, &result));
+  assert_true(contact_hull_build(box->arena, &sliver, contact_profile_mujoco(false).hull_turn,
+                                 0.12e-3, &result));
   assert_true(hull_thickness(&result.hull) > 1e-5 && hull_thickness(&result.hull) < 1e-4);
 }
 

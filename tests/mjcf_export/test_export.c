@@ -7,16 +7,22 @@
 static const Vec3 kBrick = {0.1, 0.06, 0.04};
 static const char kSafe[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 
-static ExportedModel trial_of(Sandbox* box, const Blocks* blocks, const mjOption* host) {
-  SceneParts parts = parts_of(box, blocks);
-  ExportedModel trial = {0};
-  assert_succeeds(box, export_trial(box->arena, &parts, NULL, (HostSettings){.option = host},
-                                    &trial, &box->error));
-  return trial;
+static CompiledModel compile(Sandbox* box, const Blocks* blocks, ContactProfile profile,
+                             const mjOption* host) {
+  const Model model = model_of(box, blocks, profile);
+  CompiledModel compiled = {0};
+  assert_succeeds(box, export_compile(box->arena, &model, profile, host, &compiled, &box->error));
+  return compiled;
+}
+
+static CompiledModel trial_of(Sandbox* box, const Blocks* blocks, const mjOption* host) {
+  return compile(box, blocks, contact_profile_mujoco(false), host);
 }
 
 static const mjModel* final_model(Sandbox* box, const Blocks* blocks) {
-  SceneFiles files = files_of(box, blocks, (ExportOptions){.skip_textures = true});
+  const Model model = visible_model_of(box, blocks, false);
+  SceneFiles files =
+      export_files(box->arena, &model, contact_profile_mujoco(false), (ExportOptions){0});
   return load_model(box, &files);
 }
 
@@ -34,7 +40,7 @@ static Blocks* two_bricks(Sandbox* box) {
 
 static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** state) {
   Blocks* blocks = two_bricks(*state);
-  blocks->observation.objects[0].is_static = true;
+  blocks->estimate.bodies[0].is_static = true;
   blocks->estimate.gravity = 3.7;
   const mjModel* model = final_model(*state, blocks);
   assert_int_equal(model->body_dofnum[mj_name2id(model, mjOBJ_BODY, "base")], 0);
@@ -49,23 +55,21 @@ static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** sta
   assert_int_equal(trial_of(*state, blocks, NULL).warnings.count, 0);
 }
 
-static void test_geoms_have_their_class_friction_and_source(void** state) {
+static void test_geoms_have_their_class_and_friction(void** state) {
   Blocks* blocks = two_bricks(*state);
-  blocks->observation.objects[1].friction = 0.3;
-  ExportedModel exported = trial_of(*state, blocks, NULL);
+  blocks->estimate.bodies[1].friction = 0.3;
+  CompiledModel exported = trial_of(*state, blocks, NULL);
   const mjModel* model = exported.model;
   assert_int_equal(model->body_geomnum[0], 1);
   assert_int_equal(model->geom_type[0], mjGEOM_BOX);
   assert_near(model->geom_pos[2] + model->geom_size[2], 0, 1e-9);
-  assert_int_equal(exported.sources[0].body, blocks->estimate.object_count);
   assert_true(model->ngeom > 5);  // there are feet
   for (int g = 1; g < model->ngeom; g++) {
-    GeomSource source = exported.sources[g];
-    assert_int_equal(exported.body_ids[source.body], model->geom_bodyid[g]);
     assert_int_equal(model->geom_type[g], mjGEOM_MESH);
     assert_int_equal(model->geom_group[g], 3);
     assert_int_equal(model->geom_contype[g], 1);
-    assert_near(*ROW(model->geom_friction, g, 3), source.body ? 0.3 : 0.8, 1e-9);
+    assert_near(*ROW(model->geom_friction, g, 3),
+                model->geom_bodyid[g] == exported.body_ids[1] ? 0.3 : 0.8, 1e-9);
     assert_near(*ROW(model->geom_solref, g, mjNREF), 0.004, 0);
     assert_int_equal(model->geom_priority[g], 0);
   }
@@ -172,10 +176,11 @@ static void test_any_name_stays_text_and_is_no_path(void** state) {
     assert_true(asset_is_intact(name, asset.text, asset.size));
   }
 
-  blocks->observation.objects[0].name = "world";
-  SceneParts parts;
+  blocks->estimate.bodies[0].name = "world";
+  const ContactProfile profile = contact_profile_mujoco(false);
+  const Model misnamed = model_of(box, blocks, profile);
   assert_false(
-      parts_build(box->arena, &blocks->observation, &blocks->estimate, 1, &parts, &box->error));
+      export_compile(box->arena, &misnamed, profile, NULL, &(CompiledModel){0}, &box->error));
   assert_int_equal(box->error.kind, ERROR_INPUT);
   assert_contains(box->error.message, "\"world\"");
 }
@@ -188,10 +193,12 @@ static void test_slivers_load(void** state) {
                   box_hull(box->arena, vec3(1e-7, 2e-7, 3e-7))};
   blocks->estimate.bodies[0].hulls = hulls;
   blocks->estimate.bodies[0].hull_count = 4;
-  ExportedModel exported = trial_of(box, blocks, NULL);
-  assert_int_equal(exported.sources[mj_name2id(exported.model, mjOBJ_GEOM, "base_hull3")].hull, 3);
+  CompiledModel exported = trial_of(box, blocks, NULL);
+  assert_true(mj_name2id(exported.model, mjOBJ_GEOM, "base_hull3") > 0);
   assert_int_equal(final_model(box, blocks)->ngeom, exported.model->ngeom + 2);
   assert_int_equal(folder_size("."), 0);
+  blocks->estimate.clearance /= 100;
+  trial_of(box, blocks, NULL);
 }
 
 static mjData* step(Sandbox* box, const mjModel* model) {
@@ -200,34 +207,83 @@ static mjData* step(Sandbox* box, const mjModel* model) {
   return data;
 }
 
-static void test_a_moved_trial_behaves_as_the_files_at_its_poses(void** state) {
+static void test_the_compiled_model_behaves_as_the_files(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = two_bricks(box);
-  ExportedModel trial = trial_of(box, blocks, NULL), moved = {0};
-  Affine poses[] = {blocks->estimate.bodies[0].pose,
-                    {rotation_from_vector(vec3(0.1, 0, 0.5)), {0.01, 0, 0.06}}};
-  assert_succeeds(box, export_moved(box->arena, &trial, poses, &moved, &box->error));
-  assert_near(trial.model->qpos0[7], 0, 0);
-  blocks->estimate.bodies[1].pose = poses[1];
-  const mjModel* written = trial_of(box, blocks, NULL).model;
-  assert_true(mju_dist3(moved.model->qpos0 + 7, written->qpos0 + 7) < 1e-9);
-
-  blocks->estimate.bodies[1].pose = load_pose(trial.model->qpos0 + 7, trial.model->qpos0 + 10);
-  SceneParts parts = parts_of(box, blocks);
-  SceneFiles files = {0};
-  assert_succeeds(box,
-                  export_files(box->arena, &parts, poses, (ExportOptions){0}, &files, &box->error));
-  const mjData *ours = step(box, moved.model), *theirs = step(box, load_model(box, &files));
+  const mjModel* compiled = trial_of(box, blocks, NULL).model;
+  const mjData *ours = step(box, compiled), *theirs = step(box, final_model(box, blocks));
   assert_true(ours->ncon > 4);
-  for (int i = 0; i < written->nq; i++) assert_near(ours->qpos[i], theirs->qpos[i], 1e-6);
+  for (int i = 0; i < compiled->nq; i++) assert_near(ours->qpos[i], theirs->qpos[i], 1e-9);
 }
 
-static void test_a_trial_takes_the_hosts_options_but_never_sleeps(void** state) {
+static void test_a_profile_can_ask_for_plain_hulls(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = two_bricks(box);
+  ContactProfile plain = contact_profile_mujoco(false);
+  plain.has_feet = false;
+  plain.hull_turn = vec3(0, 0, 0);
+  const ModelBody base = model_of(box, blocks, plain).bodies[0];
+  assert_int_equal(base.geom_count, 1);
+  assert_near(rotation_angle(base.geoms[0].frame.linear), 0, 1e-12);
+  const Mesh mesh = base.geoms[0].mesh;
+  assert_near(distance(box_around(mesh.vertices, mesh.vertex_count).high, scale(kBrick, 0.5)), 0,
+              1e-12);
+
+  const mjModel* model = compile(box, blocks, plain, NULL).model;
+  assert_int_equal(model->ngeom, 3);
+  assert_int_equal(forward(box, model)->ncon, 0);  // nothing bridges the clearance
+  assert_true(step(box, model)->ncon > 0);
+}
+
+static void test_scenery_is_boxes_and_meshes_of_the_world(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = blocks_plank_on_a_step(box->arena);
+  const struct {
+    const char* name;
+    int type;
+  } geoms[] = {{"support", mjGEOM_BOX},
+               {"step", mjGEOM_BOX},
+               {"wall <1>", mjGEOM_BOX},
+               {"wall <1>_part1", mjGEOM_MESH}};
+  photograph(blocks, vec3(-0.3, -0.3, 0.4));
+  const SceneFiles textured = files_of(box, blocks, (ExportOptions){0});
+  const mjModel* models[] = {final_model(box, blocks), load_model(box, &textured),
+                             trial_of(box, blocks, NULL).model};
+  for (int m = 0; m < 3; m++) {
+    assert_int_equal(models[m]->nbody, 2);
+    assert_int_equal(models[m]->body_geomnum[0], 4);
+    for (int g = 0; g < 4; g++) {
+      assert_string_equal(mj_id2name(models[m], mjOBJ_GEOM, g), geoms[g].name);
+      assert_int_equal(models[m]->geom_type[g], geoms[g].type);
+      assert_int_equal(models[m]->geom_group[g], 2);
+      assert_near(*ROW(models[m]->geom_solref, g, mjNREF), 0.004, 0);
+    }
+    assert_near(distance(load_vec(ROW(models[m]->geom_pos, 2, 3)), vec3(0.11, 0, 0.15)), 0, 1e-9);
+    assert_int_equal(forward(box, models[m])->ncon, 4);
+  }
+  assert_int_equal(textured.objects.count, 2);  // the plank's model and its texture
+}
+
+static void test_each_piece_of_scenery_has_the_colour_of_its_pixels(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = blocks_plank_on_a_step(box->arena);
+  // Three pixels of a camera that looks straight down: on the table, the step and the wall's top.
+  float depth[] = {1, 0.97F, 0.7F};
+  int16_t label[] = {LABEL_BACKGROUND, LABEL_BACKGROUND, LABEL_BACKGROUND};
+  uint8_t color[] = {255, 0, 0, 0, 255, 0, 0, 0, 255};
+  const Affine down = {rotation_from_vector(vec3(M_PI, 0, 0)), {0, 0, 1}};
+  blocks->observation.views[0] = (View){{3, 1, 7 / 1.1, 100, 1, 0, down}, depth, label, color};
+  const Model model = visible_model_of(box, blocks, false);
+  for (int i = 0; i < 3; i++)
+    assert_near(distance(model.bodies[1 + i].visual.color, unit_axis(i)), 0, 1e-9);
+}
+
+static void test_a_trial_takes_the_hosts_options(void** state) {
   mjOption host;
   mj_defaultOption(&host);
   host.timestep = 0.005;
   host.integrator = mjINT_IMPLICITFAST;
-  host.enableflags = mjENBL_SLEEP | mjENBL_ENERGY;
+  host.enableflags = mjENBL_ENERGY;
   const mjModel* model = trial_of(*state, two_bricks(*state), &host).model;
   assert_near(model->opt.timestep, 0.005, 0);
   assert_int_equal(model->opt.integrator, mjINT_IMPLICITFAST);
@@ -238,14 +294,17 @@ static void test_a_trial_takes_the_hosts_options_but_never_sleeps(void** state) 
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_bodies_are_free_unless_static_and_nothing_holds_them),
-      SANDBOXED(test_geoms_have_their_class_friction_and_source),
+      SANDBOXED(test_geoms_have_their_class_and_friction),
       SANDBOXED(test_hulls_keep_their_place_far_from_the_origin),
       SANDBOXED(test_the_inertial_is_the_estimates),
       SANDBOXED(test_the_camera_sees_what_was_seen),
       SANDBOXED(test_a_visual_has_its_mean_colour_or_a_plain_one),
       SANDBOXED(test_any_name_stays_text_and_is_no_path),
-      SANDBOXED(test_a_moved_trial_behaves_as_the_files_at_its_poses),
-      SANDBOXED(test_a_trial_takes_the_hosts_options_but_never_sleeps),
+      SANDBOXED(test_the_compiled_model_behaves_as_the_files),
+      SANDBOXED(test_a_profile_can_ask_for_plain_hulls),
+      SANDBOXED(test_scenery_is_boxes_and_meshes_of_the_world),
+      SANDBOXED(test_each_piece_of_scenery_has_the_colour_of_its_pixels),
+      SANDBOXED(test_a_trial_takes_the_hosts_options),
       SANDBOXED(test_slivers_load)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

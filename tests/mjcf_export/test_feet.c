@@ -2,10 +2,12 @@
 #include "harness/shapes.h"
 #include "mjcf_export/feet.h"
 
+static const double kPress = 1.0 / 60;  // 2 µm
+
 // Each foot is lower than 0.3 mm, reaches just into what it stands on, and is otherwise in its
 // host.
 static void check_feet(Arena* arena, const Estimate* estimate) {
-  Feet feet = feet_build(arena, estimate);
+  Feet feet = feet_build(arena, estimate, kPress);
   assert_int_equal(feet.count, estimate->contact_count);
   for (int i = 0; i < imin(feet.count, estimate->contact_count); i++) {
     const Foot* foot = &feet.items[i];
@@ -61,7 +63,7 @@ static void test_a_foot_keeps_out_of_a_third_body(void** state) {
                                add(crossing, vec3(side * 5.3e-3, 5.3e-3, 0)));
     check_feet(arena, &blocks->estimate);
     const EstimatedBody* bodies = blocks->estimate.bodies;
-    const Foot foot = feet_build(arena, &blocks->estimate).items[0];
+    const Foot foot = feet_build(arena, &blocks->estimate, kPress).items[0];
     const Hull placed = hull_transform(arena, &foot.hull, bodies[foot.body].pose),
                other = hull_transform(arena, bodies[tab].hulls, bodies[tab].pose);
     assert_true(convex_separation(convex_of(&placed), convex_of(&other), 1).distance > 0);

@@ -74,25 +74,14 @@ static void test_a_spec_needs_no_file_and_equals_the_files(void** state) {
   assert_int_equal(mj_name2id(attached, mjOBJ_BODY, "obs/top"), 2);
 }
 
-static void test_saved_files_are_read_back_unless_they_changed(void** state) {
+static void test_a_model_needs_every_asset(void** state) {
   Sandbox* box = *state;
-  SceneFiles files = files_of(box, two_in_colour(box), (ExportOptions){0}), read = {0};
-  save((Asset){SCENE_FILE, files.xml, strlen(files.xml)});
-  save_all(ASSET_FOLDER, files.assets);
+  SceneFiles files = files_of(box, two_in_colour(box), (ExportOptions){0});
   mjModel* model = NULL;
-  assert_succeeds(box, files_read(box->arena, ".", &read, &box->error) &&
-                           files_to_model(box->arena, &read, &model, &box->error));
+  assert_succeeds(box, files_to_model(box->arena, &files, &model, &box->error));
   assert_same_look(model, load_model(box, &files));
-
-  Asset asset = files.assets.items[2];
-  save((Asset){asset.path, asset.text, asset.size / 2});
-  assert_false(files_read(box->arena, ".", &read, &box->error));
-  assert_contains(box->error.message, asset.path);
-  assert_int_equal(remove(asset.path), 0);
-  assert_false(files_read(box->arena, ".", &read, &box->error));
-  assert_contains(box->error.message, "No such file");
-  read.assets.count = 0;
-  assert_false(files_to_model(box->arena, &read, &model, &box->error));
+  files.assets.count = 0;
+  assert_false(files_to_model(box->arena, &files, &model, &box->error));
 }
 
 static void test_objects_stand_alone_and_together(void** state) {
@@ -123,12 +112,17 @@ static void test_objects_stand_alone_and_together(void** state) {
 static void test_options_add_and_leave_out(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = two_in_colour(box);
-  blocks->observation.objects[0].is_static = true;
-  SceneFiles files = files_of(box, blocks, (ExportOptions){.skip_support = true});
+  blocks->estimate.bodies[0].is_static = true;
+  const Model plain = visible_model_of(box, blocks, false);
+  SceneFiles files =
+      export_files(box->arena, &plain, contact_profile_mujoco(true), (ExportOptions){0});
+  assert_contains(files.xml, "solimp=\"2 2\"");
   assert_int_equal(load_model(box, &files)->body_geomnum[0], 0);
   assert_null(strstr(files.xml, "plugin"));
 
-  files = files_of(box, blocks, (ExportOptions){.skip_textures = true, .skip_objects = true});
+  files = export_files(box->arena, &plain, contact_profile_mujoco(false),
+                       (ExportOptions){.skip_objects = true});
+  assert_null(strstr(files.xml, "solimp=\"2 2\""));
   assert_int_equal(load_model(box, &files)->ntex + files.objects.count, 0);
 
   files = files_of(box, blocks, (ExportOptions){.add_sensors = true});
@@ -144,7 +138,7 @@ static void test_options_add_and_leave_out(void** state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOXED(test_a_spec_needs_no_file_and_equals_the_files),
-                                     SANDBOXED(test_saved_files_are_read_back_unless_they_changed),
+                                     SANDBOXED(test_a_model_needs_every_asset),
                                      SANDBOXED(test_objects_stand_alone_and_together),
                                      SANDBOXED(test_options_add_and_leave_out)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,7 +28,12 @@ static Blocks* lumps(Sandbox* box) {
 }
 
 static Visual visual_of(const Blocks* blocks) {
-  return visuals_build(blocks->arena, &blocks->observation, &blocks->estimate, true, 1).bodies[0];
+  Model model = {0};
+  assert_true(model_build(blocks->arena, &blocks->estimate, contact_profile_mujoco(false), 1,
+                          &model, &(Error){0}));
+  return model_with_visuals(blocks->arena, &model, &blocks->observation, &blocks->estimate, true, 1)
+      .bodies[0]
+      .visual;
 }
 
 // As OpenGL filters it.

@@ -24,8 +24,9 @@ static Trial fit_by(Sandbox* box, Method method) {
   Estimate* estimate = NEW(box->arena, Estimate, 1);
   *estimate = solver_estimate(solve(box, method, observation), box->arena);
   Trial trial;
-  assert_succeeds(box, trial_run(box->arena, observation, estimate, (TrialOptions){0},
-                                 &(Stopwatch){0}, &trial, &box->error));
+  assert_succeeds(
+      box, trial_run(box->arena, estimate, (TrialOptions){.profile = contact_profile_mujoco(false)},
+                     &(Stopwatch){0}, &trial, &box->error));
   return trial;
 }
 
@@ -54,21 +55,25 @@ static Trial assert_rests_as_seen(Sandbox* box, ExampleTruth truth) {
   assert_true(trial.at_rest);
   double error = 0;
   for (int b = 0; b < truth.object_count; b++) {
-    const EstimatedBody* body = &trial.parts.estimate->bodies[b];
+    const EstimatedBody* body = &trial.estimate->bodies[b];
     error += shape_error(&truth.objects[b], body) / truth.object_count;
     assert_true(body->fit < 1.2e-3 && body->residual < 2e-3);
   }
   assert_true(error < 1.5e-3);
-  for (int way = 0; way < 4; way++) {
-    mjModel* tilted = mj_copyModel(NULL, trial.model.model);
-    tilted->opt.gravity[way / 2] = (way % 2 ? 1 : -1) * 9.81 * tan(radians(2));
-    SettleOptions options = settle_default_options();
-    options.seconds = options.most_seconds = 0.3;
-    Settled settled;
-    assert_succeeds(box, settle_run(box->arena, tilted, options, &settled, &box->error));
-    mj_deleteModel(tilted);
-    for (int b = 0; b < settled.body_count; b++) assert_true(settled.bodies[b].drift < 0.3e-3);
-  }
+
+  // The settled model hardly moves under a tilt.
+  CompiledModel compiled;
+  TestedModel tested;
+  ValidateOptions limits = validate_default_options();
+  limits.drift_limit = 0.3e-3;
+  assert_succeeds(
+      box, export_compile(box->arena, &trial.model, contact_profile_mujoco(false), NULL, &compiled,
+                          &box->error) &&
+               tested_model_create(box->arena, compiled.model, limits, &tested, &box->error));
+  SettlePlan plan = settle_plan(&tested, 0.3);
+  plan.tilt = radians(2);
+  const Condition** failed = settle_under(box->arena, &tested, plan, CONDITION_TILTED);
+  for (int b = 0; b < tested.body_count; b++) assert_null(failed[b]);
   return trial;
 }
 
@@ -84,9 +89,9 @@ static void set_field(int index, const char* key, json_t* value) {
 
 static void test_a_tower_keeps_its_boxes_and_their_densities(void** state) {
   Trial trial = assert_rests_as_seen(*state, write_example(*state, "tower", 0));
-  for (int b = 0; b < trial.parts.estimate->object_count; b++) {
-    assert_int_equal(trial.parts.estimate->bodies[b].hull_count, 1);
-    assert_near(trial.parts.estimate->bodies[b].densities[0], 500, 0);
+  for (int b = 0; b < trial.estimate->object_count; b++) {
+    assert_int_equal(trial.estimate->bodies[b].hull_count, 1);
+    assert_near(trial.estimate->bodies[b].densities[0], 500, 0);
   }
 }
 
@@ -96,9 +101,9 @@ static void test_leaning_planks_with_a_given_mass_and_a_static_box(void** state)
   set_field(1, "mass", json_real(0.25));
   set_field(2, "density", json_real(1200));
   Trial trial = assert_rests_as_seen(*state, truth);
-  assert_int_equal(trial.model.model->nv, 6 * (truth.object_count - 1));
-  assert_near(trial.parts.estimate->bodies[1].mass.mass, 0.25, 1e-9);
-  assert_near(trial.parts.estimate->bodies[2].densities[0], 1200, 0);
+  assert_int_equal(trial.compiled.model->nv, 6 * (truth.object_count - 1));
+  assert_near(trial.estimate->bodies[1].mass.mass, 0.25, 1e-9);
+  assert_near(trial.estimate->bodies[2].densities[0], 1200, 0);
 }
 
 static void test_nested_vessels(void** state) {
@@ -111,7 +116,7 @@ static void test_a_pile(void** state) {
 
 static void test_a_heavy_end_holds_up_an_overhang(void** state) {
   const EstimatedBody* hammer =
-      &assert_rests_as_seen(*state, write_example(*state, "overhang", 0)).parts.estimate->bodies[1];
+      &assert_rests_as_seen(*state, write_example(*state, "overhang", 0)).estimate->bodies[1];
   assert_int_equal(hammer->hull_count, 2);
   assert_true(greater(hammer->densities[0], hammer->densities[1]) >
               1.5 * lesser(hammer->densities[0], hammer->densities[1]));
@@ -119,7 +124,7 @@ static void test_a_heavy_end_holds_up_an_overhang(void** state) {
 
 static void test_a_counterweight_gets_denser(void** state) {
   Trial trial = assert_rests_as_seen(*state, write_example(*state, "counterweight", 0));
-  assert_true(trial.parts.estimate->bodies[2].densities[0] > 600);
+  assert_true(trial.estimate->bodies[2].densities[0] > 600);
 }
 
 static void test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps(void** state) {
@@ -128,16 +133,16 @@ static void test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps(void** sta
   set_field(2, "density", json_real(30));
   Trial trial = fit(*state);
   assert_true(trial.at_rest);
-  assert_int_equal(trial.parts.estimate->bodies[1].hull_count, 2);
+  assert_int_equal(trial.estimate->bodies[1].hull_count, 2);
 }
 
 static void test_sparcs_alone_and_after_seating(void** state) {
   ExampleTruth truth = write_example(*state, "lean", 0);
   for (Method method = METHOD_SPARCS; method <= METHOD_BOTH; method++) {
     Trial trial = fit_by(*state, method);
-    assert_true(trial.at_rest && trial.parts.estimate->residual < 1e-4);
+    assert_true(trial.at_rest && trial.estimate->residual < 1e-4);
     for (int b = 0; b < truth.object_count; b++)
-      assert_true(shape_error(&truth.objects[b], &trial.parts.estimate->bodies[b]) < 1.5e-3);
+      assert_true(shape_error(&truth.objects[b], &trial.estimate->bodies[b]) < 1.5e-3);
   }
 }
 
@@ -150,7 +155,7 @@ static void test_meshes_and_poses_may_be_left_out(void** state) {
     assert_true(trial.at_rest);
     double error = 0;
     for (int b = 0; b < truth.object_count; b++) {
-      const EstimatedBody* body = &trial.parts.estimate->bodies[b];
+      const EstimatedBody* body = &trial.estimate->bodies[b];
       error += shape_error(&truth.objects[b], body) / truth.object_count;
       // A box is whole, and a bowl is not filled.
       assert_near(log(body->mass.mass / truth.objects[b].mass.mass), 0, log(2.5));
@@ -172,9 +177,8 @@ static void test_a_box_seen_end_on_reaches_under_its_load(void** state) {
   Trial trial = fit(box);
   assert_true(trial.at_rest);
   for (int b = 0; b < truth.object_count; b++) {
-    assert_int_equal(trial.parts.estimate->bodies[b].hull_count, 1);
-    assert_near(log(trial.parts.estimate->bodies[b].mass.mass / truth.objects[b].mass.mass), 0,
-                log(2));
+    assert_int_equal(trial.estimate->bodies[b].hull_count, 1);
+    assert_near(log(trial.estimate->bodies[b].mass.mass / truth.objects[b].mass.mass), 0, log(2));
   }
 }
 
@@ -183,7 +187,7 @@ static void test_a_fixed_shape_is_only_moved(void** state) {
   set_field(1, "shape", json_string("fixed"));
   Trial trial = fit(*state);
   assert_true(trial.at_rest);
-  const Affine map = trial.parts.estimate->bodies[1].prior_map;
+  const Affine map = trial.estimate->bodies[1].prior_map;
   for (int k = 0; k < 3; k++) assert_vec_near(column(map.linear, k), unit_axis(k), 2e-4);
 }
 
@@ -205,7 +209,7 @@ static void test_a_retry_leaves_bystanders_as_they_were(void** state) {
 static void test_a_floating_object_gets_no_prop(void** state) {
   ExampleTruth truth = write_example(*state, "floating", 0);
   Trial trial = fit(*state);
-  const EstimatedBody* bodies = trial.parts.estimate->bodies;
+  const EstimatedBody* bodies = trial.estimate->bodies;
   assert_false(trial.at_rest);
   assert_int_equal(bodies[0].fault, FAULT_NONE);
   assert_int_equal(bodies[1].fault, FAULT_UNSUPPORTED);
@@ -216,8 +220,8 @@ static void test_a_slippery_slope_is_not_explained_away(void** state) {
   write_example(*state, "slope", 0);
   Trial trial = fit(*state);
   assert_false(trial.at_rest);
-  assert_int_equal(trial.parts.estimate->bodies[0].fault, FAULT_UNBALANCED);
-  assert_near(trial.parts.estimate->bodies[0].densities[0], 500, 0);
+  assert_int_equal(trial.estimate->bodies[0].fault, FAULT_UNBALANCED);
+  assert_near(trial.estimate->bodies[0].densities[0], 500, 0);
 }
 
 int main(void) {

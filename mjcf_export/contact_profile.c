@@ -1,0 +1,29 @@
+#include "mjcf_export/contact_profile.h"
+
+// The depth of a contact under load, in clearances: 2 µm for things on a table.
+static const double kLoadedDepth = 1.0 / 60;
+
+ContactProfile contact_profile_mujoco(bool on_hosts_table) {
+  return (ContactProfile){
+      .has_feet = true,
+      // MuJoCo misses a contact at a distance of exactly zero. If feet start deeper than they lie
+      // under load, a pile starts wedged, which costs MuJoCo's solver many iterations.
+      .press = kLoadedDepth,
+      // MuJoCo splits a flat face whose normal is near the mesh's z axis. This turn keeps the axes
+      // and the diagonals of the body's frame away from it.
+      .hull_turn = {0.61, 0.23, 0.37},
+      // Friction this much stiffer than the normal stops most creep. Larger ratios slow big piles.
+      .impedance_ratio = 10,
+      // The shortest time constant that the step allows; overdamped, so that stacks do not sway.
+      .solref = {0.004, 5},
+      // Nearly rigid under load, since soft friction creeps on slopes. A light contact is softer,
+      // so it stays closed and takes little friction; a rigid one opens and shuts, and the body
+      // walks.
+      .solimp = {0.5, 0.9999, kLoadedDepth},
+      .on_hosts_table = on_hosts_table,
+      // MuJoCo averages the impedances of two geoms, and then caps the mean at 0.9999. With this
+      // value the mean reaches the cap whatever the table has. At the mean of 0.9999 and MuJoCo's
+      // default, objects sink 0.4 mm into the table, come off their feet, and creep. `priority`
+      // would hide the table's friction, and MuJoCo 4.1 has no `solmix` on geoms.
+      .table_impedance = 2};
+}

@@ -1,0 +1,30 @@
+// What a target simulator needs of the contacts, so that a scene in balance stays at rest in it.
+#ifndef ATREST_MJCF_EXPORT_CONTACT_PROFILE_H_
+#define ATREST_MJCF_EXPORT_CONTACT_PROFILE_H_
+
+#include <stdbool.h>
+
+#include "geometry/vec.h"
+
+/// Lengths are in clearances, so that they follow the size of the scene. With no feet and no turn,
+/// the geoms are the Estimate's plain hulls.
+typedef struct {
+  // These shape the Model's geoms.
+  bool has_feet;   ///< each loaded contact gets a geom of its own; see feet.h
+  double press;    ///< how deep a foot starts in what it lands on
+  Vec3 hull_turn;  ///< rotation vector of the frame that each hull's mesh is given in
+
+  // These are settings of MuJoCo's solver.
+  double impedance_ratio;  ///< `impratio`, with the elliptic cone
+  double solref[2];        ///< time constant in seconds, and damping ratio
+  double solimp[3];        ///< impedance at first touch, full impedance, and the depth between them
+  /// The scenery belongs to a host, and has MuJoCo's default settings. The feet that land on it
+  /// then have `table_impedance`.
+  bool on_hosts_table;
+  double table_impedance;
+} ContactProfile;
+
+/// For MuJoCo, with the scene's own scenery or on a host's table.
+ContactProfile contact_profile_mujoco(bool on_hosts_table);
+
+#endif  // ATREST_MJCF_EXPORT_CONTACT_PROFILE_H_

@@ -1,0 +1,138 @@
+#include "mjcf_export/model_build.h"
+
+#include "core/parallel.h"
+#include "mjcf_export/contact_hull.h"
+#include "mjcf_export/feet.h"
+
+// An object alone stands on those of its feet that reach below this many clearances.
+static const double kSoleHeight = 8;
+// A vertex is a corner of a box if it lies within this share of the box's diagonal of one.
+static const double kCornerTolerance = 1e-9;
+
+// One body's geoms, built on any thread.
+typedef struct {
+  Arena* arena;
+  const Estimate* estimate;
+  const ContactProfile* profile;
+  const Feet* feet;
+  LIST(ModelGeom) geoms;
+  const char* hollow;  // the name of a geom without volume
+} Builder;
+
+// Completes `geom` with the mesh of `hull`.
+static void add_mesh(Builder* builder, ModelGeom geom, const Hull* hull) {
+  ContactHull contact;
+  if (!contact_hull_build(builder->arena, hull, builder->profile->hull_turn,
+                          builder->estimate->clearance, &contact)) {
+    builder->hollow = geom.name;
+    return;
+  }
+  hull = &contact.hull;
+  geom.frame = contact.frame;
+  geom.mesh = (Mesh){hull->vertices, hull->vertex_count, hull->faces, hull->face_count};
+  PUSH(builder->arena, builder->geoms, geom);
+}
+
+// Whether the hull fills its bounding box, which has `half_size`.
+static bool is_box(const Hull* hull, Vec3 half_size) {
+  int corners = 0;
+  for (int i = 0; i < hull->vertex_count; i++) {
+    Vec3 p = sub(hull->vertices[i], box_center(hull->box));
+    corners += distance(vec3(fabs(p.x), fabs(p.y), fabs(p.z)), half_size) <=
+               kCornerTolerance * box_diagonal(hull->box);
+  }
+  return corners == 8;
+}
+
+// The first geom has the piece's own name. The names of the others cannot be those of an object's.
+static void add_scenery(Builder* builder, const EstimatedBody* body) {
+  for (int h = 0; h < body->hull_count; h++) {
+    const Hull* hull = &body->hulls[h];
+    const char* name = h ? arena_format(builder->arena, "%s_part%d", body->name, h) : body->name;
+    const Vec3 half_size = scale(sub(hull->box.high, hull->box.low), 0.5);
+    if (is_box(hull, half_size)) {
+      const Affine frame = {mat_identity(), box_center(hull->box)};
+      PUSH(builder->arena, builder->geoms,
+           (ModelGeom){.name = name, .frame = frame, .is_box = true, .half_size = half_size});
+    } else {
+      add_mesh(builder, (ModelGeom){.name = name}, hull);
+    }
+  }
+}
+
+static void build_geoms(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  Builder* builder = (Builder*)context + index;
+  const EstimatedBody* body = &builder->estimate->bodies[index];
+  if (is_scenery(builder->estimate, index)) {
+    add_scenery(builder, body);
+    return;
+  }
+  for (int h = 0; h < body->hull_count; h++) {
+    ModelGeom geom = {.name = arena_format(builder->arena, "%s_hull%d", body->name, h)};
+    add_mesh(builder, geom, &body->hulls[h]);
+  }
+  for (int f = 0, number = 0; f < builder->feet->count; f++) {
+    const Foot* foot = &builder->feet->items[f];
+    if (foot->body != index) continue;
+    ModelGeom geom = {.name = arena_format(builder->arena, "%s_foot%d", body->name, number++),
+                      .is_foot = true,
+                      .on_scenery = foot->on_scenery};
+    add_mesh(builder, geom, &foot->hull);
+  }
+}
+
+bool model_build(Arena* arena, const Estimate* estimate, ContactProfile profile, int threads,
+                 Model* model, Error* error) {
+  const int count = estimate->body_count;
+  const Feet feet = profile.has_feet ? feet_build(arena, estimate, profile.press) : (Feet){0};
+  Builder* builders = NEW(arena, Builder, count);
+  for (int b = 0; b < count; b++)
+    builders[b] = (Builder){arena_child(arena), estimate, &profile, .feet = &feet};
+  parallel_for(threads, count, build_geoms, builders);
+
+  *model = (Model){.bodies = NEW(arena, ModelBody, count),
+                   .object_count = estimate->object_count,
+                   .body_count = count,
+                   .gravity = estimate->gravity,
+                   .clearance = estimate->clearance};
+  for (int b = 0; b < count; b++) {
+    if (builders[b].hollow)
+      return FAIL(error, ERROR_INTERNAL, "\"%s\" has no volume", builders[b].hollow);
+    const EstimatedBody* body = &estimate->bodies[b];
+    model->bodies[b] = (ModelBody){.name = body->name,
+                                   .pose = body->pose,
+                                   .is_static = body->is_static,
+                                   .mass = body->mass,
+                                   .friction = body->friction,
+                                   .geoms = builders[b].geoms.items,
+                                   .geom_count = builders[b].geoms.count};
+  }
+  return true;
+}
+
+static double lowest_height(const ModelGeom* geom, Affine pose) {
+  const Affine frame = compose(pose, geom->frame);
+  double lowest = INFINITY;
+  for (int i = 0; i < geom->mesh.vertex_count; i++)
+    lowest = lesser(lowest, transform(frame, geom->mesh.vertices[i]).z);
+  return lowest;
+}
+
+Model model_of_object(Arena* arena, const Model* model, int object) {
+  ModelBody* body = COPY(arena, ModelBody, &model->bodies[object], 1);
+  body->geoms = COPY(arena, ModelGeom, body->geoms, body->geom_count);
+  ModelGeom* const end = body->geoms + body->geom_count;
+
+  body->pose.offset = vec3(0, 0, 0);
+  double lowest = INFINITY;
+  for (const ModelGeom* geom = body->geoms; geom < end; geom++)
+    lowest = lesser(lowest, lowest_height(geom, body->pose));
+  const Vec3 center = transform(body->pose, body->mass.center);
+  body->pose.offset = vec3(-center.x, -center.y, -lowest);
+
+  for (ModelGeom* geom = body->geoms; geom < end; geom++)
+    geom->on_scenery =
+        geom->is_foot && lowest_height(geom, body->pose) < kSoleHeight * model->clearance;
+  return (Model){body, 1, 1, .gravity = model->gravity, .clearance = model->clearance};
+}

@@ -1,0 +1,66 @@
+#include "pipeline/retry.h"
+
+static int count_as_bad_as(const Trial* trial, Outcome outcome) {
+  int count = 0;
+  for (int b = 0; b < trial->estimate->object_count; b++) count += trial->outcomes[b] >= outcome;
+  return count;
+}
+
+static double worst_forecast(const Trial* trial) {
+  double worst = 0;
+  for (int b = 0; b < trial->estimate->object_count; b++)
+    worst = greater(worst, trial->objects[b].forecast);
+  return worst;
+}
+
+bool trial_is_better(const Trial* a, const Trial* b) {
+  // What counts most is how many objects were not shown to rest.
+  const Outcome order[] = {OUTCOME_UNPROVEN, OUTCOME_MOVED, OUTCOME_NO_MARGIN, OUTCOME_SHIFTED};
+  for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
+    const int difference = count_as_bad_as(a, order[i]) - count_as_bad_as(b, order[i]);
+    if (difference != 0) return difference < 0;
+  }
+  return worst_forecast(a) < worst_forecast(b);
+}
+
+// Marks the objects that more margin may help. False if there are none, or if an object is in
+// mid-air, which no retry can mend.
+static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
+  bool any = false;
+  for (int b = 0; b < trial->estimate->object_count; b++) {
+    if (trial->estimate->bodies[b].fault == FAULT_UNSUPPORTED) return false;
+    needs_margin[b] = trial->outcomes[b] != OUTCOME_RESTS && trial->outcomes[b] != OUTCOME_UNPROVEN;
+    any |= needs_margin[b];
+  }
+  return any;
+}
+
+static bool attempt(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
+                    Trial* trial, Error* error) {
+  Estimate* estimate = NEW(arena, Estimate, 1);
+  *estimate = solver_estimate(solver, arena);
+  stopwatch->seconds.estimate += stopwatch_lap(stopwatch);
+  return trial_run(arena, estimate, options, stopwatch, trial, error);
+}
+
+bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
+                     Stopwatch* stopwatch, Trial* best, int* attempts, Error* error) {
+  Trial latest;
+  if (!attempt(arena, solver, options, stopwatch, &latest, error)) return false;
+  *best = latest;
+  bool* needs_margin = NEW(arena, bool, latest.estimate->object_count);
+  for (*attempts = 1; *attempts <= retries && choose_for_retry(&latest, needs_margin);
+       ++*attempts) {
+    if (!solver_reseat(solver, needs_margin, error) ||
+        !attempt(arena, solver, options, stopwatch, &latest, error)) {
+      // After a numerical failure the earlier attempts still stand.
+      if (error->kind != ERROR_INTERNAL) return false;
+      PUSH(arena, best->warnings,
+           arena_format(arena, "attempt %d broke down: %s", *attempts + 1, error->message));
+      *error = (Error){0};
+      break;
+    }
+    if (trial_is_better(&latest, best)) *best = latest;
+  }
+  return true;
+}

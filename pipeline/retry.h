@@ -1,0 +1,18 @@
+// Check and retry: test the solver's estimate in MuJoCo, seat it again with more margin for the
+// objects that need it, and keep the best attempt.
+#ifndef ATREST_PIPELINE_RETRY_H_
+#define ATREST_PIPELINE_RETRY_H_
+
+#include "pipeline/trial.h"
+#include "solver/solver.h"
+
+/// Tests the estimate that `solver` holds, and up to `retries` more. `best` lives in `arena`, which
+/// must not be the solver's. A later attempt that breaks down ends the loop with a warning in
+/// `best`.
+bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
+                     Stopwatch* stopwatch, Trial* best, int* attempts, Error* error);
+
+/// Whether `a` came closer to rest than `b`.
+bool trial_is_better(const Trial* a, const Trial* b);
+
+#endif  // ATREST_PIPELINE_RETRY_H_

@@ -1,0 +1,27 @@
+// The conditions under which a scene is tested for rest, by `fit` and by `validate`.
+#ifndef ATREST_VALIDATION_CONDITIONS_H_
+#define ATREST_VALIDATION_CONDITIONS_H_
+
+#include "validation/run.h"
+
+/// Bits, by which a caller picks rows of kConditions.
+typedef enum {
+  CONDITION_PLAIN = 1,            ///< the model as it is
+  CONDITION_TILTED = 2,           ///< gravity is turned about a level axis
+  CONDITION_DEFAULT_OPTIONS = 4,  ///< MuJoCo's default friction, as in a host that sets none
+} ConditionKind;
+
+typedef struct {
+  ConditionKind kind;
+  const char* phrase;  ///< ends a sentence such as "it moves ..."
+  Vec3 tilt_axis;      ///< in a frame whose z is up; zero for no tilt
+} Condition;
+
+/// The first is the plain one.
+extern const Condition kConditions[];
+extern const int kConditionCount;
+
+/// Changes a run that has been prepared, but not started. `tilt` is in radians.
+void condition_apply(const Condition* condition, double tilt, Run* run);
+
+#endif  // ATREST_VALIDATION_CONDITIONS_H_
