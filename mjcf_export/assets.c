@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/hash.h"
+#include "core/path.h"
 #include "core/text.h"
 
 #define STAMP "<!-- atrest %08" PRIx32 " -->\n"
@@ -17,28 +19,17 @@ enum {
   STAMP_LENGTH = sizeof "<!-- atrest 12345678 -->\n" - 1,
 };
 
-// FNV-1a, continued from `hash`.
-static uint32_t hash_bytes(uint32_t hash, const char* bytes, size_t size) {
-  for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)bytes[i]) * 16777619U;
-  return hash;
-}
-
 static uint32_t hash_file(const char* stem, size_t stem_length, const char* text, size_t size) {
-  return hash_bytes(hash_bytes(2166136261U, stem, stem_length), text, size);
-}
-
-static bool has_extension(const char* name, const char* extension) {
-  size_t length = strlen(name);
-  return length > EXTENSION_LENGTH && strcmp(name + length - EXTENSION_LENGTH, extension) == 0;
+  return digest_short(digest_add(digest_of(stem, stem_length), text, size));
 }
 
 bool is_asset_name(const char* name) {
-  if (has_extension(name, ".xml")) return true;
+  if (path_has_extension(name, ".xml")) return true;
   size_t length = strlen(name);
   if (length <= SUFFIX_LENGTH) return false;
   const char* suffix = name + length - SUFFIX_LENGTH;
   return suffix[0] == '-' && strspn(suffix + 1, "0123456789abcdef") == HASH_DIGITS &&
-         (has_extension(name, ".obj") || has_extension(name, ".png"));
+         (path_has_extension(name, ".obj") || path_has_extension(name, ".png"));
 }
 
 static bool model_is_intact(const char* name, const char* text, size_t size) {
@@ -52,7 +43,7 @@ static bool model_is_intact(const char* name, const char* text, size_t size) {
 
 bool asset_is_intact(const char* name, const char* text, size_t size) {
   if (!is_asset_name(name)) return false;
-  if (has_extension(name, ".xml")) return model_is_intact(name, text, size);
+  if (path_has_extension(name, ".xml")) return model_is_intact(name, text, size);
   size_t stem_length = strlen(name) - SUFFIX_LENGTH;
   return strtoul(name + stem_length + 1, NULL, 16) == hash_file(name, stem_length, text, size);
 }

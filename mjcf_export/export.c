@@ -22,10 +22,7 @@ static void compile(void* context) {
   job->result->model = compile_scene(job->arena, spec);
   if (!job->result->model)
     (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
-  for (int i = 0; i < mjs_numWarnings(spec); i++) {
-    const char* warning = arena_format(job->arena, "MuJoCo: %s", mjs_getWarning(spec, i));
-    PUSH(job->arena, job->result->warnings, warning);
-  }
+  add_compiler_warnings(job->arena, spec, &job->result->warnings);
 }
 
 bool export_compile(Arena* arena, const Model* model, ContactProfile profile, const mjOption* host,

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/path.h"
 #include "simulator/simulator.h"
 
 static const char* copy_bytes(Arena* arena, const char* bytes, size_t size) {
@@ -53,7 +54,7 @@ bool files_decode(Arena* arena, const SceneFiles* files, DecodedScene* scene, Er
   *scene = (DecodedScene){files->xml, assets, files->assets.count};
   for (int i = 0; i < files->assets.count; i++) {
     const Asset asset = files->assets.items[i];
-    if (strcmp(strrchr(asset.path, '.'), ".obj") == 0) {
+    if (path_has_extension(asset.path, ".obj")) {
       assets[i] = decode_mesh(arena, asset);
       continue;
     }

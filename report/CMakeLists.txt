@@ -2,4 +2,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 atrest_stage(report
   SOURCES ${sources}
   USES core geometry scene simulator validation
-  LIBRARIES atrest::jansson JPEG::JPEG)
+  LIBRARIES JPEG::JPEG)

@@ -1,7 +1,6 @@
 #include "report/report.h"
 
 #include "core/json.h"
-#include "report/json.h"
 
 // 4×4 by rows, as in the manifest.
 static json_t* matrix(Affine pose) {

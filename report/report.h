@@ -5,6 +5,9 @@
 #include "core/arena.h"
 #include "scene/estimate.h"
 
+/// The value of the key "atrest" in each report.json.
+enum { REPORT_FORMAT = 1 };
+
 typedef LIST(const char*) TextList;
 
 typedef struct {

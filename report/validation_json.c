@@ -1,5 +1,6 @@
+#include "core/json.h"
 #include "report/fields.h"
-#include "report/json.h"
+#include "report/report.h"
 #include "report/validation_parts.h"
 
 static json_t* with(json_t* object, const char* key, json_t* value) {

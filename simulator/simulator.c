@@ -111,6 +111,11 @@ mjModel* compile_scene(Arena* arena, mjSpec* spec) {
   return compile_spec(arena, spec, NULL);
 }
 
+void add_compiler_warnings(Arena* arena, const mjSpec* spec, Warnings* warnings) {
+  for (int i = 0; i < mjs_numWarnings(spec); i++)
+    PUSH(arena, *warnings, arena_format(arena, "MuJoCo: %s", mjs_getWarning(spec, i)));
+}
+
 mjVFS* new_vfs(Arena* arena) {
   mjVFS* vfs = NEW(arena, mjVFS, 1);
   mj_defaultVFS(vfs);

@@ -33,6 +33,9 @@ mjModel* compile_spec(Arena* arena, mjSpec* spec, const mjVFS* vfs);
 /// MuJoCo from calling the global control callback of a host that shares this MuJoCo.
 mjModel* compile_scene(Arena* arena, mjSpec* spec);
 
+/// Adds what MuJoCo warned of when it compiled `spec`.
+void add_compiler_warnings(Arena* arena, const mjSpec* spec, Warnings* warnings);
+
 /// An empty file system in memory, released with the arena.
 mjVFS* new_vfs(Arena* arena);
 

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "core/path.h"
 
 typedef struct {
   Arena *arena, *scratch;
@@ -14,11 +15,6 @@ typedef struct {
   Loaded* loaded;
   char refusal[1024];
 } Load;
-
-static bool has_extension(const char* path, const char* extension) {
-  const char* dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, extension) == 0;
-}
 
 static const mjVFS* mount_assets(const Load* job) {
   mjVFS* vfs = new_vfs(job->scratch);
@@ -31,7 +27,7 @@ static const mjVFS* mount_assets(const Load* job) {
 
 static void load(void* context) {
   Load* job = context;
-  if (job->path && has_extension(job->path, ".mjb")) {
+  if (job->path && path_has_extension(job->path, ".mjb")) {
     job->loaded->model = own_model(job->arena, mj_loadModel(job->path, NULL));
     (void)snprintf(job->refusal, sizeof job->refusal, "it is not an MJB file of MuJoCo %s",
                    mj_versionString());
@@ -46,10 +42,7 @@ static void load(void* context) {
   if (job->text && job->text->folder) mjs_setString(spec->modelfiledir, job->text->folder);
   job->loaded->model = compile_spec(job->arena, spec, vfs);
   (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
-  for (int i = 0; i < mjs_numWarnings(spec); i++) {
-    const char* warning = arena_format(job->arena, "MuJoCo: %s", mjs_getWarning(spec, i));
-    PUSH(job->arena, job->loaded->warnings, warning);
-  }
+  add_compiler_warnings(job->arena, spec, &job->loaded->warnings);
 }
 
 static bool run_load(Load* job, Error* error) {
@@ -77,7 +70,7 @@ bool load_file(Arena* arena, const char* path, Loaded* loaded, Error* error) {
   }
   if (!S_ISREG(status.st_mode))
     return FAIL(error, ERROR_INPUT, "is not a file; name a model, such as scene.xml");
-  if (has_extension(path, ".json"))
+  if (path_has_extension(path, ".json"))
     return FAIL(error, ERROR_INPUT, "is not a model; fit a manifest first, and name its scene.xml");
   return run_load(&(Load){.arena = arena, .path = path, .loaded = loaded}, error);
 }

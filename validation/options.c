@@ -2,14 +2,7 @@
 
 #include <string.h>
 
-#include "geometry/vec.h"
-
 static const char* const kSuiteNames[SUITE_COUNT] = {"settle", "drop", "slide", "step"};
-
-// Wide bounds that catch a slip of the finger or of the unit.
-static const double kMostSeconds = 3600;
-static const double kMostValue = 1000;
-enum { MOST_SUBSTEPS = 10000 };
 
 ValidateOptions validate_default_options(void) {
   return (ValidateOptions){.drift_limit = 1e-3,
@@ -22,31 +15,6 @@ ValidateOptions validate_default_options(void) {
 }
 
 bool validate_check_options(const ValidateOptions* options, Error* error) {
-  const struct {
-    const char *name, *unit;
-    double value, most;
-    bool may_be_zero;
-  } ranges[] = {
-      {"dt", " s", options->dt, 1, true},
-      {"substeps", "", options->substeps, MOST_SUBSTEPS, true},
-      {"seconds", " s", options->seconds, kMostSeconds, true},
-      {"drift limit", " m", options->drift_limit, kMostValue, false},
-      {"penetration limit", " m", options->penetration_limit, kMostValue, false},
-      {"energy limit", " m", options->energy_limit, kMostValue, false},
-      {"tilt limit", "°", options->tilt_limit / radians(1), 90, true},
-      {"drop height", " m", options->drop_height, kMostValue, false},
-      {"slide speed", " m/s", options->slide_speed, kMostValue, false},
-      {"stop speed", " m/s", options->stop_speed, kMostValue, false},
-      {"stop window", " s", options->stop_window, kMostSeconds, false},
-      {"threads", "", options->threads, kMostValue, true},
-  };
-  for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
-    double value = ranges[i].value;
-    if ((value > 0 && value <= ranges[i].most) || (value == 0 && ranges[i].may_be_zero)) continue;
-    return FAIL(error, ERROR_INPUT, "%s is %g%s; it must be %s and at most %g%s", ranges[i].name,
-                value, ranges[i].unit, ranges[i].may_be_zero ? "at least 0" : "above 0",
-                ranges[i].most, ranges[i].unit);
-  }
   if (options->suites >> SUITE_COUNT)
     return FAIL(error, ERROR_INPUT, "suites is %u, which names an unknown suite", options->suites);
   if (options->slide_speed <= options->stop_speed) {

@@ -28,9 +28,11 @@ typedef struct {
   Progress progress;
 } ValidateOptions;
 
+/// Its limits are also those of `fit`.
 ValidateOptions validate_default_options(void);
 
-/// False, with ERROR_INPUT, if an option is out of range.
+/// False, with ERROR_INPUT, if the options contradict each other. The public API checks each one's
+/// range.
 bool validate_check_options(const ValidateOptions* options, Error* error);
 
 /// "settle", "drop", "slide" or "step".

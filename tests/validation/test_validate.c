@@ -152,9 +152,6 @@ static void bad_input_is_refused(void** state) {
   options.keyframe = "home";
   assert_refused(box, "model.xml", options, "no keyframe is named \"home\"");
   options = usual;
-  options.drift_limit = NAN;
-  assert_refused(box, "model.xml", options, "drift limit");
-  options = usual;
   options.dt = 1e-6;
   assert_refused(box, "model.xml", options, "raise dt or lower seconds");
 
