@@ -169,3 +169,17 @@ bool union_nearest(const Hull* hulls, int count, Vec3 p, const Facing* filters, 
   }
   return nearest->hull >= 0;
 }
+
+double union_height(const Hull* hulls, int count, Vec3 p, Vec3* normal) {
+  double least = INFINITY;
+  for (const Hull* hull = hulls; hull < hulls + count; hull++) {
+    const Plane* top = hull->planes;
+    for (const Plane* face = top; face < hull->planes + hull->face_count; face++) {
+      if (height_above(*face, p) > height_above(*top, p)) top = face;
+    }
+    if (height_above(*top, p) >= least) continue;
+    least = height_above(*top, p);
+    if (normal) *normal = top->normal;
+  }
+  return least;
+}

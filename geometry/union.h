@@ -24,6 +24,10 @@ Union union_build(Arena* arena, const Hull* hulls, int count);
 /// Whether `p` lies more than `depth` inside one of the hulls, other than number `except`.
 bool union_contains(const Hull* hulls, int count, int except, Vec3 p, double depth);
 
+/// The height of `p` above the nearest hull, as in hull_height; infinite if there is none.
+/// `normal`, unless it is NULL, receives that of the face above which it is measured.
+double union_height(const Hull* hulls, int count, Vec3 p, Vec3* normal);
+
 typedef struct {
   int hull, face;
   Vec3 weights;  ///< barycentric, in the face

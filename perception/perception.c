@@ -12,8 +12,7 @@ bool perceive(Arena* arena, const Frames* frames, Observation* observation, Erro
                     .objects = frames->objects,
                     .object_count = frames->object_count,
                     .viewpoint = frames->viewpoint,
-                    .gravity = frames->has_gravity ? norm(frames->gravity) : kStandardGravity,
-                    .support_friction = frames->support_friction};
+                    .gravity = frames->has_gravity ? norm(frames->gravity) : kStandardGravity};
   if (!frames->view_count) observation->cloud_view = cloud_view(arena, frames);
   Arena* scratch = arena_child(arena);
   const bool found = support_find(arena, scratch, frames, observation, error);

@@ -13,6 +13,9 @@ static const int kLeastTablePoints = 20;
 static const double kLevelWithGravity = 1 * M_PI / 180, kLevelWithWorld = 3 * M_PI / 180;
 // The grid on which the table is traced outward.
 static const double kTableCell = 0.04;
+// Until the objects' hidden sides are known, the support reaches this many times as far as all that
+// was seen on it.
+static const double kSlabReach = 10;
 
 typedef LIST(Vec3) Points;
 
@@ -164,6 +167,11 @@ static Points table_points(Arena* arena, Arena* scratch, const Cloud* background
   return table;
 }
 
+Scenery support_slab(Arena* arena, Affine top, double reach, double friction) {
+  const Hull box = hull_of_box(arena, (Box){{-reach, -reach, -reach}, {reach, reach, 0}});
+  return (Scenery){"support", friction, top, COPY(arena, Hull, &box, 1), 1, .is_slab = true};
+}
+
 bool support_find(Arena* arena, Arena* scratch, const Frames* frames, Observation* observation,
                   Error* error) {
   Points objects = object_points(scratch, frames);
@@ -177,7 +185,16 @@ bool support_find(Arena* arena, Arena* scratch, const Frames* frames, Observatio
   Points table = table_points(arena, scratch, &frames->background, plane, objects);
   for (int i = 0; i < table.count; i++) table.items[i] = transform(to_model, table.items[i]);
   observation->world_to_model = to_model;
-  observation->support = plane_transform(to_model, plane);
-  observation->support_points = (Cloud){table.items, NULL, table.count};
+  Box all = box_around(table.items, table.count);
+  for (int i = 0; i < objects.count; i++)
+    all = box_include(all, transform(to_model, objects.items[i]));
+
+  const Plane top = plane_transform(to_model, plane);
+  const Vec3 middle = add_scaled(box_center(all), top.normal, -height_above(top, box_center(all)));
+  observation->scenery = NEW(arena, Scenery, 1);
+  observation->scenery[observation->scenery_count++] =
+      support_slab(arena, (Affine){frame_around(top.normal), middle},
+                   kSlabReach * box_diagonal(all), frames->support_friction);
+  observation->scenery->points = (Cloud){table.items, NULL, table.count};
   return true;
 }

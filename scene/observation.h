@@ -4,6 +4,19 @@
 
 #include "scene/frames.h"
 
+/// A static body that is no object, such as a table, a wall or a shelf's board.
+typedef struct {
+  const char* name;
+  double friction;  ///< Coulomb coefficient
+  Affine pose;      ///< rigid; its own frame to the model's
+  Hull* hulls;      ///< in its own frame
+  int hull_count;
+  /// Only its top face, z = 0 in its own frame, is known, and its one hull is an oversized box. The
+  /// Estimate cuts that down to the `points` and to what stands on it.
+  bool is_slab;
+  Cloud points;  ///< those of the background that lie on it, in the model's frame
+} Scenery;
+
 typedef struct {
   // As in the Frames, and so in the user's world.
   View* views;
@@ -16,9 +29,8 @@ typedef struct {
   // In the model's frame, where gravity is -z.
   Affine world_to_model;  ///< rigid; the identity for a world that is already z-up
   double gravity;         ///< m/s²
-  Plane support;
-  Cloud support_points;
-  double support_friction;
+  Scenery* scenery;       ///< the first is the support
+  int scenery_count;
 } Observation;
 
 #endif  // ATREST_SCENE_OBSERVATION_H_

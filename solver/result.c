@@ -75,67 +75,71 @@ static void review_body(void* context, int b, Arena* scratch) {
   body->fault = fault_of(review->scene, review->seating, b, fit);
 }
 
-static void support_rectangle(const Observation* seen, const Vec3* points, int count, Affine* pose,
-                              double half_size[2]) {
-  double least = INFINITY;
+// The smallest rectangle of a slab's top that holds its points, and the objects with room to spare.
+static EstimatedBody trim_slab(Arena* arena, const Scene* scene, const Scenery* slab,
+                               EstimatedBody body) {
+  const Vec3 rim = {kSlabRim, kSlabRim, 0};
+  Vec3 least = {INFINITY, INFINITY, 0};
   for (int degrees = 0; degrees < 90; degrees += 3) {
-    Mat3 frame = mat_mul(frame_around(seen->support.normal),
-                         rotation_from_vector(vec3(0, 0, radians(degrees))));
+    const Affine frame = compose(
+                     slab->pose,
+                     (Affine){rotation_from_vector(vec3(0, 0, radians(degrees))), {0, 0, 0}}),
+                 to_frame = affine_inverse(frame);
     Box box = box_empty();
-    for (int i = 0; i < count; i++) box = box_include(box, mat_apply_transposed(frame, points[i]));
-    Vec3 rim = vec3(kTableRim, kTableRim, 0);
+    for (const Body* object = scene->bodies; object < scene->bodies + scene->object_count;
+         object++) {
+      for (int i = 0; i < object->vertex_count; i++)
+        box = box_include(box, transform(to_frame, object->vertices[i]));
+    }
     box = (Box){sub(box.low, rim), add(box.high, rim)};
-    for (int i = 0; i < seen->support_points.count; i++)
-      box = box_include(box, mat_apply_transposed(frame, seen->support_points.points[i]));
-    Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
-    if (half.x * half.y >= least) continue;
-    least = half.x * half.y;
-    *pose = (Affine){frame, mat_apply(frame, vec3(middle.x, middle.y, -seen->support.offset))};
-    half_size[0] = half.x;
-    half_size[1] = half.y;
+    for (int i = 0; i < slab->points.count; i++)
+      box = box_include(box, transform(to_frame, slab->points.points[i]));
+    const Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
+    if (half.x * half.y >= least.x * least.y) continue;
+    least = vec3(half.x, half.y, kSlabThickness / 2);
+    body.pose = (Affine){frame.linear, transform(frame, vec3(middle.x, middle.y, -least.z))};
   }
+  body.hulls[0] = hull_of_box(arena, (Box){neg(least), least});
+  return body;
+}
+
+static EstimatedBody scenery_body(Arena* arena, const Scene* scene, const Scenery* piece) {
+  const EstimatedBody body = {.name = piece->name,
+                              .is_static = true,
+                              .friction = piece->friction,
+                              .pose = piece->pose,
+                              .hulls = COPY(arena, Hull, piece->hulls, piece->hull_count),
+                              .hull_count = piece->hull_count};
+  return piece->is_slab ? trim_slab(arena, scene, piece, body) : body;
 }
 
 Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
   Estimate estimate = {.world_to_model = scene->observation->world_to_model,
                        .gravity = scene->observation->gravity,
-                       .bodies = NEW(arena, EstimatedBody, scene->body_count + 1),
+                       .bodies = NEW(arena, EstimatedBody, scene->body_count),
                        .clearance = kClearance,
-                       .object_count = scene->body_count,
-                       .body_count = scene->body_count + 1,
+                       .object_count = scene->object_count,
+                       .body_count = scene->body_count,
                        .contacts = NEW(arena, Contact, seating->sites.count),
                        .contact_count = seating->sites.count,
                        .iterations = seating->solves};
-  LIST(Vec3) footprint = {0};
   for (int b = 0; b < scene->body_count; b++) {
-    const Body* body = &scene->bodies[b];
-    estimate.bodies[b] = in_own_frame(arena, body);
+    estimate.bodies[b] =
+        b < scene->object_count
+            ? in_own_frame(arena, &scene->bodies[b])
+            : scenery_body(arena, scene, &scene->observation->scenery[b - scene->object_count]);
     estimate.residual = greater(estimate.residual, seating->residuals[b]);
-    for (int i = 0; i < body->vertex_count; i++) PUSH(arena, footprint, body->vertices[i]);
   }
-  parallel_for(scene->options.threads, scene->body_count, review_body,
+  parallel_for(scene->options.threads, scene->object_count, review_body,
                &(Review){scene, seating, estimate.bodies});
-  Affine top = {0};
-  double half[2] = {0};
-  support_rectangle(scene->observation, footprint.items, footprint.count, &top, half);
-  const Vec3 half_size = {half[0], half[1], 0.025};
-  const Hull box = hull_of_box(arena, (Box){neg(half_size), half_size});
-  estimate.bodies[scene->body_count] =
-      (EstimatedBody){.name = "support",
-                      .is_static = true,
-                      .friction = scene->observation->support_friction,
-                      .pose = compose(top, (Affine){mat_identity(), {0, 0, -half_size.z}}),
-                      .hulls = COPY(arena, Hull, &box, 1),
-                      .hull_count = 1};
   for (int i = 0; i < seating->sites.count; i++) {
     const Site* site = &seating->sites.items[i];
     const Pair* pair = &seating->pairs.items[site->pair];
-    estimate.contacts[i] = (Contact){
-        {pair->body[0] == SUPPORT_BODY ? scene->body_count : pair->body[0], pair->body[1]},
-        {pair->hull[0], pair->hull[1]},
-        {site->point[0], site->point[1]},
-        site->normal,
-        site->load > kLeastKeptLoad ? site->force : 0};
+    estimate.contacts[i] = (Contact){{pair->body[0], pair->body[1]},
+                                     {pair->hull[0], pair->hull[1]},
+                                     {site->point[0], site->point[1]},
+                                     site->normal,
+                                     site->load > kLeastKeptLoad ? site->force : 0};
   }
   return estimate;
 }

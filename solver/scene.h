@@ -2,29 +2,34 @@
 #ifndef ATREST_SOLVER_SCENE_H_
 #define ATREST_SOLVER_SCENE_H_
 
+#include "geometry/union.h"
 #include "scene/estimate.h"
 #include "solver/body.h"
 #include "solver/objective/visibility.h"
 #include "solver/solver.h"
 
-enum { SUPPORT_BODY = -1 };
-
 typedef struct {
   SolverOptions options;
   const Observation* observation;
   Visibility visibility;
-  Body* bodies;
-  int body_count;
+  Body* bodies;  ///< the objects, and after them the scenery, which is static and frozen
+  int object_count, body_count;
+  Hulls scenery;  ///< all of its hulls
 } Scene;
+
+/// About the distance from `p` to the scenery, and negative inside it.
+static inline double scenery_height(const Scene* scene, Vec3 p) {
+  return union_height(scene->scenery.items, scene->scenery.count, p, NULL);
+}
 
 /// Whether forces must hold this body up.
 static inline bool is_free(const Scene* scene, int body) {
-  return body != SUPPORT_BODY && !scene->bodies[body].object->is_static;
+  return !scene->bodies[body].object->is_static;
 }
 
 /// Whether the shape step may move this body.
 static inline bool is_movable(const Scene* scene, int body) {
-  return body != SUPPORT_BODY && !scene->bodies[body].is_frozen;
+  return !scene->bodies[body].is_frozen;
 }
 
 /// The most often that any one body has moved in the simulator.

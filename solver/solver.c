@@ -26,7 +26,7 @@ typedef enum { REMEDY_HEAVY_END, REMEDY_HIDDEN_BASE } Remedy;
 // is a guess may have more to it underneath. Returns whether any body changed.
 static bool apply_remedy(Solver* s, Remedy remedy) {
   bool any = false;
-  for (int b = 0; b < s->scene.body_count; b++) {
+  for (int b = 0; b < s->scene.object_count; b++) {
     Body* body = &s->scene.bodies[b];
     if (s->seating.tilted_residuals[b] < kMarginalResidual ||
         body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_HIDDEN_BASE))
@@ -56,7 +56,7 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
 // over, with its load spread wider. Returns whether there is any.
 static bool restart_marginal(Solver* s, bool* is_seated) {
   bool any = false;
-  for (int b = 0; b < s->scene.body_count; b++) {
+  for (int b = 0; b < s->scene.object_count; b++) {
     is_seated[b] =
         s->seating.tilted_residuals[b] < kSparcsMarginal || s->sparcs.residuals[b] > kNearBalance;
     s->scene.bodies[b].caution += !is_seated[b];
@@ -71,7 +71,7 @@ static bool balance(Solver* s, bool again, Error* error) {
   if (method == METHOD_SEAT) return true;
   if (method == METHOD_SPARCS && !again) seating_find_burdens(s->scratch, &s->scene);
   bool* is_seated = NEW(s->arena, bool, s->scene.body_count);
-  for (int b = 0; b < s->scene.body_count; b++) is_seated[b] = method == METHOD_BOTH;
+  for (int b = 0; b < s->scene.object_count; b++) is_seated[b] = method == METHOD_BOTH;
   for (int pass = 1;; pass++) {
     if (!sparcs_run(s->scratch, &s->scene, is_seated, &s->sparcs, error)) return false;
     seating_read_contacts(s->scratch, &s->scene, &s->seating);
@@ -82,10 +82,11 @@ static bool balance(Solver* s, bool again, Error* error) {
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
                 Solver** solver, Error* error) {
   Solver* s = *solver = NEW(arena, Solver, 1);
+  const int count = observation->object_count + observation->scenery_count;
   s->arena = arena;
   s->scratch = arena_child(arena);
-  s->seating = seating_create(arena, observation->object_count);
-  s->sparcs.residuals = NEW(arena, double, observation->object_count);
+  s->seating = seating_create(arena, count);
+  s->sparcs.residuals = NEW(arena, double, count);
   s->scene = (Scene){.options = options};
   return start_scene(arena, s->scratch, observation, &s->scene, error) && balance(s, false, error);
 }
@@ -93,17 +94,17 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
 // A first retry reshapes only the bodies that moved and those that they touch.
 static void freeze_bystanders(Solver* s, const bool* moved) {
   const bool is_local = s->scene.options.method == METHOD_SEAT && scene_caution(&s->scene) == 1;
-  for (int b = 0; b < s->scene.body_count; b++)
+  for (int b = 0; b < s->scene.object_count; b++)
     s->scene.bodies[b].is_frozen = is_local && !moved[b];
   for (int p = 0; p < s->seating.pairs.count; p++) {
     const int* body = s->seating.pairs.items[p].body;
-    if (body[0] == SUPPORT_BODY || (!moved[body[0]] && !moved[body[1]])) continue;
+    if (body[0] >= s->scene.object_count || (!moved[body[0]] && !moved[body[1]])) continue;
     s->scene.bodies[body[0]].is_frozen = s->scene.bodies[body[1]].is_frozen = false;
   }
 }
 
 bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
-  for (int b = 0; b < solver->scene.body_count; b++) solver->scene.bodies[b].caution += moved[b];
+  for (int b = 0; b < solver->scene.object_count; b++) solver->scene.bodies[b].caution += moved[b];
   freeze_bystanders(solver, moved);
   return balance(solver, true, error);
 }

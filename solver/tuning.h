@@ -46,7 +46,7 @@ static const double kMatchSigmas = 6;
 
 // ---- Support
 
-static const double kPlaneBand = 4e-3, kTableRim = 0.02;
+static const double kPlaneBand = 4e-3, kSlabRim = 0.02, kSlabThickness = 0.05;
 
 // ---- The prior's surface
 

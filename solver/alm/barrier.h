@@ -14,7 +14,7 @@ typedef struct {
   Vec3* points;  ///< the vertices of the hull below the plane, then those of the hull above
   int count, below;
   double clamp;   ///< m; INFINITY for the plain form
-  bool is_fixed;  ///< the plane is the support's top, and has no hull below
+  bool is_fixed;  ///< the plane is a face of a frozen hull, whose vertices are left out
   Vec3 origin;    ///< near the contact; `plane` is measured from here
   Plane plane;    ///< its normal is shorter than 1, unless it is fixed
 } Barrier;

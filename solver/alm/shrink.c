@@ -9,7 +9,7 @@
 
 // The body's farthest vertex from the pair on its own side, and how far behind its hull's front.
 static double depth_behind(const Scene* scene, const Pair* pair, int side, Vec3* back) {
-  if (pair->body[side] == SUPPORT_BODY) return 0;
+  if (!is_movable(scene, pair->body[side])) return 0;
   const Body* body = &scene->bodies[pair->body[side]];
   const Hull* hull = pair_hull(scene, pair, side);
   Vec3 away = scale(pair->plane.normal, side ? 1 : -1);
@@ -25,7 +25,8 @@ static bool part_pair(Scene* scene, const Pair* pair, double gap) {
   double share = lesser((gap - pair->gap) / depth, kMostShrink);
   Mat3 linear =
       mat_add(mat_identity(), outer(scale(pair->plane.normal, -share), pair->plane.normal));
-  for (int side = pair->body[0] == SUPPORT_BODY; side < 2; side++) {
+  for (int side = 0; side < 2; side++) {
+    if (!is_movable(scene, pair->body[side])) continue;
     Body* body = &scene->bodies[pair->body[side]];
     Affine squeeze = {linear, sub(backs[side], mat_apply(linear, backs[side]))};
     for (int i = 0; i < body->vertex_count; i++)
@@ -47,15 +48,17 @@ bool shrink_apart(Arena* scratch, Scene* scene, double gap) {
   for (int pass = 0; pass < kShrinkPasses; pass++) {
     Arena mark = *scratch;
     Pairs pairs = pairs_find(scratch, scene, reach, (Pairs){0});
-    if (pairs.count == 0) return true;
-    qsort(pairs.items, (size_t)pairs.count, sizeof(Pair), by_gap);
-    bool* is_changed = NEW(scratch, bool, scene->body_count + 1);
+    if (pairs.count) qsort(pairs.items, (size_t)pairs.count, sizeof(Pair), by_gap);
+    bool *is_changed = NEW(scratch, bool, scene->body_count), are_apart = true;
     for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
-      if (is_changed[pair->body[0] + 1] || is_changed[pair->body[1] + 1]) continue;
+      if (!pair_can_move(scene, pair) || is_changed[pair->body[0]] || is_changed[pair->body[1]])
+        continue;
       if (!part_pair(scene, pair, 2 * gap)) return false;
-      is_changed[pair->body[0] + 1] = pair->body[0] != SUPPORT_BODY;
-      is_changed[pair->body[1] + 1] = true;
+      for (int side = 0; side < 2; side++)
+        is_changed[pair->body[side]] = is_movable(scene, pair->body[side]);
+      are_apart = false;
     }
+    if (are_apart) return true;
     arena_rewind(scratch, mark);
   }
   return false;

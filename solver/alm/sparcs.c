@@ -56,7 +56,7 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
   bool is_warm = false;
   for (int b = 0; b < count; b++) {
     is_warm |= is_seated[b];
-    clamps[b] = is_seated[b] ? kLastClamp : kFirstClamp;
+    clamps[b] = is_seated[b] || !is_movable(scene, b) ? kLastClamp : kFirstClamp;
     histories[b].residual = INFINITY;
   }
   if (!shrink_apart(scratch, scene, is_warm ? kLeastGap / 4 : kShrunkGap)) {

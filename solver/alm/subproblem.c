@@ -18,8 +18,8 @@ typedef struct {
 } Setup;
 
 static double pair_clamp(const Setup* s, const Pair* pair) {
-  // The support's plane cannot move to the middle of the gap.
-  if (pair->body[0] == SUPPORT_BODY) return 2 * s->continuation.clamps[pair->body[1]];
+  // A fixed plane cannot move to the middle of the gap.
+  if (pair->is_fixed) return 2 * s->continuation.clamps[pair->body[1]];
   return greater(s->continuation.clamps[pair->body[0]], s->continuation.clamps[pair->body[1]]);
 }
 
@@ -56,8 +56,7 @@ static Pairs near_pairs(const Setup* s, bool** is_unclamped) {
   int kept = 0;
   for (int p = 0; p < pairs.count; p++) {
     const Pair* pair = &pairs.items[p];
-    double clamp = pair_clamp(s, pair),
-           felt = pair->body[0] == SUPPORT_BODY ? clamp : barrier_range(clamp);
+    double clamp = pair_clamp(s, pair), felt = pair->is_fixed ? clamp : barrier_range(clamp);
     if (!(*is_unclamped)[p] && pair->gap > felt + 2 * s->own->range) continue;
     (*is_unclamped)[kept] = (*is_unclamped)[p];
     pairs.items[kept++] = *pair;
@@ -81,7 +80,7 @@ static void number_body(const Setup* s, Pairs pairs, int b) {
   own->first_density = problem->shape_count;
   problem->shape_count += body->hull_count;
   own->is_free = is_free(s->scene, b);
-  own->is_weighed = body->object->mass == 0 && body->object->density == 0;
+  own->is_weighed = !body->is_frozen && body->object->mass == 0 && body->object->density == 0;
   if (s->earlier)
     memcpy(own->multipliers, s->earlier->problem.bodies[b].multipliers, sizeof own->multipliers);
 }
@@ -132,9 +131,8 @@ static void inherit(const Setup* s, Coupling* c, PairState* state) {
 static void couple(const Setup* s, const Pair* pair, bool is_unclamped, Coupling* c,
                    PairState* state) {
   const Scene* scene = s->scene;
-  const bool on_support = pair->body[0] == SUPPORT_BODY;
   int counts[2] = {0, 0};
-  for (int side = on_support; side < 2; side++) {
+  for (int side = pair->is_fixed; side < 2; side++) {
     const int* first = scene->bodies[pair->body[side]].first_vertex + pair->hull[side];
     counts[side] = first[1] - first[0];
   }
@@ -162,12 +160,11 @@ static void couple(const Setup* s, const Pair* pair, bool is_unclamped, Coupling
                      count,
                      counts[0],
                      is_unclamped ? INFINITY : clamp,
-                     on_support,
+                     pair->is_fixed,
                      pair->origin,
                      {{0, 0, 0}, 0}};
-  if (on_support)
-    barrier.plane = (Plane){scene->observation->support.normal,
-                            height_above(scene->observation->support, pair->origin)};
+  if (pair->is_fixed)
+    barrier.plane = (Plane){pair->plane.normal, height_above(pair->plane, pair->origin)};
   *state = (PairState){.barrier = barrier, .slips = NEW(s->arena, Vec3, count)};
   inherit(s, c, state);
 }
@@ -259,6 +256,7 @@ bool subproblem_apply(const Subproblem* s, Scene* scene) {
   for (int b = 0; b < scene->body_count; b++) {
     const BodyUnknowns* own = &s->problem.bodies[b];
     Body* body = &scene->bodies[b];
+    if (body->is_frozen) continue;
     motion_apply(own->motion, s->at.x, body);
     for (int h = 0; h < body->hull_count; h++) {
       double density = body->densities[h] * (1 + s->at.x[own->first_density + h].x);

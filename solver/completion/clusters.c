@@ -53,8 +53,8 @@ static bool is_near(const Cluster* cluster, const Cluster* largest) {
   return box_gap2(cluster->box, largest->box) <= square(allowed);
 }
 
-SeenPoints main_clusters(Arena* arena, SeenPoints points, const Visibility* visibility,
-                         Plane support, int object) {
+SeenPoints main_clusters(Arena* arena, const Scene* scene, int object) {
+  const SeenPoints points = scene->bodies[object].points;
   int* groups = link_points(arena, points);
   Cluster *clusters = NEW(arena, Cluster, points.count), *largest = clusters;
   for (int i = 0; i < points.count; i++) {
@@ -69,8 +69,8 @@ SeenPoints main_clusters(Arena* arena, SeenPoints points, const Visibility* visi
     const Cluster* cluster = &clusters[g];
     is_kept[g] = cluster->count > kLeastCluster * largest->count &&
                  (is_near(cluster, largest) ||
-                  (height_above(support, cluster->middle) > kPlaneBand &&
-                   is_bridged(visibility, object, cluster->middle, largest->middle)));
+                  (scenery_height(scene, cluster->middle) > kPlaneBand &&
+                   is_bridged(&scene->visibility, object, cluster->middle, largest->middle)));
   }
   SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0};
   for (int i = 0; i < points.count; i++) {

@@ -2,11 +2,10 @@
 #ifndef ATREST_SOLVER_COMPLETION_CLUSTERS_H_
 #define ATREST_SOLVER_COMPLETION_CLUSTERS_H_
 
-#include "solver/objective/visibility.h"
+#include "solver/scene.h"
 
 /// Returns the points without the clusters that are a mask's bleed onto what lies behind. The
 /// pieces of an object that something cuts apart all stay. `object` is its label in the views.
-SeenPoints main_clusters(Arena* arena, SeenPoints points, const Visibility* visibility,
-                         Plane support, int object);
+SeenPoints main_clusters(Arena* arena, const Scene* scene, int object);
 
 #endif  // ATREST_SOLVER_COMPLETION_CLUSTERS_H_

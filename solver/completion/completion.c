@@ -231,7 +231,7 @@ Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
     grid.solid[i] = guess->form == FORM_REVOLVED ? is_solid_at(&profile, in_profile(p))
                                                  : is_hidden_inside(scene, b, guess, &observed, p);
     const Vec3 placed = transform(guess->frame, p);
-    grid.solid[i] = grid.solid[i] && height_above(scene->observation->support, placed) > 0 &&
+    grid.solid[i] = grid.solid[i] && scenery_height(scene, placed) > 0 &&
                     !is_past_rim(&scene->visibility, placed) &&
                     !belongs_to_other(&observed, &others, p);
   }

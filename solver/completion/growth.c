@@ -4,7 +4,7 @@
 #include "solver/completion/completion.h"
 #include "solver/tuning.h"
 
-enum { SIDE_SAMPLES = 7, NOBODY = -2 };
+enum { SIDE_SAMPLES = 7, NOBODY = -1 };
 
 typedef enum { STOP_LIMIT, STOP_EMPTY, STOP_SOLID } Stop;
 
@@ -70,10 +70,10 @@ static bool guess_holds(const Guess* guess, Vec3 point) {
          (!guess_is_round(guess) || hypot(p.x, p.y) < guess->box.high.x);
 }
 
-// The body other than `b` that holds a point; SUPPORT_BODY, or NOBODY.
+// The body other than `b` that holds a point, or NOBODY.
 static int holder_of(const Scene* scene, const Guess* guesses, int b, Vec3 p) {
-  if (height_above(scene->observation->support, p) < 0) return SUPPORT_BODY;
-  for (int other = 0; other < scene->body_count; other++) {
+  for (int i = 0; i < scene->body_count; i++) {
+    const int other = (scene->object_count + i) % scene->body_count;  // the scenery first
     const Body* body = &scene->bodies[other];
     if (other == b) continue;
     if (body->hull_count ? union_contains(body->hulls, body->hull_count, -1, p, 0)
@@ -109,7 +109,7 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
   for (int i = 0; i < SIDE_SAMPLES * SIDE_SAMPLES; i++) {
     const int holder = holder_of(scene, guesses, b, side_point(&guesses[b], side, i, out));
     if (holder == NOBODY) continue;
-    const Heights other = holder == SUPPORT_BODY ? own : heights_of(scene, guesses, holder);
+    const Heights other = holder >= scene->object_count ? own : heights_of(scene, guesses, holder);
     count += !beside_only || lesser(own.high - other.low, other.high - own.low) > kSkimmed;
   }
   return count;
@@ -234,7 +234,7 @@ static void grow_guess(const Scene* scene, Guess* guesses, int b) {
 static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   Vec3 lowest = guess_center(&guesses[b]);
   lowest.z = heights_of(scene, guesses, b).low;
-  const double clearance = height_above(scene->observation->support, lowest);
+  const double clearance = scenery_height(scene, lowest);
   if (clearance < 2 * kFaceBand) return NOBODY;
   const int bottom = nearest_side(mat_apply_transposed(guesses[b].frame.linear, vec3(0, 0, -1)));
   int holders[2 * SIDE_SAMPLES * SIDE_SAMPLES], count = 0, carrier = NOBODY;
@@ -296,13 +296,13 @@ static void reach_over(const Scene* scene, Guess* guesses, int load, const Guess
 }
 
 void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
-  double* heights = NEW(scratch, double, scene->body_count);
+  double* heights = NEW(scratch, double, scene->object_count);
   int count = 0;
-  for (int b = 0; b < scene->body_count; b++) {
+  for (int b = 0; b < scene->object_count; b++) {
     heights[b] = has_mesh(&scene->bodies[b]) ? INFINITY : guess_center(&guesses[b]).z;
     count += !has_mesh(&scene->bodies[b]);
   }
-  const int* order = ascending_order(scratch, heights, scene->body_count);
+  const int* order = ascending_order(scratch, heights, scene->object_count);
   // From the bottom up, so that each finds what is beneath it; then from the top down.
   for (int k = 0; k < count; k++) {
     grow_guess(scene, guesses, order[k]);

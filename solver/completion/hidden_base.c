@@ -5,12 +5,11 @@
 
 enum { DIRECTIONS = 12 };
 
-// Lowers `p` until it meets the support or another body. False if it shows on the way.
+// Lowers `p` until it meets another body. False if it shows on the way.
 static bool drop(const Scene* scene, int b, Vec3* p) {
   for (int step = 0; step * kGrowthStep < kLongestGrowth; step++) {
     const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep);
     if (is_seen_empty(&scene->visibility, *p, 2 * kDepthSlack)) return false;
-    if (height_above(scene->observation->support, next) < 0) return true;
     for (const Body* other = scene->bodies; other < scene->bodies + scene->body_count; other++) {
       if (other != &scene->bodies[b] &&
           union_contains(other->hulls, other->hull_count, -1, next, 0))

@@ -22,19 +22,18 @@ typedef struct {
 
 int pair_compare(const void* a, const void* b) {
   const Pair *p = a, *q = b;
-  int keys[4] = {p->body[0] - q->body[0], p->body[1] - q->body[1], p->hull[0] - q->hull[0],
+  int keys[4] = {p->body[1] - q->body[1], p->body[0] - q->body[0], p->hull[0] - q->hull[0],
                  p->hull[1] - q->hull[1]};
   return keys[0] ? keys[0] : keys[1] ? keys[1] : keys[2] ? keys[2] : keys[3];
 }
 
 int pair_caution(const Scene* scene, const Pair* pair) {
-  const int first = pair->body[0] == SUPPORT_BODY ? 0 : scene->bodies[pair->body[0]].caution;
+  const int first = scene->bodies[pair->body[0]].caution;
   return imax(first, scene->bodies[pair->body[1]].caution);
 }
 
 double pair_friction(const Scene* scene, const Pair* pair) {
-  double first = pair->body[0] == SUPPORT_BODY ? scene->observation->support_friction
-                                               : scene->bodies[pair->body[0]].object->friction;
+  double first = scene->bodies[pair->body[0]].object->friction;
   return greater(first, scene->bodies[pair->body[1]].object->friction) *
          pow(kCautiousCone, pair_caution(scene, pair));
 }
@@ -53,20 +52,24 @@ static void set_plane(Pair* pair, const Hull* a, const Hull* b, Vec3 normal) {
   pair->origin = add_scaled(origin, normal, -height_above(pair->plane, origin));
 }
 
-static void meet_support(const Scene* scene, BodyPair* bodies) {
-  const Body* body = &scene->bodies[bodies->body[1]];
-  const Plane top = scene->observation->support;
-  for (int h = 0; h < body->hull_count; h++) {
-    const Hull* hull = &body->hulls[h];
-    Vec3 lowest =
-        hull->vertices[farthest_along(hull->vertices, hull->vertex_count, neg(top.normal))];
-    Pair pair = {{SUPPORT_BODY, bodies->body[1]},
-                 {0, h},
-                 {top.normal, top.offset - kClearance / 2},
-                 lowest,
-                 height_above(top, lowest)};
-    if (pair.gap <= bodies->reach) PUSH(bodies->arena, bodies->pairs, pair);
+// Fixes the pair's plane to a face of `a`, if every vertex of `b` lies over that one face.
+static bool fix_plane(Pair* pair, const Hull* a, const Hull* b) {
+  Pair fixed = *pair;
+  fixed.gap = -INFINITY;
+  for (const Plane* face = a->planes; face < a->planes + a->face_count; face++) {
+    const Vec3 lowest =
+        b->vertices[farthest_along(b->vertices, b->vertex_count, neg(face->normal))];
+    if (height_above(*face, lowest) <= fixed.gap) continue;
+    fixed.gap = height_above(*face, lowest);
+    fixed.plane = *face;
+    fixed.origin = lowest;
   }
+  for (const Vec3* p = b->vertices; p < b->vertices + b->vertex_count; p++) {
+    const Vec3 foot = add_scaled(*p, fixed.plane.normal, -height_above(fixed.plane, *p));
+    if (hull_height(a, foot) > 1e-9) return false;
+  }
+  *pair = fixed;
+  return pair->is_fixed = true;
 }
 
 static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull* a,
@@ -84,23 +87,25 @@ static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull
 
 // Lists the pairs as they would be with the second body moved by `shift`. Returns the deepest
 // overlap.
-static double pair_hulls(const Search* search, BodyPair* bodies, Vec3 shift) {
-  const Body *first = &search->scene->bodies[bodies->body[0]],
-             *second = &search->scene->bodies[bodies->body[1]];
-  const double reach = bodies->reach + norm(shift);
+static double pair_hulls(const Search* search, BodyPair* both, Vec3 shift) {
+  const Body *first = &search->scene->bodies[both->body[0]],
+             *second = &search->scene->bodies[both->body[1]];
+  const double reach = both->reach + norm(shift);
   double deepest = 0;
-  bodies->pairs.count = 0;
+  both->pairs.count = 0;
   for (int i = 0; i < first->hull_count; i++) {
     for (int j = 0; j < second->hull_count; j++) {
       const Hull *a = &first->hulls[i], *b = &second->hulls[j];
       if (box_gap2(a->box, b->box) > square(reach)) continue;
-      Separation apart = convex_separation(convex_of(a), shifted(b, shift), reach);
-      if (apart.distance > reach) continue;
-      Pair pair = {.body = {bodies->body[0], bodies->body[1]}, .hull = {i, j}};
-      set_plane(&pair, a, b,
-                apart.distance > 0 ? apart.normal : normal_in_overlap(search, &pair, a, b));
-      deepest = greater(deepest, -pair.gap);
-      if (pair.gap <= bodies->reach) PUSH(bodies->arena, bodies->pairs, pair);
+      Pair pair = {.body = {both->body[0], both->body[1]}, .hull = {i, j}};
+      if (!first->is_frozen || norm2(shift) > 0 || !fix_plane(&pair, a, b)) {
+        Separation apart = convex_separation(convex_of(a), shifted(b, shift), reach);
+        if (apart.distance > reach) continue;
+        set_plane(&pair, a, b,
+                  apart.distance > 0 ? apart.normal : normal_in_overlap(search, &pair, a, b));
+        deepest = greater(deepest, -pair.gap);
+      }
+      if (pair.gap <= both->reach) PUSH(both->arena, both->pairs, pair);
     }
   }
   return deepest;
@@ -120,15 +125,14 @@ static bool are_apart(const Body* first, const Body* second, Vec3 shift) {
 
 // Each hull's own shortest way out of a deep overlap may lead to another side of a thin wall. This
 // finds one short move of the whole second body that frees them all.
-static bool find_way_out(const Search* search, const BodyPair* bodies, double deepest,
-                         Vec3* shift) {
+static bool find_way_out(const Search* search, const BodyPair* both, double deepest, Vec3* shift) {
   enum { MAX_WAYS = 16 };
-  const Body *first = &search->scene->bodies[bodies->body[0]],
-             *second = &search->scene->bodies[bodies->body[1]];
+  const Body *first = &search->scene->bodies[both->body[0]],
+             *second = &search->scene->bodies[both->body[1]];
   Vec3 ways[MAX_WAYS] = {{0, 0, 1}, {0, 0, -1}};
   int count = 3;
-  for (int p = 0; p < bodies->pairs.count; p++) {
-    const Pair* pair = &bodies->pairs.items[p];
+  for (int p = 0; p < both->pairs.count; p++) {
+    const Pair* pair = &both->pairs.items[p];
     if (pair->gap >= 0) continue;
     ways[2] = add_scaled(ways[2], pair->plane.normal, -pair->gap);
     bool is_new = count < MAX_WAYS;
@@ -148,28 +152,23 @@ static bool find_way_out(const Search* search, const BodyPair* bodies, double de
 static void find_for_bodies(void* context, int index, Arena* scratch) {
   (void)scratch;
   const Search* search = context;
-  BodyPair* bodies = &search->body_pairs[index];
-  if (bodies->body[0] == SUPPORT_BODY) {
-    meet_support(search->scene, bodies);
-    return;
-  }
+  BodyPair* both = &search->body_pairs[index];
   Vec3 shift = {0};
-  double deepest = pair_hulls(search, bodies, shift);
-  if (deepest > kDeepOverlap && bodies->pairs.count > 1 &&
-      find_way_out(search, bodies, deepest, &shift)) {
-    pair_hulls(search, bodies, shift);
+  double deepest = pair_hulls(search, both, shift);
+  if (deepest > kDeepOverlap && both->pairs.count > 1 &&
+      find_way_out(search, both, deepest, &shift)) {
+    pair_hulls(search, both, shift);
   }
 }
 
 Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier) {
   LIST(BodyPair) body_pairs = {0};
-  for (int i = SUPPORT_BODY; i < scene->body_count; i++) {
-    for (int j = i + 1; j < scene->body_count; j++) {
-      if (!is_free(scene, i) && !is_free(scene, j)) continue;
-      double within = i == SUPPORT_BODY ? reach[j] : greater(reach[i], reach[j]);
-      if (i != SUPPORT_BODY &&
-          box_gap2(scene->bodies[i].box, scene->bodies[j].box) > square(within))
+  for (int j = 0; j < scene->object_count; j++) {
+    for (int i = 0; i < scene->body_count; i++) {
+      if ((i >= j && i < scene->object_count) || (!is_free(scene, i) && !is_free(scene, j)))
         continue;
+      double within = greater(reach[i], reach[j]);
+      if (box_gap2(scene->bodies[i].box, scene->bodies[j].box) > square(within)) continue;
       PUSH(arena, body_pairs, (BodyPair){{i, j}, within, arena_child(arena), {0}});
     }
   }

@@ -6,11 +6,14 @@
 #include "solver/scene.h"
 
 typedef struct {
-  int body[2];  ///< the first is the lower index, or SUPPORT_BODY
+  int body[2];  ///< the first is scenery, or else has the lower index
   int hull[2];
   Plane plane;  ///< the first hull belongs below it, the second above
   Vec3 origin;  ///< on the plane, where the hulls come nearest
   double gap;   ///< along the plane's normal; negative if they overlap
+  /// The first hull is frozen, and all of the second lies over one of its faces. That face is then
+  /// the separating plane, and only the second body takes part in the step.
+  bool is_fixed;
 } Pair;
 
 typedef LIST(Pair) Pairs;
@@ -27,6 +30,10 @@ double pair_friction(const Scene* scene, const Pair* pair);
 
 /// How often the simulator has seen the less steady of its bodies move.
 int pair_caution(const Scene* scene, const Pair* pair);
+
+static inline bool pair_can_move(const Scene* scene, const Pair* pair) {
+  return is_movable(scene, pair->body[0]) || is_movable(scene, pair->body[1]);
+}
 
 static inline const Hull* pair_hull(const Scene* scene, const Pair* pair, int side) {
   return &scene->bodies[pair->body[side]].hulls[pair->hull[side]];

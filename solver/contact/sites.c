@@ -22,7 +22,7 @@ typedef LIST(Edge) Edges;
 
 // How far a point of one side's hull stands back from that hull's foremost vertex.
 static double setback(const Pair* pair, int side, Vec3 p) {
-  double foremost = pair->body[0] == SUPPORT_BODY ? pair->gap - kClearance / 2 : pair->gap / 2;
+  double foremost = pair->is_fixed ? pair->gap : pair->gap / 2;
   return (side ? 1 : -1) * height_above(pair->plane, p) - foremost;
 }
 
@@ -30,7 +30,6 @@ static void offer(Finder* f, Site site) {
   site.gap = dot(sub(site.point[1], site.point[0]), f->pair->plane.normal);
   if (site.gap > f->reach || dot(site.normal, f->pair->plane.normal) < cos(kSiteSlope)) return;
   for (int side = 0; side < 2; side++) {
-    if (f->pair->body[side] == SUPPORT_BODY) continue;
     const Body* body = &f->scene->bodies[f->pair->body[side]];
     if (union_contains(body->hulls, body->hull_count, f->pair->hull[side], site.point[side],
                        kClearance))
@@ -56,18 +55,14 @@ static void add_vertices(Finder* f, int side) {
     Site site = {.normal = pair->plane.normal};
     site.anchor[side] = anchor_at(own->sources[i]);
     site.point[side] = p;
-    if (pair->body[0] == SUPPORT_BODY) {
-      site.point[0] = add_scaled(p, across, height_above(f->scene->observation->support, p));
-    } else {
-      const Hull* other = pair_hull(f->scene, pair, !side);
-      if (!hull_clip_line(other, p, across, &span) || span.enter_face < 0) continue;
-      const int* v = other->faces[span.enter_face].v;
-      site.point[!side] = add_scaled(p, across, span.enter);
-      Vec3 weights = triangle_nearest(other->vertices[v[0]], other->vertices[v[1]],
-                                      other->vertices[v[2]], site.point[!side]);
-      site.anchor[!side] = anchor_on_face(other, span.enter_face, weights);
-      site.normal = scale(other->planes[span.enter_face].normal, side ? 1 : -1);
-    }
+    const Hull* other = pair_hull(f->scene, pair, !side);
+    if (!hull_clip_line(other, p, across, &span) || span.enter_face < 0) continue;
+    const int* v = other->faces[span.enter_face].v;
+    site.point[!side] = add_scaled(p, across, span.enter);
+    Vec3 weights = triangle_nearest(other->vertices[v[0]], other->vertices[v[1]],
+                                    other->vertices[v[2]], site.point[!side]);
+    site.anchor[!side] = anchor_on_face(other, span.enter_face, weights);
+    site.normal = scale(other->planes[span.enter_face].normal, side ? 1 : -1);
     offer(f, site);
   }
 }
@@ -147,15 +142,14 @@ typedef struct {
 static void find_in_pair(void* context, int index, Arena* scratch) {
   const Job* job = context;
   const Pair* pair = &job->pairs.items[index];
-  const bool on_support = pair->body[0] == SUPPORT_BODY;
   Finder finder = {job->scene,
                    pair,
                    scratch,
-                   greater(job->reach[pair->body[1]], on_support ? 0 : job->reach[pair->body[0]]),
+                   greater(job->reach[pair->body[1]], job->reach[pair->body[0]]),
                    {0}};
   if (pair->gap > finder.reach) return;
   add_vertices(&finder, 1);
-  if (!on_support) {
+  if (!pair->is_fixed) {
     add_vertices(&finder, 0);
     add_crossings(&finder);
   }

@@ -7,7 +7,7 @@
 
 typedef struct {
   int pair;
-  Anchor anchor[2];  ///< on each hull; none on the support
+  Anchor anchor[2];  ///< on each hull
   Vec3 point[2];
   Vec3 normal;  ///< from the first hull to the second
   double gap;

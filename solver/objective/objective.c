@@ -187,9 +187,22 @@ static void add_free_space(Builder* b, const Visibility* visibility, const Hull*
   }
 }
 
+// A frozen body's only terms hold each of its unknowns at zero.
+static void pin_unknowns(Builder* b) {
+  for (int i = -4; i < b->body->vertex_count; i++) {
+    const int unknown = i < 0 ? b->motion.map + 4 + i : b->motion.slots[i];
+    if (unknown != CARRIED)
+      PUSH(b->arena, b->terms->springs, (Spring){1, {unknown}, {1}, {0, 0, 0}, kFrozenWeight});
+  }
+}
+
 void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
                      Terms* terms) {
   Builder builder = {arena, motion.body, motion, coarseness, terms};
+  if (motion.body->is_frozen) {
+    pin_unknowns(&builder);
+    return;
+  }
   add_vertex_priors(&builder);
   add_map_prior(&builder);
   add_observed_points(&builder);

@@ -84,8 +84,7 @@ static void release_unsupportable(const Run* run) {
   for (int i = 0; i < s->sites.count; i++) {
     Site* site = &s->sites.items[i];
     const int* body = s->pairs.items[site->pair].body;
-    bool is_unsupportable =
-        s->is_unsupportable[body[1]] || (body[0] != SUPPORT_BODY && s->is_unsupportable[body[0]]);
+    bool is_unsupportable = s->is_unsupportable[body[1]] || s->is_unsupportable[body[0]];
     if (is_unsupportable && site->gap > kWidestExposedGap) site->load = 0;
   }
 }
@@ -99,7 +98,7 @@ static void set_reach(const Run* run, double near) {
     const Site* site = &s->sites.items[i];
     if (site->load <= kLeastLoad) continue;
     const int* body = s->pairs.items[site->pair].body;
-    int upper = body[body[0] == SUPPORT_BODY || site->normal.z >= 0];
+    int upper = body[site->normal.z >= 0];
     if (is_movable(run->scene, upper))
       s->reach[upper] = greater(s->reach[upper], site->gap + kLeastReach);
   }

@@ -12,8 +12,8 @@ typedef struct {
   int solves;
 } Island;
 
-// A pair's plane as an unknown (a, b, c): heights gain a·x + b·y + c in the plane's own frame. The
-// support's does not move.
+// A pair's plane as an unknown (a, b, c): heights gain a·x + b·y + c in the plane's own frame. A
+// fixed plane has no unknown.
 typedef struct {
   Pair* pair;  // NULL if it takes no part
   Mat3 frame;
@@ -43,12 +43,8 @@ typedef struct {
   LIST(Island*) islands;
 } Shapes;
 
-static bool is_on_support(const Pair* pair) {
-  return pair->body[0] == SUPPORT_BODY;
-}
-
 static double clearance_of(const Pair* pair, int side, Vec3 p) {
-  return (side ? 1 : -1) * height_above(pair->plane, p) - kClearance / 2;
+  return (side ? 1 : -1) * height_above(pair->plane, p) - (pair->is_fixed ? 1 : 0.5) * kClearance;
 }
 
 // How far a point of one side's hull stands clear of its place against the plane.
@@ -63,8 +59,7 @@ static Row clearance_row(const Shapes* s, const PlaneUnknown* plane, int side, A
   Row row = row_along(&move, pair->plane.normal);
   row.value = clearance_of(pair, side, p);
   Vec3 local = mat_apply_transposed(plane->frame, sub(p, pair->origin));
-  if (!is_on_support(pair))
-    row_add(&row, plane->unknown[side], scale(vec3(local.x, local.y, 1), sign));
+  if (!pair->is_fixed) row_add(&row, plane->unknown[side], scale(vec3(local.x, local.y, 1), sign));
   return row;
 }
 
@@ -81,14 +76,14 @@ static void add_barriers(const Shapes* s, const PlaneUnknown* plane, int side, B
   for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1];
        v++) {
     double swing =
-        is_on_support(pair) ? INFINITY : kPlaneSwing * distance(body->vertices[v], pair->origin);
+        pair->is_fixed ? INFINITY : kPlaneSwing * distance(body->vertices[v], pair->origin);
     if (clearance_of(pair, side, body->vertices[v]) > s->options.pair_range + swing) continue;
     PUSH(own->arena, own->terms.bounds,
          clearance_row(s, plane, side, anchor_at(v),
                        kOverlapPenalty * penalty_at(s, lesser(pair->gap, 0))));
   }
   // Each side has half of what keeps the plane in place.
-  for (int k = 0; k < 3 && !is_on_support(pair); k++) {
+  for (int k = 0; k < 3 && !pair->is_fixed; k++) {
     Row stay = {.weight = 0.5 / square(k < 2 ? kPlaneTurnSigma : kPlaneShiftSigma)};
     row_add(&stay, plane->unknown[side], unit_axis(k));
     PUSH(own->arena, own->terms.rows, stay);
@@ -101,27 +96,24 @@ static void add_closure(const Shapes* s, const Site* site, int side, BodyProblem
        clearance_row(s, &s->planes[site->pair], side, site->anchor[side], weight));
 }
 
-static bool can_move(const Shapes* s, const Pair* pair) {
-  return is_movable(s->scene, pair->body[0]) || is_movable(s->scene, pair->body[1]);
-}
-
 // Takes in the pairs that are loaded or near.
 static void choose_planes(Shapes* s, Pairs pairs) {
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
     Pair* pair = &pairs.items[site->pair];
-    if (site->load <= kLeastLoad || !can_move(s, pair)) continue;
+    if (site->load <= kLeastLoad || !pair_can_move(s->scene, pair)) continue;
     s->planes[site->pair].pair = pair;
-    for (int side = is_on_support(pair); side < 2; side++) {
+    for (int side = pair->is_fixed; side < 2; side++) {
       BodyProblem* own = &s->problems[pair->body[side]];
-      if (site->anchor[side].count) PUSH(own->arena, own->sites, i);
+      PUSH(own->arena, own->sites, i);
     }
   }
   for (int p = 0; p < pairs.count; p++) {
     Pair* pair = &pairs.items[p];
-    if (!s->planes[p].pair && (pair->gap > s->options.pair_range || !can_move(s, pair))) continue;
+    if (!s->planes[p].pair && (pair->gap > s->options.pair_range || !pair_can_move(s->scene, pair)))
+      continue;
     s->planes[p] = (PlaneUnknown){.pair = pair, .frame = frame_around(pair->plane.normal)};
-    for (int side = is_on_support(pair); side < 2; side++)
+    for (int side = pair->is_fixed; side < 2; side++)
       PUSH(s->problems[pair->body[side]].arena, s->problems[pair->body[side]].pairs, p);
   }
 }
@@ -130,7 +122,7 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   int* groups = groups_create(arena, s->scene->body_count);
   for (int p = 0; p < pair_count; p++) {
     const Pair* pair = s->planes[p].pair;
-    if (pair && !is_on_support(pair)) groups_join(groups, pair->body[0], pair->body[1]);
+    if (pair && !pair->is_fixed) groups_join(groups, pair->body[0], pair->body[1]);
   }
   for (int b = 0; b < s->scene->body_count; b++) {
     if (group_of(groups, b) == b) {
@@ -142,7 +134,7 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   }
   for (int p = 0; p < pair_count; p++) {
     const Pair* pair = s->planes[p].pair;
-    if (!pair || is_on_support(pair)) continue;
+    if (!pair || pair->is_fixed) continue;
     const int number = s->problems[pair->body[1]].island->plane_count++;
     for (int side = 0; side < 2; side++)
       PUSH(s->problems[pair->body[side]].arena, s->problems[pair->body[side]].shared, number);
@@ -174,16 +166,11 @@ static void build_block(void* context, int b, Arena* scratch) {
   BodyProblem* own = &s->problems[b];
   int size = 0;
   own->motion = motion_create(own->arena, &s->scene->bodies[b], loose_vertices(s, b), &size);
-  if (is_movable(s->scene, b))
-    objective_terms(own->arena, own->motion, &s->scene->visibility, 1, &own->terms);
-  for (int k = 0; k < 4 && !is_movable(s->scene, b); k++) {
-    PUSH(own->arena, own->terms.springs,
-         (Spring){1, {own->motion.map + k}, {1}, {0, 0, 0}, kFrozenWeight});
-  }
+  objective_terms(own->arena, own->motion, &s->scene->visibility, 1, &own->terms);
   for (int i = 0; i < own->pairs.count; i++) {
     PlaneUnknown* plane = &s->planes[own->pairs.items[i]];
     const int side = plane->pair->body[1] == b;
-    if (!is_on_support(plane->pair)) plane->unknown[side] = size++;
+    if (!plane->pair->is_fixed) plane->unknown[side] = size++;
     add_barriers(s, plane, side, own);
   }
   for (int i = 0; i < own->sites.count; i++) {
@@ -245,7 +232,7 @@ int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOpti
       solve_island(scratch, &s, s.islands.items[i], threads);
   }
   for (int p = 0; p < pairs.count; p++) {
-    if (s.planes[p].pair && !is_on_support(s.planes[p].pair)) move_plane(&s, s.planes[p]);
+    if (s.planes[p].pair && !s.planes[p].pair->is_fixed) move_plane(&s, s.planes[p]);
   }
   parallel_for(threads, count, move_body, &s);
 

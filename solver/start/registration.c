@@ -1,8 +1,8 @@
 #include "solver/start/registration.h"
 
 #include "geometry/kdtree.h"
+#include "geometry/union.h"
 #include "solver/linear/dense.h"
-
 #include "solver/tuning.h"
 
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
   const Surface* surface;
   SeenPoints points;
   const Visibility* visibility;
-  const Plane* support;
+  Hulls scenery;
   bool is_rigid;
   double radius;
   KdTree tree;                    // of the samples as they were given
@@ -88,11 +88,11 @@ static void push_out(Step* step, int count) {
   const Registration* r = step->r;
   double weight = kRegistrationWeight / count;
   for (int i = 0; i < count; i++) {
-    Vec3 image = image_of(step, i), move;
-    double height = r->support ? height_above(*r->support, image) : 0;
-    if (r->support && height < 0) {
-      // The support is no outlier, so undo the loss's falling weight.
-      pull(step, i, image, r->support->normal, -height,
+    Vec3 image = image_of(step, i), move, normal = {0};
+    double height = union_height(r->scenery.items, r->scenery.count, image, &normal);
+    if (height < 0) {
+      // The scenery is no outlier, so undo the loss's falling weight.
+      pull(step, i, image, normal, -height,
            kSceneryWeight * weight * sqrt(1 + square(height / step->sigma)));
     } else if (free_space_exit(r->visibility, image, &move)) {
       pull(step, i, image, normalize(move), norm(move), kEmptyWeight * weight);
@@ -194,7 +194,7 @@ static Registration prepare(Arena* scratch, const Surface* surface, Target targe
                     .surface = surface,
                     .points = target.points,
                     .visibility = target.visibility,
-                    .support = target.support,
+                    .scenery = target.scenery,
                     .is_rigid = target.is_rigid,
                     .tree = kdtree_build(scratch, surface->samples, count),
                     .bends = NEW(scratch, Vec3, target.points.count)};

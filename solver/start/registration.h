@@ -3,6 +3,7 @@
 #define ATREST_SOLVER_START_REGISTRATION_H_
 
 #include "core/arena.h"
+#include "solver/decomposition/decomposition.h"
 #include "solver/objective/visibility.h"
 #include "solver/start/surface.h"
 #include "solver/start/warp.h"
@@ -10,12 +11,12 @@
 typedef struct {
   SeenPoints points;
   const Visibility* visibility;
-  const Plane* support;  ///< may be NULL
-  bool is_rigid;         ///< the surface may only turn and shift
+  Hulls scenery;  ///< may be empty
+  bool is_rigid;  ///< the surface may only turn and shift
 } Target;
 
 /// Moves, scales, stretches and bends `surface`, in place, onto the points, out of empty space and
-/// out of the support.
+/// out of the scenery.
 Warp register_surface(Arena* scratch, Surface* surface, Target target);
 
 /// The mean loss after a short registration from nearby, without a bend, and the map that gives it.

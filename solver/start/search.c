@@ -109,8 +109,7 @@ double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count
   double misplaced = 0;
   for (int i = 0; i < count; i++) {
     const Vec3 p = transform(pose, samples[i]);
-    bool is_sunk =
-        is_free(scene, b) && height_above(scene->observation->support, p) < -kFarExit / 2;
+    bool is_sunk = is_free(scene, b) && scenery_height(scene, p) < -kFarExit / 2;
     misplaced += is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
                  other_object_at(&scene->visibility, p, b) >= 0;
   }
@@ -169,8 +168,7 @@ static Searcher searcher_create(Arena* arena, const Surface* surface, SeenPoints
 
 int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
                  Affine* poses) {
-  const SeenPoints points = main_clusters(scratch, scene->bodies[b].points, &scene->visibility,
-                                          scene->observation->support, b);
+  const SeenPoints points = main_clusters(scratch, scene, b);
   const Searcher s = searcher_create(scratch, surface, points);
   const bool is_exact = scene->bodies[b].object->is_exact;
   const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSigma);

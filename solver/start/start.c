@@ -102,7 +102,7 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   Body* body = &scene->bodies[b];
   const ObservedObject* object = body->object;
   const Target target = {body->points, &scene->visibility,
-                         is_free(scene, b) ? &scene->observation->support : NULL, object->is_exact};
+                         is_free(scene, b) ? scene->scenery : (Hulls){0}, object->is_exact};
   const Affine pose = object->lacks_pose
                           ? find_pose(scratch, start, b, target)
                           : compose(scene->observation->world_to_model, object->pose);
@@ -130,8 +130,7 @@ static void start_body(void* context, int index, Arena* scratch) {
     start->started[b] = start_from_mesh(scratch, start, b);
     return;
   }
-  const SeenPoints kept =
-      main_clusters(scratch, body->points, &scene->visibility, scene->observation->support, b);
+  const SeenPoints kept = main_clusters(scratch, scene, b);
   body->points =
       (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
   smooth_normals(scratch, body->points);
@@ -161,15 +160,29 @@ static const int* costliest_first(Arena* arena, const Observation* observation) 
   return ascending_order(arena, keys, observation->object_count);
 }
 
+void start_scenery(Arena* arena, const Scenery* piece, Scene* scene) {
+  const ObservedObject object = {
+      .name = piece->name, .friction = piece->friction, .is_static = true};
+  Body* body = &scene->bodies[scene->body_count++];
+  *body = (Body){.object = COPY(arena, ObservedObject, &object, 1), .is_frozen = true};
+  for (int h = 0; h < piece->hull_count; h++)
+    PUSH(arena, scene->scenery, hull_transform(arena, &piece->hulls[h], piece->pose));
+  Hull* own = scene->scenery.items + scene->scenery.count - piece->hull_count;
+  body_start(arena, body, &(Surface){0}, (Hulls){own, piece->hull_count, 0});
+  body_weigh(body, arena);
+}
+
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error) {
   scene->observation = observation;
   scene->visibility = visibility_build(arena, observation);
-  const int count = scene->body_count = observation->object_count;
+  const int count = scene->body_count = scene->object_count = observation->object_count;
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->visibility);
   Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, Guess, count),
                  NEW(scratch, bool, count), NULL};
-  scene->bodies = NEW(arena, Body, count);
+  scene->bodies = NEW(arena, Body, count + observation->scenery_count);
+  for (int i = 0; i < observation->scenery_count; i++)
+    start_scenery(arena, &observation->scenery[i], scene);
   for (int b = 0; b < count; b++) {
     scene->bodies[b] =
         (Body){.object = &observation->objects[b], .outline = outlines[b], .prior_scale = 1};

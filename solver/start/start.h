@@ -1,10 +1,13 @@
-// From one object's prior and points to a body that fits them, as if it were alone on the support.
+// From one object's prior and points to a body that fits them, as if it were alone in the scenery.
 #ifndef ATREST_SOLVER_START_START_H_
 #define ATREST_SOLVER_START_START_H_
 
 #include "solver/scene.h"
 
-/// Fills in a scene that has its options: the support, the visibility and every body, all in
+/// Adds a piece of scenery behind the bodies that the scene has.
+void start_scenery(Arena* arena, const Scenery* piece, Scene* scene);
+
+/// Fills in a scene that has its options: what the cameras saw and every body, all in
 /// `arena`.
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error);

@@ -8,13 +8,13 @@ static void test_the_table_is_found_from_a_camera_alone(void** state) {
   frames->has_support = frames->has_gravity = false;
   Observation* seen = observe_frames(box, frames);
   assert_vec_near(seen->world_to_model.offset, vec3(0, 0, 0), 0);
-  assert_near(seen->support.normal.z, 1, 0);
-  assert_near(seen->support.offset, 0, 2e-4);
+  assert_near(seen->scenery->pose.linear.z.z, 1, 0);
+  assert_near(seen->scenery->pose.offset.z, 0, 2e-4);
 
   frames->has_world = false;
   seen = observe_frames(box, frames);
   assert_near(transform(seen->world_to_model, vec3(0.1, 0.1, 0)).z, 0, 5e-4);
-  assert_vec_near(seen->support.normal, vec3(0, 0, 1), 1e-12);
+  assert_vec_near(seen->scenery->pose.linear.z, vec3(0, 0, 1), 1e-12);
 
   frames->background.count = 0;
   assert_false(perceive(box->arena, frames, seen, &box->error));

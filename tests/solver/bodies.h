@@ -3,22 +3,29 @@
 #define ATREST_TESTS_SOLVER_BODIES_H_
 
 #include "harness/shapes.h"
-#include "solver/scene.h"
+#include "perception/support.h"
+#include "solver/start/start.h"
 
+/// A support through the origin, with room for seven more bodies.
 static inline Scene scene_create(Arena* arena, Vec3 support_normal, double friction) {
-  const Observation observation = {
-      .gravity = 9.81, .support = {support_normal, 0}, .support_friction = friction};
-  return (Scene){.options = solver_default_options(),
-                 .observation = COPY(arena, Observation, &observation, 1),
+  Observation* observation = NEW(arena, Observation, 1);
+  observation->gravity = 9.81;
+  Scene scene = {.options = solver_default_options(),
+                 .observation = observation,
                  .bodies = NEW(arena, Body, 8)};
+  const Scenery support =
+      support_slab(arena, (Affine){frame_around(support_normal), {0, 0, 0}}, 1, friction);
+  start_scenery(arena, &support, &scene);
+  return scene;
 }
 
 /// Returns its object, whose mass or density may still be set.
 static inline ObservedObject* scene_add(Arena* arena, Scene* scene, Hull* hulls, int count) {
   ObservedObject* object = NEW(arena, ObservedObject, 1);
+  Body* body = &scene->bodies[scene->object_count++];
   *object = (ObservedObject){
-      .name = "body", .pose = affine_identity(), .friction = scene->observation->support_friction};
-  Body* body = &scene->bodies[scene->body_count++];
+      .name = "body", .pose = affine_identity(), .friction = body->object->friction};
+  for (Body* later = &scene->bodies[scene->body_count++]; later > body; later--) *later = later[-1];
   *body =
       (Body){.object = object, .prior_pose = affine_identity(), .prior_scale = 1, .strain = 0.02};
   body_start(arena, body, &(Surface){0}, (Hulls){hulls, count, count});

@@ -105,7 +105,7 @@ static void test_the_contact_terms(void** state) {
       arena, &box, (Affine){rotation_from_vector(vec3(0.004, 0.003, 0.5)), {0.01, 0, 0.2598}});
   scene_add(arena, &scene, &lower, 1);
   scene_add(arena, &scene, &upper, 1);
-  const double reach[2] = {0.01, 0.01};
+  const double reach[3] = {0.01, 0.01};
   Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
   assert_true(pairs.count == 1 && pairs.items[0].gap < -2e-4);
   assert_true(

@@ -59,7 +59,7 @@ static void test_friction_holds_a_block_only_inside_its_cone(void** state) {
 
 // The share of its weight that a block between two walls puts on the floor, 20 mm beneath it.
 static double load_on_floor(Arena* arena, int caution) {
-  const double reach[3] = {0.03, 0.03, 0.03};
+  const double reach[4] = {0.03, 0.03, 0.03};
   Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
   for (int side = -1; side <= 1; side += 2) {
     Hull wall = box_at(arena, vec3(0.1, 0.1, 0.1), vec3(side * (0.07 + kGap), 0, 0.05));
@@ -70,10 +70,10 @@ static double load_on_floor(Arena* arena, int caution) {
   scene.bodies[2].caution = caution;
   const Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
   const Sites sites = sites_find(arena, &scene, pairs, reach);
-  double residuals[3], load = 0;
+  double residuals[4], load = 0;
   force_step(arena, &scene, pairs, sites, (ForceOptions){.regularizer = 0.1}, residuals);
   for (int i = 0; i < sites.count; i++)
-    load += pairs.items[sites.items[i].pair].body[0] == SUPPORT_BODY ? sites.items[i].load : 0;
+    load += pairs.items[sites.items[i].pair].is_fixed ? sites.items[i].load : 0;
   return load;
 }
 

@@ -130,7 +130,7 @@ static void test_the_gap_shrinks_with_mu(void** state) {
     Scene scene = stack(arena, 0, 0.5, 3e-4, 1);
     Subproblem problem;
     assert_true(subproblem_create(
-        arena, &scene, (Continuation){(double[]){i ? 0.5e-3 : 1e-3}, 1e6, 1}, NULL, &problem));
+        arena, &scene, (Continuation){(double[8]){i ? 0.5e-3 : 1e-3}, 1e6, 1}, NULL, &problem));
     subproblem_minimize(arena, &problem, 30);
     assert_true(subproblem_apply(&problem, &scene));
     gaps[i] = scene.bodies[0].box.low.z;
@@ -164,12 +164,15 @@ static double inner(const Vec3* a, const Vec3* b, int size) {
 static Subproblem stirred(Arena* arena, Scene* scene, Random* random) {
   Subproblem s;
   assert_true(
-      subproblem_create(arena, scene, (Continuation){(double[]){2e-3, 2e-3}, 100, 10}, NULL, &s));
+      subproblem_create(arena, scene, (Continuation){(double[8]){2e-3, 2e-3}, 100, 10}, NULL, &s));
   int size = lagrangian_linearize(arena, &s.problem, &s.at, 1).size;
   Vec3* step = NEW(arena, Vec3, size);
+  const int pinned = s.problem.bodies[scene->object_count].motion.map;  // the support's, and on
   for (int i = 0; i < size; i++)
-    step[i] = scale(random_direction(random),
-                    i < s.problem.shape_count ? 1e-4 : random_uniform(random, 0, 0.6));
+    step[i] = scale(random_direction(random), i < pinned ? 1e-4
+                                              : i < s.problem.shape_count
+                                                  ? 0
+                                                  : random_uniform(random, 0, 0.6));
   s.at = iterate_step(arena, &s.problem, &s.at, step, 1);
   assert_true(lagrangian_evaluate(&s.problem, &s.at));
   lagrangian_update(&s.problem, &s.at, 200);
@@ -232,10 +235,10 @@ static void test_the_structured_solve_solves_the_whole_system(void** state) {
 }
 
 static double residual_after_sparcs(Sandbox* box, Scene* scene) {
-  Sparcs result = {NEW(box->arena, double, 2), 0};
+  Sparcs result = {NEW(box->arena, double, 8), 0};
   assert_succeeds(
       box, sparcs_run(arena_child(box->arena), scene, (bool[8]){false}, &result, &box->error));
-  Pairs pairs = pairs_find(box->arena, scene, (double[]){1e-3, 1e-3}, (Pairs){0});
+  Pairs pairs = pairs_find(box->arena, scene, (double[8]){1e-3, 1e-3}, (Pairs){0});
   for (int p = 0; p < pairs.count; p++) assert_true(pairs.items[p].gap > 0);
   return greater(result.residuals[0], result.residuals[1]);
 }
@@ -263,7 +266,7 @@ static void test_shrinking_parts_bodies(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Scene scene = stack(arena, 0, 0.5, -3e-3, 2);
   assert_true(shrink_apart(arena, &scene, 1e-4));
-  assert_int_equal(pairs_find(arena, &scene, (double[]){0.99e-4, 0.99e-4}, (Pairs){0}).count, 0);
+  assert_int_equal(pairs_find(arena, &scene, (double[8]){0.99e-4, 0.99e-4}, (Pairs){0}).count, 0);
   for (int b = 0; b < 2; b++)
     assert_true(scene.bodies[b].box.high.z - scene.bodies[b].box.low.z > 0.014);
 }

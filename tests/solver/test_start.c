@@ -98,6 +98,7 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
   SeenPoints points =
       seen_points(box->arena, box->arena, &object->cloud, &visibility, affine_identity());
   const Hull solid = hull_transform(box->arena, &truth->solid.hulls[0], truth->pose);
+  Hull table = hull_transform(box->arena, observation.scenery->hulls, observation.scenery->pose);
   const double sizes[3] = {1, 0.7, 1.4};
   double errors[3] = {0};
   for (int i = 0; i < 3; i++) {
@@ -105,8 +106,7 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
                    add_scaled(object->pose.offset, vec3(0.02, -0.015, 0.01), i > 0)};
     Surface surface =
         surface_build(box->arena, &object->mesh, pose, visibility.views[0].camera.pose.offset);
-    register_surface(box->arena, &surface,
-                     (Target){points, &visibility, &observation.support, false});
+    register_surface(box->arena, &surface, (Target){points, &visibility, {&table, 1, 1}, false});
     for (int k = 0; k < surface.sample_count; k++)
       errors[i] += fabs(hull_height(&solid, surface.samples[k])) / surface.sample_count;
     // What is left is the prior's own error on the hidden sides.
