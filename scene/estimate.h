@@ -17,6 +17,15 @@ typedef enum {
   FAULT_MISFIT,       ///< it is in balance only far from where it was seen
 } Fault;
 
+/// The reserve that a body's balance must have beyond what the options ask. All of it starts at 0,
+/// and grows each time that the body is seen to move.
+typedef struct {
+  double tilt;        ///< it must survive this share more tilt
+  double friction;    ///< its contacts give up this share of their friction coefficient
+  double wall_cost;   ///< seating's cost of any friction on a steep face; see the force step
+  double force_cost;  ///< SPARCS's cost of its forces is this share higher, which spreads its load
+} Margin;
+
 /// An object, or a piece of scenery. Scenery is static, and has only its name, friction, pose and
 /// hulls.
 typedef struct {
@@ -33,6 +42,7 @@ typedef struct {
   double burden;        ///< N; the weight of other bodies that it carries
   /// What its contacts leave unbalanced, in its own weights, or in a share of a far larger burden.
   double residual;
+  Margin margin;
   Fault fault;
 } EstimatedBody;
 

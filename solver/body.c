@@ -114,7 +114,7 @@ void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
   }
   body->box = box_around(body->vertices, body->vertex_count);
   body->prior_density = body->object->density > 0 ? body->object->density : kPriorDensity;
-  body_reset_densities(body);
+  for (int h = 0; h < hulls.count; h++) body->densities[h] = body->prior_density;
   take_prior(arena, body, surface);
   for (int h = 0; h < hulls.count; h++) link_hull(arena, body, h);
 }
@@ -135,18 +135,21 @@ static bool hull_below(Arena* arena, const Hull* hull, Plane plane, Hull* part) 
 }
 
 void body_divide(Arena* arena, Arena* scratch, Body* body) {
-  Moments moments = hull_moments(&body->hulls[0]);
+  const Hull* largest = body->hulls;
+  for (const Hull* hull = largest; hull < body->hulls + body->hull_count; hull++) {
+    if (hull_moments(hull).volume > hull_moments(largest).volume) largest = hull;
+  }
+  const Moments moments = hull_moments(largest);
   Mat3 axes;
   symmetric_eigen(mat_add(moments.second, outer(neg(moments.first), moments_center(moments))),
                   &axes);
   Plane middle = plane_through(moments_center(moments), axes.x);
-  Hulls hulls = {NEW(scratch, Hull, body->hull_count + 1), body->hull_count + 1, 0};
-  for (int h = 1; h < body->hull_count; h++) hulls.items[h + 1] = body->hulls[h];
-  if (!hull_below(scratch, &body->hulls[0], middle, &hulls.items[0]) ||
-      !hull_below(scratch, &body->hulls[0], plane_flip(middle), &hulls.items[1]))
-    return;
-
-  body_restart(arena, body, hulls);
+  Hulls hulls = {COPY(scratch, Hull, body->hulls, body->hull_count), body->hull_count,
+                 body->hull_count};
+  PUSH(scratch, hulls, (Hull){0});
+  if (hull_below(scratch, largest, middle, &hulls.items[largest - body->hulls]) &&
+      hull_below(scratch, largest, plane_flip(middle), &hulls.items[body->hull_count]))
+    body_restart(arena, body, hulls);
 }
 
 void body_restart(Arena* arena, Body* body, Hulls hulls) {
@@ -165,7 +168,8 @@ Affine body_placement(const Body* body) {
 }
 
 void body_reset_densities(Body* body) {
-  for (int h = 0; h < body->hull_count; h++) body->densities[h] = body->prior_density;
+  for (int h = 0; h < body->hull_count && !body->is_frozen; h++)
+    body->densities[h] = body->prior_density;
 }
 
 MassProperties body_mass(const Body* body) {
@@ -175,7 +179,7 @@ MassProperties body_mass(const Body* body) {
 void body_weigh(Body* body, Arena* scratch) {
   const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
   for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
-  body_limit_densities(body);
+  if (!body->is_frozen) body_limit_densities(body);
 }
 
 void body_limit_densities(Body* body) {

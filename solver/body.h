@@ -5,6 +5,7 @@
 #include "core/arena.h"
 #include "geometry/hull.h"
 #include "geometry/mass.h"
+#include "scene/estimate.h"
 #include "scene/observation.h"
 #include "solver/decomposition/decomposition.h"
 #include "solver/objective/visibility.h"
@@ -31,6 +32,7 @@ typedef struct {
 
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend
+  Affine mesh_map;    ///< goes before `prior_pose`; the identity unless it started from an Estimate
   Vec3 center;
   double radius;
   Vec3* rest;                           ///< each vertex's place in it, from `center`
@@ -59,12 +61,17 @@ typedef struct {
   double free_fit;  ///< body_fit before any contact acted on it
   double burden;    ///< N; the weight of other bodies that it carried in the last force step
 
-  bool is_frozen;  ///< a retry elsewhere leaves its shape alone
-  int caution;     ///< how often it has moved in the simulator, or SPARCS has left it shaky
+  bool is_frozen;  ///< its hulls and densities stay as they are, but it must still balance
+  Margin margin;
 } Body;
 
 static inline bool has_mesh(const Body* body) {
   return object_has_mesh(body->object);
+}
+
+/// It has neither a mesh nor hulls from an earlier Estimate.
+static inline bool awaits_completion(const Body* body) {
+  return !has_mesh(body) && !body->hull_count;
 }
 
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
@@ -85,7 +92,7 @@ void body_weigh(Body* body, Arena* scratch);
 /// Keeps the densities to what ordinary things have, and to the object's mass if that was given.
 void body_limit_densities(Body* body);
 
-/// Sets every hull's density to the prior.
+/// Sets every hull's density to the prior, unless the body is frozen.
 void body_reset_densities(Body* body);
 
 /// The prior mesh's frame to the model's, without any bend.

@@ -47,9 +47,10 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
                        .hulls = NEW(arena, Hull, body->hull_count),
                        .densities = COPY(arena, double, body->densities, body->hull_count),
                        .hull_count = body->hull_count,
-                       .mass = body_mass(body)};
+                       .mass = body_mass(body),
+                       .margin = body->margin};
   Affine to_body = affine_inverse(own.pose);
-  own.prior_map = compose(to_body, placed);
+  own.prior_map = compose(to_body, compose(placed, body->mesh_map));
   own.mass.center = transform(to_body, own.mass.center);
   own.mass.inertia = mat_mul(transpose(rotation), mat_mul(own.mass.inertia, rotation));
   for (int h = 0; h < body->hull_count; h++)

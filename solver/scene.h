@@ -32,11 +32,4 @@ static inline bool is_movable(const Scene* scene, int body) {
   return !scene->bodies[body].is_frozen;
 }
 
-/// The most often that any one body has moved in the simulator.
-static inline int scene_caution(const Scene* scene) {
-  int caution = 0;
-  for (int b = 0; b < scene->body_count; b++) caution = imax(caution, scene->bodies[b].caution);
-  return caution;
-}
-
 #endif  // ATREST_SOLVER_SCENE_H_

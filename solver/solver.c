@@ -5,6 +5,7 @@
 #include "solver/result.h"
 #include "solver/scene.h"
 #include "solver/seating/seating.h"
+#include "solver/start/previous.h"
 #include "solver/start/start.h"
 #include "solver/tuning.h"
 
@@ -28,7 +29,7 @@ static bool apply_remedy(Solver* s, Remedy remedy) {
   bool any = false;
   for (int b = 0; b < s->scene.object_count; b++) {
     Body* body = &s->scene.bodies[b];
-    if (s->seating.tilted_residuals[b] < kMarginalResidual ||
+    if (body->is_frozen || s->seating.tilted_residuals[b] < kMarginalResidual ||
         body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_HIDDEN_BASE))
       continue;
     if (remedy == REMEDY_HIDDEN_BASE) {
@@ -52,14 +53,22 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
          seat(s->scratch, &s->scene, &s->seating, true, error);
 }
 
+static Margin widened(Margin margin) {
+  return (Margin){.tilt = margin.tilt + kTiltStep,
+                  .friction = 1 - (1 - margin.friction) * kFrictionKept,
+                  .wall_cost = margin.wall_cost + kWallCostStep,
+                  .force_cost = (1 + margin.force_cost) * kForceCostGrowth - 1};
+}
+
 // SPARCS balances upright gravity only. A body that it left without a margin against tilt starts
 // over, with its load spread wider. Returns whether there is any.
 static bool restart_marginal(Solver* s, bool* is_seated) {
   bool any = false;
   for (int b = 0; b < s->scene.object_count; b++) {
-    is_seated[b] =
-        s->seating.tilted_residuals[b] < kSparcsMarginal || s->sparcs.residuals[b] > kNearBalance;
-    s->scene.bodies[b].caution += !is_seated[b];
+    is_seated[b] = s->scene.bodies[b].is_frozen ||
+                   s->seating.tilted_residuals[b] < kSparcsMarginal ||
+                   s->sparcs.residuals[b] > kNearBalance;
+    if (!is_seated[b]) s->scene.bodies[b].margin = widened(s->scene.bodies[b].margin);
     any |= !is_seated[b];
   }
   return any;
@@ -91,21 +100,28 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   return start_scene(arena, s->scratch, observation, &s->scene, error) && balance(s, false, error);
 }
 
-// A first retry reshapes only the bodies that moved and those that they touch.
-static void freeze_bystanders(Solver* s, const bool* moved) {
-  const bool is_local = s->scene.options.method == METHOD_SEAT && scene_caution(&s->scene) == 1;
-  for (int b = 0; b < s->scene.object_count; b++)
-    s->scene.bodies[b].is_frozen = is_local && !moved[b];
+// Freezes the objects that neither moved nor touch one that did: all of them if the retry
+// `is_local`, and otherwise those that the caller froze.
+static void freeze_bystanders(Solver* s, const bool* moved, bool is_local) {
+  Scene* scene = &s->scene;
+  for (int b = 0; b < scene->object_count; b++)
+    scene->bodies[b].is_frozen = !moved[b] && (is_local || starts_frozen(scene, b));
   for (int p = 0; p < s->seating.pairs.count; p++) {
     const int* body = s->seating.pairs.items[p].body;
-    if (body[0] >= s->scene.object_count || (!moved[body[0]] && !moved[body[1]])) continue;
-    s->scene.bodies[body[0]].is_frozen = s->scene.bodies[body[1]].is_frozen = false;
+    if (body[0] >= scene->object_count || (!moved[body[0]] && !moved[body[1]])) continue;
+    scene->bodies[body[0]].is_frozen = scene->bodies[body[1]].is_frozen = false;
   }
 }
 
 bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
-  for (int b = 0; b < solver->scene.object_count; b++) solver->scene.bodies[b].caution += moved[b];
-  freeze_bystanders(solver, moved);
+  // A body that moves a second time needs more room than its neighbours alone can give.
+  bool is_local = solver->scene.options.method == METHOD_SEAT;
+  for (int b = 0; b < solver->scene.object_count; b++) {
+    Margin* margin = &solver->scene.bodies[b].margin;
+    if (moved[b]) *margin = widened(*margin);
+    is_local &= margin->tilt <= kTiltStep;
+  }
+  freeze_bystanders(solver, moved, is_local);
   return balance(solver, true, error);
 }
 
@@ -115,8 +131,8 @@ Estimate solver_estimate(const Solver* solver, Arena* arena) {
   estimate.iterations += solver->sparcs.solves;
   estimate.residual = 0;
   for (int b = 0; b < estimate.object_count; b++) {
-    estimate.bodies[b].residual = solver->sparcs.residuals[b];
-    estimate.residual = greater(estimate.residual, solver->sparcs.residuals[b]);
+    if (is_movable(&solver->scene, b)) estimate.bodies[b].residual = solver->sparcs.residuals[b];
+    estimate.residual = greater(estimate.residual, estimate.bodies[b].residual);
   }
   return estimate;
 }

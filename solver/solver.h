@@ -21,18 +21,24 @@ typedef struct {
   double cone_share;  ///< share of each friction cone that is free to use, in (0, 1]
   double tilt;        ///< radians of tilt that the balance should survive
   Progress progress;
+  /// May be NULL. Each object that it names starts from its hulls, densities and margin there, and
+  /// not from its prior. Both are taken to share the user's world.
+  const Estimate* previous;
+  /// May be NULL. Per object: it keeps exactly what `previous` has, until a retry names it or a
+  /// body that it touches. It means nothing for an object that `previous` lacks.
+  const bool* frozen;
 } SolverOptions;
 
 SolverOptions solver_default_options(void);
 
 typedef struct Solver Solver;
 
-/// Fits and seats the scene. The solver lives in `arena`; `observation` must outlive it. A scene
-/// that cannot stand is no error: its bodies carry a Fault.
+/// Fits and seats the scene. The solver lives in `arena`; `observation` and what the options point
+/// to must outlive it. A scene that cannot stand is no error: its bodies carry a Fault.
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
                 Solver** solver, Error* error);
 
-/// Seats the scene again, with more margin for each body whose entry in `moved` is set.
+/// Widens the Margin of each object whose entry in `moved` is set, and balances the scene again.
 bool solver_reseat(Solver* solver, const bool* moved, Error* error);
 
 /// A copy of the current result, in `arena`.

@@ -281,10 +281,15 @@ static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kUnsupporta
 static const double kMarginalResidual = 0.01;
 // A round is quiet if no gap that it closes is wider than this.
 static const double kQuietGap = 1.5e-3;
-// For each time that a body has moved in the simulator: more tilt, and less friction.
-static const double kCautiousTilt = 0.25, kCautiousCone = 0.85;
-// And this outer_cost on all friction at a wall, whose normal points up or down by less than this.
-static const double kWallFrictionCost = 30, kWallSlope = 0.4;
+// A face is a wall if its normal points up or down by less than this.
+static const double kWallSlope = 0.4;
+
+// ---- Margins
+
+// Each time that a body moves, its margins of tilt and of wall friction grow by these steps, it
+// keeps this share of its friction, and SPARCS's cost of its forces is multiplied by this.
+static const double kTiltStep = 0.25, kWallCostStep = 30, kFrictionKept = 0.85,
+                    kForceCostGrowth = 3;
 
 // ---- SPARCS
 
@@ -309,9 +314,9 @@ static const int kDwellRounds = 8;
 // ρ; the cones' share of it; and the largest λ/ρ, so that a body that cannot stand drags nothing.
 static const double kFirstAlmPenalty = 2e4, kLastAlmPenalty = 1e7, kConePenalty = 0.05,
                     kMostMultiplier = 0.02;
-// The cost of forces spreads load over many vertices, which gives a margin against tilt; it grows
-// by this factor each time that a body has moved. That of slip keeps idle friction at zero.
-static const double kForceCost = 500, kCautiousForceCost = 3, kSlipCost = 0.05;
+// The cost of forces spreads load over many vertices, which gives a margin against tilt. That of
+// slip keeps idle friction at zero.
+static const double kForceCost = 500, kSlipCost = 0.05;
 // It runs again, this often in all, for bodies that have this much left over under tilt.
 static const int kSparcsPasses = 2;
 static const double kSparcsMarginal = 0.04;

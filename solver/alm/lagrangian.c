@@ -119,7 +119,7 @@ bool lagrangian_evaluate(const Lagrangian* problem, Iterate* at) {
     at->value += at->pairs[p].cost;
     for (int side = 0; side < 2; side++) {
       int b = problem->couplings[p].pair.body[side];
-      for (int r = 0; r < 6 && is_free(scene, b); r++)
+      for (int r = 0; r < 6 && problem->bodies[b].is_free; r++)
         at->balance[b][r] += at->pairs[p].wrenches[side][r];
     }
   }
@@ -267,7 +267,7 @@ static void merge_pair(const Linearization* l, int index, double root) {
         sub(l->system->gradient[unknown], vec3(downhill[0], downhill[1], downhill[2]));
     for (int r = 0; r < 12; r++) {
       int b = l->rows[index].coupling->pair.body[r / 6];
-      if (!is_free(l->problem->scene, b)) continue;
+      if (!l->problem->bodies[b].is_free) continue;
       Vec3* slope = &l->system->rows[6 * b + r % 6][unknown];
       *slope = add_scaled(*slope, l->wrenches[index][r * 2 * block->count + i], root);
     }
@@ -346,7 +346,7 @@ void lagrangian_residuals(const Lagrangian* problem, const Iterate* at, double* 
     }
     for (int side = 0; side < 2; side++) {
       int b = c->pair.body[side];
-      if (is_free(problem->scene, b)) residuals[b] = greater(residuals[b], worst);
+      if (problem->bodies[b].is_free) residuals[b] = greater(residuals[b], worst);
     }
   }
 }

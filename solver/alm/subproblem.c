@@ -17,6 +17,12 @@ typedef struct {
   Arena** arenas;  // per body
 } Setup;
 
+// Here a force follows from a gap, so a frozen body could not adjust those that hold it. It counts
+// as static, and the force step checks its balance afterwards.
+static bool must_balance(const Scene* scene, int body) {
+  return is_free(scene, body) && is_movable(scene, body);
+}
+
 static double pair_clamp(const Setup* s, const Pair* pair) {
   // A fixed plane cannot move to the middle of the gap.
   if (pair->is_fixed) return 2 * s->continuation.clamps[pair->body[1]];
@@ -37,7 +43,7 @@ static bool* choose_unclamped(const Setup* s, Pairs pairs) {
     for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
       if (is_beneath(pair, b) && (!nearest || pair->gap < nearest->gap)) nearest = pair;
     }
-    if (nearest && is_free(s->scene, b) && nearest->gap > 1.6 * s->continuation.clamps[b] &&
+    if (nearest && must_balance(s->scene, b) && nearest->gap > 1.6 * s->continuation.clamps[b] &&
         s->continuation.clamps[b] >= kFirstClamp)
       is_unclamped[nearest - pairs.items] = true;
   }
@@ -58,6 +64,7 @@ static Pairs near_pairs(const Setup* s, bool** is_unclamped) {
     const Pair* pair = &pairs.items[p];
     double clamp = pair_clamp(s, pair), felt = pair->is_fixed ? clamp : barrier_range(clamp);
     if (!(*is_unclamped)[p] && pair->gap > felt + 2 * s->own->range) continue;
+    if (!must_balance(s->scene, pair->body[0]) && !must_balance(s->scene, pair->body[1])) continue;
     (*is_unclamped)[kept] = (*is_unclamped)[p];
     pairs.items[kept++] = *pair;
   }
@@ -79,7 +86,7 @@ static void number_body(const Setup* s, Pairs pairs, int b) {
       motion_create(s->arena, body, motion_widen(s->arena, body, loose), &problem->shape_count);
   own->first_density = problem->shape_count;
   problem->shape_count += body->hull_count;
-  own->is_free = is_free(s->scene, b);
+  own->is_free = must_balance(s->scene, b);
   own->is_weighed = !body->is_frozen && body->object->mass == 0 && body->object->density == 0;
   if (s->earlier)
     memcpy(own->multipliers, s->earlier->problem.bodies[b].multipliers, sizeof own->multipliers);
@@ -144,7 +151,7 @@ static void couple(const Setup* s, const Pair* pair, bool is_unclamped, Coupling
       .unknowns = NEW(s->arena, int, count),
       .unit = INFINITY,
       .cone = pair_friction(scene, pair) * greater(scene->options.cone_share, kAlmConeShare),
-      .force_cost = s->continuation.force_cost * pow(kCautiousForceCost, pair_caution(scene, pair)),
+      .force_cost = s->continuation.force_cost * (1 + pair_margin(scene, pair).force_cost),
       .cone_multipliers = NEW(s->arena, double, count)};
   for (int k = 0; k < count; k++) {
     const int side = k >= counts[0];

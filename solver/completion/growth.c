@@ -299,8 +299,8 @@ void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
   double* heights = NEW(scratch, double, scene->object_count);
   int count = 0;
   for (int b = 0; b < scene->object_count; b++) {
-    heights[b] = has_mesh(&scene->bodies[b]) ? INFINITY : guess_center(&guesses[b]).z;
-    count += !has_mesh(&scene->bodies[b]);
+    heights[b] = awaits_completion(&scene->bodies[b]) ? guess_center(&guesses[b]).z : INFINITY;
+    count += awaits_completion(&scene->bodies[b]);
   }
   const int* order = ascending_order(scratch, heights, scene->object_count);
   // From the bottom up, so that each finds what is beneath it; then from the top down.

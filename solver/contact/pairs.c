@@ -27,15 +27,16 @@ int pair_compare(const void* a, const void* b) {
   return keys[0] ? keys[0] : keys[1] ? keys[1] : keys[2] ? keys[2] : keys[3];
 }
 
-int pair_caution(const Scene* scene, const Pair* pair) {
-  const int first = scene->bodies[pair->body[0]].caution;
-  return imax(first, scene->bodies[pair->body[1]].caution);
+Margin pair_margin(const Scene* scene, const Pair* pair) {
+  const Margin a = scene->bodies[pair->body[0]].margin, b = scene->bodies[pair->body[1]].margin;
+  return (Margin){greater(a.tilt, b.tilt), greater(a.friction, b.friction),
+                  greater(a.wall_cost, b.wall_cost), greater(a.force_cost, b.force_cost)};
 }
 
 double pair_friction(const Scene* scene, const Pair* pair) {
-  double first = scene->bodies[pair->body[0]].object->friction;
-  return greater(first, scene->bodies[pair->body[1]].object->friction) *
-         pow(kCautiousCone, pair_caution(scene, pair));
+  const Body *a = &scene->bodies[pair->body[0]], *b = &scene->bodies[pair->body[1]];
+  return greater(a->object->friction, b->object->friction) *
+         (1 - pair_margin(scene, pair).friction);
 }
 
 static Convex shifted(const Hull* hull, Vec3 shift) {

@@ -25,11 +25,11 @@ Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs ea
 /// Their order, for qsort and bsearch.
 int pair_compare(const void* a, const void* b);
 
-/// The coefficient to rely on: the larger of the two, as in MuJoCo, and less for a body that moved.
-double pair_friction(const Scene* scene, const Pair* pair);
+/// The wider of its two bodies' margins.
+Margin pair_margin(const Scene* scene, const Pair* pair);
 
-/// How often the simulator has seen the less steady of its bodies move.
-int pair_caution(const Scene* scene, const Pair* pair);
+/// The coefficient to rely on: the larger of the two, as in MuJoCo, less the pair's margin.
+double pair_friction(const Scene* scene, const Pair* pair);
 
 static inline bool pair_can_move(const Scene* scene, const Pair* pair) {
   return is_movable(scene, pair->body[0]) || is_movable(scene, pair->body[1]);

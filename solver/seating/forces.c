@@ -57,9 +57,10 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   const double cost = site_cost(site, options);
   // Friction on a wall can hold a body only by a squeeze that nothing keeps up, and that fades in
   // the simulator. Forces alone do not show this, so it is suspected once a body has moved.
-  const int doubt = fabs(site->normal.z) < kWallSlope ? pair_caution(f->scene, pair) : 0;
-  const double share = doubt ? 0 : f->scene->options.cone_share,
-               outer_cost = kOuterConeCost + doubt * kWallFrictionCost;
+  const double wall_cost =
+      fabs(site->normal.z) < kWallSlope ? pair_margin(f->scene, pair).wall_cost : 0;
+  const double share = wall_cost > 0 ? 0 : f->scene->options.cone_share,
+               outer_cost = kOuterConeCost + wall_cost;
   for (int k = 0; k < group.count; k++) {
     bool is_outer = k >= INNER_EDGES;
     double angle = 2 * M_PI * k / (is_outer ? OUTER_EDGES : INNER_EDGES);
@@ -102,7 +103,8 @@ static void weigh_bodies(Forces* f, bool moves_densities) {
     f->masses[b] = body_mass(body);
     f->weights[b] = f->masses[b].mass * f->scene->observation->gravity;
     f->units[b] = body_force_unit(body, f->weights[b]);
-    if (!moves_densities || !is_free(f->scene, b) || body->object->density > 0) continue;
+    if (!moves_densities || !is_free(f->scene, b) || body->is_frozen || body->object->density > 0)
+      continue;
     for (int h = 0; h < body->hull_count; h++) {
       if (hull_weight(f, (HullId){b, h}, body->densities[h]) > 1e-3 * f->weights[b])
         PUSH(f->arena, f->movable, (HullId){b, h});
@@ -116,9 +118,8 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
   Vec3 shift =
       down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)), kCenterMargin) : vec3(0, 0, 0);
   for (int b = 0; b < shared->body_count; b++) {
-    // A body that has moved in the simulator leans farther.
-    Vec3 own = normalize(
-        add_scaled(down, vec3(down.x, down.y, 0), kCautiousTilt * f->scene->bodies[b].caution));
+    Vec3 own =
+        normalize(add_scaled(down, vec3(down.x, down.y, 0), f->scene->bodies[b].margin.tilt));
     Vec3 weight = scale(own, is_free(f->scene, b) ? f->weights[b] : 0);
     loads[b] =
         (Wrench){weight, cross(lever_at(f, b, add(f->masses[b].center, shift), 1).arm, weight)};
@@ -207,6 +208,7 @@ static void read_densities(const Forces* f, int count, int first_group) {
   }
   for (int b = 0; b < f->scene->body_count && f->movable.count; b++) {
     Body* body = &f->scene->bodies[b];
+    if (body->is_frozen) continue;
     for (int h = 0; h < body->hull_count && body->object->mass > 0; h++) {
       body->densities[h] = greater(body->densities[h] - gains[b] * body->prior_density,
                                    kLeastDensity * body->prior_density);

@@ -194,10 +194,18 @@ static void sparsify_sites(const Run* run) {
   }
   s->sites.count = kept;
   find_forces(run, (ForceOptions){.regularizer = kLeastRegularizer / 10});
-  // A density that bought no balance explains nothing.
-  for (int b = 0; b < run->scene->body_count; b++) {
-    if (s->residuals[b] > kWorstResidual) body_reset_densities(&run->scene->bodies[b]);
+}
+
+// A body that is out of balance in spite of its changed densities gets the prior's back. The forces
+// are then found again, so that the residuals are those of the densities that are reported.
+static void drop_idle_densities(const Run* run) {
+  bool any = false;
+  for (int b = 0; b < run->scene->object_count; b++) {
+    if (run->seating->residuals[b] <= kWorstResidual) continue;
+    body_reset_densities(&run->scene->bodies[b]);
+    any = true;
   }
+  if (any) find_forces(run, (ForceOptions){.regularizer = kLeastRegularizer / 10});
 }
 
 bool seating_touches(const Seating* seating, int body) {
@@ -222,7 +230,6 @@ void seating_find_burdens(Arena* scratch, Scene* scene) {
 
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
   Run run = {scratch, scene, seating, scene->options.tilt, NULL};
-  weigh_all(&run);
   is_seated(&run, false);
   sparsify_sites(&run);
 }
@@ -256,5 +263,6 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     seated = (is_quiet || is_late) && is_seated(&run, is_late);
   }
   sparsify_sites(&run);
+  drop_idle_densities(&run);
   return true;
 }

@@ -20,7 +20,8 @@ Seating seating_create(Arena* arena, int body_count);
 /// Seats bodies that were fitted alone, or, with `again`, that were seated before.
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error);
 
-/// Finds the sites that carry a scene that another method has balanced. It moves nothing.
+/// Finds the sites that carry a scene that another method has balanced. It changes no shape and
+/// no density.
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating);
 
 /// Whether a seated body is within the reach of a foot from anything.

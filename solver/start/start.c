@@ -7,6 +7,7 @@
 #include "solver/decomposition/cuboid.h"
 #include "solver/objective/objective.h"
 #include "solver/objective/outline.h"
+#include "solver/start/previous.h"
 #include "solver/start/registration.h"
 #include "solver/start/search.h"
 #include "solver/tuning.h"
@@ -33,13 +34,17 @@ static void weigh_by_visibility(Surface* surface, const Visibility* visibility) 
   }
 }
 
+static bool fit_body(Arena* scratch, const Scene* scene, Body* body) {
+  if (!body->is_frozen && !objective_minimize(scratch, body, &scene->visibility)) return false;
+  body->free_fit = body_fit(body, body->points, scratch);
+  return true;
+}
+
 static bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Surface* surface,
                       Hulls hulls, Body* body) {
   if (!hulls.count) return false;
   body_start(arena, body, surface, hulls);
-  if (!objective_minimize(scratch, body, &scene->visibility)) return false;
-  body->free_fit = body_fit(body, body->points, scratch);
-  return true;
+  return fit_body(scratch, scene, body);
 }
 
 // The decomposition of a registered surface, or a cuboid if that fits about as well.
@@ -110,8 +115,6 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
-  body->strain = object->is_exact ? kExactStrainSigma : kMapStrainSigma;
-  body->stiffness = object->is_exact ? kExactStiffness : 0;
   if (!object->hull_count) return fit_surface(start->arenas[b], scratch, scene, &surface, body);
   return fit_hulls(start->arenas[b], scratch, scene, &surface,
                    given_hulls(scratch, object, pose, &warp), body);
@@ -126,22 +129,27 @@ static void start_body(void* context, int index, Arena* scratch) {
       seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->visibility,
                   scene->observation->world_to_model);
   if (!body->points.count) return;
-  if (has_mesh(body)) {
-    start->started[b] = start_from_mesh(scratch, start, b);
-    return;
+  if (!has_mesh(body)) {
+    const SeenPoints kept = main_clusters(scratch, scene, b);
+    body->points =
+        (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
+    smooth_normals(scratch, body->points);
   }
-  const SeenPoints kept = main_clusters(scratch, scene, b);
-  body->points =
-      (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
-  smooth_normals(scratch, body->points);
-  start->guesses[b] = guess_form(scratch, body->points, &scene->visibility);
+  if (previous_body(scene, b)) {
+    start_from_previous(start->arenas[b], scene, b);
+    start->started[b] = fit_body(scratch, scene, body);
+  } else if (has_mesh(body)) {
+    start->started[b] = start_from_mesh(scratch, start, b);
+  } else {
+    start->guesses[b] = guess_form(scratch, body->points, &scene->visibility);
+  }
 }
 
 static void complete_body(void* context, int b, Arena* scratch) {
   const Start* start = context;
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
-  if (has_mesh(body) || !body->points.count) return;
+  if (!awaits_completion(body) || !body->points.count) return;
   const Guess* guess = &start->guesses[b];
   const Mesh mesh = guess_mesh(scratch, scene, b, guess);
   if (!mesh.triangle_count) return;
@@ -184,8 +192,13 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
   for (int i = 0; i < observation->scenery_count; i++)
     start_scenery(arena, &observation->scenery[i], scene);
   for (int b = 0; b < count; b++) {
-    scene->bodies[b] =
-        (Body){.object = &observation->objects[b], .outline = outlines[b], .prior_scale = 1};
+    const ObservedObject* object = &observation->objects[b];
+    scene->bodies[b] = (Body){.object = object,
+                              .outline = outlines[b],
+                              .mesh_map = affine_identity(),
+                              .prior_scale = 1,
+                              .strain = object->is_exact ? kExactStrainSigma : kMapStrainSigma,
+                              .stiffness = object->is_exact ? kExactStiffness : 0};
     start.arenas[b] = arena_child(arena);
   }
   const int* order = costliest_first(scratch, observation);

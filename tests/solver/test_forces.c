@@ -1,5 +1,6 @@
 #include "bodies.h"
 #include "solver/seating/forces.h"
+#include "solver/seating/seating.h"
 
 static const double kReach[8] = {1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3};
 static const double kGap = 1e-4;
@@ -58,7 +59,7 @@ static void test_friction_holds_a_block_only_inside_its_cone(void** state) {
 }
 
 // The share of its weight that a block between two walls puts on the floor, 20 mm beneath it.
-static double load_on_floor(Arena* arena, int caution) {
+static double load_on_floor(Arena* arena, double wall_cost) {
   const double reach[4] = {0.03, 0.03, 0.03};
   Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
   for (int side = -1; side <= 1; side += 2) {
@@ -67,7 +68,7 @@ static double load_on_floor(Arena* arena, int caution) {
   }
   Hull block = box_at(arena, vec3(0.04, 0.04, 0.04), vec3(0, 0, 0.04));
   scene_add(arena, &scene, &block, 1);
-  scene.bodies[2].caution = caution;
+  scene.bodies[2].margin.wall_cost = wall_cost;
   const Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
   const Sites sites = sites_find(arena, &scene, pairs, reach);
   double residuals[4], load = 0;
@@ -80,7 +81,7 @@ static double load_on_floor(Arena* arena, int caution) {
 static void test_a_body_that_moved_is_not_held_by_a_squeeze(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   assert_near(load_on_floor(arena, 0), 0, 0.01);
-  assert_near(load_on_floor(arena, 1), 1, 0.02);
+  assert_near(load_on_floor(arena, 30), 1, 0.02);
 }
 
 // A plank from x = −0.1 to 0.2 on a ledge that ends at x = 0, with a block on its inner end.
@@ -143,6 +144,31 @@ static void test_a_deep_overlap_is_left_one_way(void** state) {
   for (int p = 0; p < 2; p++) assert_vec_near(pairs.items[p].plane.normal, vec3(0, 0, 1), 1e-6);
 }
 
+static void test_the_largest_hull_is_divided_wherever_it_is_listed(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull hulls[2] = {box_at(arena, vec3(0.01, 0.01, 0.01), vec3(0, 0, 0.03)),
+                   box_at(arena, vec3(0.2, 0.04, 0.02), vec3(0, 0, 0.02))};
+  scene_add(arena, &scene, hulls, 2);
+  body_divide(arena, arena, &scene.bodies[0]);
+  assert_int_equal(scene.bodies[0].hull_count, 3);
+  for (int h = 0; h < 3; h++) {
+    const Box box = scene.bodies[0].hulls[h].box;
+    assert_near(box.high.x - box.low.x, h ? 0.1 : 0.01, 1e-3);
+  }
+}
+
+// The plank tips off its ledge, as it would after a SPARCS run that failed.
+static void test_reading_the_contacts_leaves_the_densities_alone(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = counterweight(arena, 500);
+  scene.bodies[1].densities[0] = 700;
+  Seating seating = seating_create(arena, scene.body_count);
+  seating_read_contacts(arena, &scene, &seating);
+  assert_true(seating.residuals[1] > 0.05);
+  assert_near(scene.bodies[1].densities[0], 700, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_crossed_boxes_touch_where_their_edges_cross),
@@ -152,6 +178,8 @@ int main(void) {
       SANDBOXED(test_a_given_density_is_kept_though_the_scene_tips),
       SANDBOXED(test_a_given_mass_only_shifts_between_hulls),
       SANDBOXED(test_a_deep_overlap_is_left_one_way),
+      SANDBOXED(test_the_largest_hull_is_divided_wherever_it_is_listed),
+      SANDBOXED(test_reading_the_contacts_leaves_the_densities_alone),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
