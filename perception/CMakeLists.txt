@@ -1,3 +1,3 @@
 atrest_stage(perception
-  SOURCES cloud_view.c perception.c support.c
+  SOURCES cloud_view.c noise.c perception.c support.c
   USES core geometry scene)

@@ -1,6 +1,7 @@
 #include "perception/perception.h"
 
 #include "perception/cloud_view.h"
+#include "perception/noise.h"
 #include "perception/support.h"
 
 static const double kStandardGravity = 9.81;
@@ -15,6 +16,7 @@ bool perceive(Arena* arena, const Frames* frames, Observation* observation, Erro
                     .gravity = frames->has_gravity ? norm(frames->gravity) : kStandardGravity};
   if (!frames->view_count) observation->cloud_view = cloud_view(arena, frames);
   Arena* scratch = arena_child(arena);
+  noise_measure(scratch, observation);
   const bool found = support_find(arena, scratch, frames, observation, error);
   arena_release(scratch);
   return found;

@@ -3,16 +3,17 @@
 #include "core/random.h"
 #include "geometry/kdtree.h"
 
-// Depth on a flat table scatters by up to 3.5 mm.
-static const double kPlaneBand = 4e-3;
+// Lengths are multiples of the observation's noise.
+// The depth of a flat table scatters and bends by this much.
+static const double kPlaneBand = 2.7;
 // The table is sought this near to the objects, where walls and floors are rare.
-static const double kTableReach = 0.08;
+static const double kTableReach = 53;
 static const int kLeastTablePoints = 20;
 // A found table is made level if it is this near to it: against a measured gravity, and in a world
 // that is only presumed to be z-up.
 static const double kLevelWithGravity = 1 * M_PI / 180, kLevelWithWorld = 3 * M_PI / 180;
 // The grid on which the table is traced outward.
-static const double kTableCell = 0.04;
+static const double kTableCell = 27;
 // Until the objects' hidden sides are known, the support reaches this many times as far as all that
 // was seen on it.
 static const double kSlabReach = 10;
@@ -49,21 +50,22 @@ static Points background_near(Arena* scratch, const Cloud* background, Points ob
 }
 
 // Background points on the plane; none if it cuts through the objects or is a wall.
-static int plane_score(Plane plane, Points near, Points objects, const Frames* frames) {
+static int plane_score(Plane plane, Points near, Points objects, const Frames* frames,
+                       double noise) {
   if (frames->has_gravity && dot(plane.normal, normalize(frames->gravity)) > -cos(radians(60)))
     return 0;
   int on = 0, below = 0;
   for (int i = 0; i < objects.count; i++)
-    below += height_above(plane, objects.items[i]) < -3 * kPlaneBand;
+    below += height_above(plane, objects.items[i]) < -3 * kPlaneBand * noise;
   if (below > objects.count / 20) return 0;
   for (int i = 0; i < near.count; i += 1 + near.count / 2000)
-    on += fabs(height_above(plane, near.items[i])) < kPlaneBand;
+    on += fabs(height_above(plane, near.items[i])) < kPlaneBand * noise;
 
   // Things stand on a table, but only beside a wall: the nearer they come to it, the better.
   double lowest = INFINITY;
   for (int i = 0; i < objects.count; i++)
     lowest = lesser(lowest, height_above(plane, objects.items[i]));
-  return lowest < 5 * kPlaneBand ? on : on / 3;
+  return lowest < 5 * kPlaneBand * noise ? on : on / 3;
 }
 
 static Plane facing(Plane plane, Vec3 eye) {
@@ -71,12 +73,14 @@ static Plane facing(Plane plane, Vec3 eye) {
 }
 
 // The best plane through the points near `plane`; its normal is kept if `keep_normal`.
-static Plane refine_plane(Arena* scratch, Plane plane, Points near, bool keep_normal) {
+static Plane refine_plane(Arena* scratch, Plane plane, Points near, double noise,
+                          bool keep_normal) {
   Vec3* on = NEW(scratch, Vec3, near.count);
   for (int pass = 0; pass < 4; pass++) {
     int count = 0;
     for (int i = 0; i < near.count; i++) {
-      if (fabs(height_above(plane, near.items[i])) < kPlaneBand) on[count++] = near.items[i];
+      if (fabs(height_above(plane, near.items[i])) < kPlaneBand * noise)
+        on[count++] = near.items[i];
     }
     if (count < 3) break;
     Affine frame = principal_frame(on, count);
@@ -87,10 +91,11 @@ static Plane refine_plane(Arena* scratch, Plane plane, Points near, bool keep_no
 }
 
 // RANSAC over the background beside the objects.
-static bool find_plane(Arena* scratch, const Frames* frames, Points objects, Plane* plane) {
-  Points near = background_near(scratch, &frames->background, objects, kTableReach);
+static bool find_plane(Arena* scratch, const Frames* frames, Points objects, double noise,
+                       Plane* plane) {
+  Points near = background_near(scratch, &frames->background, objects, kTableReach * noise);
   if (near.count < 10 * kLeastTablePoints)
-    near = background_near(scratch, &frames->background, objects, 4 * kTableReach);
+    near = background_near(scratch, &frames->background, objects, 4 * kTableReach * noise);
   Random random = {1};
   int best = 0;
   for (int trial = 0; trial < 300 && near.count >= 3; trial++) {
@@ -99,14 +104,14 @@ static bool find_plane(Arena* scratch, const Frames* frames, Points objects, Pla
     Vec3 normal = cross(sub(p[1], p[0]), sub(p[2], p[0]));
     if (norm2(normal) == 0) continue;
     Plane candidate = facing(plane_through(p[0], normalize(normal)), first_eye(frames).offset);
-    int score = plane_score(candidate, near, objects, frames);
+    int score = plane_score(candidate, near, objects, frames, noise);
     if (score > best) {
       best = score;
       *plane = candidate;
     }
   }
   if (best < kLeastTablePoints) return false;
-  *plane = refine_plane(scratch, *plane, near, false);
+  *plane = refine_plane(scratch, *plane, near, noise, false);
 
   // A table that is level within the camera's error is level.
   Vec3 up = frames->has_gravity ? normalize(neg(frames->gravity)) : vec3(0, 0, 1);
@@ -114,7 +119,7 @@ static bool find_plane(Arena* scratch, const Frames* frames, Points objects, Pla
   if ((frames->has_gravity || frames->has_world) && dot(up, plane->normal) > cos(error)) {
     Vec3 middle = principal_frame(objects.items, objects.count).offset;
     middle = add_scaled(middle, plane->normal, -height_above(*plane, middle));
-    *plane = refine_plane(scratch, plane_through(middle, up), near, true);
+    *plane = refine_plane(scratch, plane_through(middle, up), near, noise, true);
   }
   return true;
 }
@@ -133,7 +138,7 @@ static Affine model_frame(const Frames* frames, Plane plane, Points objects) {
 
 // The background on the plane that is joined to the objects' places, by a flood over a grid.
 static Points table_points(Arena* arena, Arena* scratch, const Cloud* background, Plane plane,
-                           Points objects) {
+                           Points objects, double noise) {
   enum { SIDE = 129, UNSEEN = 0, ON_PLANE = 1, JOINED = 2 };
   const Mat3 frame = frame_around(plane.normal);
   const Vec3 middle = principal_frame(objects.items, objects.count).offset;
@@ -143,9 +148,9 @@ static Points table_points(Arena* arena, Arena* scratch, const Cloud* background
   for (int i = 0; i < background->count + objects.count; i++) {
     bool is_object = i >= background->count;
     Vec3 p = is_object ? objects.items[i - background->count] : background->points[i];
-    Vec3 local = scale(mat_apply_transposed(frame, sub(p, middle)), 1 / kTableCell);
+    Vec3 local = scale(mat_apply_transposed(frame, sub(p, middle)), 1 / (kTableCell * noise));
     if (greater(fabs(local.x), fabs(local.y)) > (SIDE - 5) / 2.0) continue;
-    if (!is_object && fabs(height_above(plane, p)) > 2 * kPlaneBand) continue;
+    if (!is_object && fabs(height_above(plane, p)) > 2 * kPlaneBand * noise) continue;
     int cell = ((int)lround(local.y) + SIDE / 2) * SIDE + (int)lround(local.x) + SIDE / 2;
     if (!is_object) cells[i] = cell;
     if (is_object && grid[cell] != JOINED) stack[top++] = cell;
@@ -176,13 +181,14 @@ bool support_find(Arena* arena, Arena* scratch, const Frames* frames, Observatio
                   Error* error) {
   Points objects = object_points(scratch, frames);
   Plane plane = frames->support;
-  if (!frames->has_support && !find_plane(scratch, frames, objects, &plane)) {
+  if (!frames->has_support && !find_plane(scratch, frames, objects, observation->noise, &plane)) {
     return FAIL(error, ERROR_INPUT,
                 "support: no flat table shows in the background beside the objects; leave it "
                 "unlabelled (0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
   }
   Affine to_model = model_frame(frames, plane, objects);
-  Points table = table_points(arena, scratch, &frames->background, plane, objects);
+  Points table =
+      table_points(arena, scratch, &frames->background, plane, objects, observation->noise);
   for (int i = 0; i < table.count; i++) table.items[i] = transform(to_model, table.items[i]);
   observation->world_to_model = to_model;
   Box all = box_around(table.items, table.count);

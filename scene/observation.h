@@ -26,6 +26,9 @@ typedef struct {
   Vec3 viewpoint;
   View cloud_view;  ///< if there are no views: the clouds, rendered from the viewpoint
 
+  double radius;  ///< m; of what was seen of the median object
+  double noise;   ///< m; the expected distance of an observed point from a good model
+
   // In the model's frame, where gravity is -z.
   Affine world_to_model;  ///< rigid; the identity for a world that is already z-up
   double gravity;         ///< m/s²

@@ -44,7 +44,8 @@ static void add_link(Arena* arena, Body* body, int vertex, Anchor to) {
     if (to.vertex[k] == vertex) return;
   }
   double length = distance(body->vertices[vertex], anchor_position(to, body->vertices));
-  PUSH(arena, body->links, (Link){vertex, to, kLinkSigma + kLinkStrain * length});
+  PUSH(arena, body->links,
+       (Link){vertex, to, kLinkSigma * body->units.detail + kLinkStrain * length});
 }
 
 // Links a vertex to the nearest point of a hull's faces, if there is one within reach.
@@ -70,10 +71,12 @@ static void link_hull(Arena* arena, Body* body, int h) {
       add_link(arena, body, vertex, anchor_at(hull->sources[found[k].index]));
     for (int side = -1; side <= 1; side += 2) {
       link_to_hull(arena, body, vertex, hull, &(Facing){scale(frame.linear.z, side), 0.7},
-                   kThinWall);
+                   kThinWall * body->units.detail);
     }
     for (int other = 0; other < body->hull_count; other++) {
-      if (other != h) link_to_hull(arena, body, vertex, &body->hulls[other], NULL, kSeamReach);
+      if (other != h)
+        link_to_hull(arena, body, vertex, &body->hulls[other], NULL,
+                     kSeamReach * body->units.detail);
     }
   }
 }
@@ -116,13 +119,14 @@ void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
   body->prior_density = body->object->density > 0 ? body->object->density : kPriorDensity;
   for (int h = 0; h < hulls.count; h++) body->densities[h] = body->prior_density;
   take_prior(arena, body, surface);
+  body->units = body_units(body->units, body->radius);
   for (int h = 0; h < hulls.count; h++) link_hull(arena, body, h);
 }
 
 // The part of a hull below a plane, and a little more.
-static bool hull_below(Arena* arena, const Hull* hull, Plane plane, Hull* part) {
+static bool hull_below(Arena* arena, Units units, const Hull* hull, Plane plane, Hull* part) {
   LIST(Vec3) points = {0};
-  plane.offset -= kSeamOverlap;
+  plane.offset -= kSeamOverlap * units.detail;
   for (int f = 0; f < hull->face_count; f++) {
     const int* v = hull->faces[f].v;
     Vec3 corners[3] = {hull->vertices[v[0]], hull->vertices[v[1]], hull->vertices[v[2]]},
@@ -130,8 +134,8 @@ static bool hull_below(Arena* arena, const Hull* hull, Plane plane, Hull* part) 
     for (int k = polygon_clip(corners, 3, plane, kept) - 1; k >= 0; k--)
       PUSH(arena, points, kept[k]);
   }
-  return hull_approximate(arena, points.items, points.count, kHullTolerance / 10, kSoleHullVertices,
-                          part);
+  return hull_approximate(arena, points.items, points.count, kHullTolerance * units.detail / 10,
+                          kSoleHullVertices, part);
 }
 
 void body_divide(Arena* arena, Arena* scratch, Body* body) {
@@ -147,8 +151,8 @@ void body_divide(Arena* arena, Arena* scratch, Body* body) {
   Hulls hulls = {COPY(scratch, Hull, body->hulls, body->hull_count), body->hull_count,
                  body->hull_count};
   PUSH(scratch, hulls, (Hull){0});
-  if (hull_below(scratch, largest, middle, &hulls.items[largest - body->hulls]) &&
-      hull_below(scratch, largest, plane_flip(middle), &hulls.items[body->hull_count]))
+  if (hull_below(scratch, body->units, largest, middle, &hulls.items[largest - body->hulls]) &&
+      hull_below(scratch, body->units, largest, plane_flip(middle), &hulls.items[body->hull_count]))
     body_restart(arena, body, hulls);
 }
 

@@ -27,6 +27,7 @@ typedef struct {
 /// Everything is in the model's frame.
 typedef struct {
   const ObservedObject* object;
+  Units units;  ///< the scene's at first; body_start fits their detail to its size
   SeenPoints points, outline;
   SeenPoints all_points;  ///< with those that were taken for bleed of the mask
 

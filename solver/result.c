@@ -22,13 +22,14 @@ static Fault fault_of(const Scene* scene, const Seating* seating, int b, double 
     const Pair* pair = &seating->pairs.items[p];
     if (pair->body[0] != b && pair->body[1] != b) continue;
 
-    overlaps |= pair->gap < -kWorstOverlap;
+    overlaps |= pair->gap < -kWorstOverlap * scene->units.clearance;
   }
   if (!seating_touches(seating, b)) return FAULT_UNSUPPORTED;
   if (seating->residuals[b] > kWorstResidual) return FAULT_UNBALANCED;
   if (overlaps) return FAULT_OVERLAPS;
-  bool strays = deepest_stray(body, &scene->visibility) > kWorstStray;
-  return strays || fit > body->free_fit + kWorstMisfit ? FAULT_MISFIT : FAULT_NONE;
+  bool strays = deepest_stray(body, &scene->visibility) > kWorstStray * scene->units.noise;
+  return strays || fit > body->free_fit + kWorstMisfit * scene->units.noise ? FAULT_MISFIT
+                                                                            : FAULT_NONE;
 }
 
 static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
@@ -79,7 +80,7 @@ static void review_body(void* context, int b, Arena* scratch) {
 // The smallest rectangle of a slab's top that holds its points, and the objects with room to spare.
 static EstimatedBody trim_slab(Arena* arena, const Scene* scene, const Scenery* slab,
                                EstimatedBody body) {
-  const Vec3 rim = {kSlabRim, kSlabRim, 0};
+  const Vec3 rim = {kSlabRim * scene->units.noise, kSlabRim * scene->units.noise, 0};
   Vec3 least = {INFINITY, INFINITY, 0};
   for (int degrees = 0; degrees < 90; degrees += 3) {
     const Affine frame = compose(
@@ -118,7 +119,7 @@ Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
   Estimate estimate = {.world_to_model = scene->observation->world_to_model,
                        .gravity = scene->observation->gravity,
                        .bodies = NEW(arena, EstimatedBody, scene->body_count),
-                       .clearance = kClearance,
+                       .clearance = scene->units.clearance,
                        .object_count = scene->object_count,
                        .body_count = scene->body_count,
                        .contacts = NEW(arena, Contact, seating->sites.count),

@@ -11,6 +11,7 @@
 typedef struct {
   SolverOptions options;
   const Observation* observation;
+  Units units;
   Visibility visibility;
   Body* bodies;  ///< the objects, and after them the scenery, which is static and frozen
   int object_count, body_count;

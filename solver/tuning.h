@@ -1,5 +1,9 @@
-// Every tuning constant of the solver. Lengths are in metres and suit things on a table. A "spread"
-// is a standard deviation; "evidence" is a weight in units of one independent measurement.
+// The solver's tuning constants. Those that belong to one numerical method alone, such as iteration
+// limits and thresholds of rounding, stand in that method's file.
+//
+// A length is a multiple of one of the Units (solver/units.h), which its comment names in brackets:
+// [noise], [detail] or [clearance]. Only those marked [m] are absolute. A "sigma" is a standard
+// deviation, and a "weight" counts independent measurements.
 #ifndef ATREST_SOLVER_TUNING_H_
 #define ATREST_SOLVER_TUNING_H_
 
@@ -12,277 +16,323 @@ static const int kDefaultHulls = 26;
 // MuJoCo's default pyramid gives 0.71 of the cone along its diagonals; this stays inside it.
 static const double kDefaultConeShare = 0.65;
 static const double kDefaultTilt = 3 * M_PI / 180;
+// In kg/m³, for an object whose mass and density are not given.
 static const double kPriorDensity = 500;
 
 // Bodies that are started between two reports of progress; fewer would leave threads idle.
 static const int kBodiesPerReport = 24;
 
+// ---- Units
+
+// The clearance is this share of the typical object's radius, up to a limit [m]. MuJoCo's own
+// tolerances are absolute, so larger objects need no more.
+static const double kClearanceShare = 0.003, kMostClearance = 0.12e-3;
+// A body's detail is the noise, but at most this share of its radius.
+static const double kDetailShare = 0.05;
+
 // ---- Visibility
 
-// The scale of the Cauchy loss: a depth camera's noise and the hulls' coarseness together.
-static const double kNoise = 1.5e-3;
-// Space counts as empty only this far in front of a reading, to allow for its noise.
-static const double kDepthSlack = 3e-3;
-// A pixel hides what lies this many pixels from its centre: corners poke between samples.
+// Space counts as empty only this far in front of a reading [noise].
+static const double kDepthSlack = 2;
+// A pixel hides what lies this many pixels from its centre, since corners fall between samples.
 static const double kPixelReach = 0.75;
-// The farthest, in pixels, that a point looks for a place to hide.
+// The search for the nearest hidden place ends this many pixels away.
 static const int kExitRings = 24;
-// Points kept per object, and the pixels that each one stands for in between.
+// Points kept per object, and the pixels that each one stands for between those limits.
 static const int kLeastPoints = 600, kMostPoints = 2500, kPixelsPerPoint = 12;
-// Enough to give a normal under a millimetre of noise, and few enough to keep edges.
+// Enough to give a normal in spite of the noise, and few enough to keep edges.
 enum { SMOOTHING_NEIGHBORS = 20 };
-// A point with few neighbours within this many pixels is a flying pixel.
-static const double kFlyingPixels = 4;
-// Unless it lies flat among those within this multiple of that.
-static const double kGrazing = 3;
-// Points kept on an object's outline; the step in depth at which a surface ends; and how far, in
-// pixels, the outline lies beyond the centre of its last pixel.
+// A point with few neighbours within this many pixels is a flying pixel, unless it lies in a plane
+// with those within kGrazing times that distance.
+static const double kFlyingPixels = 4, kGrazing = 3;
+// Points kept on an object's outline.
 static const int kOutlinePoints = 400;
-static const double kOutlineJump = 6e-3, kOutlineOffset = 0.15;
+// A surface ends where the depth jumps by this much [noise].
+static const double kOutlineJump = 4;
+// The outline lies this many pixels beyond the centre of the surface's last pixel.
+static const double kOutlineOffset = 0.15;
 // A face can have been seen if the cosine to its camera exceeds this, which allows for pose error.
 static const double kLeastFacing = -0.05;
 // A point matches nothing farther than this many times the scale of the loss.
 static const double kMatchSigmas = 6;
+// An object is taken to be solid to this depth behind its visible surface [noise].
+static const double kSolidDepth = 8;
 
-// ---- Support
+// ---- Scenery
 
-static const double kPlaneBand = 4e-3, kSlabRim = 0.02, kSlabThickness = 0.05;
+// A point this near to the scenery lies on it [noise].
+static const double kSceneryBand = 2.7;
+// A slab is cut this far outside the objects [noise].
+static const double kSlabRim = 13;
+// A slab is so thick that an object dropped in MuJoCo cannot pass through it [m].
+static const double kSlabThickness = 0.05;
 
 // ---- The prior's surface
 
 // About a hundred for each part of the finest decomposition.
 static const int kSurfaceSamples = 5000;
-// Of the mesh's diagonal: short enough to follow a bend.
+// Edges are split to this share of the mesh's diagonal, which is short enough to follow a bend.
 static const double kLongestEdge = 1.0 / 12;
 // A mesh is a single sheet if this share of what the camera sees of it is its back.
 static const double kSheetBackShare = 0.15;
-static const double kSheetThickness = 3e-3;
+// The thickness that such a sheet is given [clearance].
+static const double kSheetThickness = 25;
 
 // ---- Registration
 
-// How far priors are off: in place, in radians, and as shares of their size.
-static const double kShiftSigma = 0.012, kTurnSigma = 0.15;
-static const double kScaleSigma = 0.1, kStrainSigma = 0.04, kBendSigma = 0.012;
+// How far a prior is expected to be off in position [noise].
+static const double kShiftSigma = 8;
+// The same for its rotation, in radians, and for its scale, stretch and bend, as shares of its
+// size.
+static const double kTurnSigma = 0.15, kScaleSigma = 0.1, kStrainSigma = 0.04, kBendSigma = 0.012;
 // A bump's least width, in radii of the object: wide, so that both sides of a wall bend together.
 static const double kBumpWidth = 0.5;
-// All points together; their errors are far from independent.
+// The weight of all points together; their errors are far from independent.
 static const double kRegistrationWeight = 400;
-// Of empty space and of the support, relative to the points.
+// The weights of empty space and of the scenery, relative to the points.
 static const double kEmptyWeight = 2, kSceneryWeight = 2;
 // The least cosine between a point's rough normal and that of its match.
 static const double kLeastAgreement = 0.4;
-// A point this many sample spacings beside its match lies beyond the surface.
+// A point this many sample spacings beside its match lies beyond the edge of the surface.
 static const double kRimSpacings = 0.9;
-// A mean loss under this needs no other start.
+// If the mean loss is below this, no other start is tried.
 static const double kGoodCost = 0.7;
-// A step may not crush the prior to less than this share of its volume.
+// A step may not shrink the prior to less than this share of its volume.
 static const double kLeastVolumeRatio = 0.02;
-
-// An exact shape's map and vertices are all but rigid.
+// With these, the map and the vertices of an exact shape are all but rigid.
 static const double kExactStrainSigma = 1e-6, kExactStiffness = 1e8;
 
 // ---- Search for a pose
 
-// With a few in a thousand near the truth, several succeed.
+// A few starts in a thousand are near the truth, so several of these succeed.
 static const int kSearchStarts = 4000;
-// Beside a mean loss of at most 1: the cost of a surface that is all misplaced, and of another
-// size.
+// Beside a mean loss of at most 1: the cost of a surface that lies wholly in empty or occupied
+// space, and the most that a change of size costs.
 static const double kMisplacedCost = 3, kResizedCost = 0.1;
-// An object is taken to be solid to this depth behind its surface.
-static const double kSolidDepth = 12e-3;
 
 // ---- Completion
 
-// A point is on a face within this distance; this share of the points may lie beyond a side.
-static const double kFaceBand = 2.5e-3, kStrayPoints = 0.005;
-// A cluster of points with less than this share of the largest's is not part of the object.
+// A point within this distance of a face lies on it [noise].
+static const double kFaceBand = 1.7;
+// This share of the points may lie beyond a side of the bounding box.
+static const double kStrayPoints = 0.005;
+// A cluster of points with less than this share of the largest one's is not part of the object.
 static const double kLeastCluster = 0.02;
-// A far cluster is part of it if something else hides this share of the way there.
+// A distant cluster is part of it if something else hides this share of the way there.
 static const double kCoveredBridge = 0.4;
-// The least thickness of a guess, and that of a wall that shows only one side.
-static const double kLeastGuess = 8e-3, kGuessedWall = 4e-3;
-// A guess thinner than this is a lone face.
-static const double kFlatGuess = 16e-3;
-// The cost of a block's width against the mean distance of its points.
+// The least thickness of a guessed shape, and that of a wall that shows only one side [noise].
+static const double kLeastGuess = 5.3, kGuessedWall = 2.7;
+// Of a guess that is thinner than this, only one face was seen [noise].
+static const double kFlatGuess = 10.7;
+// The cost of a box's width, against the mean distance of the points from it.
 static const double kAreaCost = 0.03;
-// Shares of the points that a box and a solid of revolution must explain, and the share of a box's
-// sides that may be in empty space.
-static const double kExplained = 0.85, kExplainedRevolved = 0.75, kEmptyCorners = 0.08;
-// Those of a cylinder must be nearly all, or a neck or a lever would be lost.
-static const double kExplainedCylinder = 0.95;
-// Half the thickness of a lever.
-static const double kHandleRadius = 5e-3;
-// A thin wall's ring may stand this far in empty space: its rim is ragged in a depth image.
-static const double kRaggedRim = 2.5e-3;
-// The mean of the directions from the axis to the points; this long if they span about 85°, and
-// 55°.
+// The shares of the points that a box, a solid of revolution and a cylinder must explain. For a
+// cylinder it is nearly all, or a neck or a handle would be lost.
+static const double kExplained = 0.85, kExplainedRevolved = 0.75, kExplainedCylinder = 0.95;
+// This share of a box's or a cylinder's sides may lie in empty space.
+static const double kEmptyCorners = 0.08;
+// Half the thickness of a handle [noise].
+static const double kHandleRadius = 3.3;
+// A thin wall may stand this far in empty space, since its rim is ragged in a depth image [noise].
+static const double kRaggedRim = 1.7;
+// The mean of the directions from an axis to the points has these lengths if they span about 85°,
+// and about 55°.
 static const double kOneSided = 0.91, kHandleSided = 0.96;
-// In entropy: most round things stand upright.
+// An upright axis is preferred by this much entropy, since most round things stand upright.
 static const double kUprightBonus = 0.05;
-// Carving uses this many cells along the diagonal, none finer than this, and leaves stairs this
-// deep.
+// Carving uses this many voxels along the diagonal.
 static const int kCellsAcross = 70;
-static const double kFinestCell = 2e-3, kCarvedRoughness = 1.2e-3;
-// A side whose normal points up less than this could rest on something; more, carry it.
+// The smallest voxel, and the depth of the steps that voxels leave in a surface [noise].
+static const double kFinestCell = 1.3, kCarvedRoughness = 0.8;
+// A side could rest on something if the z of its normal is below the first of these, and could
+// carry something if it is above the second.
 static const double kUnderside = -0.35, kTopSide = 0.7;
-// A hidden side moves out in these steps, and down by at most this.
-static const double kGrowthStep = 2e-3, kLongestGrowth = 0.25;
-// Guesses that overlap by less than this in height lie one upon the other.
-static const double kSkimmed = 10e-3;
-// One body is the only carrier if it has this share of what is beneath; masks bleed.
+// A hidden side moves out in steps of this length, and downward by at most the second [noise].
+static const double kGrowthStep = 1.3, kLongestGrowth = 170;
+// Two guesses that overlap by less than this in height lie one upon the other [noise].
+static const double kStackedOverlap = 6.7;
+// One body is the only carrier if it makes up this share of what is beneath; masks are inexact.
 static const double kSoleCarrier = 0.75;
-// A carrier reaches past the middle of its load by this share of the load's diagonal; by a third of
-// it where that would show.
+// A carrier reaches past the middle of its load by this share of the load's diagonal, or by a third
+// of that where it would be seen.
 static const double kCarryingRim = 0.15;
-// A guess that ends this near to the underside of a body that nothing carries is its carrier.
-static const double kCarrierGap = 0.02;
-// A guess is less sure of its size than a mesh is.
+// A guess that ends this near to the underside of an unsupported body is its carrier [noise].
+static const double kCarrierGap = 13;
+// The size of a guess is less certain than that of a mesh.
 static const double kGuessedStrainSigma = 0.08;
 
 // ---- Decomposition
 
-// A part is convex if its samples' root mean square depth is under a share of its thickness, within
-// these limits.
-static const double kConcavityShare = 0.08, kLeastConcavity = 0.35e-3, kMostConcavity = 1.5e-3;
-// The weights of samples where a bulge of this height would be seen, and where it would not.
-static const double kBulge = 6e-3, kSeenWeight = 3, kHiddenWeight = 0.4;
+// A part is convex if the root mean square depth of its samples is under this share of its
+// thickness, but within the two limits [detail].
+static const double kConcavityShare = 0.08, kLeastConcavity = 0.23, kMostConcavity = 1;
+// A sample has the first weight if a camera would see a bulge of this height on it [noise], and
+// otherwise the second.
+static const double kBulge = 4, kSeenWeight = 3, kHiddenWeight = 0.4;
 // What a corner that the hull cuts off counts for, against a hollow that it covers.
 static const double kShortfallShare = 0.7;
-// A hull is not worth having if it lowers the root mean square depth of the whole surface by less
-// than this share of the sample spacing.
+// A further hull must lower the root mean square depth of the whole surface by this share of the
+// sample spacing.
 static const double kLeastGain = 0.05;
-// Parts are cut to this multiple of the budget before they are joined.
+// The surface is cut into this multiple of the allowed number of hulls before parts are merged.
 static const double kOversplit = 1.7;
-static const double kCutNudge = 1.5e-3;
-// Vertices of a hull: MuJoCo's collisions slow down past 64. A part gets the least, and its share
-// of the rest; while cutting, a fixed number.
+// The best cutting plane is also tried this far to either side [detail].
+static const double kCutNudge = 1;
+// Vertices of a hull, since MuJoCo's collisions slow down past 64: of a body's only hull; the least
+// of any; those that its hulls share beyond that; and of a part while the surface is being cut.
 static const int kSoleHullVertices = 60, kLeastVertices = 12, kSharedVertices = 220,
                  kPartVertices = 40;
-// A vertex is dropped if it stands out by less than a share of the thickness, within these limits.
-static const double kPruneShare = 0.03, kHullTolerance = 0.3e-3, kMostPrune = 0.8e-3;
-// How far each hull reaches past a cut.
-static const double kSeamOverlap = 0.7e-3;
-// Thinner hulls let dropped things through.
-static const double kLeastThickness = 2e-3;
-// Mesh that lies this many sample spacings from a part's samples is a stray sliver.
+// A vertex is dropped if it stands out by less than this share of the hull's thickness, but within
+// the two limits [detail].
+static const double kPruneShare = 0.03, kHullTolerance = 0.2, kMostPrune = 0.53;
+// How far each hull reaches past a cut [detail].
+static const double kSeamOverlap = 0.47;
+// In MuJoCo, thinner hulls let dropped things through [clearance].
+static const double kLeastThickness = 16.7;
+// Mesh that lies this many sample spacings from a part's samples does not belong to that part.
 static const double kSliverSpacings = 2;
-
-// A prior is a cuboid if nearly all of it is within this slope and this share of the diagonal of
-// one, and if that fits the points no more than this much worse. Its corners are then this much
-// stiffer.
-static const double kCuboidSlope = 15 * M_PI / 180, kCuboidError = 0.02, kCuboidMisfit = 0.15e-3;
+// A prior is a cuboid if nearly all of it is within this angle and this share of the diagonal of
+// one, and if the cuboid fits the points worse by no more than kCuboidMisfit [noise].
+static const double kCuboidSlope = 15 * M_PI / 180, kCuboidError = 0.02, kCuboidMisfit = 0.1;
+// The corners of a cuboid keep this many times closer to their mapped places than other vertices.
 static const double kCuboidStiffness = 10000;
 
 // ---- Objective
 
-// Of a vertex about its mapped place, and of the map's stretch after registration.
-static const double kVertexSigma = 3e-3, kMapStrainSigma = 0.02;
-// Of the offset between linked vertices: a floor, and a share of their distance.
-static const double kLinkSigma = 0.5e-3, kLinkStrain = 0.06;
-// Links reach through walls this thin, and across seams this wide.
-static const double kThinWall = 12e-3, kSeamReach = 2.5e-3;
-// Of an observed point, which is already a mean of several; of the outline; and of empty space.
+// The sigma of a vertex about its mapped place [detail].
+static const double kVertexSigma = 2;
+// The sigma of the map's strain after registration.
+static const double kMapStrainSigma = 0.02;
+// The sigma of the offset between linked vertices is this [detail], plus this share of the offset.
+static const double kLinkSigma = 0.33, kLinkStrain = 0.06;
+// Links reach through walls this thin, and across seams this wide [detail].
+static const double kThinWall = 8, kSeamReach = 1.7;
+// The weights of an observed point, which is already a mean of several; of a point on the outline;
+// and of a point in empty space.
 static const double kPointWeight = 2, kOutlineWeight = 3, kFreeSpaceWeight = 10;
-// Beyond this, the pull out of empty space stops growing.
-static const double kFarExit = 8e-3;
-// A hidden point looks this far out for empty space.
-static const double kExitProbe = 5e-3;
-// Samples of the prior: this many, and one per vertex.
+// Beyond this distance, the pull out of empty space stops growing [noise].
+static const double kFarExit = 5.3;
+// A hidden point with empty space this near is kept from entering it [noise].
+static const double kExitProbe = 3.3;
+// Edges are checked against empty space at this spacing [noise].
+static const double kEdgeStep = 8;
+// The prior has this many samples, and one more per vertex.
 static const int kLeastPriorSamples = 100;
-// Steps that fit a body alone; the coarseness falls by one in each.
+// A body alone is fitted in this many steps of this many solves each. The coarseness starts at this
+// value and falls by one in each step.
 static const int kFitSteps = 5, kFitSolves = 3;
 static const double kFirstCoarseness = 3;
-// Edges are checked against empty space at this step.
-static const double kEdgeStep = 12e-3;
+// The weight that holds the unknowns of a frozen body at zero against any penalty.
+static const double kFrozenWeight = 1e16;
 
 // ---- Contacts
 
-// Seating parts hulls by the clearance, and export bridges each loaded gap with a foot. A scene is
-// seated when its gaps lie between the least and the widest.
-static const double kClearance = 0.12e-3, kLeastGap = 0.02e-3, kWidestContact = 0.27e-3;
-// An overlap this deep is resolved for the whole body, by a move no longer than this.
-static const double kDeepOverlap = 1e-3, kLongestWayOut = 0.06;
+// Seating parts hulls by one clearance, and export bridges each loaded gap with a foot. A scene is
+// seated when its gaps lie between these two [clearance].
+static const double kLeastGap = 0.167, kWidestContact = 2.25;
+// An overlap this deep is resolved for the whole body, by a move no longer than the second [noise].
+static const double kDeepOverlap = 0.67, kLongestWayOut = 40;
 // The most that a site's own normal may lean from its pair's.
 static const double kSiteSlope = 25 * M_PI / 180;
-// The sine of the angle at which edges cross squarely enough to fix a normal.
+// The sine of the least angle at which two crossing edges define a normal.
 static const double kLeastCrossing = 0.25;
-// Sites nearer than this are one.
-static const double kSiteSpacing = 1e-3;
-// A gap that a camera saw open costs this many times as much, and is never closed past this width.
-static const double kExposedCost = 4, kWidestExposedGap = 8e-3;
+// Sites that are nearer to each other than this count as one [clearance].
+static const double kSiteSpacing = 8.3;
+// A gap that a camera saw open costs this many times as much, and is never closed if it is wider
+// than the second [noise].
+static const double kExposedCost = 4, kWidestExposedGap = 5.3;
 
-// ---- Force step. Prices are in millimetres of gap per weight carried.
+// ---- Force step. A cost is per body weight that is carried.
 
-// The cost of any force, which keeps bodies from wedging each other for nothing.
+// The cost of a gap, per noise of its width.
+static const double kGapCost = 1.5;
+// The cost of any force, which keeps bodies from squeezing each other for nothing.
 static const double kBaseForceCost = 0.05;
-// Friction beyond the free share, up to this share, pays a outer_cost: true piles need it now and
-// then.
+// The outer friction pyramid uses this share of the cone, at this extra cost. Real piles need it
+// now and then.
 static const double kOuterConeShare = 0.92, kOuterConeCost = 2;
-// Of a residual: a cost of 1 mm leaves this inverse share of a weight unbalanced.
+// The penalty on a residual: a cost of 1 leaves the inverse of this, in weights, unbalanced. The
+// second is for a soft balance, which uses only cheap sites.
 static const double kBalancePenalty = 20000, kSoftBalancePenalty = 2000;
 // Torques are divided by this share of the body's radius.
 static const double kTorqueLength = 0.5;
+// The regulariser of the forces never falls below this during the rounds.
 static const double kLeastRegularizer = 0.1;
-// Loads are in a body's own weight until it carries this many times as much, and then in this share
-// of what it carries.
+// Loads are measured in a body's own weight until it carries this many times as much, and then in
+// the inverse of this times what it carries.
 static const double kMostBurden = 8;
 // A force step is solved at most this often while those units still grow.
 static const int kBurdenPasses = 4;
-// Density moves only where gaps cannot help, over several hulls, and within these multiples.
+// A change of density costs so much that it is used only where closing gaps cannot help. Its
+// regulariser spreads it over several hulls, and it stays within these multiples of the prior.
 static const double kDensityCost = 4, kDensityRegularizer = 1, kLeastDensity = 0.25,
                     kMostDensity = 12;
-// Nor does it take the centre of mass farther from the middle than this share of the radius.
+// Nor does it take the centre of mass farther from the centroid than this share of the radius.
 static const double kFarthestCenter = 0.28;
 // A body with fewer hulls than this gets one more if balance needs a heavy end.
 static const int kFewHulls = 4;
-// Balance must hold with each centre of mass this far off: feet do not land exactly on their sites.
-static const double kCenterMargin = 1.5e-3;
-// The passes that thin out the sites, the cost of an idle one, and the load that halves it.
+// Balance must hold with each centre of mass this far off, since feet do not land exactly on their
+// sites [clearance].
+static const double kCenterMargin = 12.5;
+// Sites are thinned out by reweighted ℓ1 minimisation, in this many passes. An unloaded site costs
+// kSparsityCost more, and one with kSparsityLoad half of that. Loads under the last are dropped.
 static const int kSparsityPasses = 3;
 static const double kSparsityCost = 1.5, kSparsityLoad = 0.1, kLeastKeptLoad = 2e-3;
+// A face is a wall if the z of its normal is less than this either way.
+static const double kWallSlope = 0.4;
 
 // ---- Shape step
 
-// A site is glued from the least load on, and fully from the full load on, in weights.
+// A site's gap is closed from the first of these loads on, and with full weight from the second.
 static const double kLeastLoad = 0.005, kFullLoad = 0.05;
+// An overlap costs this many times as much as a gap of the same width.
 static const double kOverlapPenalty = 5;
-// Past this width of a gap or an overlap, the largest penalty falls with its square.
-static const double kStiffGap = 0.4e-3;
-// Holds the map of a frozen body against any penalty.
-static const double kFrozenWeight = 1e16;
+// Past this width of a gap or an overlap, the largest penalty falls with its square [clearance].
+static const double kStiffGap = 3.3;
 // From this many bodies on, the threads share one island.
 static const int kLargeIsland = 4;
-// With no more vertices than this, all of them move in every step.
+// A body with no more vertices than this has an unknown for each of them in every step.
 static const int kFewVertices = 64;
-// How far a plane turns and shifts in one step, and the turn for which vertices are watched.
-static const double kPlaneTurnSigma = 0.2, kPlaneShiftSigma = 5e-3, kPlaneSwing = 0.2;
+// How far a separating plane is expected to turn, in radians, and to shift [noise], in one step.
+static const double kPlaneTurnSigma = 0.2, kPlaneShiftSigma = 3.3;
+// A vertex gets a bound if the plane would reach it by turning this far, in radians.
+static const double kPlaneSwing = 0.2;
 
-// ---- Rounds
+// ---- The rounds of seating
 
-static const int kPartingRounds = 3, kStiffRounds = 5, kLeastRounds = 8, kPatientRounds = 12,
-                 kMostRounds = 20, kRoundAgain = 4;
-// Linear solves in a round, and how exactly it meets its bounds: as the rounds go on.
-static const int kSolvesPerRound = 6;
-static const double kFirstTolerance = 0.3e-3, kLeastTolerance = 0.02e-3;
-// Contacts are chosen for this multiple of the tilt where they are at hand, so that bodies end
-// flush.
+// So many rounds only part the bodies, before any force is found.
+static const int kPartingRounds = 3;
+// Of the rounds after those: masses are updated in this one, and in each from the least on; a retry
+// starts at this one; guessed cuboids may bend from this one on; and from this one on, densities
+// may make up for a site that does not close.
+static const int kWeighingRound = 2, kRetryRound = 4, kRelaxingRound = 5, kLateRound = 12;
+static const int kLeastRounds = 8, kMostRounds = 20;
+// The most linear solves in a round that parts, and in one that seats.
+static const int kSolvesPerParting = 3, kSolvesPerRound = 6;
+// Per round, the regulariser and the pair range shrink by the first factor, and the reach and the
+// tolerance by the second.
+static const double kSlowDecay = 0.7, kFastDecay = 0.6;
+// How exactly a shape step meets its bounds: at first [noise], and at last [clearance].
+static const double kFirstTolerance = 0.2, kLeastTolerance = 0.167;
+// Sites are first chosen for this multiple of the tilt, in a soft balance, so that faces end flush.
 static const double kSoftTilt = 1.7;
-// ρ, per m²: weak at first, so that wrong contacts can let go, and at last far stiffer than O.
-static const double kPartingPenalty = 0.1e6, kFirstPenalty = 0.5e6, kPenaltyGrowth = 4,
-                    kLastPenalty = 1e10;
-// How far bodies look for contacts, and for neighbours to keep clear of, as the rounds go on.
-static const double kFirstReach = 12e-3, kLeastReach = 1e-3, kFirstPairRange = 5e-3,
-                    kLeastPairRange = 1.5e-3;
-// A body that cannot stand looks this share of its radius away, at most.
-static const double kReachShare = 0.4, kLongestReach = 0.04;
-// Residuals, in weights: seated; in need of more contacts; beyond help.
+// The penalty ρ is weak at first, so that a wrong contact can open again [noise⁻²]. It grows by
+// this factor in each round, until it is far stiffer than the objective [clearance⁻²].
+static const double kPartingPenalty = 0.225, kFirstPenalty = 1.125, kPenaltyGrowth = 4,
+                    kLastPenalty = 144;
+// A body looks this far for contacts at first, and always this much farther than its loaded gaps
+// [noise].
+static const double kFirstReach = 8, kLeastReach = 0.67;
+// Hulls that are nearer than this are kept apart: at first, and at last [noise].
+static const double kFirstPairRange = 3.3, kLeastPairRange = 1;
+// A body that cannot stand looks this share of its radius away, up to a limit [noise].
+static const double kReachShare = 0.4, kLongestReach = 27;
+// Residuals, in weights, at which a body is seated, needs more contacts, and cannot be held at all.
 static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kUnsupportableResidual = 0.2;
-// A seated body with more than this left under tilt needs a remedy.
+// A seated body with a larger residual than this under tilt gets a heavy end or a hidden base.
 static const double kMarginalResidual = 0.01;
-// A round is quiet if no gap that it closes is wider than this.
-static const double kQuietGap = 1.5e-3;
-// A face is a wall if its normal points up or down by less than this.
-static const double kWallSlope = 0.4;
+// Seating may end after a round that closed no wider gap than this [noise].
+static const double kQuietGap = 1;
 
 // ---- Margins
 
@@ -293,56 +343,62 @@ static const double kTiltStep = 0.25, kWallCostStep = 30, kFrictionKept = 0.85,
 
 // ---- SPARCS
 
-// Shrinking leaves this gap, in at most this many passes that each take at most this share.
-static const double kShrunkGap = 0.3e-3, kMostShrink = 0.2;
+// Shrinking leaves this gap [clearance], in at most this many passes that each take at most this
+// share of a body's depth.
+static const double kShrunkGap = 2.5, kMostShrink = 0.2;
 static const int kShrinkPasses = 400;
 // The clamped barrier keeps the plane's normal within this of unit length.
 static const double kNormalClamp = 0.1;
-// The continuation in the clamp, which is about half the widest gap that carries load. The last one
-// leaves gaps that feet can bridge.
-static const double kFirstClamp = 2e-3, kWidestClamp = 8e-3, kLastClamp = 0.115e-3,
-                    kClampShrink = 0.75;
-// μ over a pair's weight and clamp: a box's corners then stand at about a fifth of the clamp.
+// The clamp is about half the widest gap that carries load. It starts at the first of these, and
+// widens up to the second for a body that stalls [noise].
+static const double kFirstClamp = 1.33, kWidestClamp = 5.3;
+// It narrows by this factor at a time, until it leaves gaps that feet can bridge [clearance].
+static const double kClampShrink = 0.75, kLastClamp = 0.96;
+// μ divided by a pair's weight and clamp: a box's corners then stand at about a fifth of the clamp.
 static const double kBarrierShare = 0.05;
 // Residuals, in weights, at which the clamp narrows, and at which the method ends.
 static const double kNearBalance = 0.03, kAlmResidual = 9e-5;
 // A body stalls when its residual does not fall to this share within this many subproblems.
 static const double kProgress = 0.7;
 static const int kStalls = 3;
-// Subproblems in near balance before the first clamp narrows.
+// So many subproblems are solved near balance before the first clamp narrows.
 static const int kDwellRounds = 8;
-// ρ; the cones' share of it; and the largest λ/ρ, so that a body that cannot stand drags nothing.
-static const double kFirstAlmPenalty = 2e4, kLastAlmPenalty = 1e7, kConePenalty = 0.05,
-                    kMostMultiplier = 0.02;
+// The first and the last penalty ρ, and the friction cones' share of it.
+static const double kFirstAlmPenalty = 2e4, kLastAlmPenalty = 1e7, kConePenalty = 0.05;
+// The largest λ/ρ, so that a body that cannot stand does not drag others along.
+static const double kMostMultiplier = 0.02;
 // The cost of forces spreads load over many vertices, which gives a margin against tilt. That of
-// slip keeps idle friction at zero.
+// slip keeps unneeded friction at zero.
 static const double kForceCost = 500, kSlipCost = 0.05;
-// It runs again, this often in all, for bodies that have this much left over under tilt.
+// It runs again, this often in all, for bodies that have this residual under tilt.
 static const int kSparcsPasses = 2;
 static const double kSparcsMarginal = 0.04;
-// The least share of each cone that it uses: it has no outer_cost, and the free share alone is too
-// little.
+// The least share of each cone that it uses. It has no outer pyramid, and the inner share alone is
+// too little.
 static const double kAlmConeShare = 0.78;
-// Of the logarithm of a density.
+// The sigma of the logarithm of a density.
 static const double kDensitySigma = 0.04;
-// A plate's torque is divided by this length.
-static const double kPlaneTorqueLength = 0.03;
-// How far a vertex may go in one subproblem: less than the thinnest hull, so that nothing tunnels.
-static const double kLeastRange = 0.4e-3, kMostRange = 2e-3;
-// A damping of 1 makes steps of these sizes cost 1.
-static const double kShapeStep = 1e-3, kSlipStep = 1;
+// The torque on a separating plane is divided by this length [noise].
+static const double kPlaneTorqueLength = 20;
+// How far a vertex may go in one subproblem: no farther than the thinnest hull is thick, so that
+// nothing passes through another [clearance].
+static const double kLeastRange = 3.3, kMostRange = 16.7;
+// With a damping of 1, a step of this length [noise] costs 1, as does one of this slip.
+static const double kShapeStep = 0.67, kSlipStep = 1;
 static const double kFirstDamping = 1, kLeastDamping = 0.2, kMostDamping = 1e9;
-// A step is halved this often at most; a subproblem ends when a full step gains less than this,
-// or in the last rounds than what a residual near the final one costs.
+// A step is halved this often at most.
 static const int kMostCuts = 8;
+// A subproblem ends when a full step gains less than the first of these, or in the last rounds the
+// second, which is what a residual near the final one costs.
 static const double kSmallGain = 0.3, kLastGain = 0.01;
 static const int kSolvesPerSubproblem = 8, kMostSubproblems = 200, kMostLastSubproblems = 60;
 
-// ---- Verdict
+// ---- Faults
 
-// The solver does not vouch for a body beyond these: its residual in weights, an overlap, the fit
-// that seating cost it, and a vertex in empty space.
-static const double kWorstResidual = 0.02, kWorstOverlap = 0.3e-3, kWorstMisfit = 2.5e-3,
-                    kWorstStray = 12e-3;
+// A body is at fault beyond this residual, in weights, or this overlap [clearance].
+static const double kWorstResidual = 0.02, kWorstOverlap = 2.5;
+// So it is if balance has made its fit this much worse, or put a vertex this far into empty space
+// [noise].
+static const double kWorstMisfit = 1.7, kWorstStray = 8;
 
 #endif  // ATREST_SOLVER_TUNING_H_

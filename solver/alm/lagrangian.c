@@ -29,7 +29,7 @@ static WrenchRow body_row(const BodyUnknowns* own, int row, Vec3 point) {
 // by themselves, so this is the friction's balance.
 static WrenchRow plane_row(const Coupling* c, const Barrier* barrier, int row, Vec3 point) {
   if (row < 3) return (WrenchRow){scale(unit_axis(row), 1 / c->unit), {0, 0, 0}};
-  Vec3 axis = scale(barrier->plane.normal, 1 / (c->unit * kPlaneTorqueLength));
+  Vec3 axis = scale(barrier->plane.normal, 1 / (c->unit * c->torque_length));
   return (WrenchRow){cross(axis, sub(point, barrier->origin)), axis};
 }
 
@@ -175,7 +175,7 @@ static void add_plane_rows(const Lagrangian* problem, PairRows* rows, double* fl
       add_force_slopes(rows, i, plane_row(c, barrier, r, point));
       torque = add_scaled(
           torque, cross(sub(point, barrier->origin), force_on(c, rows->state, rows->active[i])),
-          1 / (c->unit * kPlaneTorqueLength));
+          1 / (c->unit * c->torque_length));
     }
     for (int j = 0; j < rows->count && r == 3; j++) {
       rows->row[rows->count + j] =
@@ -292,7 +292,9 @@ Structured lagrangian_linearize(Arena* arena, const Lagrangian* problem, const I
 
   system.gradient = NEW(arena, Vec3, system.size);
   for (int i = 0; i < system.shape_count; i++)
-    sparse_add(system.shapes, i, i, mat_scale(mat_identity(), damping / square(kShapeStep)));
+    sparse_add(
+        system.shapes, i, i,
+        mat_scale(mat_identity(), damping / square(kShapeStep * problem->scene->units.noise)));
   for (int b = 0; b < bodies; b++) {
     const BodyUnknowns* own = &problem->bodies[b];
     terms_linearize(&problem->terms[b], at->x, system.shapes, system.gradient);

@@ -14,12 +14,13 @@
 
 typedef struct {
   Pair pair;
-  int count;      ///< vertices of both hulls
-  Vec3* start;    ///< where they are at the subproblem's start
-  int* unknowns;  ///< theirs
-  double unit;    ///< N: the smaller of its free bodies' units
-  double mu;      ///< J
-  double cone;    ///< the friction coefficient that may be used
+  int count;             ///< vertices of both hulls
+  Vec3* start;           ///< where they are at the subproblem's start
+  int* unknowns;         ///< theirs
+  double unit;           ///< N: the smaller of its free bodies' units
+  double torque_length;  ///< m; the torque on its plane is divided by this
+  double mu;             ///< J
+  double cone;           ///< the friction coefficient that may be used
   double plane_multipliers[4];
   double force_cost;         ///< of the square of a vertex's force, in `unit`
   double* cone_multipliers;  ///< per vertex

@@ -23,13 +23,14 @@ static bool adapt_clamps(const Scene* scene, const double* residuals, History* h
     *history = residuals[b] < kProgress * history->residual
                    ? (History){residuals[b], 0}
                    : (History){history->residual, history->stalls + 1};
-    waits |= history->stalls < 2 * kStalls || clamps[b] < kWidestClamp;
-    if (history->stalls >= kStalls) clamps[b] = lesser(kWidestClamp, clamps[b] / kClampShrink);
+    waits |= history->stalls < 2 * kStalls || clamps[b] < kWidestClamp * scene->units.noise;
+    if (history->stalls >= kStalls)
+      clamps[b] = lesser(kWidestClamp * scene->units.noise, clamps[b] / kClampShrink);
   }
   for (int b = 0; b < scene->body_count && !waits; b++) {
     if (residuals[b] >= kNearBalance) continue;
-    is_last &= clamps[b] == kLastClamp;
-    clamps[b] = greater(kLastClamp, kClampShrink * clamps[b]);
+    is_last &= clamps[b] == kLastClamp * scene->units.clearance;
+    clamps[b] = greater(kLastClamp * scene->units.clearance, kClampShrink * clamps[b]);
   }
   return is_last && !waits;
 }
@@ -56,10 +57,13 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
   bool is_warm = false;
   for (int b = 0; b < count; b++) {
     is_warm |= is_seated[b];
-    clamps[b] = is_seated[b] || !is_movable(scene, b) ? kLastClamp : kFirstClamp;
+    clamps[b] = is_seated[b] || !is_movable(scene, b) ? kLastClamp * scene->units.clearance
+                                                      : kFirstClamp * scene->units.noise;
     histories[b].residual = INFINITY;
   }
-  if (!shrink_apart(scratch, scene, is_warm ? kLeastGap / 4 : kShrunkGap)) {
+  if (!shrink_apart(
+          scratch, scene,
+          is_warm ? kLeastGap * scene->units.clearance / 4 : kShrunkGap * scene->units.clearance)) {
     return FAIL(error, ERROR_INTERNAL,
                 "shrinking could not part the bodies; try the method \"seat\"");
   }
@@ -67,8 +71,9 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
   Arena* arenas[2] = {arena_child(scratch), arena_child(scratch)};
   Subproblem subproblems[2];
   for (int round = 0, last_rounds = 0, dwelt = 0; round < kMostSubproblems; round++) {
-    double done = log(kFirstClamp / lesser(largest(clamps, count), kFirstClamp)) /
-                  log(kFirstClamp / kLastClamp);
+    double done = log(kFirstClamp * scene->units.noise /
+                      lesser(largest(clamps, count), kFirstClamp * scene->units.noise)) /
+                  log(kFirstClamp * scene->units.noise / (kLastClamp * scene->units.clearance));
     if (!progress_report(scene->options.progress, "sparcs", done, error)) return false;
     Subproblem* now = &subproblems[round % 2];
     arena_release(arenas[round % 2]);

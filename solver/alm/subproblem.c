@@ -44,7 +44,7 @@ static bool* choose_unclamped(const Setup* s, Pairs pairs) {
       if (is_beneath(pair, b) && (!nearest || pair->gap < nearest->gap)) nearest = pair;
     }
     if (nearest && must_balance(s->scene, b) && nearest->gap > 1.6 * s->continuation.clamps[b] &&
-        s->continuation.clamps[b] >= kFirstClamp)
+        s->continuation.clamps[b] >= kFirstClamp * s->scene->units.noise)
       is_unclamped[nearest - pairs.items] = true;
   }
   return is_unclamped;
@@ -55,7 +55,8 @@ static Pairs near_pairs(const Setup* s, bool** is_unclamped) {
   double* reach = NEW(s->arena, double, s->scene->body_count);
   for (int b = 0; b < s->scene->body_count; b++) {
     reach[b] = barrier_range(s->continuation.clamps[b]) + 2 * s->own->range;
-    if (s->continuation.clamps[b] >= kFirstClamp) reach[b] = greater(reach[b], kFirstReach);
+    if (s->continuation.clamps[b] >= kFirstClamp * s->scene->units.noise)
+      reach[b] = greater(reach[b], kFirstReach * s->scene->units.noise);
   }
   Pairs pairs = pairs_find(s->arena, s->scene, reach, (Pairs){0});
   *is_unclamped = choose_unclamped(s, pairs);
@@ -150,6 +151,7 @@ static void couple(const Setup* s, const Pair* pair, bool is_unclamped, Coupling
       .start = NEW(s->arena, Vec3, count),
       .unknowns = NEW(s->arena, int, count),
       .unit = INFINITY,
+      .torque_length = kPlaneTorqueLength * scene->units.noise,
       .cone = pair_friction(scene, pair) * greater(scene->options.cone_share, kAlmConeShare),
       .force_cost = s->continuation.force_cost * (1 + pair_margin(scene, pair).force_cost),
       .cone_multipliers = NEW(s->arena, double, count)};
@@ -180,12 +182,12 @@ bool subproblem_create(Arena* arena, Scene* scene, Continuation continuation,
                        const Subproblem* earlier, Subproblem* own) {
   const int bodies = scene->body_count;
   Setup s = {arena, scene, continuation, earlier, own, NEW(arena, Arena*, bodies)};
-  *own = (Subproblem){.range = kLeastRange,
+  *own = (Subproblem){.range = kLeastRange * scene->units.clearance,
                       .damping = earlier ? earlier->damping : kFirstDamping,
                       .least_damping = kLeastDamping,
                       .small_gain = kSmallGain};
   for (int b = 0; b < bodies; b++)
-    own->range = clamp(continuation.clamps[b], own->range, kMostRange);
+    own->range = clamp(continuation.clamps[b], own->range, kMostRange * scene->units.clearance);
   bool* is_unclamped;
   Pairs pairs = near_pairs(&s, &is_unclamped);
   Lagrangian* problem = &own->problem;

@@ -25,7 +25,7 @@ static int* link_points(Arena* arena, SeenPoints points) {
     kdtree_nearest(&tree, (KdQuery){.point = positions[i], .reach = INFINITY}, near, found[i]);
     spacings[i] = sqrt(found[i][near - 1].distance2);
   }
-  const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarExit);
+  const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarExit * points.noise);
   int* groups = groups_create(arena, points.count);
   for (int i = 0; i < points.count * near; i++) {
     if (found[i / near][i % near].distance2 < square(link))
@@ -69,10 +69,10 @@ SeenPoints main_clusters(Arena* arena, const Scene* scene, int object) {
     const Cluster* cluster = &clusters[g];
     is_kept[g] = cluster->count > kLeastCluster * largest->count &&
                  (is_near(cluster, largest) ||
-                  (scenery_height(scene, cluster->middle) > kPlaneBand &&
+                  (scenery_height(scene, cluster->middle) > kSceneryBand * points.noise &&
                    is_bridged(&scene->visibility, object, cluster->middle, largest->middle)));
   }
-  SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0};
+  SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0, points.noise};
   for (int i = 0; i < points.count; i++) {
     if (is_kept[group_of(groups, i)]) kept.items[kept.count++] = points.items[i];
   }

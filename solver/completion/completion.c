@@ -13,19 +13,21 @@ static Vec3 in_profile(Vec3 p) {
 }
 
 static double cell_size(const Guess* guess) {
-  return greater(kFinestCell, box_diagonal(guess->box) / kCellsAcross);
+  return greater(kFinestCell * guess->noise, box_diagonal(guess->box) / kCellsAcross);
 }
 
 // The points in a guess's frame, or in its profile.
 typedef struct {
   Vec3 *positions, *normals;
   KdTree tree;
+  double noise;
 } OrientedPoints;
 
 static OrientedPoints oriented_points(Arena* arena, const Guess* guess, SeenPoints points,
                                       bool is_profile) {
   const Affine to_frame = affine_inverse(guess->frame);
-  OrientedPoints observed = {NEW(arena, Vec3, points.count), NEW(arena, Vec3, points.count), {0}};
+  OrientedPoints observed = {
+      NEW(arena, Vec3, points.count), NEW(arena, Vec3, points.count), {0}, guess->noise};
   for (int i = 0; i < points.count; i++) {
     Vec3 p = transform(to_frame, points.items[i].position),
          n = mat_apply(to_frame.linear, points.items[i].normal);
@@ -45,12 +47,12 @@ static bool is_behind_points(const OrientedPoints* observed, Vec3 p) {
   for (int k = 0; k < count; k++)
     height +=
         dot(observed->normals[found[k].index], sub(p, observed->positions[found[k].index])) / count;
-  return height < kNoise;
+  return height < observed->noise;
 }
 
 static bool is_past_rim(const Visibility* visibility, Vec3 p) {
   Vec3 move;
-  return free_space_exit(visibility, p, &move) && norm(move) > kRaggedRim;
+  return free_space_exit(visibility, p, &move) && norm(move) > kRaggedRim * visibility->noise;
 }
 
 // A wall is given the benefit of the doubt: pixels without a reading, and a ragged rim.
@@ -86,7 +88,7 @@ static Voxels carve_profile(Arena* arena, const Guess* guess, SeenPoints points,
     for (int x = 1; x < profile.size[0] - 1; x++) {
       const int i = z * layer + profile.size[0] + x;
       Vec3 place = voxel_center(&profile, i);
-      profile.solid[i] = place.x < widest + kGuessedWall / 2 &&
+      profile.solid[i] = place.x < widest + kGuessedWall * guess->noise / 2 &&
                          is_behind_points(&observed, place) &&
                          !is_ring_empty(guess, visibility, place, false);
     }
@@ -104,9 +106,9 @@ static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points
                              const Visibility* visibility) {
   const Affine to_frame = affine_inverse(guess->frame);
   // Any flat patch lies on a profile, so it needs more proof that it is round.
-  const bool has_walls = guess->box.high.z - guess->box.low.z > kFlatGuess;
-  const double widest = round_reach(points, guess) + 2 * kFaceBand;
-  SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0};
+  const bool has_walls = guess->box.high.z - guess->box.low.z > kFlatGuess * guess->noise;
+  const double widest = round_reach(points, guess) + 2 * kFaceBand * guess->noise;
+  SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0, points.noise};
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
     const Vec3 around = cross(guess->frame.linear.z, sub(p->position, guess->frame.offset));
     if (norm(around) > widest || fabs(dot(p->normal, normalize(around))) > 0.5) continue;
@@ -114,7 +116,8 @@ static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points
     for (int k = 1; k < 4 && !is_backed; k++) {
       is_backed = !is_ring_empty(
           guess, visibility,
-          in_profile(transform(to_frame, add_scaled(p->position, p->normal, -k * kFaceBand))),
+          in_profile(transform(to_frame,
+                               add_scaled(p->position, p->normal, -k * kFaceBand * guess->noise))),
           has_walls);
     }
     if (is_backed) kept.items[kept.count++] = *p;
@@ -141,7 +144,8 @@ static void fill_behind_points(Voxels* grid, const Guess* guess, SeenPoints poin
   const Affine to_frame = affine_inverse(guess->frame);
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
     for (int k = 1; k <= 3; k++) {
-      Vec3 behind = transform(to_frame, add_scaled(p->position, p->normal, -k * kGuessedWall / 3));
+      Vec3 behind = transform(
+          to_frame, add_scaled(p->position, p->normal, -k * kGuessedWall * guess->noise / 3));
       int index = voxel_at(grid, is_profile ? in_profile(behind) : behind);
       if (index >= 0) grid->solid[index] = true;
     }
@@ -155,12 +159,12 @@ static void fill_handle(Voxels* grid, const Guess* guess, SeenPoints points,
   const Affine to_frame = affine_inverse(guess->frame);
   const double reach = round_reach(points, guess);
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
-    const Vec3 center = add_scaled(p->position, p->normal, -kHandleRadius);
-    if (in_profile(transform(to_frame, p->position)).x < reach + kFaceBand) continue;
+    const Vec3 center = add_scaled(p->position, p->normal, -kHandleRadius * guess->noise);
+    if (in_profile(transform(to_frame, p->position)).x < reach + kFaceBand * guess->noise) continue;
     for (int k = 0; k < ACROSS * ACROSS * ACROSS; k++) {
       const int row = k / ACROSS % ACROSS, layer = k / ACROSS / ACROSS;
       const Vec3 unit = sub(scale(vec3(k % ACROSS, row, layer), 2.0 / (ACROSS - 1)), vec3(1, 1, 1)),
-                 place = add_scaled(center, unit, kHandleRadius);
+                 place = add_scaled(center, unit, kHandleRadius * guess->noise);
       const int index = voxel_at(grid, transform(to_frame, place));
       if (index >= 0 && norm2(unit) < 1.1 && !is_past_rim(visibility, place))
         grid->solid[index] = true;
@@ -182,17 +186,18 @@ static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Gu
     const SeenPoints points = scene->bodies[other].points;
     for (int i = 0; i < points.count && other != b; i++) {
       if (box_distance2(guess->box, transform(to_frame, points.items[i].position)) <
-          square(kCarrierGap))
+          square(kCarrierGap * guess->noise))
         PUSH(arena, near, points.items[i]);
     }
   }
-  return (SeenPoints){near.items, near.count};
+  return (SeenPoints){near.items, near.count, guess->noise};
 }
 
 // Hidden space that is under another object's observed, and nearer to it, is that object's.
 static bool belongs_to_other(const OrientedPoints* own, const OrientedPoints* others, Vec3 p) {
   Neighbor found;
-  if (!kdtree_nearest(&others->tree, (KdQuery){.point = p, .reach = 2 * kCarrierGap}, 1, &found))
+  if (!kdtree_nearest(&others->tree, (KdQuery){.point = p, .reach = 2 * kCarrierGap * own->noise},
+                      1, &found))
     return false;
   return !kdtree_nearest(&own->tree, (KdQuery){.point = p, .reach = sqrt(found.distance2)}, 1,
                          &found) &&

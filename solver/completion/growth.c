@@ -28,8 +28,9 @@ static Vec3 side_point(const Guess* guess, int side, int index, double out) {
   Vec3 p = add_scaled(box_center(guess->box), side_normal(side), component(half, side % 3) + out);
   for (int k = 0; k < 2; k++) {
     const int axis = (side + 1 + k) % 3;
-    p = add_scaled(p, unit_axis(axis),
-                   across[k] / length * greater(0, component(half, axis) - kFaceBand));
+    p = add_scaled(
+        p, unit_axis(axis),
+        across[k] / length * greater(0, component(half, axis) - kFaceBand * guess->noise));
   }
   if (guess_is_round(guess) && !is_end)
     p = add_scaled(vec3(0, 0, p.z), normalize(vec3(p.x, p.y, 0)), half.x + out);
@@ -48,7 +49,7 @@ static int empty_samples(const Guess* guess, const Visibility* visibility, int s
 double guess_emptiness(const Guess* guess, const Visibility* visibility) {
   int count = 0;
   for (int side = 0; side < 6; side++)
-    count += empty_samples(guess, visibility, side, -kFaceBand, false);
+    count += empty_samples(guess, visibility, side, -kFaceBand * guess->noise, false);
   return count / (6.0 * SIDE_SAMPLES * SIDE_SAMPLES);
 }
 
@@ -110,7 +111,8 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
     const int holder = holder_of(scene, guesses, b, side_point(&guesses[b], side, i, out));
     if (holder == NOBODY) continue;
     const Heights other = holder >= scene->object_count ? own : heights_of(scene, guesses, holder);
-    count += !beside_only || lesser(own.high - other.low, other.high - own.low) > kSkimmed;
+    count += !beside_only || lesser(own.high - other.low, other.high - own.low) >
+                                 kStackedOverlap * scene->units.noise;
   }
   return count;
 }
@@ -121,27 +123,30 @@ static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side,
   const Guess* guess = &guesses[b];
   const bool is_strict = rule == GROW_TO_UNREAD, is_needed = rule == GROW_FOR_BALANCE;
   // A side that is carved later may show in part, and one that is needed may taper.
-  const int tolerated = empty_samples(guess, &scene->visibility, side, -2 * kFaceBand, is_strict) +
-                        (is_needed                   ? 2 * SIDE_SAMPLES
-                         : guess_is_primitive(guess) ? 2
-                                                     : SIDE_SAMPLES);
+  const int tolerated =
+      empty_samples(guess, &scene->visibility, side, -2 * kFaceBand * guess->noise, is_strict) +
+      (is_needed                   ? 2 * SIDE_SAMPLES
+       : guess_is_primitive(guess) ? 2
+                                   : SIDE_SAMPLES);
   // An upright side slides past what is above or below it, or skims it with one row of samples.
   const bool is_upright = fabs(outward_of(guess, side).z) < -kUnderside;
-  const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand, true) +
+  const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand * guess->noise, true) +
                        (is_upright ? SIDE_SAMPLES + 1 : 1);
-  for (int step = 0; step * kGrowthStep < limit; step++) {
-    *room = step * kGrowthStep;
-    if (solid_samples(scene, guesses, b, side, *room + kGrowthStep, is_upright) > touching)
+  for (int step = 0; step * kGrowthStep * guess->noise < limit; step++) {
+    *room = step * kGrowthStep * guess->noise;
+    if (solid_samples(scene, guesses, b, side, *room + kGrowthStep * guess->noise, is_upright) >
+        touching)
       return STOP_SOLID;
-    if (empty_samples(guess, &scene->visibility, side, *room + kGrowthStep, is_strict) > tolerated)
+    if (empty_samples(guess, &scene->visibility, side, *room + kGrowthStep * guess->noise,
+                      is_strict) > tolerated)
       return STOP_EMPTY;
   }
   return STOP_LIMIT;
 }
 
 // Where nothing decides, any reach is as likely as the next.
-static double half_way(double room) {
-  return greater(0, room - 2 * kFaceBand) / 2;
+static double half_way(double room, double noise) {
+  return greater(0, room - 2 * kFaceBand * noise) / 2;
 }
 
 static void move_side(Guess* guess, int side, double out) {
@@ -156,14 +161,16 @@ static double extent(const Guess* guess, int axis) {
 // Something must carry it, so its underside goes all the way.
 static void grow_down(const Scene* scene, Guess* guesses, int b, int side) {
   double room = 0, farther = 0;
-  Stop stop = find_room(scene, guesses, b, side, kLongestGrowth, GROW_TO_EMPTY, &room);
+  Stop stop =
+      find_room(scene, guesses, b, side, kLongestGrowth * scene->units.noise, GROW_TO_EMPTY, &room);
   // An underside whose rim shows just short of what could carry it goes on all the same.
-  if (stop == STOP_EMPTY && find_room(scene, guesses, b, side, room + kCarrierGap, GROW_FOR_BALANCE,
-                                      &farther) == STOP_SOLID) {
+  if (stop == STOP_EMPTY &&
+      find_room(scene, guesses, b, side, room + kCarrierGap * scene->units.noise, GROW_FOR_BALANCE,
+                &farther) == STOP_SOLID) {
     stop = STOP_SOLID;
     room = farther;
   }
-  move_side(&guesses[b], side, stop == STOP_SOLID ? room : half_way(room));
+  move_side(&guesses[b], side, stop == STOP_SOLID ? room : half_way(room, scene->units.noise));
 }
 
 // The height from a guess's top to the lowest underside near and above it. That body may show only
@@ -178,7 +185,8 @@ static double headroom(const Scene* scene, const Guess* guesses, int b) {
         reject(sub(guess_center(&guesses[other]), guess_center(&guesses[b])), vec3(0, 0, 1));
     const double near =
         box_diagonal(guesses[other].box) / 2 + half_width(&guesses[b], normalize(apart));
-    if (gap > -kSkimmed && norm(apart) < near) least = lesser(least, greater(gap, 0));
+    if (gap > -kStackedOverlap * scene->units.noise && norm(apart) < near)
+      least = lesser(least, greater(gap, 0));
   }
   return least;
 }
@@ -192,15 +200,15 @@ static void grow_up(const Scene* scene, Guess* guesses, int b, int side) {
       find_room(scene, guesses, b, side, limit, GROW_TO_EMPTY, &room) != STOP_SOLID)
     return;
   const double below_next = headroom(scene, guesses, b);
-  move_side(guess, side, room > below_next + kCarrierGap ? below_next : room);
+  move_side(guess, side, room > below_next + kCarrierGap * guess->noise ? below_next : room);
 }
 
 static void grow_out(const Scene* scene, Guess* guesses, int b, int side, GrowthRule rule) {
   Guess* guess = &guesses[b];
   const double width = sqrt(extent(guess, side + 1) * extent(guess, side + 2));
   double room = 0;
-  find_room(scene, guesses, b, side, greater(width, 2 * kFarExit), rule, &room);
-  move_side(guess, side, half_way(room));
+  find_room(scene, guesses, b, side, greater(width, 2 * kFarExit * guess->noise), rule, &room);
+  move_side(guess, side, half_way(room, scene->units.noise));
 }
 
 // The order in which sides move. A lone face is seldom all there is: it gets its depth first, or it
@@ -211,7 +219,7 @@ static GrowthPhase phase_of(const Guess* guess, int side) {
   const double up = outward_of(guess, side).z;
   if (up < kUnderside) return PHASE_DOWN;
   if (up > kTopSide) return PHASE_UP;
-  return extent(guess, side) < kFlatGuess ? PHASE_DEPTH : PHASE_OUT;
+  return extent(guess, side) < kFlatGuess * guess->noise ? PHASE_DEPTH : PHASE_OUT;
 }
 
 static void grow_guess(const Scene* scene, Guess* guesses, int b) {
@@ -235,12 +243,13 @@ static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   Vec3 lowest = guess_center(&guesses[b]);
   lowest.z = heights_of(scene, guesses, b).low;
   const double clearance = scenery_height(scene, lowest);
-  if (clearance < 2 * kFaceBand) return NOBODY;
+  if (clearance < 2 * kFaceBand * scene->units.noise) return NOBODY;
   const int bottom = nearest_side(mat_apply_transposed(guesses[b].frame.linear, vec3(0, 0, -1)));
   int holders[2 * SIDE_SAMPLES * SIDE_SAMPLES], count = 0, carrier = NOBODY;
   for (int i = 0; i < 2 * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
-    holders[count] = holder_of(scene, guesses, b,
-                               side_point(&guesses[b], bottom, i / 2, (2 + i % 2) * kGrowthStep));
+    holders[count] = holder_of(
+        scene, guesses, b,
+        side_point(&guesses[b], bottom, i / 2, (2 + i % 2) * kGrowthStep * scene->units.noise));
     count += holders[count] != NOBODY;
   }
   for (int i = 0; i < count; i++) {
@@ -250,7 +259,7 @@ static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   }
   if (count > 0) return NOBODY;
   // It may not yet reach under the load at all, but end just short of it.
-  double nearest2 = square(lesser(kCarrierGap, clearance / 2));
+  double nearest2 = square(lesser(kCarrierGap * scene->units.noise, clearance / 2));
   const Vec3 foot = side_point(&guesses[b], bottom, SIDE_SAMPLES * SIDE_SAMPLES / 2, 0);
   for (int i = 0; i < scene->body_count * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
     const int other = i % scene->body_count;

@@ -17,7 +17,7 @@ static Vec3 main_plane(Arena* scratch, SeenPoints points) {
     for (int pass = 0; pass < 4; pass++) {
       int count = 0;
       for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
-        if (fabs(height_above(plane, p->position)) < kFaceBand &&
+        if (fabs(height_above(plane, p->position)) < kFaceBand * points.noise &&
             dot(p->normal, plane.normal) > 0.7)
           on[count++] = p->position;
       }
@@ -45,19 +45,19 @@ static double place_side(SeenPoints points, Vec3 origin, Vec3 outward, bool* is_
   }
   const double reach = quantile(all, points.count, 1 - kStrayPoints),
                face = count ? quantile(facing, count, 0.5) : 0;
-  *is_seen = count > imax(5, points.count / 30) && reach - face < 3 * kFaceBand;
-  return *is_seen ? face : reach + kNoise;
+  *is_seen = count > imax(5, points.count / 30) && reach - face < 3 * kFaceBand * points.noise;
+  return *is_seen ? face : reach + points.noise;
 }
 
 static Guess block_in(SeenPoints points, Affine frame) {
-  Guess guess = {.form = FORM_CARVED, .frame = frame};
+  Guess guess = {.form = FORM_CARVED, .frame = frame, .noise = points.noise};
   double places[6];
   for (int side = 0; side < 6; side++) {
     places[side] = place_side(points, frame.offset, mat_apply(frame.linear, side_normal(side)),
                               &guess.is_seen[side]);
   }
   for (int axis = 0; axis < 3; axis++) {  // thickness goes behind what was seen
-    double missing = greater(0, kLeastGuess - places[axis] - places[axis + 3]);
+    double missing = greater(0, kLeastGuess * points.noise - places[axis] - places[axis + 3]);
     places[axis + 3 * (dot(column(frame.linear, axis), points.items[0].toward) < 0)] += missing;
   }
   guess.box = (Box){{-places[0], -places[1], -places[2]}, {places[3], places[4], places[5]}};
@@ -93,8 +93,8 @@ Guess guess_block(Arena* scratch, SeenPoints points) {
     int near = 0;
     for (int i = 0; i < points.count; i++) {
       double error = block_error(&guess, &points.items[i]);
-      cost += lesser(error, 2 * kFaceBand) / points.count;
-      near += error < 1.5 * kFaceBand;
+      cost += lesser(error, 2 * kFaceBand * points.noise) / points.count;
+      near += error < 1.5 * kFaceBand * points.noise;
     }
     if (cost >= least) continue;
     least = cost;
@@ -145,7 +145,7 @@ static Vec3 axis_origin(SeenPoints points, Vec3 middle, Vec3 axis) {
 
 // A pattern search over the axis's place and direction. Returns the entropy.
 static double refine_axis(SeenPoints points, double radius, float* grid, Vec3* origin, Vec3* axis) {
-  const double cell = greater(kFaceBand, radius / 30);
+  const double cell = greater(kFaceBand * points.noise, radius / 30);
   double least = profile_entropy(points, *origin, *axis, cell, grid), stride = 0.2;
   for (int trial = 0; trial < 60 && stride > 0.004; trial++) {
     const Mat3 frame = frame_around(*axis);
@@ -182,7 +182,7 @@ double round_reach(SeenPoints points, const Guess* turned) {
   double radius = turned->box.high.x;
   while (radius > 0 &&
          one_sidedness(points, turned->frame.offset, turned->frame.linear.z, radius) > kHandleSided)
-    radius -= kFaceBand;
+    radius -= kFaceBand * points.noise;
   return radius;
 }
 
@@ -213,7 +213,7 @@ Guess guess_revolved(Arena* scratch, SeenPoints points) {
   Guess guess = block_in(points, frame);
   for (int i = 0; i < points.count; i++)
     radii[i] = norm(reject(sub(points.items[i].position, frame.offset), frame.linear.z));
-  const double outer_radius = quantile(radii, points.count, 1 - kStrayPoints) + kNoise;
+  const double outer_radius = quantile(radii, points.count, 1 - kStrayPoints) + points.noise;
   guess.form = FORM_REVOLVED;
   guess.box = (Box){{-outer_radius, -outer_radius, guess.box.low.z},
                     {outer_radius, outer_radius, guess.box.high.z}};
@@ -230,7 +230,8 @@ static double share_on_cylinder(SeenPoints points, const Guess* guess) {
                n = mat_apply(to_frame.linear, seen->normal);
     const double side = hypot(p.x, p.y) - guess->box.high.x,
                  end = greater(p.z - guess->box.high.z, guess->box.low.z - p.z);
-    count += fabs(greater(side, end)) < kFaceBand && dot(n, normalize(vec3(p.x, p.y, 0))) > -0.5;
+    count += fabs(greater(side, end)) < kFaceBand * points.noise &&
+             dot(n, normalize(vec3(p.x, p.y, 0))) > -0.5;
   }
   return (double)count / points.count;
 }

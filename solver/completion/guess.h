@@ -16,6 +16,7 @@ typedef struct {
   Affine frame;     ///< rigid; to the model's
   Box box;          ///< in the frame
   bool is_seen[6];  ///< per side, −x, −y, −z, +x, +y, +z: points lie on it, so it cannot move out
+  double noise;     ///< m; of its points
 } Guess;
 
 static inline bool guess_is_round(const Guess* guess) {

@@ -7,8 +7,9 @@ enum { DIRECTIONS = 12 };
 
 // Lowers `p` until it meets another body. False if it shows on the way.
 static bool drop(const Scene* scene, int b, Vec3* p) {
-  for (int step = 0; step * kGrowthStep < kLongestGrowth; step++) {
-    const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep);
+  for (int step = 0; step * kGrowthStep * scene->units.noise < kLongestGrowth * scene->units.noise;
+       step++) {
+    const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep * scene->units.noise);
     if (is_seen_empty(&scene->visibility, *p, 2 * kDepthSlack)) return false;
     for (const Body* other = scene->bodies; other < scene->bodies + scene->body_count; other++) {
       if (other != &scene->bodies[b] &&
@@ -42,7 +43,7 @@ bool add_hidden_base(Arena* arena, Arena* scratch, Scene* scene, int b) {
   if (count < 7) return false;
   Hulls hulls = {COPY(scratch, Hull, body->hulls, body->hull_count), body->hull_count,
                  body->hull_count};
-  PUSH(scratch, hulls, solid_hull(scratch, scratch, corners, count, kPartVertices));
+  PUSH(scratch, hulls, solid_hull(scratch, scratch, body->units, corners, count, kPartVertices));
   if (!hulls.items[body->hull_count].face_count) return false;
   body->stiffness = 0;
   body_restart(arena, body, hulls);

@@ -81,7 +81,8 @@ static Vec3 normal_in_overlap(const Search* search, const Pair* pair, const Hull
                                 sizeof(Pair), pair_compare);
   if (!earlier) return normal;
   double depth = -gap_along(convex_of(a), convex_of(b), normal);
-  return -gap_along(convex_of(a), convex_of(b), earlier->plane.normal) < 1.5 * depth + kClearance
+  return -gap_along(convex_of(a), convex_of(b), earlier->plane.normal) <
+                 1.5 * depth + search->scene->units.clearance
              ? earlier->plane.normal
              : normal;
 }
@@ -141,7 +142,8 @@ static bool find_way_out(const Search* search, const BodyPair* both, double deep
     if (is_new) ways[count++] = pair->plane.normal;
   }
   ways[2] = normalize(ways[2]);
-  for (int step = 0; deepest * pow(1.25, step) < kLongestWayOut; step++) {
+  for (int step = 0; deepest * pow(1.25, step) < kLongestWayOut * search->scene->units.noise;
+       step++) {
     for (int w = 0; w < count; w++) {
       *shift = scale(ways[w], 1.05 * deepest * pow(1.25, step));
       if (are_apart(first, second, *shift)) return true;
@@ -156,7 +158,7 @@ static void find_for_bodies(void* context, int index, Arena* scratch) {
   BodyPair* both = &search->body_pairs[index];
   Vec3 shift = {0};
   double deepest = pair_hulls(search, both, shift);
-  if (deepest > kDeepOverlap && both->pairs.count > 1 &&
+  if (deepest > kDeepOverlap * search->scene->units.noise && both->pairs.count > 1 &&
       find_way_out(search, both, deepest, &shift)) {
     pair_hulls(search, both, shift);
   }

@@ -32,15 +32,16 @@ static void offer(Finder* f, Site site) {
   for (int side = 0; side < 2; side++) {
     const Body* body = &f->scene->bodies[f->pair->body[side]];
     if (union_contains(body->hulls, body->hull_count, f->pair->hull[side], site.point[side],
-                       kClearance))
+                       f->scene->units.clearance))
       return;
   }
-  if (site.gap > kDepthSlack) {
+  if (site.gap > kDepthSlack * f->scene->units.noise) {
     for (int k = 1; k < 4; k++)
       site.is_exposed |= is_seen_empty(&f->scene->visibility,
                                        lerp(site.point[0], site.point[1], k / 4.0), kDepthSlack);
   }
-  if (!site.is_exposed || site.gap < kWidestExposedGap) PUSH(f->scratch, f->found, site);
+  if (!site.is_exposed || site.gap < kWidestExposedGap * f->scene->units.noise)
+    PUSH(f->scratch, f->found, site);
 }
 
 static void add_vertices(Finder* f, int side) {
@@ -125,7 +126,8 @@ static int keep_outline(const Finder* f, Site kept[MAX_SITES]) {
     }
     bool is_new = true;
     for (int i = 0; i < count; i++)
-      is_new &= distance2(kept[i].point[0], best->point[0]) > square(kSiteSpacing);
+      is_new &= distance2(kept[i].point[0], best->point[0]) >
+                square(kSiteSpacing * f->scene->units.clearance);
     if (is_new) kept[count++] = *best;
   }
   return count;

@@ -48,7 +48,9 @@ bool cuboid_fit(Arena* arena, const Surface* surface, Hull* cuboid) {
     askew += fabs(dot(surface->normals[i], axis)) < cos(kCuboidSlope);
   }
   for (int k = 0; k < 3; k++) {
-    if (!counts[k] || !counts[k + 3] || places[k + 3] - places[k] < kLeastThickness) return false;
+    if (!counts[k] || !counts[k + 3] ||
+        places[k + 3] - places[k] < kLeastThickness * surface->units.clearance)
+      return false;
   }
   Box box = {{places[0], places[1], places[2]}, {places[3], places[4], places[5]}};
   if (askew > count / 20 || !cuboid_build(arena, frame, box, cuboid)) return false;

@@ -165,7 +165,9 @@ bool part_split(Arena* arena, const Surface* surface, const Part* part, Part hal
   for (int i = 0; i < count + 2; i++) {
     // The sweep saw few samples, so the winner is also tried a little to either side.
     Plane plane = i < count ? finalists[i] : best.plane;
-    if (i >= count) plane.offset += i == count ? kCutNudge : -kCutNudge;
+    if (i >= count)
+      plane.offset +=
+          i == count ? kCutNudge * surface->units.detail : -kCutNudge * surface->units.detail;
     double error = divide(arena, surface, &sampled, plane, halves);
     if (error < best.score) best = (Cut){plane, error};
   }

@@ -107,7 +107,8 @@ static void offer_joins(Decomposition* d, int second, double reach) {
     Join join = {first, second, joined_part(d, a, b, from_a, from_b), 0};
     double buried = covering_error(d, &join.joined.hull, first, second);
     join.cost = join.joined.error + buried - a->error - b->error;
-    join.joined.is_convex &= buried < join.joined.count * square(kLeastConcavity);
+    join.joined.is_convex &=
+        buried < join.joined.count * square(kLeastConcavity * d->surface->units.detail);
     PUSH(d->arena, d->joins, join);
   }
 }

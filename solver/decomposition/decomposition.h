@@ -12,6 +12,7 @@ typedef LIST(Hull) Hulls;
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls);
 
 /// A hull of few vertices, and not too thin, around `corners`, which it may move. Empty on failure.
-Hull solid_hull(Arena* arena, Arena* scratch, Vec3* corners, int count, int max_vertices);
+Hull solid_hull(Arena* arena, Arena* scratch, Units units, Vec3* corners, int count,
+                int max_vertices);
 
 #endif  // ATREST_SOLVER_DECOMPOSITION_DECOMPOSITION_H_

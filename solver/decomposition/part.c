@@ -81,12 +81,14 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
   }
   part->error = 0;
   part->is_convex = true;
-  if (!hull_approximate(arena, corners, corner_count, kHullTolerance, max_vertices, &part->hull))
+  if (!hull_approximate(arena, corners, corner_count, kHullTolerance * surface->units.detail,
+                        max_vertices, &part->hull))
     return;
 
   // A thick part may be a little more out of true than a thin wall.
   double allowed = surface->roughness + clamp(kConcavityShare * thickness_of(&part->hull),
-                                              kLeastConcavity, kMostConcavity);
+                                              kLeastConcavity * surface->units.detail,
+                                              kMostConcavity * surface->units.detail);
   double sum = 0;
   int deep = 0, count = imin(part->count, MEASURED_SAMPLES);
   double depths[MEASURED_SAMPLES];
@@ -101,9 +103,9 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
 }
 
 // Cells reach a little into each other, so that no crack opens between their hulls.
-static Plane* widened(Arena* scratch, const Cell* cell) {
+static Plane* widened(Arena* scratch, const Cell* cell, Units units) {
   Plane* planes = COPY(scratch, Plane, cell->planes, cell->plane_count);
-  for (int i = 0; i < cell->plane_count; i++) planes[i].offset -= kSeamOverlap;
+  for (int i = 0; i < cell->plane_count; i++) planes[i].offset -= kSeamOverlap * units.detail;
   return planes;
 }
 
@@ -164,12 +166,12 @@ static void add_cell_corners(Arena* scratch, const Surface* surface, const Plane
 }
 
 // Gives a flat or needle-like set of points the least thickness that a hull may have.
-static void thicken(Arena* scratch, Points* points) {
+static void thicken(Arena* scratch, Points* points, Units units) {
   Affine frame = principal_frame(points->items, points->count);
   for (int axis = 0; axis < 3; axis++) {
     Convex all = {points->items, points->count, {0, 0, 0}};
     Vec3 direction = column(frame.linear, axis);
-    double missing = kLeastThickness + gap_along(all, all, direction);
+    double missing = kLeastThickness * units.clearance + gap_along(all, all, direction);
     for (int i = 0; i < all.count && missing > 0; i++) {
       PUSH(scratch, *points, add_scaled(points->items[i], direction, missing / 2));
       points->items[i] = add_scaled(points->items[i], direction, -missing / 2);
@@ -208,14 +210,16 @@ static int prune(Arena* scratch, Vec3* vertices, int count, double tolerance, in
   return count;
 }
 
-Hull solid_hull(Arena* arena, Arena* scratch, Vec3* corners, int count, int max_vertices) {
+Hull solid_hull(Arena* arena, Arena* scratch, Units units, Vec3* corners, int count,
+                int max_vertices) {
   Points points = {corners, count, count};
-  thicken(scratch, &points);
+  thicken(scratch, &points, units);
   Hull rough, hull = {0};
-  if (!hull_approximate(scratch, points.items, points.count, kHullTolerance / 2, 2 * max_vertices,
-                        &rough))
+  if (!hull_approximate(scratch, points.items, points.count, kHullTolerance * units.detail / 2,
+                        2 * max_vertices, &rough))
     return hull;
-  double tolerance = clamp(kPruneShare * thickness_of(&rough), kHullTolerance, kMostPrune);
+  double tolerance = clamp(kPruneShare * thickness_of(&rough), kHullTolerance * units.detail,
+                           kMostPrune * units.detail);
   Vec3* vertices = COPY(scratch, Vec3, rough.vertices, rough.vertex_count);
   hull_build(arena, vertices, prune(scratch, vertices, rough.vertex_count, tolerance, max_vertices),
              &hull);
@@ -228,9 +232,9 @@ Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part
   for (int i = 0; i < imin(part->count, 8); i++)
     PUSH(scratch, points, surface->samples[part->samples[i]]);
   for (const Cell* cell = part->cells; cell; cell = cell->next) {
-    const Plane* planes = widened(scratch, cell);
+    const Plane* planes = widened(scratch, cell, surface->units);
     add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
     add_cell_corners(scratch, surface, planes, cell->plane_count, &points);
   }
-  return solid_hull(arena, scratch, points.items, points.count, max_vertices);
+  return solid_hull(arena, scratch, surface->units, points.items, points.count, max_vertices);
 }

@@ -10,6 +10,7 @@ typedef struct {
   Motion motion;
   double coarseness;
   Terms* terms;
+  Units units;
 } Builder;
 
 static double cauchy_weight(double residual, double sigma) {
@@ -36,7 +37,7 @@ static void add_vertex_priors(Builder* b) {
     if (is_carried(b, anchor_at(i))) continue;
     Spring spring =
         pull(b, anchor_at(i), sub(body->vertices[i], transform(body->map, body->rest[i])),
-             (1 + body->stiffness) / square(kVertexSigma));
+             (1 + body->stiffness) / square(kVertexSigma * b->units.detail));
     spring_add_map(&spring, b->motion, -1, neg(body->rest[i]));
     PUSH(b->arena, b->terms->springs, spring);
   }
@@ -57,7 +58,8 @@ static void add_vertex_priors(Builder* b) {
 static void add_map_prior(Builder* b) {
   const Affine map = b->body->map;
   const int first = b->motion.map;
-  Spring shift = {1, {first}, {1}, sub(map.offset, b->body->center), 1 / square(kShiftSigma)};
+  Spring shift = {
+      1, {first}, {1}, sub(map.offset, b->body->center), 1 / square(kShiftSigma * b->units.noise)};
   PUSH(b->arena, b->terms->springs, shift);
   for (int i = 0; i < 3; i++) {
     Spring turn = {
@@ -78,7 +80,7 @@ static void add_map_prior(Builder* b) {
 // Term II: each observed point to the nearest face that looks at its camera.
 static void add_observed_points(Builder* b) {
   const Body* body = b->body;
-  const double sigma = kNoise * b->coarseness;
+  const double sigma = b->units.noise * b->coarseness;
   for (int i = 0; i < body->points.count; i++) {
     const SeenPoint* seen = &body->points.items[i];
     Facing filters[2] = {{seen->toward, kLeastFacing}, {seen->normal, 0}};
@@ -110,7 +112,7 @@ static bool meets_ray(const Body* body, const SeenPoint* seen, double reach) {
 // Also term II: the shape reaches out, across the line of sight, to each ray on its outline.
 static void add_outline(Builder* b) {
   const Body* body = b->body;
-  const double sigma = 2 * kNoise * b->coarseness, reach = kMatchSigmas * sigma;
+  const double sigma = 2 * b->units.noise * b->coarseness, reach = kMatchSigmas * sigma;
   for (int i = 0; i < body->outline.count; i++) {
     const SeenPoint* seen = &body->outline.items[i];
     SurfacePoint found;
@@ -118,7 +120,8 @@ static void add_outline(Builder* b) {
         !union_nearest(body->hulls, body->hull_count, seen->position, NULL, 0, reach, &found))
       continue;
     Vec3 off = reject(sub(found.point, seen->position), seen->toward);
-    double weight = kOutlineWeight * square(sigma / kNoise) * cauchy_weight(found.distance, sigma);
+    double weight =
+        kOutlineWeight * square(sigma / b->units.noise) * cauchy_weight(found.distance, sigma);
     Spring spring =
         pull(b, anchor_on_face(&body->hulls[found.hull], found.face, found.weights), off, weight);
     PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(off)));
@@ -132,13 +135,14 @@ static void add_prior_samples(Builder* b) {
     Vec3 rest = body->prior_samples[i], p = transform(body->map, rest);
     Facing alike = {mat_apply(body->map.linear, body->prior_normals[i]), 0.5};
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1, 2 * kVertexSigma, &found))
+    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1,
+                       2 * kVertexSigma * b->units.detail, &found))
       continue;
     const Hull* hull = &body->hulls[found.hull];
     Anchor anchor = anchor_on_face(hull, found.face, found.weights);
     if (is_carried(b, anchor)) continue;
-    Spring spring =
-        pull(b, anchor, sub(found.point, p), cauchy_weight(found.distance, kVertexSigma));
+    Spring spring = pull(b, anchor, sub(found.point, p),
+                         cauchy_weight(found.distance, kVertexSigma * b->units.detail));
     spring_add_map(&spring, b->motion, -1, neg(rest));
     PUSH(b->arena, b->terms->rows, row_along(&spring, hull->planes[found.face].normal));
     b->terms->rows.items[b->terms->rows.count - 1].match = 1 + body->points.count + i;
@@ -148,11 +152,13 @@ static void add_prior_samples(Builder* b) {
 // Empty space is seldom an outlier, so this pull does not fade with distance. A point that is
 // hidden, but only just, gets a bound: else the prior would draw it out again in every other step.
 static void add_exit(Builder* b, const Visibility* visibility, Anchor anchor, Vec3 outward) {
-  const Vec3 p = anchor_position(anchor, b->body->vertices), probe = scale(outward, kExitProbe);
-  const double weight = kFreeSpaceWeight / square(kNoise);
+  const Vec3 p = anchor_position(anchor, b->body->vertices),
+             probe = scale(outward, kExitProbe * b->units.noise);
+  const double weight = kFreeSpaceWeight / square(b->units.noise);
   Vec3 move;
   if (free_space_exit(visibility, p, &move)) {
-    Spring spring = pull(b, anchor, neg(move), weight / (1 + norm(move) / kFarExit));
+    Spring spring =
+        pull(b, anchor, neg(move), weight / (1 + norm(move) / (kFarExit * b->units.noise)));
     PUSH(b->arena, b->terms->rows, row_along(&spring, normalize(move)));
   } else if (free_space_exit(visibility, add(p, probe), &move)) {
     Spring spring = pull(b, anchor, neg(add(probe, move)), weight);
@@ -177,8 +183,8 @@ static void add_free_space(Builder* b, const Visibility* visibility, const Hull*
     const int from = hull->faces[corner / 3].v[corner % 3],
               to = hull->faces[corner / 3].v[(corner + 1) % 3];
     if (from > to) continue;
-    const int pieces =
-        (int)lesser(16, distance(hull->vertices[from], hull->vertices[to]) / kEdgeStep);
+    const int pieces = (int)lesser(
+        16, distance(hull->vertices[from], hull->vertices[to]) / (kEdgeStep * b->units.noise));
     for (int k = 1; k < pieces; k++) {
       const double t = (double)k / pieces;
       add_exit(b, visibility, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2},
@@ -198,7 +204,7 @@ static void pin_unknowns(Builder* b) {
 
 void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
                      Terms* terms) {
-  Builder builder = {arena, motion.body, motion, coarseness, terms};
+  Builder builder = {arena, motion.body, motion, coarseness, terms, motion.body->units};
   if (motion.body->is_frozen) {
     pin_unknowns(&builder);
     return;
@@ -222,7 +228,7 @@ bool objective_minimize(Arena* scratch, Body* body, const Visibility* visibility
     Vec3* step = NEW(scratch, Vec3, size);
     objective_terms(scratch, motion, visibility, greater(1, kFirstCoarseness - i), &terms);
     sound = least_squares(scratch, &(Block){.terms = &terms, .size = size, .x = step}, 1,
-                          (SolveLimits){kFitSolves, kFirstTolerance, 1}) > 0;
+                          (SolveLimits){kFitSolves, kFirstTolerance * body->units.noise, 1}) > 0;
     motion_apply(motion, step, body);
     sound = sound && body_rebuild(body);
     arena_rewind(scratch, mark);

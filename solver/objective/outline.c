@@ -5,17 +5,15 @@
 
 // Whether the object at pixel `p` ends one `step` away. A mask that bleeds onto the background does
 // not count: the pixel must continue the surface behind it.
-static bool ends_at(const View* view, int p, int step) {
+static bool ends_at(const View* view, int p, int step, double jump) {
   const int label = view->label[p];
   const double depth = view->depth[p], inner = view->depth[p - step],
                innermost = view->depth[p - 2 * step];
-  if (view->label[p + step] == label && view->depth[p + step] < depth + 2 * kOutlineJump)
-    return false;
+  if (view->label[p + step] == label && view->depth[p + step] < depth + 2 * jump) return false;
   if (view->label[p - step] != label || view->label[p - 2 * step] != label || inner <= 0 ||
       innermost <= 0)
     return false;
-  return fabs(depth - (2 * inner - innermost)) < kOutlineJump &&
-         fabs(inner - innermost) < kOutlineJump;
+  return fabs(depth - (2 * inner - innermost)) < jump && fabs(inner - innermost) < jump;
 }
 
 static SeenPoint outline_point(const View* view, const Camera* camera, int u, int v, int du,
@@ -41,7 +39,8 @@ SeenPoints* outlines_find(Arena* arena, const Observation* observation,
       const int b = view->label[p];
       if (b < 0 || view->depth[p] <= 0 || p % width < 2 || p % width >= width - 2) continue;
       for (int k = 0; k < 4; k++) {
-        if (!ends_at(view, p, kWays[k][1] * width + kWays[k][0])) continue;
+        if (!ends_at(view, p, kWays[k][1] * width + kWays[k][0], kOutlineJump * observation->noise))
+          continue;
         // Reservoir sampling.
         int slot = ++offered[b] <= kOutlinePoints ? outlines[b].count++
                                                   : random_below(&random, offered[b]);

@@ -21,7 +21,7 @@ static float fill_hole(const View* view, int u, int v) {
 
 Visibility visibility_build(Arena* arena, const Observation* observation) {
   const int count = imax(1, observation->view_count);
-  Visibility visibility = {NEW(arena, VisibilityView, count), count};
+  Visibility visibility = {NEW(arena, VisibilityView, count), count, observation->noise};
   for (int i = 0; i < visibility.count; i++) {
     const View* view = observation->view_count ? &observation->views[i] : &observation->cloud_view;
     const int width = view->camera.width, pixels = width * view->camera.height;
@@ -48,7 +48,8 @@ static double seen_past(const VisibilityView* view, Vec3 image) {
 
 bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin) {
   for (int i = 0; i < visibility->count; i++) {
-    if (seen_past(&visibility->views[i], camera_project(&visibility->views[i].camera, p)) > margin)
+    if (seen_past(&visibility->views[i], camera_project(&visibility->views[i].camera, p)) >
+        margin * visibility->noise)
       return true;
   }
   return false;
@@ -66,7 +67,8 @@ bool is_empty_or_unread(const Visibility* visibility, Vec3 p, double margin) {
        view++) {
     const Vec3 image = camera_project(&view->camera, p);
     const double past = seen_past(view, image);
-    if (past > margin || (past == -image.z && label_at(view, image) == LABEL_BACKGROUND))
+    if (past > margin * visibility->noise ||
+        (past == -image.z && label_at(view, image) == LABEL_BACKGROUND))
       return true;
   }
   return false;
@@ -85,7 +87,9 @@ int other_object_at(const Visibility* visibility, Vec3 p, int object) {
        view++) {
     const Vec3 image = camera_project(&view->camera, p);
     const double behind = -seen_past(view, image);
-    if (behind <= kDepthSlack / 2 || behind >= lesser(kSolidDepth, image.z)) continue;
+    if (behind <= kDepthSlack * visibility->noise / 2 ||
+        behind >= lesser(kSolidDepth * visibility->noise, image.z))
+      continue;
     const int label = label_at(view, image);
     if (label >= 0 && label != object) return label;
   }
@@ -93,7 +97,7 @@ int other_object_at(const Visibility* visibility, Vec3 p, int object) {
 }
 
 // The nearest hidden place to an image point: behind its own pixel, or in rings of others.
-static Vec3 nearest_hidden(const VisibilityView* view, Vec3 image) {
+static Vec3 nearest_hidden(const VisibilityView* view, Vec3 image, double noise) {
   const int u0 = (int)lround(image.x), v0 = (int)lround(image.y);
   const double pixel = image.z / view->camera.fx;
   Vec3 best = image;
@@ -104,7 +108,7 @@ static Vec3 nearest_hidden(const VisibilityView* view, Vec3 image) {
       for (int u = u0 - ring; u <= u0 + ring; u += stride) {
         Vec3 hidden = {clamp(image.x, u - kPixelReach, u + kPixelReach),
                        clamp(image.y, v - kPixelReach, v + kPixelReach),
-                       greater(image.z, empty_depth(view, u, v) - kDepthSlack)};
+                       greater(image.z, empty_depth(view, u, v) - kDepthSlack * noise)};
         Vec3 move = sub(hidden, image);
         double length2 = square(pixel) * (square(move.x) + square(move.y)) + square(move.z);
         if (length2 < least2) {
@@ -122,8 +126,8 @@ bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move) {
   for (const VisibilityView* view = visibility->views; view < visibility->views + visibility->count;
        view++) {
     Vec3 image = camera_project(&view->camera, p);
-    if (seen_past(view, image) <= kDepthSlack) continue;
-    Vec3 hidden = nearest_hidden(view, image);
+    if (seen_past(view, image) <= kDepthSlack * visibility->noise) continue;
+    Vec3 hidden = nearest_hidden(view, image, visibility->noise);
     Vec3 way = sub(camera_unproject(&view->camera, hidden.x, hidden.y, hidden.z), p);
     if (norm2(way) > norm2(*move)) *move = way;
   }
@@ -131,7 +135,8 @@ bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move) {
 }
 
 // False for a flying pixel, whose neighbours are far away.
-static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, SeenPoint* seen) {
+static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, double noise,
+                         SeenPoint* seen) {
   Neighbor found[SMOOTHING_NEIGHBORS];
   Vec3 near[SMOOTHING_NEIGHBORS];
   int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = kGrazing * reach},
@@ -149,7 +154,7 @@ static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, S
   double roughness = 0;
   for (int k = 0; k < count; k++)
     roughness += square(dot(sub(near[k], frame.offset), seen->normal)) / count;
-  return roughness < square(kNoise / 3) &&
+  return roughness < square(noise / 3) &&
          distance2(seen->position, frame.offset) < found[count - 1].distance2 / 4;
 }
 
@@ -170,15 +175,15 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
   }
 
   KdTree tree = kdtree_build(scratch, points, kept);
-  SeenPoints seen = {NEW(arena, SeenPoint, wanted), 0};
+  SeenPoints seen = {NEW(arena, SeenPoint, wanted), 0, visibility->noise};
   for (int pass = 0; pass < 2 && seen.count == 0; pass++) {  // a scattered cloud is kept whole
     for (int i = 0; i < wanted; i++) {
       const Camera* camera = &visibility->views[cloud->views ? cloud->views[order[i]] : 0].camera;
       Vec3 ray = sub(camera->pose.offset, points[i]);
       double spacing = norm(ray) / camera->fx * sqrt((double)cloud->count / kept);
       seen.items[seen.count] = (SeenPoint){.position = points[i], .toward = normalize(ray)};
-      double reach = pass ? INFINITY : kFlyingPixels * spacing + kDepthSlack;
-      seen.count += smooth_point(&tree, points, reach, &seen.items[seen.count]);
+      double reach = pass ? INFINITY : kFlyingPixels * spacing + kDepthSlack * visibility->noise;
+      seen.count += smooth_point(&tree, points, reach, seen.noise, &seen.items[seen.count]);
     }
   }
   return seen;
@@ -192,8 +197,9 @@ void smooth_normals(Arena* scratch, SeenPoints points) {
   for (SeenPoint* seen = points.items; seen < points.items + points.count; seen++) {
     Neighbor found[PATCH];
     Vec3 near[PATCH];
-    if (kdtree_nearest(&tree, (KdQuery){.point = seen->position, .reach = 2 * kSolidDepth}, PATCH,
-                       found) < PATCH)
+    if (kdtree_nearest(&tree,
+                       (KdQuery){.point = seen->position, .reach = 2 * kSolidDepth * points.noise},
+                       PATCH, found) < PATCH)
       continue;
     for (int k = 0; k < PATCH; k++) near[k] = positions[found[k].index];
     Vec3 normal = principal_frame(near, PATCH).linear.z;

@@ -14,11 +14,12 @@ typedef struct {
 typedef struct {
   VisibilityView* views;
   int count;
+  double noise;  ///< m; the observation's
 } Visibility;
 
 Visibility visibility_build(Arena* arena, const Observation* observation);
 
-/// Whether a camera saw past `p`, by more than `margin`.
+/// Whether a camera saw past `p`, by more than `margin` times the noise.
 bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin);
 
 /// The same, or `p` is at a pixel of background without a reading: nothing says that it is hidden.
@@ -43,6 +44,7 @@ typedef struct {
 typedef struct {
   SeenPoint* items;  ///< in an order in which every prefix is an even sample
   int count;
+  double noise;  ///< m; the observation's
 } SeenPoints;
 
 /// A sample of a cloud, in the model's frame, without its flying pixels.

@@ -33,8 +33,9 @@ static Lever lever_at(const Forces* f, int body, Vec3 point, double sign) {
   return (Lever){body, sign, scale(sub(point, f->masses[body].center), sign / length)};
 }
 
-static double site_cost(const Site* site, ForceOptions options) {
-  double gap = 1000 * greater(site->gap - kClearance, 0) * (site->is_exposed ? kExposedCost : 1);
+static double site_cost(const Site* site, Units units, ForceOptions options) {
+  double gap = kGapCost * greater(site->gap - units.clearance, 0) / units.noise *
+               (site->is_exposed ? kExposedCost : 1);
   return kBaseForceCost + gap + options.sparsity / (1 + site->load / kSparsityLoad);
 }
 
@@ -54,7 +55,7 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   PUSH(f->arena, problem->groups, group);
 
   const Mat3 frame = frame_around(site->normal);
-  const double cost = site_cost(site, options);
+  const double cost = site_cost(site, f->scene->units, options);
   // Friction on a wall can hold a body only by a squeeze that nothing keeps up, and that fades in
   // the simulator. Forces alone do not show this, so it is suspected once a body has moved.
   const double wall_cost =
@@ -115,8 +116,9 @@ static void weigh_bodies(Forces* f, bool moves_densities) {
 static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
   Wrench* loads = NEW(f->arena, Wrench, shared->body_count);
   // Tilt alone gives a flat body no margin, so its centre also shifts downhill.
-  Vec3 shift =
-      down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)), kCenterMargin) : vec3(0, 0, 0);
+  Vec3 shift = down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)),
+                                   kCenterMargin * f->scene->units.clearance)
+                           : vec3(0, 0, 0);
   for (int b = 0; b < shared->body_count; b++) {
     Vec3 own =
         normalize(add_scaled(down, vec3(down.x, down.y, 0), f->scene->bodies[b].margin.tilt));

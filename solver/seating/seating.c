@@ -10,8 +10,28 @@ typedef struct {
   Scene* scene;
   Seating* seating;
   double tilt;
+  Units units;
   Error* error;
 } Run;
+
+// What tightens from round to round.
+typedef struct {
+  ShapeOptions shape;
+  double reach;        // m; how far each body looks for sites at least
+  double regularizer;  // of the force step
+} Schedule;
+
+static Schedule schedule_of(Units units, int round) {
+  const double slow = pow(kSlowDecay, round), fast = pow(kFastDecay, round);
+  const double range = greater(kLeastPairRange, kFirstPairRange * slow) * units.noise;
+  const double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round) / square(units.noise),
+                                kLastPenalty / square(units.clearance));
+  const double tolerance =
+      greater(kLeastTolerance * units.clearance, kFirstTolerance * fast * units.noise);
+  return (Schedule){{penalty, range, {kSolvesPerRound, tolerance, 0}},
+                    greater(range, kFirstReach * fast * units.noise),
+                    greater(kLeastRegularizer, slow)};
+}
 
 Seating seating_create(Arena* arena, int body_count) {
   return (Seating){.memory = {arena_child(arena), arena_child(arena)},
@@ -64,12 +84,12 @@ static bool close_gaps(const Run* run, ShapeOptions options) {
 }
 
 static bool part_bodies(const Run* run) {
+  ShapeOptions options = schedule_of(run->units, 0).shape;
+  options.limits.max_solves = kSolvesPerParting;
   for (int round = 0; round < kPartingRounds; round++) {
-    update_pairs(run, same_reach(run, kFirstPairRange));
-    if (!close_gaps(run, (ShapeOptions){kPartingPenalty * pow(kPenaltyGrowth, round),
-                                        kFirstPairRange,
-                                        {.max_solves = 3, .tolerance = kFirstTolerance}}))
-      return false;
+    options.penalty = kPartingPenalty * pow(kPenaltyGrowth, round) / square(run->units.noise);
+    update_pairs(run, same_reach(run, options.pair_range));
+    if (!close_gaps(run, options)) return false;
   }
   return true;
 }
@@ -85,7 +105,7 @@ static void release_unsupportable(const Run* run) {
     Site* site = &s->sites.items[i];
     const int* body = s->pairs.items[site->pair].body;
     bool is_unsupportable = s->is_unsupportable[body[1]] || s->is_unsupportable[body[0]];
-    if (is_unsupportable && site->gap > kWidestExposedGap) site->load = 0;
+    if (is_unsupportable && site->gap > kWidestExposedGap * run->units.noise) site->load = 0;
   }
 }
 
@@ -93,14 +113,14 @@ static void release_unsupportable(const Run* run) {
 static void set_reach(const Run* run, double near) {
   Seating* s = run->seating;
   for (int b = 0; b < run->scene->body_count; b++)
-    s->reach[b] = is_movable(run->scene, b) ? near : kWidestContact;
+    s->reach[b] = is_movable(run->scene, b) ? near : kWidestContact * run->units.clearance;
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
     if (site->load <= kLeastLoad) continue;
     const int* body = s->pairs.items[site->pair].body;
     int upper = body[site->normal.z >= 0];
     if (is_movable(run->scene, upper))
-      s->reach[upper] = greater(s->reach[upper], site->gap + kLeastReach);
+      s->reach[upper] = greater(s->reach[upper], site->gap + kLeastReach * run->units.noise);
   }
 }
 
@@ -109,18 +129,17 @@ static void extend_reach(const Run* run) {
 
   for (int b = 0; b < run->scene->body_count; b++) {
     if (s->residuals[b] < kLooseResidual || !is_movable(run->scene, b)) continue;
-    s->reach[b] =
-        greater(s->reach[b], lesser(kLongestReach, kReachShare * run->scene->bodies[b].radius));
+    s->reach[b] = greater(s->reach[b], lesser(kLongestReach * run->units.noise,
+                                              kReachShare * run->scene->bodies[b].radius));
   }
 }
 
 // Picks the sites to close: first nearby, then farther for a body that cannot stand, and only
 // then with other densities.
-static void choose_sites(const Run* run, int round) {
+static void choose_sites(const Run* run, double regularizer) {
   Seating* s = run->seating;
   Scene* scene = run->scene;
-  ForceOptions needed = {.tilt = run->tilt,
-                         .regularizer = greater(kLeastRegularizer, pow(0.7, round))};
+  ForceOptions needed = {.tilt = run->tilt, .regularizer = regularizer};
   ForceOptions soft = {
       .tilt = kSoftTilt * run->tilt, .regularizer = needed.regularizer, .is_soft = true};
   needed.adds_load = true;
@@ -151,7 +170,7 @@ static double widest_loaded_gap(Sites sites) {
 static void relax_cuboids(const Run* run) {
   const Seating* s = run->seating;
   for (const Site* site = s->sites.items; site < s->sites.items + s->sites.count; site++) {
-    if (site->load <= kFullLoad || site->gap < kWidestExposedGap) continue;
+    if (site->load <= kFullLoad || site->gap < kWidestExposedGap * run->units.noise) continue;
     for (int side = 0; side < 2; side++) {
       const int b = s->pairs.items[site->pair].body[side];
       if (is_movable(run->scene, b) && !has_mesh(&run->scene->bodies[b]))
@@ -163,7 +182,7 @@ static void relax_cuboids(const Run* run) {
 // Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
 static bool is_seated(const Run* run, bool moves_densities) {
   Seating* s = run->seating;
-  const double* reach = same_reach(run, kWidestContact);
+  const double* reach = same_reach(run, kWidestContact * run->units.clearance);
   update_pairs(run, reach);
   s->sites = sites_find(s->memory[0], run->scene, s->pairs, reach);
   double least = INFINITY;
@@ -176,7 +195,7 @@ static bool is_seated(const Run* run, bool moves_densities) {
                     .tilt = run->tilt, .regularizer = kLeastRegularizer, .moves_densities = true});
     worst = find_forces(run, options);
   }
-  return least > kLeastGap && worst < kSeatedResidual;
+  return least > kLeastGap * run->units.clearance && worst < kSeatedResidual;
 }
 
 // Keeps few sites, since each becomes a geom, and finds their forces under upright gravity.
@@ -219,8 +238,8 @@ bool seating_touches(const Seating* seating, int body) {
 void seating_find_burdens(Arena* scratch, Scene* scene) {
   Arena mark = *scratch;
   Seating seating = seating_create(scratch, scene->body_count);
-  Run run = {scratch, scene, &seating, 0, NULL};
-  const double* reach = same_reach(&run, kFirstReach);
+  Run run = {scratch, scene, &seating, 0, scene->units, NULL};
+  const double* reach = same_reach(&run, kFirstReach * scene->units.noise);
   weigh_all(&run);
   update_pairs(&run, reach);
   seating.sites = sites_find(scratch, scene, seating.pairs, reach);
@@ -229,37 +248,31 @@ void seating_find_burdens(Arena* scratch, Scene* scene) {
 }
 
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
-  Run run = {scratch, scene, seating, scene->options.tilt, NULL};
+  Run run = {scratch, scene, seating, scene->options.tilt, scene->units, NULL};
   is_seated(&run, false);
   sparsify_sites(&run);
 }
 
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
-  Run run = {scratch, scene, seating, scene->options.tilt, error};
+  Run run = {scratch, scene, seating, scene->options.tilt, scene->units, error};
   if (!again && !part_bodies(&run)) return false;
   weigh_all(&run);
   bool seated = false;
-  for (int round = again ? kRoundAgain : 0; round < kMostRounds && !seated; round++) {
+  for (int round = again ? kRetryRound : 0; round < kMostRounds && !seated; round++) {
     if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds),
                          error))
       return false;
-    double pair_range = greater(kLeastPairRange, kFirstPairRange * pow(0.7, round));
-    double penalty = lesser(kFirstPenalty * pow(kPenaltyGrowth, round), kLastPenalty);
-    set_reach(&run, greater(pair_range, kFirstReach * pow(0.6, round)));
-    choose_sites(&run, round);
-    if (round >= kStiffRounds) relax_cuboids(&run);
-    if (!close_gaps(
-            &run, (ShapeOptions){
-                      penalty,
-                      pair_range,
-                      {.max_solves = kSolvesPerRound,
-                       .tolerance = greater(kLeastTolerance, kFirstTolerance * pow(0.6, round))}}))
-      return false;
-    if (round == 2 || round + 1 >= kLeastRounds) weigh_all(&run);
+    const Schedule schedule = schedule_of(scene->units, round);
+    set_reach(&run, schedule.reach);
+    choose_sites(&run, schedule.regularizer);
+    if (round >= kRelaxingRound) relax_cuboids(&run);
+    if (!close_gaps(&run, schedule.shape)) return false;
+    if (round == kWeighingRound || round + 1 >= kLeastRounds) weigh_all(&run);
     // A step that closed a wide gap may have upset others.
-    bool is_quiet = round + 1 >= kLeastRounds && widest_loaded_gap(seating->sites) < kQuietGap;
+    bool is_quiet = round + 1 >= kLeastRounds &&
+                    widest_loaded_gap(seating->sites) < kQuietGap * scene->units.noise;
     // A site that is chosen round after round may never close; then densities must do.
-    bool is_late = round >= kPatientRounds;
+    bool is_late = round >= kLateRound;
     seated = (is_quiet || is_late) && is_seated(&run, is_late);
   }
   sparsify_sites(&run);

@@ -43,8 +43,9 @@ typedef struct {
   LIST(Island*) islands;
 } Shapes;
 
-static double clearance_of(const Pair* pair, int side, Vec3 p) {
-  return (side ? 1 : -1) * height_above(pair->plane, p) - (pair->is_fixed ? 1 : 0.5) * kClearance;
+static double clearance_of(const Shapes* s, const Pair* pair, int side, Vec3 p) {
+  return (side ? 1 : -1) * height_above(pair->plane, p) -
+         (pair->is_fixed ? 1 : 0.5) * s->scene->units.clearance;
 }
 
 // How far a point of one side's hull stands clear of its place against the plane.
@@ -57,7 +58,7 @@ static Row clearance_row(const Shapes* s, const PlaneUnknown* plane, int side, A
   Spring move = {.weight = weight};
   spring_add_anchor(&move, motion, anchor, sign);
   Row row = row_along(&move, pair->plane.normal);
-  row.value = clearance_of(pair, side, p);
+  row.value = clearance_of(s, pair, side, p);
   Vec3 local = mat_apply_transposed(plane->frame, sub(p, pair->origin));
   if (!pair->is_fixed) row_add(&row, plane->unknown[side], scale(vec3(local.x, local.y, 1), sign));
   return row;
@@ -66,8 +67,9 @@ static Row clearance_row(const Shapes* s, const PlaneUnknown* plane, int side, A
 // A gap or an overlap that turns up late is met as gently as one in the early rounds: at full
 // stiffness, the step would crush whatever is in its way.
 static double penalty_at(const Shapes* s, double gap) {
-  return lesser(s->options.penalty,
-                kLastPenalty * square(kStiffGap / greater(fabs(gap), kStiffGap)));
+  return lesser(
+      s->options.penalty,
+      kLastPenalty * square(kStiffGap / greater(fabs(gap), kStiffGap * s->scene->units.clearance)));
 }
 
 static void add_barriers(const Shapes* s, const PlaneUnknown* plane, int side, BodyProblem* own) {
@@ -77,14 +79,15 @@ static void add_barriers(const Shapes* s, const PlaneUnknown* plane, int side, B
        v++) {
     double swing =
         pair->is_fixed ? INFINITY : kPlaneSwing * distance(body->vertices[v], pair->origin);
-    if (clearance_of(pair, side, body->vertices[v]) > s->options.pair_range + swing) continue;
+    if (clearance_of(s, pair, side, body->vertices[v]) > s->options.pair_range + swing) continue;
     PUSH(own->arena, own->terms.bounds,
          clearance_row(s, plane, side, anchor_at(v),
                        kOverlapPenalty * penalty_at(s, lesser(pair->gap, 0))));
   }
   // Each side has half of what keeps the plane in place.
   for (int k = 0; k < 3 && !pair->is_fixed; k++) {
-    Row stay = {.weight = 0.5 / square(k < 2 ? kPlaneTurnSigma : kPlaneShiftSigma)};
+    Row stay = {
+        .weight = 0.5 / square(k < 2 ? kPlaneTurnSigma : kPlaneShiftSigma * s->scene->units.noise)};
     row_add(&stay, plane->unknown[side], unit_axis(k));
     PUSH(own->arena, own->terms.rows, stay);
   }
@@ -155,7 +158,7 @@ static const bool* loose_vertices(const Shapes* s, int b) {
     const Pair* pair = s->planes[own->pairs.items[i]].pair;
     const int side = pair->body[1] == b, *first = &body->first_vertex[pair->hull[side]];
     for (int v = first[0]; v < first[1]; v++)
-      loose[v] |= clearance_of(pair, side, body->vertices[v]) < kClearance;
+      loose[v] |= clearance_of(s, pair, side, body->vertices[v]) < s->scene->units.clearance;
   }
   return motion_widen(own->arena, body, loose);
 }

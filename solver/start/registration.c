@@ -12,7 +12,7 @@ typedef struct {
   const Visibility* visibility;
   Hulls scenery;
   bool is_rigid;
-  double radius;
+  double radius, noise;
   KdTree tree;                    // of the samples as they were given
   double (*heights)[WARP_BUMPS];  // of the bumps, at each sample
   Vec3* bends;                    // per point, the bend at its last match
@@ -105,9 +105,9 @@ static void add_priors(Step* step) {
   Vec3 angles = vec3(2 * turn.x, 2 * turn.y, 2 * turn.z);
   for (int i = 0; i < step->system.size; i++) {
     double value = i < 3 ? component(angles, i) : step->warp->parameters[i];
-    double sigma = i < 3                  ? kTurnSigma
-                   : i < WARP_RIGID       ? kShiftSigma + kScaleSigma * step->r->radius
-                   : i < WARP_SIMILAR     ? kScaleSigma
+    double sigma = i < 3              ? kTurnSigma
+                   : i < WARP_RIGID   ? kShiftSigma * step->r->noise + kScaleSigma * step->r->radius
+                   : i < WARP_SIMILAR ? kScaleSigma
                    : i < WARP_SIMILAR + 3 ? kStrainSigma
                    : i < WARP_AFFINE      ? kStrainSigma / M_SQRT2
                                           : kBendSigma * step->r->radius;
@@ -158,7 +158,7 @@ static Warp recentered(const Registration* r, Warp warp, double size) {
 // The given pose first; if that ends badly, other places and scales too.
 static Warp best_similarity(const Registration* r, Warp given) {
   static const double kSizes[] = {0, 1, 0.7, 1.4};
-  const double wide = kShiftSigma / 2 + 0.05 * r->radius, narrow = 2 * kNoise;
+  const double wide = kShiftSigma * r->noise / 2 + 0.05 * r->radius, narrow = 2 * r->noise;
   Warp best = given;
   double least = INFINITY;
   for (size_t i = 0; i < sizeof kSizes / sizeof *kSizes && least > kGoodCost * kRegistrationWeight;
@@ -196,6 +196,7 @@ static Registration prepare(Arena* scratch, const Surface* surface, Target targe
                     .visibility = target.visibility,
                     .scenery = target.scenery,
                     .is_rigid = target.is_rigid,
+                    .noise = target.points.noise,
                     .tree = kdtree_build(scratch, surface->samples, count),
                     .bends = NEW(scratch, Vec3, target.points.count)};
   *warp = warp_create(surface->samples, count);
@@ -211,8 +212,8 @@ Warp register_surface(Arena* scratch, Surface* surface, Target target) {
   for (int i = 0; i < surface->sample_count; i++)
     warp_bumps(&warp, surface->samples[i], r.heights[i]);
   warp = best_similarity(&r, warp);
-  descend(&r, &warp, WARP_AFFINE, 10, 3 * kNoise, kNoise);
-  descend(&r, &warp, WARP_BENT, 6, 2 * kNoise, kNoise);
+  descend(&r, &warp, WARP_AFFINE, 10, 3 * r.noise, r.noise);
+  descend(&r, &warp, WARP_BENT, 6, 2 * r.noise, r.noise);
   apply_warp(&warp, surface);
   return warp;
 }
@@ -220,7 +221,7 @@ Warp register_surface(Arena* scratch, Surface* surface, Target target) {
 double registration_cost(Arena* scratch, const Surface* surface, Target target, Affine* map) {
   Warp warp;
   const Registration r = prepare(scratch, surface, target, &warp);
-  double cost = descend(&r, &warp, WARP_AFFINE, 8, 3 * kNoise, kNoise);
+  double cost = descend(&r, &warp, WARP_AFFINE, 8, 3 * r.noise, r.noise);
   *map = warp_affine(&warp);
   return cost / kRegistrationWeight;
 }

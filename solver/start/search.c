@@ -109,7 +109,8 @@ double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count
   double misplaced = 0;
   for (int i = 0; i < count; i++) {
     const Vec3 p = transform(pose, samples[i]);
-    bool is_sunk = is_free(scene, b) && scenery_height(scene, p) < -kFarExit / 2;
+    bool is_sunk =
+        is_free(scene, b) && scenery_height(scene, p) < -kFarExit * scene->units.noise / 2;
     misplaced += is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
                  other_object_at(&scene->visibility, p, b) >= 0;
   }
@@ -133,7 +134,7 @@ static int list_sizes(const Searcher* s, bool is_exact, double sizes[MAX_SCALES]
   int count = 0;
   if (is_exact || (s->radius > 0.7 * seen && s->radius < 5 * seen)) sizes[count++] = 1;
   for (int k = 0; k < MAX_SCALES - 1 && !is_exact; k++)
-    sizes[count++] = greater(seen, kLeastGuess) / s->radius * 0.95 * pow(1.25, k);
+    sizes[count++] = greater(seen, kLeastGuess * s->points.noise) / s->radius * 0.95 * pow(1.25, k);
   return count;
 }
 
@@ -183,8 +184,9 @@ int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surfa
       Candidate* c = &candidates[i];
       if (round == 0) *c = random_start(&s, sizes[i % 2 ? i / 2 % size_count : 0], &random);
       for (int k = 0; k < 6; k++) {
-        double sigma = round ? 2 * kNoise * (1 + (k < 3))
-                             : greater(3 * kNoise, 0.2 * s.radius * c->size * pow(0.7, k));
+        double sigma =
+            round ? 2 * scene->units.noise * (1 + (k < 3))
+                  : greater(3 * scene->units.noise, 0.2 * s.radius * c->size * pow(0.7, k));
         icp_step(&s, round ? MANY_POINTS : FEW_POINTS, sigma, scale_weight, c);
       }
       c->cost +=

@@ -28,7 +28,7 @@ static Vec3 eye_of(const Scene* scene, const Body* body) {
 // A hull that bulges where a camera saw empty space is worse than one that bulges out of sight.
 static void weigh_by_visibility(Surface* surface, const Visibility* visibility) {
   for (int i = 0; i < surface->sample_count; i++) {
-    Vec3 above = add_scaled(surface->samples[i], surface->normals[i], kBulge);
+    Vec3 above = add_scaled(surface->samples[i], surface->normals[i], kBulge * visibility->noise);
     surface->weights[i] =
         is_seen_empty(visibility, above, kDepthSlack) ? kSeenWeight : kHiddenWeight;
   }
@@ -59,21 +59,21 @@ static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surfac
   boxed.stiffness = kCuboidStiffness;
   if (!body->object->is_exact && cuboid_fit(scratch, surface, &cuboid) &&
       fit_hulls(arena, scratch, scene, &(Surface){0}, (Hulls){&cuboid, 1, 1}, &boxed) &&
-      boxed.free_fit < body->free_fit + kCuboidMisfit) {
+      boxed.free_fit < body->free_fit + kCuboidMisfit * scene->units.noise) {
     *body = boxed;
   }
   return true;
 }
 
 // The user's own hulls, laid over the points as the mesh was.
-static Hulls given_hulls(Arena* scratch, const ObservedObject* object, Affine pose,
+static Hulls given_hulls(Arena* scratch, const ObservedObject* object, Units units, Affine pose,
                          const Warp* warp) {
   Hulls hulls = {0};
   for (const Hull* given = object->hulls; given < object->hulls + object->hull_count; given++) {
     Vec3* points = NEW(scratch, Vec3, given->vertex_count);
     for (int i = 0; i < given->vertex_count; i++)
       points[i] = warp_apply(warp, transform(pose, given->vertices[i]));
-    Hull hull = solid_hull(scratch, scratch, points, given->vertex_count,
+    Hull hull = solid_hull(scratch, scratch, units, points, given->vertex_count,
                            object->hull_count > 8 ? kPartVertices : kSoleHullVertices);
     if (hull.face_count) PUSH(scratch, hulls, hull);
   }
@@ -86,7 +86,8 @@ static Affine find_pose(Arena* scratch, const Start* start, int b, Target target
   const Mesh* mesh = &start->scene->bodies[b].object->mesh;
   const Box box = box_around(mesh->vertices, mesh->vertex_count);
   const Surface own = surface_build(scratch, mesh, affine_identity(),
-                                    add_scaled(box.high, vec3(0, 0, 1), 5 * box_diagonal(box)));
+                                    add_scaled(box.high, vec3(0, 0, 1), 5 * box_diagonal(box)),
+                                    start->scene->units);
   Affine poses[POSES], best = affine_identity();
   double least = INFINITY;
   for (int i = search_poses(scratch, start->scene, b, &own, POSES, poses) - 1; i >= 0; i--) {
@@ -111,13 +112,13 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   const Affine pose = object->lacks_pose
                           ? find_pose(scratch, start, b, target)
                           : compose(scene->observation->world_to_model, object->pose);
-  Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body));
+  Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body), scene->units);
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
   if (!object->hull_count) return fit_surface(start->arenas[b], scratch, scene, &surface, body);
   return fit_hulls(start->arenas[b], scratch, scene, &surface,
-                   given_hulls(scratch, object, pose, &warp), body);
+                   given_hulls(scratch, object, surface.units, pose, &warp), body);
 }
 
 static void start_body(void* context, int index, Arena* scratch) {
@@ -131,8 +132,8 @@ static void start_body(void* context, int index, Arena* scratch) {
   if (!body->points.count) return;
   if (!has_mesh(body)) {
     const SeenPoints kept = main_clusters(scratch, scene, b);
-    body->points =
-        (SeenPoints){COPY(start->arenas[b], SeenPoint, kept.items, kept.count), kept.count};
+    body->points.items = COPY(start->arenas[b], SeenPoint, kept.items, kept.count);
+    body->points.count = kept.count;
     smooth_normals(scratch, body->points);
   }
   if (previous_body(scene, b)) {
@@ -153,8 +154,8 @@ static void complete_body(void* context, int b, Arena* scratch) {
   const Guess* guess = &start->guesses[b];
   const Mesh mesh = guess_mesh(scratch, scene, b, guess);
   if (!mesh.triangle_count) return;
-  Surface surface = surface_build(scratch, &mesh, guess->frame, eye_of(scene, body));
-  surface.roughness = guess_is_primitive(guess) ? 0 : kCarvedRoughness;
+  Surface surface = surface_build(scratch, &mesh, guess->frame, eye_of(scene, body), scene->units);
+  surface.roughness = guess_is_primitive(guess) ? 0 : kCarvedRoughness * scene->units.noise;
   body->prior_pose = compose(guess->frame, (Affine){mat_identity(), box_center(guess->box)});
   body->strain = kGuessedStrainSigma;
   start->started[b] = fit_surface(start->arenas[b], scratch, scene, &surface, body);
@@ -172,7 +173,8 @@ void start_scenery(Arena* arena, const Scenery* piece, Scene* scene) {
   const ObservedObject object = {
       .name = piece->name, .friction = piece->friction, .is_static = true};
   Body* body = &scene->bodies[scene->body_count++];
-  *body = (Body){.object = COPY(arena, ObservedObject, &object, 1), .is_frozen = true};
+  *body = (Body){
+      .object = COPY(arena, ObservedObject, &object, 1), .units = scene->units, .is_frozen = true};
   for (int h = 0; h < piece->hull_count; h++)
     PUSH(arena, scene->scenery, hull_transform(arena, &piece->hulls[h], piece->pose));
   Hull* own = scene->scenery.items + scene->scenery.count - piece->hull_count;
@@ -183,6 +185,7 @@ void start_scenery(Arena* arena, const Scenery* piece, Scene* scene) {
 bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, Scene* scene,
                  Error* error) {
   scene->observation = observation;
+  scene->units = scene_units(observation);
   scene->visibility = visibility_build(arena, observation);
   const int count = scene->body_count = scene->object_count = observation->object_count;
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->visibility);
@@ -194,6 +197,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
   for (int b = 0; b < count; b++) {
     const ObservedObject* object = &observation->objects[b];
     scene->bodies[b] = (Body){.object = object,
+                              .units = scene->units,
                               .outline = outlines[b],
                               .mesh_map = affine_identity(),
                               .prior_scale = 1,

@@ -142,7 +142,9 @@ static void add_triangle(Refiner* r, Triangle t) {
   add_triangle(r, (Triangle){{middle, b, c}});
 }
 
-static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet) {
+// With a `thickness`, the mesh is a sheet, and each triangle is put on both sides of it.
+static Mesh refine(Arena* arena, const Mesh* mesh, double longest, double thickness) {
+  const bool is_sheet = thickness > 0;
   Refiner r = {.arena = arena, .longest2 = square(longest)};
   r.vertices.items = COPY(arena, Vec3, mesh->vertices, mesh->vertex_count);
   r.vertices.count = r.vertices.capacity = is_sheet ? 0 : mesh->vertex_count;
@@ -151,7 +153,7 @@ static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet
     Triangle t = mesh->triangles[i];
     if (!is_sheet) add_triangle(&r, t);
     for (int side = -1; side <= 1 && is_sheet; side += 2) {
-      Vec3 offset = scale(normalize(triangle_cross(mesh->vertices, t)), side * kSheetThickness / 2);
+      Vec3 offset = scale(normalize(triangle_cross(mesh->vertices, t)), side * thickness / 2);
       int first = r.vertices.count;
       for (int k = 0; k < 3; k++) PUSH(arena, r.vertices, add(mesh->vertices[t.v[k]], offset));
       add_triangle(&r, (Triangle){{first, first + 1, first + 2}});
@@ -160,7 +162,7 @@ static Mesh refine(Arena* arena, const Mesh* mesh, double longest, bool is_sheet
   return (Mesh){r.vertices.items, r.vertices.count, r.triangles.items, r.triangles.count};
 }
 
-Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye) {
+Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye, Units units) {
   Mesh posed = *mesh;
   posed.vertices = NEW(arena, Vec3, mesh->vertex_count);
   for (int i = 0; i < mesh->vertex_count; i++)
@@ -168,7 +170,7 @@ Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye) {
   double size = box_diagonal(box_around(posed.vertices, posed.vertex_count));
   Probe probe = {&posed, ray_target_create(arena, &posed), winding_of(&posed), 1e-4 * size};
 
-  Surface surface = {0};
+  Surface surface = {.units = body_units(units, size / 2)};
   int count = kSurfaceSamples;
   Sample* samples = draw_samples(arena, &probe, count, &surface.spacing);
   Random random = {2};
@@ -176,7 +178,8 @@ Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye) {
   bool is_sheet = shows_its_back(&probe, samples, count, eye);
   if (!is_sheet) count = drop_buried(arena, &posed, samples, count);
 
-  surface.mesh = refine(arena, &posed, kLongestEdge * size, is_sheet);
+  const double thickness = is_sheet ? kSheetThickness * units.clearance : 0;
+  surface.mesh = refine(arena, &posed, kLongestEdge * size, thickness);
   surface.sample_count = count;
   surface.samples = NEW(arena, Vec3, count);
   surface.normals = NEW(arena, Vec3, count);
@@ -185,8 +188,7 @@ Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye) {
     const Sample* sample = &samples[is_sheet ? i / 2 : i];
     surface.weights[i] = 1;
     surface.normals[i] = is_sheet && i % 2 ? neg(sample->normal) : sample->normal;
-    surface.samples[i] =
-        add_scaled(sample->position, surface.normals[i], is_sheet ? kSheetThickness / 2 : 0);
+    surface.samples[i] = add_scaled(sample->position, surface.normals[i], thickness / 2);
   }
   if (is_sheet) surface.spacing *= M_SQRT2;
   return surface;

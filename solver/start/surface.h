@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 #include "geometry/mesh.h"
+#include "solver/units.h"
 
 typedef struct {
   Mesh mesh;  ///< its winding means nothing
@@ -13,11 +14,12 @@ typedef struct {
   int sample_count;
   double spacing;    ///< each sample stands for the square of this in area
   double roughness;  ///< m; hollows of this depth are noise
+  Units units;
 } Surface;
 
 /// Places `mesh` by `pose`, and works out which side of it is solid, whatever its winding and
 /// holes. A single sheet, whose back shows from `eye`, is given a thickness.
-Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye);
+Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye, Units units);
 
 /// The samples under a similarity, without the mesh.
 Surface surface_place(Arena* arena, const Surface* surface, Affine pose);

@@ -35,7 +35,7 @@ static Body* perturbed_body(Arena* arena, Scene* scene, Random* random) {
                    random_hull(arena, random, vec3(0.06, 0, 0), 0.05, 30)};
   scene_add(arena, scene, hulls, 2);
   Body* body = &scene->bodies[0];
-  body->points = (SeenPoints){NEW(arena, SeenPoint, POINTS), POINTS};
+  body->points = (SeenPoints){NEW(arena, SeenPoint, POINTS), POINTS, kUnits.noise};
   body->prior_samples = NEW(arena, Vec3, POINTS);
   body->prior_normals = NEW(arena, Vec3, POINTS);
   body->prior_count = POINTS;

@@ -1,3 +1,4 @@
+#include "bodies.h"
 #include "geometry/random.h"
 #include "geometry/union.h"
 #include "harness/example.h"
@@ -26,7 +27,7 @@ static Mesh lathe(Arena* arena, const double (*profile)[2], int count) {
 }
 
 static Hulls hulls_of(Arena* arena, Mesh mesh, int max_hulls) {
-  Surface surface = surface_build(arena, &mesh, affine_identity(), kEye);
+  Surface surface = surface_build(arena, &mesh, affine_identity(), kEye, kUnits);
   return decompose(arena, &surface, max_hulls);
 }
 
@@ -104,8 +105,8 @@ static void test_registration_recovers_from_a_wrong_scale_and_place(void** state
   for (int i = 0; i < 3; i++) {
     Affine pose = {mat_scale(object->pose.linear, sizes[i]),
                    add_scaled(object->pose.offset, vec3(0.02, -0.015, 0.01), i > 0)};
-    Surface surface =
-        surface_build(box->arena, &object->mesh, pose, visibility.views[0].camera.pose.offset);
+    Surface surface = surface_build(box->arena, &object->mesh, pose,
+                                    visibility.views[0].camera.pose.offset, kUnits);
     register_surface(box->arena, &surface, (Target){points, &visibility, {&table, 1, 1}, false});
     for (int k = 0; k < surface.sample_count; k++)
       errors[i] += fabs(hull_height(&solid, surface.samples[k])) / surface.sample_count;
