@@ -1,11 +1,14 @@
 #include "pipeline/source.h"
 
 #include "pipeline/api/call.h"
-#include "scene_import/manifest/arrays.h"
-#include "scene_import/manifest/capture.h"
+#include "scene_import/limits.h"
+#include "scene_import/manifest/mask_files.h"
 
 // Far above the import's limits, which give the message; this one only bounds an allocation.
 enum { MOST_ITEMS = 1 << 16 };
+
+// What messages call an array, where a file would have a path.
+static const char kArray[] = "the array";
 
 static bool check_list(const void* list, int count, const char* name, Error* error) {
   if (count < 0 || count > MOST_ITEMS)
@@ -22,104 +25,116 @@ bool check_texts(const char* const* list, int count, const char* name, Error* er
   return true;
 }
 
-// The caller's header may be older than ours, so its items are as far apart as the first is large.
+// ---- The caller's arrays
+
+// The caller may have been compiled with an older header, whose structs are smaller. So the stride
+// of a list is the size that its first item states.
 static const void* item_at(const void* list, int index) {
   return (const char*)list + (size_t)index * *(const size_t*)list;
 }
 
-static bool read_view(const AtrestScene* scene, int index, ViewArrays* arrays, Error* error) {
+static ImageSource array_image(const AtrestView* view, int channels, NumberType type,
+                               const void* samples) {
+  return (ImageSource){samples ? kArray : NULL,
+                       {view->width, view->height, channels, type, false, samples}};
+}
+
+static bool add_view(Manifest* manifest, const void* given, IdSet ignore, Error* error) {
   AtrestView view = {0};
-  if (!read_sized(item_at(scene->views, index), &view, sizeof view, "{sizeof(AtrestView)}", error))
-    return false;
-  *arrays = (ViewArrays){.width = view.width,
-                         .height = view.height,
-                         .depth = view.depth,
-                         .depth_type = NUMBER_FLOAT32,
-                         .mask = view.mask,
-                         .mask_type = NUMBER_UINT16,
-                         .color = view.color,
-                         .fx = view.fx,
-                         .fy = view.fy,
-                         .cx = view.cx,
-                         .cy = view.cy,
-                         .camera_to_world = view.camera_to_world,
-                         .ignore = scene->ignored_ids,
-                         .ignore_count = scene->ignored_count};
+  if (!read_sized(given, &view, sizeof view, "{sizeof(AtrestView)}", error)) return false;
+  ViewSource* source = manifest_add_view(manifest);
+  source->depth = array_image(&view, 1, NUMBER_FLOAT32, view.depth);
+  source->mask = array_image(&view, 1, NUMBER_UINT16, view.mask);
+  source->color = array_image(&view, 3, NUMBER_UINT8, view.color);
+  source->intrinsics = (Intrinsics){view.fx, view.fy, view.cx, view.cy, .has_numbers = true};
+  source->camera_to_world = view.camera_to_world;
+  source->ignore = ignore;
   return true;
 }
 
-static const double* unless_zero(Arena* arena, double value) {
-  return value == 0 ? NULL : COPY(arena, double, &value, 1);
-}
-
-static bool read_prior(Arena* arena, const AtrestScene* scene, int index, ObjectArrays* arrays,
-                       Error* error) {
+static bool add_prior(Manifest* manifest, const void* given, Error* error) {
   AtrestPrior prior = {0};
-  if (!read_sized(item_at(scene->objects, index), &prior, sizeof prior, "{sizeof(AtrestPrior)}",
-                  error))
-    return false;
-  *arrays = (ObjectArrays){.name = prior.name,
-                           .mask_id = prior.mask_id,
-                           .mesh = {.vertices = prior.vertices,
-                                    .vertex_count = prior.vertex_count,
-                                    .triangles = prior.triangles,
-                                    .triangle_count = prior.triangle_count},
-                           .mesh_file = prior.mesh_file,
-                           .mesh_unit = prior.mesh_unit,
-                           .pose = prior.pose,
-                           .friction = unless_zero(arena, prior.friction),
-                           .mass = prior.mass,
-                           .density = prior.density,
-                           .is_static = prior.is_static,
-                           .is_exact = prior.is_exact};
+  if (!read_sized(given, &prior, sizeof prior, "{sizeof(AtrestPrior)}", error)) return false;
+  ObjectSource* object = manifest_add_object(manifest, prior.name);
+  IdSet ids = {0};
+  PUSH(manifest->arena, ids, (IdRange){prior.mask_id, prior.mask_id});
+  for (int v = 0; v < manifest->views.count; v++) object->ids[v] = ids;
+  object->mesh = prior.vertices ? kArray : prior.mesh_file;
+  object->mesh_arrays =
+      (MeshArrays){prior.vertices, prior.vertex_count, prior.triangles, prior.triangle_count};
+  object->mesh_unit = manifest_number(manifest, prior.mesh_unit);
+  object->pose = prior.pose;
+  object->friction = manifest_number(manifest, prior.friction);
+  object->mass = manifest_number(manifest, prior.mass);
+  object->density = manifest_number(manifest, prior.density);
+  object->is_static = prior.is_static;
+  object->is_exact = prior.is_exact;
   return true;
 }
 
-static bool read_scene(Arena* arena, const AtrestScene* given, SceneArrays* arrays, Error* error) {
+static bool describe_scene(Arena* arena, const AtrestScene* given, Manifest* manifest,
+                           Error* error) {
   AtrestScene scene = {0};
   if (!read_sized(given, &scene, sizeof scene, "{sizeof(AtrestScene)}", error) ||
       !check_list(scene.views, scene.view_count, "views", error) ||
       !check_list(scene.objects, scene.object_count, "objects", error) ||
       !check_list(scene.ignored_ids, scene.ignored_count, "ignored_ids", error))
     return false;
-  ViewArrays* views = NEW(arena, ViewArrays, scene.view_count);
-  ObjectArrays* objects = NEW(arena, ObjectArrays, scene.object_count);
+  if (scene.view_count < 1 || scene.view_count > MAX_VIEWS)
+    return FAIL(error, ERROR_INPUT, "scene: give from 1 to %d views", MAX_VIEWS);
+  *manifest = (Manifest){arena,
+                         "scene",
+                         kJsonNames,
+                         .finds_objects = scene.object_count == 0,
+                         .support_plane = scene.support_plane,
+                         .gravity = scene.gravity};
+  manifest->support_friction = manifest_number(manifest, scene.support_friction);
+  IdSet ignore = {0};
+  for (int i = 0; i < scene.ignored_count; i++)
+    PUSH(arena, ignore, (IdRange){scene.ignored_ids[i], scene.ignored_ids[i]});
   for (int i = 0; i < scene.view_count; i++) {
-    if (!read_view(&scene, i, &views[i], error)) return false;
+    if (!add_view(manifest, item_at(scene.views, i), ignore, error)) return false;
   }
   for (int i = 0; i < scene.object_count; i++) {
-    if (!read_prior(arena, &scene, i, &objects[i], error)) return false;
+    if (!add_prior(manifest, item_at(scene.objects, i), error)) return false;
   }
-  *arrays = (SceneArrays){.views = views,
-                          .view_count = scene.view_count,
-                          .objects = objects,
-                          .object_count = scene.object_count,
-                          .support_plane = scene.support_plane,
-                          .support_friction = unless_zero(arena, scene.support_friction),
-                          .gravity = scene.gravity};
   return true;
 }
 
-static bool read_capture(const AtrestCapture* given, Capture* capture, Error* error) {
-  AtrestCapture known = {0};
-  if (!read_sized(given, &known, sizeof known, "{sizeof(AtrestCapture)}", error) ||
-      !check_texts(known.masks, known.mask_count, "masks", error))
-    return false;
-  *capture = (Capture){.depth = known.depth,
-                       .intrinsics = known.intrinsics,
-                       .color = known.color,
-                       .masks = known.masks,
-                       .mask_count = known.mask_count,
-                       .cloud = known.cloud,
-                       .depth_unit = known.depth_unit,
-                       .ignore = known.ignore,
-                       .background = known.background,
-                       .group_labels = known.group_labels};
-  return true;
+// ---- Files without a manifest
+
+static bool parse_labels(Arena* arena, const char* flag, const char* text, IdSet* ids,
+                         Error* error) {
+  return !text || ids_parse(arena, text, ids) ||
+         ids_refuse(error, "", flag, arena_format(arena, "the text \"%.40s\"", text));
 }
+
+// Messages name the command's flags, and have no place in front.
+static bool describe_capture(Arena* arena, const AtrestCapture* given, Manifest* manifest,
+                             Error* error) {
+  AtrestCapture capture = {0};
+  if (!read_sized(given, &capture, sizeof capture, "{sizeof(AtrestCapture)}", error) ||
+      !check_texts(capture.masks, capture.mask_count, "masks", error))
+    return false;
+  *manifest = (Manifest){arena, "", kFlagNames, .drops_unseen = true};
+  manifest->group_labels = manifest_number(manifest, capture.group_labels);
+  ViewSource* view = manifest_add_view(manifest);
+  *view = (ViewSource){.where = "",
+                       .depth.path = capture.depth,
+                       .color.path = capture.color,
+                       .cloud = capture.cloud,
+                       .intrinsics.path = capture.intrinsics,
+                       .depth_unit = manifest_number(manifest, capture.depth_unit)};
+  return parse_labels(arena, kFlagNames.ignore, capture.ignore, &view->ignore, error) &&
+         parse_labels(arena, kFlagNames.background, capture.background, &view->background, error) &&
+         manifest_add_masks(manifest, capture.masks, capture.mask_count, error);
+}
+
+// ---- Any source
 
 bool source_is_manifest(Source source) {
-  return source.path && !is_cloud_path(source.path);
+  return source.path && !path_has_extension(source.path, ".pcd") &&
+         !path_has_extension(source.path, ".ply");
 }
 
 const char* source_title(Source source) {
@@ -130,14 +145,13 @@ const char* source_title(Source source) {
 bool source_import(Arena* arena, Source source, ImportOptions options, Frames* frames,
                    Error* error) {
   if (source_is_manifest(source)) return import_scene(arena, source.path, options, frames, error);
-  if (source.scene) {
-    SceneArrays arrays;
-    return read_scene(arena, source.scene, &arrays, error) &&
-           import_arrays(arena, &arrays, options, frames, error);
-  }
-  Capture capture = {.cloud = source.path};
-  return (!source.capture || read_capture(source.capture, &capture, error)) &&
-         import_capture(arena, &capture, options, frames, error);
+  const AtrestCapture cloud = {sizeof cloud, .cloud = source.path};
+  Manifest manifest;
+  bool is_described =
+      source.scene
+          ? describe_scene(arena, source.scene, &manifest, error)
+          : describe_capture(arena, source.capture ? source.capture : &cloud, &manifest, error);
+  return is_described && import_manifest(arena, &manifest, options, frames, error);
 }
 
 bool source_files(Arena* arena, Source source, ImportOptions options, Paths* files, Error* error) {

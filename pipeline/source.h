@@ -1,4 +1,4 @@
-// Where an frames comes from: a file, the caller's arrays, or files without a manifest.
+// Where the Frames come from: a file, the caller's arrays, or files without a manifest.
 #ifndef ATREST_PIPELINE_SOURCE_H_
 #define ATREST_PIPELINE_SOURCE_H_
 

@@ -1,4 +1,4 @@
-// Files to Frames: the manifest of docs/manifest.md, and the images and meshes that it names.
+// The entry to the import: a scene's files or arrays become Frames.
 #ifndef ATREST_SCENE_IMPORT_IMPORT_H_
 #define ATREST_SCENE_IMPORT_IMPORT_H_
 
@@ -16,8 +16,16 @@ typedef struct {
   Inputs* inputs;     ///< every file is read through it; may be NULL
 } ImportOptions;
 
-/// Reads and checks the scene whose manifest is at `path`. All of `frames` lives in `arena`.
-/// Bad input gives ERROR_INPUT, with the file, the field and the fix.
+typedef struct Manifest Manifest;
+
+/// Checks a scene's description, reads its images and meshes, and checks that they agree. All of
+/// `frames` lives in `arena`. Bad input gives ERROR_INPUT, with the file, the field and the fix.
+/// Afterwards `manifest` lists exactly the objects of `frames`, and has the depth units that were
+/// used.
+bool import_manifest(Arena* arena, Manifest* manifest, ImportOptions options, Frames* frames,
+                     Error* error);
+
+/// The same for the manifest's JSON file at `path`.
 bool import_scene(Arena* arena, const char* path, ImportOptions options, Frames* frames,
                   Error* error);
 

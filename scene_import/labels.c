@@ -1,6 +1,6 @@
 #include "scene_import/labels.h"
 
-#include "scene_import/checks/census.h"
+#include "scene_import/checks/masks.h"
 #include "scene_import/limits.h"
 #include "scene_import/view_files.h"
 
@@ -8,18 +8,18 @@
 enum { UNCLAIMED = -3 };
 
 static bool require_values(Loading* load, int v) {
-  const ViewSource* source = &load->manifest.views[v];
+  const ViewSource* source = &load->manifest->views.items[v];
   if (load->view_data[v].values) return true;
   if (source->cloud) {
-    return FAIL(load->error, ERROR_INPUT,
-                "%s: \"cloud\": %s has no field \"label\"; segment it, and save a label per point",
-                source->where, source->cloud);
+    return FAIL_AT(load->error, source->where,
+                   "%s has no field \"label\"; segment it, and save a label per point",
+                   source->cloud);
   }
-  return FAIL(load->error, ERROR_INPUT, "%s: \"mask\" is missing; give the path of a label image",
-              source->where);
+  return FAIL_AT(load->error, source->where, "%s is missing; give the path of a label image",
+                 load->manifest->names.mask);
 }
 
-// Fills a table with what the view itself says of each value.
+// Starts the table from raw values to labels with the view's background and ignored values.
 static void start_table(const ViewSource* source, int16_t* table) {
   for (int id = 0; id < ID_COUNT; id++) table[id] = id ? UNCLAIMED : LABEL_BACKGROUND;
   const IdSet sets[] = {source->background, source->ignore};
@@ -34,76 +34,69 @@ static void start_table(const ViewSource* source, int16_t* table) {
 
 // ---- Objects that the manifest does not list
 
-static bool mark_groups(Loading* load, bool* is_object) {
+static bool mark_groups(Loading* load, int group_size, bool* is_object) {
   int16_t* table = NEW(load->scratch, int16_t, ID_COUNT);
   for (int v = 0; v < load->frames->view_count; v++) {
     if (!require_values(load, v)) return false;
-    start_table(&load->manifest.views[v], table);
+    start_table(&load->manifest->views.items[v], table);
     for (size_t i = 0; i < view_pixels(&load->frames->views[v]); i++) {
       uint16_t value = load->view_data[v].values[i];
-      if (table[value] == UNCLAIMED) is_object[value / load->manifest.label_group] = true;
+      if (table[value] == UNCLAIMED) is_object[value / group_size] = true;
     }
   }
   return true;
 }
 
-static void add_group(Loading* load, int group) {
-  Manifest* manifest = &load->manifest;
-  Frames* frames = load->frames;
-  int first = group * manifest->label_group, index = frames->object_count++;
-  const char* name = arena_format(load->arena, "object_%d", first);
-  frames->objects[index] = (ObservedObject){
-      .name = name, .pose = affine_identity(), .lacks_pose = true, .friction = kDefaultFriction};
-  ObjectSource* source = &manifest->objects[index];
-  source->where = arena_format(load->scratch, "%s: \"%s\"", manifest->name, name);
-  source->ids = NEW(load->scratch, IdSet, frames->view_count);
-  PUSH(load->scratch, source->ids[0],
-       (IdRange){first, imin(first + manifest->label_group, ID_COUNT) - 1});
-  for (int v = 1; v < frames->view_count; v++) source->ids[v] = source->ids[0];
+static void add_group(Manifest* manifest, int first, int group_size) {
+  Arena* arena = manifest->arena;
+  ObjectSource* object = manifest_add_object(manifest, arena_format(arena, "object_%d", first));
+  object->where = place_within(arena, manifest->name, arena_format(arena, "\"%s\"", object->name));
+  PUSH(arena, object->ids[0], (IdRange){first, imin(first + group_size, ID_COUNT) - 1});
+  for (int v = 1; v < manifest->views.count; v++) object->ids[v] = object->ids[0];
 }
 
 static bool find_objects(Loading* load) {
   bool* is_object = NEW(load->scratch, bool, ID_COUNT);
-  if (!mark_groups(load, is_object)) return false;
+  const int group_size = (int)value_or(load->manifest->group_labels, 1);
+  if (!mark_groups(load, group_size, is_object)) return false;
   int count = 0;
   for (int group = 1; group < ID_COUNT; group++) count += is_object[group];
   if (count == 0 || count > MAX_OBJECTS) {
-    return FAIL(load->error, ERROR_INPUT,
-                "%s: %s shows %d objects; give from 1 to %d, each with a label of its own above 0",
-                load->manifest.views[0].where, values_path(&load->manifest.views[0]), count,
-                MAX_OBJECTS);
+    return FAIL_AT(load->error, load->manifest->views.items[0].where,
+                   "%s shows %d objects; give from 1 to %d, each with a label of its own above 0",
+                   values_path(&load->manifest->views.items[0]), count, MAX_OBJECTS);
   }
-  load->frames->objects = NEW(load->arena, ObservedObject, count);
-  load->manifest.objects = NEW(load->scratch, ObjectSource, count);
   for (int group = 1; group < ID_COUNT; group++) {
-    if (is_object[group]) add_group(load, group);
+    if (is_object[group]) add_group(load->manifest, group * group_size, group_size);
   }
   return true;
 }
 
 // ---- One view
 
+// Enters an object's values in the table. Fails if one of them already has another meaning.
 static bool claim(Loading* load, int v, int object, int16_t* table) {
-  const ObjectSource* source = &load->manifest.objects[object];
+  const ObjectSource* source = &load->manifest->objects.items[object];
   IdSet ids = source->ids[v];
   if (ids.count && !require_values(load, v)) return false;
   for (int r = 0; r < ids.count; r++) {
     for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
       if (table[id] == UNCLAIMED) table[id] = (int16_t)object;
-      if (table[id] == object || load->manifest.finds_objects) continue;
-      const char* other = table[id] >= 0               ? load->frames->objects[table[id]].name
+      if (table[id] == object || load->manifest->finds_objects) continue;
+      const char* other = table[id] >= 0 ? load->manifest->objects.items[table[id]].name
                           : table[id] == LABEL_IGNORED ? "ignore"
                                                        : "background";
-      return FAIL(load->error, ERROR_INPUT,
-                  "%s: \"mask_id\" %d repeats that of \"%s\"; give each its own value in the mask",
-                  source->where, id, other);
+      return FAIL_AT(load->error, source->where,
+                     "\"mask_id\" %d repeats that of \"%s\"; give each its own value in the mask",
+                     id, other);
     }
   }
   return true;
 }
 
-// Gives `label` to a silhouette's pixels. Where two overlap the smaller wins, as a segmenter's mask
-// of a bowl often covers what lies in it. `areas` has each object's count of pixels so far.
+// Gives `label` to the pixels of a silhouette. Where two overlap, the smaller one wins, because a
+// segmenter's mask of a bowl often covers what lies in it. `areas` holds each object's count of
+// pixels so far.
 static bool paint(Loading* load, int v, const char* where, const char* field, ImageSource source,
                   int label, size_t* areas) {
   View* view = &load->frames->views[v];
@@ -131,10 +124,10 @@ typedef struct {
 } Values;
 
 static bool label_view(Loading* load, int v, Values* values) {
-  const Manifest* manifest = &load->manifest;
-  const ViewSource* source = &manifest->views[v];
+  const Manifest* manifest = load->manifest;
+  const ViewSource* source = &manifest->views.items[v];
   View* view = &load->frames->views[v];
-  int count = load->frames->object_count;
+  int count = load->manifest->objects.count;
   start_table(source, values->table);
   for (int i = 0; i < count; i++) {
     if (!claim(load, v, i, values->table)) return false;
@@ -150,26 +143,26 @@ static bool label_view(Loading* load, int v, Values* values) {
     if (label >= 0) areas[label]++;
   }
   for (int i = 0; i < count; i++) {
-    const ObjectSource* object = &manifest->objects[i];
-    ImageSource mask = {.path = object->masks ? object->masks[v] : NULL};
-    if (mask.path && !paint(load, v, object->where, "mask", mask, i, areas)) return false;
+    const ObjectSource* object = &manifest->objects.items[i];
+    ImageSource mask = {.path = object->masks[v]};
+    if (mask.path && !paint(load, v, object->where, manifest->names.mask, mask, i, areas))
+      return false;
   }
-  return !source->ignore_mask.path ||
-         paint(load, v, source->where, "ignore_mask", source->ignore_mask, LABEL_IGNORED, areas);
+  return !source->ignore_mask.path || paint(load, v, source->where, "\"ignore_mask\"",
+                                            source->ignore_mask, LABEL_IGNORED, areas);
 }
 
 bool labels_assign(Loading* load) {
-  if (load->manifest.finds_objects && !find_objects(load)) return false;
+  if (load->manifest->finds_objects && !find_objects(load)) return false;
   Values* values = NEW(load->scratch, Values, 1);
   for (int v = 0; v < load->frames->view_count; v++) {
     if (!label_view(load, v, values)) return false;
   }
-  if (!census_check(load, values->seen)) return false;
+  if (!masks_check(load, values->seen)) return false;
   const char* unclaimed = list_ids(load->scratch, values->unclaimed);
-  if (unclaimed && !load->manifest.finds_objects) {
-    import_warn(&load->options, load->scratch,
-                "%s: no object has the \"mask_id\" %s; taken as background", load->manifest.name,
-                unclaimed);
+  if (unclaimed && !load->manifest->finds_objects) {
+    import_warn(&load->options, load->manifest->name,
+                "no object has the \"mask_id\" %s; taken as background", unclaimed);
   }
   return true;
 }

@@ -1,13 +1,14 @@
-// Each view's files to its camera, depth and colour, and to the mask's values.
+// Reading each view's images or cloud into its camera, depth, colour and raw label values.
 #ifndef ATREST_SCENE_IMPORT_VIEW_FILES_H_
 #define ATREST_SCENE_IMPORT_VIEW_FILES_H_
 
 #include "scene_import/loading.h"
 
-/// Fills `load->view_data`, and the views but for their labels.
+/// Fills `load->view_data`, and the views except for their labels.
 bool view_files_read(Loading* load);
 
-/// An image of view `v` after its first, which sets the size. `where` and `field` start messages.
+/// Reads a further image of view `v`, which must have the size of its depth. `where` and `field`
+/// start its messages.
 bool view_image_read(Loading* load, int v, const char* where, const char* field, ImageSource source,
                      ImageRole role, Arena* arena, Image* image);
 

@@ -128,23 +128,24 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
   qsort(ranges, count, sizeof *ranges, compare_numbers);
   qsort(factors, posed, sizeof *factors, compare_numbers);
   double range = ranges[count / 2], factor = posed ? factors[posed / 2] : 1;
-  const ViewSource* source = &scene.manifest->views[view];
+  const ViewSource* source = &scene.manifest->views.items[view];
+  const char* set_unit = scene.manifest->names.set_depth_unit;
+  const double unit = *source->depth_unit;
   if (factor != 1) {
-    return FAIL(scene.error, ERROR_INPUT,
-                "%s: the depth puts the objects %.3g m from the camera but their poses %.3g m; set "
-                "\"depth_unit\": %g",
-                source->where, range, range * factor, source->depth_unit * factor);
+    return FAIL_AT(
+        scene.error, source->where,
+        "the depth puts the objects %.3g m from the camera but their poses %.3g m; set %s %g",
+        range, range * factor, set_unit, unit * factor);
   }
   if (!posed && range > kUnusualRange && range <= kFarthest) {
-    import_warn(scene.options, scene.scratch,
-                "%s: the depth puts the objects %.3g m from the camera; if they were nearer, set "
-                "\"depth_unit\": %g",
-                source->where, range, source->depth_unit / 10);
+    import_warn(scene.options, source->where,
+                "the depth puts the objects %.3g m from the camera; if they were nearer, set %s %g",
+                range, set_unit, unit / 10);
   }
   if (range >= kNearest && range <= kFarthest) return true;
-  return FAIL(scene.error, ERROR_INPUT,
-              "%s: the depth puts the objects %.3g m from the camera; set \"depth_unit\": %g",
-              source->where, range, source->depth_unit * nearest_power_of_ten(kUsualRange / range));
+  return FAIL_AT(scene.error, source->where,
+                 "the depth puts the objects %.3g m from the camera; set %s %g", range, set_unit,
+                 unit * nearest_power_of_ten(kUsualRange / range));
 }
 
 // ---- Mesh units
@@ -177,17 +178,16 @@ static double likely_unit(double units_wide, double span) {
 
 static bool check_mesh_unit(Scene scene, int index, Box box, Sighting sighting) {
   const View* view = &scene.frames->views[sighting.view];
-  const ObjectSource* source = &scene.manifest->objects[index];
+  const ObjectSource* source = &scene.manifest->objects.items[index];
   double width = box_diagonal(box), range = distance(sighting.center, view->camera.pose.offset);
   bool too_small = width * kTooSmall < sighting.span && sighting.span < range / 2;
   bool too_large = width > kTooLarge * sighting.span &&
                    (width > kWidthPerRange * range ||
                     stands_in_empty_space(&scene.frames->objects[index], view));
   if (!too_small && !too_large) return true;
-  return FAIL(scene.error, ERROR_INPUT,
-              "%s: mesh is %.3g m wide but its points span %.2g m; set \"mesh_unit\": %.3g",
-              source->where, width, sighting.span,
-              likely_unit(width / source->mesh_unit, sighting.span));
+  return FAIL_AT(scene.error, source->where,
+                 "mesh is %.3g m wide but its points span %.2g m; set \"mesh_unit\": %.3g", width,
+                 sighting.span, likely_unit(width / value_or(source->mesh_unit, 1), sighting.span));
 }
 
 // ---- Poses
@@ -247,10 +247,10 @@ static void check_rotation(Scene scene, int index, Box box) {
   if (given < kPoorFitShare * box_diagonal(box)) return;
   double other = misfit(object, (Affine){transpose(object->pose.linear), object->pose.offset});
   if (other * kBetterFit > given) return;
-  import_warn(scene.options, scene.scratch,
-              "%s: the rotation in \"pose\" seems transposed: the points are %.0f mm from the "
+  import_warn(scene.options, scene.manifest->objects.items[index].where,
+              "the rotation in \"pose\" seems transposed: the points are %.0f mm from the "
               "mesh, and %.0f mm with its transpose",
-              scene.manifest->objects[index].where, 1000 * given, 1000 * other);
+              1000 * given, 1000 * other);
 }
 
 static bool check_pose(Scene scene, int index, Box box, Sighting sighting) {
@@ -258,10 +258,11 @@ static bool check_pose(Scene scene, int index, Box box, Sighting sighting) {
     check_rotation(scene, index, box);
     return true;
   }
-  return FAIL(scene.error, ERROR_INPUT, "%s: \"pose\" puts the mesh %.3g m from its points; %s",
-              scene.manifest->objects[index].where, distance(box_center(box), sighting.center),
-              pose_fix(&scene.frames->objects[index],
-                       scene.frames->views[sighting.view].camera.pose, sighting.center));
+  return FAIL_AT(scene.error, scene.manifest->objects.items[index].where,
+                 "\"pose\" puts the mesh %.3g m from its points; %s",
+                 distance(box_center(box), sighting.center),
+                 pose_fix(&scene.frames->objects[index],
+                          scene.frames->views[sighting.view].camera.pose, sighting.center));
 }
 
 // ---- The support
@@ -276,24 +277,22 @@ static bool check_support(Scene scene, const Sighting* sightings) {
     is_seen_from_above |= height_above(frames->support, eye) > 0;
   }
   if (!is_seen_from_above) {
-    return FAIL(scene.error, ERROR_INPUT,
-                "%s: \"support\": the normal of \"plane\" points away from the camera; negate all "
-                "four numbers, and give the plane in the world's frame",
-                path);
+    return FAIL_AT(scene.error, path,
+                   "\"support\": the normal of \"plane\" points away from the camera; negate all "
+                   "four numbers, and give the plane in the world's frame");
   }
   if (frames->has_gravity && dot(frames->gravity, frames->support.normal) >= 0) {
-    return FAIL(scene.error, ERROR_INPUT,
-                "%s: \"gravity\" does not pull towards the support's \"plane\"; give the way that "
-                "things fall, such as [0, 0, -9.81] for the normal [0, 0, 1]",
-                path);
+    return FAIL_AT(scene.error, path,
+                   "\"gravity\" does not pull towards the support's \"plane\"; give the way that "
+                   "things fall, such as [0, 0, -9.81] for the normal [0, 0, 1]");
   }
   for (int i = 0; i < frames->object_count; i++) {
     double under = -height_above(frames->support, sightings[i].center);
     if (under <= kDeepestUnder || frames->objects[i].is_static) continue;
-    return FAIL(scene.error, ERROR_INPUT,
-                "%s: its points lie %.2g m under the support; check the sign and unit of the last "
-                "number of \"plane\" (a table at height h has [0, 0, 1, -h])",
-                scene.manifest->objects[i].where, under);
+    return FAIL_AT(scene.error, scene.manifest->objects.items[i].where,
+                   "its points lie %.2g m under the support; check the sign and unit of the last "
+                   "number of \"plane\" (a table at height h has [0, 0, 1, -h])",
+                   under);
   }
   return true;
 }
@@ -301,7 +300,7 @@ static bool check_support(Scene scene, const Sighting* sightings) {
 bool plausibility_check(const Loading* load) {
   Arena* scratch = load->scratch;
   const Frames* frames = load->frames;
-  Scene scene = {scratch, &load->manifest, frames, &load->options, load->error};
+  Scene scene = {scratch, load->manifest, frames, &load->options, load->error};
   Box* boxes = NEW(scratch, Box, frames->object_count);
   Sighting* sightings = NEW(scratch, Sighting, frames->object_count);
   for (int i = 0; i < frames->object_count; i++) {

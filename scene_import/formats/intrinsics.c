@@ -6,7 +6,6 @@
 #include "scene_import/formats/json_file.h"
 #include "scene_import/formats/text.h"
 #include "scene_import/formats/yaml_text.h"
-#include "scene_import/manifest/json_build.h"
 
 // A 4×4 matrix is the largest form.
 enum { MOST_NUMBERS = 16 };
@@ -33,22 +32,21 @@ static const char* first_key(Fields fields, const char* const* keys) {
 #define FIRST_KEY(fields, ...) first_key(fields, (const char* const[]){__VA_ARGS__, NULL})
 
 static bool read_named(Fields fields, Intrinsics* k) {
+  k->has_numbers = true;
   return field_required_number(fields, "fx", kFocalLength, &k->fx) &&
          field_required_number(fields, "fy", kFocalLength, &k->fy) &&
          field_required_number(fields, FIRST_KEY(fields, "cx", "ppx"), kPrincipalPoint, &k->cx) &&
          field_required_number(fields, FIRST_KEY(fields, "cy", "ppy"), kPrincipalPoint, &k->cy);
 }
 
-static bool from_four(Fields fields, const double four[4], Intrinsics* k) {
-  static const char* const kNames[] = {"fx", "fy", "cx", "cy"};
-  fields.json = json_owned(fields.arena, json_object());
-  for (int i = 0; i < 4; i++) json_put(fields.json, kNames[i], json_any_number(four[i]));
-  return read_named(fields, k);
+static bool from_four(const double four[4], Intrinsics* k) {
+  *k = (Intrinsics){four[0], four[1], four[2], four[3], true, .path = k->path};
+  return true;
 }
 
-// Its zeros tell whether a matrix is by rows or by columns.
+// The places of the zeros tell whether a matrix is stored by rows or by columns.
 static bool from_numbers(Fields fields, const double* m, int count, Intrinsics* k) {
-  if (count == 4) return from_four(fields, m, k);
+  if (count == 4) return from_four(m, k);
   if (count != 9 && count != 12 && count != 16) {
     return FIELDS_FAIL(fields,
                        "is not a camera matrix; give the 9 numbers fx 0 cx, 0 fy cy, 0 0 1, or the "
@@ -64,7 +62,7 @@ static bool from_numbers(Fields fields, const double* m, int count, Intrinsics* 
   if (!(off <= kRounding) || fabs(m[right]) > kRounding * fabs(m[0]) || isnan(m[right])) {
     return FIELDS_FAIL(fields, "is not a pinhole camera's matrix; give fx 0 cx, 0 fy cy, 0 0 1");
   }
-  return from_four(fields, (double[]){m[0], m[down + right], m[2 * right], m[down + 2 * right]}, k);
+  return from_four((double[]){m[0], m[down + right], m[2 * right], m[down + 2 * right]}, k);
 }
 
 // ROS's and OpenCV's files keep a matrix's numbers under "data".
@@ -84,9 +82,8 @@ static void check_distortion(Fields fields) {
   int count = matrix_numbers(field_get(fields, key), coefficients);
   for (int i = 0; i < count; i++) largest = greater(largest, fabs(coefficients[i]));
   if (largest <= kLeastDistortion) return;
-  import_warn(fields.options, fields.arena,
-              "%s: the lens distortion in \"%s\" is ignored; undistort the images first",
-              fields.where, key);
+  import_warn(fields.options, fields.where,
+              "the lens distortion in \"%s\" is ignored; undistort the images first", key);
 }
 
 // "depth_scale" is a factor in some tools. It is read only in Open3D's form, where it is a divisor.
@@ -122,41 +119,46 @@ bool intrinsics_from_json(Fields fields, Intrinsics* intrinsics) {
 
 // ---- Files
 
-static json_t* parse_npy(Arena* arena, Bytes bytes, Error* error) {
+static bool read_npy(Fields file, Bytes bytes, Intrinsics* k) {
   Raster raster;
-  double numbers[MOST_NUMBERS];
-  if (!npy_decode(arena, bytes, &raster, error)) return NULL;
+  double numbers[MOST_NUMBERS] = {0};
+  if (!npy_decode(file.arena, bytes, &raster, file.error)) return fail_in(file);
   int count = raster.width * raster.height * raster.channels;
   if (count > MOST_NUMBERS) count = 0;
   for (int i = 0; i < count; i++) {
     const char* at = (const char*)raster.samples + (size_t)i * number_size(raster.type);
     numbers[i] = number_at(at, raster.type, raster.is_swapped);
   }
-  return json_owned(arena, json_numbers(numbers, count));
+  return from_numbers(file, numbers, count, k);
 }
 
-static json_t* parse_file(Inputs* inputs, Arena* arena, const char* path, Error* error) {
+// The format is told from the content: NPY, JSON, YAML or plain numbers.
+static bool read_file(Fields file, Intrinsics* k) {
   Bytes text;
-  if (!inputs_read(inputs, arena, path, &text, error)) return NULL;
-  if (text.size >> 10 >= MAX_KILOBYTES) {
-    error_set(error, ERROR_INPUT, "is larger than %d kB; name the camera's file", MAX_KILOBYTES);
-    return NULL;
+  if (!inputs_read(file.options->inputs, file.arena, k->path, &text, file.error))
+    return fail_in(file);
+  if (text.size >> 10 >= MAX_KILOBYTES)
+    return FIELDS_FAIL(file, "is larger than %d kB; name the camera's file", MAX_KILOBYTES);
+  if (bytes_start_with(text, "\x93NUMPY")) return read_npy(file, text, k);
+  if (!text_read(file.options->inputs, file.arena, k->path, &text, file.error))
+    return fail_in(file);
+  double numbers[MOST_NUMBERS] = {0};
+  const int count = text_numbers(text, numbers, MOST_NUMBERS);
+  if (bytes_start_with(trim(text), "{")) {
+    (void)json_parse(file.arena, text, &file.json, file.error);
+  } else if (count < 0 && memchr(text.data, ':', text.size)) {
+    file.json = yaml_parse(file.arena, text, file.error);
+  } else {
+    return from_numbers(file, numbers, count, k);
   }
-  if (bytes_start_with(text, "\x93NUMPY")) return parse_npy(arena, text, error);
-  if (!text_read(inputs, arena, path, &text, error)) return NULL;
-  double numbers[MOST_NUMBERS];
-  int count = text_numbers(text, numbers, MOST_NUMBERS);
-  json_t* root = NULL;
-  if (bytes_start_with(trim(text), "{")) return json_parse(arena, text, &root, error) ? root : NULL;
-  if (count < 0 && memchr(text.data, ':', text.size)) return yaml_parse(arena, text, error);
-  return json_owned(arena, json_numbers(numbers, count));
+  return file.json ? intrinsics_from_json(file, k) : fail_in(file);
 }
 
-bool intrinsics_read(Fields fields, const char* path, Intrinsics* intrinsics) {
-  fields.where = arena_format(fields.arena, "%s: %s", fields.where, path);
-  fields.json = parse_file(fields.options->inputs, fields.arena, path, fields.error);
-  *intrinsics = (Intrinsics){.path = path};
-  if (fields.json) return intrinsics_from_json(fields, intrinsics);
-  error_prefix(fields.error, "%s: ", fields.where);
-  return false;
+bool intrinsics_complete(Fields fields, Intrinsics* k) {
+  if (k->path) fields.where = place_within(fields.arena, fields.where, k->path);
+  return (!k->path || read_file(fields, k)) &&
+         check_number(fields.error, fields.where, "\"fx\"", kFocalLength, &k->fx) &&
+         check_number(fields.error, fields.where, "\"fy\"", kFocalLength, &k->fy) &&
+         check_number(fields.error, fields.where, "\"cx\"", kPrincipalPoint, &k->cx) &&
+         check_number(fields.error, fields.where, "\"cy\"", kPrincipalPoint, &k->cy);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
   double fx, fy, cx, cy;
+  bool has_numbers;   ///< whether those four are set
   int width, height;  ///< of the images that they belong to; 0 unless stated
   double depth_unit;  ///< metres per depth value; 0 unless stated
   const char* path;   ///< NULL unless they come from a file of their own
@@ -14,7 +15,8 @@ typedef struct {
 /// From `fields.json`: a matrix, or an object in any of the forms.
 bool intrinsics_from_json(Fields fields, Intrinsics* intrinsics);
 
-/// From a JSON, YAML, NPY or text file; `fields.json` is not used.
-bool intrinsics_read(Fields fields, const char* path, Intrinsics* intrinsics);
+/// Reads the JSON, YAML, NPY or text file at `k->path`, if there is one, and checks the ranges of
+/// the numbers. `fields` gives the place for messages; its `json` is NULL.
+bool intrinsics_complete(Fields fields, Intrinsics* k);
 
 #endif  // ATREST_SCENE_IMPORT_FORMATS_INTRINSICS_H_

@@ -5,7 +5,6 @@
 #include "geometry/vec.h"
 #include "scene_import/formats/text.h"
 #include "scene_import/limits.h"
-#include "scene_import/manifest/json_build.h"
 
 // A thousand times the manifest of a large scene.
 enum { MAX_JSON_MEGABYTES = 64 };

@@ -2,8 +2,7 @@
 #ifndef ATREST_SCENE_IMPORT_FORMATS_JSON_FILE_H_
 #define ATREST_SCENE_IMPORT_FORMATS_JSON_FILE_H_
 
-#include <jansson.h>
-
+#include "core/json.h"
 #include "scene_import/inputs.h"
 
 /// The file's value, which lives as long as `arena`. Every number is a real. NaN and Infinity,

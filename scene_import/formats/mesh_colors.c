@@ -61,25 +61,6 @@ static Vec3 color_at(const uint8_t* rgb, size_t index) {
   return scale(vec3(rgb[3 * index], rgb[3 * index + 1], rgb[3 * index + 2]), 1.0 / 255);
 }
 
-ColorSamples vertex_colors(Arena* arena, Arena* scratch, const Mesh* mesh, const uint8_t* rgb) {
-  double *areas = NEW(scratch, double, mesh->triangle_count), total = 0;
-  for (int t = 0; t < mesh->triangle_count; t++) {
-    total += areas[t] = norm(triangle_cross(mesh->vertices, mesh->triangles[t]));
-  }
-  Sampler sampler = sampler_over(arena, total);
-  for (int t = 0; t < mesh->triangle_count; t++) {
-    Triangle face = mesh->triangles[t];
-    Mat3 colors = {color_at(rgb, (size_t)face.v[0]), color_at(rgb, (size_t)face.v[1]),
-                   color_at(rgb, (size_t)face.v[2])};
-    sampler.owed += areas[t] * sampler.per_area;
-    for (Vec3 weights; next_weights(&sampler, &weights);) {
-      add_sample(&sampler.samples, triangle_point(mesh->vertices, face, weights),
-                 mat_apply(colors, weights));
-    }
-  }
-  return sampler.samples;
-}
-
 // ---- Materials
 
 static Image read_texture(Arena* arena, const MeshScene* scene, const char* name) {

@@ -12,7 +12,4 @@ Vec3 random_weights(Random* random);
 /// Even samples of the shapes that have colours. A texture that cannot be read counts as absent.
 ColorSamples scene_colors(Arena* arena, Arena* scratch, const MeshScene* scene);
 
-/// The same from `rgb`, three per vertex.
-ColorSamples vertex_colors(Arena* arena, Arena* scratch, const Mesh* mesh, const uint8_t* rgb);
-
 #endif  // ATREST_SCENE_IMPORT_FORMATS_MESH_COLORS_H_

@@ -131,7 +131,7 @@ static bool copy_arrays(Arena* arena, const MeshArrays* arrays, double unit, Mes
 }
 
 bool mesh_from_arrays(Arena* arena, Arena* scratch, const MeshArrays* arrays, double unit,
-                      Mesh* mesh, ColorSamples* colors, Error* error) {
+                      Mesh* mesh, Error* error) {
   Mesh raw;
   if (!copy_arrays(scratch, arrays, unit, &raw, error)) return false;
   Welder welder = welder_create(scratch, (size_t)raw.triangle_count, (size_t)raw.vertex_count);
@@ -139,9 +139,7 @@ bool mesh_from_arrays(Arena* arena, Arena* scratch, const MeshArrays* arrays, do
     const int* v = raw.triangles[t].v;
     add_triangle(&welder, (Mat3){raw.vertices[v[0]], raw.vertices[v[1]], raw.vertices[v[2]]});
   }
-  if (!keep(arena, welder.mesh, mesh, error)) return false;
-  if (colors && arrays->colors) *colors = vertex_colors(arena, scratch, &raw, arrays->colors);
-  return true;
+  return keep(arena, welder.mesh, mesh, error);
 }
 
 // ---- Hulls

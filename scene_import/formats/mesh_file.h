@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "scene/frames.h"
 #include "scene_import/inputs.h"
-#include "scene_import/manifest/arrays.h"
 
 /// All of the file's shapes, placed by its nodes and multiplied by `unit`, on the file's own axes.
 /// Vertices at one position become one; triangles without area and unused vertices are left out.
@@ -18,9 +17,16 @@ bool mesh_read(Arena* arena, Arena* scratch, const char* path, double unit, Mesh
 bool mesh_read_colored(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, double unit,
                        Mesh* mesh, ColorSamples* colors, Error* error);
 
-/// The same from memory.
+typedef struct {
+  const double* vertices;  ///< three numbers each
+  int vertex_count;
+  const int* triangles;  ///< three vertex indices each
+  int triangle_count;
+} MeshArrays;
+
+/// As `mesh_read`, from memory.
 bool mesh_from_arrays(Arena* arena, Arena* scratch, const MeshArrays* arrays, double unit,
-                      Mesh* mesh, ColorSamples* colors, Error* error);
+                      Mesh* mesh, Error* error);
 
 typedef struct {
   LIST(Hull) hulls;

@@ -1,10 +1,11 @@
 #include "scene_import/formats/yaml_text.h"
 
+#include <math.h>
 #include <yaml.h>
 
+#include "core/json.h"
 #include "scene_import/formats/text.h"
 #include "scene_import/limits.h"
-#include "scene_import/manifest/json_build.h"
 
 typedef struct {
   Arena* arena;
@@ -23,11 +24,10 @@ static void release_reader(void* object) {
 
 static void add_value(Reader* reader, json_t* value) {
   json_t* parent = reader->open[reader->depth];
-  if (json_is_array(parent)) {
-    json_push(parent, value);
-  } else {
-    json_put(parent, reader->key ? reader->key : "", value);
-  }
+  const char* key = reader->key ? reader->key : "";
+  if (json_is_array(parent) ? json_array_append_new(parent, value)
+                            : json_object_set_new_nocheck(parent, key, value))
+    out_of_memory();
   reader->key = NULL;
 }
 
@@ -37,7 +37,8 @@ static void add_scalar(Reader* reader) {
   if (json_is_object(reader->open[reader->depth]) && !reader->key) {
     reader->key = bytes_text(reader->arena, text);
   } else {
-    add_value(reader, word_number(text, &number) ? json_any_number(number) : json_text(text.data));
+    bool is_number = word_number(text, &number) && isfinite(number);
+    add_value(reader, is_number ? json_real(number) : value_text(text.data));
   }
 }
 

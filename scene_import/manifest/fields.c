@@ -1,30 +1,12 @@
 #include "scene_import/manifest/fields.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "scene_import/formats/json_file.h"
 
-// No coordinate or scale of a scene comes near this, and products of a few such stay finite.
-static const double kLargestEntry = 1e9;
-// How far a matrix's last row may be from 0 0 0 1, for rounding in the file.
-static const double kLastRowTolerance = 1e-4;
-// A matrix whose columns span less of the volume that their lengths allow is singular.
-static const double kLeastVolumeShare = 1e-3;
 // Only this many letters of a field's name are compared.
 enum { MAX_COMPARED = 32 };
-
-void import_warn(const ImportOptions* options, Arena* arena, const char* format, ...) {
-  if (!options->warn) return;
-  Error* note = NEW(arena, Error, 1);
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(note->message, sizeof note->message, format, arguments);
-  va_end(arguments);
-  options->warn(options->user, note->message);
-}
 
 Fields fields_child(Fields parent, const char* key) {
   parent.json = field_get(parent, key);
@@ -69,7 +51,7 @@ static bool fail_value(Fields fields, const char* key, const char* meaning) {
                      json_show(fields.arena, field_get(fields, key)), meaning);
 }
 
-// Levenshtein's distance, blind to the letter case of `typed`.
+// The Levenshtein distance, ignoring the letter case of `typed`.
 static int edit_distance(const char* typed, const char* known) {
   int row[MAX_COMPARED + 1];
   int typed_size = (int)strnlen(typed, MAX_COMPARED),
@@ -103,9 +85,8 @@ bool fields_check(Fields fields, const char* const* known) {
   for (void* at = json_object_iter(fields.json); at; at = json_object_iter_next(fields.json, at)) {
     const char *key = json_object_iter_key(at), *nearest = nearest_name(key, known);
     if (strcmp(key, nearest) == 0) continue;
-    import_warn(fields.options, fields.arena,
-                "%s: unknown field \"%.60s\" is ignored; did you mean \"%s\"?", fields.where, key,
-                nearest);
+    import_warn(fields.options, fields.where,
+                "unknown field \"%.60s\" is ignored; did you mean \"%s\"?", key, nearest);
   }
   return true;
 }
@@ -115,20 +96,21 @@ bool field_require(Fields fields, const char* key, const char* meaning) {
   return FIELDS_FAIL(fields, "\"%s\" is missing; give %s", key, meaning);
 }
 
-static bool is_within(const json_t* value, double low, double high) {
-  return json_is_number(value) && json_number_value(value) >= low &&
-         json_number_value(value) <= high;
+bool field_optional(Fields fields, const char* key, const double** number) {
+  const json_t* value = field_get(fields, key);
+  if (!value) return true;
+  if (!json_is_number(value)) return fail_value(fields, key, "a finite number, without quotes");
+  *number = COPY(fields.arena, double, &(double){json_number_value(value)}, 1);
+  return true;
 }
 
 bool field_number(Fields fields, const char* key, Range range, double* number) {
-  const json_t* value = field_get(fields, key);
-  if (!value) return true;
-  if (!is_within(value, range.low, range.high)) {
-    return fail_value(fields, key,
-                      arena_format(fields.arena, "%s, as a number from %g to %g", range.meaning,
-                                   range.low, range.high));
-  }
-  *number = json_number_value(value);
+  const double* given = NULL;
+  if (!field_optional(fields, key, &given) ||
+      !check_number(fields.error, fields.where, arena_format(fields.arena, "\"%s\"", key), range,
+                    given))
+    return false;
+  if (given) *number = *given;
   return true;
 }
 
@@ -179,49 +161,41 @@ bool field_flag(Fields fields, const char* key, bool* flag) {
   return true;
 }
 
-// Those of ASCII, and U+0080 to U+009F in UTF-8.
-static bool has_control_character(const char* text) {
-  for (const unsigned char* c = (const unsigned char*)text; *c; c++) {
-    if (*c < 0x20 || *c == 0x7f || (*c == 0xc2 && c[1] < 0xa0)) return true;
-  }
-  return false;
-}
-
-bool field_text(Fields fields, const char* key, const char** text) {
-  const json_t* value = field_get(fields, key);
-  if (!value) return true;
-  if (!json_string_length(value)) return fail_value(fields, key, "some text in quotes");
-  if (has_control_character(json_string_value(value))) {
-    return FIELDS_FAIL(fields, "\"%s\" holds a control character, such as \\n or \\t; remove it",
-                       key);
-  }
+bool field_text(Fields fields, const char* key, const json_t* value, const char** text) {
+  if (!value || json_is_null(value)) return true;
   *text = json_string_value(value);
-  return true;
+  return *text || FIELDS_FAIL(fields, "\"%s\" is %s; give some text in quotes", key,
+                              json_show(fields.arena, value));
 }
 
 static bool read_list(Fields fields, const char* key, const json_t* list, double* numbers) {
   for (size_t i = 0; i < json_array_size(list); i++) {
     const json_t* value = json_array_get(list, i);
-    if (!is_within(value, -kLargestEntry, kLargestEntry)) {
-      return FIELDS_FAIL(fields, "\"%s\" holds %s; give finite numbers below %g, without quotes",
-                         key, json_show(fields.arena, value), kLargestEntry);
+    if (!json_is_number(value)) {
+      return FIELDS_FAIL(fields, "\"%s\" holds %s; give finite numbers, without quotes", key,
+                         json_show(fields.arena, value));
     }
     numbers[i] = json_number_value(value);
   }
   return true;
 }
 
-bool field_numbers(Fields fields, const char* key, int count, double* numbers) {
+bool field_numbers(Fields fields, const char* key, int count, const double** numbers) {
   const json_t* list = field_get(fields, key);
   if (!list) return true;
   if (json_array_size(list) != (size_t)count) {
     return fail_value(fields, key, arena_format(fields.arena, "a list of %d numbers", count));
   }
-  return read_list(fields, key, list, numbers);
+  double* room = NEW(fields.arena, double, count);
+  *numbers = room;
+  return read_list(fields, key, list, room);
 }
 
-static bool read_matrix(Fields fields, const char* key, const json_t* list, double m[16]) {
-  if (json_array_size(list) == 16) return read_list(fields, key, list, m);
+bool field_matrix(Fields fields, const char* key, const double** matrix) {
+  const json_t* list = field_get(fields, key);
+  if (!list || json_array_size(list) == 16) return field_numbers(fields, key, 16, matrix);
+  double* m = NEW(fields.arena, double, 16);
+  *matrix = m;
   for (size_t row = 0; row < 4; row++) {
     if (json_array_size(list) != 4 || json_array_size(json_array_get(list, row)) != 4) {
       return FIELDS_FAIL(fields, "\"%s\" is not a 4x4 matrix; give 4 rows of 4 numbers, or all 16",
@@ -229,33 +203,5 @@ static bool read_matrix(Fields fields, const char* key, const json_t* list, doub
     }
     if (!read_list(fields, key, json_array_get(list, row), m + 4 * row)) return false;
   }
-  return true;
-}
-
-bool field_affine(Fields fields, const char* key, Affine* affine) {
-  const json_t* list = field_get(fields, key);
-  double m[16] = {0};
-  if (!list) return true;
-  if (!read_matrix(fields, key, list, m)) return false;
-  Affine a = {{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}, {m[3], m[7], m[11]}};
-  bool ends_in_one = fabs(m[15] - 1) <= kLastRowTolerance;
-  if (!ends_in_one || norm(vec3(m[12], m[13], m[14])) > kLastRowTolerance) {
-    if (ends_in_one && norm(a.offset) <= kLastRowTolerance) {
-      return FIELDS_FAIL(
-          fields, "\"%s\" is transposed: the translation is in its last row; write it by rows",
-          key);
-    }
-    return FIELDS_FAIL(fields, "\"%s\" ends in the row %g %g %g %g; make that 0 0 0 1", key, m[12],
-                       m[13], m[14], m[15]);
-  }
-  double longest = greater(norm(a.linear.x), greater(norm(a.linear.y), norm(a.linear.z)));
-  if (fabs(determinant(a.linear)) <= kLeastVolumeShare * pow(longest, 3)) {
-    return FIELDS_FAIL(fields, "\"%s\" is singular; put a rotation in its upper left 3x3", key);
-  }
-  if (determinant(a.linear) < 0) {
-    return FIELDS_FAIL(fields, "\"%s\" is mirrored; flip one axis back to make it right-handed",
-                       key);
-  }
-  *affine = a;
   return true;
 }

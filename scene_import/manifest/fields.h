@@ -2,12 +2,8 @@
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_FIELDS_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_FIELDS_H_
 
-#include <jansson.h>
-
-#include "core/arena.h"
-#include "core/error.h"
-#include "geometry/vec.h"
-#include "scene_import/import.h"
+#include "core/json.h"
+#include "scene_import/messages.h"
 
 /// A JSON object that is being read. A field that is null counts as absent, and a reader leaves its
 /// result as it is for an absent field.
@@ -19,19 +15,14 @@ typedef struct {
   Error* error;
 } Fields;
 
-/// The numbers from `low` to `high`.
-typedef struct {
-  double low, high;
-  const char* meaning;  ///< ends the sentence "give ..."
-} Range;
+/// Sets an input error at the object's place, and is false.
+#define FIELDS_FAIL(fields, ...) FAIL_AT((fields).error, (fields).where, __VA_ARGS__)
 
-/// Sets an input error at the object's place and is false.
-#define FIELDS_FAIL(fields, ...)                        \
-  (error_set((fields).error, ERROR_INPUT, __VA_ARGS__), \
-   error_prefix((fields).error, "%s: ", (fields).where), false)
-
-void import_warn(const ImportOptions* options, Arena* arena, const char* format, ...)
-    __attribute__((format(printf, 3, 4)));
+/// Puts the object's place in front of an error that is already set, and returns false.
+static inline bool fail_in(Fields fields) {
+  error_locate(fields.error, fields.where);
+  return false;
+}
 
 /// A value in a few words, for a message.
 const char* json_show(Arena* arena, const json_t* value);
@@ -61,13 +52,13 @@ bool field_list_size(Fields fields, const char* key, int most, int* count);
 /// The index of one of `words`, which ends with NULL.
 bool field_choice(Fields fields, const char* key, const char* const* words, int* choice);
 
-/// Text that is not empty and has no control characters. It lives as long as the JSON value.
-bool field_text(Fields fields, const char* key, const char** text);
+/// `value` is the field `key`, or an entry of its list. The text lives as long as the JSON value.
+bool field_text(Fields fields, const char* key, const json_t* value, const char** text);
 
-/// A list of exactly `count` numbers.
-bool field_numbers(Fields fields, const char* key, int count, double* numbers);
-
-/// A 4×4 matrix by rows, nested or flat, that is neither singular nor a mirror.
-bool field_affine(Fields fields, const char* key, Affine* affine);
+/// These read a number, a list of exactly `count` numbers, and a 4×4 matrix by rows, nested or
+/// flat, into the arena. They check the types only, and leave ranges to the caller.
+bool field_optional(Fields fields, const char* key, const double** number);
+bool field_numbers(Fields fields, const char* key, int count, const double** numbers);
+bool field_matrix(Fields fields, const char* key, const double** matrix);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_FIELDS_H_

@@ -1,9 +1,9 @@
-// Sets of mask values: 7, "20-29,31", or a list of these.
+// Sets of values in a label image, written as in "20-29,31".
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_IDS_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_IDS_H_
 
-#include "core/file.h"
-#include "scene_import/manifest/fields.h"
+#include "core/arena.h"
+#include "core/error.h"
 
 typedef struct {
   int first, last;
@@ -11,13 +11,16 @@ typedef struct {
 
 typedef LIST(IdRange) IdSet;
 
-/// Adds the numbers of a text such as "20-29,31"; false unless all lie from `least` to `most`.
-bool ids_parse(Arena* arena, Bytes text, int least, int most, IdSet* ids);
+/// Adds the ranges of a text; false if it is malformed, or if they become too many.
+bool ids_parse(Arena* arena, const char* list, IdSet* ids);
 
-/// Adds those of `value`, which is the field `key` or a part of it. NULL and null hold none.
-bool ids_read(Fields fields, const char* key, const json_t* value, int least, IdSet* ids);
+/// Whether all values lie from `least` to `most`, and the ranges are not too many.
+bool ids_within(IdSet ids, int least, int most);
 
-/// As `ids_parse` takes it.
+/// Sets the error for a field `name` that holds `shown` in place of valid labels. Returns false.
+bool ids_refuse(Error* error, const char* where, const char* name, const char* shown);
+
+/// The set as text, for a message.
 const char* ids_text(Arena* arena, IdSet ids);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_IDS_H_

@@ -1,80 +1,104 @@
 #include "scene_import/manifest/manifest.h"
 
-#include "scene_import/formats/json_file.h"
+#include <string.h>
 
-enum { FORMAT_VERSION = 1 };
+#include "scene_import/limits.h"
 
-const double kDefaultFriction = 0.8;
-const Range kFriction = {0, 10, "the Coulomb coefficient"};
+const FieldNames kJsonNames = {.depth = "\"depth\"",
+                               .mask = "\"mask\"",
+                               .color = "\"color\"",
+                               .intrinsics = "\"intrinsics\"",
+                               .cloud = "\"cloud\"",
+                               .depth_unit = "\"depth_unit\"",
+                               .set_depth_unit = "\"depth_unit\":",
+                               .ignore = "\"ignore\"",
+                               .background = "\"background\"",
+                               .group_labels = "\"group_labels\"",
+                               .mask_id = "\"mask_id\""};
 
-// Gravity in m/s², from a small moon's to ten times the Earth's. Beyond, its unit is wrong.
-static const double kLeastGravity = 0.1, kMostGravity = 100;
+const FieldNames kFlagNames = {.depth = "--depth",
+                               .mask = "--mask",
+                               .color = "--color",
+                               .intrinsics = "--intrinsics",
+                               .cloud = "cloud",
+                               .depth_unit = "--depth-unit",
+                               .set_depth_unit = "--depth-unit",
+                               .ignore = "--ignore",
+                               .background = "--background",
+                               .group_labels = "--group-labels",
+                               .mask_id = "label"};
 
-static const Range kVersion = {1, 1e6, "the format's version, which is 1"};
-
-bool field_path(Fields fields, const char* key, const Manifest* manifest, const char** path) {
-  if (!field_text(fields, key, path)) return false;
-  if (*path) *path = path_beside(fields.arena, manifest->origin, *path);
-  return true;
-}
-
-static bool read_version(Fields root) {
-  int version = 0;
-  if (!field_require(root, "atrest", "\"atrest\": 1 to mark the file as a scene manifest") ||
-      !field_integer(root, "atrest", kVersion, &version)) {
-    return false;
+// The control characters are those of ASCII, and U+0080 to U+009F in UTF-8.
+static bool has_control_character(const char* text) {
+  for (const unsigned char* c = (const unsigned char*)text; *c; c++) {
+    if (*c < 0x20 || *c == 0x7f || (*c == 0xc2 && c[1] < 0xa0)) return true;
   }
-  if (version == FORMAT_VERSION) return true;
-  return FIELDS_FAIL(root,
-                     "\"atrest\" is %d, a newer format than this release reads (%d); update atrest",
-                     version, FORMAT_VERSION);
-}
-
-static bool read_support(Fields root, Frames* frames) {
-  static const char* const kKnown[] = {"plane", "friction", NULL};
-  Fields support = fields_child(root, "support");
-  double plane[4] = {0};
-  frames->support_friction = kDefaultFriction;
-  if (!support.json) return true;
-  if (!fields_check(support, kKnown) || !field_numbers(support, "plane", 4, plane) ||
-      !field_number(support, "friction", kFriction, &frames->support_friction)) {
-    return false;
-  }
-  frames->has_support = field_get(support, "plane") != NULL;
-  if (!frames->has_support) return true;
-  Vec3 normal = vec3(plane[0], plane[1], plane[2]);
-  if (norm(normal) < 1e-9) {
-    return FIELDS_FAIL(support, "\"plane\" has no normal; give a, b, c, d of ax + by + cz + d = 0");
-  }
-  frames->support = (Plane){normalize(normal), plane[3] / norm(normal)};
-  return true;
-}
-
-static bool read_gravity(Fields root, Frames* frames) {
-  double gravity[3] = {0};
-  if (!field_numbers(root, "gravity", 3, gravity)) return false;
-  frames->has_gravity = field_get(root, "gravity") != NULL;
-  frames->gravity = vec3(gravity[0], gravity[1], gravity[2]);
-  double strength = norm(frames->gravity);
-  if (!frames->has_gravity || (strength >= kLeastGravity && strength <= kMostGravity)) {
-    return true;
-  }
-  return FIELDS_FAIL(root, "\"gravity\" has the length %g; give it in m/s^2, such as [0, 0, -9.81]",
-                     strength);
-}
-
-bool manifest_open(Fields* root) {
-  if (json_file_read(root->options->inputs, root->arena, root->where, &root->json, root->error))
-    return read_version(*root);
-  error_prefix(root->error, "%s: ", root->where);
   return false;
 }
 
-bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Frames* frames) {
-  static const char* const kKnown[] = {"atrest",  "views",        "support", "gravity",
-                                       "objects", "group_labels", "options", NULL};
-  *frames = (Frames){0};
-  return fields_check(root, kKnown) && manifest_views(arena, root, manifest, frames) &&
-         read_support(root, frames) && read_gravity(root, frames) &&
-         manifest_objects(arena, root, manifest, frames);
+const char* text_fault(const char* text) {
+  if (!*text) return "is the text \"\"; give some text";
+  return has_control_character(text) ? "holds a control character, such as \\n or \\t; remove it"
+                                     : NULL;
+}
+
+const char* name_fault(Arena* arena, const char* name) {
+  if (!name) return "is missing; give a name for its body";
+  if (strlen(name) > MAX_NAME_BYTES)
+    return arena_format(arena, "is longer than %d bytes; shorten it", MAX_NAME_BYTES);
+  json_t* checked = json_string(name);
+  if (!checked) return "is not UTF-8; rename it";
+  json_decref(checked);
+  if (strcmp(name, "world") == 0)
+    return "is \"world\", which is reserved for MuJoCo's world body; choose another";
+  return text_fault(name);
+}
+
+ViewSource* manifest_add_view(Manifest* manifest) {
+  Arena* arena = manifest->arena;
+  const char* place = arena_format(arena, "views[%d]", manifest->views.count);
+  PUSH(arena, manifest->views, (ViewSource){.where = place_within(arena, manifest->name, place)});
+  return &manifest->views.items[manifest->views.count - 1];
+}
+
+ObjectSource* manifest_add_object(Manifest* manifest, const char* name) {
+  Arena* arena = manifest->arena;
+  const char* place = arena_format(arena, "objects[%d]", manifest->objects.count);
+  if (!name_fault(arena, name)) place = arena_format(arena, "%s \"%s\"", place, name);
+  PUSH(arena, manifest->objects,
+       (ObjectSource){.where = place_within(arena, manifest->name, place),
+                      .name = name,
+                      .ids = NEW(arena, IdSet, manifest->views.count),
+                      .masks = NEW(arena, const char*, manifest->views.count)});
+  return &manifest->objects.items[manifest->objects.count - 1];
+}
+
+static bool is_taken(const Manifest* manifest, const char* name) {
+  for (int i = 0; i < manifest->objects.count; i++) {
+    if (strcmp(manifest->objects.items[i].name, name) == 0) return true;
+  }
+  return strcmp(name, "world") == 0;
+}
+
+const char* manifest_unique_name(const Manifest* manifest, const char* name) {
+  const char* unique = name;
+  for (int number = 2; is_taken(manifest, unique); number++)
+    unique = arena_format(manifest->arena, "%s_%d", name, number);
+  return unique;
+}
+
+const double* manifest_number(Manifest* manifest, double number) {
+  return number == 0 ? NULL : COPY(manifest->arena, double, &number, 1);
+}
+
+const double* manifest_matrix(Manifest* manifest, Affine affine) {
+  const Vec3 x = affine.linear.x, y = affine.linear.y, z = affine.linear.z, t = affine.offset;
+  const double m[16] = {x.x, y.x, z.x, t.x, x.y, y.y, z.y, t.y, x.z, y.z, z.z, t.z, 0, 0, 0, 1};
+  return COPY(manifest->arena, double, m, 16);
+}
+
+Affine matrix_affine(const double* m) {
+  if (!m) return affine_identity();
+  return (Affine){{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}},
+                  {m[3], m[7], m[11]}};
 }

@@ -1,66 +1,91 @@
-// The scene manifest, version 1: its fields, checked one by one. It opens no image or mesh.
+// The typed description of a scene: where its images and meshes are, and what the user knows of it.
+//
+// Every source of input fills one: a JSON file (read.h), the command's flags and the caller's
+// arrays (pipeline/source.c), and other tools' folders (tools/). A source only copies values in,
+// and checks/values.h then checks them, the same way for all. Fields mean what docs/manifest.md
+// says. A pointer is NULL where the field is absent, and a matrix is 16 numbers by rows.
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_MANIFEST_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_MANIFEST_H_
 
-#include "scene/frames.h"
 #include "scene_import/formats/image.h"
 #include "scene_import/formats/intrinsics.h"
-#include "scene_import/manifest/arrays.h"
-#include "scene_import/manifest/fields.h"
+#include "scene_import/formats/mesh_file.h"
 #include "scene_import/manifest/ids.h"
-#include "scene_import/manifest/read.h"
 
-/// A file, or memory if `raster` has samples. Without a path there is no image.
+/// A file, or memory if `raster` has samples; `path` then only names it in messages.
 typedef struct {
-  const char* path;
+  const char* path;  ///< NULL if there is no image
   Raster raster;
 } ImageSource;
 
-/// Paths can be opened as they are.
 typedef struct {
-  const char* where;  ///< starts messages about it: `scene.json: views[0]`
+  const char* where;  ///< its place in messages: `scene.json: views[0]`
   ImageSource depth, mask, color, ignore_mask;
   const char* cloud;  ///< in place of depth, mask and intrinsics
-  bool has_viewpoint;
-  Vec3 viewpoint;     ///< in the cloud's frame
-  double depth_unit;  ///< metres per unit; 0 until the depth's type settles it
   Intrinsics intrinsics;
+  const double* viewpoint;  ///< x, y, z in the cloud's frame
+  const double* depth_unit;
+  const double* camera_to_world;
   IdSet ignore, background;
 } ViewSource;
 
 typedef struct {
-  const char* where;  ///< `scene.json: objects[2] "mug"`
-  const char* mesh;   ///< NULL if there is none
-  const MeshArrays* mesh_arrays;
+  const char* where;  ///< its place in messages: `scene.json: objects[2] "mug"`
+  const char* name;
+  IdSet* ids;          ///< per view: its values in the label image
+  const char** masks;  ///< per view: a file that shows this object alone
+  const char* mesh;    ///< a file, unless `mesh_arrays` has vertices
+  MeshArrays mesh_arrays;
   Paths hulls;
-  double mesh_unit;    ///< metres per unit
-  IdSet* ids;          ///< per view
-  const char** masks;  ///< per view, or NULL: a file that shows this object alone
+  const double *mesh_unit, *pose, *friction, *mass, *density;
+  bool is_static, is_exact;
 } ObjectSource;
 
-/// Where the rest of the Frames comes from, in the order of its views and objects.
+/// How messages spell the fields that have another name outside a manifest's file.
 typedef struct {
-  const char* name;    ///< starts messages
-  const char* origin;  ///< paths are beside this file
-  bool guesses_unit;   ///< "depth_unit" may be absent
-  bool drops_unseen;   ///< an object without points is left out with a warning, not refused
-  bool finds_objects;  ///< each group of labels is an object
-  int label_group;
-  ViewSource* views;
-  ObjectSource* objects;
-} Manifest;
+  const char *depth, *mask, *color, *intrinsics, *cloud;
+  const char *depth_unit, *set_depth_unit;  ///< the second is followed by a value
+  const char *ignore, *background, *group_labels, *mask_id;
+} FieldNames;
 
-/// Fills the rest of `manifest`, whose first four fields are set, in `root.arena`; and in `arena`
-/// all of `frames` but pixels, clouds and meshes.
-bool manifest_parse(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
+/// As in a manifest's file, and as the command's flags.
+extern const FieldNames kJsonNames, kFlagNames;
 
-/// A path that can be opened.
-bool field_path(Fields fields, const char* key, const Manifest* manifest, const char** path);
+struct Manifest {
+  Arena* arena;      ///< holds its lists and texts
+  const char* name;  ///< its place in messages
+  FieldNames names;
+  bool is_file;       ///< `name` is its path. Paths are relative to it, and units must be stated
+  bool drops_unseen;  ///< an object without points is left out with a warning, and not refused
+  LIST(ViewSource) views;
+  LIST(ObjectSource) objects;
+  bool finds_objects;  ///< "objects": "auto"
+  const double* group_labels;
+  const double *support_plane, *support_friction, *gravity;
+};
 
-bool manifest_views(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
-bool manifest_objects(Arena* arena, Fields root, Manifest* manifest, Frames* frames);
+/// These append an entry whose fields are absent. The pointer is valid until the next is added.
+/// Add all views, from 1 to MAX_VIEWS, before the first object.
+ViewSource* manifest_add_view(Manifest* manifest);
+ObjectSource* manifest_add_object(Manifest* manifest, const char* name);
 
-extern const double kDefaultFriction;
-extern const Range kFriction;
+/// `name`, with a number after it if an object or MuJoCo's world body has that name already.
+const char* manifest_unique_name(const Manifest* manifest, const char* name);
+
+/// What is wrong with a path, or with an object's name, as the rest of a sentence that starts with
+/// the field. NULL if nothing is.
+const char* text_fault(const char* text);
+const char* name_fault(Arena* arena, const char* name);
+
+/// The field for a number from a source in which 0 means absent.
+const double* manifest_number(Manifest* manifest, double number);
+
+/// The field for a pose, and back. An absent matrix is the identity.
+const double* manifest_matrix(Manifest* manifest, Affine affine);
+Affine matrix_affine(const double* m);
+
+static inline double value_or(const double* field, double when_absent) {
+  return field ? *field : when_absent;
+}
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_MANIFEST_H_

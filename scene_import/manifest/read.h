@@ -2,9 +2,14 @@
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_READ_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_READ_H_
 
-#include "scene_import/manifest/fields.h"
+#include "scene_import/manifest/manifest.h"
 
 /// Parses the file at `root->where` into `root->json`, and checks the format's version.
 bool manifest_open(Fields* root);
+
+/// Fills `manifest` from the file at `path`, in `arena`. It checks the JSON's types and structure,
+/// and warns of unknown fields. The values are left to `manifest_check`.
+bool manifest_read(Arena* arena, const char* path, const ImportOptions* options, Manifest* manifest,
+                   Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_READ_H_

@@ -1,7 +1,6 @@
 // A scene of a BOP dataset: millimetres, matrices by rows, and a mask per annotated instance.
 #include "scene_import/formats/text.h"
 #include "scene_import/limits.h"
-#include "scene_import/manifest/ids.h"
 #include "scene_import/tools/tools.h"
 
 // Ids have six digits in file names.
@@ -13,11 +12,11 @@ static const double kSameInstance = 0.05;
 static const Range kDepthScale = {1e-4, 1e3, "millimetres per depth value"};
 static const Range kObjectId = {0, MAX_ID, "the model's number"};
 
+// An instance of a model. The manifest has its objects in the same order.
 typedef struct {
   int model;
-  json_t* entry;
-  int view;      // the first that has it
-  Affine pose;   // annotated there; to the world
+  int view;      // the first that shows it
+  Affine pose;   // to the world, as annotated in that view
   double score;  // of the estimate that it has taken
 } BopObject;
 
@@ -27,8 +26,9 @@ typedef struct {
 } BopView;
 
 typedef struct {
-  Fields manifest, cameras, truth;
+  Fields tool, cameras, truth;
   const Conversion* conversion;
+  Manifest* manifest;
   const char *folder, *models;
   LIST(BopView) views;
   LIST(BopObject) objects;
@@ -40,10 +40,10 @@ static Affine pose_of(const double r[9], const double t[3]) {
 }
 
 static bool read_pose(Fields fields, const char* rotation, const char* translation, Affine* pose) {
-  double r[9] = {0}, t[3] = {0};
+  const double *r = NULL, *t = NULL;
   if (!field_require(fields, rotation, "a rotation by rows") ||
       !field_require(fields, translation, "millimetres") ||
-      !field_numbers(fields, rotation, 9, r) || !field_numbers(fields, translation, 3, t)) {
+      !field_numbers(fields, rotation, 9, &r) || !field_numbers(fields, translation, 3, &t)) {
     return false;
   }
   *pose = pose_of(r, t);
@@ -53,19 +53,18 @@ static bool read_pose(Fields fields, const char* rotation, const char* translati
 // ---- Views
 
 static bool choose_images(Bop* bop) {
-  Arena* arena = bop->manifest.arena;
+  Arena* arena = bop->tool.arena;
   const char* chosen = bop->conversion->frame;
   if (!chosen) chosen = json_object_iter_key(json_object_iter(bop->cameras.json));
   if (!chosen) return FIELDS_FAIL(bop->cameras, "lists no image; copy it again");
   IdSet ids = {0};
-  if (!ids_parse(arena, bytes_of(chosen), 0, MAX_ID, &ids)) {
-    return FIELDS_FAIL(bop->manifest, "\"%s\" is no image id; give --frame as in 3 or 3,40",
-                       chosen);
+  if (!ids_parse(arena, chosen, &ids) || !ids_within(ids, 0, MAX_ID)) {
+    return FIELDS_FAIL(bop->tool, "\"%s\" is no image id; give --frame as in 3 or 3,40", chosen);
   }
   for (int r = 0; r < ids.count; r++) {
     for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
       if (bop->views.count == MAX_VIEWS) {
-        return FIELDS_FAIL(bop->manifest, "--frame names over %d images; give fewer", MAX_VIEWS);
+        return FIELDS_FAIL(bop->tool, "--frame names over %d images; give fewer", MAX_VIEWS);
       }
       PUSH(arena, bop->views, (BopView){id, affine_identity()});
     }
@@ -79,32 +78,31 @@ static bool image_fields(Fields file, int image, Fields* fields) {
 }
 
 static const char* find_image(const Bop* bop, const char* kind, int image) {
-  Arena* arena = bop->manifest.arena;
+  Arena* arena = bop->tool.arena;
   return FIND_FILE(arena, arena_format(arena, "%s/%s/%06d", bop->folder, kind, image), ".png",
                    ".jpg", ".tif");
 }
 
 static bool add_view(Bop* bop, BopView* view) {
   Fields camera;
-  double depth_scale = 0, k[9] = {0};
+  ViewSource* source = manifest_add_view(bop->manifest);
+  double depth_scale = 0;
   if (!image_fields(bop->cameras, view->image, &camera) ||
       !field_require(camera, "cam_K", "the camera matrix") ||
-      !field_numbers(camera, "cam_K", 9, k) ||
+      !intrinsics_from_json(fields_child(camera, "cam_K"), &source->intrinsics) ||
       !field_required_number(camera, "depth_scale", kDepthScale, &depth_scale)) {
     return false;
   }
   const char *depth = find_image(bop, "depth", view->image),
              *color = find_image(bop, "rgb", view->image);
   if (!depth) {
-    return FIELDS_FAIL(bop->manifest, "%s/depth/%06d.png is missing; copy it there", bop->folder,
+    return FIELDS_FAIL(bop->tool, "%s/depth/%06d.png is missing; copy it there", bop->folder,
                        view->image);
   }
   double unit = bop->conversion->depth_unit;
-  json_t* entry = json_add_entry(bop->manifest.json, "views");
-  json_put(entry, "depth", json_text(depth));
-  json_put(entry, "depth_unit", json_any_number(unit != 0 ? unit : depth_scale * kMillimetre));
-  json_put(entry, "color", json_text(color ? color : find_image(bop, "gray", view->image)));
-  json_put(entry, "intrinsics", json_numbers(k, 9));
+  source->depth.path = depth;
+  source->depth_unit = manifest_number(bop->manifest, unit != 0 ? unit : depth_scale * kMillimetre);
+  source->color.path = color ? color : find_image(bop, "gray", view->image);
   if (!field_get(camera, "cam_R_w2c")) {
     return bop->views.count == 1 ||
            FIELDS_FAIL(camera,
@@ -112,44 +110,41 @@ static bool add_view(Bop* bop, BopView* view) {
   }
   if (!read_pose(camera, "cam_R_w2c", "cam_t_w2c", &view->camera)) return false;
   view->camera = affine_inverse(view->camera);
-  json_put(entry, "camera_to_world", json_affine(view->camera));
+  source->camera_to_world = manifest_matrix(bop->manifest, view->camera);
   return true;
 }
 
 // ---- Objects
 
-// The instance of the model that is nearest to `position`, of those first seen before `view`.
-static BopObject* find_instance(const Bop* bop, int model, Vec3 position, int view) {
-  BopObject* nearest = NULL;
+// The index of the model's instance that is nearest to `position`, among those first seen before
+// `view`; -1 if none is near.
+static int find_instance(const Bop* bop, int model, Vec3 position, int view) {
+  int nearest = -1;
   double reach = kSameInstance;
   for (int i = 0; i < bop->objects.count; i++) {
-    BopObject* object = &bop->objects.items[i];
+    const BopObject* object = &bop->objects.items[i];
     double gap = distance(object->pose.offset, position);
     if (object->model != model || object->view >= view || gap >= reach) continue;
     reach = gap;
-    nearest = object;
+    nearest = i;
   }
   return nearest;
 }
 
-static json_t* add_instance(Bop* bop, int model, Affine pose, int view) {
-  Arena* arena = bop->manifest.arena;
-  const char* name = arena_format(arena, "obj_%06d", model);
-  const char* unique = json_unique_name(arena, bop->manifest.json, name);
-  json_t* entry = json_add_entry(bop->manifest.json, "objects");
-  json_put(entry, "name", json_text(unique));
-  json_t* masks = json_put(entry, "mask", json_array());
-  for (int v = 0; v < bop->views.count; v++) json_push(masks, json_null());
-  json_put(entry, "mesh", json_text(arena_format(arena, "%s/%s.ply", bop->models, name)));
-  json_put(entry, "mesh_unit", json_real(kMillimetre));
-  json_put(entry, "pose", bop->conversion->pose_count ? json_null() : json_affine(pose));
-  PUSH(arena, bop->objects, (BopObject){model, entry, view, pose, -INFINITY});
-  return entry;
+static int add_instance(Bop* bop, int model, Affine pose, int view) {
+  Manifest* manifest = bop->manifest;
+  const char* name = arena_format(manifest->arena, "obj_%06d", model);
+  ObjectSource* object = manifest_add_object(manifest, manifest_unique_name(manifest, name));
+  object->mesh = arena_format(manifest->arena, "%s/%s.ply", bop->models, name);
+  object->mesh_unit = &kMillimetre;
+  if (!bop->conversion->pose_count) object->pose = manifest_matrix(manifest, pose);
+  PUSH(manifest->arena, bop->objects, (BopObject){model, view, pose, -INFINITY});
+  return bop->objects.count - 1;
 }
 
 // A mask's number is the instance's place in the image's list, not the model's id.
 static bool add_objects(Bop* bop, int v) {
-  Arena* arena = bop->manifest.arena;
+  Arena* arena = bop->tool.arena;
   BopView view = bop->views.items[v];
   const char* key = arena_format(arena, "%d", view.image);
   int count = 0;
@@ -164,12 +159,10 @@ static bool add_objects(Bop* bop, int v) {
       return false;
     }
     pose = compose(view.camera, pose);
-    const BopObject* known = find_instance(bop, model, pose.offset, v);
-    json_t* masks =
-        json_object_get(known ? known->entry : add_instance(bop, model, pose, v), "mask");
-    const char* mask =
+    int index = find_instance(bop, model, pose.offset, v);
+    if (index < 0) index = add_instance(bop, model, pose, v);
+    bop->manifest->objects.items[index].masks[v] =
         arena_format(arena, "%s/mask_visib/%06d_%06d.png", bop->folder, view.image, i);
-    if (json_array_set_new(masks, (size_t)v, json_text(mask)) != 0) out_of_memory();
   }
   return true;
 }
@@ -179,11 +172,11 @@ static bool find_models(Bop* bop) {
                                         "../models", "models"};
   bop->models = bop->conversion->mesh_count ? bop->conversion->meshes[0] : NULL;
   for (size_t i = 0; !bop->models && i < sizeof kPlaces / sizeof *kPlaces; i++) {
-    const char* place = arena_format(bop->manifest.arena, "%s/%s", bop->folder, kPlaces[i]);
+    const char* place = arena_format(bop->tool.arena, "%s/%s", bop->folder, kPlaces[i]);
     if (is_folder(place)) bop->models = place;
   }
   return bop->models ||
-         FIELDS_FAIL(bop->manifest, "%s/../../models is missing; give the models' folder as --mesh",
+         FIELDS_FAIL(bop->tool, "%s/../../models is missing; give the models' folder as --mesh",
                      bop->folder);
 }
 
@@ -198,15 +191,15 @@ static void take_estimate(Bop* bop, const double* row) {
     if (row[IMAGE] != bop->views.items[v].image || !(row[MODEL] >= 0 && row[MODEL] <= MAX_ID))
       continue;
     Affine pose = compose(bop->views.items[v].camera, pose_of(row + ROTATION, row + TRANSLATION));
-    BopObject* object = find_instance(bop, (int)row[MODEL], pose.offset, bop->views.count);
-    if (!object || !(row[SCORE] > object->score)) continue;
-    object->score = row[SCORE];
-    json_put(object->entry, "pose", json_affine(pose));
+    int index = find_instance(bop, (int)row[MODEL], pose.offset, bop->views.count);
+    if (index < 0 || !(row[SCORE] > bop->objects.items[index].score)) continue;
+    bop->objects.items[index].score = row[SCORE];
+    bop->manifest->objects.items[index].pose = manifest_matrix(bop->manifest, pose);
   }
 }
 
 static bool read_results(Bop* bop, const char* path) {
-  Fields file = bop->manifest;
+  Fields file = bop->tool;
   const char* folder = path_canonical(file.arena, bop->folder);
   double scene = 0;
   if (!folder || !word_number(bytes_of(path_name(folder)), &scene)) {
@@ -216,10 +209,7 @@ static bool read_results(Bop* bop, const char* path) {
   }
   Bytes text;
   file.where = path;
-  if (!text_read(NULL, file.arena, path, &text, file.error)) {
-    error_prefix(file.error, "%s: ", path);
-    return false;
-  }
+  if (!text_read(NULL, file.arena, path, &text, file.error)) return fail_in(file);
   for (size_t number = 1; text.size; number++) {
     Bytes line = trim(take_line(&text));
     double row[COLUMNS + 1];
@@ -233,33 +223,36 @@ static bool read_results(Bop* bop, const char* path) {
   }
   for (int i = 0; i < bop->objects.count; i++) {
     if (bop->objects.items[i].score > -INFINITY) continue;
-    import_warn(file.options, file.arena,
+    import_warn(file.options, "",
                 "%s has no estimate within %g m of \"%s\"; its pose will be searched for", path,
-                kSameInstance,
-                json_string_value(json_object_get(bop->objects.items[i].entry, "name")));
+                kSameInstance, bop->manifest->objects.items[i].name);
   }
   return true;
 }
 
-bool bop_describe(Fields manifest, const Conversion* conversion) {
-  Bop bop = {manifest, .conversion = conversion, .folder = conversion->folders[0]};
+bool bop_describe(Fields tool, const Conversion* conversion, Manifest* manifest) {
+  Bop bop = {tool, .conversion = conversion, .manifest = manifest,
+             .folder = conversion->folders[0]};
   if (conversion->mesh_count > 1 || conversion->pose_count > 1) {
-    return FIELDS_FAIL(manifest,
+    return FIELDS_FAIL(tool,
                        "takes one --mesh, the models' folder, and one --poses, a results CSV");
   }
-  const char* cameras = arena_format(manifest.arena, "%s/scene_camera.json", bop.folder);
-  const char* truth = arena_format(manifest.arena, "%s/scene_gt.json", bop.folder);
+  const char* cameras = arena_format(tool.arena, "%s/scene_camera.json", bop.folder);
+  const char* truth = arena_format(tool.arena, "%s/scene_gt.json", bop.folder);
   if (!file_exists(cameras) || !file_exists(truth)) {
     return FIELDS_FAIL(
-        manifest, "%s is missing; name the folder of one annotated scene, such as ycbv/test/000048",
+        tool, "%s is missing; name the folder of one annotated scene, such as ycbv/test/000048",
         file_exists(cameras) ? truth : cameras);
   }
-  if (!tool_read_json(manifest, cameras, &bop.cameras) ||
-      !tool_read_json(manifest, truth, &bop.truth) || !find_models(&bop) || !choose_images(&bop)) {
+  if (!tool_read_json(tool, cameras, &bop.cameras) || !tool_read_json(tool, truth, &bop.truth) ||
+      !find_models(&bop) || !choose_images(&bop)) {
     return false;
   }
   for (int v = 0; v < bop.views.count; v++) {
-    if (!add_view(&bop, &bop.views.items[v]) || !add_objects(&bop, v)) return false;
+    if (!add_view(&bop, &bop.views.items[v])) return false;
+  }
+  for (int v = 0; v < bop.views.count; v++) {
+    if (!add_objects(&bop, v)) return false;
   }
   return !conversion->pose_count || read_results(&bop, conversion->poses[0]);
 }

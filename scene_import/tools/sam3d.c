@@ -11,12 +11,13 @@
 // Without a point map from the user, its lengths are a guess from one picture. They are taken as
 // metres if they agree with the depth to this share.
 static const double kMetricSlack = 0.1;
-// A pose is of no use if the mesh's middle is this share of its width from that of its points.
+// A pose is dropped if the mesh's centre is farther from that of its points than this share of its
+// width.
 static const double kUsefulReach = 0.5;
 
+// One of SAM 3D's objects. The manifest has them in the same order.
 typedef struct {
   const char *name, *mesh;
-  json_t* entry;
   bool has_pose;
   Affine pose;
   Box box;       // of the posed mesh
@@ -39,12 +40,12 @@ static bool read_tensor(Fields file, const char* key, int count, double* numbers
                      count, key);
 }
 
-static bool read_pose(Fields manifest, const char* path, Affine* pose) {
+static bool read_pose(Fields tool, const char* path, Affine* pose) {
   static const Mat3 kYUpToZUp = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}};
   static const Affine kToCamera = {{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}}, {0, 0, 0}};
   Fields file;
   double q[4], t[3], s[3];
-  if (!tool_read_json(manifest, path, &file) || !read_tensor(file, "rotation", 4, q) ||
+  if (!tool_read_json(tool, path, &file) || !read_tensor(file, "rotation", 4, q) ||
       !read_tensor(file, "translation", 3, t) || !read_tensor(file, "scale", 3, s)) {
     return false;
   }
@@ -61,24 +62,23 @@ static bool read_pose(Fields manifest, const char* path, Affine* pose) {
   return true;
 }
 
-static bool add_piece(Fields manifest, const char* folder, const char* mesh, Piece* piece) {
-  Arena* arena = manifest.arena;
+static bool add_piece(Fields tool, const char* folder, const char* mesh, Manifest* manifest,
+                      Piece* piece) {
+  Arena* arena = tool.arena;
   const char *stem = path_stem(arena, mesh), *base = arena_format(arena, "%s/%s", folder, stem);
   const char* mask = FIND_FILE(arena, base, ".png", ".PNG");
   const char* pose = FIND_FILE(arena, base, ".json", ".JSON");
   if (!mask) {
-    return FIELDS_FAIL(manifest, "%s has no mask; save it as %s.png, or move the mesh away", mesh,
+    return FIELDS_FAIL(tool, "%s has no mask; save it as %s.png, or move the mesh away", mesh,
                        base);
   }
   bool is_number = !stem[strspn(stem, "0123456789")];
   const char* name = is_number ? arena_format(arena, "object_%s", stem) : stem;
-  *piece = (Piece){json_unique_name(arena, manifest.json, name), mesh, .has_pose = pose != NULL};
-  piece->entry = json_add_entry(manifest.json, "objects");
-  json_put(piece->entry, "name", json_text(piece->name));
-  json_put(piece->entry, "mask", json_text(mask));
-  if (pose) return read_pose(manifest, pose, &piece->pose);
-  import_warn(manifest.options, arena,
-              "%s.json is missing; the pose of \"%s\" will be searched for", base, piece->name);
+  *piece = (Piece){manifest_unique_name(manifest, name), mesh, .has_pose = pose != NULL};
+  manifest_add_object(manifest, piece->name)->masks[0] = mask;
+  if (pose) return read_pose(tool, pose, &piece->pose);
+  import_warn(tool.options, "", "%s.json is missing; the pose of \"%s\" will be searched for", base,
+              piece->name);
   return true;
 }
 
@@ -96,11 +96,11 @@ static double front_depth(const Mesh* mesh) {
   return total > 0 ? sum / total : 0;
 }
 
-static bool measure(Fields manifest, const Cloud* cloud, Piece* piece) {
-  Arena* arena = arena_child(manifest.arena);
+static bool measure(Fields tool, const Cloud* cloud, Piece* piece) {
+  Arena* arena = arena_child(tool.arena);
   Mesh mesh;
-  if (!mesh_read(arena, arena, piece->mesh, 1, &mesh, manifest.error)) {
-    error_prefix(manifest.error, "%s: ", piece->mesh);
+  if (!mesh_read(arena, arena, piece->mesh, 1, &mesh, tool.error)) {
+    error_prefix(tool.error, "%s: ", piece->mesh);
     return false;
   }
   for (int i = 0; i < mesh.vertex_count; i++)
@@ -113,19 +113,23 @@ static bool measure(Fields manifest, const Cloud* cloud, Piece* piece) {
   return true;
 }
 
-// Compares the posed meshes with the depth, while the manifest holds masks alone.
-static bool find_scale(Fields manifest, Piece* pieces, int count, double* factor) {
-  ImportOptions quiet = {.threads = manifest.options->threads};
+// Finds the factor from SAM 3D's lengths to metres: the median ratio between the depth of an
+// object's points and that of its posed mesh. The points come from a trial import of the masks
+// alone, which works on a copy of the manifest because it removes the objects that are not seen.
+static bool find_scale(Fields tool, Manifest trial, Piece* pieces, double* factor) {
+  const int count = trial.objects.count;
+  trial.views.items = COPY(tool.arena, ViewSource, trial.views.items, trial.views.count);
+  trial.objects.items = COPY(tool.arena, ObjectSource, trial.objects.items, count);
+  ImportOptions quiet = {.threads = tool.options->threads};
   Frames frames;
-  manifest.options = &quiet;
-  if (!tool_import(manifest, &frames)) return false;
-  double* ratios = NEW(manifest.arena, double, count);
+  if (!import_manifest(tool.arena, &trial, quiet, &frames, tool.error)) return false;
+  double* ratios = NEW(tool.arena, double, count);
   int known = 0;
   for (int i = 0, seen = 0; i < count && seen < frames.object_count; i++) {
     const ObservedObject* object = &frames.objects[seen];
     if (strcmp(object->name, pieces[i].name) != 0) continue;
     seen++;
-    if (pieces[i].has_pose && !measure(manifest, &object->cloud, &pieces[i])) return false;
+    if (pieces[i].has_pose && !measure(tool, &object->cloud, &pieces[i])) return false;
     if (pieces[i].ratio > 0) ratios[known++] = pieces[i].ratio;
   }
   qsort(ratios, (size_t)known, sizeof *ratios, compare_numbers);
@@ -133,52 +137,51 @@ static bool find_scale(Fields manifest, Piece* pieces, int count, double* factor
   return true;
 }
 
-static void add_shape(Fields manifest, const Piece* piece, double factor) {
-  json_put(piece->entry, "mesh", json_text(piece->mesh));
+static void add_shape(Fields tool, const Piece* piece, double factor, Manifest* manifest,
+                      ObjectSource* object) {
+  object->mesh = piece->mesh;
   double off = distance(scale(box_center(piece->box), factor), piece->seen);
   if (piece->ratio > 0 && off <= kUsefulReach * factor * box_diagonal(piece->box)) {
     Affine pose = {mat_scale(piece->pose.linear, factor), scale(piece->pose.offset, factor)};
-    json_put(piece->entry, "pose", json_affine(pose));
+    object->pose = manifest_matrix(manifest, pose);
   } else if (piece->seen.z > 0) {
-    import_warn(manifest.options, manifest.arena,
-                "sam3d: the pose of \"%s\" is %.2g m from its points, and is left out; it will be "
+    import_warn(tool.options, tool.where,
+                "the pose of \"%s\" is %.2g m from its points, and is left out; it will be "
                 "searched for",
                 piece->name, off);
   }
 }
 
-bool sam3d_describe(Fields manifest, const Conversion* conversion) {
+bool sam3d_describe(Fields tool, const Conversion* conversion, Manifest* manifest) {
   static const char* const kGlb[] = {".glb", NULL};
   const char *folder = conversion->folders[0], *color = conversion->color;
   if (!conversion->depth || !conversion->intrinsics) {
-    return FIELDS_FAIL(manifest,
+    return FIELDS_FAIL(tool,
                        "its output has no depth; give the picture's --depth and --intrinsics");
   }
-  json_t* view = json_add_entry(manifest.json, "views");
-  json_put(view, "depth", json_text(conversion->depth));
-  json_put(view, "depth_unit",
-           conversion->depth_unit != 0 ? json_any_number(conversion->depth_unit) : json_null());
-  json_put(
-      view, "color",
-      json_text(color ? color : FIND_FILE(manifest.arena, folder, "/image.png", "/image.jpg")));
-  json_put(view, "intrinsics", json_text(conversion->intrinsics));
-  Paths meshes = folder_files(manifest.arena, folder, kGlb);
+  ViewSource* view = manifest_add_view(manifest);
+  view->depth.path = conversion->depth;
+  view->depth_unit = manifest_number(manifest, conversion->depth_unit);
+  view->color.path = color ? color : FIND_FILE(tool.arena, folder, "/image.png", "/image.jpg");
+  view->intrinsics.path = conversion->intrinsics;
+  Paths meshes = folder_files(tool.arena, folder, kGlb);
   if (!meshes.count || meshes.count > MAX_OBJECTS) {
     return FIELDS_FAIL(
-        manifest,
+        tool,
         "%s holds %d GLB files; export each of up to %d objects as N.glb beside its mask N.png",
         folder, meshes.count, MAX_OBJECTS);
   }
-  Piece* pieces = NEW(manifest.arena, Piece, meshes.count);
+  Piece* pieces = NEW(tool.arena, Piece, meshes.count);
   for (int i = 0; i < meshes.count; i++) {
-    if (!add_piece(manifest, folder, meshes.items[i], &pieces[i])) return false;
+    if (!add_piece(tool, folder, meshes.items[i], manifest, &pieces[i])) return false;
   }
   double factor = 1;
-  if (!find_scale(manifest, pieces, meshes.count, &factor)) return false;
+  if (!find_scale(tool, *manifest, pieces, &factor)) return false;
   if (factor != 1) {
-    import_warn(manifest.options, manifest.arena,
-                "sam3d: its lengths are not the depth's, and are multiplied by %.3g", factor);
+    import_warn(tool.options, tool.where,
+                "its lengths are not the depth's, and are multiplied by %.3g", factor);
   }
-  for (int i = 0; i < meshes.count; i++) add_shape(manifest, &pieces[i], factor);
+  for (int i = 0; i < meshes.count; i++)
+    add_shape(tool, &pieces[i], factor, manifest, &manifest->objects.items[i]);
   return true;
 }

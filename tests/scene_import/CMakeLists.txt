@@ -4,3 +4,5 @@ target_link_libraries(import_fixtures PUBLIC atrest_scene_import test_harness)
 foreach(name image mesh_file import capture priors tools fuzz)
   atrest_test(${name} LIBRARIES import_fixtures)
 endforeach()
+# The pipeline turns the public structs into a Manifest.
+target_link_libraries(test_capture PRIVATE atrest_pipeline)

@@ -1,10 +1,10 @@
 // Scenes without a manifest: loose files in every format, point clouds, and arrays.
-#include "scene_import/manifest/arrays.h"
-#include "scene_import/manifest/capture.h"
+#include "pipeline/source.h"
 #include "scene_import/shot.h"
 
 static const char* const kLabels[] = {"labels.png"};
-static const Capture kPlain = {"depth.png", "K.txt", .masks = kLabels, .mask_count = 1};
+static const AtrestCapture kPlain = {
+    .depth = "depth.png", .intrinsics = "K.txt", .masks = kLabels, .mask_count = 1};
 
 static Shot* plain_files(void** state) {
   Shot* shot = shot_create(*state, 40);
@@ -14,9 +14,10 @@ static Shot* plain_files(void** state) {
   return shot;
 }
 
-static bool capture(Shot* shot, Capture files) {
-  return import_capture(shot->box->arena, &files, shot_options(shot), &shot->seen,
-                        &shot->box->error);
+static bool capture(Shot* shot, AtrestCapture files) {
+  files.size = sizeof files;
+  return source_import(shot->box->arena, (Source){.capture = &files}, shot_options(shot),
+                       &shot->seen, &shot->box->error);
 }
 
 static void assert_both_boxes(Shot* shot, bool imported) {
@@ -57,7 +58,7 @@ static void depth_comes_in_every_format(void** state) {
   write_depth_tiff(shot, "é f.TIFF", "wb", true);
   const char* paths[] = {"a.npy", "b.NPY", "c.npy", "d.tif", "é f.TIFF"};
   for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
-    Capture files = kPlain;
+    AtrestCapture files = kPlain;
     files.depth = paths[i];
     assert_both_boxes(shot, capture(shot, files));
     assert_true(shot->seen.views[0].depth[0] == 0);
@@ -118,7 +119,7 @@ static void wrong_intrinsics_are_named(void** state) {
 
 static void a_mask_file_is_an_object(void** state) {
   Shot* shot = plain_files(state);
-  Capture files = kPlain;
+  AtrestCapture files = kPlain;
   files.masks = (const char*[]){"masks"};
   const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_PALETTE,
                        PNG_COLOR_TYPE_RGBA};
@@ -153,14 +154,14 @@ static void an_object_without_depth_is_reported(void** state) {
   assert_int_equal(shot->seen.object_count, 1);
   assert_int_equal(shot->seen.views[0].label[hole], LABEL_IGNORED);
   assert_shows_box(shot, &shot->seen.objects[0], 1);
-  Capture files = kPlain;
+  AtrestCapture files = kPlain;
   files.ignore = "2";
   assert_refused(*state, capture(shot, files), "has a valid depth");
 }
 
 static void mistakes_name_the_flag(void** state) {
   Shot* shot = plain_files(state);
-  Capture files = kPlain;
+  AtrestCapture files = kPlain;
   files.depth_unit = 1;
   assert_refused(*state, capture(shot, files), "set --depth-unit 0.001");
   write_depth_png(shot, "depth.png", 0.0001);
@@ -169,6 +170,13 @@ static void mistakes_name_the_flag(void** state) {
   files = kPlain;
   files.ignore = "9-7";
   assert_refused(*state, capture(shot, files), "--ignore is the text \"9-7\"");
+  files.ignore = "0";
+  assert_refused(*state, capture(shot, files), "--ignore is 0; give a whole number from 1");
+  assert_refused(*state, capture(shot, (AtrestCapture){.depth = "depth.png"}),
+                 "--intrinsics is missing");
+  // A path that looks like a field is the user's text, and stays as it is.
+  assert_refused(*state, capture(shot, (AtrestCapture){.depth = "\"mask\"", .intrinsics = "K.txt"}),
+                 "--depth: \"mask\": no such file");
   files.ignore = "1-2";
   assert_refused(*state, capture(shot, files), "labels.png shows 0 objects");
   for (uint16_t i = 1; i < 30; i++) shot->labels[i] = 100 + i;
@@ -186,7 +194,7 @@ static void an_organised_cloud_becomes_a_view(void** state) {
   const char* encodings[] = {"ascii", "binary", "binary_compressed"};
   for (int e = 0; e < 3; e++) {
     write_pcd(shot, "a.pcd", encodings[e]);
-    assert_both_boxes(shot, capture(shot, (Capture){.cloud = "a.pcd", .group_labels = 10}));
+    assert_both_boxes(shot, capture(shot, (AtrestCapture){.cloud = "a.pcd", .group_labels = 10}));
     assert_string_equal(shot->warnings, "");
     assert_string_equal(shot->seen.objects[1].name, "object_30");
     View view = shot->seen.views[0];
@@ -198,10 +206,11 @@ static void an_organised_cloud_becomes_a_view(void** state) {
 static void a_labelled_table_is_recognised(void** state) {
   Shot* shot = shot_create(*state, 40);
   write_pcd(shot, "a.pcd", "binary");
-  assert_succeeds(*state, capture(shot, (Capture){.cloud = "a.pcd"}));
+  assert_succeeds(*state, capture(shot, (AtrestCapture){.cloud = "a.pcd"}));
   assert_contains(shot->warnings, "\"object_1\" is flat");
   assert_true(shot->seen.object_count == 4 && shot->seen.background.count > 10000);
-  assert_succeeds(*state, capture(shot, (Capture){.cloud = "a.pcd", .background = "1-9, 31"}));
+  assert_succeeds(*state,
+                  capture(shot, (AtrestCapture){.cloud = "a.pcd", .background = "1-9, 31"}));
   assert_string_equal(shot->warnings, "");
   assert_int_equal(shot->seen.object_count, 3);
 }
@@ -210,13 +219,15 @@ static void an_unorganised_cloud_has_no_views(void** state) {
   Shot* shot = shot_create(*state, 40);
   for (int is_text = 0; is_text < 2; is_text++) {
     write_ply_cloud(shot, "a.PLY", is_text);
-    assert_refused(*state, capture(shot, (Capture){.cloud = "a.PLY"}), "set --depth-unit 0.001");
-    assert_both_boxes(shot, capture(shot, (Capture){.cloud = "a.PLY", .depth_unit = 0.001}));
+    assert_refused(*state, capture(shot, (AtrestCapture){.cloud = "a.PLY"}),
+                   "set --depth-unit 0.001");
+    assert_both_boxes(shot, capture(shot, (AtrestCapture){.cloud = "a.PLY", .depth_unit = 0.001}));
     assert_contains(shot->warnings, "empty space is unknown");
     assert_true(!shot->seen.view_count && !shot->seen.objects[0].cloud.views);
     assert_near(shot->seen.background.points[0].z, 0.8, 1e-6);
   }
-  assert_true(is_cloud_path("a.PLY") && !is_cloud_path("a.json"));
+  assert_true(!source_is_manifest((Source){.path = "a.PLY"}) &&
+              source_is_manifest((Source){.path = "a.json"}));
   assert_both_boxes(
       shot, shot_import(shot,
                         "{'atrest': 1, 'objects': 'auto', 'views': "
@@ -226,31 +237,32 @@ static void an_unorganised_cloud_has_no_views(void** state) {
 
 // ---- Arrays
 
-static bool from_arrays(Shot* shot, const SceneArrays* scene) {
-  return import_arrays(shot->box->arena, scene, shot_options(shot), &shot->seen, &shot->box->error);
+static bool from_arrays(Shot* shot, const AtrestScene* scene) {
+  return source_import(shot->box->arena, (Source){.scene = scene}, shot_options(shot), &shot->seen,
+                       &shot->box->error);
 }
 
 static void arrays_pass_the_checks_of_files(void** state) {
   Shot* shot = shot_create(*state, 40);
-  ViewArrays view = {160,           120,       shot->depth, NUMBER_FLOAT32, 0,       shot->labels,
-                     NUMBER_UINT16, .fx = 200, .fy = 201,   .cx = 79.5,     .cy = 60};
-  SceneArrays scene = {&view, .view_count = 1};
+  AtrestView view = {sizeof view, shot->depth, shot->labels, .fx = 200,    .fy = 201,
+                     .cx = 79.5,  .cy = 60,    .width = 160, .height = 120};
+  AtrestScene scene = {sizeof scene, &view, .view_count = 1};
   assert_both_boxes(shot, from_arrays(shot, &scene));
 
   double pose[16] = {1, 0, 0, -0.12, 0, 1, 0, 0.03, 0, 0, 1, 0.68, 0, 0, 0, 1};
   int triangle[] = {0, 1, 2};
-  MeshArrays mesh = {(double[]){-80, -40, 0, 80, -40, 0, 0, 60, 0}, 3, triangle, 1,
-                     (uint8_t[]){9, 8, 7, 9, 8, 7, 9, 8, 7}};
-  ObjectArrays objects[] = {{"a", 1, .mesh = mesh, .mesh_unit = 0.001, .pose = pose, .mass = 2},
-                            {"b", .mask_ids = (int[]){2}, .friction = &(double){0}}};
+  AtrestPrior objects[] = {
+      {sizeof *objects, "a", .vertices = (double[]){-80, -40, 0, 80, -40, 0, 0, 60, 0},
+       .triangles = triangle, .pose = pose, .mesh_unit = 0.001, .mass = 2, .vertex_count = 3,
+       .triangle_count = 1, .mask_id = 1},
+      {sizeof *objects, "b", .friction = 0.3, .mask_id = 2}};
   scene.objects = objects;
   scene.object_count = 2;
   assert_both_boxes(shot, from_arrays(shot, &scene));
   const ObservedObject* seen = shot->seen.objects;
   assert_true(seen[0].mass == 2 && !seen[0].lacks_pose && seen[1].lacks_pose &&
-              seen[1].friction == 0);
+              seen[1].friction == 0.3);
   assert_at(seen[0].mesh.vertices[2], vec3(0, 0.06, 0), 1e-12);
-  assert_true(seen[0].colors.count > 39000 && seen[0].colors.rgb[1] == 8);
 
   objects[0].mesh_unit = 0;
   assert_refused(*state, from_arrays(shot, &scene), "set \"mesh_unit\": 0.001");
@@ -259,10 +271,16 @@ static void arrays_pass_the_checks_of_files(void** state) {
                  "\"a\": \"mesh\": the array: triangle 0 names vertex 3");
   view.height = 1000000;
   assert_refused(*state, from_arrays(shot, &scene), "over the limit of 64 megapixels");
+  objects[1].mass = NAN;
+  assert_refused(*state, from_arrays(shot, &scene), "scene: objects[1] \"b\": \"mass\" is NaN");
+  objects[1].mask_id = 0;
+  assert_refused(*state, from_arrays(shot, &scene), "\"mask_id\" is 0; give a whole number from 1");
   pose[3] = NAN;
   assert_refused(*state, from_arrays(shot, &scene), "\"pose\" holds NaN");
   objects[0].name = "\xff";
   assert_refused(*state, from_arrays(shot, &scene), "not UTF-8");
+  view.fy = 0;
+  assert_refused(*state, from_arrays(shot, &scene), "views[0]: \"intrinsics\": \"fy\" is 0");
   view.depth = NULL;
   assert_refused(*state, from_arrays(shot, &scene), "\"depth\" is missing");
 }

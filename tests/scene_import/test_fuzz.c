@@ -1,7 +1,7 @@
 // Seeded damage to a file of each kind: it is read, or refused as bad input. For a longer search,
 // build with the sanitizers and run `test_fuzz ROUNDS`.
 #include "core/random.h"
-#include "scene_import/manifest/capture.h"
+#include "scene_import/manifest/manifest.h"
 #include "scene_import/manifest/survey.h"
 #include "scene_import/shot.h"
 #include "scene_import/tools/convert.h"
@@ -76,8 +76,11 @@ static bool read_scene(Sandbox* box, Arena* arena) {
 
 static bool read_cloud(Sandbox* box, Arena* arena) {
   Frames seen;
-  Capture capture = {.cloud = "cloud", .depth_unit = path_exists("millimetres") ? 0.001 : 0};
-  if (!import_capture(arena, &capture, (ImportOptions){.threads = 1}, &seen, &box->error))
+  Manifest manifest = {arena, "", kFlagNames, .finds_objects = true};
+  ViewSource* view = manifest_add_view(&manifest);
+  view->cloud = "cloud";
+  view->depth_unit = manifest_number(&manifest, path_exists("millimetres") ? 0.001 : 0);
+  if (!import_manifest(arena, &manifest, (ImportOptions){.threads = 1}, &seen, &box->error))
     return false;
   assert_finite(&seen);
   return true;

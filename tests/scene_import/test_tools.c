@@ -156,7 +156,7 @@ static void other_files_are_not_overwritten(void** state) {
                  "no known tool");
   assert_refused(
       *state, convert(shot, (Conversion){"bop", PATHS("set/test/000002"), 1, .depth_unit = 0.001}),
-      "\"depth_unit\": 0.0001");
+      "set --depth-unit 0.0001");
   assert_string_equal(folder_snapshot(shot->box->arena, "."), before);
 }
 

@@ -1,0 +1,11 @@
+// Reading the objects' meshes and hulls.
+#ifndef ATREST_SCENE_IMPORT_SHAPES_H_
+#define ATREST_SCENE_IMPORT_SHAPES_H_
+
+#include "scene_import/loading.h"
+
+/// Fills each object's mesh, colours and hulls, on several threads. Of several errors it reports
+/// the first in the manifest's order, so that the message does not depend on the threads.
+bool shapes_read(Loading* load);
+
+#endif  // ATREST_SCENE_IMPORT_SHAPES_H_
