@@ -35,7 +35,9 @@ static double cloud_radius(const Cloud* cloud) {
     points[i] = cloud->points[(size_t)i * (size_t)cloud->count / (size_t)count];
   for (int axis = 0; axis < 3; axis++) {
     for (int i = 0; i < count; i++) values[i] = component(points[i], axis);
-    middle = add_scaled(middle, unit_axis(axis), quantile(values, count, 0.5));
+    const double low = quantile(values, count, 1 - kInliers),
+                 high = quantile(values, count, kInliers);
+    middle = add_scaled(middle, unit_axis(axis), (low + high) / 2);
   }
   for (int i = 0; i < count; i++) values[i] = distance(points[i], middle);
   return quantile(values, count, kInliers);

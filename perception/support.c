@@ -61,7 +61,7 @@ static int plane_score(Plane plane, Points near, Points objects, const Frames* f
   for (int i = 0; i < near.count; i += 1 + near.count / 2000)
     on += fabs(height_above(plane, near.items[i])) < kPlaneBand * noise;
 
-  // Things stand on a table, but only beside a wall: the nearer they come to it, the better.
+  // Objects touch a table but need not touch a wall, so a plane that none comes near scores less.
   double lowest = INFINITY;
   for (int i = 0; i < objects.count; i++)
     lowest = lesser(lowest, height_above(plane, objects.items[i]));

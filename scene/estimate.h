@@ -8,7 +8,7 @@
 #include "geometry/mass.h"
 #include "geometry/vec.h"
 
-/// Why the solver does not vouch for a body.
+/// Why a body's estimate cannot be trusted.
 typedef enum {
   FAULT_NONE,
   FAULT_UNSUPPORTED,  ///< nothing is within reach that could carry it

@@ -57,7 +57,7 @@ static void link_to_hull(Arena* arena, Body* body, int vertex, const Hull* hull,
   add_link(arena, body, vertex, anchor_on_face(hull, found.face, found.weights));
 }
 
-// Along the surface to its neighbours, through a thin wall, and across each seam.
+// Links each vertex to its neighbours, to the far side of a thin wall, and to adjoining hulls.
 static void link_hull(Arena* arena, Body* body, int h) {
   const Hull* hull = &body->hulls[h];
   KdTree tree = kdtree_build(body->hull_memory, hull->vertices, hull->vertex_count);
@@ -191,7 +191,7 @@ void body_limit_densities(Body* body) {
   for (int h = 0; h < body->hull_count; h++) solid = moments_add(solid, body->shares[h], 1);
   const MassProperties now = body_mass(body);
 
-  // Mixing with the even body of the same mass draws the centre back along a line.
+  // Blending with a uniform density of the same mass moves the centre straight to the centroid.
   double shift = distance(now.center, moments_center(solid)), reach = 0;
   for (int i = 0; i < body->vertex_count; i++)
     reach = greater(reach, distance(body->vertices[i], moments_center(solid)));

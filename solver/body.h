@@ -29,7 +29,7 @@ typedef struct {
   const ObservedObject* object;
   Units units;  ///< the scene's at first; body_start fits their detail to its size
   SeenPoints points, outline;
-  SeenPoints all_points;  ///< with those that were taken for bleed of the mask
+  SeenPoints all_points;  ///< including those dropped as errors of the mask
 
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend

@@ -21,7 +21,6 @@ static Fault fault_of(const Scene* scene, const Seating* seating, int b, double 
   for (int p = 0; p < seating->pairs.count; p++) {
     const Pair* pair = &seating->pairs.items[p];
     if (pair->body[0] != b && pair->body[1] != b) continue;
-
     overlaps |= pair->gap < -kWorstOverlap * scene->units.clearance;
   }
   if (!seating_touches(seating, b)) return FAULT_UNSUPPORTED;

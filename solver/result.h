@@ -1,4 +1,4 @@
-// A seated scene as an Estimate: each body in its own frame, and whether the solver vouches for it.
+// A seated scene as an Estimate: each body in its own frame, with its fit and any Fault.
 #ifndef ATREST_SOLVER_RESULT_H_
 #define ATREST_SOLVER_RESULT_H_
 

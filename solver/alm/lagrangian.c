@@ -13,8 +13,8 @@ void lump_mass(const Vec3* vertices, int count, Vec3 center, double* lumps) {
   for (int i = 0; i < count; i++) lumps[i] = 1.0 / count + dot(lean, sub(vertices[i], mean));
 }
 
-// One component of a body's wrench that a force at `point` gives is force·along; this is `along`,
-// and the component changes with the point as force × turning.
+// One component of a wrench, as a linear function of a force at a point. Its value is force·along,
+// and its gradient with respect to the point is force × turning.
 typedef struct {
   Vec3 along, turning;
 } WrenchRow;
@@ -76,8 +76,8 @@ static void evaluate_pair(void* context, int p, Arena* scratch) {
     state->cost += problem->penalty * square(state->plane[r] + c->plane_multipliers[r]);
 }
 
-// Adds gravity's part of a body's wrench to `wrench`, and its slopes, times `factor`, to any
-// `rows`.
+// Adds gravity's part of a body's wrench to `wrench`, and its derivatives, times `factor`, to
+// `rows` if given.
 static void add_gravity(const Lagrangian* problem, const BodyUnknowns* own, const Vec3* x,
                         double wrench[6], Vec3* const* rows, double factor) {
   const Body* body = own->motion.body;
@@ -130,7 +130,7 @@ bool lagrangian_evaluate(const Lagrangian* problem, Iterate* at) {
   return isfinite(at->value);
 }
 
-// A pair while it is linearised. Its rows run over the slips, then the places, of its active
+// A pair while it is linearised. Its rows run over the slips, then the positions, of its active
 // vertices.
 typedef struct {
   const Coupling* coupling;
@@ -145,7 +145,7 @@ static void clear_row(PairRows* rows) {
   for (int i = 0; i < 2 * rows->count; i++) rows->row[i] = vec3(0, 0, 0);
 }
 
-// Adds the slopes of what a row_form reads of active vertex `i`'s force.
+// Adds the derivatives of one wrench component of active vertex `i`'s force.
 static void add_force_slopes(PairRows* rows, int i, WrenchRow row_form) {
   const Vec3 along = scale(row_form.along, rows->coupling->mu);
   Vec3* places = rows->row + rows->count;
@@ -195,7 +195,7 @@ static void add_vertex_rows(const Lagrangian* problem, PairRows* rows, int i, do
     add_force_slopes(rows, i, (WrenchRow){scale(unit_axis(axis), 1 / c->unit), {0, 0, 0}});
     add_to_block(rows, flat, component(force, axis) / c->unit, c->force_cost, block);
     dense_add_prior(&block->hessian, 3 * i + axis, component(slip, axis), kSlipCost);
-    // The cone's wall is curved, which its row alone does not tell.
+    // Adds the curvature of the cone's surface, which the Gauss–Newton row lacks.
     double wall = kConePenalty * problem->penalty * cone_excess(c, rows->state, k) /
                   greater(norm(slip), 1e-3);
     dense_add_prior(&block->hessian, 3 * i + axis, 0, damping / square(kSlipStep) + wall);

@@ -7,7 +7,7 @@
 #include "solver/contact/pairs.h"
 #include "solver/tuning.h"
 
-// The body's farthest vertex from the pair on its own side, and how far behind its hull's front.
+// How far the body extends behind the front of its hull in the pair, along the pair's normal.
 static double depth_behind(const Scene* scene, const Pair* pair, int side, Vec3* back) {
   if (!is_movable(scene, pair->body[side])) return 0;
   const Body* body = &scene->bodies[pair->body[side]];

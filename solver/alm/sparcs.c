@@ -1,3 +1,13 @@
+// The outer loop of SPARCS, which solves
+//
+//   minimise  O(shapes)   subject to  C(shapes, densities, friction) = 0,  friction in its cones
+//
+// C is the net wrench on each body. Normal forces are the gradient of a barrier between hulls
+// (barrier.h), so they are smooth in the shapes, and no overlap is ever accepted. The constraints
+// are met by an augmented Lagrangian (lagrangian.h), with the penalty ρ and the multipliers λ.
+//
+// The barrier is zero beyond a distance called the clamp. The loop is also a continuation in that
+// distance: a wide clamp finds the contacts, and a narrow one leaves gaps that feet can bridge.
 #include "solver/alm/sparcs.h"
 
 #include "solver/alm/shrink.h"
@@ -9,10 +19,12 @@ typedef struct {
   int stalls;       // subproblems since then
 } History;
 
-// The continuation. A body that stalls far from balance gets a wider clamp; when none is still on
-// its way, those near balance get narrower ones. Returns whether nothing is left to change.
+// A body that stalls far from balance gets a wider clamp. Once no body is still making progress,
+// those near balance get narrower ones. Returns whether all clamps are final.
 static bool adapt_clamps(const Scene* scene, const double* residuals, History* histories,
                          double* clamps) {
+  const double widest = kWidestClamp * scene->units.noise,
+               last = kLastClamp * scene->units.clearance;
   bool waits = false, is_last = true;
   for (int b = 0; b < scene->body_count; b++) {
     History* history = &histories[b];
@@ -23,14 +35,13 @@ static bool adapt_clamps(const Scene* scene, const double* residuals, History* h
     *history = residuals[b] < kProgress * history->residual
                    ? (History){residuals[b], 0}
                    : (History){history->residual, history->stalls + 1};
-    waits |= history->stalls < 2 * kStalls || clamps[b] < kWidestClamp * scene->units.noise;
-    if (history->stalls >= kStalls)
-      clamps[b] = lesser(kWidestClamp * scene->units.noise, clamps[b] / kClampShrink);
+    waits |= history->stalls < 2 * kStalls || clamps[b] < widest;
+    if (history->stalls >= kStalls) clamps[b] = lesser(widest, clamps[b] / kClampShrink);
   }
   for (int b = 0; b < scene->body_count && !waits; b++) {
     if (residuals[b] >= kNearBalance) continue;
-    is_last &= clamps[b] == kLastClamp * scene->units.clearance;
-    clamps[b] = greater(kLastClamp * scene->units.clearance, kClampShrink * clamps[b]);
+    is_last &= clamps[b] == last;
+    clamps[b] = greater(last, kClampShrink * clamps[b]);
   }
   return is_last && !waits;
 }
@@ -52,18 +63,18 @@ static double largest(const double* values, int count) {
 
 bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* result, Error* error) {
   const int count = scene->body_count;
+  const double first = kFirstClamp * scene->units.noise, last = kLastClamp * scene->units.clearance;
   double* clamps = NEW(scratch, double, count);
   History* histories = NEW(scratch, History, count);
   bool is_warm = false;
   for (int b = 0; b < count; b++) {
     is_warm |= is_seated[b];
-    clamps[b] = is_seated[b] || !is_movable(scene, b) ? kLastClamp * scene->units.clearance
-                                                      : kFirstClamp * scene->units.noise;
+    clamps[b] = is_seated[b] || !is_movable(scene, b) ? last : first;
     histories[b].residual = INFINITY;
   }
-  if (!shrink_apart(
-          scratch, scene,
-          is_warm ? kLeastGap * scene->units.clearance / 4 : kShrunkGap * scene->units.clearance)) {
+  // 1. Shrink the bodies until none overlap, since the barrier is infinite in an overlap.
+  const double gap = (is_warm ? kLeastGap / 4 : kShrunkGap) * scene->units.clearance;
+  if (!shrink_apart(scratch, scene, gap)) {
     return FAIL(error, ERROR_INTERNAL,
                 "shrinking could not part the bodies; try the method \"seat\"");
   }
@@ -71,21 +82,20 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
   Arena* arenas[2] = {arena_child(scratch), arena_child(scratch)};
   Subproblem subproblems[2];
   for (int round = 0, last_rounds = 0, dwelt = 0; round < kMostSubproblems; round++) {
-    double done = log(kFirstClamp * scene->units.noise /
-                      lesser(largest(clamps, count), kFirstClamp * scene->units.noise)) /
-                  log(kFirstClamp * scene->units.noise / (kLastClamp * scene->units.clearance));
+    const double done = log(first / lesser(largest(clamps, count), first)) / log(first / last);
     if (!progress_report(scene->options.progress, "sparcs", done, error)) return false;
+    // 2. Find the pairs, match the points and weigh the bodies again.
     Subproblem* now = &subproblems[round % 2];
     arena_release(arenas[round % 2]);
     if (!subproblem_create(arenas[round % 2], scene, continuation,
                            round ? &subproblems[(round + 1) % 2] : NULL, now)) {
       return FAIL(error, ERROR_INTERNAL, "two hulls overlap inside the barrier");
     }
-    // Convergence is judged here, on masses and matches that are up to date.
+    // 3. Test for convergence here, where masses and matches are up to date.
     lagrangian_residuals(&now->problem, &now->at, result->residuals);
     if (last_rounds && largest(result->residuals, count) < kAlmResidual) break;
     if (round + 1 == kMostSubproblems || last_rounds > kMostLastSubproblems) break;
-    // The first steps are free; later ones are held back, so that the rounds come to an end.
+    // 4. Minimise the Lagrangian. Once the clamps are final, rising damping forces convergence.
     if (last_rounds) now->damping = greater(now->damping, pow(3, lesser(last_rounds, 12)));
     now->least_damping = last_rounds ? now->damping : kLeastDamping;
     if (last_rounds) now->small_gain = kLastGain;
@@ -93,7 +103,8 @@ bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* res
     if (!subproblem_apply(now, scene))
       return FAIL(error, ERROR_INTERNAL, "a hull has no volume left");
     lagrangian_residuals(&now->problem, &now->at, result->residuals);
-    // Loads spread only while the barrier is wide and smooth, so the clamp stays wide for a while.
+    // 5. Update the clamps, ρ and λ. Loads spread over the contacts only while the barrier is wide
+    // and smooth, so the first clamp is kept for some rounds.
     const bool dwells =
         done == 0 && largest(result->residuals, count) < kNearBalance && dwelt++ < kDwellRounds;
     last_rounds =

@@ -7,8 +7,7 @@
 typedef struct {
   Lagrangian problem;
   Iterate at;
-  double
-      range;  ///< m; no vertex goes farther, so that no pair that was left out can find_for_bodies
+  double range;  ///< m; the limit on a vertex's move, so that no omitted pair can collide
   double damping, least_damping;  ///< Levenberg's
   double small_gain;              ///< it ends when a full step gains less than this
 } Subproblem;

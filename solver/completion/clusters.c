@@ -34,8 +34,8 @@ static int* link_points(Arena* arena, SeenPoints points) {
   return groups;
 }
 
-// Whether the way between two places is hidden, and much of it by something else. The way to a
-// mask's bleed runs behind the object itself.
+// Whether the line between two clusters is hidden, and much of it by another object. The line to
+// mislabelled background pixels runs behind the object itself.
 static bool is_bridged(const Visibility* visibility, int object, Vec3 from, Vec3 to) {
   int covered = 0;
   for (int k = 0; k < BRIDGE_SAMPLES; k++) {

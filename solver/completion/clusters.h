@@ -4,8 +4,9 @@
 
 #include "solver/scene.h"
 
-/// Returns the points without the clusters that are a mask's bleed onto what lies behind. The
-/// pieces of an object that something cuts apart all stay. `object` is its label in the views.
+/// Returns the points without the clusters that come from a mask spilling onto the background.
+/// The parts of an object that an occluder separates are all kept. `object` is its label in the
+/// views.
 SeenPoints main_clusters(Arena* arena, const Scene* scene, int object);
 
 #endif  // ATREST_SOLVER_COMPLETION_CLUSTERS_H_

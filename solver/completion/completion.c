@@ -38,7 +38,8 @@ static OrientedPoints oriented_points(Arena* arena, const Guess* guess, SeenPoin
   return observed;
 }
 
-// Where something else hides the object, its surface goes on as it does at the nearest points.
+// Whether `p` is behind the tangent planes of the nearest points. This extends the surface to where
+// something else hides it.
 static bool is_behind_points(const OrientedPoints* observed, Vec3 p) {
   Neighbor found[5];
   double height = 0;
@@ -55,7 +56,8 @@ static bool is_past_rim(const Visibility* visibility, Vec3 p) {
   return free_space_exit(visibility, p, &move) && norm(move) > kRaggedRim * visibility->noise;
 }
 
-// A wall is given the benefit of the doubt: pixels without a reading, and a ragged rim.
+// Whether over a fifth of the circle through `place` about the axis was seen empty. For a thin
+// wall, pixels without a reading and the ragged rim of a depth image do not count as empty.
 static bool is_ring_empty(const Guess* guess, const Visibility* visibility, Vec3 place,
                           bool is_wall) {
   int empty = 0;
@@ -101,7 +103,7 @@ static bool is_solid_at(const Voxels* grid, Vec3 p) {
   return index >= 0 && grid->solid[index];
 }
 
-// The points whose ring is solid just behind them; not those of a lever or a spout.
+// The points that lie on the solid of revolution, which leaves out those of a handle or a spout.
 static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points,
                              const Visibility* visibility) {
   const Affine to_frame = affine_inverse(guess->frame);
@@ -152,19 +154,25 @@ static void fill_behind_points(Voxels* grid, const Guess* guess, SeenPoints poin
   }
 }
 
-// The points of a lever or a spout are sparse. Each gets a ball, so that they hang together.
-static void fill_handle(Voxels* grid, const Guess* guess, SeenPoints points,
+// Adds a handle or a spout: a ball behind each point that lies beyond the round part, since those
+// points are too sparse to connect otherwise. A few stray points of a ragged rim are no handle.
+static void fill_handle(Arena* arena, Voxels* grid, const Guess* guess, SeenPoints points,
                         const Visibility* visibility) {
   enum { ACROSS = 7 };
   const Affine to_frame = affine_inverse(guess->frame);
-  const double reach = round_reach(points, guess);
+  const double reach = round_reach(points, guess) + kFaceBand * guess->noise,
+               radius = kHandleRadius * guess->noise;
+  LIST(Vec3) centers = {0};
   for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
-    const Vec3 center = add_scaled(p->position, p->normal, -kHandleRadius * guess->noise);
-    if (in_profile(transform(to_frame, p->position)).x < reach + kFaceBand * guess->noise) continue;
+    if (in_profile(transform(to_frame, p->position)).x >= reach)
+      PUSH(arena, centers, add_scaled(p->position, p->normal, -radius));
+  }
+  if (centers.count <= kStrayPoints * points.count) return;
+  for (int i = 0; i < centers.count; i++) {
     for (int k = 0; k < ACROSS * ACROSS * ACROSS; k++) {
       const int row = k / ACROSS % ACROSS, layer = k / ACROSS / ACROSS;
       const Vec3 unit = sub(scale(vec3(k % ACROSS, row, layer), 2.0 / (ACROSS - 1)), vec3(1, 1, 1)),
-                 place = add_scaled(center, unit, kHandleRadius * guess->noise);
+                 place = add_scaled(centers.items[i], unit, radius);
       const int index = voxel_at(grid, transform(to_frame, place));
       if (index >= 0 && norm2(unit) < 1.1 && !is_past_rim(visibility, place))
         grid->solid[index] = true;
@@ -193,7 +201,8 @@ static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Gu
   return (SeenPoints){near.items, near.count, guess->noise};
 }
 
-// Hidden space that is under another object's observed, and nearer to it, is that object's.
+// Hidden space belongs to another object if it lies behind that object's points, and nearer to them
+// than to this one's.
 static bool belongs_to_other(const OrientedPoints* own, const OrientedPoints* others, Vec3 p) {
   Neighbor found;
   if (!kdtree_nearest(&others->tree, (KdQuery){.point = p, .reach = 2 * kCarrierGap * own->noise},
@@ -218,6 +227,7 @@ static bool primitive_hull(Arena* arena, const Guess* guess, Hull* hull) {
 
 Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
   const SeenPoints points = scene->bodies[b].points;
+  // 1. A box or a cylinder is its own mesh.
   Hull plain;
   if (guess_is_primitive(guess) && primitive_hull(arena, guess, &plain))
     return (Mesh){plain.vertices, plain.vertex_count, plain.faces, plain.face_count};
@@ -225,11 +235,13 @@ Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
   const OrientedPoints observed = oriented_points(arena, guess, points, false),
                        others = oriented_points(arena, guess, other_points(arena, scene, b, guess),
                                                 false);
+  // 2. For a solid of revolution, carve the profile first.
   if (guess->form == FORM_REVOLVED) {
     const SeenPoints round = on_profile(arena, guess, points, &scene->visibility);
     profile = carve_profile(arena, guess, round, &scene->visibility);
     fill_behind_points(&profile, guess, round, true);
   }
+  // 3. Keep the voxels that are in the form, and not in scenery, empty space or another object.
   for (int i = 0; i < voxels_count(&grid); i++) {
     Vec3 p = voxel_center(&grid, i);
     if (voxel_at(&grid, p) < 0) continue;
@@ -240,8 +252,9 @@ Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
                     !is_past_rim(&scene->visibility, placed) &&
                     !belongs_to_other(&observed, &others, p);
   }
+  // 4. Restore thin walls and handles, drop small pieces, and extract the surface.
   fill_behind_points(&grid, guess, points, false);
-  if (guess->form == FORM_REVOLVED) fill_handle(&grid, guess, points, &scene->visibility);
+  if (guess->form == FORM_REVOLVED) fill_handle(arena, &grid, guess, points, &scene->visibility);
   voxels_despeckle(arena, &grid);
   return voxels_surface(arena, &grid);
 }

@@ -1,11 +1,23 @@
-// Shapes for objects that have no mesh, from their points, empty space and their neighbours.
+// Shape completion: a closed mesh for an object that has none. The mesh should
+//
+//   pass through the object's points,  stay out of space that a camera saw empty,
+//   stay out of other bodies,  and reach what carries it and what it carries.
+//
+// One view leaves many such shapes, so the simplest is taken, in three steps:
+//
+//   1. guess_form chooses a form and its bounding box from the points of one object (guess.c).
+//   2. grow_guesses moves the unseen sides of all boxes out into hidden space (growth.c).
+//   3. guess_mesh fills each box with its form, and carves off what is empty or another's.
+//
+// The mesh then serves as the object's prior, as a given one would.
 #ifndef ATREST_SOLVER_COMPLETION_COMPLETION_H_
 #define ATREST_SOLVER_COMPLETION_COMPLETION_H_
 
 #include "solver/completion/guess.h"
 #include "solver/scene.h"
 
-/// The simplest form that explains the points: a box, a cylinder, a solid of revolution, or none.
+/// The simplest form that explains the points: a box, a cylinder, a solid of revolution, or else
+/// a carved block.
 Guess guess_form(Arena* scratch, SeenPoints points, const Visibility* visibility);
 
 /// The share of the block's sides that a camera saw through.

@@ -1,4 +1,7 @@
-// How far the unseen sides of a guess reach.
+// Decides how far the unseen sides of each guess extend into hidden space. A side is tested on a
+// grid of samples, and moves out in steps until they enter empty space or another body. An
+// underside goes all the way to what carries it. Other sides go half of the way, or as far as
+// balance needs.
 #include "core/statistics.h"
 #include "geometry/union.h"
 #include "solver/completion/completion.h"
@@ -8,11 +11,11 @@ enum { SIDE_SAMPLES = 7, NOBODY = -1 };
 
 typedef enum { STOP_LIMIT, STOP_EMPTY, STOP_SOLID } Stop;
 
-// How much speaks for a side moving out.
+// What stops a side that moves out, from the strictest rule to the most lenient.
 typedef enum {
   GROW_TO_UNREAD,    // pixels without a reading stop it, as empty space does
   GROW_TO_EMPTY,     // only empty space stops it
-  GROW_FOR_BALANCE,  // by balance; it may even show a little, and taper later
+  GROW_FOR_BALANCE,  // balance needs it, so a little of it may enter empty space
 } GrowthRule;
 
 // A point of a grid over one side, a little inside its rim and `out` beyond it, in the model's
@@ -117,34 +120,33 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
   return count;
 }
 
-// How far a side can go before it shows, or runs into something.
+// Finds how far a side can move before a camera would see it, or it runs into another body.
 static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side, double limit,
                       GrowthRule rule, double* room) {
   const Guess* guess = &guesses[b];
   const bool is_strict = rule == GROW_TO_UNREAD, is_needed = rule == GROW_FOR_BALANCE;
-  // A side that is carved later may show in part, and one that is needed may taper.
+  // More empty samples are tolerated if the side is carved later, or if balance needs it.
   const int tolerated =
       empty_samples(guess, &scene->visibility, side, -2 * kFaceBand * guess->noise, is_strict) +
       (is_needed                   ? 2 * SIDE_SAMPLES
        : guess_is_primitive(guess) ? 2
                                    : SIDE_SAMPLES);
-  // An upright side slides past what is above or below it, or skims it with one row of samples.
+  // An upright side passes bodies above and below it, even if one row of samples touches them.
   const bool is_upright = fabs(outward_of(guess, side).z) < -kUnderside;
   const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand * guess->noise, true) +
                        (is_upright ? SIDE_SAMPLES + 1 : 1);
-  for (int step = 0; step * kGrowthStep * guess->noise < limit; step++) {
-    *room = step * kGrowthStep * guess->noise;
-    if (solid_samples(scene, guesses, b, side, *room + kGrowthStep * guess->noise, is_upright) >
-        touching)
+  const double stride = kGrowthStep * guess->noise;
+  for (int step = 0; step * stride < limit; step++) {
+    *room = step * stride;
+    if (solid_samples(scene, guesses, b, side, *room + stride, is_upright) > touching)
       return STOP_SOLID;
-    if (empty_samples(guess, &scene->visibility, side, *room + kGrowthStep * guess->noise,
-                      is_strict) > tolerated)
+    if (empty_samples(guess, &scene->visibility, side, *room + stride, is_strict) > tolerated)
       return STOP_EMPTY;
   }
   return STOP_LIMIT;
 }
 
-// Where nothing decides, any reach is as likely as the next.
+// Without other evidence, all extents are equally likely, so half of the room errs least.
 static double half_way(double room, double noise) {
   return greater(0, room - 2 * kFaceBand * noise) / 2;
 }
@@ -163,7 +165,7 @@ static void grow_down(const Scene* scene, Guess* guesses, int b, int side) {
   double room = 0, farther = 0;
   Stop stop =
       find_room(scene, guesses, b, side, kLongestGrowth * scene->units.noise, GROW_TO_EMPTY, &room);
-  // An underside whose rim shows just short of what could carry it goes on all the same.
+  // If empty space stops it just short of something that could carry it, it continues to there.
   if (stop == STOP_EMPTY &&
       find_room(scene, guesses, b, side, room + kCarrierGap * scene->units.noise, GROW_FOR_BALANCE,
                 &farther) == STOP_SOLID) {
@@ -191,7 +193,7 @@ static double headroom(const Scene* scene, const Guess* guesses, int b) {
   return least;
 }
 
-// A top moves only to find_for_bodies something that it may carry.
+// An unseen top moves up only if it then meets a body that it may carry.
 static void grow_up(const Scene* scene, Guess* guesses, int b, int side) {
   Guess* guess = &guesses[b];
   const double limit = greater(extent(guess, side + 1), extent(guess, side + 2));
@@ -211,8 +213,8 @@ static void grow_out(const Scene* scene, Guess* guesses, int b, int side, Growth
   move_side(guess, side, half_way(room, scene->units.noise));
 }
 
-// The order in which sides move. A lone face is seldom all there is: it gets its depth first, or it
-// would find nothing beneath it.
+// The order in which sides move. An object of which only one face was seen gets its depth first, or
+// its underside would be too narrow to find what is beneath it.
 typedef enum { PHASE_DEPTH, PHASE_DOWN, PHASE_OUT, PHASE_UP, PHASE_COUNT } GrowthPhase;
 
 static GrowthPhase phase_of(const Guess* guess, int side) {
@@ -274,7 +276,7 @@ static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   return carrier;
 }
 
-// What carries a body must reach under its middle, as far as that can stay hidden.
+// Extends a carrier under the middle of its load, as far as it stays hidden.
 static void reach_under(const Scene* scene, Guess* guesses, int carrier, const Guess* load) {
   Guess* guess = &guesses[carrier];
   for (int side = 0; side < 6; side++) {
@@ -290,7 +292,7 @@ static void reach_under(const Scene* scene, Guess* guesses, int carrier, const G
   }
 }
 
-// And a body must reach over what carries it: a book that shows only its spine does not end there.
+// Extends a load over its carrier, as for a book of which only the spine was seen.
 static void reach_over(const Scene* scene, Guess* guesses, int load, const Guess* carrier) {
   Guess* guess = &guesses[load];
   for (int side = 0; side < 6; side++) {
@@ -312,13 +314,14 @@ void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
     count += awaits_completion(&scene->bodies[b]);
   }
   const int* order = ascending_order(scratch, heights, scene->object_count);
-  // From the bottom up, so that each finds what is beneath it; then from the top down.
+  // 1. From the bottom up, so that each guess finds what is beneath it.
   for (int k = 0; k < count; k++) {
     grow_guess(scene, guesses, order[k]);
     int carrier = sole_carrier(scene, guesses, order[k]);
     if (carrier >= 0 && !scene->bodies[carrier].hull_count)
       reach_over(scene, guesses, order[k], &guesses[carrier]);
   }
+  // 2. From the top down, so that each carrier sees the final size of its load.
   for (int k = count - 1; k >= 0; k--) {
     int carrier = sole_carrier(scene, guesses, order[k]);
     if (carrier >= 0 && !scene->bodies[carrier].hull_count)

@@ -34,8 +34,8 @@ static Vec3 main_plane(Arena* scratch, SeenPoints points) {
   return best.normal;
 }
 
-// Where one side of a block lies along `outward`: on the points that look that way, if they are
-// many and outermost, and else just beyond nearly all points.
+// The position of a block's side along `outward`. If many of the outermost points face that way,
+// the side was seen and lies on them. Otherwise it lies just beyond nearly all points.
 static double place_side(SeenPoints points, Vec3 origin, Vec3 outward, bool* is_seen) {
   double all[MOST_POINTS], facing[MOST_POINTS];
   int count = 0;
@@ -205,7 +205,7 @@ Guess guess_revolved(Arena* scratch, SeenPoints points) {
          origin = axis_origin(points, middle, axis);
     double entropy =
         refine_axis(points, radius, grid, &origin, &axis) - kUprightBonus * (fabs(axis.z) > 0.98);
-    // A nearly flat patch would pass for a sliver of something huge.
+    // Reject an axis far to one side, or any nearly flat patch would fit a very large radius.
     if (entropy >= least || one_sidedness(points, origin, axis, 0) >= kOneSided) continue;
     least = entropy;
     frame = (Affine){frame_around(axis), origin};

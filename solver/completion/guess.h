@@ -1,4 +1,5 @@
-// A first idea of an object that has no mesh: a block around its points, and what fills it.
+// A guess at the shape of an object that has no mesh: an oriented bounding box, called its block,
+// and the form that fills it.
 #ifndef ATREST_SOLVER_COMPLETION_GUESS_H_
 #define ATREST_SOLVER_COMPLETION_GUESS_H_
 
@@ -23,7 +24,7 @@ static inline bool guess_is_round(const Guess* guess) {
   return guess->form == FORM_CYLINDER || guess->form == FORM_REVOLVED;
 }
 
-/// Whether its block says all about it, so that nothing is carved off later.
+/// Whether its block defines it completely, so that nothing is carved off later.
 static inline bool guess_is_primitive(const Guess* guess) {
   return guess->form == FORM_BOX || guess->form == FORM_CYLINDER;
 }
@@ -34,7 +35,8 @@ Guess guess_block(Arena* scratch, SeenPoints points);
 /// The block around the axis about which the points are most nearly symmetric.
 Guess guess_revolved(Arena* scratch, SeenPoints points);
 
-/// The radius up to which the points go some way round its axis. Beyond it is a lever or a spout.
+/// The largest radius at which the points span a wide angle about the axis. Points beyond it belong
+/// to a handle or a spout.
 double round_reach(SeenPoints points, const Guess* turned);
 
 /// The closed cylinder about the axis of `turned`. False if the points do not lie on it.

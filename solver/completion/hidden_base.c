@@ -5,10 +5,9 @@
 
 enum { DIRECTIONS = 12 };
 
-// Lowers `p` until it meets another body. False if it shows on the way.
+// Lowers `p` until it meets another body. False if it enters empty space on the way.
 static bool drop(const Scene* scene, int b, Vec3* p) {
-  for (int step = 0; step * kGrowthStep * scene->units.noise < kLongestGrowth * scene->units.noise;
-       step++) {
+  for (int step = 0; step * kGrowthStep < kLongestGrowth; step++) {
     const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep * scene->units.noise);
     if (is_seen_empty(&scene->visibility, *p, 2 * kDepthSlack)) return false;
     for (const Body* other = scene->bodies; other < scene->bodies + scene->body_count; other++) {

@@ -125,8 +125,8 @@ static bool are_apart(const Body* first, const Body* second, Vec3 shift) {
   return true;
 }
 
-// Each hull's own shortest way out of a deep overlap may lead to another side of a thin wall. This
-// finds one short move of the whole second body that frees them all.
+// In a deep overlap, the hulls' own shortest separations may lead to opposite sides of a thin wall.
+// This finds one short translation of the whole second body that separates them all.
 static bool find_way_out(const Search* search, const BodyPair* both, double deepest, Vec3* shift) {
   enum { MAX_WAYS = 16 };
   const Body *first = &search->scene->bodies[both->body[0]],

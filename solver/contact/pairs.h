@@ -19,7 +19,7 @@ typedef struct {
 typedef LIST(Pair) Pairs;
 
 /// All pairs whose gap is within the larger of their bodies' `reach`, sorted by bodies and hulls.
-/// A pair that overlaps keeps its `earlier` plane if that still serves.
+/// A pair that overlaps keeps its `earlier` plane if that still separates it well.
 Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier);
 
 /// Their order, for qsort and bsearch.

@@ -110,8 +110,8 @@ static void add_crossings(Finder* f) {
   }
 }
 
-// Keeps the nearest site, and those that reach farthest out for their gap, on slopes from gentle
-// to steep. Returns how many.
+// Keeps the site with the least gap, and the outermost sites in several directions, trading
+// distance against gap at several rates. Returns how many.
 static int keep_outline(const Finder* f, Site kept[MAX_SITES]) {
   static const double kSlopes[3] = {0.02, 0.25, 1.5};
   const Mat3 frame = frame_around(f->pair->plane.normal);

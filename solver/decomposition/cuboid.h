@@ -1,5 +1,5 @@
-// Boxes. Flat, parallel faces stack and grip better than any fitted polytope, and they tell the
-// hidden sides better than a bent prior does.
+// Fitting a cuboid. Its flat, parallel faces stack and grip better than those of a fitted polytope,
+// and they predict the hidden sides better than a bent prior does.
 #ifndef ATREST_SOLVER_DECOMPOSITION_CUBOID_H_
 #define ATREST_SOLVER_DECOMPOSITION_CUBOID_H_
 

@@ -132,7 +132,7 @@ static int shortlist(const Probes* probes, Plane finalists[FINALISTS + 1]) {
   return kept;
 }
 
-// Returns the halves' error; infinite if one is all but empty.
+// Returns the halves' error; infinite if one of them is nearly empty.
 static double divide(Arena* arena, const Surface* surface, const Part* part, Plane plane,
                      Part halves[2]) {
   for (int side = 0; side < 2; side++) {

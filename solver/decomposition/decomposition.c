@@ -1,5 +1,13 @@
-// Cuts the worst part until all are convex, past the budget; then joins the neighbours that cost
-// least, which undoes the early cuts that turned out to be needless.
+// Approximate convex decomposition. Partitions the samples of a surface into at most max_hulls
+// parts so as to
+//
+//   minimise  Σ weight · depth²   over the samples,
+//
+// where a sample's depth is its distance, along its normal, under the convex hull of its part. A
+// hull that spans a cavity buries samples deeply, so cavities stay open.
+//
+// The method is greedy: it splits by planes into more parts than are allowed, and then merges
+// neighbours. Merging undoes the early cuts that turned out to be needless.
 #include "solver/decomposition/decomposition.h"
 
 #include <stdlib.h>
@@ -19,8 +27,8 @@ typedef struct {
   const Surface* surface;
   LIST(Part) parts;  // those that were joined have no samples
   LIST(Join) joins;
-  double least_gain;  // in error, that is worth a hull
-  int* covered;       // room for every sample
+  double least_gain;  // the decrease in error that is worth another hull
+  int* covered;       // scratch space, with room for every sample
   double* work;       // likewise
   double* depths;     // per sample
 } Decomposition;
@@ -162,15 +170,18 @@ Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
                      .depths = NEW(arena, double, surface->sample_count)};
   d.least_gain =
       surface->sample_count * square(kLeastGain * surface->spacing + surface->roughness / 3);
+  // 1. Start with the whole surface as one part.
   Part whole = {.cells = NEW(arena, Cell, 1),
                 .samples = NEW(arena, int, surface->sample_count),
                 .count = surface->sample_count};
   for (int i = 0; i < whole.count; i++) whole.samples[i] = i;
   part_measure(arena, surface, NULL, 0, kSoleHullVertices, &whole);
   PUSH(arena, d.parts, whole);
+  // 2. Split the part with the largest error (cut.c), until all are convex or there are too many.
   if (max_hulls > 1) split_all(&d, (int)(kOversplit * max_hulls));
+  // 3. Merge the cheapest neighbours, down to the limit, and further while that costs little.
   if (d.parts.count > 1) join_all(&d, max_hulls);
-
+  // 4. Build a hull with few vertices for each part (part.c), from the exact mesh.
   qsort(d.parts.items, (size_t)d.parts.count, sizeof(Part), by_size);
   Hulls hulls = {0};
   Arena* scratch = arena_child(arena);

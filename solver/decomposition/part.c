@@ -55,7 +55,8 @@ void sample_depths(const Surface* surface, const int* samples, int count, const 
       b.nz[i] = (float)n.z;
     }
     measure_batch(hull, center, &b);
-    // A hull that is short of vertices cuts corners; the fit will halve that.
+    // A hull with too few vertices cuts off corners. That counts for less, since the fit reduces
+    // it.
     for (int i = 0; i < size; i++) {
       depths[first + i] = isinf(b.way_out[i]) ? 0
                           : b.way_out[i] > 0  ? b.way_out[i]
@@ -85,7 +86,7 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
                         max_vertices, &part->hull))
     return;
 
-  // A thick part may be a little more out of true than a thin wall.
+  // A thick part may be a little more concave than a thin wall.
   double allowed = surface->roughness + clamp(kConcavityShare * thickness_of(&part->hull),
                                               kLeastConcavity * surface->units.detail,
                                               kMostConcavity * surface->units.detail);

@@ -18,14 +18,14 @@ typedef struct {
   Sparse* hessian;    // its saved values are those of the two-sided terms
   Vec3* gradient;     // of the two-sided terms, at x
   Mat3* complement;   // row by row; only the lower triangle
-  Vec3 *step, *bend;  // the bend is the Hessian times the step
+  Vec3 *step, *bend;  // `bend` is the Hessian times the step
   Bound* bounds;
   int bound_count;
   bool is_singular;
 
   // Of the step.
   double slope, curvature;  // of the two-sided terms
-  LIST(Bound) broken;       // the bounds that cost anything along it
+  LIST(Bound) violated;     // the bounds that cost anything along it
   bool is_final;            // it keeps every bound on its side
 } BlockWork;
 
@@ -56,8 +56,8 @@ static void assemble(BlockWork* s) {
   sparse_save(s->hessian);
 }
 
-// Newton's step with the bounds that are broken at x, as far as the shared unknowns. The factor is
-// kept while those bounds stay the same. Leaves the Hessian at its saved values.
+// Newton's step with the bounds that are violated at x, condensed onto the shared unknowns. The
+// factor is kept while those bounds stay the same. Leaves the Hessian at its saved values.
 static void condense(void* context, int index, Arena* scratch) {
   (void)scratch;
   BlockWork* s = &((Problem*)context)->work[index];
@@ -113,7 +113,7 @@ static void expand(void* context, int index, Arena* scratch) {
     s->curvature += dot(s->bend[i], s->step[i]);
   }
   s->is_final = true;
-  s->broken.count = 0;
+  s->violated.count = 0;
   for (Bound* bound = s->bounds; bound < s->bounds + s->bound_count; bound++) {
     bound->rate = 0;
     for (int k = 0; k < bound->row->count; k++)
@@ -121,7 +121,7 @@ static void expand(void* context, int index, Arena* scratch) {
     const double value = bound->value + bound->rate;
     s->is_final &= bound->active ? value <= p->limits.tolerance : value >= -p->limits.tolerance;
     if (bound->active || bound->value + kLongestStep * bound->rate < 0)
-      PUSH(s->arena, s->broken, *bound);
+      PUSH(s->arena, s->violated, *bound);
   }
 }
 
@@ -132,8 +132,8 @@ static double line_search(const Problem* p) {
     double t = (low + high) / 2, derivative = 0;
     for (const BlockWork* s = p->work; s < p->work + p->count; s++) {
       derivative += s->slope + t * s->curvature;
-      for (int i = 0; i < s->broken.count; i++) {
-        const Bound* bound = &s->broken.items[i];
+      for (int i = 0; i < s->violated.count; i++) {
+        const Bound* bound = &s->violated.items[i];
         derivative += bound->row->weight * lesser(bound->value + t * bound->rate, 0) * bound->rate;
       }
     }

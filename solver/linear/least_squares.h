@@ -1,5 +1,5 @@
 // Sparse linear least squares with one-sided terms, in blocks that share a few unknowns. Each block
-// is factorised alone, and only the shared unknowns find_for_bodies in one system.
+// is factorised alone, and only the shared unknowns are solved for together.
 #ifndef ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
 #define ATREST_SOLVER_LINEAR_LEAST_SQUARES_H_
 

@@ -17,7 +17,7 @@ static double cauchy_weight(double residual, double sigma) {
   return 1 / (square(sigma) + square(residual));
 }
 
-// The move of an anchor, which is `value` off its aim.
+// A spring on an anchor, whose present offset from its target is `value`.
 static Spring pull(const Builder* b, Anchor anchor, Vec3 value, double weight) {
   Spring spring = {.value = value, .weight = weight};
   spring_add_anchor(&spring, b->motion, anchor, 1);
@@ -149,8 +149,9 @@ static void add_prior_samples(Builder* b) {
   }
 }
 
-// Empty space is seldom an outlier, so this pull does not fade with distance. A point that is
-// hidden, but only just, gets a bound: else the prior would draw it out again in every other step.
+// Pulls a point out of empty space. That evidence is seldom an outlier, so the loss is linear far
+// out. A point that is only just hidden gets a bound, or the prior would pull it back in the next
+// step.
 static void add_exit(Builder* b, const Visibility* visibility, Anchor anchor, Vec3 outward) {
   const Vec3 p = anchor_position(anchor, b->body->vertices),
              probe = scale(outward, kExitProbe * b->units.noise);

@@ -1,4 +1,11 @@
-// The objective O of one body, matched to its present shape and so quadratic in the next step.
+// The objective O of one body: the sum of
+//
+//   I    the distances of its vertices from their places in the prior, under its affine map,
+//   II   the distances of the observed points and of the outline's rays from its surface,
+//   III  the distances of the prior's samples from its surface,
+//
+// and the depth of its vertices and edges in space that a camera saw empty. As in ICP, points are
+// matched to the present shape, so that O is quadratic in the next step.
 #ifndef ATREST_SOLVER_OBJECTIVE_OBJECTIVE_H_
 #define ATREST_SOLVER_OBJECTIVE_OBJECTIVE_H_
 

@@ -5,7 +5,7 @@
 
 #include "solver/objective/visibility.h"
 
-/// Per object, a sample of the places on its outline, whose rays its shape should find_for_bodies.
+/// Per object, a sample of the points on its outline. Its shape should touch their camera rays.
 /// Their normals point out of the outline.
 SeenPoints* outlines_find(Arena* arena, const Observation* observation,
                           const Visibility* visibility);

@@ -1,4 +1,4 @@
-// What the cameras say: points on each surface, and space that is empty.
+// The evidence of the cameras: points on each surface, and space that is empty.
 #ifndef ATREST_SOLVER_OBJECTIVE_VISIBILITY_H_
 #define ATREST_SOLVER_OBJECTIVE_VISIBILITY_H_
 
@@ -22,7 +22,7 @@ Visibility visibility_build(Arena* arena, const Observation* observation);
 /// Whether a camera saw past `p`, by more than `margin` times the noise.
 bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin);
 
-/// The same, or `p` is at a pixel of background without a reading: nothing says that it is hidden.
+/// The same, but also true where `p` projects onto a background pixel without a reading.
 bool is_empty_or_unread(const Visibility* visibility, Vec3 p, double margin);
 
 /// Whether `p` is behind `object` in any view.
@@ -51,7 +51,7 @@ typedef struct {
 SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
                        const Visibility* visibility, Affine world_to_model);
 
-/// Makes the normals surer and less sharp, from wider patches.
+/// Averages the normals over wider patches, which lowers their noise and blurs edges.
 void smooth_normals(Arena* scratch, SeenPoints points);
 
 #endif  // ATREST_SOLVER_OBJECTIVE_VISIBILITY_H_

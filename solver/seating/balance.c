@@ -1,17 +1,28 @@
-// Mehrotra's predictor–corrector. Each generator's bounds have a slack and a dual variable.
+// Finds the cheapest amounts z of the force generators that hold every body:
+//
+//   minimise  cᵀz + ½ zᵀE z + ½ (A z + w)ᵀ K⁻¹ (A z + w)   subject to  0 ≤ z ≤ limit
+//
+// c and the diagonal E are the generators' costs and regularisers, both times their group's unit.
+// A z is the wrench that they put on each body, and w is that of gravity. Balance is a penalty with
+// the small compliance K, and not a constraint, so that a scene which cannot stand still has a
+// solution, whose residual A z + w shows which bodies fail.
+//
+// The method is Mehrotra's primal-dual predictor-corrector. With the bounds' barrier terms, the
+// Hessian of z is a diagonal D⁻¹ plus AᵀK⁻¹A. A has only six rows per body, so each iteration
+// eliminates z and factorises K + A D Aᵀ.
 #include "solver/seating/balance.h"
 
 #include "solver/linear/sparse.h"
 
 enum { MAX_ITERATIONS = 50 };
-// The mean product of slack and dual, in the prices' unit, at which the amounts are settled.
+// The complementarity, in the unit of the costs, at which the iteration ends.
 static const double kConverged = 1e-7;
 
 typedef struct {
-  double z, low, high;       // the amount, and the duals of its two bounds
-  double dz, dlow, dhigh;    // their steps
-  double gradient, inverse;  // of the cost; the inverse of the curvature with the bounds
-  double target_low, target_high;
+  double z, low, high;             // the amount, and the duals of its two bounds
+  double dz, dlow, dhigh;          // their steps
+  double gradient, inverse;        // of the cost; and its entry of D
+  double target_low, target_high;  // the product of slack and dual that the step aims at
 } Variable;
 
 typedef struct {
@@ -25,6 +36,7 @@ static double compliance(const Balance* problem, int body) {
   return problem->units[body] / problem->penalty;
 }
 
+// Adds the wrenches of a force at the group's levers.
 static void apply(const ForceGroup* group, Vec3 force, Vec3* wrenches) {
   for (const Lever* h = group->levers; h < group->levers + 2; h++) {
     if (h->body < 0) continue;
@@ -75,7 +87,7 @@ static void add_group(Sparse* matrix, const ForceGroup* group, Mat3 inverse) {
   }
 }
 
-// The gradient, and the matrix compliance + A·inverse·Aᵀ.
+// Computes the gradient and D, and factorises K + A D Aᵀ. False if that is singular.
 static bool linearize(Interior* m) {
   const Balance* p = m->problem;
   find_residuals(m);
@@ -102,7 +114,8 @@ static bool linearize(Interior* m) {
   return sparse_factorize(m->matrix);
 }
 
-// The step toward each bound's target. Returns how much of it stays within the bounds.
+// Computes Newton's step toward the bounds' targets. Returns the largest share of it that keeps all
+// slacks and duals positive.
 static double find_step(Interior* m) {
   const Balance* p = m->problem;
   for (int i = 0; i < 2 * p->body_count; i++) m->duals[i] = vec3(0, 0, 0);
@@ -152,16 +165,20 @@ static void iterate(Interior* m) {
   const int count = m->problem->generators.count;
   double infeasible = 1;  // the share of the first dual residual that is left
   for (int i = 0; i < MAX_ITERATIONS && count > 0; i++) {
+    // 1. Stop at convergence, or else factorise at the present point.
     double mean = complementarity(m, 0);
     if ((mean < kConverged && infeasible < kConverged) || !linearize(m)) return;
+    // 2. Predictor: aim at zero complementarity. How near that gets sets the real target.
     for (Variable* s = m->variables; s < m->variables + count; s++)
       s->target_low = s->target_high = 0;
     double target = mean * pow(complementarity(m, find_step(m)) / mean, 3);
+    // 3. Corrector: aim at that target, less the predictor's second-order term.
     for (Variable* s = m->variables; s < m->variables + count; s++) {
       s->target_low = target - s->dz * s->dlow;
       if (s->high > 0) s->target_high = target + s->dz * s->dhigh;
     }
     double t = 0.99 * find_step(m);
+    // 4. Step, stopping just short of the nearest bound.
     for (Variable* s = m->variables; s < m->variables + count; s++) {
       s->z += t * s->dz;
       s->low += t * s->dlow;

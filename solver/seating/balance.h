@@ -1,9 +1,5 @@
-// The convex problem behind the force step: the cheapest forces that hold bodies still.
-//
-//   minimise  Σ cost·z + ½·regularizer·z²  +  ½·penalty·Σ |a body's residual wrench|² / its unit
-//
-// over the amounts 0 ≤ z ≤ limit of some generators of force. An interior-point method solves it
-// with six unknowns per body.
+// The convex problem behind the force step: the cheapest forces that hold bodies still. balance.c
+// states it.
 #ifndef ATREST_SOLVER_SEATING_BALANCE_H_
 #define ATREST_SOLVER_SEATING_BALANCE_H_
 
@@ -15,23 +11,24 @@ typedef struct {
   Vec3 force, torque;
 } Wrench;
 
-/// A force f at a lever gives its body the wrench (sign·f, arm × f).
+/// Where a force acts on a body. A force f there gives the body the wrench (sign·f, arm × f).
 typedef struct {
   int body;  ///< negative for none
   double sign;
   Vec3 arm;
 } Lever;
 
+/// A direction in which force may act, such as one edge of a friction pyramid.
 typedef struct {
   Vec3 force;  ///< N per unit of z
   double cost, regularizer, limit;
 } Generator;
 
-/// Rays that act at the same levers, which are on different bodies.
+/// The generators of one contact. They share its two levers, which are on different bodies.
 typedef struct {
   Lever levers[2];
   int first, count;
-  double unit;  ///< N; scales its prices, so that light and heavy bodies converge together
+  double unit;  ///< N; scales its costs, so that light and heavy bodies converge together
 } ForceGroup;
 
 typedef struct {

@@ -39,7 +39,7 @@ static double site_cost(const Site* site, Units units, ForceOptions options) {
   return kBaseForceCost + gap + options.sparsity / (1 + site->load / kSparsityLoad);
 }
 
-// Friction is two pyramids: a narrow one that is free, and a wide one that pays a outer_cost.
+// The friction cone is approximated by two pyramids: a narrow one, and a wide one that costs extra.
 static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options,
                      Balance* problem) {
   double unit = INFINITY;
@@ -56,8 +56,8 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
 
   const Mat3 frame = frame_around(site->normal);
   const double cost = site_cost(site, f->scene->units, options);
-  // Friction on a wall can hold a body only by a squeeze that nothing keeps up, and that fades in
-  // the simulator. Forces alone do not show this, so it is suspected once a body has moved.
+  // Friction on a wall needs a preload that squeezes the body, and MuJoCo's soft contacts lose that
+  // preload. Statics cannot detect this, so wall friction gets a high cost once a body has moved.
   const double wall_cost =
       fabs(site->normal.z) < kWallSlope ? pair_margin(f->scene, pair).wall_cost : 0;
   const double share = wall_cost > 0 ? 0 : f->scene->options.cone_share,
@@ -79,8 +79,8 @@ static double hull_weight(const Forces* f, HullId id, double density) {
          f->scene->observation->gravity;
 }
 
-// Two generators: more weight at the hull, and less. A given mass only shifts, to or from the
-// centre.
+// Adds two generators for a hull's density: one adds weight there, and one removes it. If the
+// body's mass is given, they only move weight between the hull and the centre of mass.
 static void add_density(Forces* f, HullId id, Vec3 down, Balance* problem) {
   const Body* body = &f->scene->bodies[id.body];
   Lever lever = lever_at(f, id.body, moments_center(body->shares[id.hull]), 1);
@@ -115,7 +115,7 @@ static void weigh_bodies(Forces* f, bool moves_densities) {
 
 static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
   Wrench* loads = NEW(f->arena, Wrench, shared->body_count);
-  // Tilt alone gives a flat body no margin, so its centre also shifts downhill.
+  // A tilt hardly moves the line of a flat body's weight, so its centre is also shifted downhill.
   Vec3 shift = down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)),
                                    kCenterMargin * f->scene->units.clearance)
                            : vec3(0, 0, 0);
@@ -154,8 +154,8 @@ static void solve_cases(Forces* f, Pairs pairs, Sites sites, ForceOptions option
   parallel_for(f->scene->options.threads, count, solve_case, f);
 }
 
-// Sets each body's burden and unit from the first case. Returns whether a unit has more than
-// doubled.
+// Sets the weight that each body carries, and its force unit, from the first case. Returns whether
+// a unit has more than doubled.
 static bool read_burdens(const Forces* f, Pairs pairs, Sites sites) {
   const Case* c = &f->cases[0];
   double* burdens = NEW(f->arena, double, f->scene->body_count);

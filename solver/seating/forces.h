@@ -1,4 +1,7 @@
-// The force step: which sites carry load. A site's gap is the cost of using it.
+// The force step: finds the contact forces that hold the scene, and so which sites carry load.
+//
+// A force at a site costs more the wider the site's gap is, since the shape step will have to close
+// that gap. This file sets up the costs and the friction pyramids; balance.c solves the problem.
 #ifndef ATREST_SOLVER_SEATING_FORCES_H_
 #define ATREST_SOLVER_SEATING_FORCES_H_
 
@@ -6,8 +9,8 @@
 
 typedef struct {
   double tilt;         ///< radians; above 0, the scene is solved under gravity tilted four ways
-  double regularizer;  ///< mm; the higher, the more evenly load is shared among sites
-  /// mm; above 0, sites that had little `load` cost this much more, so that few remain.
+  double regularizer;  ///< the higher, the more evenly load is shared among sites
+  /// Above 0, sites that had little `load` cost up to this much more, so that few remain.
   double sparsity;
   bool is_soft;          ///< a residual costs little, so that only cheap sites are used to lower it
   bool adds_load;        ///< each site keeps its `load` if that is larger

@@ -1,3 +1,12 @@
+// Makes separately fitted bodies rest on one another:
+//
+//   minimise  O(shapes)   subject to  no overlap,  static equilibrium with friction,
+//                                     gap · force = 0 at every site
+//
+// The last condition, complementarity, makes the problem combinatorial. Seating relaxes it to a
+// penalty and alternates two convex steps. With the shapes fixed, the force step (forces.c) chooses
+// the sites that carry load. With the loads fixed, the shape step (shapes.c) closes those sites'
+// gaps. The penalty grows from round to round, so an early wrong choice can still be undone.
 #include "solver/seating/seating.h"
 
 #include "core/parallel.h"
@@ -65,7 +74,7 @@ static void weigh_all(const Run* run) {
   parallel_for(run->scene->options.threads, run->scene->body_count, weigh_body, run->scene);
 }
 
-// Returns the largest residual of a body that is not stranded.
+// Returns the largest residual of any body that can be supported at all.
 static double find_forces(const Run* run, ForceOptions options) {
   Seating* s = run->seating;
   force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
@@ -109,7 +118,8 @@ static void release_unsupportable(const Run* run) {
   }
 }
 
-// Each body looks a little way around, and as far as it leaned on in the last round.
+// Each body looks for sites within `near`, and at least as far as those that it rested on in the
+// last round.
 static void set_reach(const Run* run, double near) {
   Seating* s = run->seating;
   for (int b = 0; b < run->scene->body_count; b++)
@@ -124,9 +134,9 @@ static void set_reach(const Run* run, double near) {
   }
 }
 
+// Lets each body that is out of balance look farther.
 static void extend_reach(const Run* run) {
   Seating* s = run->seating;
-
   for (int b = 0; b < run->scene->body_count; b++) {
     if (s->residuals[b] < kLooseResidual || !is_movable(run->scene, b)) continue;
     s->reach[b] = greater(s->reach[b], lesser(kLongestReach * run->units.noise,
@@ -166,7 +176,7 @@ static double widest_loaded_gap(Sites sites) {
   return widest;
 }
 
-// A guess that cannot close a wide gap as a cuboid is none: it has a hidden corner that reaches.
+// If a completed cuboid still leaves a wide gap, drops the cuboid constraint so that it can bend.
 static void relax_cuboids(const Run* run) {
   const Seating* s = run->seating;
   for (const Site* site = s->sites.items; site < s->sites.items + s->sites.count; site++) {
@@ -255,6 +265,7 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
 
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
   Run run = {scratch, scene, seating, scene->options.tilt, scene->units, error};
+  // 1. Remove the overlaps that fitting each body alone has left.
   if (!again && !part_bodies(&run)) return false;
   weigh_all(&run);
   bool seated = false;
@@ -263,18 +274,21 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
                          error))
       return false;
     const Schedule schedule = schedule_of(scene->units, round);
+    // 2. Force step.
     set_reach(&run, schedule.reach);
     choose_sites(&run, schedule.regularizer);
+    // 3. Shape step.
     if (round >= kRelaxingRound) relax_cuboids(&run);
     if (!close_gaps(&run, schedule.shape)) return false;
     if (round == kWeighingRound || round + 1 >= kLeastRounds) weigh_all(&run);
-    // A step that closed a wide gap may have upset others.
+    // 4. Test for the end, unless this round closed a wide gap, which may have opened others.
     bool is_quiet = round + 1 >= kLeastRounds &&
                     widest_loaded_gap(seating->sites) < kQuietGap * scene->units.noise;
-    // A site that is chosen round after round may never close; then densities must do.
+    // A site that is chosen in every round may never close. Late on, densities may make up for it.
     bool is_late = round >= kLateRound;
     seated = (is_quiet || is_late) && is_seated(&run, is_late);
   }
+  // 5. Reduce the contacts to the few that export will bridge.
   sparsify_sites(&run);
   drop_idle_densities(&run);
   return true;

@@ -11,7 +11,7 @@ typedef struct {
   double* residuals;         ///< per body, in its own weights; after seating, under upright gravity
   double* tilted_residuals;  ///< the same under the worst tilt
   double* reach;             ///< per body, how far it looks for support
-  bool* is_unsupportable;    ///< per body: nothing within the longest reach could hold it
+  bool* is_unsupportable;    ///< per body: nothing near enough could hold it
   int solves;
 } Seating;
 
@@ -24,7 +24,7 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
 /// no density.
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating);
 
-/// Whether a seated body is within the reach of a foot from anything.
+/// Whether a seated body is near enough to any other for a foot to bridge the gap.
 bool seating_touches(const Seating* seating, int body);
 
 /// Estimates what each body carries from the sites near it, and changes no shape.

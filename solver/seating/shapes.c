@@ -1,3 +1,14 @@
+// Moves the bodies' vertices and affine maps, and the pairs' separating planes, to
+//
+//   minimise  O  +  ρ Σ w·h(site)²  +  kOverlapPenalty·ρ Σ min(0, h(vertex))²
+//
+// O is the objective of objective.h. h is the distance of a point from its pair's plane, less its
+// half of the clearance, so the first sum closes each loaded site and the second keeps each vertex
+// on its own side. w rises from 0 to 1 with the site's load. With h linearised, this is a linear
+// least-squares problem with one-sided terms.
+//
+// Every term involves one body and at most one plane. So each body is a block that is factorised
+// alone, and only the planes of an island of touching bodies are solved for together.
 #include "solver/seating/shapes.h"
 
 #include "core/groups.h"
@@ -23,7 +34,6 @@ typedef struct {
 // A body's block of the problem: every term involves one body, and at most one plane.
 typedef struct {
   Arena* arena;
-
   LIST(int) pairs;
   LIST(int) sites;
   LIST(int) shared;  // the numbers of its planes in the island, in the order of `pairs`
@@ -48,7 +58,7 @@ static double clearance_of(const Shapes* s, const Pair* pair, int side, Vec3 p) 
          (pair->is_fixed ? 1 : 0.5) * s->scene->units.clearance;
 }
 
-// How far a point of one side's hull stands clear of its place against the plane.
+// h for a point of one side's hull, linearised in the body's and the plane's unknowns.
 static Row clearance_row(const Shapes* s, const PlaneUnknown* plane, int side, Anchor anchor,
                          double weight) {
   const Pair* pair = plane->pair;
@@ -64,15 +74,16 @@ static Row clearance_row(const Shapes* s, const PlaneUnknown* plane, int side, A
   return row;
 }
 
-// A gap or an overlap that turns up late is met as gently as one in the early rounds: at full
-// stiffness, the step would crush whatever is in its way.
+// Limits ρ for a wide gap or a deep overlap that appears in a late round. At the full penalty, the
+// step would crush whatever is in its way.
 static double penalty_at(const Shapes* s, double gap) {
   return lesser(
       s->options.penalty,
       kLastPenalty * square(kStiffGap / greater(fabs(gap), kStiffGap * s->scene->units.clearance)));
 }
 
-static void add_barriers(const Shapes* s, const PlaneUnknown* plane, int side, BodyProblem* own) {
+static void add_overlap_terms(const Shapes* s, const PlaneUnknown* plane, int side,
+                              BodyProblem* own) {
   const Pair* pair = plane->pair;
   const Body* body = own->motion.body;
   for (int v = body->first_vertex[pair->hull[side]]; v < body->first_vertex[pair->hull[side] + 1];
@@ -84,7 +95,7 @@ static void add_barriers(const Shapes* s, const PlaneUnknown* plane, int side, B
          clearance_row(s, plane, side, anchor_at(v),
                        kOverlapPenalty * penalty_at(s, lesser(pair->gap, 0))));
   }
-  // Each side has half of what keeps the plane in place.
+  // A weak prior keeps the plane in place. Each of the two bodies holds half of it.
   for (int k = 0; k < 3 && !pair->is_fixed; k++) {
     Row stay = {
         .weight = 0.5 / square(k < 2 ? kPlaneTurnSigma : kPlaneShiftSigma * s->scene->units.noise)};
@@ -93,13 +104,13 @@ static void add_barriers(const Shapes* s, const PlaneUnknown* plane, int side, B
   }
 }
 
-static void add_closure(const Shapes* s, const Site* site, int side, BodyProblem* own) {
+static void add_gap_term(const Shapes* s, const Site* site, int side, BodyProblem* own) {
   const double weight = lesser(1, site->load / kFullLoad) * penalty_at(s, site->gap);
   PUSH(own->arena, own->terms.rows,
        clearance_row(s, &s->planes[site->pair], side, site->anchor[side], weight));
 }
 
-// Takes in the pairs that are loaded or near.
+// Selects the pairs that are loaded or near, and lists them and their loaded sites by body.
 static void choose_planes(Shapes* s, Pairs pairs) {
   for (int i = 0; i < s->sites.count; i++) {
     const Site* site = &s->sites.items[i];
@@ -144,7 +155,7 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
   }
 }
 
-// The vertices that its contacts will move, and their neighbours.
+// Marks the vertices that get unknowns: those that contacts will move, and their neighbours.
 static const bool* loose_vertices(const Shapes* s, int b) {
   const Body* body = &s->scene->bodies[b];
   const BodyProblem* own = &s->problems[b];
@@ -174,11 +185,11 @@ static void build_block(void* context, int b, Arena* scratch) {
     PlaneUnknown* plane = &s->planes[own->pairs.items[i]];
     const int side = plane->pair->body[1] == b;
     if (!plane->pair->is_fixed) plane->unknown[side] = size++;
-    add_barriers(s, plane, side, own);
+    add_overlap_terms(s, plane, side, own);
   }
   for (int i = 0; i < own->sites.count; i++) {
     const Site* site = &s->sites.items[own->sites.items[i]];
-    add_closure(s, site, s->planes[site->pair].pair->body[1] == b, own);
+    add_gap_term(s, site, s->planes[site->pair].pair->body[1] == b, own);
   }
   own->block =
       (Block){&own->terms, size, own->shared.count, own->shared.items, NEW(own->arena, Vec3, size)};
@@ -226,14 +237,18 @@ int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOpti
               NEW(scratch, PlaneUnknown, pairs.count),
               {0}};
   for (int b = 0; b < count; b++) s.problems[b].arena = arena_child(scratch);
+  // 1. Group the bodies into islands, which are independent problems.
   choose_planes(&s, pairs);
   form_islands(scratch, &s, pairs.count);
+  // 2. Build each body's terms.
   parallel_for(threads, count, build_block, &s);
+  // 3. Solve each island.
   parallel_for(threads, s.islands.count, solve_small_island, &s);
   for (int i = 0; i < s.islands.count; i++) {
     if (s.islands.items[i]->bodies.count >= kLargeIsland)
       solve_island(scratch, &s, s.islands.items[i], threads);
   }
+  // 4. Apply the step to the planes and the bodies.
   for (int p = 0; p < pairs.count; p++) {
     if (s.planes[p].pair && !s.planes[p].pair->is_fixed) move_plane(&s, s.planes[p]);
   }

@@ -8,10 +8,10 @@
 typedef struct {
   double penalty;      ///< ρ, per m²
   double pair_range;   ///< m; hulls that are nearer than this are kept apart
-  SolveLimits limits;  ///< but for its threads, which are the scene's
+  SolveLimits limits;  ///< its `threads` is ignored in favour of the scene's
 } ShapeOptions;
 
-/// Minimises O + ρ·Σ glue·gap² + 5ρ·Σ overlap², and updates the bodies and the pairs' planes.
+/// Takes one step on the problem in shapes.c, and updates the bodies and the pairs' planes.
 /// Returns the number of linear solves, or 0 if the numbers broke down.
 int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options);
 

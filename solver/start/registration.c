@@ -76,7 +76,7 @@ static void pull_to_points(Step* step, int count) {
     Vec3 image = image_of(step, found.index), way = sub(seen->position, image);
     r->bends[i] = sub(image, transform(step->map, r->surface->samples[found.index]));
     Vec3 normal = normalize(mat_apply(normal_map, r->surface->normals[found.index]));
-    // A point beyond the rim of a face draws the face after it.
+    // A point beyond the edge of the surface pulls the surface sideways, toward itself.
     Vec3 aside = reject(way, normal);
     double beyond = norm(aside) - kRimSpacings * r->surface->spacing;
     pull(step, found.index, image, normal, dot(way, normal), weight);
@@ -91,7 +91,7 @@ static void push_out(Step* step, int count) {
     Vec3 image = image_of(step, i), move, normal = {0};
     double height = union_height(r->scenery.items, r->scenery.count, image, &normal);
     if (height < 0) {
-      // The scenery is no outlier, so undo the loss's falling weight.
+      // Penetration of the scenery is never an outlier, so the Cauchy weight is undone.
       pull(step, i, image, normal, -height,
            kSceneryWeight * weight * sqrt(1 + square(height / step->sigma)));
     } else if (free_space_exit(r->visibility, image, &move)) {

@@ -1,4 +1,4 @@
-// Lays a roughly placed prior over what was seen.
+// Registration: robust point-to-plane ICP of a roughly placed prior mesh to an object's points.
 #ifndef ATREST_SOLVER_START_REGISTRATION_H_
 #define ATREST_SOLVER_START_REGISTRATION_H_
 

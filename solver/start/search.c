@@ -40,7 +40,7 @@ static bool looks_that_way(const void* context, int sample) {
   return dot(side->normals[sample], side->direction) > 0.4;
 }
 
-// The table is filled as it is asked.
+// The table is filled on demand.
 static int nearest_sample(const Searcher* s, Vec3 p, Vec3 normal) {
   int cell = voxel_at(&s->grid, p), side = nearest_side(normal);
   if (cell < 0) return -1;
@@ -126,7 +126,8 @@ static int by_cost(const void* a, const void* b) {
   return (p->cost > q->cost) - (p->cost < q->cost);
 }
 
-// The mesh's own size if it could be right, and sizes from the points' up, for what is hidden.
+// Lists the scales to try: the mesh's own if it is plausible, that of the points, and larger ones
+// in case much of the object is hidden.
 static int list_sizes(const Searcher* s, bool is_exact, double sizes[MAX_SCALES]) {
   double seen = 0;
   for (int i = 0; i < s->points.count; i++)

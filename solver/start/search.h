@@ -10,7 +10,7 @@
 int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
                  Affine* poses);
 
-/// The share of the placed samples that are in empty space, in the support or in another object.
+/// The share of the placed samples that are in empty space, in scenery or in another object.
 double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count, Affine pose);
 
 /// What it costs, beside a mean loss, that a pose changes the mesh's size.

@@ -1,4 +1,4 @@
-// From one object's prior and points to a body that fits them, as if it were alone in the scenery.
+// The start of the solver: each object is fitted to its own points, without contacts.
 #ifndef ATREST_SOLVER_START_START_H_
 #define ATREST_SOLVER_START_START_H_
 

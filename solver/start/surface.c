@@ -11,7 +11,7 @@ typedef struct {
   Vec3 position, normal;
   int triangle;
   int escapes[2];  // rays that leave the mesh, from the front and from the back
-  int inner[2];    // rays that find_for_bodies a triangle from its solid side
+  int inner[2];    // rays that hit a triangle from its solid side
 } Sample;
 
 typedef struct {
@@ -77,7 +77,7 @@ static void orient(const Probe* probe, Sample* sample, Random* random) {
     }
     if (sample->escapes[0] == RAYS_PER_SIDE) return;
   }
-  // One stray ray through a hole does not overrule the winding of a face that looks at others.
+  // A single ray that escapes through a hole is too little to overrule the triangle's winding.
   int doubt = sample->escapes[0] == 0 && sample->inner[0] == 0;
   if (sample->escapes[1] > sample->escapes[0] + doubt) sample->normal = neg(sample->normal);
 }
