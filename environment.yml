@@ -19,7 +19,6 @@ dependencies:
   - yaml
   - jansson
   - glfw
-  - xxhash
   # build
   - c-compiler
   - cmake

@@ -13,6 +13,14 @@ double quantile(double* values, int count, double share) {
   return values[lround(share * (count - 1))];
 }
 
+double trimmed_mean(double* values, int count, double share, double power) {
+  qsort(values, (size_t)count, sizeof(double), ascending);
+  const int kept = (int)fmax(1, floor(share * count + 1e-9));
+  double sum = 0;
+  for (int i = 0; i < kept; i++) sum += pow(values[i], power);
+  return sum / kept;
+}
+
 int* ascending_order(Arena* arena, const double* keys, int count) {
   int* order = NEW(arena, int, count);
   for (int i = 0; i < count; i++) {

@@ -7,6 +7,9 @@
 /// The value that a share of the `count` > 0 values lie below. It sorts them.
 double quantile(double* values, int count, double share);
 
+/// The mean of the `power`th powers of the least `share` of `count` > 0 values. It sorts them.
+double trimmed_mean(double* values, int count, double share, double power);
+
 /// The indices of a few keys, from the least to the greatest. Equal keys keep their order.
 int* ascending_order(Arena* arena, const double* keys, int count);
 

@@ -69,10 +69,9 @@ static json_t* json_plane(Plane plane) {
 
 // The pose in a scene that is `factor` times as large, as a 4×4 matrix by rows.
 static json_t* json_pose(Affine pose, double factor) {
-  Mat3 m = pose.linear;
-  Vec3 t = scale(pose.offset, factor);
-  return json_pack("[[ffff][ffff][ffff][iiii]]", m.x.x, m.y.x, m.z.x, t.x, m.x.y, m.y.y, m.z.y, t.y,
-                   m.x.z, m.y.z, m.z.z, t.z, 0, 0, 0, 1);
+  double rows[16];
+  affine_to_rows((Affine){pose.linear, scale(pose.offset, factor)}, rows);
+  return value_rows(rows, 4, 4);
 }
 
 // ---- The input

@@ -76,7 +76,7 @@ static void visit(Search* search, const KdNode* nodes, int count) {
   visit(search, halves[!near], counts[!near]);
 }
 
-int kdtree_nearest(const KdTree* tree, KdQuery query, int wanted, Neighbor* found) {
+int kdtree_search(const KdTree* tree, KdQuery query, int wanted, Neighbor* found) {
   Search search = {query, found, 0, wanted, square(query.reach)};
   visit(&search, tree->nodes, tree->count);
   return search.count;

@@ -32,6 +32,12 @@ typedef struct {
 } KdQuery;
 
 /// Writes the `wanted` nearest accepted points within reach, nearest first. Returns how many.
-int kdtree_nearest(const KdTree* tree, KdQuery query, int wanted, Neighbor* found);
+int kdtree_search(const KdTree* tree, KdQuery query, int wanted, Neighbor* found);
+
+/// The same among all points.
+static inline int kdtree_nearest(const KdTree* tree, Vec3 point, double reach, int wanted,
+                                 Neighbor* found) {
+  return kdtree_search(tree, (KdQuery){.point = point, .reach = reach}, wanted, found);
+}
 
 #endif  // ATREST_GEOMETRY_KDTREE_H_

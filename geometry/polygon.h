@@ -17,8 +17,4 @@ int polygon_clip_all(Vec3 corners[POLYGON_MAX_CORNERS], int count, const Plane* 
 
 double polygon_area(const Vec3* corners, int count);
 
-static inline Plane plane_flip(Plane plane) {
-  return (Plane){neg(plane.normal), -plane.offset};
-}
-
 #endif  // ATREST_GEOMETRY_POLYGON_H_

@@ -96,3 +96,14 @@ Affine principal_frame(const Vec3* points, int count) {
   symmetric_eigen(scatter, &frame.linear);
   return frame;
 }
+
+Affine affine_from_rows(const double* m) {
+  if (!m) return affine_identity();
+  return (Affine){{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}},
+                  {m[3], m[7], m[11]}};
+}
+
+void affine_to_rows(Affine a, double m[16]) {
+  for (int i = 0; i < 16; i++)
+    m[i] = i < 12 ? component(i % 4 < 3 ? column(a.linear, i % 4) : a.offset, i / 4) : i == 15;
+}

@@ -204,8 +204,15 @@ static inline Affine affine_inverse(Affine a) {
   return (Affine){inverse, neg(mat_apply(inverse, a.offset))};
 }
 
+/// From and to a 4×4 matrix by rows, whose last row is 0 0 0 1. NULL is the identity.
+Affine affine_from_rows(const double* m);
+void affine_to_rows(Affine a, double m[16]);
+
 static inline Plane plane_through(Vec3 point, Vec3 normal) {
   return (Plane){normal, -dot(normal, point)};
+}
+static inline Plane plane_flip(Plane plane) {
+  return (Plane){neg(plane.normal), -plane.offset};
 }
 /// Signed distance, positive on the normal's side.
 static inline double height_above(Plane plane, Vec3 p) {

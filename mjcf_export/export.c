@@ -1,45 +1,16 @@
 #include "mjcf_export/export.h"
 
-#include <stdio.h>
-
 #include "core/parallel.h"
 #include "mjcf_export/mjcf.h"
 
-typedef struct {
-  Arena *arena, *scratch;
-  const char* xml;
-  const mjOption* host;
-  CompiledModel* result;
-  char refusal[1024];  // MuJoCo's reason, if there is no model
-} Compilation;
-
-static void compile(void* context) {
-  Compilation* job = context;
-  mjSpec* spec =
-      own_spec(job->scratch, mj_parseXMLString(job->xml, NULL, job->refusal, sizeof job->refusal));
-  if (!spec) return;
-  if (job->host) spec->option = *job->host;
-  job->result->model = compile_scene(job->arena, spec);
-  if (!job->result->model)
-    (void)snprintf(job->refusal, sizeof job->refusal, "%s", mjs_getError(spec));
-  add_compiler_warnings(job->arena, spec, &job->result->warnings);
-}
-
 bool export_compile(Arena* arena, const Model* model, ContactProfile profile, const mjOption* host,
                     CompiledModel* result, Error* error) {
-  for (int b = 0; b < model->object_count; b++) {
-    if (strcmp(model->bodies[b].name, "world") == 0)
-      return FAIL(error, ERROR_INPUT,
-                  "MuJoCo keeps the name \"world\" for itself; rename the object");
-  }
-  *result = (CompiledModel){.body_ids = NEW(arena, int, model->object_count)};
-  Compilation job = {.arena = arena, .scratch = arena_child(arena), .host = host, .result = result};
-  job.xml = mjcf_scene(job.scratch, model, profile, NULL, false);
-  bool finished = simulator_call(compile, &job, error);
-  arena_release(job.scratch);
-  if (!finished) return false;
-  if (!result->model)
-    return FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", job.refusal);
+  Arena* scratch = arena_child(arena);
+  const SceneFiles files = {.xml = mjcf_scene(scratch, model, profile, NULL, false)};
+  const bool is_compiled = files_to_model(arena, &files, host, result, error);
+  arena_release(scratch);
+  if (!is_compiled) return false;
+  result->body_ids = NEW(arena, int, model->object_count);
   for (int b = 0; b < model->object_count; b++) {
     const char* name = model->bodies[b].name;
     result->body_ids[b] = mj_name2id(result->model, mjOBJ_BODY, name);

@@ -3,17 +3,8 @@
 #ifndef ATREST_MJCF_EXPORT_EXPORT_H_
 #define ATREST_MJCF_EXPORT_EXPORT_H_
 
-#include <mujoco/mujoco.h>
-
 #include "mjcf_export/files.h"
 #include "mjcf_export/model_build.h"
-#include "simulator/simulator.h"
-
-typedef struct {
-  mjModel* model;
-  int* body_ids;      ///< per object, its id in `model`
-  Warnings warnings;  ///< from MuJoCo's compiler
-} CompiledModel;
 
 /// Writes the model as MJCF with its meshes in the text, and compiles that. `host`, unless it is
 /// NULL, replaces the model's own <option>.

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "core/path.h"
-#include "simulator/simulator.h"
 
 static const char* copy_bytes(Arena* arena, const char* bytes, size_t size) {
   return memcpy(NEW(arena, char, size + 1), bytes, size);
@@ -68,26 +67,27 @@ bool files_decode(Arena* arena, const SceneFiles* files, DecodedScene* scene, Er
 typedef struct {
   Arena *arena, *scratch;
   DecodedScene scene;
-  mjSpec* spec;
-  mjModel* model;
-  bool succeeded;
+  mjSpec* spec;  // NULL after a failure
+  const mjOption* host;
+  CompiledModel compiled;
   char refusal[1024];  // MuJoCo's reason, if there is no result
 } Load;
 
 static void make_spec(void* context) {
   Load* load = context;
   load->spec = embed_scene(&load->scene, load->refusal, sizeof load->refusal);
-  load->succeeded = load->spec != NULL;
 }
 
 static void make_model(void* context) {
   Load* load = context;
   make_spec(load);
   if (!own_spec(load->scratch, load->spec)) return;
-  load->model = compile_scene(load->arena, load->spec);
-  load->succeeded = load->model != NULL;
-  if (!load->model)
-    (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
+  if (load->host) load->spec->option = *load->host;
+  load->compiled.model = compile_scene(load->arena, load->spec);
+  add_compiler_warnings(load->arena, load->spec, &load->compiled.warnings);
+  if (load->compiled.model) return;
+  (void)snprintf(load->refusal, sizeof load->refusal, "%s", mjs_getError(load->spec));
+  load->spec = NULL;
 }
 
 static bool run_load(Load* load, const SceneFiles* files, void (*work)(void*), Error* error) {
@@ -95,8 +95,8 @@ static bool run_load(Load* load, const SceneFiles* files, void (*work)(void*), E
   bool finished =
       files_decode(load->scratch, files, &load->scene, error) && simulator_call(work, load, error);
   arena_release(load->scratch);
-  return finished && (load->succeeded ||
-                      FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", load->refusal));
+  return finished &&
+         (load->spec || FAIL(error, ERROR_INTERNAL, "MuJoCo refused the model: %s", load->refusal));
 }
 
 bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error* error) {
@@ -106,9 +106,10 @@ bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error
   return loaded;
 }
 
-bool files_to_model(Arena* arena, const SceneFiles* files, mjModel** model, Error* error) {
-  Load load = {.arena = arena};
+bool files_to_model(Arena* arena, const SceneFiles* files, const mjOption* host,
+                    CompiledModel* result, Error* error) {
+  Load load = {.arena = arena, .host = host};
   bool loaded = run_load(&load, files, make_model, error);
-  *model = load.model;
+  *result = load.compiled;
   return loaded;
 }

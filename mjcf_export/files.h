@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "mjcf_export/assets.h"
 #include "simulator/embed.h"
+#include "simulator/simulator.h"
 
 /// The name of the model in a result's folder.
 #define SCENE_FILE "scene.xml"
@@ -30,7 +31,15 @@ bool files_decode(Arena* arena, const SceneFiles* files, DecodedScene* scene, Er
 /// deletes it with mj_deleteSpec.
 bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error* error);
 
+typedef struct {
+  mjModel* model;
+  Warnings warnings;  ///< from MuJoCo's compiler
+  int* body_ids;      ///< per object, its id in `model`; only export_compile sets it
+} CompiledModel;
+
 /// The model that a user gets by loading the files, made by compile_scene. It lives in `arena`.
-bool files_to_model(Arena* arena, const SceneFiles* files, mjModel** model, Error* error);
+/// `host`, unless it is NULL, replaces the model's own <option>.
+bool files_to_model(Arena* arena, const SceneFiles* files, const mjOption* host,
+                    CompiledModel* result, Error* error);
 
 #endif  // ATREST_MJCF_EXPORT_FILES_H_

@@ -64,7 +64,7 @@ static Seams find_seams(Arena* arena, const Atlas* atlas) {
     SeamSearch search = {atlas, rims, atlas->texels[rims[i]].chart};
     KdQuery query = {points[i], kSeamReach * atlas->texel_size, is_across_seam, &search};
     Neighbor found;
-    if (!kdtree_nearest(&tree, query, 1, &found)) continue;
+    if (!kdtree_search(&tree, query, 1, &found)) continue;
     const Texel* other = &atlas->texels[rims[found.index]];
     Seam seam;
     if (atlas_tap(atlas, search.chart, points[i], &seam.sides[0]) &&

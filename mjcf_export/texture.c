@@ -42,7 +42,7 @@ static double choose_texel_size(const TexturedBody* textured, const ColorSamples
 static Color prior_color(const KdTree* tree, const ColorSamples* prior, Vec3 point,
                          double spacing) {
   Neighbor found[BLENDED_SAMPLES];
-  int count = kdtree_nearest(tree, (KdQuery){point, INFINITY, NULL, NULL}, BLENDED_SAMPLES, found);
+  int count = kdtree_nearest(tree, point, INFINITY, BLENDED_SAMPLES, found);
   Color sum = {0};
   float total = 0;
   for (int i = 0; i < count; i++) {

@@ -17,7 +17,7 @@ static double pixel_angle(Arena* arena, const Frames* frames) {
     for (int i = 0; i < PROBES; i++) {
       Neighbor found[5];
       Vec3 p = cloud->points[(size_t)i * (size_t)cloud->count / PROBES];
-      kdtree_nearest(&tree, (KdQuery){.point = p, .reach = INFINITY}, 5, found);
+      kdtree_nearest(&tree, p, INFINITY, 5, found);
       angles[i] = sqrt(found[4].distance2) / greater(distance(p, frames->viewpoint), 1e-3);
     }
     widest = greater(widest, quantile(angles, PROBES, 0.5));

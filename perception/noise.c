@@ -18,12 +18,7 @@ static const double kInliers = 0.9;
 typedef LIST(double) Values;
 
 static double inlier_rms(Values values) {
-  if (!values.count) return 0;
-  quantile(values.items, values.count, kInliers);
-  const int count = (int)ceil(kInliers * values.count);
-  double sum = 0;
-  for (int i = 0; i < count; i++) sum += square(values.items[i]);
-  return sqrt(sum / count);
+  return values.count ? sqrt(trimmed_mean(values.items, values.count, kInliers, 2)) : 0;
 }
 
 // The distance from the middle of a cloud within which its inliers lie.

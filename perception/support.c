@@ -41,8 +41,7 @@ static Points background_near(Arena* scratch, const Cloud* background, Points ob
   Points near = {0};
   for (int i = 0; i < background->count; i++) {
     Neighbor found;
-    if (kdtree_nearest(&tree, (KdQuery){.point = background->points[i], .reach = reach}, 1,
-                       &found)) {
+    if (kdtree_nearest(&tree, background->points[i], reach, 1, &found)) {
       PUSH(scratch, near, background->points[i]);
     }
   }
@@ -55,21 +54,21 @@ static int plane_score(Plane plane, Points near, Points objects, const Frames* f
   if (frames->has_gravity && dot(plane.normal, normalize(frames->gravity)) > -cos(radians(60)))
     return 0;
   int on = 0, below = 0;
-  for (int i = 0; i < objects.count; i++)
+  double lowest = INFINITY;
+  for (int i = 0; i < objects.count; i++) {
     below += height_above(plane, objects.items[i]) < -3 * kPlaneBand * noise;
+    lowest = lesser(lowest, height_above(plane, objects.items[i]));
+  }
   if (below > objects.count / 20) return 0;
   for (int i = 0; i < near.count; i += 1 + near.count / 2000)
     on += fabs(height_above(plane, near.items[i])) < kPlaneBand * noise;
 
   // Objects touch a table but need not touch a wall, so a plane that none comes near scores less.
-  double lowest = INFINITY;
-  for (int i = 0; i < objects.count; i++)
-    lowest = lesser(lowest, height_above(plane, objects.items[i]));
   return lowest < 5 * kPlaneBand * noise ? on : on / 3;
 }
 
 static Plane facing(Plane plane, Vec3 eye) {
-  return height_above(plane, eye) >= 0 ? plane : (Plane){neg(plane.normal), -plane.offset};
+  return height_above(plane, eye) >= 0 ? plane : plane_flip(plane);
 }
 
 // The best plane through the points near `plane`; its normal is kept if `keep_normal`.

@@ -12,7 +12,8 @@ target_link_options(atrest_pipeline INTERFACE LINKER:--build-id)
 # Only the front, libatrest.so, opens it.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/engine/exports.map)
 add_library(atrest_engine SHARED
-  api/fit.c api/validate.c engine/engine.c engine/layer_build.c engine/layer_services.c)
+  api/fit.c api/summary.c api/validate.c
+  engine/engine.c engine/layer_build.c engine/layer_services.c)
 target_link_libraries(atrest_engine PRIVATE atrest_pipeline)
 target_compile_definitions(atrest_engine PRIVATE ATREST_LAYER_FOLDER="${ATREST_LAYER_FOLDER}")
 target_link_options(atrest_engine PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)

@@ -124,14 +124,9 @@ const char* options_cache_key(Arena* arena, const AtrestOptions* options) {
 }
 
 SolverOptions options_for_solver(const AtrestOptions* options) {
-  SolverOptions solver = solver_default_options();
-  solver.method = (Method)options->method;
-  solver.threads = options->threads;
-  solver.max_hulls = options->max_hulls;
-  solver.cone_share = options->cone_share;
-  solver.tilt = options->tilt;
-  solver.progress = (Progress){options->progress, options->user};
-  return solver;
+  return (SolverOptions){(Method)options->method, options->threads,
+                         options->max_hulls,      options->cone_share,
+                         options->tilt,           .progress = {options->progress, options->user}};
 }
 
 ReportedOptions options_for_report(const AtrestOptions* options) {

@@ -122,14 +122,14 @@ static bool combine(Pipeline* run, const SceneFiles* files, Combined* combined, 
 
 static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
                      const FitReport* report, AtrestResult* result, Error* error) {
-  mjModel* model;
+  CompiledModel compiled;
   if (!progress_report(run->progress, "report", 0, error) ||
-      !files_to_model(run->arena, files, &model, error))
+      !files_to_model(run->arena, files, NULL, &compiled, error))
     return false;
   FitPage page = {.title = source_title(run->job->source),
                   .report = report,
                   .observation = run->observation,
-                  .model = model,
+                  .model = compiled.model,
                   .body_ids = trial->compiled.body_ids,
                   .after = trial->after,
                   .threads = run->options->threads};

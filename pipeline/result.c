@@ -29,14 +29,6 @@ static const char** copy_texts(Arena* arena, TextList list) {
   return copies;
 }
 
-static void store_matrix(double rows[16], Affine pose) {
-  for (int row = 0; row < 3; row++) {
-    for (int c = 0; c < 4; c++)
-      rows[4 * row + c] = component(c < 3 ? column(pose.linear, c) : pose.offset, row);
-  }
-  rows[15] = 1;
-}
-
 static void sample_points(Arena* arena, const Cloud* cloud, Affine to_model, AtrestObject* object) {
   int count = imin(cloud->count, MOST_POINTS);
   float* points = NEW(arena, float, 3 * count);
@@ -52,7 +44,7 @@ static void sample_points(Arena* arena, const Cloud* cloud, Affine to_model, Atr
 }
 
 static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
-  AtrestObject object = {.name = copy_text(arena, report->name),
+  AtrestObject object = {.name = copy_text(arena, report->body->name),
                          .status = copy_text(arena, report->status),
                          .reason = copy_text(arena, report->reason),
                          .mass = report->body->mass.mass,
@@ -61,8 +53,8 @@ static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
                          .rests_on = copy_texts(arena, report->rests_on),
                          .rests_on_count = report->rests_on.count,
                          .hull_count = report->body->hull_count};
-  store_matrix(object.pose, report->pose);
-  store_matrix(object.estimated_pose, report->body->pose);
+  affine_to_rows(report->pose, object.pose);
+  affine_to_rows(report->body->pose, object.estimated_pose);
   return object;
 }
 

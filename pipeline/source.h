@@ -3,7 +3,7 @@
 #define ATREST_PIPELINE_SOURCE_H_
 
 #include "atrest.h"
-#include "scene_import/manifest/survey.h"
+#include "scene_import/import.h"
 
 /// One of the first three is set.
 typedef struct {

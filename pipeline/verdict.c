@@ -128,12 +128,7 @@ void verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
     const EstimatedBody* body = &estimate->bodies[b];
     const int id = trial->compiled.body_ids[b];
     trial->after[b] = runs->last.after[id];
-    trial->objects[b] = (ObjectReport){.name = body->name,
-                                       .body = body,
-                                       .pose = body->pose,
-                                       .is_static = body->is_static,
-                                       .friction = body->friction,
-                                       .status = "static"};
+    trial->objects[b] = (ObjectReport){.body = body, .pose = body->pose, .status = "static"};
     if (body->is_static) continue;
     trial->outcomes[b] =
         judge_body(arena, runs, runs->tested.slots[id], estimate->clearance, &trial->objects[b]);
@@ -146,17 +141,17 @@ void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* con
                        Trial* trial) {
   for (int b = 0; b < trial->estimate->object_count; b++) {
     const ObjectReport* object = &trial->objects[b];
-    if (object->is_static) continue;
+    if (object->body->is_static) continue;
     const int slot = runs->tested.slots[trial->compiled.body_ids[b]];
     const bool is_sunk = object->penetration > kTallestFoot * trial->estimate->clearance;
     if (!is_sunk && !failed[slot]) continue;
     trial->outcomes[b] = OUTCOME_NO_MARGIN;
     PUSH(arena, trial->warnings,
          is_sunk ? arena_format(arena, "\"%s\" rests, but %s; check the masses and the masks",
-                                object->name, depth_text(arena, runs, slot))
+                                object->body->name, depth_text(arena, runs, slot))
                  : arena_format(
                        arena,
                        "\"%s\" rests, but moves %s; add a view, or give it a mesh if it has none",
-                       object->name, failed[slot]->phrase));
+                       object->body->name, failed[slot]->phrase));
   }
 }

@@ -128,7 +128,7 @@ static void add_verdict(Text* page, const Fit* fit) {
     misfit = greater(misfit, object->body->fit);
     if (!object->reason) continue;
     page_element(page, "p", "fail",
-                 arena_format(page->arena, "%s: %s", object->name, object->reason));
+                 arena_format(page->arena, "%s: %s", object->body->name, object->reason));
   }
   if (report->at_rest) {
     page_element(page, "p", NULL,
@@ -147,7 +147,7 @@ static void add_objects(Text* page, const Fit* fit) {
   for (int i = 0; i < fit->count; i++) {
     const ObjectReport* object = &fit->input.report->objects[i];
     bool rests = strcmp(object->status, "rests") == 0;
-    table_row(page, object->name);
+    table_row(page, object->body->name);
     table_status(page,
                  object->reason ? STATUS_FAIL
                  : rests        ? STATUS_PASS
@@ -212,7 +212,7 @@ static void add_physics(Text* page, const Fit* fit) {
                         portrait_direction(fit), fit->input.threads, "After physics");
   table_open(page, WORDS("Object"), kPhysicsFields, NULL);
   for (int i = 0; i < fit->count; i++) {
-    table_row(page, fit->input.report->objects[i].name);
+    table_row(page, fit->input.report->objects[i].body->name);
     table_fields(page, kPhysicsFields, &fit->rows[i]);
   }
   table_close(page);
@@ -242,7 +242,7 @@ static void add_settings(Text* page, const FitReport* report) {
   table_amount(page, "Drift forecast for", report->settle.horizon, &kSeconds);
   table_amount(page, "Drift limit", report->settle.drift_limit, &kMillimetres);
   table_amount(page, "Penetration limit", report->settle.penetration_limit, &kMillimetres);
-  table_setting(page, "Thinnest hull, of", report->objects[report->thinnest.object].name);
+  table_setting(page, "Thinnest hull, of", report->objects[report->thinnest.object].body->name);
   table_amount(page, "Its thickness", report->thinnest.thickness, &kMillimetres);
   table_amount(page, "Its safe step", report->thinnest.safe_step, &kMilliseconds);
   table_close(page);

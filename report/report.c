@@ -4,13 +4,9 @@
 
 // 4×4 by rows, as in the manifest.
 static json_t* matrix(Affine pose) {
-  json_t* rows = json_array();
-  for (int r = 0; r < 3; r++) {
-    Vec3 row = column(transpose(pose.linear), r);
-    rows = array_append(
-        rows, value_numbers((double[]){row.x, row.y, row.z, component(pose.offset, r)}, 4));
-  }
-  return array_append(rows, value_numbers((double[]){0, 0, 0, 1}, 4));
+  double rows[16];
+  affine_to_rows(pose, rows);
+  return value_rows(rows, 4, 4);
 }
 
 static json_t* describe_object(const ObjectReport* object) {
@@ -18,14 +14,14 @@ static json_t* describe_object(const ObjectReport* object) {
   Vec3 center = body->mass.center;
   // clang-format off
   return OBJECT(
-      {"name", value_text(object->name)},
+      {"name", value_text(object->body->name)},
       {"status", value_text(object->status)},
       {"reason", value_text(object->reason)},
-      {"static", json_boolean(object->is_static)},
+      {"static", json_boolean(object->body->is_static)},
       {"pose", matrix(object->pose)},
       {"mass", value_number(body->mass.mass)},
       {"center_of_mass", value_numbers((double[]){center.x, center.y, center.z}, 3)},
-      {"friction", value_number(object->friction)},
+      {"friction", value_number(object->body->friction)},
       {"hull_densities", value_numbers(body->densities, body->hull_count)},
       {"fit", value_number(body->fit)},
       {"residual", value_number(body->residual)},
@@ -80,7 +76,7 @@ static json_t* describe(const FitReport* report) {
           {"drift_limit", value_number(report->settle.drift_limit)},
           {"penetration_limit", value_number(report->settle.penetration_limit)})},
       {"thinnest_hull", OBJECT(
-          {"object", value_text(report->objects[report->thinnest.object].name)},
+          {"object", value_text(report->objects[report->thinnest.object].body->name)},
           {"hull", json_integer(report->thinnest.hull)},
           {"thickness", value_number(report->thinnest.thickness)},
           {"safe_timestep", value_number(report->thinnest.safe_step)})},

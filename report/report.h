@@ -11,11 +11,9 @@ enum { REPORT_FORMAT = 1 };
 typedef LIST(const char*) TextList;
 
 typedef struct {
-  const char* name;
   const EstimatedBody* body;
   Affine pose;  ///< as written in the model
-  bool is_static;
-  double friction;
+
   const char* status;
   const char* reason;  ///< why it fails; NULL if it does not
   double settling, drift, rotation, creep, forecast, penetration;

@@ -43,11 +43,8 @@ static void add_mesh(const Builder* to) {
   for (int f = model->mesh_faceadr[mesh]; f < model->mesh_faceadr[mesh] + model->mesh_facenum[mesh];
        f++) {
     Vec3 corners[3];
-    for (int k = 0; k < 3; k++) {
-      int vertex = model->mesh_vertadr[mesh] + ROW(model->mesh_face, f, 3)[k];
-      const float* v = ROW(model->mesh_vert, vertex, 3);
-      corners[k] = vec3(v[0], v[1], v[2]);
-    }
+    for (int k = 0; k < 3; k++)
+      corners[k] = mesh_vertex(model, mesh, ROW(model->mesh_face, f, 3)[k]);
     Facet* facet = add_triangle(to, corners[0], corners[1], corners[2]);
     for (int k = 0; k < 3 && to->shapes->paints[to->geom].texture >= 0; k++) {
       int coordinate = model->mesh_texcoordadr[mesh] + ROW(model->mesh_facetexcoord, f, 3)[k];

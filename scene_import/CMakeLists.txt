@@ -7,8 +7,7 @@ atrest_stage(scene_import
     formats/mesh_format.c formats/mesh_scene.c formats/npy.c formats/numbers.c formats/ply.c
     formats/text.c formats/tiff.c formats/yaml_text.c
     manifest/fields.c manifest/ids.c manifest/manifest.c manifest/mask_files.c manifest/read.c
-    manifest/survey.c manifest/write.c
+    manifest/write.c
     tools/bop.c tools/convert.c tools/foundationpose.c tools/sam3d.c
   USES core geometry scene
-  LIBRARIES assimp::assimp atrest::lzf atrest::tiff atrest::yaml JPEG::JPEG
-            PNG::PNG)
+  LIBRARIES assimp::assimp atrest::lzf atrest::tiff atrest::yaml JPEG::JPEG PNG::PNG)

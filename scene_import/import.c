@@ -28,7 +28,7 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
   for (int i = 0; i < frames->object_count; i++) {
     const ObjectSource* source = &manifest->objects.items[i];
     frames->objects[i] = (ObservedObject){.name = arena_format(arena, "%s", source->name),
-                                          .pose = matrix_affine(source->pose),
+                                          .pose = affine_from_rows(source->pose),
                                           .friction = value_or(source->friction, kDefaultFriction),
                                           .mass = value_or(source->mass, 0),
                                           .density = value_or(source->density, 0),

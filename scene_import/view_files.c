@@ -132,7 +132,7 @@ static bool read_view(Loading* load, int v) {
   ViewSource* source = &load->manifest->views.items[v];
   View* view = &load->frames->views[v];
   const FieldNames* names = &load->manifest->names;
-  view->camera.pose = matrix_affine(source->camera_to_world);
+  view->camera.pose = affine_from_rows(source->camera_to_world);
   view->camera.pose.linear = nearest_rotation(view->camera.pose.linear);
   Image mask = {0}, color = {0};
   if (source->cloud ? !read_cloud(load, source, view, &load->view_data[v])

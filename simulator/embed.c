@@ -23,6 +23,7 @@ static const DecodedAsset* take_asset(Embedding job, mjString* file) {
 }
 
 static bool embed_mesh(Embedding job, mjsMesh* mesh) {
+  if (!*mjs_getString(mesh->file)) return true;  // its vertices are in the text
   const DecodedAsset* asset = take_asset(job, mesh->file);
   if (!asset) return false;
   mjs_setFloat(mesh->uservert, asset->vertices, 3 * asset->vertex_count);

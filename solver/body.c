@@ -65,8 +65,7 @@ static void link_hull(Arena* arena, Body* body, int h) {
   for (int i = 0; i < hull->vertex_count; i++) {
     const int vertex = hull->sources[i];
     Neighbor found[4];
-    int count =
-        kdtree_nearest(&tree, (KdQuery){.point = hull->vertices[i], .reach = INFINITY}, 4, found);
+    int count = kdtree_nearest(&tree, hull->vertices[i], INFINITY, 4, found);
     for (int k = 1; k < count; k++)
       add_link(arena, body, vertex, anchor_at(hull->sources[found[k].index]));
     for (int side = -1; side <= 1; side += 2) {
@@ -213,11 +212,7 @@ double body_fit(const Body* body, SeenPoints points, Arena* scratch) {
                   2 * body->radius, &found);
     distances[i] = found.distance;
   }
-  quantile(distances, points.count, 1);
-  int count = imax(1, points.count * 9 / 10);
-  double sum = 0;
-  for (int i = 0; i < count; i++) sum += distances[i];
-  return sum / count;
+  return trimmed_mean(distances, points.count, 0.9, 1);
 }
 
 double body_force_unit(const Body* body, double weight) {

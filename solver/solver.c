@@ -16,11 +16,6 @@ struct Solver {
   Arena *arena, *scratch;
 };
 
-SolverOptions solver_default_options(void) {
-  return (SolverOptions){
-      .max_hulls = kDefaultHulls, .cone_share = kDefaultConeShare, .tilt = kDefaultTilt};
-}
-
 typedef enum { REMEDY_HEAVY_END, REMEDY_HIDDEN_BASE } Remedy;
 
 // A body that tips whatever its hulls weigh may have a heavy end within one hull. One whose shape

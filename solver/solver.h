@@ -29,8 +29,6 @@ typedef struct {
   const bool* frozen;
 } SolverOptions;
 
-SolverOptions solver_default_options(void);
-
 typedef struct Solver Solver;
 
 /// Fits and seats the scene. The solver lives in `arena`; `observation` and what the options point

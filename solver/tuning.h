@@ -9,13 +9,8 @@
 
 #include <math.h>
 
-// ---- Defaults of the options
+// ---- Start
 
-// With a few feet, an object then stays under 32 geoms.
-static const int kDefaultHulls = 26;
-// MuJoCo's default pyramid gives 0.71 of the cone along its diagonals; this stays inside it.
-static const double kDefaultConeShare = 0.65;
-static const double kDefaultTilt = 3 * M_PI / 180;
 // In kg/m³, for an object whose mass and density are not given.
 static const double kPriorDensity = 500;
 
@@ -29,6 +24,9 @@ static const int kBodiesPerReport = 24;
 static const double kClearanceShare = 0.003, kMostClearance = 0.12e-3;
 // A body's detail is the noise, but at most this share of its radius.
 static const double kDetailShare = 0.05;
+// An exact mesh is decomposed at this share of that detail. No fit corrects its hulls afterwards,
+// and coarser ones can lose the flat patch that it stands on.
+static const double kExactDetail = 0.5;
 
 // ---- Visibility
 

@@ -13,11 +13,15 @@ bool geom_collides(const mjModel* model, int geom) {
   return false;
 }
 
+Vec3 mesh_vertex(const mjModel* model, int mesh, int index) {
+  const float* v = ROW(model->mesh_vert, model->mesh_vertadr[mesh] + index, 3);
+  return vec3(v[0], v[1], v[2]);
+}
+
 static Vec3 mesh_farthest(const mjModel* model, int mesh, Vec3 direction) {
   Vec3 best = {0};
   for (int i = 0; i < model->mesh_vertnum[mesh]; i++) {
-    const float* v = ROW(model->mesh_vert, model->mesh_vertadr[mesh] + i, 3);
-    Vec3 vertex = vec3(v[0], v[1], v[2]);
+    Vec3 vertex = mesh_vertex(model, mesh, i);
     if (i == 0 || dot(sub(vertex, best), direction) > 0) best = vertex;
   }
   return best;

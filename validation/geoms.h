@@ -27,4 +27,7 @@ const char* body_label(Arena* arena, const mjModel* model, int body);
 /// For a sentence: its body's name in quotes, or its own if it belongs to the world.
 const char* geom_label(Arena* arena, const mjModel* model, int geom);
 
+/// In the mesh's own frame.
+Vec3 mesh_vertex(const mjModel* model, int mesh, int index);
+
 #endif  // ATREST_VALIDATION_GEOMS_H_

@@ -8,10 +8,8 @@ typedef LIST(Vec3) Points;
 static void add_geom(Arena* arena, const mjModel* model, int geom, Affine frame, Points* points) {
   if (model->geom_type[geom] == mjGEOM_MESH) {
     int mesh = model->geom_dataid[geom];
-    for (int i = 0; i < model->mesh_vertnum[mesh]; i++) {
-      const float* v = ROW(model->mesh_vert, model->mesh_vertadr[mesh] + i, 3);
-      PUSH(arena, *points, transform(frame, vec3(v[0], v[1], v[2])));
-    }
+    for (int i = 0; i < model->mesh_vertnum[mesh]; i++)
+      PUSH(arena, *points, transform(frame, mesh_vertex(model, mesh, i)));
     return;
   }
   // Toward the corners, edges and faces of a cube; 13 is its middle.

@@ -143,16 +143,9 @@ bool run_cases(Arena* arena, const TestedModel* tested, Suite suite, CaseTask ta
 }
 
 const char* integrator_name(int integrator) {
-  switch (integrator) {
-    case mjINT_EULER:
-      return "Euler";
-    case mjINT_RK4:
-      return "RK4";
-    case mjINT_IMPLICIT:
-      return "implicit";
-    case mjINT_IMPLICITFAST:
-      return "implicitfast";
-    default:
-      return "unknown";
-  }
+  static const char* const kNames[] = {[mjINT_EULER] = "Euler",
+                                       [mjINT_RK4] = "RK4",
+                                       [mjINT_IMPLICIT] = "implicit",
+                                       [mjINT_IMPLICITFAST] = "implicitfast"};
+  return (size_t)integrator < sizeof kNames / sizeof *kNames ? kNames[integrator] : "unknown";
 }

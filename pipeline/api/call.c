@@ -10,20 +10,10 @@ typedef struct {
   bool succeeded;
 } Entry;
 
-static AtrestStatus status_of(ErrorKind kind) {
-  switch (kind) {
-    case ERROR_INPUT:
-      return ATREST_ERROR_INPUT;
-    case ERROR_OUTPUT:
-      return ATREST_ERROR_OUTPUT;
-    case ERROR_MEMORY:
-      return ATREST_ERROR_MEMORY;
-    case ERROR_CANCELLED:
-      return ATREST_CANCELLED;
-    default:
-      return ATREST_ERROR_INTERNAL;
-  }
-}
+static const AtrestStatus kStatuses[] = {
+    [ERROR_NONE] = ATREST_ERROR_INTERNAL, [ERROR_INPUT] = ATREST_ERROR_INPUT,
+    [ERROR_OUTPUT] = ATREST_ERROR_OUTPUT, [ERROR_MEMORY] = ATREST_ERROR_MEMORY,
+    [ERROR_CANCELLED] = ATREST_CANCELLED, [ERROR_INTERNAL] = ATREST_ERROR_INTERNAL};
 
 static void enter(void* context) {
   Entry* entry = context;
@@ -47,7 +37,7 @@ AtrestStatus call_run(bool (*work)(Call*, void*), void* context, AtrestError* er
     (void)snprintf(error->message, sizeof error->message, "%s",
                    entry.succeeded ? "" : call->error.message);
   }
-  return entry.succeeded ? ATREST_OK : status_of(call->error.kind);
+  return entry.succeeded ? ATREST_OK : kStatuses[call->error.kind];
 }
 
 bool call_progress(void* call, const char* step, double fraction) {

@@ -160,7 +160,6 @@ typedef struct {
 static bool attach(Call* call, void* context) {
   const AttachCall* self = context;
   const double* m = self->pose;
-  Affine pose = affine_identity();
   if (!self->host || !self->scene)
     return FAIL(&call->error, ERROR_INPUT, "atrest_attach needs a host and a scene");
   if (!check_same_mujoco(&call->arena, "atrest_attach",
@@ -169,11 +168,8 @@ static bool attach(Call* call, void* context) {
     return false;
   if (m && (m[12] != 0 || m[13] != 0 || m[14] != 0 || m[15] != 1))
     return FAIL(&call->error, ERROR_INPUT, "the pose's last row is not 0 0 0 1; give it by rows");
-  if (m) {
-    Mat3 rows = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
-    pose = (Affine){transpose(rows), {m[3], m[7], m[11]}};
-  }
-  return attach_scene(&call->arena, self->host, self->scene, self->prefix, pose, &call->error);
+  return attach_scene(&call->arena, self->host, self->scene, self->prefix, affine_from_rows(m),
+                      &call->error);
 }
 
 AtrestStatus atrest_attach(mjSpec* host, const mjSpec* scene, const char* prefix,

@@ -42,9 +42,9 @@ static bool validate_manifest(Call* call, const ValidateCall* self, ValidateOpti
   for (int i = 0; i < result->inputs.count; i++)
     PUSH(kept, self->validation->inputs, arena_format(kept, "%s", result->inputs.items[i]));
   SceneFiles files = result_scene(arena, result);
-  mjModel* model;
-  return files_to_model(arena, &files, &model, &call->error) &&
-         validate_model(arena, model, path, options, found, &call->error);
+  CompiledModel compiled;
+  return files_to_model(arena, &files, NULL, &compiled, &call->error) &&
+         validate_model(arena, compiled.model, path, options, found, &call->error);
 }
 
 static bool validate_xml(Call* call, const ValidateCall* self, ValidateOptions options,

@@ -5,6 +5,7 @@
 
 #include "pipeline/api/request.h"
 #include "pipeline/store/cache.h"
+#include "scene_import/manifest/read.h"
 
 // `scene` is the first field, so that `release` can cast a pointer to it back to the whole struct.
 typedef struct {

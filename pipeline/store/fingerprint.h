@@ -3,8 +3,8 @@
 #define ATREST_PIPELINE_STORE_FINGERPRINT_H_
 
 #include "core/hash.h"
+#include "scene_import/import.h"
 #include "scene_import/inputs.h"
-#include "scene_import/manifest/survey.h"
 
 /// Of the files' content, `settings`, MuJoCo's version and this very build of the library. Where
 /// the files are, and when they were written, does not count.

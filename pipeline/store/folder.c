@@ -8,7 +8,7 @@
 
 #include "core/file.h"
 #include "pipeline/result.h"
-#include "scene_import/manifest/survey.h"
+#include "scene_import/manifest/read.h"
 
 typedef struct Place {
   const char *path, *relative;  // each ends in a slash, but the top's `relative` is empty

@@ -1,7 +1,6 @@
 #include "scene_import/checks/plausibility.h"
 
-#include <stdlib.h>
-
+#include "core/statistics.h"
 #include "scene_import/formats/mesh_colors.h"
 
 // Points or surface samples that a check looks at: enough for a median.
@@ -60,15 +59,15 @@ static bool sight(const Cloud* cloud, int view, Sighting* sighting) {
   while (first < cloud->count && cloud->views[first] != view) first++;
   while (first + total < cloud->count && cloud->views[first + total] == view) total++;
   if (!total) return false;
-  int count = imin(total, SAMPLES), outliers = (int)(kOutlierShare * count);
+  const int count = imin(total, SAMPLES);
   double values[SAMPLES], middle[3], spans[3];
   for (int axis = 0; axis < 3; axis++) {
     for (int i = 0; i < count; i++) {
       values[i] = component(cloud->points[first + (int64_t)i * total / count], axis);
     }
-    qsort(values, (size_t)count, sizeof *values, compare_numbers);
-    middle[axis] = values[count / 2];
-    spans[axis] = values[count - 1 - outliers] - values[outliers];
+    middle[axis] = quantile(values, count, 0.5);
+    spans[axis] =
+        quantile(values, count, 1 - kOutlierShare) - quantile(values, count, kOutlierShare);
   }
   *sighting = (Sighting){view, vec3(middle[0], middle[1], middle[2]),
                          norm(vec3(spans[0], spans[1], spans[2]))};
@@ -117,7 +116,7 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
   Vec3 eye = frames->views[view].camera.pose.offset;
   double* ranges = NEW(scene.scratch, double, frames->object_count);
   double* factors = NEW(scene.scratch, double, frames->object_count);
-  size_t count = 0, posed = 0;
+  int count = 0, posed = 0;
   for (int i = 0; i < frames->object_count; i++) {
     Sighting sighting;
     if (!sight(&frames->objects[i].cloud, view, &sighting)) continue;
@@ -125,9 +124,7 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
     if (!frames->objects[i].lacks_pose) factors[posed++] = range_factor(eye, boxes[i], sighting);
   }
   if (!count) return true;
-  qsort(ranges, count, sizeof *ranges, compare_numbers);
-  qsort(factors, posed, sizeof *factors, compare_numbers);
-  double range = ranges[count / 2], factor = posed ? factors[posed / 2] : 1;
+  double range = quantile(ranges, count, 0.5), factor = posed ? quantile(factors, posed, 0.5) : 1;
   const ViewSource* source = &scene.manifest->views.items[view];
   const char* set_unit = scene.manifest->names.set_depth_unit;
   const double unit = *source->depth_unit;

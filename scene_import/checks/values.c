@@ -51,7 +51,7 @@ bool check_matrix(Error* error, const char* where, const char* name, const doubl
   const Part part = {error, where, NULL};
   if (!m) return true;
   if (!check_entries(part, name, m, 16)) return false;
-  const Affine a = matrix_affine(m);
+  const Affine a = affine_from_rows(m);
   const bool ends_in_one = fabs(m[15] - 1) <= kLastRowTolerance;
   if (!ends_in_one || norm(vec3(m[12], m[13], m[14])) > kLastRowTolerance) {
     if (ends_in_one && norm(a.offset) <= kLastRowTolerance)
@@ -117,7 +117,7 @@ static bool check_camera_pose(Part part, const double* matrix, bool is_required)
   if (!matrix)
     return !is_required || REFUSE(part, "%s is missing; give a pose for each further view", name);
   if (!check_matrix(part.error, part.where, name, matrix)) return false;
-  const Mat3 given = matrix_affine(matrix).linear, rotation = nearest_rotation(given);
+  const Mat3 given = affine_from_rows(matrix).linear, rotation = nearest_rotation(given);
   for (int axis = 0; axis < 3; axis++) {
     if (distance(column(rotation, axis), column(given, axis)) > kRotationTolerance)
       return REFUSE(part, "%s scales or shears; give a rotation and a translation", name);

@@ -73,7 +73,3 @@ bool machine_is_big_endian(void) {
   memcpy(&first, &one, 1);
   return !first;
 }
-
-int compare_numbers(const void* a, const void* b) {
-  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
-}

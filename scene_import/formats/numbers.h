@@ -30,7 +30,4 @@ double number_at(const void* data, NumberType type, bool is_swapped);
 
 bool machine_is_big_endian(void);
 
-/// Of two doubles, for `qsort`.
-int compare_numbers(const void* a, const void* b);
-
 #endif  // ATREST_SCENE_IMPORT_FORMATS_NUMBERS_H_

@@ -92,13 +92,7 @@ const double* manifest_number(Manifest* manifest, double number) {
 }
 
 const double* manifest_matrix(Manifest* manifest, Affine affine) {
-  const Vec3 x = affine.linear.x, y = affine.linear.y, z = affine.linear.z, t = affine.offset;
-  const double m[16] = {x.x, y.x, z.x, t.x, x.y, y.y, z.y, t.y, x.z, y.z, z.z, t.z, 0, 0, 0, 1};
-  return COPY(manifest->arena, double, m, 16);
-}
-
-Affine matrix_affine(const double* m) {
-  if (!m) return affine_identity();
-  return (Affine){{{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}},
-                  {m[3], m[7], m[11]}};
+  double* rows = NEW(manifest->arena, double, 16);
+  affine_to_rows(affine, rows);
+  return rows;
 }

@@ -80,9 +80,8 @@ const char* name_fault(Arena* arena, const char* name);
 /// The field for a number from a source in which 0 means absent.
 const double* manifest_number(Manifest* manifest, double number);
 
-/// The field for a pose, and back. An absent matrix is the identity.
+/// The field for a pose.
 const double* manifest_matrix(Manifest* manifest, Affine affine);
-Affine matrix_affine(const double* m);
 
 static inline double value_or(const double* field, double when_absent) {
   return field ? *field : when_absent;

@@ -164,6 +164,12 @@ static bool read_version(Fields root) {
                      version, FORMAT_VERSION);
 }
 
+// A report has "atrest" too.
+bool is_manifest(const void* text, size_t size) {
+  Bytes bytes = bytes_skip_bom((Bytes){text, size});
+  return json_text_has_key(bytes, "atrest") && !json_text_has_key(bytes, "versions");
+}
+
 bool manifest_open(Fields* root) {
   if (!json_file_read(root->options->inputs, root->arena, root->where, &root->json, root->error))
     return fail_in(*root);

@@ -4,6 +4,10 @@
 
 #include "scene_import/manifest/manifest.h"
 
+/// Whether the text is meant as a manifest, even a broken one: it has "atrest" at its top level,
+/// and is no report. It is not parsed, and takes no memory.
+bool is_manifest(const void* text, size_t size);
+
 /// Parses the file at `root->where` into `root->json`, and checks the format's version.
 bool manifest_open(Fields* root);
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "core/text.h"
-#include "scene_import/manifest/survey.h"
+#include "scene_import/manifest/read.h"
 
 // Enough for nanometres in a pose, without the rounding noise of the last bits.
 enum { DIGITS = 10 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/statistics.h"
 #include "scene_import/formats/json_file.h"
 #include "scene_import/formats/mesh_file.h"
 #include "scene_import/limits.h"
@@ -132,8 +133,8 @@ static bool find_scale(Fields tool, Manifest trial, Piece* pieces, double* facto
     if (pieces[i].has_pose && !measure(tool, &object->cloud, &pieces[i])) return false;
     if (pieces[i].ratio > 0) ratios[known++] = pieces[i].ratio;
   }
-  qsort(ratios, (size_t)known, sizeof *ratios, compare_numbers);
-  *factor = known && fabs(ratios[known / 2] - 1) > kMetricSlack ? ratios[known / 2] : 1;
+  const double ratio = known ? quantile(ratios, known, 0.5) : 1;
+  *factor = fabs(ratio - 1) > kMetricSlack ? ratio : 1;
   return true;
 }
 

@@ -22,7 +22,7 @@ static int* link_points(Arena* arena, SeenPoints points) {
   const KdTree tree = kdtree_build(arena, positions, points.count);
   const int near = imin(NEAREST, points.count);
   for (int i = 0; i < points.count; i++) {
-    kdtree_nearest(&tree, (KdQuery){.point = positions[i], .reach = INFINITY}, near, found[i]);
+    kdtree_nearest(&tree, positions[i], INFINITY, near, found[i]);
     spacings[i] = sqrt(found[i][near - 1].distance2);
   }
   const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarExit * points.noise);

@@ -43,8 +43,7 @@ static OrientedPoints oriented_points(Arena* arena, const Guess* guess, SeenPoin
 static bool is_behind_points(const OrientedPoints* observed, Vec3 p) {
   Neighbor found[5];
   double height = 0;
-  const int count =
-      kdtree_nearest(&observed->tree, (KdQuery){.point = p, .reach = INFINITY}, 5, found);
+  const int count = kdtree_nearest(&observed->tree, p, INFINITY, 5, found);
   for (int k = 0; k < count; k++)
     height +=
         dot(observed->normals[found[k].index], sub(p, observed->positions[found[k].index])) / count;
@@ -205,11 +204,8 @@ static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Gu
 // than to this one's.
 static bool belongs_to_other(const OrientedPoints* own, const OrientedPoints* others, Vec3 p) {
   Neighbor found;
-  if (!kdtree_nearest(&others->tree, (KdQuery){.point = p, .reach = 2 * kCarrierGap * own->noise},
-                      1, &found))
-    return false;
-  return !kdtree_nearest(&own->tree, (KdQuery){.point = p, .reach = sqrt(found.distance2)}, 1,
-                         &found) &&
+  if (!kdtree_nearest(&others->tree, p, 2 * kCarrierGap * own->noise, 1, &found)) return false;
+  return !kdtree_nearest(&own->tree, p, sqrt(found.distance2), 1, &found) &&
          is_behind_points(others, p);
 }
 

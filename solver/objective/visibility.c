@@ -139,8 +139,7 @@ static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, d
                          SeenPoint* seen) {
   Neighbor found[SMOOTHING_NEIGHBORS];
   Vec3 near[SMOOTHING_NEIGHBORS];
-  int count = kdtree_nearest(tree, (KdQuery){.point = seen->position, .reach = kGrazing * reach},
-                             SMOOTHING_NEIGHBORS, found);
+  int count = kdtree_nearest(tree, seen->position, kGrazing * reach, SMOOTHING_NEIGHBORS, found);
   if (count < imax(1, imin(SMOOTHING_NEIGHBORS / 2, tree->count))) return false;
   const bool is_dense = found[imin(SMOOTHING_NEIGHBORS / 2, count) - 1].distance2 < square(reach);
   while (is_dense && found[count - 1].distance2 >= square(reach)) count--;
@@ -197,9 +196,7 @@ void smooth_normals(Arena* scratch, SeenPoints points) {
   for (SeenPoint* seen = points.items; seen < points.items + points.count; seen++) {
     Neighbor found[PATCH];
     Vec3 near[PATCH];
-    if (kdtree_nearest(&tree,
-                       (KdQuery){.point = seen->position, .reach = 2 * kSolidDepth * points.noise},
-                       PATCH, found) < PATCH)
+    if (kdtree_nearest(&tree, seen->position, 2 * kSolidDepth * points.noise, PATCH, found) < PATCH)
       continue;
     for (int k = 0; k < PATCH; k++) near[k] = positions[found[k].index];
     Vec3 normal = principal_frame(near, PATCH).linear.z;

@@ -28,6 +28,11 @@ typedef struct {
   double cost;
 } Step;
 
+// The factor by which the warp has scaled the prior so far. Lengths on the prior follow it.
+static double size_of(const Step* step) {
+  return 1 + step->warp->parameters[WARP_RIGID];
+}
+
 static Vec3 image_of(const Step* step, int sample) {
   Vec3 image = transform(step->map, step->r->surface->samples[sample]);
   return step->system.size == WARP_BENT
@@ -69,7 +74,7 @@ static void pull_to_points(Step* step, int count) {
                            mat_apply_transposed(step->warp->turn, seen->normal)};
     KdQuery query = {transform(back, sub(seen->position, r->bends[i])), reach, could_show, &filter};
     Neighbor found;
-    if (!kdtree_nearest(&r->tree, query, 1, &found)) {
+    if (!kdtree_search(&r->tree, query, 1, &found)) {
       step->cost += weight * log1p(square(reach / step->sigma));
       continue;
     }
@@ -78,7 +83,7 @@ static void pull_to_points(Step* step, int count) {
     Vec3 normal = normalize(mat_apply(normal_map, r->surface->normals[found.index]));
     // A point beyond the edge of the surface pulls the surface sideways, toward itself.
     Vec3 aside = reject(way, normal);
-    double beyond = norm(aside) - kRimSpacings * r->surface->spacing;
+    double beyond = norm(aside) - kRimSpacings * r->surface->spacing * size_of(step);
     pull(step, found.index, image, normal, dot(way, normal), weight);
     if (beyond > 0) pull(step, found.index, image, normalize(aside), beyond, weight);
   }
@@ -111,6 +116,7 @@ static void add_priors(Step* step) {
                    : i < WARP_SIMILAR + 3 ? kStrainSigma
                    : i < WARP_AFFINE      ? kStrainSigma / M_SQRT2
                                           : kBendSigma * step->r->radius;
+    if (i >= WARP_SIMILAR) sigma *= size_of(step);
     dense_add_prior(&step->system, i, value, 1 / square(sigma));
     step->cost += square(value / sigma);
   }

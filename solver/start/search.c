@@ -48,7 +48,7 @@ static int nearest_sample(const Searcher* s, Vec3 p, Vec3 normal) {
   if (!*entry) {
     Neighbor found;
     Side wanted = {s->surface->normals, side_normal(side)};
-    bool any = kdtree_nearest(
+    bool any = kdtree_search(
         &s->tree, (KdQuery){voxel_center(&s->grid, cell), s->radius / 2, looks_that_way, &wanted},
         1, &found);
     *entry = any ? found.index + 1 : -1;
@@ -147,7 +147,7 @@ static bool is_same_place(const Searcher* s, Affine pose, Affine other_back) {
     Neighbor found;
     KdQuery query = {.point = transform(across, s->surface->samples[i % s->surface->sample_count]),
                      .reach = 0.08 * s->radius};
-    near += kdtree_nearest(&s->tree, query, 1, &found);
+    near += kdtree_search(&s->tree, query, 1, &found);
   }
   return near >= FEW_POINTS - 1;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "../solver/options.h"
 #include "perception/perception.h"
 #include "scene_import/import.h"
 #include "solver/alm/shrink.h"
@@ -113,7 +114,7 @@ static bool find_subproblem(Arena* arena, Scene* scene, int unknowns, Subproblem
 static bool run(Arena* arena, const char* path, int unknowns, Error* error) {
   Frames frames;
   Observation observation;
-  Scene scene = {.options = solver_default_options()};
+  Scene scene = {.options = kSolverOptions};
   Subproblem s;
   if (!import_scene(arena, path, (ImportOptions){0}, &frames, error) ||
       !perceive(arena, &frames, &observation, error) ||

@@ -69,7 +69,7 @@ static void test_the_tree_agrees_with_brute_force(void** state) {
   for (int trial = 0; trial < 50; trial++) {
     KdQuery query = {random_direction(&random), INFINITY, is_even, NULL};
     Neighbor found[WANTED];
-    assert_int_equal(kdtree_nearest(&tree, query, WANTED, found), WANTED);
+    assert_int_equal(kdtree_search(&tree, query, WANTED, found), WANTED);
     int nearer = 0;
     for (int i = 0; i < COUNT; i += 2)
       nearer += distance2(points[i], query.point) < found[WANTED - 1].distance2;

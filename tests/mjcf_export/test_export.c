@@ -175,14 +175,6 @@ static void test_any_name_stays_text_and_is_no_path(void** state) {
     assert_string_equal(name + strspn(name, kSafe), ".obj");
     assert_true(asset_is_intact(name, asset.text, asset.size));
   }
-
-  blocks->estimate.bodies[0].name = "world";
-  const ContactProfile profile = contact_profile_mujoco(false);
-  const Model misnamed = model_of(box, blocks, profile);
-  assert_false(
-      export_compile(box->arena, &misnamed, profile, NULL, &(CompiledModel){0}, &box->error));
-  assert_int_equal(box->error.kind, ERROR_INPUT);
-  assert_contains(box->error.message, "\"world\"");
 }
 
 static void test_slivers_load(void** state) {

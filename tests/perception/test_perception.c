@@ -21,9 +21,40 @@ static void test_the_table_is_found_from_a_camera_alone(void** state) {
   assert_contains(box->error.message, "\"support\"");
 }
 
+static Frames* tower_at_scale(Sandbox* box, double size) {
+  const ExampleOptions options = {.kind = "tower", .seed = 1, .objects = 3, .scale = size};
+  assert_succeeds(box,
+                  example_generate(box->arena, options, "in", &(ExampleTruth){0}, &box->error));
+  return read_example(box);
+}
+
+static void test_the_noise_follows_the_size_of_the_scene(void** state) {
+  Sandbox* box = *state;
+  const Observation* full = observe_frames(box, tower_at_scale(box, 1));
+  const Observation* small = observe_frames(box, tower_at_scale(box, 0.1));
+  assert_true(full->noise > 1e-3 && full->noise < 2e-3);
+  assert_near(small->noise / full->noise, 0.1, 1e-3);
+  assert_near(small->radius / full->radius, 0.1, 1e-3);
+}
+
+static void test_the_noise_follows_the_scatter_of_the_depth(void** state) {
+  Sandbox* box = *state;
+  Frames* frames = tower_at_scale(box, 1);
+  const double clean = observe_frames(box, frames)->noise;
+  Random random = {1};
+  for (int i = 0; i < frames->views->camera.width * frames->views->camera.height; i++) {
+    if (frames->views->depth[i] > 0)
+      frames->views->depth[i] += (float)random_uniform(&random, -0.012, 0.012);
+  }
+  const double noisy = observe_frames(box, frames)->noise;
+  assert_true(noisy > 2 * clean && noisy < 0.012 / sqrt(3));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_the_table_is_found_from_a_camera_alone),
+      SANDBOXED(test_the_noise_follows_the_size_of_the_scene),
+      SANDBOXED(test_the_noise_follows_the_scatter_of_the_depth),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,7 @@ static void test_a_stack_on_a_static_body_rests(void** state) {
     assert_string_equal(trial.objects[b].status, "rests");
     assert_null(trial.objects[b].reason);
     assert_int_equal(trial.objects[b].rests_on.count, 1);
-    assert_string_equal(trial.objects[b].rests_on.items[0], trial.objects[b - 1].name);
+    assert_string_equal(trial.objects[b].rests_on.items[0], trial.objects[b - 1].body->name);
   }
 }
 

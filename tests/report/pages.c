@@ -56,8 +56,8 @@ const char* awkward_fit_page(Sandbox* box, bool with_view) {
   View view = view_from_above(box->arena, 0.102);
   blocks->observation.views = &view;
   blocks->observation.view_count = with_view;
-  ObjectReport object = {
-      .name = AWKWARD_NAME, .body = blocks->estimate.bodies, .status = "moves", .reason = "<i>"};
+  blocks->estimate.bodies[0].name = AWKWARD_NAME;
+  ObjectReport object = {.body = blocks->estimate.bodies, .status = "moves", .reason = "<i>"};
   PUSH(box->arena, object.rests_on, AWKWARD_NAME);
   FitReport report = {.version = "1", .mujoco_version = "2", .objects = &object};
   report.estimate = &blocks->estimate;

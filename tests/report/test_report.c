@@ -8,8 +8,8 @@ static void test_the_report_holds_text_and_numbers_as_given(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = blocks_create(box->arena);
   blocks_add(blocks, "unused", vec3(0.1, 0.1, 0.1), vec3(0, 0, 0));
-  ObjectReport object = {.name = "<a> & \"caf\xc3\xa9\"\\",
-                         .body = blocks->estimate.bodies,
+  blocks->estimate.bodies[0].name = "<a> & \"caf\xc3\xa9\"\\";
+  ObjectReport object = {.body = blocks->estimate.bodies,
                          .pose = {rotation_from_vector(vec3(0, 0, M_PI / 2)), {1, 2, 3}},
                          .status = "rests",
                          .drift = 2e-5,
@@ -36,7 +36,7 @@ static void test_the_report_holds_text_and_numbers_as_given(void** state) {
   assert_true(format == 1 && at_rest && settle == 0.25);
   assert_true(mass == 0.5 && density == 500 && drift == 2e-5);
   assert_true(row[1] == -1 && row[3] == 1);
-  assert_string_equal(name, object.name);
+  assert_string_equal(name, object.body->name);
   assert_string_equal(carrier, "world");
   assert_string_equal(warning, "latin?.obj");
   json_decref(root);

@@ -2,7 +2,7 @@
 // build with the sanitizers and run `test_fuzz ROUNDS`.
 #include "core/random.h"
 #include "scene_import/manifest/manifest.h"
-#include "scene_import/manifest/survey.h"
+#include "scene_import/manifest/read.h"
 #include "scene_import/shot.h"
 #include "scene_import/tools/convert.h"
 

@@ -4,7 +4,7 @@
 #include <assimp/postprocess.h>
 
 #include "scene_import/formats/mesh_file.h"
-#include "scene_import/manifest/survey.h"
+#include "scene_import/manifest/read.h"
 #include "scene_import/shot.h"
 
 #define VIEW "'depth': 'depth.png', 'depth_unit': 0.001, 'intrinsics': 'K.txt'"
@@ -215,35 +215,13 @@ static const char* listed_files(Sandbox* box, bool reads_colors) {
   return text;
 }
 
-static void a_survey_lists_every_file(void** state) {
+static void every_file_of_a_scene_is_listed(void** state) {
   Shot* shot = files(state);
   write_textured(*state);
   assert_succeeds(*state, import_object(shot, ", 'mesh': 'a.obj'"));
   assert_textured(shot->seen.objects->colors);
   assert_string_equal(listed_files(*state, false), "scene.json;depth.png;labels.png;K.txt;a.obj;");
   assert_contains(listed_files(*state, true), "a.obj;look/a.mtl;look/a b.png;");
-}
-
-static void a_survey_reads_options(void** state) {
-  Shot* shot = shot_create(*state, 2);
-  double tilt = 1;
-  int hulls = 2, method = 0;
-  bool cache = true;
-  const Setting settings[] = {
-      {"tilt", &tilt, .high = 1, .meaning = "radians"},
-      {"hulls", .integer = &hulls, .high = 9, .meaning = "a count"},
-      {"method", .integer = &method, .words = (const char*[]){"a", "b", NULL}},
-      {"cache", .flag = &cache}};
-  Arena* arena = shot->box->arena;
-  write_json(*state, "a.json",
-             "{'atrest': 1, 'options': {'tilt': 0.5, 'method': 'b', 'cache': false, 'huls': 3}}");
-  assert_true(survey_options(arena, "a.json", shot_options(shot), settings, 4, &shot->box->error));
-  assert_true(tilt == 0.5 && hulls == 2 && method == 1 && !cache);
-  assert_contains(shot->warnings, "did you mean \"hulls\"?");
-  write_json(*state, "a.json", "{'atrest': 1, 'options': {'hulls': 10}}");
-  assert_refused(
-      *state, survey_options(arena, "a.json", shot_options(shot), settings, 4, &shot->box->error),
-      "a.json: \"options\": \"hulls\" is 10");
 }
 
 static void a_manifest_is_told_from_other_json(void** state) {
@@ -261,11 +239,15 @@ static void a_manifest_is_told_from_other_json(void** state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SANDBOXED(a_mesh_and_a_pose_may_be_absent), SANDBOXED(a_transposed_rotation_is_warned_of),
-      SANDBOXED(ignored_pixels_are_in_no_cloud),  SANDBOXED(ids_may_differ_between_views),
-      SANDBOXED(hulls_come_as_shapes_or_files),   SANDBOXED(textures_and_materials_give_colours),
-      SANDBOXED(vertices_give_colours),           SANDBOXED(a_survey_lists_every_file),
-      SANDBOXED(a_survey_reads_options),          SANDBOXED(a_manifest_is_told_from_other_json),
+      SANDBOXED(a_mesh_and_a_pose_may_be_absent),
+      SANDBOXED(a_transposed_rotation_is_warned_of),
+      SANDBOXED(ignored_pixels_are_in_no_cloud),
+      SANDBOXED(ids_may_differ_between_views),
+      SANDBOXED(hulls_come_as_shapes_or_files),
+      SANDBOXED(textures_and_materials_give_colours),
+      SANDBOXED(vertices_give_colours),
+      SANDBOXED(every_file_of_a_scene_is_listed),
+      SANDBOXED(a_manifest_is_told_from_other_json),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

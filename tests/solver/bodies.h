@@ -4,6 +4,7 @@
 
 #include "harness/shapes.h"
 #include "perception/support.h"
+#include "solver/options.h"
 #include "solver/start/start.h"
 
 static const Units kUnits = {.noise = 1.5e-3, .detail = 1.5e-3, .clearance = 0.12e-3};
@@ -12,7 +13,7 @@ static const Units kUnits = {.noise = 1.5e-3, .detail = 1.5e-3, .clearance = 0.1
 static inline Scene scene_create(Arena* arena, Vec3 support_normal, double friction) {
   Observation* observation = NEW(arena, Observation, 1);
   observation->gravity = 9.81;
-  Scene scene = {.options = solver_default_options(),
+  Scene scene = {.options = kSolverOptions,
                  .observation = observation,
                  .units = kUnits,
                  .visibility.noise = kUnits.noise,

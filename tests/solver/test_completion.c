@@ -6,6 +6,7 @@
 #include "harness/shapes.h"
 #include "scene_import/clouds.h"
 #include "solver/observe.h"
+#include "solver/options.h"
 #include "solver/solver.h"
 
 // No camera sees how thick a far wall is. A square back would be off by twice this.
@@ -70,8 +71,8 @@ static Frames* observe(Arena* arena, TrueObject* objects, int count) {
 static const EstimatedBody* complete(Sandbox* box, Frames* seen) {
   Solver* solver;
   clouds_build(box->arena, arena_child(box->arena), seen);
-  assert_succeeds(box, solver_run(box->arena, observe_frames(box, seen), solver_default_options(),
-                                  &solver, &box->error));
+  assert_succeeds(
+      box, solver_run(box->arena, observe_frames(box, seen), kSolverOptions, &solver, &box->error));
   const Estimate estimate = solver_estimate(solver, box->arena);
   for (int b = 0; b < estimate.object_count; b++)
     assert_int_equal(estimate.bodies[b].fault, FAULT_NONE);

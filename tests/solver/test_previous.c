@@ -1,11 +1,12 @@
 // Starting from an earlier Estimate.
 #include "harness/shapes.h"
 #include "solver/observe.h"
+#include "solver/options.h"
 #include "solver/solver.h"
 
 static Estimate solve(Sandbox* box, const Observation* seen, Method method,
                       const Estimate* previous, const bool* frozen) {
-  SolverOptions options = solver_default_options();
+  SolverOptions options = kSolverOptions;
   options.method = method;
   options.previous = previous;
   options.frozen = frozen;
@@ -48,8 +49,8 @@ static void test_a_retry_keeps_the_densities_of_bystanders(void** state) {
   Sandbox* box = *state;
   write_example(box, "counterweight", 0);
   Solver* solver;
-  assert_succeeds(box, solver_run(box->arena, observe_example(box), solver_default_options(),
-                                  &solver, &box->error));
+  assert_succeeds(
+      box, solver_run(box->arena, observe_example(box), kSolverOptions, &solver, &box->error));
   const Estimate before = solver_estimate(solver, box->arena);
   assert_succeeds(box, solver_reseat(solver, (bool[]){true, false, false}, &box->error));
   const Estimate after = solver_estimate(solver, box->arena);

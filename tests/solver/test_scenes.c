@@ -6,11 +6,12 @@
 #include "harness/shapes.h"
 #include "pipeline/trial.h"
 #include "solver/observe.h"
+#include "solver/options.h"
 #include "solver/solver.h"
 #include "validation/settle.h"
 
 static Solver* solve(Sandbox* box, Method method, Observation* observation) {
-  SolverOptions options = solver_default_options();
+  SolverOptions options = kSolverOptions;
   options.method = method;
   Solver* solver;
   *observation = *observe_example(box);
@@ -75,6 +76,24 @@ static Trial assert_rests_as_seen(Sandbox* box, ExampleTruth truth) {
   const Condition** failed = settle_under(box->arena, &tested, plan, CONDITION_TILTED);
   for (int b = 0; b < tested.body_count; b++) assert_null(failed[b]);
   return trial;
+}
+
+static double relative_shape_error(Sandbox* box, double size) {
+  ExampleTruth truth;
+  const ExampleOptions options = {.kind = "demo", .seed = 1, .scale = size};
+  assert_succeeds(box, example_generate(box->arena, options, "in", &truth, &box->error));
+  const Trial trial = fit(box);
+  assert_true(trial.at_rest);
+  double error = 0;
+  for (int b = 0; b < truth.object_count; b++)
+    error += shape_error(&truth.objects[b], &trial.estimate->bodies[b]);
+  return error / size;
+}
+
+static void test_the_error_is_in_proportion_to_the_size_of_the_scene(void** state) {
+  const double full_size = relative_shape_error(*state, 1);
+  assert_true(relative_shape_error(*state, 0.1) < 1.5 * full_size);
+  assert_true(relative_shape_error(*state, 5) < 1.5 * full_size);
 }
 
 // Removes the field if `value` is NULL.
@@ -230,6 +249,7 @@ int main(void) {
       SANDBOXED(test_leaning_planks_with_a_given_mass_and_a_static_box),
       SANDBOXED(test_nested_vessels),
       SANDBOXED(test_a_pile),
+      SANDBOXED(test_the_error_is_in_proportion_to_the_size_of_the_scene),
       SANDBOXED(test_a_heavy_end_holds_up_an_overhang),
       SANDBOXED(test_a_counterweight_gets_denser),
       SANDBOXED(test_a_plain_plank_gets_a_heavy_end_if_nothing_else_helps),

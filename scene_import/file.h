@@ -1,2 +1,0 @@
-// Moved. Include core/file.h instead.
-#include "core/file.h"
