@@ -27,11 +27,12 @@ static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
       return (Finding){"overlaps",
                        "it could not be parted from a neighbour; check both masks and meshes"};
     case FAULT_MISFIT:
-      return (Finding){"misfit",
-                       arena_format(arena,
-                                    "it is in balance only off its points (by %.1f mm) or in space "
-                                    "that was seen empty; check its mask, its mesh and its pose",
-                                    kMillimetres * body->fit)};
+      return (Finding){
+          "misfit",
+          arena_format(arena,
+                       "it is in balance only off its points (by %.1f mm), off its fixed shape or "
+                       "in space that was seen empty; check its mask, its mesh and its pose",
+                       kMillimetres * body->fit)};
     case FAULT_NONE:
       break;
   }

@@ -14,6 +14,14 @@ static double deepest_stray(const Body* body, const Visibility* visibility) {
   return deepest;
 }
 
+// The farthest that a vertex lies from where the body's map puts it.
+static double largest_deformation(const Body* body) {
+  double largest = 0;
+  for (int i = 0; i < body->vertex_count; i++)
+    largest = greater(largest, distance(body->vertices[i], transform(body->map, body->rest[i])));
+  return largest;
+}
+
 static Fault fault_of(const Scene* scene, const Seating* seating, int b, double fit) {
   if (!is_free(scene, b)) return FAULT_NONE;
   const Body* body = &scene->bodies[b];
@@ -27,8 +35,11 @@ static Fault fault_of(const Scene* scene, const Seating* seating, int b, double 
   if (seating->residuals[b] > kWorstResidual) return FAULT_UNBALANCED;
   if (overlaps) return FAULT_OVERLAPS;
   bool strays = deepest_stray(body, &scene->visibility) > kWorstStray * scene->units.noise;
-  return strays || fit > body->free_fit + kWorstMisfit * scene->units.noise ? FAULT_MISFIT
-                                                                            : FAULT_NONE;
+  bool is_bent =
+      body->object->is_exact && largest_deformation(body) > kMostYield * body->units.detail;
+  return strays || is_bent || fit > body->free_fit + kWorstMisfit * scene->units.noise
+             ? FAULT_MISFIT
+             : FAULT_NONE;
 }
 
 static EstimatedBody in_own_frame(Arena* arena, const Body* body) {

@@ -24,9 +24,6 @@ static const int kBodiesPerReport = 24;
 static const double kClearanceShare = 0.003, kMostClearance = 0.12e-3;
 // A body's detail is the noise, but at most this share of its radius.
 static const double kDetailShare = 0.05;
-// An exact mesh is decomposed at this share of that detail. No fit corrects its hulls afterwards,
-// and coarser ones can lose the flat patch that it stands on.
-static const double kExactDetail = 0.5;
 
 // ---- Visibility
 
@@ -99,6 +96,9 @@ static const double kGoodCost = 0.7;
 static const double kLeastVolumeRatio = 0.02;
 // With these, the map and the vertices of an exact shape are all but rigid.
 static const double kExactStrainSigma = 1e-6, kExactStiffness = 1e8;
+// An exact shape that cannot be seated rigidly gets this stiffness. It is a misfit if a vertex then
+// leaves its place by more than the second [detail].
+static const double kYieldingStiffness = 2000, kMostYield = 1;
 
 // ---- Search for a pose
 

@@ -189,6 +189,17 @@ static void relax_cuboids(const Run* run) {
   }
 }
 
+// Lets the vertices of each exact shape that is still out of balance yield a little. Its hulls only
+// approximate its mesh, and may lack a facet that is wide enough to stand on.
+static void soften_exact_shapes(const Run* run) {
+  for (int b = 0; b < run->scene->object_count; b++) {
+    Body* body = &run->scene->bodies[b];
+    if (body->object->is_exact && run->seating->residuals[b] >= kSeatedResidual &&
+        !run->seating->is_unsupportable[b])
+      body->stiffness = kYieldingStiffness;
+  }
+}
+
 // Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
 static bool is_seated(const Run* run, bool moves_densities) {
   Seating* s = run->seating;
@@ -286,7 +297,9 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
                     widest_loaded_gap(seating->sites) < kQuietGap * scene->units.noise;
     // A site that is chosen in every round may never close. Late on, densities may make up for it.
     bool is_late = round >= kLateRound;
-    seated = (is_quiet || is_late) && is_seated(&run, is_late);
+    if (!is_quiet && !is_late) continue;
+    seated = is_seated(&run, is_late);
+    if (!seated) soften_exact_shapes(&run);
   }
   // 5. Reduce the contacts to the few that export will bridge.
   sparsify_sites(&run);

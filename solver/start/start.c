@@ -113,7 +113,6 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
                           ? find_pose(scratch, start, b, target)
                           : compose(scene->observation->world_to_model, object->pose);
   Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body), scene->units);
-  if (object->is_exact) surface.units.detail *= kExactDetail;
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
