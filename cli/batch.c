@@ -109,9 +109,8 @@ static void record_outcome(void* context, int index, const AtrestOutcome* outcom
     batch->fit_seconds += outcome->seconds;
   }
   double each = batch->fitted ? batch->fit_seconds / batch->fitted / batch->jobs : 0;
-  if (!batch->quiet) {
+  if (!batch->quiet)
     summary_show_progress(scene, batch->done, batch->count, each * (batch->count - batch->done));
-  }
 }
 
 static void share_cores(Batch* batch) {

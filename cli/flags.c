@@ -111,9 +111,8 @@ static bool read_count(const char* word, int* value) {
 }
 
 static bool read_choice(const char* word, const char* const* choices, int* value) {
-  for (*value = 0; choices[*value]; ++*value) {
+  for (*value = 0; choices[*value]; ++*value)
     if (strcmp(word, choices[*value]) == 0) return true;
-  }
   return false;
 }
 
@@ -156,9 +155,8 @@ static Syntax syntax_of(const Command* command) {
 
 static const Flag* flag_for(const Command* command, int key) {
   if (key >= FIRST_FLAG) return &command->flags[key - FIRST_FLAG];
-  for (const Flag* flag = command->flags; flag->name[0]; flag++) {
+  for (const Flag* flag = command->flags; flag->name[0]; flag++)
     if (flag->letter == key) return flag;
-  }
   return NULL;
 }
 
@@ -176,9 +174,8 @@ static int read_key(const Command* command, int key, const char* word, Words* op
 
 static bool asks_for_help(const Syntax* syntax, int count, char** words) {
   optind = 0;
-  for (int key; (key = getopt_long(count, words, syntax->letters, syntax->names, NULL)) != -1;) {
+  for (int key; (key = getopt_long(count, words, syntax->letters, syntax->names, NULL)) != -1;)
     if (key == 'h') return true;
-  }
   return false;
 }
 
@@ -190,9 +187,8 @@ bool command_parse(const Command* command, int count, char** words, Words* opera
     return false;
   }
   operands->count = 0;
-  for (const Flag* flag = command->flags; flag->name[0]; flag++) {
+  for (const Flag* flag = command->flags; flag->name[0]; flag++)
     if (flag->list) flag->list->count = 0;
-  }
   for (optind = 0; *code == EXIT_DONE;) {
     const char* word = words[optind ? optind : 1];
     int key = getopt_long(count, words, syntax.letters, syntax.names, NULL);

@@ -46,9 +46,8 @@ static int dispatch(int count, char** words) {
     fputs(kUsage, stderr);
     return EXIT_NOT_DONE;
   }
-  for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+  for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
     if (strcmp(words[0], commands[i].name) == 0) return commands[i].run(count, words);
-  }
   if (strcmp(words[0], "--version") == 0) {
     printf("atrest %s (MuJoCo %s)\n", atrest_version(), atrest_mujoco_version());
     return EXIT_DONE;

@@ -16,9 +16,8 @@ json_t* value_text(const char* value) {
   json_t* string = json_string(value);
   char* ascii = string ? NULL : strdup(value);
   if (!ascii) return string;
-  for (char* c = ascii; *c; c++) {
+  for (char* c = ascii; *c; c++)
     if ((unsigned char)*c > 127) *c = '?';
-  }
   string = json_string(ascii);
   free(ascii);
   return string;

@@ -62,13 +62,11 @@ bool draft_aim_cameras(Draft* draft) {
     *camera = aim(truth, box_center(bounds), draft->azimuth + 2 * M_PI * v / truth->view_count);
     Arena mark = *draft->arena;
     const Hit* hits = render_hits(draft->arena, truth, camera);
-    for (int i = 0; i < camera->width * camera->height; i++) {
+    for (int i = 0; i < camera->width * camera->height; i++)
       if (hits[i].object != HIT_TABLE) truth->objects[hits[i].object].pixels++;
-    }
     arena_rewind(draft->arena, mark);
   }
-  for (int i = 0; i < truth->object_count; i++) {
+  for (int i = 0; i < truth->object_count; i++)
     if (truth->objects[i].pixels < MIN_PIXELS) return false;
-  }
   return true;
 }

@@ -41,9 +41,8 @@ static void punch_hole(Random* random, const Camera* camera, uint16_t* depth) {
   int u = random_below(random, camera->width), v = random_below(random, camera->height);
   int radius = 1 + random_below(random, HOLE_RADIUS);
   for (int y = imax(0, v - radius); y <= imin(camera->height - 1, v + radius); y++) {
-    for (int x = imax(0, u - radius); x <= imin(camera->width - 1, u + radius); x++) {
+    for (int x = imax(0, u - radius); x <= imin(camera->width - 1, u + radius); x++)
       if (square(x - u) + square(y - v) <= square(radius)) depth[y * camera->width + x] = 0;
-    }
   }
 }
 
@@ -80,9 +79,8 @@ static double longest_edge(const Mesh* mesh) {
   double longest = 0;
   for (int t = 0; t < mesh->triangle_count; t++) {
     const int* v = mesh->triangles[t].v;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 3; i++)
       longest = greater(longest, distance(mesh->vertices[v[i]], mesh->vertices[v[(i + 1) % 3]]));
-    }
   }
   return longest;
 }
@@ -94,9 +92,8 @@ typedef struct {
 
 static int midpoint(Mesh* mesh, Midpoints known, int a, int b) {
   int lower = imin(a, b), upper = imax(a, b);
-  for (int m = known.first[lower]; m; m = known.next[m]) {
+  for (int m = known.first[lower]; m; m = known.next[m])
     if (known.upper_end[m] == upper) return m;
-  }
   int added = mesh->vertex_count++;
   mesh->vertices[added] = lerp(mesh->vertices[a], mesh->vertices[b], 0.5);
   known.upper_end[added] = upper;

@@ -38,9 +38,8 @@ static bool settle_in_place(Draft* draft, Physics* physics) {
   const ExampleTruth* truth = &draft->truth;
   const TrueObject* designed = COPY(draft->arena, TrueObject, truth->objects, truth->object_count);
   physics_settle(physics);
-  for (int i = 0; i < truth->object_count; i++) {
+  for (int i = 0; i < truth->object_count; i++)
     if (center_height(&truth->objects[i]) < center_height(&designed[i]) - kMaxSinking) return false;
-  }
   return draft_aim_cameras(draft) &&
          physics_rests(physics, NEW(draft->arena, bool, truth->object_count));
 }
@@ -127,12 +126,10 @@ static void tilt_table(Draft* draft) {
   ExampleTruth* truth = &draft->truth;
   Affine tilt = {rotation_from_vector(vec3(0, draft->slope, 0)), {0, 0, 0}};
   truth->support = plane_transform(tilt, truth->support);
-  for (int i = 0; i < truth->object_count; i++) {
+  for (int i = 0; i < truth->object_count; i++)
     truth->objects[i].pose = compose(tilt, truth->objects[i].pose);
-  }
-  for (int v = 0; v < truth->view_count; v++) {
+  for (int v = 0; v < truth->view_count; v++)
     draft->cameras[v].pose = compose(tilt, draft->cameras[v].pose);
-  }
 }
 
 // A copy that is scaled about the origin. The table passes through the origin, so it does not

@@ -94,9 +94,8 @@ int main(int count, char** arguments) {
     return fputs(kUsage, stdout) < 0 ? EXIT_FAILURE : EXIT_SUCCESS;
   }
   Job job = {.options = {.seed = 1}};
-  if (parse_arguments(count, arguments, &job) && !guarded(generate, &job)) {
+  if (parse_arguments(count, arguments, &job) && !guarded(generate, &job))
     error_set(&job.error, ERROR_MEMORY, "out of memory");
-  }
   arena_release(&job.arena);
   if (job.error.kind != ERROR_NONE) {
     (void)fprintf(stderr, "atrest-example: %s\n", job.error.message);

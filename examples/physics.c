@@ -93,9 +93,8 @@ Physics* physics_create(Arena* arena, ExampleTruth* truth, Error* error) {
   Box table = {{-kTableHalfWidth, -kTableHalfWidth, -2 * kTableHalfHeight},
                {kTableHalfWidth, kTableHalfWidth, 0}};
   shape_as_box(add_geom(mjs_findBody(spec, "world"), truth->friction), table);
-  for (int i = 0; i < truth->object_count; i++) {
+  for (int i = 0; i < truth->object_count; i++)
     add_object(arena, spec, &truth->objects[i], truth->friction);
-  }
   physics->model = own_model(arena, mj_compile(spec, NULL));
   if (!physics->model) {
     error_set(error, ERROR_INTERNAL, "MuJoCo refused the true scene: %s", mjs_getError(spec));
@@ -126,9 +125,8 @@ static Affine simulated_pose(const Physics* physics, int index) {
 }
 
 static void store_poses(Physics* physics) {
-  for (int i = 0; i < physics->truth->object_count; i++) {
+  for (int i = 0; i < physics->truth->object_count; i++)
     physics->truth->objects[i].pose = simulated_pose(physics, i);
-  }
 }
 
 // The farthest that a vertex of the object is from where the truth has it.
@@ -189,9 +187,8 @@ void physics_settle(Physics* physics) {
 
 static bool passes_trial(Physics* physics, Vec3 down) {
   start(physics, down);
-  for (long check = lround(kTrialSeconds / kCheckSeconds); check > 0; check--) {
+  for (long check = lround(kTrialSeconds / kCheckSeconds); check > 0; check--)
     if (advance(physics, 0) > kMaxDrift) return false;
-  }
   return true;
 }
 

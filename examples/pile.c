@@ -85,9 +85,8 @@ static void hold_above(Draft* draft, TrueObject* object, int round) {
     Vec3 center = vec3(out * cos(angle), out * sin(angle), 0);
     object->pose = (Affine){turn, sub(center, mat_apply(turn, object->mass.center))};
     double rise = -solid_bounds(&object->solid, object->pose).low.z;
-    for (int i = 0; i < truth->object_count; i++) {
+    for (int i = 0; i < truth->object_count; i++)
       if (&truth->objects[i] != object) rise = greater(rise, rise_over(object, &truth->objects[i]));
-    }
     object->pose.offset.z += rise + kDropHeight;
     if (object->pose.offset.z < lowest.offset.z) lowest = object->pose;
   }

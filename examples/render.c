@@ -16,9 +16,8 @@ static Vec3 pixel_ray(const Camera* camera, int u, int v) {
 
 static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, int object, Hit* hits) {
   Box image = box_empty();
-  for (int i = 0; i < hull->vertex_count; i++) {
+  for (int i = 0; i < hull->vertex_count; i++)
     image = box_include(image, camera_project(camera, transform(pose, hull->vertices[i])));
-  }
   Affine eye = compose(affine_inverse(pose), camera->pose);
   for (int v = imax(0, (int)image.low.y); v <= imin(camera->height - 1, (int)image.high.y); v++) {
     for (int u = imax(0, (int)image.low.x); u <= imin(camera->width - 1, (int)image.high.x); u++) {
@@ -45,9 +44,8 @@ Hit* render_hits(Arena* arena, const ExampleTruth* truth, const Camera* camera) 
   }
   for (int i = 0; i < truth->object_count; i++) {
     const TrueObject* object = &truth->objects[i];
-    for (int h = 0; h < object->solid.hull_count; h++) {
+    for (int h = 0; h < object->solid.hull_count; h++)
       draw_hull(camera, &object->solid.hulls[h], object->pose, i, hits);
-    }
   }
   return hits;
 }
@@ -78,9 +76,8 @@ uint8_t* render_color(Arena* arena, const ExampleTruth* truth, const Camera* cam
                        ? table_color(point)
                        : object_color(&truth->objects[hit.object], hit.object, point);
       double light = kAmbient + (1 - kAmbient) * greater(0, dot(hit.normal, to_light));
-      for (int c = 0; c < 3; c++) {
+      for (int c = 0; c < 3; c++)
         rgb[3 * i + c] = (uint8_t)lround(255 * clamp(light * component(color, c), 0, 1));
-      }
     }
   }
   return rgb;

@@ -120,12 +120,10 @@ static bool write_input(Output output, Draft* draft) {
       output.arena, json_pack("{si s[] s{so sf} s[]}", "atrest", 1, "views", "support", "plane",
                               json_plane(truth->support), "friction", truth->friction, "objects"));
   if (draft->slope != 0) json_object_set_new(root, "gravity", json_vector(vec3(0, 0, -kGravity)));
-  for (int v = 0; v < truth->view_count; v++) {
+  for (int v = 0; v < truth->view_count; v++)
     if (!write_view(output, draft, v, json_object_get(root, "views"))) return false;
-  }
-  for (int i = 0; i < truth->object_count; i++) {
+  for (int i = 0; i < truth->object_count; i++)
     if (!write_prior(output, draft, i, json_object_get(root, "objects"))) return false;
-  }
   return write_json(output, "scene.json", root);
 }
 

@@ -102,9 +102,8 @@ Vec3 overlap_normal(const Hull* a, const Hull* b) {
   ccd_real_t depth = 0;
   ccd_vec3_t direction, position;
   Vec3 best = {0, 0, 1};
-  if (ccdMPRPenetration(a, b, &ccd, &depth, &direction, &position) == 0 && depth > 0) {
+  if (ccdMPRPenetration(a, b, &ccd, &depth, &direction, &position) == 0 && depth > 0)
     best = normalize(vec3(direction.v[0], direction.v[1], direction.v[2]));
-  }
 
   // The portal finds crossing edges, but leans toward the line of centres; faces are exact.
   double widest = gap_along(convex_of(a), convex_of(b), best);

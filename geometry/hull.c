@@ -127,9 +127,8 @@ double hull_height(const Hull* hull, Vec3 p) {
 
 bool hull_contains(const Hull* hull, Vec3 p, double depth) {
   if (box_distance2(hull->box, p) > square(lesser(depth, 0))) return false;
-  for (int i = 0; i < hull->face_count; i++) {
+  for (int i = 0; i < hull->face_count; i++)
     if (height_above(hull->planes[i], p) >= -depth) return false;
-  }
   return true;
 }
 

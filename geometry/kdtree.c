@@ -53,9 +53,8 @@ static inline void offer(Search* search, const KdNode* node) {
   if (d2 >= search->limit2) return;
   if (search->query.accept && !search->query.accept(search->query.context, node->index)) return;
   int slot = search->count < search->wanted ? search->count++ : search->wanted - 1;
-  for (; slot > 0 && search->found[slot - 1].distance2 > d2; slot--) {
+  for (; slot > 0 && search->found[slot - 1].distance2 > d2; slot--)
     search->found[slot] = search->found[slot - 1];
-  }
   search->found[slot] = (Neighbor){node->index, d2};
   if (search->count == search->wanted) search->limit2 = search->found[search->count - 1].distance2;
 }

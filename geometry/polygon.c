@@ -35,8 +35,7 @@ int polygon_clip_all(Vec3 corners[POLYGON_MAX_CORNERS], int count, const Plane* 
 
 double polygon_area(const Vec3* corners, int count) {
   Vec3 sum = {0};
-  for (int i = 2; i < count; i++) {
+  for (int i = 2; i < count; i++)
     sum = add(sum, cross(sub(corners[i - 1], corners[0]), sub(corners[i], corners[0])));
-  }
   return norm(sum) / 2;
 }

@@ -113,16 +113,14 @@ Union union_build(Arena* arena, const Hull* hulls, int count) {
 }
 
 bool union_contains(const Hull* hulls, int count, int except, Vec3 p, double depth) {
-  for (int h = 0; h < count; h++) {
+  for (int h = 0; h < count; h++)
     if (h != except && hull_contains(&hulls[h], p, depth)) return true;
-  }
   return false;
 }
 
 static bool passes(Vec3 normal, const Facing* filters, int filter_count) {
-  for (int i = 0; i < filter_count; i++) {
+  for (int i = 0; i < filter_count; i++)
     if (dot(normal, filters[i].direction) <= filters[i].least) return false;
-  }
   return true;
 }
 
@@ -174,9 +172,8 @@ double union_height(const Hull* hulls, int count, Vec3 p, Vec3* normal) {
   double least = INFINITY;
   for (const Hull* hull = hulls; hull < hulls + count; hull++) {
     const Plane* top = hull->planes;
-    for (const Plane* face = top; face < hull->planes + hull->face_count; face++) {
+    for (const Plane* face = top; face < hull->planes + hull->face_count; face++)
       if (height_above(*face, p) > height_above(*top, p)) top = face;
-    }
     if (height_above(*top, p) >= least) continue;
     least = height_above(*top, p);
     if (normal) *normal = top->normal;

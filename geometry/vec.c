@@ -16,9 +16,8 @@ Quat quat_from_rotation(Mat3 m) {
                              {m.z.x - m.x.z, m.x.y + m.y.x, 1 + 2 * m.y.y - t, m.y.z + m.z.y},
                              {m.x.y - m.y.x, m.z.x + m.x.z, m.y.z + m.z.y, 1 + 2 * m.z.z - t}};
   int best = 0;
-  for (int i = 1; i < 4; i++) {
+  for (int i = 1; i < 4; i++)
     if (rows[i][i] > rows[best][best]) best = i;
-  }
   const double* q = rows[best];
   double s = (q[0] < 0 ? -1 : 1) / sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
   return (Quat){s * q[0], s * q[1], s * q[2], s * q[3]};
@@ -73,9 +72,8 @@ Vec3 symmetric_eigen(Mat3 m, Mat3* vectors) {
     rotate_pair(a, axes, 1, 2);
   }
   int high = 0;
-  for (int i = 1; i < 3; i++) {
+  for (int i = 1; i < 3; i++)
     if (a[i][i] > a[high][high]) high = i;
-  }
   int middle = (high + 1) % 3, low = (high + 2) % 3;
   if (a[low][low] > a[middle][middle]) {
     middle = low;

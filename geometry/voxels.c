@@ -36,9 +36,8 @@ void voxels_despeckle(Arena* arena, Voxels* grid) {
             strides[3] = {1, grid->size[0], grid->size[0] * grid->size[1]};
   int *groups = groups_create(arena, count), *sizes = NEW(arena, int, count), largest = 0;
   for (int i = 0; i < count; i++) {
-    for (int axis = 0; axis < 3 && grid->solid[i]; axis++) {
+    for (int axis = 0; axis < 3 && grid->solid[i]; axis++)
       if (grid->solid[i + strides[axis]]) groups_join(groups, i, i + strides[axis]);
-    }
   }
   for (int i = 0; i < count; i++)
     largest = imax(largest, sizes[group_of(groups, i)] += grid->solid[i]);

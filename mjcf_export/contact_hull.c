@@ -64,9 +64,8 @@ static double least_prominence(const Hull* hull, int v) {
   }
   outward = normalize(outward);
   double least = INFINITY;
-  for (int i = 0; i < hull->vertex_count; i++) {
+  for (int i = 0; i < hull->vertex_count; i++)
     if (i != v) least = lesser(least, dot(sub(hull->vertices[v], hull->vertices[i]), outward));
-  }
   return least;
 }
 

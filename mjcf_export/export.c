@@ -68,9 +68,8 @@ static void write_body_files(void* context, int index, Arena* scratch) {
 static const char* unique_stem(Arena* arena, const char* name, const BodyFiles* earlier,
                                int count) {
   const char* stem = asset_stem(arena, name);
-  for (int b = 0; b < count; b++) {
+  for (int b = 0; b < count; b++)
     if (strcmp(earlier[b].stem, stem) == 0) return arena_format(arena, "%s-%d", stem, count);
-  }
   return stem;
 }
 
@@ -95,9 +94,8 @@ SceneFiles export_files(Arena* arena, const Model* model, ContactProfile profile
       PUSH(scratch, files.assets, bodies[b].assets.items[i]);
   }
   for (int b = 0; b < own_models; b++) PUSH(scratch, files.objects, bodies[b].own_model);
-  for (int b = 0; b < own_models; b++) {
+  for (int b = 0; b < own_models; b++)
     if (bodies[b].texture.path) PUSH(scratch, files.objects, bodies[b].texture);
-  }
   files = files_copy(arena, &files);
   arena_release(scratch);
   return files;

@@ -47,17 +47,15 @@ static bool has_surface(const ModelBody* body) {
 }
 
 static bool has_textures(const Model* model) {
-  for (int b = 0; b < model->object_count; b++) {
+  for (int b = 0; b < model->object_count; b++)
     if (model->bodies[b].visual.texture.rgb) return true;
-  }
   return false;
 }
 
 static double arena_megabytes(const Model* model) {
   double sources = 0;  // a foot is both a geom and a contact at rest
-  for (const ModelBody* body = model->bodies; body < model->bodies + model->object_count; body++) {
+  for (const ModelBody* body = model->bodies; body < model->bodies + model->object_count; body++)
     for (int g = 0; g < body->geom_count; g++) sources += 1 + body->geoms[g].is_foot;
-  }
   double matrix = sizeof(double) * square(6.0 * model->object_count);
   double bytes = kBaseMemory + kContactMemory * kContactsEach * sources + kMatrixCount * matrix;
   return ceil(bytes / (1 << 20));

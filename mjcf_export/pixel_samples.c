@@ -100,9 +100,8 @@ static void cast_pixel(Caster* caster, int x, int y) {
 PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, const Atlas* atlas) {
   Arena* scratch = arena_child(arena);
   int* facets = NEW(scratch, int, textured->mesh->triangle_count);
-  for (int f = 0, triangle = 0; f < textured->surface->facet_count; f++) {
+  for (int f = 0, triangle = 0; f < textured->surface->facet_count; f++)
     for (int k = 2; k < textured->surface->facets[f].count; k++) facets[triangle++] = f;
-  }
   Caster caster = {
       .arena = arena,
       .textured = textured,

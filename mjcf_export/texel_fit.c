@@ -52,9 +52,8 @@ static bool is_across_seam(const void* context, int index) {
 // Pairs each point on a chart's rim with the nearest on another's.
 static Seams find_seams(Arena* arena, const Atlas* atlas) {
   int *rims = NEW(arena, int, atlas->texel_count), count = 0;
-  for (int i = 0; i < atlas->texel_count; i++) {
+  for (int i = 0; i < atlas->texel_count; i++)
     if (atlas->texels[i].is_rim) rims[count++] = i;
-  }
   Vec3* points = NEW(arena, Vec3, count);
   for (int i = 0; i < count; i++) points[i] = atlas->texels[rims[i]].point;
   KdTree tree = kdtree_build(arena, points, count);
@@ -93,13 +92,11 @@ static uint8_t* steps_from_seen(Arena* arena, const Atlas* atlas, const PixelSam
     for (int k = 0; k < 8; k++) across[sides[k / 4].texels[k % 4]] = sides[1 - k / 4].texels[k % 4];
   }
   uint8_t* steps = NEW(arena, uint8_t, atlas->texel_count);
-  for (int s = 0; s < samples->count; s++) {
+  for (int s = 0; s < samples->count; s++)
     for (int k = 0; k < 4; k++) steps[samples->items[s].tap.texels[k]] = 1;
-  }
   int *queue = NEW(arena, int, atlas->texel_count), end = 0;
-  for (int i = 0; i < atlas->texel_count; i++) {
+  for (int i = 0; i < atlas->texel_count; i++)
     if (steps[i]) queue[end++] = i;
-  }
   for (int next = 0; next < end && steps[queue[next]] <= FREE_LENGTH; next++) {
     for (int side = 0; side <= 4; side++) {
       int to = side < 4 ? beside(atlas, queue[next], side) : across[queue[next]];

@@ -109,9 +109,8 @@ static void match_exposure(const PixelSamples* samples, int count, Color* guess)
 static int* spread_texels(Arena* scratch, const Atlas* atlas) {
   int width = atlas->width, cells = width * atlas->height;
   int *sources = COPY(scratch, int, atlas->grid, cells), *queue = NEW(scratch, int, cells), end = 0;
-  for (int i = 0; i < atlas->texel_count; i++) {
+  for (int i = 0; i < atlas->texel_count; i++)
     if (atlas->texels[i].is_rim) queue[end++] = atlas->texels[i].y * width + atlas->texels[i].x;
-  }
   for (int ring = 0, next = 0; ring < SPREAD; ring++) {
     for (int ring_end = end; next < ring_end; next++) {
       int cell = queue[next], x = cell % width;

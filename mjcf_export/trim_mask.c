@@ -72,9 +72,8 @@ void trim_mask(Arena* scratch, const View* view, int16_t* trimmed) {
     if (likeness == PIXEL_ODD && insets[i] == 1) trimmed[i] = LABEL_IGNORED;
     if (likeness != PIXEL_FOREIGN) continue;
     for (int y = imax(i / width - 1, 0); y <= imin(i / width + 1, height - 1); y++) {
-      for (int x = imax(i % width - 1, 0); x <= imin(i % width + 1, width - 1); x++) {
+      for (int x = imax(i % width - 1, 0); x <= imin(i % width + 1, width - 1); x++)
         if (view->label[y * width + x] == view->label[i]) trimmed[y * width + x] = LABEL_IGNORED;
-      }
     }
   }
 }

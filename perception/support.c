@@ -41,9 +41,8 @@ static Points background_near(Arena* scratch, const Cloud* background, Points ob
   Points near = {0};
   for (int i = 0; i < background->count; i++) {
     Neighbor found;
-    if (kdtree_nearest(&tree, background->points[i], reach, 1, &found)) {
+    if (kdtree_nearest(&tree, background->points[i], reach, 1, &found))
       PUSH(scratch, near, background->points[i]);
-    }
   }
   return near;
 }
@@ -165,9 +164,8 @@ static Points table_points(Arena* arena, Arena* scratch, const Cloud* background
     }
   }
   Points table = {0};
-  for (int i = 0; i < background->count; i++) {
+  for (int i = 0; i < background->count; i++)
     if (grid[cells[i]] == JOINED) PUSH(arena, table, background->points[i]);
-  }
   return table;
 }
 

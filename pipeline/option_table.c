@@ -19,9 +19,8 @@ const AtrestOption kFitOptions[] = {ATREST_FIT_OPTIONS(FIT_ROW, FIT_ROW, SKIP){0
 const AtrestOption kValidateOptions[] = {ATREST_VALIDATE_OPTIONS(VALIDATE_ROW, VALIDATE_ROW){0}};
 
 static const AtrestOption* row_at(const AtrestOption* table, int index) {
-  for (; table->name && index >= 0; table++) {
+  for (; table->name && index >= 0; table++)
     if (index-- == 0) return table;
-  }
   return NULL;
 }
 

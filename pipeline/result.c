@@ -94,9 +94,8 @@ void result_add_model(AtrestResult* result, const SceneFiles* files) {
 }
 
 const char* result_text(const AtrestResult* result, const char* path) {
-  for (int i = 0; i < result->files.count; i++) {
+  for (int i = 0; i < result->files.count; i++)
     if (strcmp(result->files.items[i].path, path) == 0) return result->files.items[i].data;
-  }
   return NULL;
 }
 

@@ -19,9 +19,8 @@ static bool check_list(const void* list, int count, const char* name, Error* err
 
 bool check_texts(const char* const* list, int count, const char* name, Error* error) {
   if (!check_list((const void*)list, count, name, error)) return false;
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     if (!list[i]) return FAIL(error, ERROR_INPUT, "%s[%d] is NULL; give a path", name, i);
-  }
   return true;
 }
 
@@ -92,12 +91,10 @@ static bool describe_scene(Arena* arena, const AtrestScene* given, Manifest* man
   IdSet ignore = {0};
   for (int i = 0; i < scene.ignored_count; i++)
     PUSH(arena, ignore, (IdRange){scene.ignored_ids[i], scene.ignored_ids[i]});
-  for (int i = 0; i < scene.view_count; i++) {
+  for (int i = 0; i < scene.view_count; i++)
     if (!add_view(manifest, item_at(scene.views, i), ignore, error)) return false;
-  }
-  for (int i = 0; i < scene.object_count; i++) {
+  for (int i = 0; i < scene.object_count; i++)
     if (!add_prior(manifest, item_at(scene.objects, i), error)) return false;
-  }
   return true;
 }
 

@@ -22,9 +22,8 @@ static SettlePlan plan_run(const TestedModel* tested, double horizon, double sec
 }
 
 static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
-  for (int i = 0; i < tested->body_count; i++) {
+  for (int i = 0; i < tested->body_count; i++)
     if (settled->bodies[i].violation == VIOLATION_DRIFT) return false;
-  }
   return !settled->is_cut_short;
 }
 

@@ -216,9 +216,8 @@ Picture picture_shrink(Arena* arena, Picture picture, int factor) {
       int sums[3] = {0};
       for (int row = v * factor; row < (v + 1) * factor; row++) {
         const uint8_t* from = picture.rgb + 3 * ((size_t)row * picture.width + (size_t)u * factor);
-        for (int i = 0; i < factor; i++, from += 3) {
+        for (int i = 0; i < factor; i++, from += 3)
           for (int k = 0; k < 3; k++) sums[k] += from[k];
-        }
       }
       for (int k = 0; k < 3; k++) *to++ = (uint8_t)(sums[k] / (factor * factor));
     }

@@ -182,9 +182,8 @@ static void add_settings(Text* page, const Validation* validation, const char* v
 void validation_page(Text* page, const Validation* validation, const char* version) {
   add_verdict(page, validation);
   page_warnings(page, validation->warnings.items, validation->warnings.count);
-  for (int s = 0; s < SUITE_COUNT; s++) {
+  for (int s = 0; s < SUITE_COUNT; s++)
     if (validation->suites[s].ran) add_suite(page, validation, s);
-  }
   add_settings(page, validation, version);
   page_close(page);
 }

@@ -23,9 +23,8 @@ static size_t pixel_at(const View* view, int u, int v) {
 static bool is_inner(const View* view, int u, int v) {
   int label = view->label[pixel_at(view, u, v)];
   for (int y = imax(v - 1, 0); y <= imin(v + 1, view->camera.height - 1); y++) {
-    for (int x = imax(u - 1, 0); x <= imin(u + 1, view->camera.width - 1); x++) {
+    for (int x = imax(u - 1, 0); x <= imin(u + 1, view->camera.width - 1); x++)
       if (view->label[pixel_at(view, x, y)] != label) return false;
-    }
   }
   return true;
 }
@@ -90,9 +89,8 @@ static void add_background(Frames* frames, int index, size_t available) {
 void clouds_build(Arena* arena, Arena* scratch, Frames* frames) {
   Tally* tallies = NEW(scratch, Tally, frames->object_count);
   frames->background = cloud_with_room(arena, (size_t)frames->view_count * BACKGROUND_POINTS);
-  for (int v = 0; v < frames->view_count; v++) {
+  for (int v = 0; v < frames->view_count; v++)
     add_background(frames, v, tally_view(&frames->views[v], tallies));
-  }
   for (int i = 0; i < frames->object_count; i++) {
     Tally* tally = &tallies[i];
     tally->keeps_rim = tally->inner < LEAST_INNER_POINTS ||
@@ -111,9 +109,8 @@ void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points, Frames
     if (row->label[i] >= 0) counts[row->label[i]]++;
     available += row->label[i] == LABEL_BACKGROUND;
   }
-  for (int i = 0; i < frames->object_count; i++) {
+  for (int i = 0; i < frames->object_count; i++)
     frames->objects[i].cloud = cloud_with_room(arena, counts[i]);
-  }
   frames->background = cloud_with_room(arena, BACKGROUND_POINTS);
   int stride = 1 + available / BACKGROUND_POINTS;
   for (int i = 0, passed = 0; i < row->camera.width; i++) {

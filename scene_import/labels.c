@@ -25,9 +25,8 @@ static void start_table(const ViewSource* source, int16_t* table) {
   const IdSet sets[] = {source->background, source->ignore};
   for (int s = 0; s < 2; s++) {
     for (int r = 0; r < sets[s].count; r++) {
-      for (int id = sets[s].items[r].first; id <= sets[s].items[r].last; id++) {
+      for (int id = sets[s].items[r].first; id <= sets[s].items[r].last; id++)
         table[id] = s ? LABEL_IGNORED : LABEL_BACKGROUND;
-      }
     }
   }
 }
@@ -66,9 +65,8 @@ static bool find_objects(Loading* load) {
                    "%s shows %d objects; give from 1 to %d, each with a label of its own above 0",
                    values_path(&load->manifest->views.items[0]), count, MAX_OBJECTS);
   }
-  for (int group = 1; group < ID_COUNT; group++) {
+  for (int group = 1; group < ID_COUNT; group++)
     if (is_object[group]) add_group(load->manifest, group * group_size, group_size);
-  }
   return true;
 }
 
@@ -129,9 +127,8 @@ static bool label_view(Loading* load, int v, Values* values) {
   View* view = &load->frames->views[v];
   int count = load->manifest->objects.count;
   start_table(source, values->table);
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     if (!claim(load, v, i, values->table)) return false;
-  }
   size_t* areas = NEW(load->scratch, size_t, count);
   view->label = NEW(load->arena, int16_t, view_pixels(view));
   for (size_t i = 0; i < view_pixels(view); i++) {
@@ -155,9 +152,8 @@ static bool label_view(Loading* load, int v, Values* values) {
 bool labels_assign(Loading* load) {
   if (load->manifest->finds_objects && !find_objects(load)) return false;
   Values* values = NEW(load->scratch, Values, 1);
-  for (int v = 0; v < load->frames->view_count; v++) {
+  for (int v = 0; v < load->frames->view_count; v++)
     if (!label_view(load, v, values)) return false;
-  }
   if (!masks_check(load, values->seen)) return false;
   const char* unclaimed = list_ids(load->scratch, values->unclaimed);
   if (unclaimed && !load->manifest->finds_objects) {

@@ -64,9 +64,8 @@ static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* 
   view->depth = image.depth;
   data->is_unit_assumed = !source->depth_unit && !image.is_float;
   if (!source->depth_unit) source->depth_unit = image.is_float ? &kFloatUnit : &kIntegerUnit;
-  for (size_t i = 0; i < view_pixels(view); i++) {
+  for (size_t i = 0; i < view_pixels(view); i++)
     view->depth[i] = (float)(view->depth[i] * *source->depth_unit);
-  }
   return check_intrinsics(load, source, &view->camera);
 }
 
@@ -112,12 +111,10 @@ static bool take_unorganised(Loading* load, const ViewSource* source, const Clou
 static bool read_cloud(Loading* load, ViewSource* source, View* view, ViewData* data) {
   if (!source->depth_unit) source->depth_unit = &kFloatUnit;
   CloudFile cloud;
-  if (!cloud_read(load->options.inputs, load->scratch, source->cloud, &cloud, load->error)) {
+  if (!cloud_read(load->options.inputs, load->scratch, source->cloud, &cloud, load->error))
     return fail_in_file(load, source->where, load->manifest->names.cloud, source->cloud);
-  }
-  for (int i = 0; i < cloud.width * cloud.height; i++) {
+  for (int i = 0; i < cloud.width * cloud.height; i++)
     cloud.points[i] = scale(cloud.points[i], *source->depth_unit);
-  }
   cloud.sensor.offset = scale(cloud.sensor.offset, *source->depth_unit);
   data->values = cloud.labels;
   Camera camera;

@@ -40,9 +40,8 @@ bool body_rebuild(Body* body) {
 }
 
 static void add_link(Arena* arena, Body* body, int vertex, Anchor to) {
-  for (int k = 0; k < to.count; k++) {
+  for (int k = 0; k < to.count; k++)
     if (to.vertex[k] == vertex) return;
-  }
   double length = distance(body->vertices[vertex], anchor_position(to, body->vertices));
   PUSH(arena, body->links,
        (Link){vertex, to, kLinkSigma * body->units.detail + kLinkStrain * length});
@@ -139,9 +138,8 @@ static bool hull_below(Arena* arena, Units units, const Hull* hull, Plane plane,
 
 void body_divide(Arena* arena, Arena* scratch, Body* body) {
   const Hull* largest = body->hulls;
-  for (const Hull* hull = largest; hull < body->hulls + body->hull_count; hull++) {
+  for (const Hull* hull = largest; hull < body->hulls + body->hull_count; hull++)
     if (hull_moments(hull).volume > hull_moments(largest).volume) largest = hull;
-  }
   const Moments moments = hull_moments(largest);
   Mat3 axes;
   symmetric_eigen(mat_add(moments.second, outer(neg(moments.first), moments_center(moments))),

@@ -7,9 +7,8 @@ enum { MOST_WIDTHS = 256 };
 
 bool geom_collides(const mjModel* model, int geom) {
   if (model->geom_contype[geom] || model->geom_conaffinity[geom]) return true;
-  for (int p = 0; p < model->npair; p++) {
+  for (int p = 0; p < model->npair; p++)
     if (model->pair_geom1[p] == geom || model->pair_geom2[p] == geom) return true;
-  }
   return false;
 }
 

@@ -83,9 +83,8 @@ bool reference_drop(Arena* arena, Validation* validation, Error* error) {
   const Setup setups[DROP_CASES] = {
       {"N1", xml, 0.01, 1}, {"N2", xml, 0.01, 2}, {"N3", xml, 0.02, 1}, {"N4", xml, 0.02, 2}};
   suite->cases = cases_create(arena, DROP_CASES);
-  for (int i = 0; i < DROP_CASES; i++) {
+  for (int i = 0; i < DROP_CASES; i++)
     if (!run_case(arena, validation, SUITE_DROP, setups[i], i, error)) return false;
-  }
   expect_shallower(arena, suite, N1, N2, "N2 goes less deep than N1");
   expect_shallower(arena, suite, N3, N4, "N4 goes less deep than N3");
   double difference = largest_difference(&suite->cases.items[N1], &suite->cases.items[N4]);

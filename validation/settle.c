@@ -270,9 +270,8 @@ const Condition** settle_under(Arena* arena, const TestedModel* tested, SettlePl
 
   const Condition** failed = NEW(arena, const Condition*, tested->body_count);
   for (int t = 0; t < tests.count; t++) {
-    for (int i = 0; i < tested->body_count; i++) {
+    for (int i = 0; i < tested->body_count; i++)
       if (!failed[i] && tests.items[t].fails[i]) failed[i] = tests.items[t].plan.condition;
-    }
   }
   return failed;
 }

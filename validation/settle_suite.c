@@ -10,9 +10,8 @@ enum { TILT_COUNT = sizeof kTilts / sizeof *kTilts };
 // The next smaller of the usual tilts and the one that is asked for; 0 after the last.
 static double next_tilt(double angle, double limit) {
   double next = limit < angle ? limit : 0;
-  for (int i = 0; i < TILT_COUNT; i++) {
+  for (int i = 0; i < TILT_COUNT; i++)
     if (radians(kTilts[i]) < angle) next = greater(next, radians(kTilts[i]));
-  }
   return next;
 }
 

@@ -70,9 +70,8 @@ static bool run_settings(Arena* arena, Sweep* sweep, Case (*grid)[STEP_SIZES], E
 static bool run_sweep(Arena* arena, Sweep* sweep, Case (*grid)[STEP_SIZES], Error* error) {
   const int usual[] = {mjINT_EULER, mjINT_IMPLICITFAST, mjINT_RK4};
   sweep->integrators[sweep->integrator_count++] = sweep->tested->model.opt.integrator;
-  for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
+  for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
     if (usual[i] != sweep->integrators[0]) sweep->integrators[sweep->integrator_count++] = usual[i];
-  }
   for (int power = 0; power <= DOUBLINGS; power++) {
     for (int i = 0; i < sweep->integrator_count; i++)
       PUSH(arena, sweep->settings, (Setting){sweep->integrators[i], power});
@@ -114,9 +113,8 @@ bool step_suite(Arena* arena, const TestedModel* tested, Validation* validation,
   validation->largest_steps = cases_create(arena, sweep.integrator_count);
   for (int i = 0; i < sweep.integrator_count; i++) {
     validation->largest_steps.items[i] = largest_step(grid[i], sweep.integrators[i]);
-    for (int r = 0; r < STEP_SIZES; r++) {
+    for (int r = 0; r < STEP_SIZES; r++)
       if (grid[i][r].check.name) suite->cases.items[suite->cases.count++] = grid[i][r];
-    }
   }
   flag_time_constants(arena, &tested->model, validation);
   if (!flag_travel(arena, tested, own.bodies, validation, error)) return false;

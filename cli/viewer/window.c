@@ -54,9 +54,8 @@ static bool* switch_for(Viewer* viewer, int key) {
                   {GLFW_KEY_H, &layers->hulls},       {GLFW_KEY_T, &layers->textures},
                   {GLFW_KEY_P, &layers->points},      {GLFW_KEY_F, &layers->forces},
                   {GLFW_KEY_B, &layers->before}};
-  for (size_t i = 0; i < sizeof switches / sizeof *switches; i++) {
+  for (size_t i = 0; i < sizeof switches / sizeof *switches; i++)
     if (switches[i].key == key) return switches[i].state;
-  }
   return NULL;
 }
 

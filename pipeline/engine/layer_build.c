@@ -60,9 +60,8 @@ static bool compile(Arena* arena, Target target, const char* output, Error* erro
   // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): every path in it is quoted.
   FILE* compiler = popen(command, "re");
   char line[512], complaint[sizeof line] = "";
-  while (compiler && fgets(line, sizeof line, compiler)) {
+  while (compiler && fgets(line, sizeof line, compiler))
     if (!strstr(complaint, "error")) memcpy(complaint, line, sizeof line);
-  }
   if (compiler) (void)pclose(compiler);
   if (file_exists(output)) return true;
   return FAIL(error, ERROR_INPUT,

@@ -43,9 +43,8 @@ const char* saved_xml_anchor_cube_faces(Arena* arena, const char* xml) {
 }
 
 static bool names_a_color_space(const mjSpec* spec) {
-  for (mjsElement* e = mjs_firstElement(spec, mjOBJ_TEXTURE); e; e = mjs_nextElement(spec, e)) {
+  for (mjsElement* e = mjs_firstElement(spec, mjOBJ_TEXTURE); e; e = mjs_nextElement(spec, e))
     if (mjs_asTexture(e)->colorspace != mjCOLORSPACE_AUTO) return true;
-  }
   return false;
 }
 

@@ -95,9 +95,8 @@ static const char* path_of(const Save* save, const char* name) {
 static bool is_input(const Save* save, const char* path) {
   const Paths inputs = save->output->inputs;
   const char* canonical = inputs.count ? path_canonical(save->arena, path) : NULL;
-  for (int i = 0; canonical && i < inputs.count; i++) {
+  for (int i = 0; canonical && i < inputs.count; i++)
     if (strcmp(inputs.items[i], canonical) == 0) return true;
-  }
   return false;
 }
 
@@ -143,9 +142,8 @@ static bool add_files(Save* save, Error* error) {
 
 // Reads a file that the new result does not have. A link or an input is the user's.
 static bool read_unused(const Save* save, const char* name, Bytes* bytes) {
-  for (int i = 0; i < save->output->files.count; i++) {
+  for (int i = 0; i < save->output->files.count; i++)
     if (strcmp(save->output->files.items[i].path, name) == 0) return false;
-  }
   const char* path = path_of(save, name);
   struct stat status;
   return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_input(save, path) &&
@@ -216,15 +214,12 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
     return false;
   add_leftovers(save);
   Entry* entries = save->entries.items;
-  for (int i = 0; i < save->entries.count; i++) {
+  for (int i = 0; i < save->entries.count; i++)
     if (!write_entry(&entries[i], error)) return false;
-  }
-  for (int i = save->entries.count - 1; i >= 0; i--) {
+  for (int i = save->entries.count - 1; i >= 0; i--)
     if (!withdraw_entry(save, &entries[i], error)) return false;
-  }
-  for (int i = 0; i < save->entries.count; i++) {
+  for (int i = 0; i < save->entries.count; i++)
     if (!place_entry(&entries[i], error)) return false;
-  }
   save->committed = true;
   if (!output->has_assets) return true;
   remove_earlier_assets(save, ASSET_FOLDER);

@@ -62,12 +62,10 @@ static bool add_joint(const Walk* walk, const mjsBody* body, const mjsJoint* joi
 
 static bool add_subtree(const Walk* walk, const mjsBody* body, Error* error) {
   if (body->mocap) append_pose(walk, body, &walk->tail->mpos, &walk->tail->mquat);
-  for (mjsElement* e = mjs_firstChild(body, mjOBJ_JOINT, 0); e; e = mjs_nextChild(body, e, 0)) {
+  for (mjsElement* e = mjs_firstChild(body, mjOBJ_JOINT, 0); e; e = mjs_nextChild(body, e, 0))
     if (!add_joint(walk, body, mjs_asJoint(e), error)) return false;
-  }
-  for (mjsElement* e = mjs_firstChild(body, mjOBJ_BODY, 0); e; e = mjs_nextChild(body, e, 0)) {
+  for (mjsElement* e = mjs_firstChild(body, mjOBJ_BODY, 0); e; e = mjs_nextChild(body, e, 0))
     if (!add_subtree(walk, mjs_asBody(e), error)) return false;
-  }
   return true;
 }
 

@@ -52,9 +52,8 @@ static Limits read_limits(const mjModel* model, int instance) {
 
 // The instance's next sensor after `sensor`, or its first after -1; -1 if there is none.
 static int next_sensor(const mjModel* model, int instance, int sensor) {
-  while (++sensor < model->nsensor) {
+  while (++sensor < model->nsensor)
     if (model->sensor_plugin[sensor] == instance) return sensor;
-  }
   return -1;
 }
 

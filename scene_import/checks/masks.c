@@ -69,9 +69,8 @@ static const char* why_unseen(const Loading* load, const ObjectSource* object, P
 
 static void renumber(Frames* frames, const int16_t* labels) {
   for (View* view = frames->views; view < frames->views + frames->view_count; view++) {
-    for (size_t i = 0; i < view_pixels(view); i++) {
+    for (size_t i = 0; i < view_pixels(view); i++)
       if (view->label[i] >= 0) view->label[i] = labels[view->label[i]];
-    }
   }
 }
 
@@ -96,9 +95,8 @@ static bool is_flat(const Loading* load, int label, size_t count) {
   Affine frame = principal_frame(points, taken);
   double spread = 0;
   for (int i = 0; i < taken; i++) spread += distance(points[i], frame.offset) / taken;
-  for (int i = 0; i < taken; i++) {
+  for (int i = 0; i < taken; i++)
     near += fabs(dot(sub(points[i], frame.offset), frame.linear.z)) < kFlatShare * spread;
-  }
   return 2 * near > taken;
 }
 
@@ -107,9 +105,8 @@ static bool is_flat(const Loading* load, int label, size_t count) {
 static int find_table(const Loading* load, const Pixels* pixels) {
   if (!load->manifest->finds_objects) return LABEL_BACKGROUND;
   int largest = LABEL_BACKGROUND;
-  for (int i = 0; i < load->manifest->objects.count; i++) {
+  for (int i = 0; i < load->manifest->objects.count; i++)
     if (pixels[i].measured > pixels[largest].measured) largest = i;
-  }
   if (largest == LABEL_BACKGROUND) return largest;
   size_t count = pixels[largest].measured;
   bool is_table = !load->manifest->support_plane && load->manifest->objects.count > 1 &&

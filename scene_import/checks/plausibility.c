@@ -77,9 +77,8 @@ static bool sight(const Cloud* cloud, int view, Sighting* sighting) {
 static Sighting best_sighting(Scene scene, const Cloud* cloud) {
   int* counts = NEW(scene.scratch, int, scene.frames->view_count);
   int best = 0;
-  for (int i = 0; i < cloud->count; i++) {
+  for (int i = 0; i < cloud->count; i++)
     if (++counts[cloud->views[i]] > counts[best]) best = cloud->views[i];
-  }
   Sighting sighting = {0};
   sight(cloud, best, &sighting);
   return sighting;
@@ -87,9 +86,8 @@ static Sighting best_sighting(Scene scene, const Cloud* cloud) {
 
 static Box posed_box(const Mesh* mesh, Affine pose) {
   Box box = box_empty();
-  for (int i = 0; i < mesh->vertex_count; i++) {
+  for (int i = 0; i < mesh->vertex_count; i++)
     box = box_include(box, transform(pose, mesh->vertices[i]));
-  }
   return box;
 }
 
@@ -305,9 +303,8 @@ bool plausibility_check(const Loading* load) {
     sightings[i] = best_sighting(scene, &frames->objects[i].cloud);
   }
   // Each mistake would also fail the checks after its own.
-  for (int v = 0; v < frames->view_count; v++) {
+  for (int v = 0; v < frames->view_count; v++)
     if (!check_depth_unit(scene, v, boxes)) return false;
-  }
   for (int i = 0; i < frames->object_count; i++) {
     const ObservedObject* object = &frames->objects[i];
     // Without a pose, a rough mesh's scale is unknown too.

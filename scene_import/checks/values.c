@@ -230,12 +230,10 @@ bool manifest_check(Manifest* manifest, const ImportOptions* options, Error* err
   const Part whole = {error, manifest->name, manifest};
   if (manifest->objects.count > MAX_OBJECTS)
     return REFUSE(whole, "has %d objects; give up to %d", manifest->objects.count, MAX_OBJECTS);
-  for (int v = 0; v < manifest->views.count; v++) {
+  for (int v = 0; v < manifest->views.count; v++)
     if (!check_view(whole, options, v)) return false;
-  }
-  for (int i = 0; i < manifest->objects.count; i++) {
+  for (int i = 0; i < manifest->objects.count; i++)
     if (!check_object(whole, i)) return false;
-  }
   return check_support(whole) && check_gravity(whole, manifest->gravity) &&
          check_label_group(whole, manifest->group_labels);
 }

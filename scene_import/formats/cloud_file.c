@@ -38,25 +38,22 @@ static Role role_of(Bytes name) {
                 {"blue", BLUE},
                 {"rgb", PACKED},
                 {"rgba", PACKED}};
-  for (size_t i = 0; i < sizeof kNames / sizeof *kNames; i++) {
+  for (size_t i = 0; i < sizeof kNames / sizeof *kNames; i++)
     if (is_word(name, kNames[i].name)) return kNames[i].role;
-  }
   return OTHER;
 }
 
 // `has` marks the roles that the file holds; a point takes `least_size` bytes of the `size` left.
 static bool make_room(Arena* arena, const bool* has, double count, double least_size, size_t size,
                       CloudFile* cloud, Error* error) {
-  if (!has[X] || !has[Y] || !has[Z] || count < 1) {
+  if (!has[X] || !has[Y] || !has[Z] || count < 1)
     return FAIL(error, ERROR_INPUT, "has no points with x, y and z; save a point cloud");
-  }
   if (count > MAX_MEGAPIXELS * 1e6) {
     return FAIL(error, ERROR_INPUT, "has %.0f points, over the limit of %d million; thin it out",
                 count, MAX_MEGAPIXELS);
   }
-  if (count * least_size > (double)size) {
+  if (count * least_size > (double)size)
     return fail_damaged(error, "it holds fewer points than its header says");
-  }
   *cloud = (CloudFile){(int)count, 1, NEW(arena, Vec3, count), .sensor = affine_identity()};
   if (has[LABEL]) cloud->labels = NEW(arena, uint16_t, count);
   if (has[PACKED] || (has[RED] && has[GREEN] && has[BLUE]))
@@ -74,9 +71,8 @@ static void set_grid(CloudFile* cloud, double width, double height) {
 static bool store_point(CloudFile* cloud, size_t i, const double* values, Error* error) {
   Vec3 point = vec3(values[X], values[Y], values[Z]);
   cloud->points[i] = norm2(point) > 0 && norm(point) < 1e12 ? point : vec3(NAN, NAN, NAN);
-  for (size_t c = 0; cloud->rgb && c < 3; c++) {
+  for (size_t c = 0; cloud->rgb && c < 3; c++)
     cloud->rgb[3 * i + c] = (uint8_t)clamp(values[RED + c], 0, 255);
-  }
   return !cloud->labels || label_value(values[LABEL], &cloud->labels[i], error);
 }
 
@@ -198,16 +194,14 @@ static bool read_pcd(Arena* arena, Bytes body, CloudFile* cloud, Error* error) {
   bool has_header = pcd_take_header(&body, &layout), has[OTHER + 1] = {0};
   bool is_text = is_word(layout.encoding, "ascii");
   bool is_compressed = is_word(layout.encoding, "binary_compressed");
-  if (!has_header || (!is_text && !is_compressed && !is_word(layout.encoding, "binary"))) {
+  if (!has_header || (!is_text && !is_compressed && !is_word(layout.encoding, "binary")))
     return fail_damaged(error, "it has no whole PCD or PLY header");
-  }
   for (int f = 0; f < layout.field_count; f++) has[layout.fields[f].role] = true;
   double least = is_text ? layout.field_count : (double)layout.point_size;
   if (is_compressed) least /= LZF_MOST_RATIO;
   if (!make_room(arena, has, layout.points, least, body.size, cloud, error)) return false;
-  if (is_compressed && !pcd_decompress(arena, &body, &layout)) {
+  if (is_compressed && !pcd_decompress(arena, &body, &layout))
     return fail_damaged(error, "its compressed data does not match its header");
-  }
   for (size_t i = 0; i < (size_t)layout.points; i++) {
     double values[OTHER + 1] = {0};
     if (!is_text) {
@@ -239,9 +233,8 @@ static bool ply_take_points(Arena* arena, Bytes* body, const PlyLayout* layout,
   }
   double record[PLY_MAX_PROPERTIES] = {0}, values[OTHER + 1] = {0};
   for (size_t i = 0; i < element->count; i++) {
-    if (!ply_take_record(body, layout, element, record)) {
+    if (!ply_take_record(body, layout, element, record))
       return fail_damaged(error, arena_format(arena, "point %zu lacks a number", i + 1));
-    }
     for (int p = 0; p < element->property_count; p++) {
       bool is_share = roles[p] >= RED && number_is_float(element->properties[p].type);
       values[roles[p]] = is_share ? round(255 * record[p]) : record[p];

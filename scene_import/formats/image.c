@@ -11,9 +11,8 @@
 enum { SATURATED_DEPTH = 65535 };
 
 bool image_check_size(double width, double height, Error* error) {
-  if (width < 1 || height < 1) {
+  if (width < 1 || height < 1)
     return FAIL(error, ERROR_INPUT, "is %.0fx%.0f, which is empty; give an image", width, height);
-  }
   if (width * height <= MAX_MEGAPIXELS * 1e6) return true;
   return FAIL(error, ERROR_INPUT, "is %.0fx%.0f, over the limit of %d megapixels; scale it down",
               width, height, MAX_MEGAPIXELS);
@@ -67,9 +66,8 @@ static void take_depth(Arena* arena, const Raster* raster, Image* image) {
 
 static bool take_labels(Arena* arena, const Raster* raster, Image* image, Error* error) {
   image->values = NEW(arena, uint16_t, pixel_count(raster));
-  for (size_t i = 0; i < pixel_count(raster); i++) {
+  for (size_t i = 0; i < pixel_count(raster); i++)
     if (!label_value(sample(raster, i, 0), &image->values[i], error)) return false;
-  }
   return true;
 }
 
@@ -97,14 +95,12 @@ static void take_silhouette(Arena* arena, const Raster* raster, Image* image) {
 }
 
 static bool take_color(Arena* arena, const Raster* raster, Image* image, Error* error) {
-  if (raster->type != NUMBER_UINT8) {
+  if (raster->type != NUMBER_UINT8)
     return FAIL(error, ERROR_INPUT, "does not hold 8-bit colours; save it as PNG");
-  }
   image->rgb = NEW(arena, uint8_t, 3 * pixel_count(raster));
   for (size_t i = 0; i < pixel_count(raster); i++) {
-    for (int c = 0; c < 3; c++) {
+    for (int c = 0; c < 3; c++)
       image->rgb[3 * i + (size_t)c] = (uint8_t)sample(raster, i, raster->channels < 3 ? 0 : c);
-    }
   }
   return true;
 }
@@ -112,9 +108,8 @@ static bool take_color(Arena* arena, const Raster* raster, Image* image, Error* 
 bool image_from_raster(Arena* arena, const Raster* raster, ImageRole role, Image* image,
                        Error* error) {
   if (!image_check_size(raster->width, raster->height, error)) return false;
-  if ((unsigned)raster->type >= NUMBER_TYPES) {
+  if ((unsigned)raster->type >= NUMBER_TYPES)
     return FAIL(error, ERROR_INPUT, "has an unknown number type; name that of its samples");
-  }
   *image = (Image){.width = raster->width, .height = raster->height};
   if (role == IMAGE_COLOR) return take_color(arena, raster, image, error);
   if (role == IMAGE_SILHOUETTE) {
@@ -130,12 +125,10 @@ bool image_from_raster(Arena* arena, const Raster* raster, ImageRole role, Image
 static bool decode(Arena* arena, Bytes bytes, ImageRole role, Raster* raster, Error* error) {
   if (bytes_start_with(bytes, "\x89PNG")) return png_decode(arena, bytes, role, raster, error);
   if (bytes_start_with(bytes, "\x93NUMPY")) return npy_decode(arena, bytes, raster, error);
-  if (bytes_start_with(bytes, "II") || bytes_start_with(bytes, "MM")) {
+  if (bytes_start_with(bytes, "II") || bytes_start_with(bytes, "MM"))
     return tiff_decode(arena, bytes, raster, error);
-  }
-  if (!bytes_start_with(bytes, "\xff\xd8")) {
+  if (!bytes_start_with(bytes, "\xff\xd8"))
     return FAIL(error, ERROR_INPUT, "is not a PNG or JPEG image, a TIFF or an NPY; save it as PNG");
-  }
   if (role == IMAGE_DEPTH || role == IMAGE_LABELS) {
     return FAIL(error, ERROR_INPUT,
                 "is a JPEG, which alters pixel values; save the original as PNG");

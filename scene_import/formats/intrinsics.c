@@ -23,9 +23,8 @@ static const Range kDepthScale = {1, 1e7, "depth values per metre"};
 
 // The first of `keys` that is there, else the first. They end with NULL.
 static const char* first_key(Fields fields, const char* const* keys) {
-  for (const char* const* key = keys; *key; key++) {
+  for (const char* const* key = keys; *key; key++)
     if (field_get(fields, *key)) return *key;
-  }
   return keys[0];
 }
 
@@ -59,9 +58,8 @@ static bool from_numbers(Fields fields, const double* m, int count, Intrinsics* 
   }
   double off = fabs(m[down]) + fabs(m[2 * down]) + fabs(m[2 * down + right]) +
                fabs(m[2 * down + 2 * right] - 1);
-  if (!(off <= kRounding) || fabs(m[right]) > kRounding * fabs(m[0]) || isnan(m[right])) {
+  if (!(off <= kRounding) || fabs(m[right]) > kRounding * fabs(m[0]) || isnan(m[right]))
     return FIELDS_FAIL(fields, "is not a pinhole camera's matrix; give fx 0 cx, 0 fy cy, 0 0 1");
-  }
   return from_four((double[]){m[0], m[down + right], m[2 * right], m[down + 2 * right]}, k);
 }
 

@@ -22,9 +22,8 @@ static size_t token_size(Bytes text, size_t at) {
 static size_t non_finite_size(Bytes text, size_t at) {
   static const char* const kWords[] = {"NaN", "Infinity", "-Infinity", "nan", "inf", "-inf"};
   for (size_t i = 0; i < sizeof kWords / sizeof *kWords; i++) {
-    if (bytes_start_with((Bytes){text.data + at, text.size - at}, kWords[i])) {
+    if (bytes_start_with((Bytes){text.data + at, text.size - at}, kWords[i]))
       return strlen(kWords[i]);
-    }
   }
   return 0;
 }
@@ -82,9 +81,8 @@ static int nesting_step(char c) {
 
 static bool is_too_deep(Bytes text) {
   int depth = 0;
-  for (size_t at = 0; at < text.size && depth <= MAX_NESTING; at += token_size(text, at)) {
+  for (size_t at = 0; at < text.size && depth <= MAX_NESTING; at += token_size(text, at))
     depth += nesting_step(text.data[at]);
-  }
   return depth > MAX_NESTING;
 }
 
@@ -125,12 +123,10 @@ bool json_parse(Arena* arena, Bytes text, json_t** root, Error* error) {
     return FAIL(error, ERROR_INPUT, "the file is larger than %d MB; name the scene's manifest",
                 MAX_JSON_MEGABYTES);
   }
-  if (memchr(text.data, 0, text.size)) {
+  if (memchr(text.data, 0, text.size))
     return FAIL(error, ERROR_INPUT, "is binary or UTF-16; save it as JSON text in UTF-8");
-  }
-  if (is_too_deep(text)) {
+  if (is_too_deep(text))
     return FAIL(error, ERROR_INPUT, "is nested more than %d deep; check its brackets", MAX_NESTING);
-  }
   text = quote_non_finite(arena, bytes_skip_bom(text));
   json_error_t fault;
   *root =

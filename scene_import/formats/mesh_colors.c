@@ -51,9 +51,8 @@ static bool next_weights(Sampler* sampler, Vec3* weights) {
 
 // `color` runs from 0 to 1.
 static void add_sample(ColorSamples* samples, Vec3 point, Vec3 color) {
-  for (int c = 0; c < 3; c++) {
+  for (int c = 0; c < 3; c++)
     samples->rgb[3 * samples->count + c] = (uint8_t)lround(255 * clamp(component(color, c), 0, 1));
-  }
   samples->points[samples->count++] = point;
 }
 
@@ -172,9 +171,8 @@ static double walk_instance(Instance instance, const Paint* paint, Sampler* samp
 // One material at a time, so that only one texture is in memory.
 ColorSamples scene_colors(Arena* arena, Arena* scratch, const MeshScene* scene) {
   double total = 0;
-  for (int i = 0; i < scene->instance_count; i++) {
+  for (int i = 0; i < scene->instance_count; i++)
     total += walk_instance(scene->instances[i], NULL, NULL);
-  }
   Sampler sampler = sampler_over(scratch, total);
   Arena* textures = arena_child(scratch);
   for (unsigned m = 0; m < scene->assimp->mNumMaterials; m++) {

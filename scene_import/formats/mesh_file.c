@@ -110,9 +110,8 @@ bool mesh_read(Arena* arena, Arena* scratch, const char* path, double unit, Mesh
 static bool copy_arrays(Arena* arena, const MeshArrays* arrays, double unit, Mesh* mesh,
                         Error* error) {
   int vertices = arrays->vertex_count, faces = arrays->triangle_count;
-  if (!arrays->triangles || faces <= 0 || vertices <= 0 || vertices > 3 * MAX_TRIANGLES) {
+  if (!arrays->triangles || faces <= 0 || vertices <= 0 || vertices > 3 * MAX_TRIANGLES)
     return FAIL(error, ERROR_INPUT, "give triangles, and from 3 to %d vertices", 3 * MAX_TRIANGLES);
-  }
   if (!check_triangle_count((uint64_t)faces, error)) return false;
   *mesh = (Mesh){NEW(arena, Vec3, vertices), vertices, NEW(arena, Triangle, faces), faces};
   for (int i = 0; i < vertices; i++) {
@@ -173,9 +172,8 @@ static bool add_pieces(Arena* arena, Arena* scratch, const Mesh* mesh, GivenHull
                   MAX_GIVEN_HULLS);
     }
     int count = 0;
-    for (int i = root; i < mesh->vertex_count; i++) {
+    for (int i = root; i < mesh->vertex_count; i++)
       if (group_of(pieces, i) == root) points[count++] = mesh->vertices[i];
-    }
     Hull hull;
     if (!hull_build(arena, points, count, &hull)) {
       given->flat_count++;
@@ -216,9 +214,8 @@ Mesh hulls_mesh(Arena* arena, const Hull* hulls, int count) {
   Mesh mesh = {.vertices = NEW(arena, Vec3, vertices), .triangles = NEW(arena, Triangle, faces)};
   for (const Hull* hull = hulls; hull < hulls + count; hull++) {
     for (int f = 0; f < hull->face_count; f++, mesh.triangle_count++) {
-      for (int i = 0; i < 3; i++) {
+      for (int i = 0; i < 3; i++)
         mesh.triangles[mesh.triangle_count].v[i] = mesh.vertex_count + hull->faces[f].v[i];
-      }
     }
     for (int i = 0; i < hull->vertex_count; i++)
       mesh.vertices[mesh.vertex_count++] = hull->vertices[i];

@@ -34,14 +34,12 @@ static Bytes last_line(Bytes text) {
 
 static bool check_ply(Arena* arena, Bytes bytes, Error* error) {
   PlyLayout* layout = NEW(arena, PlyLayout, 1);
-  if (!ply_take_header(&bytes, layout)) {
+  if (!ply_take_header(&bytes, layout))
     return fail_truncated(error, "its PLY header is incomplete or has an unknown type");
-  }
   for (int e = 0; e < layout->element_count; e++) {
     const PlyElement* element = &layout->elements[e];
-    if (!ply_skip_element(&bytes, layout, element)) {
+    if (!ply_skip_element(&bytes, layout, element))
       return fail_truncated(error, "it holds fewer vertices or faces than its header says");
-    }
     if (is_word(element->name, "face") && !check_triangle_count(element->count, error))
       return false;
   }
@@ -49,9 +47,7 @@ static bool check_ply(Arena* arena, Bytes bytes, Error* error) {
 }
 
 static bool check_glb(Bytes bytes, Error* error) {
-  if (bytes.size >= GLB_HEADER && uint32_at(bytes.data + GLB_LENGTH_AT) <= bytes.size) {
-    return true;
-  }
+  if (bytes.size >= GLB_HEADER && uint32_at(bytes.data + GLB_LENGTH_AT) <= bytes.size) return true;
   return fail_truncated(error, "it is shorter than its GLB header says");
 }
 
@@ -73,17 +69,15 @@ static bool check_stl(Bytes* bytes, Error* error) {
 
 // OBJ has no counts and no end mark, so only a cut inside a vertex or a face shows.
 static bool check_obj(Bytes bytes, Error* error) {
-  if (memchr(bytes.data, 0, bytes.size - 1)) {
+  if (memchr(bytes.data, 0, bytes.size - 1))
     return FAIL(error, ERROR_INPUT, "is not OBJ text; export it as OBJ in UTF-8, or as PLY");
-  }
   uint64_t faces = 0;
   for (Bytes rest = bytes; rest.size;) faces += bytes_start_with(take_line(&rest), "f ");
   if (!check_triangle_count(faces, error)) return false;
   Bytes line = last_line(bytes), keyword = take_word(&line);
   if (!is_word(keyword, "v") && !is_word(keyword, "f")) return true;
-  for (int i = 0; i < 3; i++) {
+  for (int i = 0; i < 3; i++)
     if (!take_word(&line).size) return fail_truncated(error, "its last line is incomplete");
-  }
   return true;
 }
 
@@ -104,9 +98,8 @@ bool mesh_format_check(Arena* arena, const char* path, Bytes* bytes, const char*
   Bytes text = bytes_skip_bom(*bytes);
   if (text.size) *bytes = text;
   Bytes first_word = take_word(&text);
-  if (bytes_start_with(*bytes, "version https://git-lfs")) {
+  if (bytes_start_with(*bytes, "version https://git-lfs"))
     return FAIL(error, ERROR_INPUT, "is a Git LFS pointer, not a mesh; run \"git lfs pull\"");
-  }
   if (bytes_start_with(*bytes, "glTF")) {
     *format = "glb";
     return check_glb(*bytes, error);
@@ -125,8 +118,7 @@ bool mesh_format_check(Arena* arena, const char* path, Bytes* bytes, const char*
     *bytes = unindent(arena, *bytes);
     return true;
   }
-  if (path_has_extension(path, ".ply") || path_has_extension(path, ".glb")) {
+  if (path_has_extension(path, ".ply") || path_has_extension(path, ".glb"))
     return fail_truncated(error, "it does not begin as its format should");
-  }
   return FAIL(error, ERROR_INPUT, "is not an OBJ, GLB, PLY or STL file; export it as one of these");
 }

@@ -166,9 +166,8 @@ static void release_scene(void* scene) {
 static bool indices_are_valid(const struct aiMesh* shape) {
   if (shape->mNumFaces && !(shape->mFaces && shape->mVertices)) return false;
   for (unsigned f = 0; f < shape->mNumFaces; f++) {
-    for (unsigned i = 0; i < shape->mFaces[f].mNumIndices; i++) {
+    for (unsigned i = 0; i < shape->mFaces[f].mNumIndices; i++)
       if (shape->mFaces[f].mIndices[i] >= shape->mNumVertices) return false;
-    }
   }
   return true;
 }
@@ -184,12 +183,10 @@ static bool vertices_are_finite(const struct aiMesh* shape) {
 // Assimp's own validation also refuses flaws in materials and textures, which do not matter here.
 static bool check_shapes(const struct aiScene* scene, Error* error) {
   for (unsigned m = 0; m < scene->mNumMeshes; m++) {
-    if (!indices_are_valid(scene->mMeshes[m])) {
+    if (!indices_are_valid(scene->mMeshes[m]))
       return FAIL(error, ERROR_INPUT, "a face names a vertex that is not there; export it again");
-    }
-    if (!vertices_are_finite(scene->mMeshes[m])) {
+    if (!vertices_are_finite(scene->mMeshes[m]))
       return FAIL(error, ERROR_INPUT, "a vertex is NaN or infinite; remove it in a mesh editor");
-    }
   }
   return true;
 }

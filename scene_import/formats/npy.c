@@ -37,15 +37,13 @@ static bool read_shape(Bytes value, Raster* raster, Error* error) {
   double axes[MOST_AXES + 2];
   int count = text_numbers(take_until(&value, ')'), axes, MOST_AXES), first = 0;
   if (count < 1) return fail_damaged(error, "it has no shape");
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     if (!(axes[i] >= 0) || axes[i] != floor(axes[i])) return fail_damaged(error, "a wrong shape");
-  }
   while (count - first > 2 && axes[first] == 1) first++;
   axes[count] = axes[count + 1] = 1;
   const double* shape = axes + first;
-  if (count - first > 3 || shape[2] < 1 || shape[2] > MOST_CHANNELS) {
+  if (count - first > 3 || shape[2] < 1 || shape[2] > MOST_CHANNELS)
     return FAIL(error, ERROR_INPUT, "is a stack of images; save one array of height x width");
-  }
   if (!image_check_size(shape[1], shape[0], error)) return false;
   raster->height = (int)shape[0];
   raster->width = (int)shape[1];
@@ -77,11 +75,9 @@ bool npy_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error) {
       !read_shape(value_of(header, "shape"), raster, error)) {
     return false;
   }
-  if ((size_t)raster->height * raster_row_size(raster) > bytes.size) {
+  if ((size_t)raster->height * raster_row_size(raster) > bytes.size)
     return fail_damaged(error, "it ends early");
-  }
-  if (bytes_start_with(value_of(header, "fortran_order"), "True")) {
+  if (bytes_start_with(value_of(header, "fortran_order"), "True"))
     raster->samples = by_rows(arena, raster);
-  }
   return true;
 }

@@ -22,9 +22,8 @@ static bool add_property(PlyElement* element, Bytes line) {
     if (!find_type(take_word(&line), &property.length_type)) return false;
     type = take_word(&line);
   }
-  if (!find_type(type, &property.type) || element->property_count == PLY_MAX_PROPERTIES) {
+  if (!find_type(type, &property.type) || element->property_count == PLY_MAX_PROPERTIES)
     return false;
-  }
   property.name = take_word(&line);
   element->properties[element->property_count++] = property;
   return true;
@@ -55,9 +54,8 @@ static bool take_text(Bytes* line, const PlyProperty* property, double* value) {
   uint64_t count = 1;
   if (value && !property->is_list) return word_number(take_word(line), value);
   if (property->is_list && !take_count(line, &count)) return false;
-  for (; count; count--) {
+  for (; count; count--)
     if (!take_word(line).size) return false;
-  }
   return true;
 }
 
@@ -92,8 +90,7 @@ bool ply_take_record(Bytes* body, const PlyLayout* layout, const PlyElement* ele
 
 bool ply_skip_element(Bytes* body, const PlyLayout* layout, const PlyElement* element) {
   if (element->count > body->size) return false;
-  for (uint64_t i = 0; i < element->count; i++) {
+  for (uint64_t i = 0; i < element->count; i++)
     if (!ply_take_record(body, layout, element, NULL)) return false;
-  }
   return true;
 }

@@ -96,13 +96,11 @@ int text_numbers(Bytes text, double* numbers, int most) {
 
 bool text_read(Inputs* inputs, Arena* arena, const char* path, Bytes* text, Error* error) {
   if (!inputs_read(inputs, arena, path, text, error)) return false;
-  if (memchr(text->data, 0, text->size)) {
+  if (memchr(text->data, 0, text->size))
     return FAIL(error, ERROR_INPUT, "is binary or UTF-16; save it as text in UTF-8");
-  }
   char* copy = bytes_text(arena, bytes_skip_bom(*text));
-  for (char* c = strchr(copy, '\r'); c; c = strchr(c + 1, '\r')) {
+  for (char* c = strchr(copy, '\r'); c; c = strchr(c + 1, '\r'))
     if (c[1] != '\n') *c = '\n';
-  }
   *text = bytes_of(copy);
   return true;
 }

@@ -95,9 +95,8 @@ static bool read_layout(TIFF* tiff, Raster* raster, Error* error) {
 static bool read_rows(TIFF* tiff, const Raster* raster, char* samples) {
   size_t row = raster_row_size(raster);
   if (TIFFScanlineSize64(tiff) != row) return false;
-  for (uint32_t v = 0; v < (uint32_t)raster->height; v++) {
+  for (uint32_t v = 0; v < (uint32_t)raster->height; v++)
     if (TIFFReadScanline(tiff, samples + v * row, v, 0) < 0) return false;
-  }
   return true;
 }
 
@@ -115,9 +114,8 @@ static bool read_tiles(Arena* arena, TIFF* tiff, const Raster* raster, char* sam
     for (uint32_t left = 0; left < width; left += wide) {
       if (TIFFReadTile(tiff, tile, left, top, 0, 0) < 0) return false;
       size_t used = pixel * (size_t)imin((int)wide, (int)(width - left));
-      for (size_t v = 0; v < high && top + v < height; v++) {
+      for (size_t v = 0; v < high && top + v < height; v++)
         memcpy(samples + ((top + v) * width + left) * pixel, tile + v * wide * pixel, used);
-      }
     }
   }
   return true;

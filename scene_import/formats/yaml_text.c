@@ -51,9 +51,8 @@ static bool take_event(Reader* reader, Error* error) {
     reader->key = NULL;
   }
   if (type != YAML_SEQUENCE_START_EVENT && type != YAML_MAPPING_START_EVENT) return true;
-  if (reader->depth == MAX_NESTING) {
+  if (reader->depth == MAX_NESTING)
     return FAIL(error, ERROR_INPUT, "is nested more than %d deep; flatten it", MAX_NESTING);
-  }
   json_t* value = type == YAML_MAPPING_START_EVENT ? json_object() : json_array();
   add_value(reader, value);
   reader->open[++reader->depth] = value;
@@ -62,9 +61,8 @@ static bool take_event(Reader* reader, Error* error) {
 
 json_t* yaml_parse(Arena* arena, Bytes text, Error* error) {
   // OpenCV's first line is no valid directive.
-  if (bytes_start_with(text, "%YAML:")) {
+  if (bytes_start_with(text, "%YAML:"))
     while (text.size && text.data[0] != '\n') take(&text, 1);
-  }
   Reader* reader = NEW(arena, Reader, 1);
   if (!yaml_parser_initialize(&reader->parser)) out_of_memory();
   arena_defer(arena, release_reader, reader);

@@ -132,9 +132,8 @@ bool field_list_size(Fields fields, const char* key, int most, int* count) {
     return FIELDS_FAIL(fields, "\"%s\" is missing, empty or not a list; give one or more in [ ]",
                        key);
   }
-  if (size > (size_t)most) {
+  if (size > (size_t)most)
     return FIELDS_FAIL(fields, "\"%s\" has %zu entries; give at most %d", key, size, most);
-  }
   *count = (int)size;
   return true;
 }
@@ -183,9 +182,8 @@ static bool read_list(Fields fields, const char* key, const json_t* list, double
 bool field_numbers(Fields fields, const char* key, int count, const double** numbers) {
   const json_t* list = field_get(fields, key);
   if (!list) return true;
-  if (json_array_size(list) != (size_t)count) {
+  if (json_array_size(list) != (size_t)count)
     return fail_value(fields, key, arena_format(fields.arena, "a list of %d numbers", count));
-  }
   double* room = NEW(fields.arena, double, count);
   *numbers = room;
   return read_list(fields, key, list, room);

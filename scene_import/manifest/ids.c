@@ -40,9 +40,8 @@ bool ids_refuse(Error* error, const char* where, const char* name, const char* s
 }
 
 bool ids_within(IdSet ids, int least, int most) {
-  for (int i = 0; i < ids.count; i++) {
+  for (int i = 0; i < ids.count; i++)
     if (ids.items[i].first < least || ids.items[i].last > most) return false;
-  }
   return ids.count <= MAX_RANGES;
 }
 

@@ -30,9 +30,8 @@ const FieldNames kFlagNames = {.depth = "--depth",
 
 // The control characters are those of ASCII, and U+0080 to U+009F in UTF-8.
 static bool has_control_character(const char* text) {
-  for (const unsigned char* c = (const unsigned char*)text; *c; c++) {
+  for (const unsigned char* c = (const unsigned char*)text; *c; c++)
     if (*c < 0x20 || *c == 0x7f || (*c == 0xc2 && c[1] < 0xa0)) return true;
-  }
   return false;
 }
 
@@ -74,9 +73,8 @@ ObjectSource* manifest_add_object(Manifest* manifest, const char* name) {
 }
 
 static bool is_taken(const Manifest* manifest, const char* name) {
-  for (int i = 0; i < manifest->objects.count; i++) {
+  for (int i = 0; i < manifest->objects.count; i++)
     if (strcmp(manifest->objects.items[i].name, name) == 0) return true;
-  }
   return strcmp(name, "world") == 0;
 }
 

@@ -61,9 +61,8 @@ static bool read_view(Fields fields, ViewSource* view) {
 static bool read_views(Fields root, Manifest* manifest) {
   int count = 0;
   if (!field_list_size(root, "views", MAX_VIEWS, &count)) return false;
-  for (int v = 0; v < count; v++) {
+  for (int v = 0; v < count; v++)
     if (!read_view(fields_at(root, "views", v), manifest_add_view(manifest))) return false;
-  }
   return true;
 }
 
@@ -137,9 +136,8 @@ static bool read_objects(Fields root, Manifest* manifest) {
   if (manifest->finds_objects) return field_choice(root, "objects", kAuto, &(int){0});
   int count = 0;
   if (!field_list_size(root, "objects", MAX_OBJECTS, &count)) return false;
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     if (!read_object(fields_at(root, "objects", i), manifest)) return false;
-  }
   return true;
 }
 

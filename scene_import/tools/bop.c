@@ -58,14 +58,12 @@ static bool choose_images(Bop* bop) {
   if (!chosen) chosen = json_object_iter_key(json_object_iter(bop->cameras.json));
   if (!chosen) return FIELDS_FAIL(bop->cameras, "lists no image; copy it again");
   IdSet ids = {0};
-  if (!ids_parse(arena, chosen, &ids) || !ids_within(ids, 0, MAX_ID)) {
+  if (!ids_parse(arena, chosen, &ids) || !ids_within(ids, 0, MAX_ID))
     return FIELDS_FAIL(bop->tool, "\"%s\" is no image id; give --frame as in 3 or 3,40", chosen);
-  }
   for (int r = 0; r < ids.count; r++) {
     for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
-      if (bop->views.count == MAX_VIEWS) {
+      if (bop->views.count == MAX_VIEWS)
         return FIELDS_FAIL(bop->tool, "--frame names over %d images; give fewer", MAX_VIEWS);
-      }
       PUSH(arena, bop->views, (BopView){id, affine_identity()});
     }
   }
@@ -248,11 +246,9 @@ bool bop_describe(Fields tool, const Conversion* conversion, Manifest* manifest)
       !find_models(&bop) || !choose_images(&bop)) {
     return false;
   }
-  for (int v = 0; v < bop.views.count; v++) {
+  for (int v = 0; v < bop.views.count; v++)
     if (!add_view(&bop, &bop.views.items[v])) return false;
-  }
-  for (int v = 0; v < bop.views.count; v++) {
+  for (int v = 0; v < bop.views.count; v++)
     if (!add_objects(&bop, v)) return false;
-  }
   return !conversion->pose_count || read_results(&bop, conversion->poses[0]);
 }

@@ -21,9 +21,8 @@ const char* tool_find(Arena* arena, const char* stem, const char* const* endings
 }
 
 static bool check_folders(Fields tool, const Conversion* conversion, bool takes_several) {
-  if (conversion->folder_count < 1 || (conversion->folder_count > 1 && !takes_several)) {
+  if (conversion->folder_count < 1 || (conversion->folder_count > 1 && !takes_several))
     return FIELDS_FAIL(tool, "name %s", takes_several ? "a folder for each object" : "one folder");
-  }
   for (int i = 0; i < conversion->folder_count; i++) {
     if (is_folder(conversion->folders[i])) continue;
     return FIELDS_FAIL(tool, "%s is no folder; check the path", conversion->folders[i]);
@@ -34,15 +33,12 @@ static bool check_folders(Fields tool, const Conversion* conversion, bool takes_
 static bool describe(Fields tool, const Conversion* conversion, Manifest* manifest) {
   bool is_sam3d = strcmp(conversion->tool, "sam3d") == 0,
        is_bop = strcmp(conversion->tool, "bop") == 0;
-  if (!is_sam3d && !is_bop && strcmp(conversion->tool, "foundationpose") != 0) {
+  if (!is_sam3d && !is_bop && strcmp(conversion->tool, "foundationpose") != 0)
     return FIELDS_FAIL(tool, "is no known tool; give bop, foundationpose or sam3d");
-  }
-  if (is_sam3d && (conversion->frame || conversion->mesh_count || conversion->pose_count)) {
+  if (is_sam3d && (conversion->frame || conversion->mesh_count || conversion->pose_count))
     return FIELDS_FAIL(tool, "takes no --frame, --mesh or --poses; they are in the folder");
-  }
-  if (!is_sam3d && (conversion->depth || conversion->intrinsics || conversion->color)) {
+  if (!is_sam3d && (conversion->depth || conversion->intrinsics || conversion->color))
     return FIELDS_FAIL(tool, "takes no --depth, --intrinsics or --color; they are in the folder");
-  }
   if (!check_folders(tool, conversion, !is_sam3d && !is_bop)) return false;
   if (is_sam3d) return sam3d_describe(tool, conversion, manifest);
   return is_bop ? bop_describe(tool, conversion, manifest)
@@ -51,9 +47,8 @@ static bool describe(Fields tool, const Conversion* conversion, Manifest* manife
 
 bool convert_to_manifest(Arena* arena, const Conversion* conversion, ImportOptions options,
                          int* object_count, Error* error) {
-  if (!conversion->tool || !conversion->output || !*conversion->output) {
+  if (!conversion->tool || !conversion->output || !*conversion->output)
     return FAIL(error, ERROR_INPUT, "name the tool, and the manifest to write");
-  }
   Arena* scratch = arena_child(arena);
   Manifest manifest = {scratch, conversion->tool, kJsonNames, .drops_unseen = true};
   // This is the one field that the user sets by a flag, whatever the tool.

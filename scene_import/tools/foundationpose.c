@@ -96,8 +96,7 @@ bool foundationpose_describe(Fields tool, const Conversion* conversion, Manifest
   const char* frame = NULL;
   if (!choose_frame(tool, conversion, &frame)) return false;
   add_view(manifest, conversion, frame);
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     if (!add_object(tool, conversion, i, frame, manifest)) return false;
-  }
   return true;
 }

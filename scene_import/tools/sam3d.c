@@ -51,9 +51,8 @@ static bool read_pose(Fields tool, const char* path, Affine* pose) {
     return false;
   }
   double length = sqrt(square(q[0]) + square(q[1]) + square(q[2]) + square(q[3]));
-  if (length < 1e-6 || lesser(s[0], lesser(s[1], s[2])) <= 0) {
+  if (length < 1e-6 || lesser(s[0], lesser(s[1], s[2])) <= 0)
     return FIELDS_FAIL(file, "has a zero rotation or a scale that is not positive; save it again");
-  }
   // PyTorch3D multiplies row vectors, so the quaternion acts as its inverse.
   Mat3 turn = transpose(
       rotation_from_quat((Quat){q[0] / length, q[1] / length, q[2] / length, q[3] / length}));
@@ -173,9 +172,8 @@ bool sam3d_describe(Fields tool, const Conversion* conversion, Manifest* manifes
         folder, meshes.count, MAX_OBJECTS);
   }
   Piece* pieces = NEW(tool.arena, Piece, meshes.count);
-  for (int i = 0; i < meshes.count; i++) {
+  for (int i = 0; i < meshes.count; i++)
     if (!add_piece(tool, folder, meshes.items[i], manifest, &pieces[i])) return false;
-  }
   double factor = 1;
   if (!find_scale(tool, *manifest, pieces, &factor)) return false;
   if (factor != 1) {

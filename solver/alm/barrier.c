@@ -139,9 +139,8 @@ BarrierSlopes barrier_slopes(Arena* arena, const Barrier* b, const Vec3* slips, 
   Vec3* offsets = NEW(arena, Vec3, count);
   Dense system = dense_create(arena, 4);
   if (!b->is_fixed) linearize(b, &system);
-  if (!b->is_fixed && dense_eliminate(&system, 4)) {
+  if (!b->is_fixed && dense_eliminate(&system, 4))
     for (int j = 0; j < count; j++) follow(b, &system, active[j], &slopes.normal[j], &offsets[j]);
-  }
   const Vec3 n = b->plane.normal;
   for (int i = 0; i < count; i++) {
     const int k = active[i];

@@ -41,9 +41,8 @@ static bool gather(const PairBlock* pair, const Vec3* x, double* flat) {
 }
 
 static void scatter(const PairBlock* pair, const double* flat, int count, Vec3* x) {
-  for (int k = 0; k < count; k++, flat += 3) {
+  for (int k = 0; k < count; k++, flat += 3)
     x[pair_block_unknown(pair, k)] = vec3(flat[0], flat[1], flat[2]);
-  }
 }
 
 // x becomes A⁻¹·x.

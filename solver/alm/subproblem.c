@@ -40,9 +40,8 @@ static bool* choose_unclamped(const Setup* s, Pairs pairs) {
   bool* is_unclamped = NEW(s->arena, bool, pairs.count);
   for (int b = 0; b < s->scene->body_count; b++) {
     const Pair* nearest = NULL;
-    for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
+    for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++)
       if (is_beneath(pair, b) && (!nearest || pair->gap < nearest->gap)) nearest = pair;
-    }
     if (nearest && must_balance(s->scene, b) && nearest->gap > 1.6 * s->continuation.clamps[b] &&
         s->continuation.clamps[b] >= kFirstClamp * s->scene->units.noise)
       is_unclamped[nearest - pairs.items] = true;

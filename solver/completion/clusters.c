@@ -73,8 +73,7 @@ SeenPoints main_clusters(Arena* arena, const Scene* scene, int object) {
                    is_bridged(&scene->visibility, object, cluster->middle, largest->middle)));
   }
   SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0, points.noise};
-  for (int i = 0; i < points.count; i++) {
+  for (int i = 0; i < points.count; i++)
     if (is_kept[group_of(groups, i)]) kept.items[kept.count++] = points.items[i];
-  }
   return kept;
 }

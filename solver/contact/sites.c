@@ -105,9 +105,8 @@ static void add_crossing(Finder* f, const Hull* a, Edge e, const Hull* b, Edge g
 static void add_crossings(Finder* f) {
   const Hull *a = pair_hull(f->scene, f->pair, 0), *b = pair_hull(f->scene, f->pair, 1);
   Edges first = near_edges(f, 0), second = near_edges(f, 1);
-  for (int i = 0; i < first.count; i++) {
+  for (int i = 0; i < first.count; i++)
     for (int j = 0; j < second.count; j++) add_crossing(f, a, first.items[i], b, second.items[j]);
-  }
 }
 
 // Keeps the site with the least gap, and the outermost sites in several directions, trading
@@ -121,9 +120,8 @@ static int keep_outline(const Finder* f, Site kept[MAX_SITES]) {
            slope = k == 0 ? 0 : kSlopes[(k - 1) / OUTLINE_DIRECTIONS];
     Vec3 outward = mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 0));
     const Site* best = f->found.items;
-    for (const Site* site = best; site < f->found.items + f->found.count; site++) {
+    for (const Site* site = best; site < f->found.items + f->found.count; site++)
       if (dot(outward, sub(site->point[0], best->point[0])) > site->gap - best->gap) best = site;
-    }
     bool is_new = true;
     for (int i = 0; i < count; i++)
       is_new &= distance2(kept[i].point[0], best->point[0]) >

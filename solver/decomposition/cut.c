@@ -71,9 +71,8 @@ static int list_directions(const Probes* probes, Mat3 axes, Vec3 directions[MAX_
   int partners[PROBES] = {0};
   for (int i = 0; i < probes->count; i++) {
     scatter = mat_add(scatter, outer(probes->normals[i], probes->normals[i]));
-    for (int j = 0; j < probes->count; j++) {
+    for (int j = 0; j < probes->count; j++)
       if (probes->rise[j][i] > probes->rise[partners[i]][i]) partners[i] = j;
-    }
     worst[i] = (Rank){-probes->rise[partners[i]][i], i};
   }
   symmetric_eigen(scatter, &normal_axes);
@@ -119,14 +118,12 @@ static int shortlist(const Probes* probes, Plane finalists[FINALISTS + 1]) {
   for (int i = 0; i < count; i++) cuts[i] = best_position(probes, directions[i]);
   while (kept < FINALISTS) {
     int best = 0;
-    for (int i = 1; i < count; i++) {
+    for (int i = 1; i < count; i++)
       if (cuts[i].score < cuts[best].score) best = i;
-    }
     if (isinf(cuts[best].score)) break;
     Plane plane = finalists[kept++] = cuts[best].plane;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
       if (fabs(dot(directions[i], plane.normal)) > 0.99) cuts[i].score = INFINITY;
-    }
   }
   finalists[kept++] = plane_through(frame.offset, frame.linear.x);
   return kept;

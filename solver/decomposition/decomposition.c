@@ -36,9 +36,8 @@ typedef struct {
 static void split_all(Decomposition* d, int most) {
   while (d->parts.count < most) {
     Part* worst = NULL;
-    for (Part* part = d->parts.items; part < d->parts.items + d->parts.count; part++) {
+    for (Part* part = d->parts.items; part < d->parts.items + d->parts.count; part++)
       if (!part->is_convex && (!worst || part->error > worst->error)) worst = part;
-    }
     if (!worst || worst->error < d->least_gain) return;
     Part halves[2];
     if (part_split(d->arena, d->surface, worst, halves)) {

@@ -116,9 +116,8 @@ static bool is_near(const Part* part, const Surface* surface, Vec3 p) {
   if (part->hull.face_count)
     return box_distance2(part->hull.box, p) < square(2 * reach) &&
            hull_height(&part->hull, p) < reach;
-  for (int i = 0; i < part->count; i++) {
+  for (int i = 0; i < part->count; i++)
     if (distance2(surface->samples[part->samples[i]], p) < square(reach)) return true;
-  }
   return false;
 }
 
@@ -142,9 +141,8 @@ static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* 
       taken[v[k]] |= !is_cut;
     }
     if (is_cut) corner_count = polygon_clip_all(corners, 3, planes, count);
-    for (int k = 0; k < corner_count; k++) {
+    for (int k = 0; k < corner_count; k++)
       if (!count || is_near(part, surface, corners[k])) PUSH(scratch, *points, corners[k]);
-    }
   }
 }
 
@@ -196,9 +194,8 @@ static int prune(Arena* scratch, Vec3* vertices, int count, double tolerance, in
   double* heights = NEW(scratch, double, count);  // lower bounds: dropping one only raises others
   while (count > 8) {
     int least = 0;
-    for (int i = 1; i < count; i++) {
+    for (int i = 1; i < count; i++)
       if (heights[i] < heights[least]) least = i;
-    }
     if (heights[least] > tolerance && count <= max_vertices) break;
     double height = prominence(vertices, count, least);
     if (height > heights[least] + 1e-7) {

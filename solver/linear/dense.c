@@ -30,9 +30,8 @@ void dense_add_prior(Dense* system, int index, double value, double weight) {
 static double inner(const double* a, const double* b, int count) {
   double sums[4] = {0};
   int k = 0;
-  for (; k + 4 <= count; k += 4) {
+  for (; k + 4 <= count; k += 4)
     for (int lane = 0; lane < 4; lane++) sums[lane] += a[k + lane] * b[k + lane];
-  }
   for (; k < count; k++) sums[0] += a[k] * b[k];
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }

@@ -50,9 +50,8 @@ static int* find_entry(const Sparse* m, int row, int column) {
 static void resize_table(Sparse* m, int least) {
   for (m->mask = 255; m->mask < (uint32_t)least;) m->mask = 2 * m->mask + 1;
   m->table = NEW(m->arena, int, (size_t)m->mask + 1);
-  for (int i = 0; i < m->blocks.count; i++) {
+  for (int i = 0; i < m->blocks.count; i++)
     *find_entry(m, m->blocks.items[i].row, m->blocks.items[i].column) = i + 1;
-  }
 }
 
 Sparse* sparse_create(Arena* arena, int size, int border) {

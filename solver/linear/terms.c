@@ -4,9 +4,8 @@ void row_linearize(const Row* row, double value, double weight, Sparse* hessian,
   for (int i = 0; i < row->count; i++) {
     Vec3 weighted = scale(row->slope[i], weight);
     gradient[row->unknown[i]] = add_scaled(gradient[row->unknown[i]], weighted, value);
-    for (int j = i; j < row->count; j++) {
+    for (int j = i; j < row->count; j++)
       sparse_add(hessian, row->unknown[i], row->unknown[j], outer(weighted, row->slope[j]));
-    }
   }
 }
 

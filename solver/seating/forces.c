@@ -43,9 +43,8 @@ static double site_cost(const Site* site, Units units, ForceOptions options) {
 static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options,
                      Balance* problem) {
   double unit = INFINITY;
-  for (int side = 0; side < 2; side++) {
+  for (int side = 0; side < 2; side++)
     if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->units[pair->body[side]]);
-  }
   const double friction = pair_friction(f->scene, pair);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
   ForceGroup group = {{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},

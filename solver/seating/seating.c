@@ -229,9 +229,8 @@ static void sparsify_sites(const Run* run) {
   }
   for (int b = 0; b < run->scene->body_count; b++) s->tilted_residuals[b] = s->residuals[b];
   int kept = 0;
-  for (int i = 0; i < s->sites.count; i++) {
+  for (int i = 0; i < s->sites.count; i++)
     if (s->sites.items[i].load > kLeastKeptLoad) s->sites.items[kept++] = s->sites.items[i];
-  }
   s->sites.count = kept;
   find_forces(run, (ForceOptions){.regularizer = kLeastRegularizer / 10});
 }

@@ -249,9 +249,8 @@ int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOpti
       solve_island(scratch, &s, s.islands.items[i], threads);
   }
   // 4. Apply the step to the planes and the bodies.
-  for (int p = 0; p < pairs.count; p++) {
+  for (int p = 0; p < pairs.count; p++)
     if (s.planes[p].pair && !s.planes[p].pair->is_fixed) move_plane(&s, s.planes[p]);
-  }
   parallel_for(threads, count, move_body, &s);
 
   int solves = 0;
