@@ -21,6 +21,7 @@ from surfaces import Array, Surface, distances, mesh_surface, transform, union_s
 # What atrest promises of a scene at rest, at any scale. See docs/command.md.
 REST_SECONDS = 60.0
 DRIFT_LIMIT = 0.001
+# It warns of a deeper contact than this, so a result without a warning should have none.
 PENETRATION_LIMIT = 0.0003
 # In standard deviations of the depth noise, for every object. The true surface scores about half
 # of this, so an object that misses it is off by more than the noise explains.
