@@ -6,6 +6,8 @@
 
 // Faces closer than this, in metres, are taken to lie in one plane.
 static const double kCoplanar = 1e-9;
+// Faces are parallel if the cosine between their normals exceeds this.
+static const double kParallel = 1 - 1e-9;
 // Pieces smaller than this, in square metres, are rounding errors.
 static const double kLeastArea = 1e-16;
 // A surface point counts as outer unless it lies this deep, in metres, in another hull.
@@ -26,18 +28,21 @@ static int cutting_planes(Facet facet, Vec3 normal, const Hull* hull, bool hull_
                           Plane* planes) {
   int count = 0;
   for (int f = 0; f < hull->face_count; f++) {
-    double low = INFINITY, high = -INFINITY;
+    Plane plane = hull->planes[f];
+    double low = INFINITY, high = -INFINITY, tolerance = kCoplanar;
+    // A tie is broken by moving the plane. With a tolerance, two faces that nearly coincide could
+    // disagree on which is outer, and leave a hole in the surface.
+    const double cosine = dot(normal, plane.normal);
+    if (fabs(cosine) > kParallel) {
+      plane.offset += hull_is_earlier && cosine > 0 ? -kCoplanar : kCoplanar;
+      tolerance = 0;
+    }
     for (int i = 0; i < facet.count; i++) {
-      double height = height_above(hull->planes[f], facet.corners[i]);
-      low = lesser(low, height);
-      high = greater(high, height);
+      low = lesser(low, height_above(plane, facet.corners[i]));
+      high = greater(high, height_above(plane, facet.corners[i]));
     }
-    if (low > -kCoplanar) {
-      bool yields = hull_is_earlier && high < kCoplanar && dot(normal, hull->planes[f].normal) > 0;
-      if (!yields) return -1;
-    } else if (high > kCoplanar) {
-      planes[count++] = hull->planes[f];
-    }
+    if (low > -tolerance) return -1;
+    if (high > tolerance) planes[count++] = plane;
   }
   return count;
 }

@@ -97,8 +97,28 @@ static void test_shares_agree_with_sampling(void** state) {
   for (int h = 0; h < HULLS; h++) assert_near(solid.shares[h].volume, volumes[h], 0.025);
 }
 
+// The hulls of a rigid body are like this once the solver has moved them.
+static void test_faces_that_nearly_coincide_count_once(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {1};
+  for (int trial = 0; trial < 200; trial++) {
+    const Affine pose = {rotation_from_vector(random_direction(&random)), {0.3, -0.2, 0.4}};
+    const double jitter = pow(10, random_uniform(&random, -11, -7));
+    Hull halves[2];
+    for (int h = 0; h < 2; h++) {
+      Hull half = box_at(arena, vec3(0.051, 0.06, 0.03), vec3(h ? 0.0245 : -0.0245, 0, 0));
+      for (Vec3* p = half.vertices; p < half.vertices + half.vertex_count; p++)
+        *p = add_scaled(transform(pose, *p), random_direction(&random), jitter);
+      assert_true(hull_build(arena, half.vertices, half.vertex_count, &halves[h]));
+    }
+    const Moments* shares = union_build(arena, halves, 2).shares;
+    assert_near((shares[0].volume + shares[1].volume) / (0.1 * 0.06 * 0.03), 1, 1e-4);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      SANDBOXED(test_faces_that_nearly_coincide_count_once),
       SANDBOXED(test_a_box_anywhere),
       SANDBOXED(test_a_cone),
       SANDBOXED(test_an_overlap_counts_once_for_the_earlier_hull),
