@@ -12,6 +12,9 @@ enum { SPAN = 4 };
 static const double kScatterLeft = 0.5;
 // Hulls follow an object to about this share of its radius.
 static const double kCoarseness = 0.01;
+// A pixel counts as no wider than this share of the radius, or than the scatter if that is more. In
+// a coarse image the depths are still exact, and with wider tolerances a can would pass for a box.
+static const double kWidestPixel = 0.035;
 // The largest values of each kind are left out: they are a mask's errors, or an object's edges.
 static const double kInliers = 0.9;
 
@@ -61,8 +64,9 @@ void noise_measure(Arena* scratch, Observation* observation) {
   const View* views = observation->view_count ? observation->views : &observation->cloud_view;
   for (int v = 0; v < imax(1, observation->view_count); v++)
     sample_view(scratch, &views[v], &scatter, &widths);
-  const double pixel = inlier_rms(widths);
-  observation->radius = greater(pixel, radii.count ? quantile(radii.items, radii.count, 0.5) : 0);
-  observation->noise =
-      norm(vec3(kScatterLeft * inlier_rms(scatter), pixel, kCoarseness * observation->radius));
+  const double pixel = inlier_rms(widths), sigma = inlier_rms(scatter);
+  const double radius = greater(pixel, radii.count ? quantile(radii.items, radii.count, 0.5) : 0);
+  const double sampling = lesser(pixel, greater(sigma, kWidestPixel * radius));
+  observation->radius = radius;
+  observation->noise = norm(vec3(kScatterLeft * sigma, sampling, kCoarseness * radius));
 }

@@ -50,8 +50,18 @@ static void test_the_noise_follows_the_scatter_of_the_depth(void** state) {
   assert_true(noisy > 2 * clean && noisy < 0.012 / sqrt(3));
 }
 
+static void test_wide_pixels_alone_add_little_to_the_noise(void** state) {
+  Sandbox* box = *state;
+  Frames* frames = tower_at_scale(box, 1);
+  const double fine = observe_frames(box, frames)->noise;
+  frames->views->camera.fx /= 5;
+  const double coarse = observe_frames(box, frames)->noise;
+  assert_true(coarse > fine && coarse < 2 * fine);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      SANDBOXED(test_wide_pixels_alone_add_little_to_the_noise),
       SANDBOXED(test_the_table_is_found_from_a_camera_alone),
       SANDBOXED(test_the_noise_follows_the_size_of_the_scene),
       SANDBOXED(test_the_noise_follows_the_scatter_of_the_depth),
