@@ -47,7 +47,7 @@ static void flush_rest(j_compress_ptr codec) {
   add_base64(&encoder->url, encoder->chunk, CHUNK_BYTES - codec->dest->free_in_buffer);
 }
 
-// With a sound picture, memory is all that can fail.
+// For a valid picture, libjpeg fails only if memory runs out.
 static void on_error(j_common_ptr codec) {
   (void)codec;
   out_of_memory();

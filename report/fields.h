@@ -40,7 +40,8 @@ extern const Field kSnapshotFields[], kLargestStepFields[], kTravelFields[];
 /// Of ValidateOptions.
 extern const Field kThresholdFields[];
 
-/// Over the cases that have the figure. The worst tilt is the least, and so on down the ranks.
+/// Over the cases that have the figure. For the tilt, less is worse, so `p95` is the 5th
+/// percentile.
 typedef struct {
   double median, p95, worst;
   const char* worst_name;  ///< NULL if no case has the figure

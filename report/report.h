@@ -56,7 +56,7 @@ typedef struct {
   int attempts;
   StageSeconds seconds;
   const Estimate* estimate;
-  const ObjectReport* objects;  ///< per body of the estimate
+  const ObjectReport* objects;  ///< per object
   ThinnestHull thinnest;
   TextList warnings;
 } FitReport;

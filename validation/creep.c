@@ -1,8 +1,8 @@
 #include "validation/creep.h"
 
-// Motion is straight if its two legs add up to this share of their lengths.
+// Motion is straight if the sum of its two displacements has this share of their summed lengths.
 static const double kStraight = 0.9;
-// Bounds on the ratio of the later leg to the earlier, for motion to count as steady.
+// Bounds on the ratio of the later displacement to the earlier, for motion to count as steady.
 static const double kSlowing = 0.9;
 static const double kGaining = 1.3;
 

@@ -53,7 +53,7 @@ static SettleFigures worst_figures(Cases bodies) {
   return worst;
 }
 
-// A gate is reached only through those before it.
+// A gate applies only if all those before it have passed.
 static void add_gate(Arena* arena, Checks* gates, const char* name, bool holds,
                      const char* detail) {
   Check gate = {name, holds ? STATUS_PASS : STATUS_FAIL, CAUSE_NONE, NAN, detail};

@@ -88,7 +88,7 @@ static bool run_sweep(Arena* arena, Sweep* sweep, Case (*grid)[STEP_SIZES], Erro
   return true;
 }
 
-// A step that rests above one that does not is luck, so it does not count.
+// A step size counts only if the scene also rests at every smaller one that was tried.
 static Case largest_step(const Case* steps, int integrator) {
   const char* name = integrator_name(integrator);
   Case largest = {

@@ -12,7 +12,8 @@ static const char kContentType[] = "model/atrest";
 // MuJoCo passes a decoder no context. This is set once, before the decoder is registered.
 static const LayerServices* engine;
 
-// Whatever reaches us by its content type or as .atrest is ours, but most JSON is not.
+// Accepts a file with our content type or extension. Other JSON is accepted only if it is a
+// manifest.
 static int can_decode(const mjResource* resource) {
   const char* extension = strrchr(resource->name, '.');
   if (!extension || strcasecmp(extension, ".json") != 0) return true;
