@@ -23,3 +23,8 @@ void error_prefix(Error* error, const char* format, ...) {
   memcpy(error->message + used, cause.message, kept);
   error->message[used + kept] = '\0';
 }
+
+void error_damaged(Error* error, const char* format, const char* cause) {
+  error_set(error, ERROR_INPUT, "the %s file is truncated or damaged (%s); copy or save it again",
+            format, cause);
+}

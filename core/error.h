@@ -21,10 +21,14 @@ typedef struct {
 void error_set(Error* error, ErrorKind kind, const char* format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/// Sets the error of a damaged file; `format` is its kind, such as "PNG".
+void error_damaged(Error* error, const char* format, const char* cause);
+
 /// Puts text, such as a file's name, in front of the message.
 void error_prefix(Error* error, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
 /// Sets the error and is false: `return FAIL(error, ERROR_INPUT, "...")`.
 #define FAIL(...) (error_set(__VA_ARGS__), false)
+#define FAIL_DAMAGED(...) (error_damaged(__VA_ARGS__), false)
 
 #endif  // ATREST_CORE_ERROR_H_

@@ -15,11 +15,6 @@ enum { LZF_MOST_RATIO = 88 };
 // What is read of a point. PACKED holds red, green and blue in 32 bits.
 typedef enum { X, Y, Z, LABEL, RED, GREEN, BLUE, PACKED, OTHER } Role;
 
-static bool fail_damaged(Error* error, const char* what) {
-  return FAIL(error, ERROR_INPUT, "the file is truncated or damaged: %s; copy or save it again",
-              what);
-}
-
 static Role role_of(Bytes name) {
   static const struct {
     const char* name;
@@ -53,7 +48,7 @@ static bool make_room(Arena* arena, const bool* has, double count, double least_
                 count, MAX_MEGAPIXELS);
   }
   if (count * least_size > (double)size)
-    return fail_damaged(error, "it holds fewer points than its header says");
+    return FAIL_DAMAGED(error, "cloud", "it holds fewer points than its header says");
   *cloud = (CloudFile){(int)count, 1, NEW(arena, Vec3, count), .sensor = affine_identity()};
   if (has[LABEL]) cloud->labels = NEW(arena, uint16_t, count);
   if (has[PACKED] || (has[RED] && has[GREEN] && has[BLUE]))
@@ -195,19 +190,19 @@ static bool read_pcd(Arena* arena, Bytes body, CloudFile* cloud, Error* error) {
   bool is_text = is_word(layout.encoding, "ascii");
   bool is_compressed = is_word(layout.encoding, "binary_compressed");
   if (!has_header || (!is_text && !is_compressed && !is_word(layout.encoding, "binary")))
-    return fail_damaged(error, "it has no whole PCD or PLY header");
+    return FAIL_DAMAGED(error, "cloud", "it has no whole PCD or PLY header");
   for (int f = 0; f < layout.field_count; f++) has[layout.fields[f].role] = true;
   double least = is_text ? layout.field_count : (double)layout.point_size;
   if (is_compressed) least /= LZF_MOST_RATIO;
   if (!make_room(arena, has, layout.points, least, body.size, cloud, error)) return false;
   if (is_compressed && !pcd_decompress(arena, &body, &layout))
-    return fail_damaged(error, "its compressed data does not match its header");
+    return FAIL_DAMAGED(error, "cloud", "its compressed data does not match its header");
   for (size_t i = 0; i < (size_t)layout.points; i++) {
     double values[OTHER + 1] = {0};
     if (!is_text) {
       pcd_binary_point(body.data, &layout, is_compressed, i, values);
     } else if (!pcd_text_point(take_line(&body), &layout, values)) {
-      return fail_damaged(error, arena_format(arena, "point %zu lacks a number", i + 1));
+      return FAIL_DAMAGED(error, "cloud", arena_format(arena, "point %zu lacks a number", i + 1));
     }
     if (!store_point(cloud, i, values, error)) return false;
   }
@@ -234,7 +229,7 @@ static bool ply_take_points(Arena* arena, Bytes* body, const PlyLayout* layout,
   double record[PLY_MAX_PROPERTIES] = {0}, values[OTHER + 1] = {0};
   for (size_t i = 0; i < element->count; i++) {
     if (!ply_take_record(body, layout, element, record))
-      return fail_damaged(error, arena_format(arena, "point %zu lacks a number", i + 1));
+      return FAIL_DAMAGED(error, "cloud", arena_format(arena, "point %zu lacks a number", i + 1));
     for (int p = 0; p < element->property_count; p++) {
       bool is_share = roles[p] >= RED && number_is_float(element->properties[p].type);
       values[roles[p]] = is_share ? round(255 * record[p]) : record[p];
@@ -263,7 +258,8 @@ static bool ply_take_camera(Bytes* body, const PlyLayout* layout, const PlyEleme
 
 static bool read_ply(Arena* arena, Bytes body, CloudFile* cloud, Error* error) {
   PlyLayout* layout = NEW(arena, PlyLayout, 1);
-  if (!ply_take_header(&body, layout)) return fail_damaged(error, "it has no whole PLY header");
+  if (!ply_take_header(&body, layout))
+    return FAIL_DAMAGED(error, "cloud", "it has no whole PLY header");
   for (int e = 0; e < layout->element_count; e++) {
     const PlyElement* element = &layout->elements[e];
     if (is_word(element->name, "vertex") && !cloud->points) {
@@ -273,7 +269,7 @@ static bool read_ply(Arena* arena, Bytes body, CloudFile* cloud, Error* error) {
     bool is_camera = is_word(element->name, "camera") && element->count == 1;
     if (is_camera ? !ply_take_camera(&body, layout, element, cloud)
                   : !ply_skip_element(&body, layout, element)) {
-      return fail_damaged(error, "it holds less than its header says");
+      return FAIL_DAMAGED(error, "cloud", "it holds less than its header says");
     }
   }
   return cloud->points || FAIL(error, ERROR_INPUT, "has no vertices; save a point cloud");

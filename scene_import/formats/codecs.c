@@ -14,11 +14,6 @@ size_t raster_row_size(const Raster* raster) {
   return (size_t)raster->width * (size_t)raster->channels * number_size(raster->type);
 }
 
-void set_damaged(Error* error, const char* format, const char* cause) {
-  error_set(error, ERROR_INPUT, "the %s file is truncated or damaged (%s); copy or save it again",
-            format, cause);
-}
-
 // ---- PNG
 
 typedef struct {
@@ -33,7 +28,7 @@ static void png_release(void* object) {
 }
 
 static void png_fail(png_structp png, png_const_charp cause) {
-  set_damaged(png_get_error_ptr(png), "PNG", cause);
+  error_damaged(png_get_error_ptr(png), "PNG", cause);
   png_longjmp(png, 1);
 }
 
@@ -127,7 +122,7 @@ static void jpeg_fail(j_common_ptr jpeg) {
   JpegReader* reader = jpeg->client_data;
   char cause[JMSG_LENGTH_MAX];
   jpeg->err->format_message(jpeg, cause);
-  set_damaged(reader->error, "JPEG", cause);
+  error_damaged(reader->error, "JPEG", cause);
   longjmp(reader->escape, 1);
 }
 

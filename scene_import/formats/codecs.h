@@ -9,9 +9,6 @@ bool jpeg_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error);
 bool tiff_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error);
 bool npy_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error);
 
-/// Sets the error of a damaged file.
-void set_damaged(Error* error, const char* format, const char* cause);
-
 /// In bytes.
 size_t raster_row_size(const Raster* raster);
 

@@ -8,11 +8,6 @@
 // Sizes in bytes, from the formats' definitions.
 enum { GLB_HEADER = 12, GLB_LENGTH_AT = 8, STL_HEADER = 84, STL_COUNT_AT = 80, STL_TRIANGLE = 50 };
 
-static bool fail_truncated(Error* error, const char* what) {
-  return FAIL(error, ERROR_INPUT, "the file is truncated or damaged: %s; copy or export it again",
-              what);
-}
-
 static uint64_t uint32_at(const char* data) {
   return (uint64_t)number_at(data, NUMBER_UINT32, machine_is_big_endian());
 }
@@ -35,11 +30,11 @@ static Bytes last_line(Bytes text) {
 static bool check_ply(Arena* arena, Bytes bytes, Error* error) {
   PlyLayout* layout = NEW(arena, PlyLayout, 1);
   if (!ply_take_header(&bytes, layout))
-    return fail_truncated(error, "its PLY header is incomplete or has an unknown type");
+    return FAIL_DAMAGED(error, "mesh", "its PLY header is incomplete or has an unknown type");
   for (int e = 0; e < layout->element_count; e++) {
     const PlyElement* element = &layout->elements[e];
     if (!ply_skip_element(&bytes, layout, element))
-      return fail_truncated(error, "it holds fewer vertices or faces than its header says");
+      return FAIL_DAMAGED(error, "mesh", "it holds fewer vertices or faces than its header says");
     if (is_word(element->name, "face") && !check_triangle_count(element->count, error))
       return false;
   }
@@ -48,7 +43,7 @@ static bool check_ply(Arena* arena, Bytes bytes, Error* error) {
 
 static bool check_glb(Bytes bytes, Error* error) {
   if (bytes.size >= GLB_HEADER && uint32_at(bytes.data + GLB_LENGTH_AT) <= bytes.size) return true;
-  return fail_truncated(error, "it is shorter than its GLB header says");
+  return FAIL_DAMAGED(error, "mesh", "it is shorter than its GLB header says");
 }
 
 // A binary STL may begin with "solid" too, and some writers pad it.
@@ -64,7 +59,8 @@ static bool check_stl(Bytes* bytes, Error* error) {
   if (is_word(keyword, "endsolid") ||
       (is_word(keyword, "end") && is_word(take_word(&line), "solid")))
     return true;
-  return fail_truncated(error, "it lacks STL's \"endsolid\", or triangles that its header counts");
+  return FAIL_DAMAGED(error, "mesh",
+                      "it lacks STL's \"endsolid\", or triangles that its header counts");
 }
 
 // OBJ has no counts and no end mark, so only a cut inside a vertex or a face shows.
@@ -77,7 +73,7 @@ static bool check_obj(Bytes bytes, Error* error) {
   Bytes line = last_line(bytes), keyword = take_word(&line);
   if (!is_word(keyword, "v") && !is_word(keyword, "f")) return true;
   for (int i = 0; i < 3; i++)
-    if (!take_word(&line).size) return fail_truncated(error, "its last line is incomplete");
+    if (!take_word(&line).size) return FAIL_DAMAGED(error, "mesh", "its last line is incomplete");
   return true;
 }
 
@@ -119,6 +115,6 @@ bool mesh_format_check(Arena* arena, const char* path, Bytes* bytes, const char*
     return true;
   }
   if (path_has_extension(path, ".ply") || path_has_extension(path, ".glb"))
-    return fail_truncated(error, "it does not begin as its format should");
+    return FAIL_DAMAGED(error, "mesh", "it does not begin as its format should");
   return FAIL(error, ERROR_INPUT, "is not an OBJ, GLB, PLY or STL file; export it as one of these");
 }

@@ -7,11 +7,6 @@
 
 enum { VERSION_AT = 6, LENGTH_AT = 8, MOST_AXES = 8, MOST_CHANNELS = 4 };
 
-static bool fail_damaged(Error* error, const char* cause) {
-  set_damaged(error, "NPY", cause);
-  return false;
-}
-
 // What follows the key's colon; empty if it is not there.
 static Bytes value_of(const char* header, const char* key) {
   const char* at = strstr(header, key);
@@ -36,9 +31,10 @@ static bool read_type(Bytes value, Raster* raster, Error* error) {
 static bool read_shape(Bytes value, Raster* raster, Error* error) {
   double axes[MOST_AXES + 2];
   int count = text_numbers(take_until(&value, ')'), axes, MOST_AXES), first = 0;
-  if (count < 1) return fail_damaged(error, "it has no shape");
+  if (count < 1) return FAIL_DAMAGED(error, "NPY", "it has no shape");
   for (int i = 0; i < count; i++)
-    if (!(axes[i] >= 0) || axes[i] != floor(axes[i])) return fail_damaged(error, "a wrong shape");
+    if (!(axes[i] >= 0) || axes[i] != floor(axes[i]))
+      return FAIL_DAMAGED(error, "NPY", "a wrong shape");
   while (count - first > 2 && axes[first] == 1) first++;
   axes[count] = axes[count + 1] = 1;
   const double* shape = axes + first;
@@ -64,11 +60,11 @@ static const void* by_rows(Arena* arena, const Raster* raster) {
 }
 
 bool npy_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error) {
-  if (bytes.size < LENGTH_AT + sizeof(uint32_t)) return fail_damaged(error, "it ends early");
+  if (bytes.size < LENGTH_AT + sizeof(uint32_t)) return FAIL_DAMAGED(error, "NPY", "it ends early");
   NumberType length_type = bytes.data[VERSION_AT] == 1 ? NUMBER_UINT16 : NUMBER_UINT32;
   size_t length = (size_t)number_at(bytes.data + LENGTH_AT, length_type, machine_is_big_endian());
   take(&bytes, LENGTH_AT + number_size(length_type));
-  if (length > bytes.size) return fail_damaged(error, "it ends early");
+  if (length > bytes.size) return FAIL_DAMAGED(error, "NPY", "it ends early");
   const char* header = bytes_text(arena, take(&bytes, length));
   *raster = (Raster){.samples = bytes.data};
   if (!read_type(value_of(header, "descr"), raster, error) ||
@@ -76,7 +72,7 @@ bool npy_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error) {
     return false;
   }
   if ((size_t)raster->height * raster_row_size(raster) > bytes.size)
-    return fail_damaged(error, "it ends early");
+    return FAIL_DAMAGED(error, "NPY", "it ends early");
   if (bytes_start_with(value_of(header, "fortran_order"), "True"))
     raster->samples = by_rows(arena, raster);
   return true;

@@ -134,6 +134,5 @@ bool tiff_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error) {
       return true;
     }
   }
-  set_damaged(error, "TIFF", file->cause);
-  return false;
+  return FAIL_DAMAGED(error, "TIFF", file->cause);
 }
