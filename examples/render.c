@@ -10,10 +10,6 @@ static const double kAmbient = 0.45;
 // Hues this many turns apart, the golden ratio, stay distinct for any number of objects.
 static const double kHueStep = 0.618034;
 
-static Vec3 pixel_ray(const Camera* camera, int u, int v) {
-  return vec3((u - camera->cx) / camera->fx, (v - camera->cy) / camera->fy, 1);
-}
-
 static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, int object, Hit* hits) {
   Box image = box_empty();
   for (int i = 0; i < hull->vertex_count; i++)
@@ -24,7 +20,7 @@ static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, int o
       Hit* hit = &hits[v * camera->width + u];
       Span span;
       if (hit->depth < image.low.z) continue;
-      Vec3 ray = mat_apply(eye.linear, pixel_ray(camera, u, v));
+      Vec3 ray = mat_apply(eye.linear, camera_ray(camera, u, v));
       if (!hull_clip_line(hull, eye.offset, ray, &span)) continue;
       Vec3 normal = mat_apply(pose.linear, hull->planes[span.enter_face].normal);
       if (span.enter > 0 && span.enter < hit->depth) *hit = (Hit){span.enter, normal, object};
@@ -38,7 +34,7 @@ Hit* render_hits(Arena* arena, const ExampleTruth* truth, const Camera* camera) 
   Vec3 up = mat_apply_transposed(camera->pose.linear, truth->support.normal);
   for (int v = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++) {
-      double depth = -height / dot(up, pixel_ray(camera, u, v));
+      double depth = -height / dot(up, camera_ray(camera, u, v));
       hits[v * camera->width + u] = (Hit){depth, truth->support.normal, HIT_TABLE};
     }
   }

@@ -168,8 +168,5 @@ MassProperties solid_mass(Arena* scratch, const Solid* solid) {
 }
 
 Box solid_bounds(const Solid* solid, Affine pose) {
-  Box box = box_empty();
-  for (int i = 0; i < solid->surface.vertex_count; i++)
-    box = box_include(box, transform(pose, solid->surface.vertices[i]));
-  return box;
+  return box_around_posed(solid->surface.vertices, solid->surface.vertex_count, pose);
 }

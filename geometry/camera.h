@@ -10,10 +10,14 @@ typedef struct {
   Affine pose;  ///< rigid; camera to world
 } Camera;
 
+/// The point at depth 1 that pixel (u, v) shows, in the camera's frame.
+static inline Vec3 camera_ray(const Camera* camera, double u, double v) {
+  return vec3((u - camera->cx) / camera->fx, (v - camera->cy) / camera->fy, 1);
+}
+
 /// The world point that pixel (u, v) shows at `depth` along the optical axis.
 static inline Vec3 camera_unproject(const Camera* camera, double u, double v, double depth) {
-  Vec3 ray = vec3((u - camera->cx) / camera->fx, (v - camera->cy) / camera->fy, 1);
-  return transform(camera->pose, scale(ray, depth));
+  return transform(camera->pose, scale(camera_ray(camera, u, v), depth));
 }
 
 /// (u, v, depth) of a world point; u and v mean nothing unless the depth is positive.

@@ -239,6 +239,11 @@ static inline Box box_around(const Vec3* points, int count) {
   for (int i = 0; i < count; i++) box = box_include(box, points[i]);
   return box;
 }
+static inline Box box_around_posed(const Vec3* points, int count, Affine pose) {
+  Box box = box_empty();
+  for (int i = 0; i < count; i++) box = box_include(box, transform(pose, points[i]));
+  return box;
+}
 static inline Vec3 box_center(Box box) {
   return lerp(box.low, box.high, 0.5);
 }

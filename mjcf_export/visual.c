@@ -150,10 +150,8 @@ static Vec3 place_light(const Estimate* estimate) {
   Box box = box_empty();
   for (int b = 0; b < estimate->body_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
-    for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
-      for (int i = 0; i < hull->vertex_count; i++)
-        box = box_include(box, transform(body->pose, hull->vertices[i]));
-    }
+    for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++)
+      box = box_join(box, box_around_posed(hull->vertices, hull->vertex_count, body->pose));
   }
   return add(box_center(box), vec3(0, 0, kLightHeight * box_diagonal(box)));
 }

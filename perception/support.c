@@ -188,9 +188,8 @@ bool support_find(Arena* arena, Arena* scratch, const Frames* frames, Observatio
       table_points(arena, scratch, &frames->background, plane, objects, observation->noise);
   for (int i = 0; i < table.count; i++) table.items[i] = transform(to_model, table.items[i]);
   observation->world_to_model = to_model;
-  Box all = box_around(table.items, table.count);
-  for (int i = 0; i < objects.count; i++)
-    all = box_include(all, transform(to_model, objects.items[i]));
+  const Box all = box_join(box_around(table.items, table.count),
+                           box_around_posed(objects.items, objects.count, to_model));
 
   const Plane top = plane_transform(to_model, plane);
   const Vec3 middle = add_scaled(box_center(all), top.normal, -height_above(top, box_center(all)));

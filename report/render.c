@@ -32,10 +32,6 @@ static Affine* poses_seen(Arena* arena, Posed scene, const Camera* camera) {
   return poses;
 }
 
-static Vec3 pixel_ray(const Camera* camera, int u, int v) {
-  return vec3((u - camera->cx) / camera->fx, (v - camera->cy) / camera->fy, 1);
-}
-
 // The pixels that a triangle may cover: all of them, if it reaches behind the camera.
 static Box pixel_bounds(const Camera* camera, Mat3 corners) {
   Box bounds = box_empty(), all = {{0, 0, 0}, {camera->width - 1, camera->height - 1, 0}};
@@ -61,7 +57,7 @@ static void draw_facet(Raster* raster, Mat3 corners, int index) {
   Vec3 step = scale(mix.x, 1 / camera->fx);
   for (int v = (int)bounds.low.y; v <= (int)bounds.high.y; v++) {
     // Each weight is linear along the row, so each bounds the covered span at one end.
-    Vec3 first = mat_apply(mix, pixel_ray(camera, 0, v));
+    Vec3 first = mat_apply(mix, camera_ray(camera, 0, v));
     double left = bounds.low.x, right = bounds.high.x;
     for (int k = 0; k < 3; k++) {
       double weight = component(first, k), slope = component(step, k);
@@ -139,7 +135,7 @@ static Picture shade(Arena* arena, Posed scene, const Raster* raster, const Rast
       if (!isinf(raster->depth[pixel])) {
         const Facet* facet = &scene.shapes->facets.items[raster->facets[pixel]];
         if (facet != lit.facet) lit = light_facet(scene.shapes, facet, poses, up);
-        Vec3 point = scale(pixel_ray(camera, u, v), raster->depth[pixel]);
+        Vec3 point = scale(camera_ray(camera, u, v), raster->depth[pixel]);
         bool dark = lamp && in_shadow(lamp, transform(to_lamp, point),
                                       mat_apply(to_lamp.linear, lit.normal));
         color = scale(shapes_color(scene.shapes, facet, mat_apply(lit.mix, point)),

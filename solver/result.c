@@ -100,12 +100,10 @@ static EstimatedBody trim_slab(Arena* arena, const Scene* scene, const Scenery* 
     Box box = box_empty();
     for (const Body* object = scene->bodies; object < scene->bodies + scene->object_count;
          object++) {
-      for (int i = 0; i < object->vertex_count; i++)
-        box = box_include(box, transform(to_frame, object->vertices[i]));
+      box = box_join(box, box_around_posed(object->vertices, object->vertex_count, to_frame));
     }
     box = (Box){sub(box.low, rim), add(box.high, rim)};
-    for (int i = 0; i < slab->points.count; i++)
-      box = box_include(box, transform(to_frame, slab->points.points[i]));
+    box = box_join(box, box_around_posed(slab->points.points, slab->points.count, to_frame));
     const Vec3 half = scale(sub(box.high, box.low), 0.5), middle = box_center(box);
     if (half.x * half.y >= least.x * least.y) continue;
     least = vec3(half.x, half.y, kSlabThickness / 2);

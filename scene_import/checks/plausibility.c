@@ -84,13 +84,6 @@ static Sighting best_sighting(Scene scene, const Cloud* cloud) {
   return sighting;
 }
 
-static Box posed_box(const Mesh* mesh, Affine pose) {
-  Box box = box_empty();
-  for (int i = 0; i < mesh->vertex_count; i++)
-    box = box_include(box, transform(pose, mesh->vertices[i]));
-  return box;
-}
-
 static double nearest_power_of_ten(double x) {
   return pow(10, round(log10(x)));
 }
@@ -210,7 +203,7 @@ static const char* pose_fix(const ObservedObject* object, Affine camera, Vec3 ce
   const char* fix = "check it, \"mask_id\" and \"camera_to_world\"";
   double nearest = INFINITY;
   for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {
-    Box box = posed_box(&object->mesh, mistakes[i].pose);
+    Box box = box_around_posed(object->mesh.vertices, object->mesh.vertex_count, mistakes[i].pose);
     if (box_distance2(box, center) > 0 || distance(box_center(box), center) >= nearest) continue;
     nearest = distance(box_center(box), center);
     fix = mistakes[i].fix;
@@ -299,8 +292,9 @@ bool plausibility_check(const Loading* load) {
   Box* boxes = NEW(scratch, Box, frames->object_count);
   Sighting* sightings = NEW(scratch, Sighting, frames->object_count);
   for (int i = 0; i < frames->object_count; i++) {
-    boxes[i] = posed_box(&frames->objects[i].mesh, frames->objects[i].pose);
-    sightings[i] = best_sighting(scene, &frames->objects[i].cloud);
+    const ObservedObject* object = &frames->objects[i];
+    boxes[i] = box_around_posed(object->mesh.vertices, object->mesh.vertex_count, object->pose);
+    sightings[i] = best_sighting(scene, &object->cloud);
   }
   // Each mistake would also fail the checks after its own.
   for (int v = 0; v < frames->view_count; v++)
