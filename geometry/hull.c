@@ -133,7 +133,7 @@ bool hull_contains(const Hull* hull, Vec3 p, double depth) {
 }
 
 bool hull_clip_line(const Hull* hull, Vec3 origin, Vec3 direction, Span* span) {
-  *span = (Span){-INFINITY, INFINITY, -1, -1};
+  *span = (Span){-INFINITY, INFINITY, -1};
   for (int i = 0; i < hull->face_count; i++) {
     double height = height_above(hull->planes[i], origin);
     double rate = dot(hull->planes[i].normal, direction);
@@ -144,7 +144,6 @@ bool hull_clip_line(const Hull* hull, Vec3 origin, Vec3 direction, Span* span) {
       span->enter_face = i;
     } else if (rate > 0 && -height < rate * span->leave) {
       span->leave = -height / rate;
-      span->leave_face = i;
     }
   }
   return span->enter <= span->leave;

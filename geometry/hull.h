@@ -37,7 +37,7 @@ bool hull_contains(const Hull* hull, Vec3 p, double depth);
 /// The stretch of the line origin + t·direction that lies in a hull.
 typedef struct {
   double enter, leave;
-  int enter_face, leave_face;
+  int enter_face;
 } Span;
 
 /// False if the line misses.

@@ -8,7 +8,6 @@
 typedef struct {
   uint16_t* values;  ///< of its label image or cloud; NULL if it has none
   Vec3* points;      ///< of an unorganised cloud, in the world. Its View is one row, a pixel each
-  bool is_unit_assumed;  ///< the depth is in integers, and nothing states that they are millimetres
 } ViewData;
 
 typedef struct {

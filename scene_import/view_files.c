@@ -53,7 +53,7 @@ static bool check_intrinsics(Loading* load, const ViewSource* source, const Came
   return true;
 }
 
-static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* data) {
+static bool read_depth(Loading* load, ViewSource* source, View* view) {
   Image image;
   if (!read_image(load, source->where, load->manifest->names.depth, source->depth, IMAGE_DEPTH,
                   load->arena, &image)) {
@@ -62,7 +62,6 @@ static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* 
   Intrinsics k = source->intrinsics;
   view->camera = (Camera){image.width, image.height, k.fx, k.fy, k.cx, k.cy, view->camera.pose};
   view->depth = image.depth;
-  data->is_unit_assumed = !source->depth_unit && !image.is_float;
   if (!source->depth_unit) source->depth_unit = image.is_float ? &kFloatUnit : &kIntegerUnit;
   for (size_t i = 0; i < view_pixels(view); i++)
     view->depth[i] = (float)(view->depth[i] * *source->depth_unit);
@@ -133,7 +132,7 @@ static bool read_view(Loading* load, int v) {
   view->camera.pose.linear = nearest_rotation(view->camera.pose.linear);
   Image mask = {0}, color = {0};
   if (source->cloud ? !read_cloud(load, source, view, &load->view_data[v])
-                    : !read_depth(load, source, view, &load->view_data[v])) {
+                    : !read_depth(load, source, view)) {
     return false;
   }
   if ((source->mask.path && !view_image_read(load, v, source->where, names->mask, source->mask,

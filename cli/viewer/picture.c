@@ -63,7 +63,8 @@ static void scale_decorations(mjModel* model, Crowd crowd) {
   model->vis.scale.contactheight = (float)(kDiscWidth * unit / 4);
 }
 
-void picture_frame_bodies(Picture* picture, const World* world) {
+// Gives the mouse the camera, and aims it at the free bodies.
+static void frame_bodies(Picture* picture, const World* world) {
   mjv_defaultFreeCamera(world->model, &picture->camera);
   Crowd crowd = measure_moving_bodies(world->model, world->data);
   if (crowd.radius == 0) return;
@@ -80,7 +81,7 @@ void picture_frame_bodies(Picture* picture, const World* world) {
 void picture_open(Picture* picture, World* world, Layers layers) {
   picture->layers = layers;
   scale_decorations(world->model, measure_moving_bodies(world->model, world->data));
-  picture_frame_bodies(picture, world);
+  frame_bodies(picture, world);
   mjv_defaultOption(&picture->option);
   mjv_defaultPerturb(&picture->perturbation);
   int geoms = SPARE_GEOMS + 2 * (int)world->model->ngeom;

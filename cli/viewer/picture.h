@@ -21,9 +21,6 @@ typedef struct {
 void picture_open(Picture* picture, World* world, Layers layers);
 void picture_close(Picture* picture);
 
-/// Gives the mouse the camera, and aims it at the free bodies.
-void picture_frame_bodies(Picture* picture, const World* world);
-
 void picture_draw(Picture* picture, const World* world, mjrRect viewport);
 
 /// Draws off the screen, and writes a PNG file. False after saying why it cannot.

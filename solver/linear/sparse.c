@@ -91,12 +91,9 @@ void sparse_add(Sparse* m, int row, int column, Mat3 block) {
   if ((uint32_t)m->blocks.count > m->mask / 2) resize_table(m, 4 * m->blocks.count);
 }
 
-int sparse_block_count(const Sparse* m) {
-  return m->blocks.count;
-}
-
-SparseBlock sparse_block(const Sparse* m, int index) {
-  return m->blocks.items[index];
+const SparseBlock* sparse_blocks(const Sparse* m, int* count) {
+  *count = m->blocks.count;
+  return m->blocks.items;
 }
 
 void sparse_save(Sparse* m) {
@@ -106,9 +103,8 @@ void sparse_save(Sparse* m) {
 }
 
 void sparse_restore(Sparse* m) {
-  for (int i = 0; i < m->blocks.count; i++) {
+  for (int i = 0; i < m->blocks.count; i++)
     m->blocks.items[i].value = i < m->saved_count ? m->saved[i] : (Mat3){0};
-  }
 }
 
 void sparse_multiply(const Sparse* m, const Vec3* x, Vec3* product) {

@@ -20,8 +20,7 @@ typedef struct {
   Mat3 value;
 } SparseBlock;
 
-int sparse_block_count(const Sparse* m);
-SparseBlock sparse_block(const Sparse* m, int index);
+const SparseBlock* sparse_blocks(const Sparse* m, int* count);
 
 /// Remembers the values, or returns to those remembered; zeros if there are none.
 void sparse_save(Sparse* m);

@@ -31,14 +31,14 @@ static void add_block(cholmod_triplet* entries, int row, int col, Mat3 block) {
 
 // The lower triangle of A, without the balance rows.
 static cholmod_sparse* assemble_a(const Structured* system, cholmod_common* common) {
-  size_t blocks = (size_t)sparse_block_count(system->shapes), n = 3 * (size_t)system->size;
+  int count = 0;
+  const SparseBlock* shapes = sparse_blocks(system->shapes, &count);
+  size_t blocks = (size_t)count, n = 3 * (size_t)system->size;
   for (int p = 0; p < system->pair_count; p++)
     blocks += (size_t)(system->pairs[p].count * (2 * system->pairs[p].count + 1));
   cholmod_triplet* entries = cholmod_allocate_triplet(n, n, 9 * blocks, -1, CHOLMOD_REAL, common);
-  for (int i = 0; i < sparse_block_count(system->shapes); i++) {
-    SparseBlock block = sparse_block(system->shapes, i);
-    add_block(entries, block.row, block.column, block.value);
-  }
+  for (int i = 0; i < count; i++)
+    add_block(entries, shapes[i].row, shapes[i].column, shapes[i].value);
   for (const PairBlock* pair = system->pairs; pair < system->pairs + system->pair_count; pair++) {
     for (int i = 0; i < 2 * pair->count; i++) {
       for (int j = 0; j <= i; j++)
