@@ -6,7 +6,17 @@
 #include "core/error.h"
 #include "scene/observation.h"
 
+/// Starts as `{0}`.
+typedef struct {
+  bool single_table;  ///< the support is the only scenery, and reaches under all objects
+  int threads;        ///< 0 means one per core
+  /// May be NULL. Told of what was guessed, moved or left out, on the calling thread.
+  void (*warn)(void* user, const char* message);
+  void* user;
+} PerceptionOptions;
+
 /// The observation lives in `arena`, and points into `frames`.
-bool perceive(Arena* arena, const Frames* frames, Observation* observation, Error* error);
+bool perceive(Arena* arena, const Frames* frames, PerceptionOptions options,
+              Observation* observation, Error* error);
 
 #endif  // ATREST_PERCEPTION_PERCEPTION_H_

@@ -92,6 +92,7 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
                      .at_rest = trial->at_rest,
                      .attempts = run->attempts,
                      .seconds = run->stopwatch.seconds,
+                     .observation = run->observation,
                      .estimate = trial->estimate,
                      .objects = trial->objects,
                      .thinnest = find_thinnest(trial->estimate),
@@ -164,7 +165,8 @@ bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* e
   Trial best;
   stopwatch_start(&run.stopwatch);
   if (!import(&run, error)) return false;
-  if (perceive(scratch, &run.frames, run.observation, error) && solve_and_check(&run, &best, error))
+  if (perceive(scratch, &run.frames, (PerceptionOptions){0}, run.observation, error) &&
+      solve_and_check(&run, &best, error))
     return deliver(&run, &best, result, error);
   if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", source_title(job->source));
   return false;

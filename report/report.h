@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 #include "scene/estimate.h"
+#include "scene/observation.h"
 
 /// The value of the key "atrest" in each report.json.
 enum { REPORT_FORMAT = 1 };
@@ -55,6 +56,7 @@ typedef struct {
   bool at_rest;
   int attempts;
   StageSeconds seconds;
+  const Observation* observation;
   const Estimate* estimate;
   const ObjectReport* objects;  ///< per object
   ThinnestHull thinnest;

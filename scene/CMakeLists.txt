@@ -1,2 +1,3 @@
 atrest_stage(scene
+  SOURCES clouds.c
   USES core geometry)

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
   const char* name;
   bool is_static;     ///< fixed to the world
+  bool is_held;       ///< an object that is static only because nothing in view could carry it
   double friction;    ///< Coulomb coefficient
   Affine pose;        ///< rigid; the prior mesh's frame to the model's
   Affine prior_map;   ///< lays the prior mesh's vertices over the hulls, in the body's frame

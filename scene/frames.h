@@ -16,12 +16,23 @@ enum { LABEL_BACKGROUND = -1 };
 /// A pixel that shows something that hides objects, but is neither one of them nor the table.
 enum { LABEL_IGNORED = -2 };
 
+/// One mask of a segmenter's raw output. It may overlap others, and need not show an object.
+typedef struct {
+  const char* name;
+  int* pixels;  ///< indices into the view's images
+  int count;
+} Proposal;
+
 /// Images are stored by rows, at the camera's size.
 typedef struct {
   Camera camera;
   float* depth;    ///< along the optical axis; 0 is no reading
   int16_t* label;  ///< index into the objects, LABEL_BACKGROUND or LABEL_IGNORED
   uint8_t* color;  ///< red, green and blue per pixel; may be NULL
+  /// It came without labels, so each pixel is background or ignored until perception segments it.
+  bool is_unlabelled;
+  Proposal* proposals;  ///< of an unlabelled view; if there are any, its objects are among them
+  int proposal_count;
 } View;
 
 typedef struct {
@@ -49,6 +60,7 @@ typedef struct {
   bool is_static;   ///< fixed to the world
   bool lacks_pose;  ///< `pose` is the identity, and means nothing
   bool is_exact;    ///< the mesh is the true shape, so only its pose is estimated
+  bool is_held;     ///< perception found nothing that could carry it, so it is also `is_static`
   Hull* hulls;      ///< the user's own decomposition of `mesh`, in its frame
   int hull_count;   ///< 0 if there is none
   ColorSamples colors;
@@ -63,7 +75,7 @@ typedef struct {
   View* views;
   int view_count;
   ObservedObject* objects;
-  int object_count;
+  int object_count;  ///< 0 if perception is to find them
   Vec3 viewpoint;    ///< where the clouds were seen from, if there are no views
   Cloud background;  ///< an even sample of the pixels that show no object
   bool has_world;    ///< false: no camera pose was given, and the world is the first camera
@@ -72,6 +84,8 @@ typedef struct {
   double support_friction;
   bool has_gravity;
   Vec3 gravity;  ///< m/s²
+  bool has_region;
+  Box region;  ///< objects are sought only inside it
 } Frames;
 
 #endif  // ATREST_SCENE_FRAMES_H_

@@ -1,8 +1,8 @@
 #include "scene_import/import.h"
 
+#include "scene/clouds.h"
 #include "scene_import/checks/plausibility.h"
 #include "scene_import/checks/values.h"
-#include "scene_import/clouds.h"
 #include "scene_import/formats/mesh_scene.h"
 #include "scene_import/labels.h"
 #include "scene_import/manifest/read.h"

@@ -52,6 +52,7 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
 
   EstimatedBody own = {.name = body->object->name,
                        .is_static = body->object->is_static,
+                       .is_held = body->object->is_held,
                        .friction = body->object->friction,
                        .pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle),
                                                      -body->prior_scale)},

@@ -117,7 +117,7 @@ static bool run(Arena* arena, const char* path, int unknowns, Error* error) {
   Scene scene = {.options = kSolverOptions};
   Subproblem s;
   if (!import_scene(arena, path, (ImportOptions){0}, &frames, error) ||
-      !perceive(arena, &frames, &observation, error) ||
+      !perceive(arena, &frames, (PerceptionOptions){0}, &observation, error) ||
       !start_scene(arena, arena_child(arena), &observation, &scene, error))
     return false;
   if (!shrink_apart(arena, &scene, 0.3e-3) || !find_subproblem(arena, &scene, unknowns, &s)) {

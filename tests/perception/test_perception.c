@@ -17,7 +17,7 @@ static void test_the_table_is_found_from_a_camera_alone(void** state) {
   assert_vec_near(seen->scenery->pose.linear.z, vec3(0, 0, 1), 1e-12);
 
   frames->background.count = 0;
-  assert_false(perceive(box->arena, frames, seen, &box->error));
+  assert_false(perceive(box->arena, frames, (PerceptionOptions){0}, seen, &box->error));
   assert_contains(box->error.message, "\"support\"");
 }
 

@@ -14,7 +14,8 @@ static inline Frames* read_example(Sandbox* box) {
 
 static inline Observation* observe_frames(Sandbox* box, const Frames* frames) {
   Observation* observation = NEW(box->arena, Observation, 1);
-  assert_succeeds(box, perceive(box->arena, frames, observation, &box->error));
+  assert_succeeds(box,
+                  perceive(box->arena, frames, (PerceptionOptions){0}, observation, &box->error));
   return observation;
 }
 

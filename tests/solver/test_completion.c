@@ -4,7 +4,7 @@
 #include "geometry/union.h"
 #include "harness/sandbox.h"
 #include "harness/shapes.h"
-#include "scene_import/clouds.h"
+#include "scene/clouds.h"
 #include "solver/observe.h"
 #include "solver/options.h"
 #include "solver/solver.h"

@@ -1,4 +1,4 @@
-#include "scene_import/clouds.h"
+#include "scene/clouds.h"
 
 #include <limits.h>
 #include <stddef.h>
