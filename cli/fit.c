@@ -8,7 +8,7 @@
 static const char kIntro[] =
     "usage: atrest fit SCENE.json -o DIR [options]\n"
     "       atrest fit CLOUD.pcd -o DIR [options]\n"
-    "       atrest fit --depth FILE --mask FILE --intrinsics FILE -o DIR [options]\n"
+    "       atrest fit --depth FILE --intrinsics FILE [--mask FILE] -o DIR [options]\n"
     "\n"
     "Fits a scene, and tests it in MuJoCo. Writes scene.xml, assets/, objects/, report.json and\n"
     "report.html into DIR.\n";
@@ -68,9 +68,8 @@ static int check_usage(const Command* command, const Fit* fit, const Words* oper
   }
   if (!fit->path && !names_images(fit))
     return command_refuse(command, "fit needs a manifest such as scene.json, a cloud, or --depth");
-  if (!fit->path && !(fit->capture.depth && fit->masks.count && fit->capture.intrinsics))
-    return command_refuse(command,
-                          "without a manifest, fit needs --depth, --mask and --intrinsics");
+  if (!fit->path && !(fit->capture.depth && fit->capture.intrinsics))
+    return command_refuse(command, "without a manifest, fit needs --depth and --intrinsics");
   if (!fit->folder) return command_refuse(command, "fit needs an output folder, such as -o out");
   if (fit->options.prefix && !fit->options.host)
     return command_refuse(command, "--prefix needs --host");

@@ -29,6 +29,7 @@ static const char* value_name(const AtrestOption* option) {
                                       [ATREST_OPTION_CHOICE] = "",   [ATREST_OPTION_NUMBER] = "X",
                                       [ATREST_OPTION_TEXT] = "TEXT", [ATREST_OPTION_PATH] = "PATH",
                                       [ATREST_OPTION_LIST] = "LIST"};
+  if (option->parts) return option->parts;
   if (!option->unit) return names[option->type];
   return strcmp(option->unit, "rad") == 0 ? "degrees" : option->unit;
 }
@@ -45,6 +46,9 @@ static Flag flag_for_option(const AtrestOption* option, void* field) {
     *(*(bool*)field ? &flag.off : &flag.on) = field;
   } else if (option->type == ATREST_OPTION_NUMBER) {
     *(strcmp(flag.value, "DEGREES") == 0 ? &flag.degrees : &flag.number) = field;
+  } else if (option->type == ATREST_OPTION_NUMBERS) {
+    flag.numbers = (const double**)field;
+    flag.number_count = option->count;
   } else if (option->type >= ATREST_OPTION_TEXT) {
     flag.text = field;
   } else {
@@ -103,6 +107,17 @@ static bool read_number(const char* word, double unit, double* value) {
   return end != word && !*end && isfinite(*value);
 }
 
+static bool read_numbers(const char* word, Flag* flag) {
+  for (int i = 0; i < flag->number_count && i < MOST_NUMBERS; i++) {
+    char* end;
+    flag->storage[i] = strtod(word, &end);
+    if (end == word || *end != (i + 1 < flag->number_count ? ',' : '\0')) return false;
+    word = end + 1;
+  }
+  *flag->numbers = flag->storage;
+  return true;
+}
+
 static bool read_count(const char* word, int* value) {
   char* end;
   long long count = strtoll(word, &end, 10);
@@ -123,7 +138,7 @@ static bool add_word(Words* words, const char* word) {
 }
 
 // Stores `word` in the flag's target. Returns NULL, or else what the flag needs instead of `word`.
-static const char* read_flag(const Flag* flag, const char* word) {
+static const char* read_flag(Flag* flag, const char* word) {
   if (flag->on) *flag->on = true;
   if (flag->off) *flag->off = false;
   if (flag->text) *flag->text = word;
@@ -131,6 +146,7 @@ static const char* read_flag(const Flag* flag, const char* word) {
   if (flag->list) return add_word(flag->list, word) ? NULL : "fewer values";
   if (flag->number) return read_number(word, 1, flag->number) ? NULL : "a number";
   if (flag->degrees) return read_number(word, kRadiansPerDegree, flag->degrees) ? NULL : "a number";
+  if (flag->numbers) return read_numbers(word, flag) ? NULL : flag->value;
   if (flag->choices) return read_choice(word, flag->choices, flag->count) ? NULL : flag->value;
   if (flag->count) return read_count(word, flag->count) ? NULL : "a whole number from 0";
   return NULL;
@@ -153,19 +169,19 @@ static Syntax syntax_of(const Command* command) {
   return syntax;
 }
 
-static const Flag* flag_for(const Command* command, int key) {
+static Flag* flag_for(Command* command, int key) {
   if (key >= FIRST_FLAG) return &command->flags[key - FIRST_FLAG];
-  for (const Flag* flag = command->flags; flag->name[0]; flag++)
+  for (Flag* flag = command->flags; flag->name[0]; flag++)
     if (flag->letter == key) return flag;
   return NULL;
 }
 
 // `word` is the one on the command line that `key` came from.
-static int read_key(const Command* command, int key, const char* word, Words* operands) {
+static int read_key(Command* command, int key, const char* word, Words* operands) {
   if (key == OPERAND)
     return add_word(operands, optarg) ? EXIT_DONE : command_refuse(command, "too many arguments");
   if (key == ':') return command_refuse(command, "a value is missing after %s", word);
-  const Flag* flag = flag_for(command, key);
+  Flag* flag = flag_for(command, key);
   if (!flag) return command_refuse(command, "unknown option %s", word);
   const char* needed = read_flag(flag, optarg);
   if (!needed) return EXIT_DONE;
@@ -179,7 +195,7 @@ static bool asks_for_help(const Syntax* syntax, int count, char** words) {
   return false;
 }
 
-bool command_parse(const Command* command, int count, char** words, Words* operands, int* code) {
+bool command_parse(Command* command, int count, char** words, Words* operands, int* code) {
   Syntax syntax = syntax_of(command);
   *code = EXIT_DONE;
   if (asks_for_help(&syntax, count, words)) {  // first, while the targets hold the defaults

@@ -6,7 +6,7 @@
 
 enum { EXIT_DONE = 0, EXIT_CHECK_FAILED = 1, EXIT_NOT_DONE = 2 };
 
-enum { MOST_WORDS = 4096, MOST_FLAGS = 128 };
+enum { MOST_WORDS = 4096, MOST_FLAGS = 128, MOST_NUMBERS = 16 };
 
 typedef struct {
   const char* items[MOST_WORDS];
@@ -25,7 +25,10 @@ typedef struct {
   double* degrees;             ///< given in degrees, and stored in radians
   int* count;                  ///< a whole number from 0
   const char* const* choices;  ///< if set, `count` gets the index of one of these; ends with NULL
-  char letter;                 ///< its short form, if it has one
+  const double** numbers;      ///< gets `storage`, with `number_count` numbers in it
+  int number_count;
+  double storage[MOST_NUMBERS];
+  char letter;  ///< its short form, if it has one
 } Flag;
 
 typedef struct {
@@ -44,7 +47,7 @@ void command_add_options(Command* command, const AtrestOption* (*table)(int inde
 
 /// Reads `words`, which start with the command's name; those that are no flags go to `operands`.
 /// False, with the exit code, after printing the help or saying what is wrong.
-bool command_parse(const Command* command, int count, char** words, Words* operands, int* code);
+bool command_parse(Command* command, int count, char** words, Words* operands, int* code);
 
 /// Says what is wrong with the command line, and gives EXIT_NOT_DONE.
 int command_refuse(const Command* command, const char* format, ...)

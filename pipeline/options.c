@@ -1,5 +1,6 @@
 #include "pipeline/options.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,7 +14,8 @@ _Static_assert((int)METHOD_SEAT == ATREST_METHOD_SEAT &&
                    (int)METHOD_BOTH == ATREST_METHOD_BOTH,
                "the solver's methods are numbered as the public ones");
 
-static bool is_text(const AtrestOption* option) {
+// Text and lists of numbers are pointers, which may be NULL.
+static bool is_pointer(const AtrestOption* option) {
   return option->type >= ATREST_OPTION_TEXT;
 }
 
@@ -21,7 +23,7 @@ static void* field_of(const AtrestOption* option, const void* options) {
   return (char*)options + option->offset;
 }
 
-// The value of an option that is no text.
+// The value of an option that is no pointer.
 static double number_of(const AtrestOption* option, const void* options) {
   const void* field = field_of(option, options);
   if (option->type == ATREST_OPTION_BOOL) return *(const bool*)field;
@@ -34,11 +36,33 @@ static const char* text_of(const AtrestOption* option, const void* options) {
   return *(const char**)field_of(option, options);
 }
 
+// NULL unless the option is a list of numbers, and is given.
+static const double* numbers_of(const AtrestOption* option, const void* options) {
+  return option->count ? *(const double**)field_of(option, options) : NULL;
+}
+
+// As text_of, and a list of numbers with `digits` digits each.
+static const char* spell(Arena* arena, const AtrestOption* option, const void* options,
+                         int digits) {
+  if (!option->count) return text_of(option, options);
+  const double* numbers = numbers_of(option, options);
+  Text text = {.arena = arena};
+  for (int i = 0; numbers && i < option->count; i++)
+    text_format(&text, "%s%.*g", i ? ", " : "", digits, numbers[i]);
+  return text.data;
+}
+
 static bool check_option(const AtrestOption* option, const void* options, Error* error) {
+  const double* numbers = numbers_of(option, options);
+  for (int i = 0; numbers && i < option->count; i++) {
+    if (!isfinite(numbers[i]))
+      return FAIL(error, ERROR_INPUT, "option %s holds %g; give finite numbers for %s",
+                  option->name, numbers[i], option->parts);
+  }
   if (option->type == ATREST_OPTION_PATH && text_of(option, options) && !*text_of(option, options))
     return FAIL(error, ERROR_INPUT, "option %s is empty; give a path, or leave it out",
                 option->name);
-  if (option->type == ATREST_OPTION_BOOL || is_text(option)) return true;
+  if (option->type == ATREST_OPTION_BOOL || is_pointer(option)) return true;
 
   double value = number_of(option, options), high = option->high;
   for (int i = 0; option->words && option->words[i]; i++) high = i;
@@ -59,11 +83,21 @@ static bool check_options(const AtrestOption* table, const void* options, Error*
   return !table->name;
 }
 
+static bool check_region(const double* corners, Error* error) {
+  for (int k = 0; corners && k < 3; k++) {
+    if (corners[k] < corners[k + 3]) continue;
+    return FAIL(error, ERROR_INPUT,
+                "option region runs from %g to %g in %c; give its low corner, then its high one",
+                corners[k], corners[k + 3], "xyz"[k]);
+  }
+  return true;
+}
+
 bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* error) {
   *options = atrest_default_options();
   if (given && !read_sized(given, options, sizeof *options, "atrest_default_options()", error))
     return false;
-  return check_options(kFitOptions, options, error);
+  return check_options(kFitOptions, options, error) && check_region(options->region, error);
 }
 
 static bool read_option(Fields fields, const AtrestOption* option, void* field) {
@@ -105,7 +139,7 @@ bool options_from_manifest(Arena* arena, const char* path, ImportOptions import,
 void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged) {
   const AtrestOptions defaults = atrest_default_options();
   for (const AtrestOption* option = kFitOptions; option->name; option++) {
-    if (!is_text(option) && number_of(option, caller) != number_of(option, &defaults))
+    if (!is_pointer(option) && number_of(option, caller) != number_of(option, &defaults))
       memcpy(field_of(option, merged), field_of(option, caller), option->size);
   }
 }
@@ -114,10 +148,10 @@ const char* options_cache_key(Arena* arena, const AtrestOptions* options) {
   Text key = {.arena = arena};
   for (const AtrestOption* option = kFitOptions; option->name; option++) {
     if (option->omit & ATREST_IN_CACHE_KEY) continue;
-    if (!is_text(option))
+    if (!is_pointer(option))
       text_format(&key, "%a", number_of(option, options));
     else
-      text_add_markup(&key, text_of(option, options));
+      text_add_markup(&key, spell(arena, option, options, DBL_DECIMAL_DIG));
     text_add(&key, "\n");  // which no text holds, once it is escaped
   }
   return key.data;
@@ -129,7 +163,7 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
                          options->tilt,           .progress = {options->progress, options->user}};
 }
 
-ReportedOptions options_for_report(const AtrestOptions* options) {
+ReportedOptions options_for_report(Arena* arena, const AtrestOptions* options) {
   _Static_assert(sizeof(AtrestOptions) / 8 + 8 <= MOST_REPORTED_OPTIONS,
                  "there is room for an option in every 8 bytes, and for the packed ones");
   ReportedOptions reported = {0};
@@ -137,8 +171,10 @@ ReportedOptions options_for_report(const AtrestOptions* options) {
     if (option->omit & ATREST_IN_REPORT) continue;
     ReportedOption* item = &reported.items[reported.count++];
     *item = (ReportedOption){option->name, option->unit, .kind = REPORTED_TEXT};
-    if (is_text(option) || option->words) {
-      item->text = text_of(option, options);
+    if (is_pointer(option) || option->words) {
+      item->text = spell(arena, option, options, FLT_DIG);
+      item->numbers = numbers_of(option, options);
+      item->count = option->count;
     } else {
       item->number = number_of(option, options);
       item->kind = option->type == ATREST_OPTION_BOOL  ? REPORTED_BOOL

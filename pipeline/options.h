@@ -24,7 +24,7 @@ const char* options_cache_key(Arena* arena, const AtrestOptions* options);
 
 SolverOptions options_for_solver(const AtrestOptions* options);
 
-ReportedOptions options_for_report(const AtrestOptions* options);
+ReportedOptions options_for_report(Arena* arena, const AtrestOptions* options);
 
 const char* options_method_name(const AtrestOptions* options);
 

@@ -6,6 +6,7 @@
 #include "pipeline/options.h"
 #include "pipeline/retry.h"
 #include "report/fit_page.h"
+#include "simulator/convert.h"
 
 // MuJoCo tests the scene under the solver's tilt divided by this, so that the solver has a reserve.
 static const double kTiltReserve = 1.5;
@@ -44,6 +45,23 @@ static bool import(Pipeline* run, Error* error) {
        !options_from_manifest(run->arena, source.path, options, &unused, error)))
     return false;
   run->stopwatch.seconds.import += stopwatch_lap(&run->stopwatch);
+  return true;
+}
+
+static bool observe(Pipeline* run, Error* error) {
+  const double* region = run->options->region;
+  if (region) {
+    run->frames.has_region = true;
+    run->frames.region = (Box){load_vec(region), load_vec(region + 3)};
+  }
+  const PerceptionOptions options = {.single_table = !run->options->scenery,
+                                     .threads = run->options->threads,
+                                     .warn = warn,
+                                     .user = run};
+  if (!progress_report(run->progress, "perceive", 0, error) ||
+      !perceive(run->arena, &run->frames, options, run->observation, error))
+    return false;
+  run->stopwatch.seconds.perceive += stopwatch_lap(&run->stopwatch);
   return true;
 }
 
@@ -86,7 +104,7 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
   return (FitReport){.version = ATREST_VERSION,
                      .mujoco_version = mj_versionString(),
                      .method = options_method_name(options),
-                     .options = options_for_report(options),
+                     .options = options_for_report(run->arena, options),
                      .settle = {trial->compiled.model->opt.timestep, trial->seconds, REST_SECONDS,
                                 trial->limits.drift_limit, trial->limits.penetration_limit},
                      .at_rest = trial->at_rest,
@@ -165,8 +183,7 @@ bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* e
   Trial best;
   stopwatch_start(&run.stopwatch);
   if (!import(&run, error)) return false;
-  if (perceive(scratch, &run.frames, (PerceptionOptions){0}, run.observation, error) &&
-      solve_and_check(&run, &best, error))
+  if (observe(&run, error) && solve_and_check(&run, &best, error))
     return deliver(&run, &best, result, error);
   if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", source_title(job->source));
   return false;

@@ -40,7 +40,8 @@ static json_t* describe_options(const ReportedOptions* options) {
   for (int i = 0; i < options->count; i++) {
     const ReportedOption* option = &options->items[i];
     members[i] =
-        (Member){option->name, option->kind == REPORTED_TEXT   ? value_text(option->text)
+        (Member){option->name, option->numbers ? value_numbers(option->numbers, option->count)
+                               : option->kind == REPORTED_TEXT ? value_text(option->text)
                                : option->kind == REPORTED_BOOL ? json_boolean(option->number != 0)
                                : option->kind == REPORTED_INT  ? json_integer((int)option->number)
                                                                : value_number(option->number)};
@@ -62,6 +63,7 @@ static json_t* describe(const FitReport* report) {
       {"options", describe_options(&report->options)},
       {"seconds", OBJECT(
           {"import", value_number(report->seconds.import)},
+          {"perceive", value_number(report->seconds.perceive)},
           {"estimate", value_number(report->seconds.estimate)},
           {"export", value_number(report->seconds.export)},
           {"settle", value_number(report->seconds.settle)})},

@@ -22,7 +22,7 @@ typedef struct {
 } ObjectReport;
 
 typedef struct {
-  double import, estimate, export, settle;
+  double import, perceive, estimate, export, settle;
 } StageSeconds;
 
 typedef struct {
@@ -37,6 +37,8 @@ typedef struct {
   const char* text;  ///< may be NULL
   double number;     ///< the value of every other kind
   enum { REPORTED_BOOL, REPORTED_INT, REPORTED_NUMBER, REPORTED_TEXT } kind;
+  const double* numbers;  ///< those that `text` spells, if it is a list of them; or else NULL
+  int count;
 } ReportedOption;
 
 enum { MOST_REPORTED_OPTIONS = 64 };

@@ -67,7 +67,8 @@ typedef enum {
   ATREST_OPTION_NUMBER,  ///< a double
   ATREST_OPTION_TEXT,    ///< this and the next two are a const char*, which may be NULL
   ATREST_OPTION_PATH,
-  ATREST_OPTION_LIST,  ///< words with commas between them
+  ATREST_OPTION_LIST,     ///< words with commas between them
+  ATREST_OPTION_NUMBERS,  ///< a const double* to `count` numbers, which may be NULL
 } AtrestOptionType;
 
 /// The places that an option of a fit goes to, unless its row omits them.
@@ -88,8 +89,10 @@ typedef struct {
   double low, high;          ///< the range of an int or a number
   size_t offset, size;       ///< of the field in its struct
   AtrestOptionType type;
-  int omit;        ///< bits of ATREST_IN_...
-  bool above_low;  ///< `low` itself is out of range
+  int omit;           ///< bits of ATREST_IN_...
+  bool above_low;     ///< `low` itself is out of range
+  const char* parts;  ///< what each of its numbers is, as in "x,y,z"
+  int count;          ///< of its numbers
 } AtrestOption;
 
 /// The rows of the two tables, in the order of their fields. NULL if `index` is out of range.
@@ -105,6 +108,7 @@ ATREST_API const AtrestOption* atrest_validate_option(int index);
 #define ATREST_TYPE_TEXT const char*
 #define ATREST_TYPE_PATH const char*
 #define ATREST_TYPE_LIST const char*
+#define ATREST_TYPE_NUMBERS const double*
 #define ATREST_ALIGNED_FIELD(type, name, ...) ATREST_TYPE_##type name __attribute__((aligned(8)));
 #define ATREST_PACKED_FIELD(type, name, ...) ATREST_TYPE_##type name;
 #define ATREST_PLAIN_FIELD(declaration) declaration;
@@ -143,13 +147,18 @@ typedef enum {
   PACKED(BOOL, texture, true, "solve for a texture on each object", .advice = "It takes time.")    \
   PACKED(BOOL, sensors, false, "add the sensor atrest.rest to each free body",                     \
          .advice = "The model then needs this library.")                                           \
-  PACKED(BOOL, support, true, "put the table into the model",                                      \
+  PACKED(BOOL, support, true, "put the table and all other scenery into the model",                \
          .advice = "Without it, the test runs on a table with MuJoCo's default contact settings.") \
   PACKED(BOOL, object_models, true, "write objects/, with a model of each object alone",           \
          .flag = "objects", .omit = ATREST_IN_MANIFEST | ATREST_IN_REPORT)                         \
   PACKED(BOOL, html, true, "write report.html", .omit = ATREST_IN_MANIFEST | ATREST_IN_REPORT)     \
   FIELD(bool manifest_options)                                                                     \
-  FIELD(char reserved_bytes[6])
+  FIELD(char reserved_bytes[6])                                                                    \
+  OPTION(BOOL, scenery, true, "look for walls, bins and shelves besides the support",              \
+         .advice = "Without it, one flat table reaches under all objects.")                        \
+  OPTION(NUMBERS, region, NULL, "seek objects only in this box of the world", .unit = "m",         \
+         .parts = "x0,y0,z0,x1,y1,z1", .count = 6, .omit = ATREST_IN_MANIFEST,                     \
+         .advice = "It replaces the manifest's region.")
 // clang-format on
 
 /// Start from atrest_default_options().
@@ -188,7 +197,7 @@ ATREST_API AtrestStatus atrest_read_options(const char* manifest, AtrestOptions*
 typedef struct {
   size_t size;
   const float* depth;             ///< metres along the optical axis; 0 or NaN is no reading
-  const uint16_t* mask;           ///< each pixel's mask_id; 0 is background
+  const uint16_t* mask;           ///< each pixel's mask_id; 0 is background; optional
   const uint8_t* color;           ///< red, green and blue per pixel; optional
   const double* camera_to_world;  ///< optional for the first view
   double fx, fy, cx, cy;          ///< pixels
@@ -212,7 +221,7 @@ typedef struct {
   char reserved[2];  ///< leave it 0
 } AtrestPrior;
 
-/// Without objects, each value in the masks is one.
+/// Without objects, each value in the masks is one. Without masks too, the objects are sought.
 typedef struct {
   size_t size;
   const AtrestView* views;
@@ -227,8 +236,9 @@ typedef struct {
 
 // ---- Files without a manifest ----
 
-/// One view's files, or a labelled point cloud. Each label or mask file is an object without a
-/// mesh. Start from {.size = sizeof(AtrestCapture)}; what is 0 or NULL is absent.
+/// One view's files, or a point cloud. Each label or mask file is an object without a mesh; if
+/// there are none, the objects are sought. Start from {.size = sizeof(AtrestCapture)}; what is 0 or
+/// NULL is absent.
 typedef struct {
   size_t size;
   const char *depth, *intrinsics, *color;
@@ -274,7 +284,7 @@ ATREST_API AtrestStatus atrest_import(const AtrestImport* source, const char* ma
 /// A fitted scene: its model, its meshes and its report. It never changes once it is made.
 typedef struct AtrestResult AtrestResult;
 
-/// Fits the scene of a manifest or of a labelled point cloud, and tests it in MuJoCo. It writes no
+/// Fits the scene of a manifest or of a point cloud, and tests it in MuJoCo. It writes no
 /// files but the cache's. `options` may be NULL for the defaults. On failure `*result` is NULL.
 ATREST_API AtrestStatus atrest_fit_file(const char* manifest, const AtrestOptions* options,
                                         AtrestResult** result, AtrestError* error);

@@ -3,8 +3,11 @@
 import ctypes
 import itertools
 from collections.abc import Mapping, Sequence
-from ctypes import c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
 from typing import Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from ._errors import InputError
 from ._library import PathLike, call, encode, library
@@ -19,8 +22,9 @@ _TYPES: tuple[tuple[Any, Any], ...] = (
   (c_char_p, str | None),
   (c_char_p, PathLike | None),
   (c_char_p, str | Sequence[str] | None),
+  (POINTER(c_double), ArrayLike | None),
 )
-PATH, LIST = 5, 6
+PATH, LIST, NUMBERS = 5, 6, 7
 _INT_RANGE = range(-(2**31), 2**31)
 
 
@@ -40,6 +44,16 @@ def set_field(struct: ctypes.Structure, name: str, value: Any) -> None:
 
 def choices(row: AtrestOption) -> tuple[str, ...]:
   return tuple(word.decode() for word in itertools.takewhile(bool, row.words or ()))
+
+
+def _numbers(name: str, row: AtrestOption, value: ArrayLike) -> Any:
+  try:
+    array = np.asarray(value)
+  except ValueError:  # rows of different lengths
+    array = np.empty(0)
+  if array.shape != (row.count,) or array.dtype.kind not in "iuf":
+    raise InputError(f"{name} is {value!r}; give {row.count} numbers: {row.parts.decode()}")
+  return (c_double * row.count)(*array)
 
 
 class Table:
@@ -73,6 +87,8 @@ class Table:
         value = words.index(value)
       elif self.rows[name].type == LIST and not isinstance(value, str | None):
         value = ",".join(value)
+      elif self.rows[name].type == NUMBERS and value is not None:
+        value = _numbers(name, self.rows[name], value)
       set_field(struct, name, value)
     return struct
 
@@ -81,8 +97,11 @@ class Table:
     types, lines, defaults = {}, [], self.defaults()
     for name, row in self.rows.items():
       words, value = choices(row), getattr(defaults, name)
+      if row.type == NUMBERS:
+        value = None
       types[name] = Literal[words] if words else _TYPES[row.type][1]
       text = b"%s (%s)" % (row.help, row.unit) if row.unit else row.help
+      text += b", as %s" % row.parts if row.parts else b""
       text += b". %s" % row.advice if row.advice else b"."
       lines.append(f"{name}={words[value] if words else value!r}: {text.decode()}")
     made = TypedDict(title, types, total=False)  # type: ignore[misc]

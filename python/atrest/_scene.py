@@ -23,16 +23,20 @@ class View:
 
   depth: ArrayLike
   """Height by width, along the optical axis. 0 and NaN are no reading."""
-  mask: ArrayLike
-  """Height by width: each pixel's `mask_id`, and 0 for the background."""
-  intrinsics: ArrayLike
-  """The 3x3 camera matrix, or fx, fy, cx and cy."""
+  mask: ArrayLike | None = None
+  """Height by width: each pixel's `mask_id`, and 0 for the background. None finds the objects."""
+  intrinsics: ArrayLike = ()
+  """The 3x3 camera matrix, or fx, fy, cx and cy. It is required."""
   _: KW_ONLY
   color: ArrayLike | None = None
   """Height by width by 3: red, green and blue, as integers up to 255."""
   camera_to_world: ArrayLike | None = None
   depth_unit: float | None = None
   """Metres per depth value. Unless it is given, integers are millimetres and floats are metres."""
+
+  def __post_init__(self) -> None:
+    if isinstance(self.intrinsics, tuple) and not self.intrinsics:
+      raise TypeError("a View needs intrinsics; without a mask, write View(depth, intrinsics=K)")
 
 
 @dataclass(eq=False)
@@ -57,7 +61,7 @@ class Object:
 
 @dataclass(eq=False)
 class Scene:
-  """Views of one table. Without `objects`, each value in the masks is one."""
+  """Views of one scene. Without `objects`, each value in the masks is one, or they are sought."""
 
   views: Sequence[View]
   objects: Sequence[Object] = ()

@@ -38,6 +38,8 @@ class AtrestOption(Structure):
     *_each(c_size_t, "offset size"),
     *_each(c_int, "type omit"),
     ("above_low", c_bool),
+    ("parts", c_char_p),
+    ("count", c_int),
   )
 
 

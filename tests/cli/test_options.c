@@ -20,7 +20,7 @@ static void set_number(const AtrestOption* option, void* options, double value) 
   }
 }
 
-// Moves an option from its default. Returns the new value as JSON, or NULL if it is text.
+// Moves an option from its default. Returns the new value as JSON, or NULL if it is a pointer.
 static const char* change(Arena* arena, const AtrestOption* option, AtrestOptions* options) {
   void* field = (char*)options + option->offset;
   if (option->type == ATREST_OPTION_BOOL) {
@@ -38,7 +38,12 @@ static const char* change(Arena* arena, const AtrestOption* option, AtrestOption
     if (!is_new) set_number(option, options, option->low);
     return arena_format(arena, "%.17g", is_new ? option->high : option->low);
   }
-  *(const char**)field = "text";
+  static const double kRising[] = {0, 0, 0, 1, 2, 3, 4};
+  if (option->type == ATREST_OPTION_NUMBERS) {
+    *(const double**)field = kRising;
+  } else {
+    *(const char**)field = "text";
+  }
   return NULL;
 }
 
@@ -97,7 +102,7 @@ static void test_each_option_is_in_the_key_and_the_report_unless_it_omits_them(v
     const char* key = options_cache_key(arena, &changed);
     assert_int_equal(strcmp(key, options_cache_key(arena, &defaults)) == 0,
                      (option->omit & ATREST_IN_CACHE_KEY) != 0);
-    const ReportedOptions reported = options_for_report(&changed);
+    const ReportedOptions reported = options_for_report(arena, &changed);
     int listed = 0;
     for (int i = 0; i < reported.count; i++)
       listed += strcmp(reported.items[i].name, option->name) == 0;

@@ -118,3 +118,31 @@ def test_each_range_of_a_validation_is_checked_from_python_and_the_command(name)
     atrest.validate("absent.xml", **values)
   message = run(ATREST, "validate", "absent.xml", *arguments(VALIDATE, values), status=2)
   assert f"option {name} is" in message
+
+
+def test_a_region_arrives_from_python_and_the_command(tower):
+  region = [-9, -8, -7.5, 9, 8, 7]
+  quick = {"texture": False, "html": False}
+  report = atrest.fit(tower, region=tuple(region), **quick).report
+  assert report["options"]["region"] == region
+  assert report["seconds"]["perceive"] > 0
+  run(ATREST, "fit", tower, "-o", "out", "--no-texture", "--region", ",".join(map(str, region)))
+  assert json.loads(Path("out/report.json").read_text())["options"]["region"] == region
+  assert "-9, -8, -7.5, 9, 8, 7" in Path("out/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+  ("region", "complaint"),
+  [
+    ([0, 0, 0, 1, 1], "x0,y0,z0,x1,y1,z1"),
+    ([0, 0, 0, 1, 1, 1, 1], "x0,y0,z0,x1,y1,z1"),
+    ([0, 0, 0, 1, 1, "a"], "x0,y0,z0,x1,y1,z1"),
+    ([0, 0, 0, 1, math.nan, 1], "finite"),
+    ([0, 2, 0, 1, 1, 1], "from 2 to 1 in y"),
+  ],
+)
+def test_a_bad_region_is_refused(tower, region, complaint):
+  with pytest.raises(atrest.InputError, match=complaint):
+    atrest.fit(tower, region=region)
+  flag = "--region=" + ",".join(map(str, region))
+  assert complaint in run(ATREST, "fit", tower, "-o", "out", flag, status=2).lower()
