@@ -6,7 +6,7 @@
 #include "examples/generator.h"
 #include "geometry/camera.h"
 
-enum { MAX_VIEWS = 8 };
+enum { MAX_VIEWS = 8, MAX_FURNITURE = 8 };
 /// Every object shows at least this many pixels, over all views.
 enum { MIN_PIXELS = 300 };
 
@@ -16,12 +16,22 @@ typedef struct {
   ExampleTruth truth;
   ExampleOptions options;  ///< with the defaults filled in
   double azimuth;          ///< of the first camera, in radians from the x axis
+  double arc;              ///< radians over which the cameras are spread evenly, from the first
+  double elevation;        ///< radians by which the cameras look down
+  Box framed;              ///< the cameras see this whole, as well as the objects; may be empty
+  Box drop_zone;           ///< a pile falls within its sides, onto its top; empty on an open table
   double slope;            ///< radians by which the finished scene is tilted
   Camera cameras[MAX_VIEWS];
 } Draft;
 
+/// Forgets the last attempt: leaves an empty table, and the usual cameras at a random bearing.
+void draft_clear(Draft* draft);
+
 /// Adds an object named `label` and its index, as in "box3".
 TrueObject* draft_add(Draft* draft, const char* label, Solid solid, Affine pose);
+
+/// Adds a piece of furniture that fills `box` in the frame `frame`.
+Furniture* draft_furnish(Draft* draft, const char* name, Box box, Affine frame, Vec3 color);
 
 static inline double draft_uniform(Draft* draft, double low, double high) {
   return random_uniform(&draft->random, low, high);

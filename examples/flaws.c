@@ -66,7 +66,7 @@ uint8_t* flawed_mask(Arena* arena, Random* random, const Camera* camera, const H
   for (int v = 0, i = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++, i++) {
       int own = hits[i].object, front = nearest_neighbour(camera, hits, u, v).object;
-      bool bleeds = front != own && front != HIT_TABLE && happens(random, kBleedShare);
+      bool bleeds = front != own && front != HIT_BACKGROUND && happens(random, kBleedShare);
       image[i] = (uint8_t)((bleeds ? front : own) + 1);
     }
   }

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "examples/bin.h"
 #include "examples/layouts.h"
 #include "examples/pile.h"
 #include "examples/scene_files.h"
 #include "examples/solids.h"
 #include "simulator/simulator.h"
 
-static const double kFriction = 0.8;
 // Most layouts succeed at the first or second attempt.
 enum { MAX_ATTEMPTS = 100 };
 // One view cannot show every object of a heap with more than this many.
@@ -45,13 +45,20 @@ static bool settle_in_place(Draft* draft, Physics* physics) {
 }
 
 static const Kind kKinds[] = {
-    {"demo", layout_demo, settle_in_place, 7, 7, 7},
+    {"demo", layout_table, settle_in_place, 7, 7, 7},
+    {"table", layout_table, settle_in_place, 7, 7, 7},
     {"tower", layout_tower, settle_in_place, 6, 2, 10},
     {"lean", layout_lean, settle_in_place, 5, 5, 5},
     {"nest", layout_nest, settle_in_place, 5, 5, 5},
     {"pile", layout_pile, pile_settle, 12, 6, 120},
     {"overhang", layout_overhang, settle_in_place, 2, 2, 2},
     {"counterweight", layout_counterweight, settle_in_place, 3, 3, 3},
+    {"bin", layout_bin, bin_settle, 8, 4, 16},
+    {"shelf", layout_shelf, settle_in_place, 7, 7, 7},
+    {"step", layout_step, settle_in_place, 2, 2, 2},
+    {"board", layout_board, settle_in_place, 2, 2, 2},
+    {"wall", layout_wall, settle_in_place, 2, 2, 2},
+    {"poster", layout_poster, NULL, 3, 3, 3},
     {"floating", layout_floating, NULL, 2, 2, 2},
     {"slope", layout_slope, NULL, 1, 1, 1},
 };
@@ -102,12 +109,8 @@ static void sample_scene(void* context) {
   const Kind* kind = sampling->kind;
   for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     Arena mark = *draft->arena;
-    draft->truth = (ExampleTruth){.objects = NEW(draft->arena, TrueObject, draft->options.objects),
-                                  .view_count = draft->options.views,
-                                  .support = {{0, 0, 1}, 0},
-                                  .friction = kFriction,
-                                  .at_rest = kind->settle != NULL};
-    draft->azimuth = draft_uniform(draft, 0, 2 * M_PI);
+    draft_clear(draft);
+    draft->truth.at_rest = kind->settle != NULL;
     kind->layout(draft);
     Arena laid_out = *draft->arena;
     Physics* physics =
@@ -121,13 +124,15 @@ static void sample_scene(void* context) {
             "no \"%s\" came to rest with every object in sight; try more views", kind->name);
 }
 
-// Scenes are made on a level table. This turns the table, the objects and the cameras together.
+// Scenes are made on a level table. This turns the table, all on it and the cameras together.
 static void tilt_table(Draft* draft) {
   ExampleTruth* truth = &draft->truth;
   Affine tilt = {rotation_from_vector(vec3(0, draft->slope, 0)), {0, 0, 0}};
   truth->support = plane_transform(tilt, truth->support);
   for (int i = 0; i < truth->object_count; i++)
     truth->objects[i].pose = compose(tilt, truth->objects[i].pose);
+  for (int i = 0; i < truth->furniture_count; i++)
+    truth->furniture[i].pose = compose(tilt, truth->furniture[i].pose);
   for (int v = 0; v < truth->view_count; v++)
     draft->cameras[v].pose = compose(tilt, draft->cameras[v].pose);
 }
@@ -140,6 +145,13 @@ static ExampleTruth scaled_truth(Arena* arena, ExampleTruth truth, double factor
     object->solid = solid_scaled(arena, object->solid, factor);
     object->pose.offset = scale(object->pose.offset, factor);
     object->mass = solid_mass(arena, &object->solid);
+  }
+  truth.furniture = COPY(arena, Furniture, truth.furniture, truth.furniture_count);
+  for (int i = 0; i < truth.furniture_count; i++) {
+    Furniture* piece = &truth.furniture[i];
+    piece->size = scale(piece->size, factor);
+    piece->pose.offset = scale(piece->pose.offset, factor);
+    piece->hull = hull_scaled(arena, piece->hull, factor);
   }
   return truth;
 }

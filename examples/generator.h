@@ -12,15 +12,22 @@
 #include "geometry/mass.h"
 #include "geometry/mesh.h"
 
+/// What the manifest says of the objects. The images and the truth are the same for each.
+typedef enum {
+  EXAMPLE_POSED,      ///< masks, and a rough mesh and pose for each object
+  EXAMPLE_NO_MESHES,  ///< masks and names
+  EXAMPLE_NO_MASKS,   ///< nothing: the views name no mask, and "objects" is "auto"
+} ExampleInput;
+
 typedef struct {
-  /// "demo", "tower", "lean", "nest", "pile", "overhang", "counterweight", "floating" or "slope".
-  const char* kind;
+  const char* kind;  ///< one of those in docs/examples.md, such as "table" or "bin"
   uint64_t seed;
-  int objects;  ///< for a tower or a pile; 0 means the kind's usual number
+  int objects;  ///< for a tower, a pile or a bin; 0 means the kind's usual number
   int views;    ///< 0 means one, or three for a large pile
   /// Every length is this many times as large, the depth noise included, and the images stay the
   /// same. 0 means 1.
   double scale;
+  ExampleInput input;
 } ExampleOptions;
 
 /// A solid in its own frame, in metres.
@@ -40,12 +47,23 @@ typedef struct {
   int pixels;           ///< that show it, over all views
 } TrueObject;
 
+/// A static box that has no mask, such as a wall or a shelf's board.
+typedef struct {
+  const char* name;
+  Vec3 size;
+  Affine pose;  ///< rigid; from its own frame, whose origin is the box's centre, to the world
+  Hull hull;    ///< in its own frame: the box, but a bin's wall has its ends cut to meet the next
+  Vec3 color;   ///< red, green and blue, from 0 to 1
+} Furniture;
+
 /// In the manifest's world, where gravity is -z.
 typedef struct {
   TrueObject* objects;  ///< in the manifest's order; each one's mask id is its index plus one
   int object_count;
+  Furniture* furniture;
+  int furniture_count;
   int view_count;
-  Plane support;
+  Plane support;    ///< the table, on which any furniture stands
   double friction;  ///< of every surface
   bool at_rest;     ///< false for the kinds that are made not to rest
 } ExampleTruth;

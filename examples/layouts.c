@@ -8,6 +8,10 @@ static const double kVariety = 0.08;
 // kg/m³ of a heavy part: that of aluminium.
 static const double kHeavy = 2700;
 
+// The colours of furniture.
+static const Vec3 kOak = {0.62, 0.45, 0.3}, kBirch = {0.88, 0.8, 0.62},
+                  kPlaster = {0.85, 0.87, 0.9};
+
 static double about(Draft* draft, double length) {
   return length * draft_uniform(draft, 1 - kVariety, 1 + kVariety);
 }
@@ -99,7 +103,7 @@ void layout_nest(Draft* draft) {
   add_can(draft, 0.03, 0.07, at(0.09, draft_uniform(draft, -0.02, 0.02), VESSEL_WALL));
 }
 
-void layout_demo(Draft* draft) {
+void layout_table(Draft* draft) {
   Vec3 crate = size_about(draft, 0.11, 0.15, 0.085), book = size_about(draft, 0.085, 0.11, 0.026);
   add_box(draft, "crate", crate, at(0.04, 0.04, 0));
   add_box(draft, "book", book, random_yaw(draft, at(0.005, 0.055, crate.z), 15));
@@ -157,4 +161,91 @@ void layout_slope(Draft* draft) {
   add_box(draft, "box", size_about(draft, 0.11, 0.09, 0.05), random_yaw(draft, at(0, 0, 0), 180));
   draft->truth.friction = 0.2;
   draft->slope = radians(about(draft, 30));
+}
+
+// ---- With furniture
+
+// For a scene that is open only towards -y: the cameras fan out about a bearing near that.
+static void look_from_front(Draft* draft, double degrees, double elevation_degrees) {
+  int views = draft->options.views;
+  look_from(draft, degrees, 8);
+  draft->arc = radians(60);
+  draft->azimuth -= draft->arc * (views - 1) / (2 * views);
+  draft->elevation = radians(elevation_degrees);
+}
+
+static void furnish(Draft* draft, const char* name, Vec3 low, Vec3 high, Vec3 color) {
+  draft_furnish(draft, name, (Box){low, high}, affine_identity(), color);
+}
+
+// A book that leans on a wall. The wall meets the floor along the y axis of the frame `corner`, and
+// stands on the side of -x.
+static void add_leaning_book(Draft* draft, Vec3 size, Affine corner) {
+  double degrees = draft_uniform(draft, 64, 72);
+  Affine foot = compose(corner, at(size.x * cos(radians(degrees)), 0, 0));
+  add_box(draft, "book", size,
+          compose(turned(foot, vec3(0, 1, 0), degrees), at(-size.x / 2, 0, 0)));
+}
+
+void layout_shelf(Draft* draft) {
+  double x = about(draft, 0.24), y = about(draft, 0.12), board = 0.018;
+  double lower = 0.05, upper = lower + about(draft, 0.22), top = upper + 0.19;
+  furnish(draft, "lower", vec3(-x, -y, lower - board), vec3(x, y, lower), kBirch);
+  furnish(draft, "upper", vec3(-x, -y, upper - board), vec3(x, y, upper), kBirch);
+  furnish(draft, "back", vec3(-x, y, 0), vec3(x, y + board, top), kOak);
+  furnish(draft, "left", vec3(-x - board, -y, 0), vec3(-x, y + board, top), kOak);
+  furnish(draft, "right", vec3(x, -y, 0), vec3(x + board, y + board, top), kOak);
+  draft->framed = (Box){{-x - board, -y, lower - board}, {x + board, y, top}};
+
+  add_leaning_book(draft, size_about(draft, 0.16, 0.12, 0.025), at(-x, -0.04, lower));
+  add_box(draft, "box", size_about(draft, 0.1, 0.08, 0.07),
+          random_yaw(draft, at(0, -0.04, lower), 30));
+  add_can(draft, 0.032, 0.1, at(0.14, -0.055, lower));
+  Vec3 crate = size_about(draft, 0.14, 0.11, 0.06), bottle = size_about(draft, 0.03, 0.03, 0.15);
+  add_box(draft, "crate", crate, random_yaw(draft, at(-0.11, -0.02, upper), 20));
+  add_box(draft, "block", size_about(draft, 0.06, 0.06, 0.05),
+          random_yaw(draft, at(-0.1, -0.02, upper + crate.z), 45));
+  draft_add(draft, "bottle", solid_bottle(draft->arena, bottle.x, bottle.z), at(0.03, 0.03, upper));
+  add_vessel(draft, "bowl", vec3(0.035, 0.06, 0.045), at(0.135, -0.04, upper));
+  look_from_front(draft, -84, 28);
+}
+
+// A box on the table, and a cube of 60 mm on a piece of furniture, at (x, y).
+static void add_box_and_raised_cube(Draft* draft, const char* name, Box under, double x, double y) {
+  furnish(draft, name, under.low, under.high, kOak);
+  add_box(draft, "box", size_about(draft, 0.08, 0.06, 0.05), random_yaw(draft, at(0, 0, 0), 15));
+  add_box(draft, "cube", vec3(0.06, 0.06, 0.06), random_yaw(draft, at(x, y, under.high.z), 15));
+}
+
+void layout_step(Draft* draft) {
+  add_box_and_raised_cube(draft, "step", (Box){{-0.25, 0.14, 0}, {0.25, 0.34, 0.1}}, 0, 0.22);
+  look_from_front(draft, -80, 45);
+}
+
+void layout_board(Draft* draft) {
+  add_box_and_raised_cube(draft, "board", (Box){{0.08, -0.3, 0}, {0.6, 0.4, 0.03}}, 0.15, 0);
+  look_from_front(draft, -110, 45);
+}
+
+// Its face is the plane at `y`, and it fills the upper part of every picture.
+static void add_wall(Draft* draft, double y) {
+  furnish(draft, "wall", vec3(-2, y, 0), vec3(2, y + 0.1, 1.5), kPlaster);
+}
+
+void layout_wall(Draft* draft) {
+  add_wall(draft, 0.1);
+  add_leaning_book(draft, size_about(draft, 0.22, 0.155, 0.02),
+                   turned(at(-0.05, 0.1, 0), vec3(0, 0, 1), -90));
+  add_box(draft, "box", size_about(draft, 0.08, 0.06, 0.05),
+          random_yaw(draft, at(0.14, -0.03, 0), 30));
+  look_from_front(draft, -65, 33);
+}
+
+void layout_poster(Draft* draft) {
+  double wall = 0.375, thickness = 0.002;
+  add_wall(draft, wall);
+  add_box(draft, "box", size_about(draft, 0.08, 0.06, 0.05), random_yaw(draft, at(0, 0, 0), 15));
+  add_can(draft, 0.03, 0.1, at(0.12, 0.05, 0));
+  add_box(draft, "poster", vec3(0.1, thickness, 0.1), at(0, wall - thickness / 2, 0.15));
+  look_from_front(draft, -85, 28);
 }

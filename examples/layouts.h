@@ -5,7 +5,7 @@
 
 #include "examples/draft.h"
 
-void layout_demo(Draft* draft);
+void layout_table(Draft* draft);
 void layout_tower(Draft* draft);
 void layout_lean(Draft* draft);
 void layout_nest(Draft* draft);
@@ -13,5 +13,12 @@ void layout_overhang(Draft* draft);
 void layout_counterweight(Draft* draft);
 void layout_floating(Draft* draft);
 void layout_slope(Draft* draft);
+
+// These have furniture.
+void layout_shelf(Draft* draft);
+void layout_step(Draft* draft);
+void layout_board(Draft* draft);
+void layout_wall(Draft* draft);
+void layout_poster(Draft* draft);
 
 #endif  // ATREST_EXAMPLES_LAYOUTS_H_

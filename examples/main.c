@@ -10,24 +10,34 @@
 enum { EXIT_USAGE = 2 };
 
 static const char kUsage[] =
-    "usage: atrest-example KIND [--seed N] [--objects N] [--views N] [--scale S] -o DIR\n"
+    "usage: atrest-example KIND [--seed N] [--objects N] [--views N] [--scale S]\n"
+    "                      [--no-meshes | --no-masks] -o DIR\n"
     "\n"
     "Writes DIR/scene.json, with noisy views and inexact meshes and poses,\n"
     "and the truth as DIR/truth.*.\n"
     "\n"
-    "  demo           a stack, a leaning plank, a bottle, and a bowl that holds a block\n"
+    "  demo           the same as table\n"
+    "  table          a stack, a leaning plank, a bottle, and a bowl that holds a block\n"
     "  tower          overhanging boxes; 2 to 10 objects, 6 by default\n"
     "  lean           planks that friction holds against a box\n"
     "  nest           a stick in a cup in a bowl on a tray\n"
     "  pile           a dropped heap; 6 to 120 objects, 12 by default\n"
     "  overhang       a hammer that only its heavy head keeps on a ledge\n"
     "  counterweight  a plank that only a dense block keeps on a ledge\n"
+    "  bin            a heap in a bin with flared walls; 4 to 16 objects, 8 by default\n"
+    "  shelf          objects on two levels of a shelf with a back and sides\n"
+    "  step           a box on the table, and a cube on a step\n"
+    "  board          a box on the table, and a cube on a wide, low board\n"
+    "  wall           a book that leans on a wall, and a box\n"
+    "  poster         a box, a can, and a masked patch on a wall, which cannot rest\n"
     "  floating       a box in mid-air, which cannot rest\n"
     "  slope          a box on a steep, slippery table, which cannot rest\n"
     "\n"
     "  --seed N       the same seed gives the same files; 1 by default\n"
     "  --views N      1 to 8 cameras around the scene; 1 by default, 3 for over 16 objects\n"
-    "  --scale S      the same scene and images, with every length S times as large\n";
+    "  --scale S      the same scene and images, with every length S times as large\n"
+    "  --no-meshes    the manifest gives masks, but no meshes or poses\n"
+    "  --no-masks     the manifest gives only depth, colour and cameras\n";
 
 typedef struct {
   ExampleOptions options;
@@ -56,10 +66,20 @@ static double parse_positive(const char* option, const char* text, Error* error)
   return number;
 }
 
+// Without masks there are no meshes either, so the two flags do not conflict.
+static bool parse_input(const char* word, ExampleInput* input) {
+  ExampleInput asked = strcmp(word, "--no-masks") == 0    ? EXAMPLE_NO_MASKS
+                       : strcmp(word, "--no-meshes") == 0 ? EXAMPLE_NO_MESHES
+                                                          : EXAMPLE_POSED;
+  if (asked > *input) *input = asked;
+  return asked != EXAMPLE_POSED;
+}
+
 static bool parse_arguments(int count, char** arguments, Job* job) {
   Error* error = &job->error;
   for (int i = 1; i < count; i++) {
     const char* word = arguments[i];
+    if (parse_input(word, &job->options.input)) continue;
     const char* value = word[0] == '-' && ++i < count ? arguments[i] : "";
     if (word[0] != '-' && !job->options.kind) {
       job->options.kind = word;

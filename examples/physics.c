@@ -82,6 +82,13 @@ static void add_object(Arena* arena, mjSpec* spec, const TrueObject* object, dou
   }
 }
 
+// A bin's wall is simulated as its whole box, since what is cut from its ends lies outside the bin.
+static void add_furniture(mjSpec* spec, const Furniture* piece, double friction) {
+  mjsGeom* geom = add_geom(mjs_findBody(spec, "world"), friction);
+  shape_as_box(geom, piece->hull.box);
+  store_pose(geom->pos, geom->quat, piece->pose);
+}
+
 Physics* physics_create(Arena* arena, ExampleTruth* truth, Error* error) {
   Physics* physics = NEW(arena, Physics, 1);
   physics->truth = truth;
@@ -93,6 +100,8 @@ Physics* physics_create(Arena* arena, ExampleTruth* truth, Error* error) {
   Box table = {{-kTableHalfWidth, -kTableHalfWidth, -2 * kTableHalfHeight},
                {kTableHalfWidth, kTableHalfWidth, 0}};
   shape_as_box(add_geom(mjs_findBody(spec, "world"), truth->friction), table);
+  for (int i = 0; i < truth->furniture_count; i++)
+    add_furniture(spec, &truth->furniture[i], truth->friction);
   for (int i = 0; i < truth->object_count; i++)
     add_object(arena, spec, &truth->objects[i], truth->friction);
   physics->model = own_model(arena, mj_compile(spec, NULL));

@@ -1,4 +1,5 @@
-// The true scene in MuJoCo, on a level table: lets it settle, and tests whether it rests.
+// The true scene in MuJoCo, with its furniture on a level table: lets it settle, and tests whether
+// it rests.
 #ifndef ATREST_EXAMPLES_PHYSICS_H_
 #define ATREST_EXAMPLES_PHYSICS_H_
 

@@ -72,19 +72,29 @@ static double rise_over(const TrueObject* upper, const TrueObject* lower) {
   return rise;
 }
 
+// Where an object with this turn may stand, but for its height: with its centre of mass over a
+// random point of a disc, or wholly over the drop zone if there is one.
+static Vec3 random_spot(Draft* draft, const TrueObject* object, Mat3 turn, int round) {
+  Box zone = draft->drop_zone;
+  if (zone.low.x < zone.high.x) {
+    Box own = solid_bounds(&object->solid, (Affine){.linear = turn});
+    return draft_vector(draft, sub(zone.low, own.low), sub(zone.high, own.high));
+  }
+  double radius = kSpread * pow(draft->options.objects, kSpreadPower) * (1 + kSpreadGrowth * round);
+  double out = radius * sqrt(draft_uniform(draft, 0, 1)), angle = draft_uniform(draft, 0, 2 * M_PI);
+  return sub(vec3(out * cos(angle), out * sin(angle), 0), mat_apply(turn, object->mass.center));
+}
+
 // Holds an object, turned at random, just above the others at a random spot.
 static void hold_above(Draft* draft, TrueObject* object, int round) {
-  double radius = kSpread * pow(draft->options.objects, kSpreadPower) * (1 + kSpreadGrowth * round);
+  double ground = greater(0, draft->drop_zone.high.z);
   const ExampleTruth* truth = &draft->truth;
   Vec3 axis = random_direction(&draft->random);
   Mat3 turn = rotation_from_vector(scale(axis, draft_uniform(draft, 0, M_PI)));
   Affine lowest = {turn, {0, 0, INFINITY}};
   for (int spot = 0; spot < (round ? LATER_SPOTS : FIRST_SPOTS); spot++) {
-    double out = radius * sqrt(draft_uniform(draft, 0, 1)),
-           angle = draft_uniform(draft, 0, 2 * M_PI);
-    Vec3 center = vec3(out * cos(angle), out * sin(angle), 0);
-    object->pose = (Affine){turn, sub(center, mat_apply(turn, object->mass.center))};
-    double rise = -solid_bounds(&object->solid, object->pose).low.z;
+    object->pose = (Affine){turn, random_spot(draft, object, turn, round)};
+    double rise = ground - solid_bounds(&object->solid, object->pose).low.z;
     for (int i = 0; i < truth->object_count; i++)
       if (&truth->objects[i] != object) rise = greater(rise, rise_over(object, &truth->objects[i]));
     object->pose.offset.z += rise + kDropHeight;

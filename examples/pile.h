@@ -5,7 +5,7 @@
 #include "examples/draft.h"
 #include "examples/physics.h"
 
-/// Holds the objects above the table, ready to fall.
+/// Holds the objects above the table or the draft's drop zone, ready to fall.
 void layout_pile(Draft* draft);
 
 /// Drops them. In a large pile some always end up hidden or unsteady, and those are dropped again.

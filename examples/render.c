@@ -3,6 +3,7 @@
 // Stripes this many metres apart give texture estimation something to find.
 static const double kStripePeriod = 0.024, kStripeDepth = 0.3;
 static const double kGrainPeriod = 0.035, kGrainDepth = 0.03;
+static const double kRibPeriod = 0.04, kRibDepth = 0.06;
 static const Vec3 kWood = {0.8, 0.72, 0.6};
 // The light's direction in the camera's frame, and the brightness of a face that it misses.
 static const Vec3 kToLight = {-0.36, -0.8, -0.48};
@@ -10,10 +11,13 @@ static const double kAmbient = 0.45;
 // Hues this many turns apart, the golden ratio, stay distinct for any number of objects.
 static const double kHueStep = 0.618034;
 
-static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, int object, Hit* hits) {
+// `owner` says whose hull it is.
+static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, Hit owner, Hit* hits) {
   Box image = box_empty();
   for (int i = 0; i < hull->vertex_count; i++)
     image = box_include(image, camera_project(camera, transform(pose, hull->vertices[i])));
+  // A wall may reach behind the camera, and then it can show anywhere.
+  if (image.low.z <= 0) image = (Box){{0, 0, 0}, {camera->width, camera->height, 0}};
   Affine eye = compose(affine_inverse(pose), camera->pose);
   for (int v = imax(0, (int)image.low.y); v <= imin(camera->height - 1, (int)image.high.y); v++) {
     for (int u = imax(0, (int)image.low.x); u <= imin(camera->width - 1, (int)image.high.x); u++) {
@@ -23,7 +27,8 @@ static void draw_hull(const Camera* camera, const Hull* hull, Affine pose, int o
       Vec3 ray = mat_apply(eye.linear, camera_ray(camera, u, v));
       if (!hull_clip_line(hull, eye.offset, ray, &span)) continue;
       Vec3 normal = mat_apply(pose.linear, hull->planes[span.enter_face].normal);
-      if (span.enter > 0 && span.enter < hit->depth) *hit = (Hit){span.enter, normal, object};
+      if (span.enter > 0 && span.enter < hit->depth)
+        *hit = (Hit){span.enter, normal, owner.object, owner.furniture};
     }
   }
 }
@@ -35,13 +40,18 @@ Hit* render_hits(Arena* arena, const ExampleTruth* truth, const Camera* camera) 
   for (int v = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++) {
       double depth = -height / dot(up, camera_ray(camera, u, v));
-      hits[v * camera->width + u] = (Hit){depth, truth->support.normal, HIT_TABLE};
+      hits[v * camera->width + u] = (Hit){depth, truth->support.normal, HIT_BACKGROUND, NULL};
     }
   }
   for (int i = 0; i < truth->object_count; i++) {
     const TrueObject* object = &truth->objects[i];
     for (int h = 0; h < object->solid.hull_count; h++)
-      draw_hull(camera, &object->solid.hulls[h], object->pose, i, hits);
+      draw_hull(camera, &object->solid.hulls[h], object->pose, (Hit){.object = i}, hits);
+  }
+  for (int i = 0; i < truth->furniture_count; i++) {
+    const Furniture* piece = &truth->furniture[i];
+    Hit owner = {.object = HIT_BACKGROUND, .furniture = piece};
+    draw_hull(camera, &piece->hull, piece->pose, owner, hits);
   }
   return hits;
 }
@@ -60,6 +70,17 @@ static Vec3 table_color(Vec3 point) {
   return scale(kWood, 1 + kGrainDepth * sin(2 * M_PI * across / kGrainPeriod));
 }
 
+static Vec3 furniture_color(const Furniture* piece, Vec3 point) {
+  double along = dot(piece->pose.linear.x, sub(point, piece->pose.offset));
+  return scale(piece->color, 1 + kRibDepth * clamp(2 * cos(2 * M_PI * along / kRibPeriod), -1, 1));
+}
+
+static Vec3 surface_color(const ExampleTruth* truth, Hit hit, Vec3 point) {
+  if (hit.object != HIT_BACKGROUND)
+    return object_color(&truth->objects[hit.object], hit.object, point);
+  return hit.furniture ? furniture_color(hit.furniture, point) : table_color(point);
+}
+
 uint8_t* render_color(Arena* arena, const ExampleTruth* truth, const Camera* camera,
                       const Hit* hits) {
   uint8_t* rgb = NEW(arena, uint8_t, 3 * camera->width * camera->height);
@@ -67,10 +88,7 @@ uint8_t* render_color(Arena* arena, const ExampleTruth* truth, const Camera* cam
   for (int v = 0, i = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++, i++) {
       Hit hit = hits[i];
-      Vec3 point = camera_unproject(camera, u, v, hit.depth);
-      Vec3 color = hit.object == HIT_TABLE
-                       ? table_color(point)
-                       : object_color(&truth->objects[hit.object], hit.object, point);
+      Vec3 color = surface_color(truth, hit, camera_unproject(camera, u, v, hit.depth));
       double light = kAmbient + (1 - kAmbient) * greater(0, dot(hit.normal, to_light));
       for (int c = 0; c < 3; c++)
         rgb[3 * i + c] = (uint8_t)lround(255 * clamp(light * component(color, c), 0, 1));

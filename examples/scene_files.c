@@ -82,10 +82,11 @@ static bool write_view(Output output, Draft* draft, int index, json_t* views) {
   const char* depth = arena_format(arena, "depth%d.png", index);
   const char* mask = arena_format(arena, "mask%d.png", index);
   const char* color = arena_format(arena, "color%d.png", index);
+  const char* stated_mask = draft->options.input == EXAMPLE_NO_MASKS ? NULL : mask;
   json_array_append_new(
-      views, json_pack("{ss sf ss ss s{sf sf sf sf} so}", "depth", depth, "depth_unit",
-                       DEPTH_UNIT * output.scale, "color", color, "mask", mask, "intrinsics", "fx",
-                       camera->fx, "fy", camera->fy, "cx", camera->cx, "cy", camera->cy,
+      views, json_pack("{ss sf ss ss* s{sf sf sf sf} so}", "depth", depth, "depth_unit",
+                       DEPTH_UNIT * output.scale, "color", color, "mask", stated_mask, "intrinsics",
+                       "fx", camera->fx, "fy", camera->fy, "cx", camera->cx, "cy", camera->cy,
                        "camera_to_world", json_pose(camera->pose, output.scale)));
   Arena mark = *arena;
   const Hit* hits = render_hits(arena, &draft->truth, camera);
@@ -99,31 +100,42 @@ static bool write_view(Output output, Draft* draft, int index, json_t* views) {
   return written;
 }
 
-static bool write_prior(Output output, Draft* draft, int index, json_t* objects) {
-  const TrueObject* object = &draft->truth.objects[index];
+static bool write_prior(Output output, Draft* draft, const TrueObject* object, json_t* entry) {
   const char* name = arena_format(output.arena, "meshes/%s.ply", object->name);
   Mesh mesh = flawed_mesh(output.arena, &draft->random, &object->solid.surface);
-  json_t* entry =
-      json_pack("{ss si ss so sf}", "name", object->name, "mask_id", index + 1, "mesh", name,
-                "pose", json_pose(flawed_pose(&draft->random, object), output.scale), "friction",
-                draft->truth.friction);
+  json_object_set_new(entry, "mesh", json_string(name));
+  json_object_set_new(entry, "pose", json_pose(flawed_pose(&draft->random, object), output.scale));
+  return folder_create(NULL, path_of(output, "meshes"), NULL, output.error) &&
+         write_ply(output, name, &mesh,
+                   (Affine){.linear = mat_scale(mat_identity(), output.scale)});
+}
+
+static bool write_object(Output output, Draft* draft, int index, json_t* objects) {
+  const TrueObject* object = &draft->truth.objects[index];
+  json_t* entry = json_pack("{ss si}", "name", object->name, "mask_id", index + 1);
+  json_array_append_new(objects, entry);
+  if (draft->options.input == EXAMPLE_POSED && !write_prior(output, draft, object, entry))
+    return false;
+  json_object_set_new(entry, "friction", json_real(draft->truth.friction));
   if (object->states_density)
     json_object_set_new(entry, "density", json_real(object->solid.densities[0]));
-  json_array_append_new(objects, entry);
-  return write_ply(output, name, &mesh,
-                   (Affine){.linear = mat_scale(mat_identity(), output.scale)});
+  return true;
 }
 
 static bool write_input(Output output, Draft* draft) {
   const ExampleTruth* truth = &draft->truth;
-  json_t* root = json_owned(
-      output.arena, json_pack("{si s[] s{so sf} s[]}", "atrest", 1, "views", "support", "plane",
-                              json_plane(truth->support), "friction", truth->friction, "objects"));
+  // Among furniture, no one plane is the support.
+  json_t* plane = truth->furniture_count ? NULL : json_plane(truth->support);
+  bool has_masks = draft->options.input != EXAMPLE_NO_MASKS;
+  json_t* root =
+      json_owned(output.arena, json_pack("{si s[] s{so* sf} so}", "atrest", 1, "views", "support",
+                                         "plane", plane, "friction", truth->friction, "objects",
+                                         has_masks ? json_array() : json_string("auto")));
   if (draft->slope != 0) json_object_set_new(root, "gravity", json_vector(vec3(0, 0, -kGravity)));
   for (int v = 0; v < truth->view_count; v++)
     if (!write_view(output, draft, v, json_object_get(root, "views"))) return false;
-  for (int i = 0; i < truth->object_count; i++)
-    if (!write_prior(output, draft, i, json_object_get(root, "objects"))) return false;
+  for (int i = 0; has_masks && i < truth->object_count; i++)
+    if (!write_object(output, draft, i, json_object_get(root, "objects"))) return false;
   return write_json(output, "scene.json", root);
 }
 
@@ -140,6 +152,20 @@ static bool write_true_object(Output output, const TrueObject* object, json_t* o
   return write_ply(output, name, &object->solid.surface, object->pose);
 }
 
+static json_t* json_furniture(const ExampleTruth* truth) {
+  json_t* list = json_array();
+  for (int i = 0; i < truth->furniture_count; i++) {
+    const Furniture* piece = &truth->furniture[i];
+    json_t* corners = json_array();
+    for (int v = 0; v < piece->hull.vertex_count; v++)
+      json_array_append_new(corners, json_vector(transform(piece->pose, piece->hull.vertices[v])));
+    json_array_append_new(
+        list, json_pack("{ss so so so}", "name", piece->name, "size", json_vector(piece->size),
+                        "pose", json_pose(piece->pose, 1), "corners", corners));
+  }
+  return list;
+}
+
 static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions options) {
   json_t* root = json_owned(
       output.arena, json_pack("{ss sI sb so sf s[]}", "kind", options.kind, "seed",
@@ -149,14 +175,14 @@ static bool write_truth(Output output, const ExampleTruth* truth, ExampleOptions
     if (!write_true_object(output, &truth->objects[i], json_object_get(root, "objects")))
       return false;
   }
+  if (truth->furniture_count) json_object_set_new(root, "furniture", json_furniture(truth));
   return write_json(output, "truth.json", root);
 }
 
 // The manifest is written last, so a new folder that has a manifest is complete.
 bool scene_files_write(Draft* draft, const ExampleTruth* truth, const char* folder, Error* error) {
   Output output = {arena_child(draft->arena), folder, draft->options.scale, error};
-  bool written = folder_create(NULL, path_of(output, "meshes"), NULL, error) &&
-                 write_truth(output, truth, draft->options) && write_input(output, draft);
+  bool written = write_truth(output, truth, draft->options) && write_input(output, draft);
   arena_release(output.arena);
   return written;
 }

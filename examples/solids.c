@@ -148,16 +148,20 @@ static Vec3* scaled_points(Arena* arena, const Vec3* points, int count, double f
   return scaled;
 }
 
+Hull hull_scaled(Arena* arena, Hull hull, double factor) {
+  hull.vertices = scaled_points(arena, hull.vertices, hull.vertex_count, factor);
+  hull.box = box_around(hull.vertices, hull.vertex_count);
+  hull.planes = COPY(arena, Plane, hull.planes, hull.face_count);
+  for (int f = 0; f < hull.face_count; f++) hull.planes[f].offset *= factor;
+  return hull;
+}
+
 Solid solid_scaled(Arena* arena, Solid solid, double factor) {
   Mesh* surface = &solid.surface;
   surface->vertices = scaled_points(arena, surface->vertices, surface->vertex_count, factor);
   solid.hulls = COPY(arena, Hull, solid.hulls, solid.hull_count);
-  for (Hull* hull = solid.hulls; hull < solid.hulls + solid.hull_count; hull++) {
-    hull->vertices = scaled_points(arena, hull->vertices, hull->vertex_count, factor);
-    hull->box = box_around(hull->vertices, hull->vertex_count);
-    hull->planes = COPY(arena, Plane, hull->planes, hull->face_count);
-    for (int f = 0; f < hull->face_count; f++) hull->planes[f].offset *= factor;
-  }
+  for (int h = 0; h < solid.hull_count; h++)
+    solid.hulls[h] = hull_scaled(arena, solid.hulls[h], factor);
   return solid;
 }
 

@@ -25,6 +25,7 @@ Solid solid_hammer(Arena* arena, Vec3 head, double handle_length, double handle_
 
 /// A copy that is `factor` times as large.
 Solid solid_scaled(Arena* arena, Solid solid, double factor);
+Hull hull_scaled(Arena* arena, Hull hull, double factor);
 
 MassProperties solid_mass(Arena* scratch, const Solid* solid);
 

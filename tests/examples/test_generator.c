@@ -64,10 +64,16 @@ static void assert_flawed_view_of(const TrueObject* truth, const ObservedObject*
 }
 
 static void each_resting_kind_rests_and_matches_its_files(void** state) {
-  static const ExampleOptions kScenes[] = {{"demo", 1, 0, 0, 1},         {"tower", 2, 4, 0, 1},
-                                           {"lean", 3, 0, 0, 1},         {"nest", 4, 0, 0, 1},
-                                           {"pile", 5, 6, 2, 1},         {"overhang", 6, 0, 0, 1},
-                                           {"counterweight", 7, 0, 0, 1}};
+  static const ExampleOptions kScenes[] = {
+      {.kind = "table", .seed = 1},
+      {.kind = "tower", .seed = 2, .objects = 4},
+      {.kind = "lean", .seed = 3},
+      {.kind = "nest", .seed = 4},
+      {.kind = "pile", .seed = 5, .objects = 6, .views = 2},
+      {.kind = "overhang", .seed = 6},
+      {.kind = "counterweight", .seed = 7},
+      {.kind = "shelf", .seed = 8, .views = 2},
+  };
   for (size_t k = 0; k < sizeof kScenes / sizeof *kScenes; k++) {
     ExampleTruth truth = generate(*state, kScenes[k], ".");
     Frames seen = observe(*state);
@@ -85,9 +91,9 @@ static void the_seed_decides_the_bytes(void** state) {
                                        "mask0.png",     "color0.png", "meshes/box1.ply",
                                        "truth.box1.ply"};
   Sandbox* box = *state;
-  generate(box, (ExampleOptions){"tower", 8, 3, 1, 1}, "a");
-  generate(box, (ExampleOptions){"tower", 8, 3, 1, 1}, "b");
-  generate(box, (ExampleOptions){"tower", 9, 3, 1, 1}, "c/deeper");
+  generate(box, (ExampleOptions){.kind = "tower", .seed = 8, .objects = 3, .views = 1}, "a");
+  generate(box, (ExampleOptions){.kind = "tower", .seed = 8, .objects = 3, .views = 1}, "b");
+  generate(box, (ExampleOptions){.kind = "tower", .seed = 9, .objects = 3, .views = 1}, "c/deeper");
   for (size_t i = 0; i < sizeof kFiles / sizeof *kFiles; i++) {
     Bytes a = read_bytes(box, arena_format(box->arena, "a/%s", kFiles[i]));
     Bytes b = read_bytes(box, arena_format(box->arena, "b/%s", kFiles[i]));
@@ -127,8 +133,8 @@ static void a_scaled_scene_is_a_similar_copy(void** state) {
 
 static void overhangs_fall_without_their_heavy_part(void** state) {
   for (int k = 0; k < 2; k++) {
-    ExampleTruth truth =
-        generate(*state, (ExampleOptions){k ? "counterweight" : "overhang", 1, 0, 0, 1}, ".");
+    ExampleTruth truth = generate(
+        *state, (ExampleOptions){.kind = k ? "counterweight" : "overhang", .seed = 1}, ".");
     assert_true(observe(*state).objects[1].density == (k ? SOLID_DENSITY : 0));
     truth.objects[truth.object_count - 1].solid.densities[0] = SOLID_DENSITY;
     assert_false(rests(*state, truth));
@@ -137,7 +143,7 @@ static void overhangs_fall_without_their_heavy_part(void** state) {
 
 static void the_floater_hangs_in_mid_air(void** state) {
   Sandbox* box = *state;
-  ExampleTruth truth = generate(box, (ExampleOptions){"floating", 1, 0, 0, 1}, ".");
+  ExampleTruth truth = generate(box, (ExampleOptions){.kind = "floating", .seed = 1}, ".");
   assert_false(truth.at_rest || rests(box, truth));
   Mesh surface;
   assert_true(mesh_read(box->arena, box->arena, "truth.floater1.ply", 1, &surface, &box->error));
@@ -151,8 +157,66 @@ static void the_floater_hangs_in_mid_air(void** state) {
   assert_true(greater(view->depth[pixel], view->depth[pixel + 1]) > p.z + 0.03);
 }
 
+// The distance from the table or the nearest piece of furniture.
+static double distance_from_background(const ExampleTruth* truth, Vec3 point) {
+  double least = fabs(height_above(truth->support, point));
+  for (int i = 0; i < truth->furniture_count; i++) {
+    const Furniture* piece = &truth->furniture[i];
+    Vec3 own = transform(affine_inverse(piece->pose), point);
+    least = lesser(least, fabs(hull_height(&piece->hull, own)));
+  }
+  return least;
+}
+
+static void furniture_is_seen_unmasked_and_carries_objects(void** state) {
+  static const ExampleOptions kScenes[] = {{.kind = "bin", .objects = 4},
+                                           {.kind = "step"},
+                                           {.kind = "board"},
+                                           {.kind = "wall", .scale = 2}};
+  for (size_t k = 0; k < sizeof kScenes / sizeof *kScenes; k++) {
+    ExampleTruth truth = generate(*state, kScenes[k], ".");
+    Frames seen = observe(*state);
+    assert_true(seen.has_world && !seen.has_support);
+    assert_non_null(strstr(read_text(((Sandbox*)*state)->arena, "truth.json"), "\"furniture\""));
+    int count = seen.background.count, explained = 0, raised = 0;
+    for (int i = 0; i < count; i++) {
+      explained += distance_from_background(&truth, seen.background.points[i]) < 0.006;
+      raised += seen.background.points[i].z > 0.02;
+    }
+    assert_true(explained > 0.98 * count && raised > 0.1 * count);
+    assert_true(truth.at_rest && rests(*state, truth));
+    truth.furniture_count = 0;
+    assert_false(rests(*state, truth));
+  }
+}
+
+static void the_poster_is_masked_and_cannot_rest(void** state) {
+  ExampleTruth truth = generate(*state, (ExampleOptions){.kind = "poster"}, ".");
+  const Cloud* cloud = &observe(*state).objects[2].cloud;
+  assert_false(truth.at_rest || rests(*state, truth));
+  assert_true(cloud->count > 300);
+  for (int i = 0; i < cloud->count; i++)
+    assert_true(cloud->points[i].z > 0.1 &&
+                distance_from_background(&truth, cloud->points[i]) < 0.008);
+}
+
+static void meshes_and_masks_can_be_withheld(void** state) {
+  Sandbox* box = *state;
+  generate(box, (ExampleOptions){.kind = "step", .input = EXAMPLE_NO_MESHES}, ".");
+  Frames seen = observe(box);
+  assert_string_equal(seen.objects[1].name, "cube1");
+  assert_false(object_has_mesh(&seen.objects[0]) || object_has_mesh(&seen.objects[1]));
+
+  generate(box, (ExampleOptions){.kind = "step", .input = EXAMPLE_NO_MASKS}, "bare");
+  const char* manifest = read_text(box->arena, "bare/scene.json");
+  assert_non_null(strstr(manifest, "\"objects\": \"auto\""));
+  assert_null(strstr(manifest, "mask"));
+  Bytes a = read_bytes(box, "mask0.png"), b = read_bytes(box, "bare/mask0.png");
+  assert_true(a.size == b.size && memcmp(a.data, b.data, a.size) == 0);
+}
+
 static void the_slope_is_steeper_than_friction_holds(void** state) {
-  ExampleTruth truth = generate(*state, (ExampleOptions){"slope", 1, 0, 0, 1}, ".");
+  ExampleTruth truth = generate(*state, (ExampleOptions){.kind = "slope", .seed = 1}, ".");
   Frames seen = observe(*state);
   double slope = acos(-dot(normalize(seen.gravity), seen.support.normal));
   assert_true(!truth.at_rest && seen.has_gravity);
@@ -187,17 +251,24 @@ static void surfaces_enclose_their_hulls(void** state) {
 static void bad_options_are_refused(void** state) {
   Sandbox* box = *state;
   ExampleTruth truth;
-  assert_refused(box, try_generate(box, (ExampleOptions){"heap", 1, 0, 0, 1}, ".", &truth), "pile");
-  assert_refused(box, try_generate(box, (ExampleOptions){"pile", 1, 121, 0, 1}, ".", &truth),
-                 "6 to 120");
-  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 9, 0, 1}, ".", &truth),
-                 "always 5");
-  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 0, 9, 1}, ".", &truth),
-                 "1 to 8");
-  assert_refused(box, try_generate(box, (ExampleOptions){"nest", 1, 0, 0, -1}, ".", &truth),
-                 "0.01 to 100");
+  assert_refused(box, try_generate(box, (ExampleOptions){.kind = "heap", .seed = 1}, ".", &truth),
+                 "pile");
+  assert_refused(
+      box,
+      try_generate(box, (ExampleOptions){.kind = "pile", .seed = 1, .objects = 121}, ".", &truth),
+      "6 to 120");
+  assert_refused(
+      box,
+      try_generate(box, (ExampleOptions){.kind = "nest", .seed = 1, .objects = 9}, ".", &truth),
+      "always 5");
+  assert_refused(
+      box, try_generate(box, (ExampleOptions){.kind = "nest", .seed = 1, .views = 9}, ".", &truth),
+      "1 to 8");
+  assert_refused(
+      box, try_generate(box, (ExampleOptions){.kind = "nest", .seed = 1, .scale = -1}, ".", &truth),
+      "0.01 to 100");
   write_text("file", "in the way");
-  assert_false(try_generate(box, (ExampleOptions){"slope", 1, 0, 0, 1}, "file", &truth));
+  assert_false(try_generate(box, (ExampleOptions){.kind = "slope", .seed = 1}, "file", &truth));
   assert_int_equal(box->error.kind, ERROR_OUTPUT);
 }
 
@@ -208,6 +279,9 @@ int main(void) {
       SANDBOXED(a_scaled_scene_is_a_similar_copy),
       SANDBOXED(overhangs_fall_without_their_heavy_part),
       SANDBOXED(the_floater_hangs_in_mid_air),
+      SANDBOXED(furniture_is_seen_unmasked_and_carries_objects),
+      SANDBOXED(the_poster_is_masked_and_cannot_rest),
+      SANDBOXED(meshes_and_masks_can_be_withheld),
       SANDBOXED(the_slope_is_steeper_than_friction_holds),
       SANDBOXED(surfaces_enclose_their_hulls),
       SANDBOXED(bad_options_are_refused),

@@ -45,7 +45,8 @@ static View look_at(Arena* arena, const ExampleTruth* truth) {
     }
     const bool is_read = dot(hit.normal, view.camera.pose.linear.z) < -0.2;
     view.depth[i] = is_read ? (float)(hit.depth + random_uniform(&random, -1e-3, 1e-3)) : 0;
-    view.label[i] = (int16_t)(is_read && hit.object != HIT_TABLE ? hit.object : LABEL_BACKGROUND);
+    view.label[i] =
+        (int16_t)(is_read && hit.object != HIT_BACKGROUND ? hit.object : LABEL_BACKGROUND);
   }
   return view;
 }
