@@ -23,12 +23,13 @@ bool trial_is_better(const Trial* a, const Trial* b) {
   return worst_forecast(a) < worst_forecast(b);
 }
 
-// Marks the objects that more margin may help. False if there are none, or if an object is in
+// Marks the objects that more margin may help. False if there are none, or if a free object is in
 // mid-air, which no retry can mend.
 static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
   bool any = false;
   for (int b = 0; b < trial->estimate->object_count; b++) {
-    if (trial->estimate->bodies[b].fault == FAULT_UNSUPPORTED) return false;
+    const EstimatedBody* body = &trial->estimate->bodies[b];
+    if (!body->is_static && body->fault == FAULT_UNSUPPORTED) return false;
     needs_margin[b] = trial->outcomes[b] != OUTCOME_RESTS && trial->outcomes[b] != OUTCOME_UNPROVEN;
     any |= needs_margin[b];
   }

@@ -74,8 +74,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
 
   TrialRuns runs;
   if (!run_plain(arena, trial, &runs, error)) return false;
-  verdict_on_rest(arena, &runs, trial);
-  if (trial->at_rest) {
+  if (verdict_on_rest(arena, &runs, trial)) {
     verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
     for (int b = 0; b < estimate->object_count; b++) {
       if (estimate->bodies[b].is_static) continue;

@@ -13,13 +13,14 @@ typedef enum {
   OUTCOME_RESTS,      ///< or it is static
   OUTCOME_SHIFTED,    ///< it rests, but settled off its feet, where the solver checked no margin
   OUTCOME_NO_MARGIN,  ///< it rests, but moves under another condition, or is sunk past its feet
-  OUTCOME_UNPROVEN,   ///< it stayed, but the solver finds fault with it, or the test ended early
+  OUTCOME_UNPROVEN,   ///< it stayed, but the solver finds fault with it, it is held, or the test
+                      ///< ended early
   OUTCOME_MOVED,      ///< it was not shown to rest, and it moved or broke a limit
 } Outcome;
 
 typedef struct {
   const Estimate* estimate;
-  Model model;             ///< in its settled state if it is at rest, and otherwise as estimated
+  Model model;             ///< in its settled state if its free bodies rest, or else as estimated
   CompiledModel compiled;  ///< as estimated
   ValidateOptions limits;
   bool at_rest;

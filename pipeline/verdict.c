@@ -13,6 +13,10 @@ typedef struct {
   const char *status, *reason;  // NULL if nothing is wrong
 } Finding;
 
+static const Finding kHeld = {"unsupported",
+                              "nothing in view could carry it, so it is held fixed in the model; "
+                              "if a gripper or a wall holds it, declare it with \"static\": true"};
+
 static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
   switch (body->fault) {
     case FAULT_UNSUPPORTED:
@@ -118,24 +122,32 @@ static void warn_of_mass_ratios(Arena* arena, Trial* trial) {
   }
 }
 
-void verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
+bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
   const Estimate* estimate = trial->estimate;
   trial->outcomes = NEW(arena, Outcome, estimate->object_count);
   trial->objects = NEW(arena, ObjectReport, estimate->object_count);
   trial->after = NEW(arena, Affine, estimate->object_count);
   trial->seconds = runs->last.seconds;
-  trial->at_rest = true;
+  bool free_bodies_rest = true, any_is_held = false;
   for (int b = 0; b < estimate->object_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     const int id = trial->compiled.body_ids[b];
     trial->after[b] = runs->last.after[id];
     trial->objects[b] = (ObjectReport){.body = body, .pose = body->pose, .status = "static"};
+    if (body->is_held) {
+      trial->outcomes[b] = OUTCOME_UNPROVEN;
+      trial->objects[b].status = kHeld.status;
+      trial->objects[b].reason = kHeld.reason;
+      any_is_held = true;
+    }
     if (body->is_static) continue;
     trial->outcomes[b] =
         judge_body(arena, runs, runs->tested.slots[id], estimate->clearance, &trial->objects[b]);
-    trial->at_rest &= trial->outcomes[b] < OUTCOME_UNPROVEN;
+    free_bodies_rest &= trial->outcomes[b] < OUTCOME_UNPROVEN;
   }
-  if (!trial->at_rest) warn_of_mass_ratios(arena, trial);
+  trial->at_rest = free_bodies_rest && !any_is_held;
+  if (!free_bodies_rest) warn_of_mass_ratios(arena, trial);
+  return free_bodies_rest;
 }
 
 void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* const* failed,

@@ -12,8 +12,9 @@ typedef struct {
   Settled last;        ///< the second run, or else the first
 } TrialRuns;
 
-/// Fills in the trial's verdict, outcomes, objects, `after`, `seconds` and warnings.
-void verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial);
+/// Fills in the trial's verdict, outcomes, objects, `after`, `seconds` and warnings. Returns
+/// whether the free bodies rest, which they may do although a held object fails the scene.
+bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial);
 
 /// Marks the objects of a scene at rest that lack a margin, and warns of each. `failed` is the
 /// result of settle_under.

@@ -97,6 +97,38 @@ static void test_a_body_that_falls_is_named_and_written_as_estimated(void** stat
   assert_true(trial_is_better(&sound, &trial) && !trial_is_better(&trial, &sound));
 }
 
+static void hold(Blocks* blocks, int body) {
+  blocks->estimate.bodies[body].is_static = blocks->estimate.bodies[body].is_held = true;
+}
+
+static void test_a_held_body_is_named_and_the_others_are_still_tested(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = blocks_create(box->arena);
+  blocks_stack(blocks, "domino", vec3(0.02, 0.04, 0.2), ON_SUPPORT);
+  blocks_add(blocks, "brick", kBrick, vec3(0.2, 0, kBrick.z / 2 + 4e-4));
+  hold(blocks, blocks_add(blocks, "gripped", kBrick, vec3(-0.2, 0, 0.3)));
+  const Trial trial = try_with(box, blocks, (TrialOptions){.tilt = radians(7)});
+  assert_false(trial.at_rest);
+  assert_string_equal(trial.objects[2].status, "unsupported");
+  assert_contains(trial.objects[2].reason, "held fixed");
+  assert_contains(trial.objects[2].reason, "\"static\": true");
+  for (int b = 0; b < 2; b++) {
+    assert_string_equal(trial.objects[b].status, "rests");
+    assert_null(trial.objects[b].reason);
+  }
+  assert_int_equal(trial.outcomes[0], OUTCOME_NO_MARGIN);
+  assert_near(trial.model.bodies[1].pose.offset.z, kBrick.z / 2, 1e-5);
+}
+
+static void test_every_body_may_be_held(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = blocks_create(box->arena);
+  hold(blocks, blocks_add(blocks, "gripped", kBrick, vec3(0, 0, 0.3)));
+  const Trial trial = try_with(box, blocks, (TrialOptions){.tilt = radians(2)});
+  assert_false(trial.at_rest);
+  assert_string_equal(trial.objects[0].status, "unsupported");
+}
+
 static void test_a_short_fall_into_a_stable_place_is_no_rest(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = blocks_create(box->arena);
@@ -179,6 +211,8 @@ int main(void) {
       SANDBOXED(test_a_plank_rests_on_a_step_and_a_wall_at_any_size),
       SANDBOXED(test_a_body_under_a_hosts_options_never_sleeps),
       SANDBOXED(test_a_body_that_falls_is_named_and_written_as_estimated),
+      SANDBOXED(test_a_held_body_is_named_and_the_others_are_still_tested),
+      SANDBOXED(test_every_body_may_be_held),
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
       SANDBOXED(test_a_fault_fails_a_body_that_stays_still),
       SANDBOXED(test_a_wedged_body_lacks_margin_and_then_overlaps),
