@@ -7,6 +7,7 @@ find_package(Threads REQUIRED)
 find_package(mujoco 3.12 REQUIRED)
 find_package(assimp REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(JPEG REQUIRED)
 
 # Imports a plain C library as atrest::<name>, from its header and its library file.

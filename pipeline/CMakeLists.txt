@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c host/*.c store/*.c)
 atrest_stage(pipeline
   SOURCES ${sources} api/call.c api/request.c engine/other_mujoco.c
   USES core geometry scene scene_import perception solver mjcf_export validation report attach layer
-  LIBRARIES ${CMAKE_DL_LIBS})
+  LIBRARIES ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_include_directories(atrest_pipeline PUBLIC include)
 target_compile_definitions(atrest_pipeline PUBLIC ATREST_VERSION="${PROJECT_VERSION}")
 # The cache tells builds apart by this id.

@@ -167,6 +167,8 @@ static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Err
   FitReport report = summarize(run, trial);
   result_describe(result, run->observation, &report);
   result_add_model(result, &files);
+  if (run->observation->has_own_labels)
+    result_add_labels(result, run->observation, &run->frames.background);
   if (combined.xml) result_add_text(result, COMBINED_FILE, combined.xml);
   if (run->options->html && !add_page(run, trial, &files, &report, result, error)) return false;
   result_add_text(result, REPORT_FILE, report_json(run->arena, &report));

@@ -4,6 +4,7 @@
 
 #include "core/random.h"
 #include "pipeline/host/host.h"
+#include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
 
 // Enough of an object's points to show its surface.
@@ -91,6 +92,12 @@ void result_add_model(AtrestResult* result, const SceneFiles* files) {
   for (int b = 0; b < result->object_count && files->objects.count; b++)
     result->objects[b].model_file = files->objects.items[b].path;
   PUSH(&result->arena, result->files, (AtrestFile){SCENE_FILE, files->xml, strlen(files->xml)});
+}
+
+void result_add_labels(AtrestResult* result, const Observation* observation,
+                       const Cloud* background) {
+  const Files labels = label_files(&result->arena, observation, background);
+  for (int i = 0; i < labels.count; i++) PUSH(&result->arena, result->files, labels.items[i]);
 }
 
 const char* result_text(const AtrestResult* result, const char* path) {

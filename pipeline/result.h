@@ -31,6 +31,10 @@ void result_add_text(AtrestResult* result, const char* path, const char* text);
 /// arena. Call it after result_describe.
 void result_add_model(AtrestResult* result, const SceneFiles* files);
 
+/// Adds the observation's labels as the files of label_files.h.
+void result_add_labels(AtrestResult* result, const Observation* observation,
+                       const Cloud* background);
+
 /// Copies the verdict, the warnings and each object's figures.
 void result_describe(AtrestResult* result, const Observation* observation, const FitReport* report);
 

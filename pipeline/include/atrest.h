@@ -303,11 +303,12 @@ ATREST_API void atrest_result_free(AtrestResult* result);
 
 /// Writes the result's files into `folder`, which is made if need be. They appear whole or not at
 /// all, and replace an earlier result. Other files are left alone. It fails if it would replace a
-/// file that the fit has read.
+/// file that the fit has read, or labels that have been edited.
 ATREST_API AtrestStatus atrest_result_save(const AtrestResult* result, const char* folder,
                                            AtrestError* error);
 
-/// Whether every free object rests. If not, the model holds the scene as it was estimated.
+/// Whether every object that was not declared static rests. If a free one does not, the model holds
+/// the scene as it was estimated.
 ATREST_API bool atrest_result_at_rest(const AtrestResult* result);
 
 /// The text of report.json.

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "mjcf_export/assets.h"
+#include "pipeline/store/label_files.h"
 
 #define STAGE_PREFIX ".atrest-stage-"
 
@@ -100,15 +101,27 @@ static bool is_input(const Save* save, const char* path) {
   return false;
 }
 
-static bool check_target(const Save* save, const char* path, Error* error) {
+static bool holds_our_labels(const Save* save, const char* path) {
+  Bytes bytes;
+  return file_read(save->arena, path, &bytes, &(Error){0}) && label_file_is_intact(bytes);
+}
+
+static bool check_target(const Save* save, const Entry* entry, Error* error) {
+  const char* path = entry->target;
   struct stat status;
   if (lstat(path, &status) != 0) return true;
   if (S_ISDIR(status.st_mode))
     return FAIL(error, ERROR_OUTPUT, "%s: is a folder, but a file goes there", path);
-  return !is_input(save, path) ||
+  if (is_input(save, path)) {
+    return FAIL(error, ERROR_OUTPUT,
+                "%s: is one of the inputs, and a result would overwrite it; choose another output "
+                "folder",
+                path);
+  }
+  return !is_label_file_name(entry->file.path) || holds_our_labels(save, path) ||
          FAIL(error, ERROR_OUTPUT,
-              "%s: is one of the inputs, and a result would overwrite it; choose another output "
-              "folder",
+              "%s: has been edited, and new labels would overwrite it; give it as the mask or the "
+              "cloud to fit with it, or else move it or choose another output folder",
               path);
 }
 
@@ -134,7 +147,7 @@ static bool add_files(Save* save, Error* error) {
   for (int i = 0; i < files.count; i++) {
     add_entry(save, files.items[i]);
     if (!make_subfolder(save, files.items[i].path, i ? files.items[i - 1].path : "", error) ||
-        !check_target(save, save->entries.items[i].target, error))
+        !check_target(save, &save->entries.items[i], error))
       return false;
   }
   return true;
@@ -156,6 +169,17 @@ static void add_leftovers(Save* save) {
     if (read_unused(save, file->name, &bytes) &&
         strstr(arena_format(save->arena, "%.*s", MARK_REACH, bytes.data), file->mark))
       add_entry(save, (AtrestFile){.path = file->name});
+  }
+}
+
+static void add_earlier_labels(Save* save) {
+  Paths names;
+  (void)folder_list(save->arena, save->folder, &names);
+  for (int i = 0; i < names.count; i++) {
+    Bytes bytes;
+    if (is_label_file_name(names.items[i]) && read_unused(save, names.items[i], &bytes) &&
+        label_file_is_intact(bytes))
+      add_entry(save, (AtrestFile){.path = names.items[i]});
   }
 }
 
@@ -213,6 +237,7 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
       !add_files(save, error))
     return false;
   add_leftovers(save);
+  if (output->has_assets) add_earlier_labels(save);
   Entry* entries = save->entries.items;
   for (int i = 0; i < save->entries.count; i++)
     if (!write_entry(&entries[i], error)) return false;

@@ -18,14 +18,15 @@ typedef struct {
 typedef struct {
   Files files;                ///< they appear in this order
   const Leftover* leftovers;  ///< deleted unless they are among the files; may be NULL
-  bool has_assets;            ///< the unedited assets of an earlier result are deleted too
+  bool has_assets;  ///< the unedited assets and labels of an earlier result are deleted too
   /// The file that the others belong to. Its earlier version stays in view until it is replaced,
   /// whereas the others' are withdrawn first. NULL is the first file.
   const char* main_file;
   Paths inputs;  ///< canonical paths of files that are never replaced or deleted
 } Output;
 
-/// Replaces an earlier result in `folder`, and deletes no other file. After a failure, the folder
+/// Replaces an earlier result in `folder`, and deletes no other file. It fails rather than replace
+/// an input, or labels that have been edited. After a failure, the folder
 /// is as it was once `scratch` is released. A process that is killed meanwhile leaves a part of one
 /// result, but never files of both, other than assets.
 bool save_output(Arena* scratch, const Output* output, const char* folder, Error* error);

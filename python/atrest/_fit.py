@@ -1,14 +1,19 @@
 """Fitting one scene."""
 
+import itertools
 import json
 import warnings
 from ctypes import byref, c_bool, string_at
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ._errors import AtrestWarning
 from ._handle import Handle
 from ._keywords import FitOptions
+from ._labels import label_cloud, label_image
 from ._library import PathLike, call, encode, library
 from ._mujoco import need_mujoco
 from ._options import fit_struct
@@ -41,6 +46,20 @@ class Result(Handle):
     count = library.atrest_result_file_count(self._pointer)
     files = (library.atrest_result_file(self._pointer, i).contents for i in range(count))
     return {file.path.decode(): string_at(file.data, file.size) for file in files}
+
+  @cached_property
+  def labels(self) -> list[NDArray[np.uint16]]:
+    """For each view, the objects that the fit found, as a `mask` for another fit.
+
+    Object i has the value i + 1. The list is empty if the views came with labels.
+    """
+    files = (self.files.get(f"labels{view}.png", b"") for view in itertools.count())
+    return [label_image(png) for png in itertools.takewhile(bool, files)]
+
+  @cached_property
+  def labelled_points(self) -> NDArray[np.float64] | None:
+    """The same for an unorganised cloud: rows of x, y, z and label. Otherwise it is None."""
+    return label_cloud(self.files["labels.ply"]) if "labels.ply" in self.files else None
 
   @property
   def _assets(self) -> dict[str, bytes]:

@@ -106,7 +106,7 @@ static bool cancel_at(void* user, const char* step, double fraction) {
 static void test_progress_cancels_at_any_step(void** state) {
   write_example(*state, "tower", 2);
   const char* steps[] = {"import", "perceive", "seat", "export", "settle", "texture", "report"};
-  for (int i = 0; i < 6; i++) {
+  for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
     Canceller canceller = {steps[i], 0};
     AtrestOptions options = atrest_default_options();
     options.progress = cancel_at;
