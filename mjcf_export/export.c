@@ -41,7 +41,7 @@ static void write_body_files(void* context, int index, Arena* scratch) {
   Arena* arena = files->arena;
   const ModelBody* body = &files->model->bodies[index];
   const Visual* visual = &body->visual;
-  const char* label = arena_format(scratch, "%s_visual", body->name);
+  const char* label = mjcf_visual_name(scratch, files->model, index);
   if (visual->surface.mesh.triangle_count > 0)
     files->paths->visual = add_asset(files, asset_from_mesh(arena, label, &visual->surface));
   files->paths->geoms = NEW(arena, const char*, body->geom_count);

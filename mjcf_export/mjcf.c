@@ -47,9 +47,32 @@ static bool has_surface(const ModelBody* body) {
 }
 
 static bool has_textures(const Model* model) {
-  for (int b = 0; b < model->object_count; b++)
+  for (int b = 0; b < model->body_count; b++)
     if (model->bodies[b].visual.texture.rgb) return true;
   return false;
+}
+
+// Each name of an object's geoms and assets ends in "_visual", "_hullN" or "_footN".
+const char* mjcf_visual_name(Arena* arena, const Model* model, int body) {
+  return arena_format(arena, body < model->object_count ? "%s_visual" : "%s_surface",
+                      model->bodies[body].name);
+}
+
+static const char* visual_name(Text* xml, const Model* model, int body) {
+  return escape_markup(xml->arena, mjcf_visual_name(xml->arena, model, body));
+}
+
+// Also the name of its texture.
+static const char* material_name(Text* xml, const Model* model, int body) {
+  return body < model->object_count ? visual_name(xml, model, body)
+                                    : escape_markup(xml->arena, model->bodies[body].name);
+}
+
+// The light that suits textures would bleach a plain colour, so where there are any, scenery
+// without one gets a flat texture.
+static bool has_material(const Model* model, int body) {
+  return body < model->object_count ? model->bodies[body].visual.texture.rgb != NULL
+                                    : has_textures(model);
 }
 
 static double arena_megabytes(const Model* model) {
@@ -110,16 +133,23 @@ static void write_mesh_source(Text* xml, const MappedMesh* mapped, const char* p
   text_format(xml, "\"/>\n");
 }
 
-static void write_assets(Text* xml, const ModelBody* body, BodyPaths paths) {
-  const char* name = escape_markup(xml->arena, body->name);
-  if (body->visual.texture.rgb) {
-    text_format(xml, "    <texture name=\"%s_visual\" type=\"2d\" file=\"%s\"/>\n", name,
-                paths.texture);
-    text_format(xml, "    <material name=\"%s_visual\" texture=\"%s_visual\" specular=\"0\"/>\n",
-                name, name);
+static void write_material(Text* xml, const char* name, const Visual* visual, const char* path) {
+  text_format(xml, "    <texture name=\"%s\" type=\"2d\"", name);
+  if (visual->texture.rgb) {
+    text_format(xml, " file=\"%s\"/>\n", path);
+  } else {
+    text_format(xml, " builtin=\"flat\" width=\"4\" height=\"4\" rgb1=\"%.6g %.6g %.6g\"/>\n",
+                visual->color.x, visual->color.y, visual->color.z);
   }
+  text_format(xml, "    <material name=\"%s\" texture=\"%s\" specular=\"0\"/>\n", name, name);
+}
+
+static void write_assets(Text* xml, const Model* model, int index, BodyPaths paths) {
+  const ModelBody* body = &model->bodies[index];
+  if (has_material(model, index))
+    write_material(xml, material_name(xml, model, index), &body->visual, paths.texture);
   if (has_surface(body)) {
-    text_format(xml, "    <mesh name=\"%s_visual\"", name);
+    text_format(xml, "    <mesh name=\"%s\"", visual_name(xml, model, index));
     write_mesh_source(xml, &body->visual.surface, paths.visual);
   }
   for (int g = 0; g < body->geom_count; g++) {
@@ -141,14 +171,23 @@ static void write_inertial(Text* xml, MassProperties mass) {
   text_format(xml, "/>\n");
 }
 
-static void write_visual(Text* xml, const Visual* visual, const char* name, const char* family) {
-  text_format(xml, "      <geom name=\"%s_visual\" class=\"%s_visual\"", name, family);
-  if (visual->texture.rgb) {
-    text_format(xml, " material=\"%s_visual\"", name);
+static void write_paint(Text* xml, const Model* model, int index) {
+  if (has_material(model, index)) {
+    text_format(xml, " material=\"%s\"", material_name(xml, model, index));
   } else {
-    write_color(xml, visual->color);
+    write_color(xml, model->bodies[index].visual.color);
   }
-  text_format(xml, " mesh=\"%s_visual\"/>\n", name);
+}
+
+// An object's lies in its body, and that of scenery in the world.
+static void write_visual(Text* xml, const Model* model, int index, const char* family) {
+  const bool is_object = index < model->object_count;
+  const char* name = visual_name(xml, model, index);
+  text_format(xml, "%s<geom name=\"%s\" class=\"%s_visual\"", is_object ? "      " : "    ", name,
+              family);
+  if (!is_object) write_pose(xml, model->bodies[index].pose);
+  write_paint(xml, model, index);
+  text_format(xml, " mesh=\"%s\"/>\n", name);
 }
 
 // A geom's shape, its `pose` in its parent, and its friction.
@@ -162,8 +201,9 @@ static void write_solid(Text* xml, const ModelGeom* geom, Affine pose, double fr
   }
 }
 
-static void write_object(Text* xml, const ModelBody* body, ContactProfile profile,
+static void write_object(Text* xml, const Model* model, int index, ContactProfile profile,
                          const char* family) {
+  const ModelBody* body = &model->bodies[index];
   const char* name = escape_markup(xml->arena, body->name);
   text_format(xml, "    <body name=\"%s\"", name);
   write_pose(xml, body->pose);
@@ -171,7 +211,7 @@ static void write_object(Text* xml, const ModelBody* body, ContactProfile profil
   write_inertial(xml, body->mass);
   // Unlike <joint>, this takes no damping from the defaults of a model that includes ours.
   if (!body->is_static) text_format(xml, "      <freejoint name=\"%s\"/>\n", name);
-  if (has_surface(body)) write_visual(xml, &body->visual, name, family);
+  if (has_surface(body)) write_visual(xml, model, index, family);
   for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
     text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"%s",
                 escape_markup(xml->arena, geom->name), family, geom->is_box ? " type=\"box\"" : "");
@@ -183,34 +223,24 @@ static void write_object(Text* xml, const ModelBody* body, ContactProfile profil
   text_format(xml, "    </body>\n");
 }
 
-// The light that suits textures would bleach a plain colour, so scenery then gets a flat texture.
-static void write_scenery_material(Text* xml, const ModelBody* body) {
-  const char* name = escape_markup(xml->arena, body->name);
-  const Vec3 color = body->visual.color;
-  text_format(xml,
-              "    <texture name=\"%s\" type=\"2d\" builtin=\"flat\" width=\"4\" height=\"4\" "
-              "rgb1=\"%.6g %.6g %.6g\"/>\n"
-              "    <material name=\"%s\" texture=\"%s\" specular=\"0\"/>\n",
-              name, color.x, color.y, color.z, name, name);
-}
-
-// Its geoms belong to the world, and are their own visuals. Where they stand in for a host's table,
-// they have no class, and so MuJoCo's default contact settings.
-static void write_scenery(Text* xml, const ModelBody* body, ContactProfile profile,
-                          bool has_material) {
+// Its geoms belong to the world, and are their own visuals unless it has a surface. Where they
+// stand in for a host's table, they have no class, and so MuJoCo's default contact settings.
+static void write_scenery(Text* xml, const Model* model, int index, ContactProfile profile) {
+  const ModelBody* body = &model->bodies[index];
   for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
     text_format(xml, "    <geom name=\"%s\"%s type=\"%s\" group=\"%d\"",
                 escape_markup(xml->arena, geom->name),
                 profile.on_hosts_table ? "" : " class=\"atrest_collision\"",
-                geom->is_box ? "box" : "mesh", VISUAL_GROUP);
+                geom->is_box ? "box" : "mesh", has_surface(body) ? COLLISION_GROUP : VISUAL_GROUP);
     write_solid(xml, geom, compose(body->pose, geom->frame), body->friction);
-    if (has_material) {
-      text_format(xml, " material=\"%s\"", escape_markup(xml->arena, body->name));
-    } else {
+    if (has_surface(body)) {
       write_color(xml, body->visual.color);
+    } else {
+      write_paint(xml, model, index);
     }
     text_format(xml, "/>\n");
   }
+  if (has_surface(body)) write_visual(xml, model, index, "atrest");
 }
 
 // MuJoCo's cameras look along -z with y up, and count the principal point from the image's middle,
@@ -244,14 +274,13 @@ static void write_render_settings(Text* xml, const Model* model) {
 static void write_world(Text* xml, const Model* model, ContactProfile profile) {
   text_format(xml, "  <worldbody>\n");
   for (int b = model->object_count; b < model->body_count; b++)
-    write_scenery(xml, &model->bodies[b], profile, has_textures(model));
+    write_scenery(xml, model, b, profile);
   for (int c = 0; c < model->camera_count; c++) write_camera(xml, c, &model->cameras[c]);
   text_format(xml, "    <light name=\"overhead\" directional=\"true\"");
   if (has_textures(model)) text_format(xml, " castshadow=\"false\"");
   write_vector(xml, "pos", model->light);
   text_format(xml, "/>\n");
-  for (int b = 0; b < model->object_count; b++)
-    write_object(xml, &model->bodies[b], profile, "atrest");
+  for (int b = 0; b < model->object_count; b++) write_object(xml, model, b, profile, "atrest");
   text_format(xml, "  </worldbody>\n");
 }
 
@@ -281,10 +310,8 @@ const char* mjcf_scene(Arena* arena, const Model* model, ContactProfile profile,
   write_render_settings(&xml, model);
   write_classes(&xml, model, profile, "atrest");
   text_format(&xml, "  <asset>\n");
-  for (int b = model->object_count; b < model->body_count && has_textures(model); b++)
-    write_scenery_material(&xml, &model->bodies[b]);
   for (int b = 0; b < model->body_count; b++)
-    write_assets(&xml, &model->bodies[b], paths ? paths[b] : (BodyPaths){0});
+    write_assets(&xml, model, b, paths ? paths[b] : (BodyPaths){0});
   text_format(&xml, "  </asset>\n\n");
   write_world(&xml, model, profile);
   if (add_sensors) write_sensors(&xml, model);
@@ -302,9 +329,9 @@ const char* mjcf_object(Arena* arena, const Model* model, ContactProfile profile
   text_format(&xml, "<mujoco model=\"%s\">\n", name);
   write_classes(&xml, model, profile, family);
   text_format(&xml, "  <worldbody>\n");
-  write_object(&xml, model->bodies, profile, family);
+  write_object(&xml, model, 0, profile, family);
   text_format(&xml, "  </worldbody>\n\n  <asset>\n");
-  write_assets(&xml, model->bodies, (BodyPaths){.texture = texture});
+  write_assets(&xml, model, 0, (BodyPaths){.texture = texture});
   text_format(&xml, "  </asset>\n</mujoco>\n");
   return xml.data;
 }

@@ -44,8 +44,8 @@ static bool cast(const Caster* caster, double u, double v, Hit* hit) {
   return true;
 }
 
-// Between the object's own pixels, one of which is within half a pixel.
-static Color image_color(const View* view, int object, double u, double v) {
+// Between the body's own pixels, one of which is within half a pixel.
+static Color image_color(const View* view, int label, double u, double v) {
   int width = view->camera.width, height = view->camera.height;
   u = clamp(u, 0, width - 1);
   v = clamp(v, 0, height - 1);
@@ -54,7 +54,7 @@ static Color image_color(const View* view, int object, double u, double v) {
   float total = 0;
   for (int k = 0; k < 4; k++) {
     size_t pixel = (size_t)imin(y + k / 2, height - 1) * width + imin(x + k % 2, width - 1);
-    if (view->label[pixel] != object) continue;
+    if (view->label[pixel] != label) continue;
     float weight = (float)((k % 2 ? u - x : x + 1 - u) * (k / 2 ? v - y : y + 1 - v));
     sum += weight * color_from_bytes(view->color + 3 * pixel);
     total += weight;
@@ -63,7 +63,7 @@ static Color image_color(const View* view, int object, double u, double v) {
 }
 
 static void add_sample(Caster* caster, const Hit* hit, double u, double v, double weight) {
-  PixelSample sample = {.color = image_color(caster->view, caster->textured->object, u, v),
+  PixelSample sample = {.color = image_color(caster->view, caster->textured->label, u, v),
                         .weight = (float)weight};
   const Atlas* atlas = caster->atlas;
   if (atlas_tap(atlas, atlas->facet_charts[hit->facet], hit->point, &sample.tap))
@@ -115,7 +115,7 @@ PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, c
     caster.camera.pose = compose(textured->world_to_body, view->camera.pose);
     int width = view->camera.width, size = view->color ? width * view->camera.height : 0;
     for (int i = 0; i < size; i++) {
-      if (view->label[i] == textured->object) cast_pixel(&caster, i % width, i / width);
+      if (view->label[i] == textured->label) cast_pixel(&caster, i % width, i / width);
     }
   }
   arena_release(scratch);
@@ -128,7 +128,7 @@ double pixel_footprint(const TexturedBody* textured, Vec3 point) {
   for (int v = 0; v < textured->observation->view_count; v++) {
     const View* view = &textured->observation->views[v];
     int size = view->color ? view->camera.width * view->camera.height : 0, first = 0;
-    while (first < size && view->label[first] != textured->object) first++;
+    while (first < size && view->label[first] != textured->label) first++;
     double depth = fabs(camera_project(&view->camera, point).z);
     if (first < size) least = lesser(least, depth / greater(view->camera.fx, view->camera.fy));
   }

@@ -29,18 +29,18 @@ typedef LIST(PixelSample) PixelSamples;
 /// The body whose texture is being made.
 typedef struct {
   const Observation* observation;
-  int object;
+  int label;  ///< of its pixels
   Affine world_to_body;
   const Hull* hulls;
   const Union* surface;
   const Mesh* mesh;  ///< a fan of triangles for each facet, in order
 } TexturedBody;
 
-/// Casts the pixels of the object's masks onto its surface. The masks say what other things hide,
+/// Casts the pixels of the body's masks onto its surface. The masks say what other things hide,
 /// and the rays what it hides of itself.
 PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, const Atlas* atlas);
 
-/// The least width, in metres, of a pixel at `point` in a colour image that shows the object;
+/// The least width, in metres, of a pixel at `point` in a colour image that shows the body;
 /// infinite if none does.
 double pixel_footprint(const TexturedBody* textured, Vec3 point);
 

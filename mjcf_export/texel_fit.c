@@ -9,6 +9,8 @@ enum {
   FREE_LENGTH = 4 * FADE_LENGTH,
   // The fade sets the condition number, so the steps needed do not grow with the atlas.
   MOST_STEPS = 10 * FADE_LENGTH,
+  // Errors from one texel to the next go first, and a close guess has no others.
+  SHARPENING_STEPS = 4,
   // Single precision adds up this many terms safely.
   BLOCK = 1024,
 };
@@ -213,13 +215,13 @@ static double inner(const Color* a, const Color* b, int count) {
 }
 
 // By conjugate gradients, scaled by the diagonal. It uses up the right side.
-static Color* solve(Arena* arena, const Equations* equations) {
+static Color* solve(Arena* arena, const Equations* equations, int most_steps) {
   int count = equations->count;
   Color *x = NEW(arena, Color, count), *residual = equations->right_side;
   Color *direction = NEW(arena, Color, count + 1), *work = NEW(arena, Color, count + 1);
   for (int i = 0; i < count; i++) direction[i] = residual[i] / equations->diagonal[i];
   double size = inner(residual, direction, count), goal = square(kTolerance) * size;
-  for (int step = 0; step < MOST_STEPS && size > goal; step++) {
+  for (int step = 0; step < most_steps && size > goal; step++) {
     multiply(equations, direction, work);
     double curvature = inner(direction, work, count);
     if (!(curvature > 0)) break;
@@ -237,9 +239,10 @@ static Color* solve(Arena* arena, const Equations* equations) {
   return x;
 }
 
-void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, Color* texels) {
+void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, bool is_close,
+               Color* texels) {
   if (samples->count == 0) return;
   Equations equations = set_up(scratch, atlas, samples, texels);
-  const Color* change = solve(scratch, &equations);
+  const Color* change = solve(scratch, &equations, is_close ? SHARPENING_STEPS : MOST_STEPS);
   for (int i = 0; i < equations.count; i++) texels[equations.texels[i]] += change[i];
 }

@@ -9,7 +9,9 @@
 
 #include "mjcf_export/pixel_samples.h"
 
-/// `texels` holds the guess, one colour for each of the atlas's texels, and receives the result.
-void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, Color* texels);
+/// `texels` holds the guess, one colour for each of the atlas's texels, and receives the result. A
+/// guess that `is_close` was made from the samples, and only needs sharpening.
+void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, bool is_close,
+               Color* texels);
 
 #endif  // ATREST_MJCF_EXPORT_TEXEL_FIT_H_

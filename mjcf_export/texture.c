@@ -2,6 +2,7 @@
 
 #include "geometry/kdtree.h"
 #include "geometry/polygon.h"
+#include "mjcf_export/inpaint.h"
 #include "mjcf_export/texel_fit.h"
 
 enum {
@@ -11,12 +12,16 @@ enum {
   MOST_STRIDE = 8,
   // Free cells this near to a chart repeat its nearest texel, for the mipmaps.
   SPREAD = 8,
+  // Rows of one colour, for facets that are left out of the atlas. They keep the image aligned.
+  PLAIN_ROWS = 8,
 };
 
 // Finer texels render no sharper from the camera, since MuJoCo then blends in a coarser mipmap.
 static const double kPixelsPerTexel = 1.2;
 // Limits on a body's texels, and on those along its diagonal: they bound time and memory.
 static const double kMostTexels = 400e3, kMostAcross = 1500, kLeastAcross = 32;
+// A slab may reach far beyond what was seen of it, so its texels are limited by its pixels.
+static const double kMostTexelsPerPixel = 1.5;
 // A photograph is lit, and a prior mesh may not be. The ratio of the two is trusted up to this
 // factor, and this much is added to both, since the ratio of two dark channels is noise.
 static const double kMostGain = 3, kDark = 0.05;
@@ -126,47 +131,77 @@ static int* spread_texels(Arena* scratch, const Atlas* atlas) {
   return sources;
 }
 
+// Below the atlas come `plain_rows` rows of the colour `elsewhere`.
 static Texture draw(Arena* arena, Arena* scratch, const Atlas* atlas, const Color* texels,
-                    Color elsewhere) {
+                    Color elsewhere, int plain_rows) {
   const int* sources = spread_texels(scratch, atlas);
-  int cells = atlas->width * atlas->height;
+  const int height = atlas->height + plain_rows, cells = atlas->width * height;
   uint8_t *rgb = arena_alloc(arena, (size_t)cells, 3), *next = rgb;
   for (int cell = 0; cell < cells; cell++) {
-    Color color = 255 * (sources[cell] < 0 ? elsewhere : texels[sources[cell]]) + 0.5F;
+    const int source = cell < atlas->width * atlas->height ? sources[cell] : -1;
+    Color color = 255 * (source < 0 ? elsewhere : texels[source]) + 0.5F;
     for (int c = 0; c < 3; c++) *next++ = (uint8_t)clamp(color[c], 0, 255);
   }
-  return (Texture){atlas->width, atlas->height, rgb};
+  return (Texture){atlas->width, height, rgb};
 }
 
-static Uv* map_corners(Arena* arena, const Atlas* atlas, const TexturedBody* textured) {
-  Uv *uvs = NEW(arena, Uv, textured->mesh->vertex_count), *next = uvs;
-  for (int f = 0; f < textured->surface->facet_count; f++) {
-    Facet facet = textured->surface->facets[f];
+// Corners of facets that are not in the atlas all look at one point of the plain rows.
+static Uv* map_corners(Arena* arena, const Atlas* atlas, const Union* surface,
+                       const Visual* visual) {
+  const int count = visual->surface.mesh.vertex_count, height = visual->texture.height;
+  Uv *uvs = NEW(arena, Uv, count), *next = uvs;
+  for (int f = 0; f < surface->facet_count; f++) {
+    Facet facet = surface->facets[f];
     for (int k = 0; k < facet.count; k++) {
       Vec3 at = transform(atlas->charts[atlas->facet_charts[f]].to_atlas, facet.corners[k]);
-      *next++ = (Uv){(at.x + 0.5) / atlas->width, (at.y + 0.5) / atlas->height};
+      *next++ = (Uv){(at.x + 0.5) / atlas->width, (at.y + 0.5) / height};
     }
   }
+  while (next < uvs + count) *next++ = (Uv){0.5, (atlas->height + height) / (2.0 * height)};
   return uvs;
+}
+
+static Color plain_color(const Visual* visual) {
+  return (Color){(float)visual->color.x, (float)visual->color.y, (float)visual->color.z, 0};
+}
+
+static void finish(Arena* arena, Arena* scratch, const TexturedBody* textured, const Atlas* atlas,
+                   const Color* texels, Visual* visual) {
+  const bool has_plain_facets = visual->surface.mesh.vertex_count > textured->mesh->vertex_count;
+  visual->texture =
+      draw(arena, scratch, atlas, texels, plain_color(visual), has_plain_facets ? PLAIN_ROWS : 0);
+  visual->surface.uvs = map_corners(arena, atlas, textured->surface, visual);
 }
 
 void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured, Affine prior_map,
                    Visual* visual) {
-  const ColorSamples* prior = &textured->observation->objects[textured->object].colors;
+  const ColorSamples* prior = &textured->observation->objects[textured->label].colors;
   double area = surface_area(textured->surface);
   double texel_size = area > 0 ? choose_texel_size(textured, prior, area) : INFINITY;
   if (isinf(texel_size)) return;
   Atlas atlas = atlas_build(scratch, textured->hulls, textured->surface, texel_size);
   PixelSamples samples = pixel_samples_collect(scratch, textured, &atlas);
 
-  Color plain = {(float)visual->color.x, (float)visual->color.y, (float)visual->color.z, 0};
   Color* texels = NEW(scratch, Color, atlas.texel_count);
-  for (int i = 0; i < atlas.texel_count; i++) texels[i] = plain;
+  for (int i = 0; i < atlas.texel_count; i++) texels[i] = plain_color(visual);
   if (prior->count > 0)
     lay_prior(scratch, &atlas, prior, prior_map, sqrt(area / prior->count), texels);
   match_exposure(&samples, atlas.texel_count, texels);
-  texel_fit(scratch, &atlas, &samples, texels);
+  texel_fit(scratch, &atlas, &samples, false, texels);
+  finish(arena, scratch, textured, &atlas, texels, visual);
+}
 
-  visual->texture = draw(arena, scratch, &atlas, texels, plain);
-  visual->surface.uvs = map_corners(arena, &atlas, textured);
+void texture_paint_scenery(Arena* arena, Arena* scratch, const TexturedBody* textured,
+                           double pixels, Vec3 seen_at, Visual* visual) {
+  const Box box = box_around(textured->mesh->vertices, textured->mesh->vertex_count);
+  const double least =
+      greater(sqrt(surface_area(textured->surface) / (kMostTexelsPerPixel * pixels)),
+              box_diagonal(box) / kMostAcross);
+  const double texel_size = greater(kPixelsPerTexel * pixel_footprint(textured, seen_at), least);
+  Atlas atlas = atlas_build(scratch, textured->hulls, textured->surface, texel_size);
+  PixelSamples samples = pixel_samples_collect(scratch, textured, &atlas);
+  Color* texels = NEW(scratch, Color, atlas.texel_count);
+  inpaint(scratch, &atlas, &samples, plain_color(visual), texels);
+  texel_fit(scratch, &atlas, &samples, true, texels);
+  finish(arena, scratch, textured, &atlas, texels, visual);
 }

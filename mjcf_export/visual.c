@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
+#include "mjcf_export/scenery_views.h"
 #include "mjcf_export/texture.h"
 #include "mjcf_export/trim_mask.h"
 
@@ -11,65 +12,72 @@ static const Vec3 kPalette[] = {{0.30, 0.47, 0.66}, {0.95, 0.56, 0.17}, {0.35, 0
                                 {0.88, 0.34, 0.35}, {0.69, 0.48, 0.63}, {0.93, 0.79, 0.28},
                                 {0.46, 0.72, 0.70}, {0.61, 0.46, 0.37}};
 static const Vec3 kSceneryColor = {0.75, 0.72, 0.68};
-// A background pixel shows scenery if it lies within this many pixel footprints of it.
-static const double kSceneryBand = 8;
+// Scenery fills most of a picture, so the views are shrunk for it: to this many pixels in all for
+// its textures, which halves a view of 640×480, and to far fewer if it only needs mean colours.
+static const double kTexturePixels = 80e3, kColorPixels = 20e3;
+// A piece with fewer of those pixels shows no pattern, and gets no texture.
+static const double kLeastSceneryPixels = 16;
+// For the colour of a piece that is not seen, one in this many of them will do. Those within this
+// share of the piece's diagonal count about alike.
+enum { AROUND_STRIDE = 7 };
+static const double kNearShare = 0.02;
 // A piece of a surface under this share of the whole cannot be seen, and has no sure normal.
 static const double kLeastVisibleShare = 3e-10;
 // The light is this many diagonals of the scene's bounding box above the middle of that.
 static const double kLightHeight = 2;
 
+// Sums over the pixels that show a body, each with a weight.
 typedef struct {
-  Vec3 sum;
-  double count;
-} MeanColor;
+  Vec3 color;  // from 0 to 1
+  Vec3 point;  // in the user's world
+  double weight;
+} PixelSum;
 
-static Vec3 mean_or(MeanColor mean, Vec3 otherwise) {
-  return mean.count > 0 ? scale(mean.sum, 1 / (255 * mean.count)) : otherwise;
-}
-
-// The piece of scenery that a background pixel shows, or -1. `to_body` is per body, from the world.
-static int scenery_at(const Estimate* estimate, const Affine* to_body, const View* view,
-                      int pixel) {
-  if (!view->depth || view->depth[pixel] <= 0) return -1;
+static PixelSum pixel_at(const View* view, int pixel) {
+  const uint8_t* rgb = view->color + 3 * (size_t)pixel;
   const int row = pixel / view->camera.width, column = pixel % view->camera.width;
-  const Vec3 point = camera_unproject(&view->camera, column, row, view->depth[pixel]);
-  double nearest = kSceneryBand * view->depth[pixel] / view->camera.fx;
-  int found = -1;
-  for (int b = estimate->object_count; b < estimate->body_count; b++) {
-    const EstimatedBody* body = &estimate->bodies[b];
-    for (int h = 0; h < body->hull_count; h++) {
-      const double away = fabs(hull_height(&body->hulls[h], transform(to_body[b], point)));
-      if (away >= nearest) continue;
-      nearest = away;
-      found = b;
-    }
-  }
-  return found;
+  return (PixelSum){
+      scale(vec3(rgb[0], rgb[1], rgb[2]), 1.0 / 255),
+      camera_unproject(&view->camera, column, row, view->depth ? view->depth[pixel] : 0), 1};
 }
 
-// Gives each body the mean colour of its pixels.
-static void paint(Arena* arena, const Observation* observation, const Estimate* estimate,
-                  Model* model) {
-  MeanColor* means = NEW(arena, MeanColor, estimate->body_count);
-  Affine* to_body = NEW(arena, Affine, estimate->body_count);
-  for (int b = 0; b < estimate->body_count; b++)
-    to_body[b] = compose(affine_inverse(estimate->bodies[b].pose), estimate->world_to_model);
+static void add_pixel(PixelSum* sum, PixelSum pixel, double weight) {
+  *sum = (PixelSum){add_scaled(sum->color, pixel.color, weight),
+                    add_scaled(sum->point, pixel.point, weight), sum->weight + weight};
+}
+
+static Vec3 mean_color_or(PixelSum sum, Vec3 otherwise) {
+  return sum.weight > 0 ? scale(sum.color, 1 / sum.weight) : otherwise;
+}
+
+// `sums` is per label.
+static void sum_pixels(const Observation* observation, PixelSum* sums) {
   for (int v = 0; v < observation->view_count; v++) {
     const View* view = &observation->views[v];
     int size = view->color ? view->camera.width * view->camera.height : 0;
-    for (int i = 0; i < size; i++) {
-      int b = view->label[i];
-      if (b == LABEL_BACKGROUND) b = scenery_at(estimate, to_body, view, i);
-      if (b < 0) continue;
-      const uint8_t* rgb = view->color + 3 * (size_t)i;
-      means[b] = (MeanColor){add(means[b].sum, vec3(rgb[0], rgb[1], rgb[2])), means[b].count + 1};
+    for (int i = 0; i < size; i++)
+      if (view->label[i] >= 0) add_pixel(&sums[view->label[i]], pixel_at(view, i), 1);
+  }
+}
+
+// A piece that no view shows, such as a bin's near wall, takes after the scenery nearest to it.
+static Vec3 color_around(const Observation* scenery, const Estimate* estimate, int index) {
+  const EstimatedBody* body = &estimate->bodies[index];
+  const Affine to_body = compose(affine_inverse(body->pose), estimate->world_to_model);
+  Box box = box_empty();
+  for (int h = 0; h < body->hull_count; h++) box = box_join(box, body->hulls[h].box);
+  const double near2 = square(kNearShare * box_diagonal(box));
+  PixelSum sum = {0};
+  for (int v = 0; v < scenery->view_count; v++) {
+    const View* view = &scenery->views[v];
+    for (int i = 0; i < view->camera.width * view->camera.height; i += AROUND_STRIDE) {
+      if (view->label[i] < 0) continue;
+      const PixelSum pixel = pixel_at(view, i);
+      add_pixel(&sum, pixel,
+                1 / square(near2 + box_distance2(box, transform(to_body, pixel.point))));
     }
   }
-  for (int b = 0; b < estimate->body_count; b++) {
-    const Vec3 hue = kPalette[(size_t)b % (sizeof kPalette / sizeof *kPalette)];
-    model->bodies[b].visual.color =
-        mean_or(means[b], is_scenery(estimate, b) ? kSceneryColor : hue);
-  }
+  return mean_color_or(sum, kSceneryColor);
 }
 
 static Union outer_surface(Arena* arena, const EstimatedBody* body) {
@@ -100,28 +108,77 @@ static Mesh triangulate(Arena* arena, const Union* surface) {
 }
 
 typedef struct {
-  const Observation* observation;
+  const Observation *objects, *scenery;  // each with the views that show those bodies
   const Estimate* estimate;
-  Arena** arenas;  // per object
+  const PixelSum* sums;  // per body
+  Arena** arenas;        // per body
   Model* model;
   bool textured;
 } Job;
 
-static void build_visual(void* context, int index, Arena* scratch) {
-  const Job* job = context;
+static TexturedBody textured_body(const Job* job, int index, const Union* surface,
+                                  const Mesh* mesh) {
+  const EstimatedBody* body = &job->estimate->bodies[index];
+  return (TexturedBody){
+      .observation = is_scenery(job->estimate, index) ? job->scenery : job->objects,
+      .label = index,
+      .world_to_body = compose(affine_inverse(body->pose), job->estimate->world_to_model),
+      .hulls = body->hulls,
+      .surface = surface,
+      .mesh = mesh};
+}
+
+static void dress_object(const Job* job, int index, Arena* scratch) {
   Visual* visual = &job->model->bodies[index].visual;
   const EstimatedBody* body = &job->estimate->bodies[index];
+  const Vec3 hue = kPalette[(size_t)index % (sizeof kPalette / sizeof *kPalette)];
+  visual->color = mean_color_or(job->sums[index], hue);
   Union surface = outer_surface(scratch, body);
   visual->surface.mesh = triangulate(job->arenas[index], &surface);
   if (!job->textured) return;
-  TexturedBody textured = {
-      .observation = job->observation,
-      .object = index,
-      .world_to_body = compose(affine_inverse(body->pose), job->estimate->world_to_model),
-      .hulls = body->hulls,
-      .surface = &surface,
-      .mesh = &visual->surface.mesh};
+  const TexturedBody textured = textured_body(job, index, &surface, &visual->surface.mesh);
   texture_paint(job->arenas[index], scratch, &textured, body->prior_map, visual);
+}
+
+// Moves the facets that face some camera to the start of the surface, and returns that part of it.
+static Union sort_front_first(const Job* job, int index, Union* surface) {
+  const EstimatedBody* body = &job->estimate->bodies[index];
+  Union front = {.facets = surface->facets};
+  for (int f = 0; f < surface->facet_count; f++) {
+    const Facet facet = surface->facets[f];
+    const Plane plane = plane_transform(body->pose, body->hulls[facet.hull].planes[facet.face]);
+    bool is_front = false;
+    for (int c = 0; c < job->model->camera_count; c++)
+      is_front |= height_above(plane, job->model->cameras[c].pose.offset) > 0;
+    if (!is_front) continue;
+    surface->facets[f] = surface->facets[front.facet_count];
+    surface->facets[front.facet_count++] = facet;
+  }
+  return front;
+}
+
+// Half of a slab faces away from the cameras, and takes no texels.
+static void dress_scenery(const Job* job, int index, Arena* scratch) {
+  Visual* visual = &job->model->bodies[index].visual;
+  const PixelSum sum = job->sums[index];
+  visual->color = sum.weight > 0 ? scale(sum.color, 1 / sum.weight)
+                                 : color_around(job->scenery, job->estimate, index);
+  if (!job->textured || sum.weight < kLeastSceneryPixels) return;
+  Union surface = outer_surface(scratch, &job->estimate->bodies[index]);
+  const Union front = sort_front_first(job, index, &surface);
+  if (front.facet_count == 0) return;
+  visual->surface.mesh = triangulate(job->arenas[index], &surface);
+  const Mesh front_mesh = triangulate(scratch, &front);
+  const TexturedBody textured = textured_body(job, index, &front, &front_mesh);
+  const Vec3 seen_at = transform(textured.world_to_body, scale(sum.point, 1 / sum.weight));
+  texture_paint_scenery(job->arenas[index], scratch, &textured, sum.weight, seen_at, visual);
+}
+
+// The scenery comes first, since the support takes longest.
+static void dress_body(void* context, int task, Arena* scratch) {
+  const Job* job = context;
+  const int index = (task + job->estimate->object_count) % job->estimate->body_count;
+  (is_scenery(job->estimate, index) ? dress_scenery : dress_object)(job, index, scratch);
 }
 
 typedef struct {
@@ -168,10 +225,19 @@ Model model_with_visuals(Arena* arena, const Model* model, const Observation* ob
     result.cameras[v].pose = compose(estimate->world_to_model, result.cameras[v].pose);
   }
 
-  paint(arena, observation, estimate, &result);
-  if (textured) observation = with_trimmed_masks(arena, observation, threads);
-  Job job = {observation, estimate, NEW(arena, Arena*, model->object_count), &result, textured};
-  for (int b = 0; b < model->object_count; b++) job.arenas[b] = arena_child(arena);
-  parallel_for(threads, model->object_count, build_visual, &job);
+  const Observation* scenery = scenery_views(arena, observation, estimate,
+                                             textured ? kTexturePixels : kColorPixels, threads);
+  PixelSum* sums = NEW(arena, PixelSum, model->body_count);
+  sum_pixels(observation, sums);
+  sum_pixels(scenery, sums);
+  Job job = {.objects = textured ? with_trimmed_masks(arena, observation, threads) : observation,
+             .scenery = scenery,
+             .estimate = estimate,
+             .sums = sums,
+             .arenas = NEW(arena, Arena*, model->body_count),
+             .model = &result,
+             .textured = textured};
+  for (int b = 0; b < model->body_count; b++) job.arenas[b] = arena_child(arena);
+  parallel_for(threads, model->body_count, dress_body, &job);
   return result;
 }

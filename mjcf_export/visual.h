@@ -6,7 +6,7 @@
 #include "scene/model.h"
 #include "scene/observation.h"
 
-/// A copy of `model`, which was built from `estimate`, with all of that added. An object gets no
+/// A copy of `model`, which was built from `estimate`, with all of that added. A body gets no
 /// texture unless it is `textured`, and a colour image or its prior mesh shows it.
 Model model_with_visuals(Arena* arena, const Model* model, const Observation* observation,
                          const Estimate* estimate, bool textured, int threads);

@@ -25,7 +25,7 @@ typedef struct {
   uint8_t* rgb;  ///< by rows, from the top; NULL if there is no texture
 } Texture;
 
-/// How a body looks. Scenery has only a colour, and is drawn as its collision geoms.
+/// How a body looks. Scenery without a texture has no surface, and is drawn as its collision geoms.
 typedef struct {
   MappedMesh surface;  ///< in the body's frame; facets share no corners, so each is shaded flat
   Texture texture;

@@ -38,11 +38,16 @@ Vec3 true_color(Vec3 point) {
               0.6 + 0.3 * cos(130 * point.y));
 }
 
-static void shoot_pixel(const Estimate* estimate, View* view, int x, int y) {
+Vec3 scenery_color(Vec3 point) {
+  return vec3(0.5 + 1.2 * point.x, 0.85 + 0.1 * sin(90 * (point.y + point.z)), 0.5 + point.y);
+}
+
+// Of the first `count` bodies.
+static void shoot_pixel(const Estimate* estimate, int count, View* view, int x, int y) {
   int pixel = y * WIDTH + x;
   Vec3 color = {0, 1, 0};
   view->label[pixel] = LABEL_BACKGROUND;
-  for (int b = 0; b < estimate->object_count; b++) {
+  for (int b = 0; b < count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     Affine to_body = compose(affine_inverse(body->pose), estimate->world_to_model);
     Vec3 eye = transform(to_body, view->camera.pose.offset);
@@ -52,23 +57,33 @@ static void shoot_pixel(const Estimate* estimate, View* view, int x, int y) {
       if (!hull_clip_line(&body->hulls[h], eye, ray, &span)) continue;
       if (view->depth[pixel] > 0 && view->depth[pixel] < span.enter) continue;
       view->depth[pixel] = (float)span.enter;
-      view->label[pixel] = (int16_t)b;
-      color = true_color(add_scaled(eye, ray, span.enter));
+      const Vec3 point = add_scaled(eye, ray, span.enter);
+      view->label[pixel] = (int16_t)(is_scenery(estimate, b) ? LABEL_BACKGROUND : b);
+      color =
+          is_scenery(estimate, b) ? scenery_color(transform(body->pose, point)) : true_color(point);
     }
   }
   for (int c = 0; c < 3; c++)
     view->color[3 * pixel + c] = (uint8_t)lround(255 * component(color, c));
 }
 
-View* photograph(Blocks* blocks, Vec3 eye) {
+static View* shoot(Blocks* blocks, Vec3 eye, int count) {
   const Estimate* estimate = &blocks->estimate;
   Affine pose = {frame_around(normalize(sub(estimate->bodies[0].pose.offset, eye))), eye};
   View* view = blocks->observation.views;
-  *view = (View){
-      {WIDTH, HEIGHT, 300, 310, 81, 58, compose(affine_inverse(estimate->world_to_model), pose)},
-      NEW(blocks->arena, float, WIDTH* HEIGHT),
-      NEW(blocks->arena, int16_t, WIDTH* HEIGHT),
-      NEW(blocks->arena, uint8_t, 3 * WIDTH * HEIGHT)};
-  for (int i = 0; i < WIDTH * HEIGHT; i++) shoot_pixel(estimate, view, i % WIDTH, i / WIDTH);
+  *view = (View){.camera = {WIDTH, HEIGHT, 300, 310, 81, 58,
+                            compose(affine_inverse(estimate->world_to_model), pose)},
+                 .depth = NEW(blocks->arena, float, WIDTH* HEIGHT),
+                 .label = NEW(blocks->arena, int16_t, WIDTH* HEIGHT),
+                 .color = NEW(blocks->arena, uint8_t, 3 * WIDTH * HEIGHT)};
+  for (int i = 0; i < WIDTH * HEIGHT; i++) shoot_pixel(estimate, count, view, i % WIDTH, i / WIDTH);
   return view;
+}
+
+View* photograph(Blocks* blocks, Vec3 eye) {
+  return shoot(blocks, eye, blocks->estimate.object_count);
+}
+
+View* photograph_all(Blocks* blocks, Vec3 eye) {
+  return shoot(blocks, eye, blocks->estimate.body_count);
 }

@@ -21,4 +21,11 @@ Vec3 true_color(Vec3 point);
 /// Replaces the view with a picture, from `eye`, of the bodies before a pure green background.
 View* photograph(Blocks* blocks, Vec3 eye);
 
+/// The colour that `photograph_all` gives a point of any scenery, in the model's frame. Its green
+/// is above 0.7.
+Vec3 scenery_color(Vec3 point);
+
+/// The same as `photograph`, but the scenery shows too.
+View* photograph_all(Blocks* blocks, Vec3 eye);
+
 #endif  // ATREST_TESTS_MJCF_EXPORT_EXPORTED_H_

@@ -256,6 +256,32 @@ static void test_scenery_is_boxes_and_meshes_of_the_world(void** state) {
   assert_int_equal(textured.objects.count, 2);  // the plank's model and its texture
 }
 
+static void test_textured_scenery_keeps_its_geoms_and_shares_no_name(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = blocks_plank_on_a_step(box->arena);
+  blocks->estimate.bodies[0].name = "support";
+  photograph_all(blocks, vec3(-0.3, -0.3, 0.4));
+  const SceneFiles files = files_of(box, blocks, (ExportOptions){0});
+  const mjModel* model = load_model(box, &files);
+  const char* const pieces[] = {"support", "step", "wall <1>"};
+  for (int p = 0; p < 3; p++) {
+    const int solid = mj_name2id(model, mjOBJ_GEOM, pieces[p]);
+    const int look =
+        mj_name2id(model, mjOBJ_GEOM, arena_format(box->arena, "%s_surface", pieces[p]));
+    assert_true(solid >= 0 && look >= 0 &&
+                model->geom_bodyid[solid] + model->geom_bodyid[look] == 0);
+    assert_true(model->geom_type[solid] == mjGEOM_BOX && model->geom_group[solid] == 3);
+    assert_true(model->geom_group[look] == 2 && !model->geom_contype[look] &&
+                !model->geom_conaffinity[look]);
+    assert_int_equal(model->geom_matid[look], mj_name2id(model, mjOBJ_MATERIAL, pieces[p]));
+    if (p == 2) continue;  // the wall has a second hull
+    assert_near(
+        distance(load_vec(ROW(model->geom_pos, look, 3)), load_vec(ROW(model->geom_pos, solid, 3))),
+        0, 1e-6);
+  }
+  assert_int_equal(forward(box, model)->ncon, 4);
+}
+
 static void test_each_piece_of_scenery_has_the_colour_of_its_pixels(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = blocks_plank_on_a_step(box->arena);
@@ -264,7 +290,8 @@ static void test_each_piece_of_scenery_has_the_colour_of_its_pixels(void** state
   int16_t label[] = {LABEL_BACKGROUND, LABEL_BACKGROUND, LABEL_BACKGROUND};
   uint8_t color[] = {255, 0, 0, 0, 255, 0, 0, 0, 255};
   const Affine down = {rotation_from_vector(vec3(M_PI, 0, 0)), {0, 0, 1}};
-  blocks->observation.views[0] = (View){{3, 1, 7 / 1.1, 100, 1, 0, down}, depth, label, color};
+  blocks->observation.views[0] = (View){
+      .camera = {3, 1, 7 / 1.1, 100, 1, 0, down}, .depth = depth, .label = label, .color = color};
   const Model model = visible_model_of(box, blocks, false);
   for (int i = 0; i < 3; i++)
     assert_near(distance(model.bodies[1 + i].visual.color, unit_axis(i)), 0, 1e-9);
@@ -295,6 +322,7 @@ int main(void) {
       SANDBOXED(test_the_compiled_model_behaves_as_the_files),
       SANDBOXED(test_a_profile_can_ask_for_plain_hulls),
       SANDBOXED(test_scenery_is_boxes_and_meshes_of_the_world),
+      SANDBOXED(test_textured_scenery_keeps_its_geoms_and_shares_no_name),
       SANDBOXED(test_each_piece_of_scenery_has_the_colour_of_its_pixels),
       SANDBOXED(test_a_trial_takes_the_hosts_options),
       SANDBOXED(test_slivers_load)};

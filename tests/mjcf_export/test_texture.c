@@ -192,10 +192,65 @@ static void test_the_prior_fills_what_was_not_seen(void** state) {
   assert_null(visual_of(blocks).texture.rgb);
 }
 
+// A cube on a table, in a world that is not the model's. The table is the second body.
+static Blocks* cube_on_a_table(Sandbox* box) {
+  Blocks* blocks = blocks_create(box->arena);
+  blocks_stack(blocks, "cube", vec3(0.05, 0.05, 0.05), ON_SUPPORT);
+  blocks->estimate.world_to_model = (Affine){rotation_from_vector(vec3(1, 0.2, 0)), {0.1, 0, 0.3}};
+  return blocks;
+}
+
+static void test_scenery_shows_what_was_seen_and_goes_on_under_objects(void** state) {
+  Blocks* blocks = cube_on_a_table(*state);
+  photograph_all(blocks, kEye);
+  const ModelBody table = visible_model_of(*state, blocks, true).bodies[1];
+  const Affine to_own = affine_inverse(table.pose);
+  const Vec3 seen[] = {{0.06, 0, 0}, {0.02, -0.07, 0}, {0.03, 0.08, 0}, {-0.08, -0.03, 0}};
+  for (int i = 0; i < 4; i++) {
+    const Vec3 color = color_near(&table.visual, transform(to_own, seen[i]));
+    assert_true(distance(color, scenery_color(seen[i])) < 0.02);
+  }
+  // Red rises steadily along x, and the table's mean is far from its red under the cube.
+  const Vec3 under = {0.015, -0.015, 0};
+  const double red = color_near(&table.visual, transform(to_own, under)).x;
+  assert_true(fabs(red - scenery_color(under).x) <
+              0.4 * fabs(table.visual.color.x - scenery_color(under).x));
+  assert_true(distance(color_near(&table.visual, vec3(0, 0, -1)), table.visual.color) < 0.01);
+}
+
+static void test_no_object_is_printed_on_the_scenery(void** state) {
+  Blocks* blocks = cube_on_a_table(*state);
+  blocks_add(blocks, "unmasked", vec3(0.02, 0.02, 0.02), vec3(0.04, 0.05, 0.04));
+  View* view = photograph_all(blocks, kEye);
+  // The second block loses its label, and the first one's label is two pixels off.
+  const int size = view->camera.width * view->camera.height;
+  for (int i = 0; i + 2 < size; i++)
+    view->label[i] = (int16_t)(view->label[i + 2] == 0 ? 0 : LABEL_BACKGROUND);
+  const Texture texture = visible_model_of(*state, blocks, true).bodies[2].visual.texture;
+  assert_non_null(texture.rgb);
+  for (int i = 0; i < texture.width * texture.height; i++)
+    assert_true(texture.rgb[3 * i + 1] > 0.65 * 255);
+}
+
+static void test_hidden_scenery_takes_the_colour_of_what_is_near(void** state) {
+  Blocks* blocks = cube_on_a_table(*state);
+  photograph_all(blocks, kEye);
+  const Hull hull = box_hull(blocks->arena, vec3(0.02, 0.02, 0.01));
+  const Vec3 buried = {0.06, -0.03, -0.01};
+  blocks->estimate.bodies[blocks->estimate.body_count++] =
+      (EstimatedBody){.name = "buried",
+                      .pose = {mat_identity(), buried},
+                      .hulls = COPY(blocks->arena, Hull, &hull, 1),
+                      .hull_count = 1};
+  const Visual visual = visible_model_of(*state, blocks, true).bodies[2].visual;
+  assert_null(visual.texture.rgb);
+  assert_near(visual.color.x, scenery_color(buried).x, 0.02);
+}
+
 static void test_files_are_the_same_for_any_thread_count(void** state) {
   Blocks* blocks = lumps(*state);
   blocks_add(blocks, "cube", vec3(0.03, 0.03, 0.03), vec3(0.06, -0.02, 0.05));
-  photograph(blocks, kEye);
+  photograph_all(blocks, kEye);
   SceneFiles one = files_of(*state, blocks, (ExportOptions){.threads = 1});
   assert_contains(one.xml, "cube_visual\" type=\"2d\"");
   // The names of the files hold their hashes.
@@ -203,11 +258,15 @@ static void test_files_are_the_same_for_any_thread_count(void** state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOXED(test_every_point_of_a_union_has_texels_of_its_own),
-                                     SANDBOXED(test_the_texture_gives_the_picture_back),
-                                     SANDBOXED(test_colours_agree_across_seams),
-                                     SANDBOXED(test_a_mask_that_is_off_brings_no_background),
-                                     SANDBOXED(test_the_prior_fills_what_was_not_seen),
-                                     SANDBOXED(test_files_are_the_same_for_any_thread_count)};
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_every_point_of_a_union_has_texels_of_its_own),
+      SANDBOXED(test_the_texture_gives_the_picture_back),
+      SANDBOXED(test_colours_agree_across_seams),
+      SANDBOXED(test_a_mask_that_is_off_brings_no_background),
+      SANDBOXED(test_the_prior_fills_what_was_not_seen),
+      SANDBOXED(test_scenery_shows_what_was_seen_and_goes_on_under_objects),
+      SANDBOXED(test_no_object_is_printed_on_the_scenery),
+      SANDBOXED(test_hidden_scenery_takes_the_colour_of_what_is_near),
+      SANDBOXED(test_files_are_the_same_for_any_thread_count)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,10 +35,9 @@ const char* report_file(ValidationReport report, const char* name) {
 static View view_from_above(Arena* arena, double top) {
   enum { WIDTH = 900, HEIGHT = 200 };
   Affine pose = {{{1, 0, 0}, {0, -1, 0}, {0, 0, -1}}, {0, 0, 1}};
-  View view = {{WIDTH, HEIGHT, 900, 900, 449.5, 99.5, pose},
-               NEW(arena, float, WIDTH* HEIGHT),
-               NEW(arena, int16_t, WIDTH* HEIGHT),
-               NULL};
+  View view = {.camera = {WIDTH, HEIGHT, 900, 900, 449.5, 99.5, pose},
+               .depth = NEW(arena, float, WIDTH* HEIGHT),
+               .label = NEW(arena, int16_t, WIDTH* HEIGHT)};
   for (int v = 0, i = 0; v < HEIGHT; v++) {
     for (int u = 0; u < WIDTH; u++, i++) {
       Vec3 point = camera_unproject(&view.camera, u, v, 1 - top);

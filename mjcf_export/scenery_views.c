@@ -1,0 +1,166 @@
+#include "mjcf_export/scenery_views.h"
+
+#include <string.h>
+
+#include "core/parallel.h"
+#include "geometry/rays.h"
+#include "geometry/union.h"
+
+// A pixel shows a piece if it lies in it, or no farther outside than this share of its depth.
+static const double kBand = 0.015;
+// A mask is often a little off its object in the colour image. Pixels within this many radians of
+// one are left out, which is 6 pixels of a common camera.
+static const double kMargin = 0.01;
+
+typedef struct {
+  int body;
+  Plane plane;
+} Face;
+
+typedef struct {
+  const Estimate* estimate;
+  Affine* to_body;          // per body, from the user's world
+  const RayTarget* target;  // the faces of all the scenery, in the user's world
+  const Face* faces;        // per triangle of the target
+  const View** sources;
+  View* views;
+  int factor;  // a pixel of a view is a square of this many of its source's on a side
+} Job;
+
+static void gather_faces(Arena* arena, Job* job) {
+  const Estimate* estimate = job->estimate;
+  LIST(Vec3) vertices = {0};
+  LIST(Triangle) triangles = {0};
+  LIST(Face) faces = {0};
+  job->to_body = NEW(arena, Affine, estimate->body_count);
+  for (int b = estimate->object_count; b < estimate->body_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    const Affine pose = compose(affine_inverse(estimate->world_to_model), body->pose);
+    job->to_body[b] = affine_inverse(pose);
+    for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
+      const int first = vertices.count;
+      for (int i = 0; i < hull->vertex_count; i++)
+        PUSH(arena, vertices, transform(pose, hull->vertices[i]));
+      for (int f = 0; f < hull->face_count; f++) {
+        const int* v = hull->faces[f].v;
+        PUSH(arena, triangles, (Triangle){{first + v[0], first + v[1], first + v[2]}});
+        PUSH(arena, faces, (Face){b, plane_transform(pose, hull->planes[f])});
+      }
+    }
+  }
+  const Mesh mesh = {vertices.items, vertices.count, triangles.items, triangles.count};
+  job->target = ray_target_create(arena, COPY(arena, Mesh, &mesh, 1));
+  job->faces = faces.items;
+}
+
+// Per pixel of the shrunk view, whether anything but background is within the margin of it.
+static bool* find_foreground(Arena* arena, const View* source, const Camera* camera, int factor) {
+  bool* is_near = NEW(arena, bool, camera->width * camera->height);
+  const int margin = (int)lround(kMargin * source->camera.fx), width = source->camera.width;
+  for (int y = 0; y < source->camera.height; y++) {
+    const int16_t* labels = source->label + (size_t)y * (size_t)width;
+    const int top = imax(y - margin, 0) / factor;
+    const int bottom = imin((y + margin) / factor, camera->height - 1);
+    for (int x = 0; x < width; x++) {
+      if (labels[x] == LABEL_BACKGROUND) continue;
+      const int left = imax(x - margin, 0) / factor;
+      while (x + 1 < width && labels[x + 1] != LABEL_BACKGROUND) x++;
+      const int end = imin((x + margin) / factor + 1, camera->width);
+      for (int row = top; row <= bottom && left < end; row++)
+        memset(&is_near[row * camera->width + left], true, (size_t)(end - left));
+    }
+  }
+  return is_near;
+}
+
+// Averages the colours of a square, and finds a point that was seen in it. False if none has depth.
+static bool read_square(const View* source, int left, int top, int side, uint8_t* rgb,
+                        Vec3* point) {
+  int sums[3] = {0};
+  bool has_point = false;
+  for (int y = top; y < top + side; y++) {
+    for (int x = left; x < left + side; x++) {
+      const size_t pixel = (size_t)y * (size_t)source->camera.width + (size_t)x;
+      for (int c = 0; c < 3; c++) sums[c] += source->color[3 * pixel + (size_t)c];
+      if (has_point || source->depth[pixel] <= 0) continue;
+      *point = camera_unproject(&source->camera, x, y, source->depth[pixel]);
+      has_point = true;
+    }
+  }
+  for (int c = 0; c < 3; c++) rgb[c] = (uint8_t)((sums[c] + side * side / 2) / (side * side));
+  return has_point;
+}
+
+// Gives a pixel to the first piece on its ray, if that is where `seen` lies.
+static void label_pixel(const Job* job, View* view, int x, int y, Vec3 seen) {
+  const Vec3 eye = view->camera.pose.offset;
+  const Vec3 ray = mat_apply(view->camera.pose.linear, camera_ray(&view->camera, x, y));
+  const int triangle = ray_first_hit(job->target, eye, ray, 0);
+  if (triangle < 0) return;
+  const Face face = job->faces[triangle];
+  const double approach = -dot(face.plane.normal, ray);
+  if (approach <= 0) return;
+  const double depth = height_above(face.plane, eye) / approach, band = kBand * depth;
+  const EstimatedBody* body = &job->estimate->bodies[face.body];
+  // What a coarse hull stands for may lie well inside it.
+  if (fabs(height_above(face.plane, seen)) > band &&
+      union_height(body->hulls, body->hull_count, transform(job->to_body[face.body], seen), NULL) >
+          band)
+    return;
+  view->label[y * view->camera.width + x] = (int16_t)face.body;
+  view->depth[y * view->camera.width + x] = (float)depth;
+}
+
+static void fill_view(void* context, int index, Arena* scratch) {
+  const Job* job = context;
+  const View* source = job->sources[index];
+  View* view = &job->views[index];
+  const int factor = job->factor;
+  const bool* is_near_foreground = find_foreground(scratch, source, &view->camera, factor);
+  for (int y = 0, pixel = 0; y < view->camera.height; y++) {
+    for (int x = 0; x < view->camera.width; x++, pixel++) {
+      view->label[pixel] = LABEL_IGNORED;
+      Vec3 seen = {0};
+      if (!is_near_foreground[pixel] && read_square(source, x * factor, y * factor, factor,
+                                                    view->color + 3 * (size_t)pixel, &seen))
+        label_pixel(job, view, x, y, seen);
+    }
+  }
+}
+
+static View empty_view(Arena* arena, Camera camera, int factor) {
+  const int width = camera.width / factor, height = camera.height / factor;
+  const double middle = (factor - 1) / 2.0;
+  return (View){
+      .camera = {width, height, camera.fx / factor, camera.fy / factor,
+                 (camera.cx - middle) / factor, (camera.cy - middle) / factor, camera.pose},
+      .depth = NEW(arena, float, width* height),
+      .label = NEW(arena, int16_t, width* height),
+      .color = NEW(arena, uint8_t, 3 * width * height)};
+}
+
+const Observation* scenery_views(Arena* arena, const Observation* observation,
+                                 const Estimate* estimate, double most_pixels, int threads) {
+  Observation* copy = COPY(arena, Observation, observation, 1);
+  Job job = {.estimate = estimate,
+             .sources = NEW(arena, const View*, observation->view_count),
+             .views = NEW(arena, View, observation->view_count)};
+  copy->views = job.views;
+  copy->view_count = 0;
+  double pixels = 0;
+  for (int v = 0; v < observation->view_count && estimate->body_count > estimate->object_count;
+       v++) {
+    const View* view = &observation->views[v];
+    if (!view->color || !view->depth) continue;
+    job.sources[copy->view_count++] = view;
+    pixels += (double)view->camera.width * view->camera.height;
+  }
+  if (copy->view_count == 0) return copy;
+
+  job.factor = (int)ceil(sqrt(pixels / most_pixels));
+  for (int v = 0; v < copy->view_count; v++)
+    job.views[v] = empty_view(arena, job.sources[v]->camera, job.factor);
+  gather_faces(arena, &job);
+  parallel_for(threads, copy->view_count, fill_view, &job);
+  return copy;
+}
