@@ -1,4 +1,4 @@
 atrest_stage(geometry
-  SOURCES distance.c hull.c kdtree.c mass.c mesh.c polygon.c rays.c union.c vec.c voxels.c
+  SOURCES distance.c flat_polygon.c hull.c kdtree.c mass.c mesh.c polygon.c rays.c union.c vec.c voxels.c
   USES core
   LIBRARIES atrest::ccd atrest::qhull)

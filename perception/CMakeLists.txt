@@ -1,3 +1,4 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 atrest_stage(perception
-  SOURCES cloud_view.c noise.c perception.c support.c
+  SOURCES ${sources}
   USES core geometry scene)

@@ -3,7 +3,7 @@
 #define ATREST_TESTS_SOLVER_BODIES_H_
 
 #include "harness/shapes.h"
-#include "perception/support.h"
+#include "perception/scenery/support.h"
 #include "solver/options.h"
 #include "solver/start/start.h"
 

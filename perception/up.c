@@ -1,0 +1,211 @@
+// What is given decides: gravity, then the support's plane. Otherwise each plane near the objects
+// proposes its normal, and each pair of walls the direction that runs along both. A direction
+// scores by how many objects would stand on something, and by how usual the camera's attitude would
+// be. The z axis of a given world is kept unless it scores far worse than the best.
+#include "perception/up.h"
+
+// An object's underside is where this share of its points lie below.
+static const double kUnderside = 0.03;
+// An object that reaches this far through a plane does not stand on it [noise].
+static const double kDeepest = 6;
+// A plane with less than this many square radii near the objects counts in proportion.
+static const double kSureArea = 1;
+// Objects on a floor that no view shows count for this much, against a floor that was seen.
+static const double kUnseenFloor = 0.6;
+// What the largest plane's size adds to its score, against 1 for all objects standing on it.
+static const double kSizeBonus = 0.35;
+// Cameras look level or down, and are seldom rolled. A direction this far from that has about half
+// of its score, and none has less than the second share.
+static const double kUsualTurn = 25 * M_PI / 180, kLeastPrior = 0.1;
+// Two walls give a direction if they meet at more than this angle. Two that face each other give
+// one if they open by more than the second.
+static const double kLeastCorner = 50 * M_PI / 180, kLeastFlare = 8 * M_PI / 180;
+// A given world is kept if its z axis has this share of the best score.
+static const double kWorldShare = 0.2;
+// Only the largest planes propose directions.
+enum { MOST_FLATS = 12, LEAST_NEAR_CELLS = 20 };
+
+typedef struct {
+  Vec3 up;
+  double score;
+  bool is_seen;  // it is the normal of a plane
+} Candidate;
+
+typedef struct {
+  const Survey* survey;
+  const Flat* flats[MOST_FLATS];
+  int sizes[MOST_FLATS];  // cells near the objects
+  double trust[MOST_FLATS];
+  int count, total;
+} Evidence;
+
+static Affine first_eye(const Frames* frames) {
+  return frames->view_count ? frames->views[0].camera.pose
+                            : (Affine){mat_identity(), frames->viewpoint};
+}
+
+static double attitude_prior(const Survey* survey, Vec3 up) {
+  if (!survey->frames->view_count) return 1;  // a cloud's axes may be any
+  const Vec3 own = mat_apply_transposed(first_eye(survey->frames).linear, up);
+  const double turn = acos(lesser(1, hypot(lesser(own.y, 0), lesser(own.z, 0))));
+  return kLeastPrior + (1 - kLeastPrior) * exp(-square(turn / kUsualTurn));
+}
+
+// From 1 for an object that touches a plane from above, to 0 for one that is far above it.
+static double standing(const Survey* survey, int object, Plane plane) {
+  const double gap = points_height(survey->objects[object], plane, kUnderside);
+  return gap < -kDeepest * survey->noise ? 0 : exp(-2 * greater(gap, 0) / survey->radius);
+}
+
+static double score_seen(const Evidence* evidence, Vec3 up) {
+  const Survey* survey = evidence->survey;
+  double score = 0;
+  for (int b = 0; b < survey->object_count; b++) {
+    double best = 0;
+    for (int f = 0; f < evidence->count; f++) {
+      if (is_level(evidence->flats[f]->plane.normal, up))
+        best = greater(best, evidence->trust[f] * standing(survey, b, evidence->flats[f]->plane));
+    }
+    score += best / survey->object_count;
+  }
+  for (int f = 0; f < evidence->count; f++) {
+    if (is_level(evidence->flats[f]->plane.normal, up))
+      score += kSizeBonus * evidence->sizes[f] / evidence->total;
+  }
+  return score;
+}
+
+// The floor is put under the lowest object, so only the others are evidence for it.
+static double score_unseen(const Survey* survey, Vec3 up) {
+  double lowest = INFINITY, score = -1;
+  for (int b = 0; b < survey->object_count; b++)
+    lowest = lesser(lowest, points_height(survey->objects[b], (Plane){up, 0}, kUnderside));
+  for (int b = 0; b < survey->object_count; b++) score += standing(survey, b, (Plane){up, -lowest});
+  return kUnseenFloor * (score + 0.5) / survey->object_count;
+}
+
+static void offer(const Survey* survey, Candidate candidate, Candidate* best) {
+  candidate.score *= attitude_prior(survey, candidate.up);
+  if (candidate.score > best->score) *best = candidate;
+}
+
+// The direction that the steep planes are most nearly parallel to, near `up`.
+static Vec3 along_walls(const Evidence* evidence, Vec3 up) {
+  Mat3 scatter = {0}, axes;
+  for (int f = 0; f < evidence->count; f++) {
+    const Vec3 normal = evidence->flats[f]->plane.normal;
+    if (is_steep(normal, up))
+      scatter = mat_add(scatter, outer(scale(normal, evidence->sizes[f]), normal));
+  }
+  symmetric_eigen(scatter, &axes);
+  return dot(axes.z, up) < 0 ? neg(axes.z) : axes.z;
+}
+
+static void offer_walls(const Evidence* evidence, int i, int j, Candidate* best) {
+  const Vec3 a = evidence->flats[i]->plane.normal, b = evidence->flats[j]->plane.normal;
+  const Survey* survey = evidence->survey;
+  if (norm(cross(a, b)) > sin(kLeastCorner)) {
+    for (int sign = -1; sign <= 1; sign += 2) {
+      const Vec3 up = along_walls(evidence, scale(normalize(cross(a, b)), sign));
+      offer(survey, (Candidate){up, score_unseen(survey, up), false}, best);
+    }
+  } else if (dot(a, b) < 0 && norm(cross(a, b)) > sin(kLeastFlare)) {
+    const Vec3 up = along_walls(evidence, normalize(add(a, b)));
+    offer(survey, (Candidate){up, score_unseen(survey, up), false}, best);
+  }
+}
+
+static Evidence gather(const Survey* survey) {
+  Evidence evidence = {.survey = survey};
+  for (int f = 0; f < survey->flats.count && evidence.count < MOST_FLATS; f++) {
+    const int size = flat_cells_near(&survey->flats.items[f], 2 * survey->reach);
+    if (size < LEAST_NEAR_CELLS) continue;
+    evidence.flats[evidence.count] = &survey->flats.items[f];
+    evidence.trust[evidence.count] =
+        lesser(1, flat_area_near(survey, &survey->flats.items[f], 2 * survey->reach) / kSureArea);
+    evidence.sizes[evidence.count++] = size;
+    evidence.total += size;
+  }
+  return evidence;
+}
+
+static Candidate best_direction(const Evidence* evidence) {
+  Candidate best = {0};
+  for (int i = 0; i < evidence->count; i++) {
+    const Vec3 normal = evidence->flats[i]->plane.normal;
+    if (!best.is_seen || !is_level(normal, best.up))  // of parallel planes, the largest decides
+      offer(evidence->survey, (Candidate){normal, score_seen(evidence, normal), true}, &best);
+  }
+  for (int i = 0; i < evidence->count; i++)
+    for (int j = 0; j < i; j++) offer_walls(evidence, i, j, &best);
+  return best;
+}
+
+static bool world_is_upright(const Evidence* evidence, Candidate best) {
+  const Vec3 z = {0, 0, 1};
+  int walls = 0;
+  for (int f = 0; f < evidence->count; f++) walls += is_steep(evidence->flats[f]->plane.normal, z);
+  const double score =
+      greater(score_seen(evidence, z), walls > 1 ? score_unseen(evidence->survey, z) : 0);
+  return score * attitude_prior(evidence->survey, z) >= kWorldShare * best.score ||
+         score >= best.score / attitude_prior(evidence->survey, best.up);
+}
+
+static bool decide(Survey* survey, Observation* observation, Vec3 up, UpSource source,
+                   const char* reason) {
+  survey->up = up;
+  observation->up_source = source;
+  observation->up_reason = reason;
+  return true;
+}
+
+bool up_find(Arena* arena, Survey* survey, Observation* observation) {
+  const Frames* frames = survey->frames;
+  if (frames->has_gravity) {
+    return decide(survey, observation, normalize(neg(frames->gravity)), UP_FROM_GRAVITY,
+                  "gravity is given");
+  }
+  if (frames->has_support) {
+    return decide(survey, observation, frames->support.normal, UP_FROM_SUPPORT,
+                  "the support's plane is given, and is taken as level");
+  }
+  const Evidence evidence = gather(survey);
+  const Candidate best = best_direction(&evidence);
+  if (best.score <= 0) return false;
+  if (frames->has_world && world_is_upright(&evidence, best)) {
+    return decide(survey, observation, vec3(0, 0, 1), UP_FROM_WORLD,
+                  "the camera's pose is given, and the surfaces near the objects agree with its "
+                  "world's z axis");
+  }
+  const char* cause =
+      best.is_seen ? "the objects stand best on the surfaces that face this way"
+                   : "no surface shows under the objects, and the walls around them run this way";
+  const double pitch = asin(clamp(-dot(best.up, first_eye(frames).linear.z), -1, 1)) / radians(1);
+  return decide(survey, observation, best.up, best.is_seen ? UP_FROM_SURFACE : UP_FROM_WALLS,
+                frames->view_count ? arena_format(arena, "%s; the first camera then looks %.0f° %s",
+                                                  cause, fabs(pitch), pitch < 0 ? "up" : "down")
+                                   : cause);
+}
+
+Affine up_model_frame(const Survey* survey, UpSource source, Plane support) {
+  const Frames* frames = survey->frames;
+  const Vec3 up = survey->up;
+  if (frames->has_world && up.z > 1 - 1e-9) return affine_identity();
+  if (frames->has_world && source != UP_FROM_GRAVITY && source != UP_FROM_SUPPORT) {
+    perception_warn(
+        survey->options,
+        arena_format(survey->arena,
+                     "the z axis of the cameras' world is %.0f° from the way up, so the model is "
+                     "turned upright, as \"world_to_model\" in the report says; if that is wrong, "
+                     "check \"camera_to_world\" or give \"gravity\"",
+                     acos(clamp(up.z, -1, 1)) / radians(1)));
+  }
+  Vec3 middle = {0};
+  double count = 0;
+  for (const Points* own = survey->objects; own < survey->objects + survey->object_count; own++)
+    for (int i = 0; i < own->count; i++) middle = lerp(middle, own->items[i], 1 / ++count);
+  Vec3 right = reject(first_eye(frames).linear.x, up);
+  right = norm(right) > 0.1 ? normalize(right) : frame_around(up).x;
+  const Vec3 origin = add_scaled(middle, support.normal, -height_above(support, middle));
+  return affine_inverse((Affine){{right, cross(up, right), up}, origin});
+}
