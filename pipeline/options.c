@@ -14,6 +14,10 @@ _Static_assert((int)METHOD_SEAT == ATREST_METHOD_SEAT &&
                    (int)METHOD_BOTH == ATREST_METHOD_BOTH,
                "the solver's methods are numbered as the public ones");
 
+// These let a quaternion through that was written with two digits, and a tilt in radians that is
+// only rounding.
+static const double kUnitTolerance = 0.02, kUprightTolerance = 1e-3;
+
 // Text and lists of numbers are pointers, which may be NULL.
 static bool is_pointer(const AtrestOption* option) {
   return option->type >= ATREST_OPTION_TEXT;
@@ -93,11 +97,34 @@ static bool check_region(const double* corners, Error* error) {
   return true;
 }
 
+static bool check_host(const AtrestOptions* options, Error* error) {
+  const double* pose = options->host_pose;
+  if (!options->host && (pose || options->host_keyframe)) {
+    return FAIL(error, ERROR_INPUT, "option %s needs the option host",
+                pose ? "host_pose" : "host_keyframe");
+  }
+  if (!pose) return true;
+  const double about_z = hypot(pose[3], pose[6]), aside = hypot(pose[4], pose[5]);
+  if (fabs(hypot(about_z, aside) - 1) > kUnitTolerance) {
+    return FAIL(error, ERROR_INPUT,
+                "option host_pose has a quaternion of length %g; give x,y,z,qw,qx,qy,qz, where no "
+                "turn is 1,0,0,0",
+                hypot(about_z, aside));
+  }
+  const double tilt = 2 * atan2(aside, about_z);
+  return tilt <= kUprightTolerance ||
+         FAIL(error, ERROR_INPUT,
+              "option host_pose tilts the scene by %.3g°, but gravity must stay along -z; give "
+              "x,y,z,qw,qx,qy,qz with qx and qy at 0",
+              tilt / radians(1));
+}
+
 bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* error) {
   *options = atrest_default_options();
   if (given && !read_sized(given, options, sizeof *options, "atrest_default_options()", error))
     return false;
-  return check_options(kFitOptions, options, error) && check_region(options->region, error);
+  return check_options(kFitOptions, options, error) && check_region(options->region, error) &&
+         check_host(options, error);
 }
 
 static bool read_option(Fields fields, const AtrestOption* option, void* field) {
@@ -161,6 +188,19 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
   return (SolverOptions){(Method)options->method, options->threads,
                          options->max_hulls,      options->cone_share,
                          options->tilt,           .progress = {options->progress, options->user}};
+}
+
+Host options_for_host(const AtrestOptions* options) {
+  Host host = {.path = options->host,
+               .keyframe = options->host_keyframe,
+               .prefix = options->prefix,
+               .pose = affine_identity()};
+  const double* pose = options->host_pose;
+  if (pose) {
+    host.pose = (Affine){rotation_from_vector(vec3(0, 0, 2 * atan2(pose[6], pose[3]))),
+                         vec3(pose[0], pose[1], pose[2])};
+  }
+  return host;
 }
 
 ReportedOptions options_for_report(Arena* arena, const AtrestOptions* options) {

@@ -4,6 +4,7 @@
 #define ATREST_PIPELINE_OPTIONS_H_
 
 #include "atrest.h"
+#include "pipeline/host/host.h"
 #include "report/report.h"
 #include "scene_import/import.h"
 #include "solver/solver.h"
@@ -23,6 +24,9 @@ void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged);
 const char* options_cache_key(Arena* arena, const AtrestOptions* options);
 
 SolverOptions options_for_solver(const AtrestOptions* options);
+
+/// A host that is yet to be loaded.
+Host options_for_host(const AtrestOptions* options);
 
 ReportedOptions options_for_report(Arena* arena, const AtrestOptions* options);
 

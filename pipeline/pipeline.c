@@ -2,7 +2,8 @@
 
 #include "mjcf_export/contact_hull.h"
 #include "mjcf_export/visual.h"
-#include "perception/perception.h"
+#include "pipeline/host/combine.h"
+#include "pipeline/observe.h"
 #include "pipeline/options.h"
 #include "pipeline/retry.h"
 #include "report/fit_page.h"
@@ -48,18 +49,20 @@ static bool import(Pipeline* run, Error* error) {
   return true;
 }
 
-static bool observe(Pipeline* run, Error* error) {
+static bool perceive_scene(Pipeline* run, Error* error) {
   const double* region = run->options->region;
   if (region) {
     run->frames.has_region = true;
     run->frames.region = (Box){load_vec(region), load_vec(region + 3)};
   }
-  const PerceptionOptions options = {.single_table = !run->options->scenery,
-                                     .threads = run->options->threads,
-                                     .warn = warn,
-                                     .user = run};
+  const ObserveOptions options = {.perception = {.single_table = !run->options->scenery,
+                                                 .threads = run->options->threads,
+                                                 .warn = warn,
+                                                 .user = run},
+                                  .host = run->job->host,
+                                  .on_hosts_table = !run->options->support};
   if (!progress_report(run->progress, "perceive", 0, error) ||
-      !perceive(run->arena, &run->frames, options, run->observation, error))
+      !observe(run->arena, &run->frames, options, run->observation, error))
     return false;
   run->stopwatch.seconds.perceive += stopwatch_lap(&run->stopwatch);
   return true;
@@ -71,7 +74,7 @@ static ContactProfile contact_profile(const Pipeline* run) {
 
 static bool solve_and_check(Pipeline* run, Trial* best, Error* error) {
   const TrialOptions options = {.profile = contact_profile(run),
-                                .host = run->job->host ? &run->job->host->option : NULL,
+                                .host = run->job->host,
                                 .tilt = run->options->tilt / kTiltReserve,
                                 .threads = run->options->threads,
                                 .progress = run->progress};
@@ -132,24 +135,20 @@ static bool export_best(Pipeline* run, const Trial* trial, Arena* arena, SceneFi
   return true;
 }
 
-static bool combine(Pipeline* run, const SceneFiles* files, Combined* combined, Error* error) {
-  if (!host_combine(run->arena, run->job->host, files, run->options->prefix, combined, error))
-    return false;
-  for (int i = 0; i < combined->warnings.count; i++) warn(run, combined->warnings.items[i]);
-  return true;
-}
-
 static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
                      const FitReport* report, AtrestResult* result, Error* error) {
   CompiledModel compiled;
   if (!progress_report(run->progress, "report", 0, error) ||
       !files_to_model(run->arena, files, NULL, &compiled, error))
     return false;
+  int* body_ids = NEW(run->arena, int, trial->model.object_count);
+  for (int b = 0; b < trial->model.object_count; b++)
+    body_ids[b] = mj_name2id(compiled.model, mjOBJ_BODY, trial->model.bodies[b].name);
   FitPage page = {.title = source_title(run->job->source),
                   .report = report,
                   .observation = run->observation,
                   .model = compiled.model,
-                  .body_ids = trial->compiled.body_ids,
+                  .body_ids = body_ids,
                   .after = trial->after,
                   .threads = run->options->threads};
   result_add_text(result, PAGE_FILE, report_fit_page(run->arena, page));
@@ -158,9 +157,9 @@ static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
 
 static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* error) {
   SceneFiles files;
-  Combined combined = {0};
+  const char* combined = NULL;
   if (!export_best(run, trial, &result->arena, &files, error) ||
-      (run->job->host && !combine(run, &files, &combined, error)))
+      (run->job->host && !combine_write(run->arena, run->job->host, &files, &combined, error)))
     return false;
   run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
 
@@ -169,7 +168,7 @@ static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Err
   result_add_model(result, &files);
   if (run->observation->has_own_labels)
     result_add_labels(result, run->observation, &run->frames.background);
-  if (combined.xml) result_add_text(result, COMBINED_FILE, combined.xml);
+  if (combined) result_add_text(result, COMBINED_FILE, combined);
   if (run->options->html && !add_page(run, trial, &files, &report, result, error)) return false;
   result_add_text(result, REPORT_FILE, report_json(run->arena, &report));
   return true;
@@ -185,7 +184,7 @@ bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* e
   Trial best;
   stopwatch_start(&run.stopwatch);
   if (!import(&run, error)) return false;
-  if (observe(&run, error) && solve_and_check(&run, &best, error))
+  if (perceive_scene(&run, error) && solve_and_check(&run, &best, error))
     return deliver(&run, &best, result, error);
   if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", source_title(job->source));
   return false;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/random.h"
-#include "pipeline/host/host.h"
+#include "pipeline/host/combine.h"
 #include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
 

@@ -1,5 +1,6 @@
 #include "pipeline/trial.h"
 
+#include "pipeline/host/combine.h"
 #include "pipeline/verdict.h"
 #include "simulator/convert.h"
 
@@ -27,12 +28,15 @@ static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
   return !settled->is_cut_short;
 }
 
-// Makes the poses that a run ended in the initial state. The compiled model itself is not changed.
+// Makes the poses that a run ended in the objects' start. A host starts as it did before, as it
+// will for the user. The compiled model itself is not changed.
 static bool start_from(Arena* arena, const Settled* settled, TestedModel* tested, Error* error) {
   mjModel model = tested->model;
   model.qpos0 = COPY(arena, mjtNum, model.qpos0, model.nq);
+  model.key_qpos = COPY(arena, mjtNum, model.key_qpos, model.nkey * model.nq);
+  mjtNum* start = tested->key < 0 ? model.qpos0 : ROW(model.key_qpos, tested->key, model.nq);
   for (const FreeBody* body = tested->bodies; body < tested->bodies + tested->body_count; body++)
-    store_pose(model.qpos0 + body->qpos, model.qpos0 + body->qpos + 3, settled->after[body->id]);
+    store_pose(start + body->qpos, start + body->qpos + 3, settled->after[body->id]);
   return tested_model_create(arena, &model, tested->options, tested, error);
 }
 
@@ -61,6 +65,15 @@ static const Condition** test_margin(Arena* arena, const TestedModel* tested,
   return settle_under(arena, tested, plan, options.tilt > 0 ? kinds : 0);
 }
 
+static bool compile(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
+  const Host* host = options.host;
+  if (!host)
+    return export_compile(arena, &trial->model, options.profile, NULL, &trial->compiled, error);
+  trial->limits.keyframe = host->keyframe;
+  trial->limits.first_judged_body = (int)host->model->nbody;
+  return combine_compile(arena, host, &trial->model, options.profile, &trial->compiled, error);
+}
+
 bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Stopwatch* stopwatch,
                Trial* trial, Error* error) {
   *trial = (Trial){.estimate = estimate, .limits = validate_default_options()};
@@ -68,17 +81,18 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   trial->limits.progress = options.progress;
   if (!progress_report(options.progress, "export", 0, error) ||
       !model_build(arena, estimate, options.profile, options.threads, &trial->model, error) ||
-      !export_compile(arena, &trial->model, options.profile, options.host, &trial->compiled, error))
+      !compile(arena, options, trial, error))
     return false;
   stopwatch->seconds.export += stopwatch_lap(stopwatch);
 
-  TrialRuns runs;
+  TrialRuns runs = {.host = options.host,
+                    .lacks_scenery = options.host && options.profile.on_hosts_table};
   if (!run_plain(arena, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {
     verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
     for (int b = 0; b < estimate->object_count; b++) {
       if (estimate->bodies[b].is_static) continue;
-      trial->objects[b].pose = runs.settling.after[trial->compiled.body_ids[b]];
+      trial->objects[b].pose = pose_after(&runs, &runs.settling, trial->compiled.body_ids[b]);
       trial->model.bodies[b].pose = trial->objects[b].pose;
     }
   }

@@ -4,6 +4,7 @@
 #define ATREST_PIPELINE_TRIAL_H_
 
 #include "mjcf_export/export.h"
+#include "pipeline/host/host.h"
 #include "pipeline/stopwatch.h"
 #include "report/report.h"
 #include "validation/settle.h"
@@ -21,7 +22,7 @@ typedef enum {
 typedef struct {
   const Estimate* estimate;
   Model model;             ///< in its settled state if its free bodies rest, or else as estimated
-  CompiledModel compiled;  ///< as estimated
+  CompiledModel compiled;  ///< as estimated, and with the host if there is one
   ValidateOptions limits;
   bool at_rest;
   Outcome* outcomes;      ///< per object
@@ -33,8 +34,8 @@ typedef struct {
 
 typedef struct {
   ContactProfile profile;
-  const mjOption* host;  ///< replaces the scene's own <option>; may be NULL
-  double tilt;           ///< radians, of the tilted conditions; 0 tests only the plain one
+  const Host* host;  ///< the scene is tested inside it; may be NULL
+  double tilt;       ///< radians, of the tilted conditions; 0 tests only the plain one
   int threads;
   Progress progress;
 } TrialOptions;

@@ -1,6 +1,8 @@
 #include "pipeline/verdict.h"
 
 #include "mjcf_export/feet.h"
+#include "pipeline/host/combine.h"
+#include "validation/geoms.h"
 
 static const double kMillimetres = 1000;
 // A body that settles farther than this many clearances has left its feet.
@@ -43,12 +45,32 @@ static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
   return (Finding){0};
 }
 
+static bool is_hosts(const TrialRuns* runs, int geom) {
+  return combined_geom_is_hosts(runs->host, &runs->tested.model, geom);
+}
+
+// Ours are named as in the scene, without the prefix that they have beside a host.
+static const char* own_name(const TrialRuns* runs, mjtObj type, int id) {
+  return mj_id2name(&runs->tested.model, type, id) + (runs->host ? strlen(runs->host->prefix) : 0);
+}
+
+static const char* body_name(Arena* arena, const TrialRuns* runs, int body) {
+  return body == 0 || body < runs->tested.options.first_judged_body
+             ? body_label(arena, &runs->tested.model, body)
+             : own_name(runs, mjOBJ_BODY, body);
+}
+
+static const char* geom_text(Arena* arena, const TrialRuns* runs, int geom) {
+  return is_hosts(runs, geom)
+             ? arena_format(arena, "the host's %s", geom_label(arena, &runs->tested.model, geom))
+             : arena_format(arena, "\"%s\"", own_name(runs, mjOBJ_GEOM, geom));
+}
+
 static const char* depth_text(Arena* arena, const TrialRuns* runs, int slot) {
   const Overlap overlap = runs->last.evidence[slot].deepest;
-  const mjModel* model = &runs->tested.model;
-  return arena_format(arena, "its geom \"%s\" lies %.1f mm deep in \"%s\"",
-                      mj_id2name(model, mjOBJ_GEOM, overlap.own_geom), kMillimetres * overlap.depth,
-                      mj_id2name(model, mjOBJ_GEOM, overlap.geom));
+  return arena_format(arena, "its geom %s lies %.1f mm deep in %s",
+                      geom_text(arena, runs, overlap.own_geom), kMillimetres * overlap.depth,
+                      geom_text(arena, runs, overlap.geom));
 }
 
 static Finding simulator_finding(Arena* arena, const TrialRuns* runs, int slot) {
@@ -81,9 +103,46 @@ static Finding simulator_finding(Arena* arena, const TrialRuns* runs, int slot) 
   return (Finding){0};
 }
 
-// Completes the report of the free body in `slot`.
-static Outcome judge_body(Arena* arena, const TrialRuns* runs, int slot, double clearance,
-                          ObjectReport* report) {
+static bool stands_on_scenery(const Estimate* estimate, int object) {
+  for (const Contact* at = estimate->contacts; at < estimate->contacts + estimate->contact_count;
+       at++)
+    if (at->body[1] == object && is_scenery(estimate, at->body[0]) && at->force > 0) return true;
+  return false;
+}
+
+// Puts the blame for the `effect` on the host, if that has caused it.
+static Finding blame_host(Arena* arena, const TrialRuns* runs, int slot, bool is_on_scenery,
+                          Finding effect) {
+  if (!runs->host || !effect.status) return effect;
+  const ValidateOptions* limits = &runs->tested.options;
+  const Overlap first = runs->settling.evidence[slot].first;
+  const Evidence* evidence = &runs->last.evidence[slot];
+  if (first.depth > limits->penetration_limit && is_hosts(runs, first.geom)) {
+    return (Finding){"overlaps",
+                     arena_format(arena,
+                                  "it starts %.1f mm deep in %s; check the host's keyframe and "
+                                  "pose, and the cameras' poses",
+                                  kMillimetres * first.depth, geom_text(arena, runs, first.geom))};
+  }
+  const bool is_struck = evidence->deepest.struck && is_hosts(runs, evidence->deepest.geom);
+  if (is_struck || (evidence->contacts.carried > limits->drift_limit &&
+                    is_hosts(runs, evidence->contacts.mover))) {
+    const int geom = is_struck ? evidence->deepest.geom : evidence->contacts.mover;
+    effect.reason = arena_format(
+        arena, "%s, as %s moves against it; give a keyframe in which the host stays still",
+        effect.reason, geom_text(arena, runs, geom));
+  } else if (runs->lacks_scenery && is_on_scenery && evidence->free_fall > limits->drift_limit) {
+    return (Finding){"unsupported",
+                     "the host has nothing under it where it was seen to stand; check the cameras' "
+                     "poses and the host's pose, or keep the scene's own support"};
+  }
+  return effect;
+}
+
+// Completes the report of a free object.
+static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* trial, int object) {
+  const int slot = runs->tested.slots[trial->compiled.body_ids[object]];
+  ObjectReport* report = &trial->objects[object];
   const SettledBody* body = &runs->last.bodies[slot];
   report->settling = runs->settling.bodies[slot].figures.drift;
   report->drift = body->figures.drift;
@@ -92,18 +151,18 @@ static Outcome judge_body(Arena* arena, const TrialRuns* runs, int slot, double 
   report->forecast = body->forecast;
   report->penetration = body->figures.penetration;
   for (int i = 0; i < body->carriers.count; i++)
-    PUSH(arena, report->rests_on,
-         mj_id2name(&runs->tested.model, mjOBJ_BODY, body->carriers.items[i]));
+    PUSH(arena, report->rests_on, body_name(arena, runs, body->carriers.items[i]));
 
   // The solver's finding comes first: it names the cause, where MuJoCo shows only the effect.
   const Finding cause = solver_finding(arena, report->body);
-  const Finding effect = simulator_finding(arena, runs, slot);
+  const Finding effect = blame_host(arena, runs, slot, stands_on_scenery(trial->estimate, object),
+                                    simulator_finding(arena, runs, slot));
   const Finding finding = cause.status ? cause : effect;
   const bool rests = !finding.status && runs->is_checked && !runs->last.is_cut_short;
   report->status = finding.status ? finding.status : rests ? "rests" : "untested";
   report->reason = finding.reason;
 
-  const bool shifted = report->settling > kOffItsFeet * clearance;
+  const bool shifted = report->settling > kOffItsFeet * trial->estimate->clearance;
   if (rests) return shifted ? OUTCOME_SHIFTED : OUTCOME_RESTS;
   return effect.status || shifted ? OUTCOME_MOVED : OUTCOME_UNPROVEN;
 }
@@ -131,8 +190,7 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
   bool free_bodies_rest = true, any_is_held = false;
   for (int b = 0; b < estimate->object_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
-    const int id = trial->compiled.body_ids[b];
-    trial->after[b] = runs->last.after[id];
+    trial->after[b] = pose_after(runs, &runs->last, trial->compiled.body_ids[b]);
     trial->objects[b] = (ObjectReport){.body = body, .pose = body->pose, .status = "static"};
     if (body->is_held) {
       trial->outcomes[b] = OUTCOME_UNPROVEN;
@@ -141,12 +199,19 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
       any_is_held = true;
     }
     if (body->is_static) continue;
-    trial->outcomes[b] =
-        judge_body(arena, runs, runs->tested.slots[id], estimate->clearance, &trial->objects[b]);
+    trial->outcomes[b] = judge_body(arena, runs, trial, b);
     free_bodies_rest &= trial->outcomes[b] < OUTCOME_UNPROVEN;
   }
   trial->at_rest = free_bodies_rest && !any_is_held;
   if (!free_bodies_rest) warn_of_mass_ratios(arena, trial);
+  if (free_bodies_rest && runs->last.intruder) {
+    PUSH(
+        arena, trial->warnings,
+        arena_format(arena,
+                     "the host's \"%s\" still moves after %.0f s, and may reach the objects later; "
+                     "give a keyframe in which the host stays still",
+                     body_name(arena, runs, runs->last.intruder), runs->last.seconds));
+  }
   return free_bodies_rest;
 }
 

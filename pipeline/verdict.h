@@ -6,11 +6,19 @@
 
 /// The runs under the plain condition.
 typedef struct {
+  const Host* host;    ///< may be NULL
+  bool lacks_scenery;  ///< the host's own geoms must carry the objects
   TestedModel tested;  ///< starts where the last run did
   Settled settling;    ///< from the estimate
   bool is_checked;     ///< no body left in that run, so a second one started where it ended
   Settled last;        ///< the second run, or else the first
 } TrialRuns;
+
+/// The pose in which a body ended one of the runs, in the scene's own frame.
+static inline Affine pose_after(const TrialRuns* runs, const Settled* run, int body) {
+  return runs->host ? compose(affine_inverse(runs->host->pose), run->after[body])
+                    : run->after[body];
+}
 
 /// Fills in the trial's verdict, outcomes, objects, `after`, `seconds` and warnings. Returns
 /// whether the free bodies rest, which they may do although a held object fails the scene.

@@ -14,6 +14,8 @@ typedef struct {
   int substeps;    ///< MuJoCo's step is dt / substeps; 0 keeps nearest to the model's own step
   double seconds;  ///< of a run; 0 is 60 to settle and 3 to drop or slide. A sweep takes 2 at most.
   const char* keyframe;  ///< the state to start from; NULL is the model's initial state
+  /// The bodies before this one are simulated but not judged, such as those of a scene's host.
+  int first_judged_body;
 
   double drift_limit;        ///< the farthest that a point of a body at rest may move
   double penetration_limit;  ///< the deepest that a contact at rest may be

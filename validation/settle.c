@@ -1,6 +1,7 @@
 #include "validation/settle.h"
 
 #include "core/parallel.h"
+#include "simulator/convert.h"
 #include "validation/geoms.h"
 
 // Samples between calls of the progress callback.
@@ -138,6 +139,29 @@ static void judge_bodies(Runner* runner) {
   }
 }
 
+// It goes by bounding spheres, and by the speed in any direction, since a body may swing back.
+static int find_intruder(const Runner* runner) {
+  const TestedModel* tested = runner->tested;
+  const mjModel* model = &tested->model;
+  const mjData* data = runner->run.data;
+  const double remaining = runner->plan.horizon - runner->result->seconds;
+  for (int g = 0; g < model->ngeom; g++) {
+    if (model->geom_bodyid[g] >= tested->options.first_judged_body || !geom_collides(model, g))
+      continue;
+    mjtNum twist[6];
+    mj_objectVelocity(model, data, mjOBJ_GEOM, g, twist, false);
+    const double radius = model->geom_rbound[g];
+    const double travel = remaining * (mju_norm3(twist + 3) + mju_norm3(twist) * radius);
+    for (int i = 0; i < tested->body_count && travel > tested->options.drift_limit; i++) {
+      const FreeBody* body = &tested->bodies[i];
+      const double apart =
+          mju_dist3(ROW(data->geom_xpos, g, 3), ROW(data->subtree_com, body->id, 3));
+      if (travel > apart - radius - body->radius) return model->geom_bodyid[g];
+    }
+  }
+  return 0;
+}
+
 // Goes on to the sample with the index `last`, unless the run is cut short.
 static bool run_to(Runner* runner, int last, Error* error) {
   Settled* result = runner->result;
@@ -151,6 +175,7 @@ static bool run_to(Runner* runner, int last, Error* error) {
     if (!result->is_cut_short) sample_scene(runner);
   }
   judge_bodies(runner);
+  result->intruder = result->is_cut_short ? 0 : find_intruder(runner);
   return true;
 }
 
@@ -164,7 +189,7 @@ static bool is_calm(const Runner* runner) {
 // Whether a longer run could change the answer for the scene.
 static bool in_doubt(const Runner* runner) {
   const double limit = runner->tested->options.drift_limit;
-  bool doubt = false;
+  bool doubt = runner->result->intruder != 0;
   for (int i = 0; i < runner->tested->body_count; i++) {
     const SettledBody* body = &runner->result->bodies[i];
     if (body->violation == VIOLATION_DRIFT) return false;

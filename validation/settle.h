@@ -54,10 +54,13 @@ typedef struct {
   Evidence* evidence;   ///< per free body
   Sample* worst;        ///< per sample, the largest drift and penetration of any body
   int sample_count;
-  double seconds;      ///< simulated
-  bool is_cut_short;   ///< by a fault or a breakdown, so it says little of the bodies that stayed
-  Check breakdown;     ///< has CAUSE_DIVERGES if MuJoCo warned or failed
-  int culprit;         ///< the body that the breakdown points to, or -1
+  double seconds;     ///< simulated
+  bool is_cut_short;  ///< by a fault or a breakdown, so it says little of the bodies that stayed
+  Check breakdown;    ///< has CAUSE_DIVERGES if MuJoCo warned or failed
+  int culprit;        ///< the body that the breakdown points to, or -1
+  /// A body that is not judged, and that moves fast enough at the end to reach one that is before
+  /// the horizon; 0 if there is none.
+  int intruder;
   double energy_gain;  ///< the most, as a height that lifts all free bodies
   double gained_at;    ///< when that passed the energy limit, or NAN
   Affine* after;       ///< per body of the model, at the last sample

@@ -79,7 +79,8 @@ static void find_bodies(void* context) {
   tested->slots[0] = -1;
   for (int b = 1; b < model->nbody; b++) {
     int joint = model->body_jntadr[b];
-    if (joint >= 0 && model->jnt_type[joint] == mjJNT_FREE) {
+    if (b >= tested->options.first_judged_body && joint >= 0 &&
+        model->jnt_type[joint] == mjJNT_FREE) {
       tested->slots[b] = tested->body_count;
       tested->bodies[tested->body_count++] = describe_body(arena, tested, b);
       continue;

@@ -80,8 +80,8 @@ bool request_fit(Call* call, Request* request, AtrestResult* result) {
   if (!resolve_options(call, request, &job)) return false;
   if (job.options.host) {
     job.host = NEW(&call->arena, Host, 1);
-    if (!host_load(&call->arena, job.inputs, job.options.host, job.host, &call->error))
-      return false;
+    *job.host = options_for_host(&job.options);
+    if (!host_load(&call->arena, job.inputs, job.host, &call->error)) return false;
   }
   if (job.source.path && (request->folder || job.options.cache))
     return reuse_or_fit(call, request, &job, result);

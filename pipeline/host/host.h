@@ -2,31 +2,33 @@
 #ifndef ATREST_PIPELINE_HOST_HOST_H_
 #define ATREST_PIPELINE_HOST_HOST_H_
 
-#include "mjcf_export/files.h"
-#include "report/report.h"
+#include <mujoco/mujoco.h>
+
+#include "geometry/vec.h"
 #include "scene_import/inputs.h"
 
-#define COMBINED_FILE "combined.xml"
-#define COMBINED_MARK \
-  "<!-- Written by atrest, which replaces or deletes it on its next fit here. -->"
-
 typedef struct {
+  // The caller sets these.
   const char* path;
-  mjSpec* spec;  ///< names its assets by absolute paths
-  mjOption option;
-  const char* xml;  ///< all of it in one text, to tell when it changes
+  const char* keyframe;  ///< its state in the picture; NULL is its initial state
+  const char* prefix;    ///< goes before the scene's names
+  Affine pose;           ///< the scene's frame to the host's; it turns only about z
+
+  mjSpec* spec;          ///< names its assets by absolute paths
+  const mjModel* model;  ///< without the scene
+  const mjData* data;    ///< the kinematics of its state in the picture
+  const char* xml;       ///< all of it in one text, to tell when it changes
 } Host;
 
-/// The host lives in `arena`. `inputs` records its files.
-bool host_load(Arena* arena, Inputs* inputs, const char* path, Host* host, Error* error);
+/// Completes `host`, in `arena`. `inputs` records its files.
+bool host_load(Arena* arena, Inputs* inputs, Host* host, Error* error);
 
-typedef struct {
-  const char* xml;    ///< COMBINED_FILE
-  TextList warnings;  ///< of objects that start inside the host's geoms
-} Combined;
+/// Whether a geom of the host has no joint between itself and the world.
+bool host_geom_is_fixed(const Host* host, int geom);
 
-/// Attaches the scene to the host, which is changed.
-bool host_combine(Arena* arena, Host* host, const SceneFiles* scene, const char* prefix,
-                  Combined* combined, Error* error);
+/// Compiles a spec of the host's and writes it as XML, within simulator_call. NULL leaves MuJoCo's
+/// reason in `refusal`.
+mjModel* host_compile_and_write(Arena* arena, mjSpec* spec, const mjVFS* vfs, const char** xml,
+                                char* refusal, int refusal_size);
 
 #endif  // ATREST_PIPELINE_HOST_HOST_H_

@@ -136,7 +136,7 @@ typedef enum {
          .unit = "rad", .high = 0.5, .advice = "More gives wider supports, at some cost in fit.")  \
   PACKED(INT, retries, 3, "how often to seat the scene again if it moves", .high = 100)            \
   FIELD(int reserved)                                                                              \
-  OPTION(PATH, host, NULL, "a robot's MJCF: test under its <option>, and write combined.xml",      \
+  OPTION(PATH, host, NULL, "a robot's MJCF: test the scene in it, and write combined.xml",         \
          .omit = ATREST_IN_MANIFEST | ATREST_IN_CACHE_KEY)                                         \
   OPTION(TEXT, prefix, NULL, "goes before the scene's names in combined.xml (default obs/)",       \
          .omit = ATREST_IN_MANIFEST | ATREST_IN_REPORT)                                            \
@@ -158,7 +158,12 @@ typedef enum {
          .advice = "Without it, one flat table reaches under all objects.")                        \
   OPTION(NUMBERS, region, NULL, "seek objects only in this box of the world", .unit = "m",         \
          .parts = "x0,y0,z0,x1,y1,z1", .count = 6, .omit = ATREST_IN_MANIFEST,                     \
-         .advice = "It replaces the manifest's region.")
+         .advice = "It replaces the manifest's region.")                                           \
+  OPTION(NUMBERS, host_pose, NULL, "where the scene's world lies in the host's frame",             \
+         .parts = "x,y,z,qw,qx,qy,qz", .count = 7, .omit = ATREST_IN_MANIFEST,                     \
+         .advice = "It may turn only about z.")                                                    \
+  OPTION(TEXT, host_keyframe, NULL, "the host's state in the picture (default its initial one)",   \
+         .omit = ATREST_IN_MANIFEST)
 // clang-format on
 
 /// Start from atrest_default_options().

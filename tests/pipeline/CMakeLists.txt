@@ -1,6 +1,7 @@
 atrest_test(save LIBRARIES atrest_pipeline test_harness)
 target_link_options(test_save PRIVATE LINKER:--wrap=rename)
 atrest_test(labels LIBRARIES atrest_pipeline test_harness)
+atrest_test(own_points LIBRARIES atrest_pipeline test_harness)
 atrest_test(trial LIBRARIES atrest_pipeline test_harness)
 atrest_test(usability LIBRARIES atrest atrest_examples atrest_simulator test_harness)
 atrest_test(api LIBRARIES atrest atrest_examples test_harness Threads::Threads)

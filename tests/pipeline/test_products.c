@@ -128,7 +128,7 @@ static void test_a_host_sets_the_options_and_keeps_its_keyframes(void** state) {
 
   assert_int_equal(atrest_result_save(fit(box, NULL), "far/away", NULL), ATREST_OK);
   assert_false(path_exists("far/away/combined.xml"));
-  assert_contains(atrest_result_report(fit_beside_arm(box, "0 0 0.01")), "deep in the host's body");
+  assert_contains(atrest_result_report(fit_beside_arm(box, "0 0 0.01")), "deep in the host's");
 }
 
 static void test_attach_checks_its_pose(void** state) {

@@ -17,6 +17,18 @@ static Trial try_blocks(Sandbox* box, const Blocks* blocks) {
   return try_with(box, blocks, (TrialOptions){0});
 }
 
+// It stands far from the origin and is turned, so that a pose in the wrong frame shows.
+static Host host_of(Sandbox* box, const char* elements, const char* keyframe) {
+  write_text("host.xml", arena_format(box->arena, "<mujoco>%s</mujoco>", elements));
+  Host host = {.path = "host.xml",
+               .keyframe = keyframe,
+               .prefix = "obs/",
+               .pose = {rotation_from_vector(vec3(0, 0, 1)), {1, 2, 3}}};
+  assert_succeeds(
+      box, host_load(box->arena, inputs_create(box->arena, (Overlay){0}), &host, &box->error));
+  return host;
+}
+
 static Blocks* one_brick(Sandbox* box) {
   Blocks* blocks = blocks_create(box->arena);
   blocks_stack(blocks, "brick", kBrick, ON_SUPPORT);
@@ -75,10 +87,8 @@ static void test_a_body_under_a_hosts_options_never_sleeps(void** state) {
   Blocks* blocks = one_brick(*state);
   blocks_move(blocks, (Affine){rotation_from_vector(vec3(0, radians(25), 0)), {0, 0, 0}});
   blocks->estimate.bodies[0].friction = blocks->estimate.bodies[1].friction = 0.4;
-  mjOption host;
-  mj_defaultOption(&host);
-  host.enableflags = mjENBL_SLEEP;
-  host.sleep_tolerance = 100;
+  const Host host =
+      host_of(*state, "<option sleep_tolerance='100'><flag sleep='enable'/></option>", NULL);
   assert_string_equal(try_with(*state, blocks, (TrialOptions){.host = &host}).objects[0].status,
                       "moves");
 }
@@ -204,6 +214,83 @@ static void test_a_body_that_needs_the_elliptic_cone_has_no_margin(void** state)
   assert_true(shaky > 0 && shaky < 6);
 }
 
+static Trial try_in_host(Sandbox* box, const char* elements, const char* keyframe) {
+  const Host host = host_of(box, elements, keyframe);
+  Blocks* blocks = one_brick(box);
+  blocks_stack(blocks, "top", scale(kBrick, 0.6), 0);
+  return try_with(
+      box, blocks,
+      (TrialOptions){.profile.on_hosts_table = true, .host = &host, .tilt = radians(2)});
+}
+
+#define TABLE "<body name='table' pos='1 2 2.9'><geom type='box' size='.5 .5 .1'/></body>"
+
+static void test_a_scene_rests_on_its_host_and_keeps_its_own_frame_and_names(void** state) {
+  const Trial trial = try_in_host(*state, "<worldbody>" TABLE "</worldbody>", NULL);
+  assert_true(trial.at_rest);
+  assert_int_equal(trial.warnings.count + trial.compiled.warnings.count, 0);
+  assert_string_equal(trial.objects[0].rests_on.items[0], "table");
+  assert_string_equal(trial.objects[1].rests_on.items[0], "brick");
+  const Affine estimated = trial.estimate->bodies[1].pose;
+  assert_near(distance(trial.model.bodies[1].pose.offset, estimated.offset), 0, 1e-4);
+  assert_near(distance(trial.after[1].linear.x, estimated.linear.x), 0, 1e-3);
+}
+
+static void test_a_host_without_a_table_there_carries_nothing(void** state) {
+  const char* hosts[] = {
+      "", "<worldbody><geom type='plane' size='0 0 1' pos='0 0 2.997'/></worldbody>"};
+  for (int k = 0; k < 2; k++) {
+    const Trial trial = try_in_host(*state, hosts[k], NULL);
+    assert_false(trial.at_rest);
+    assert_string_equal(trial.objects[0].status, "unsupported");
+    assert_contains(trial.objects[0].reason, "the host has nothing under it");
+    assert_string_equal(trial.objects[1].status, "moves");
+  }
+}
+
+static void test_the_hosts_own_contact_settings_count(void** state) {
+  const Trial trial = try_in_host(
+      *state,
+      "<default><geom priority='1' solref='.3 1'/></default><worldbody>" TABLE "</worldbody>",
+      NULL);
+  assert_false(trial.at_rest);
+}
+
+// The ram slides along x, and starts inside the lower brick unless a keyframe draws it back.
+static const char kRam[] =
+    "<worldbody>" TABLE
+    "<body name='ram' pos='1 2 3.02'><joint name='x' type='slide' axis='1 0 0' damping='50'/>"
+    "<geom size='.015'/></body></worldbody><actuator><motor joint='x'/></actuator><keyframe>"
+    "<key name='back' qpos='-.2'/><key name='push' qpos='-.2' ctrl='3'/>"
+    "<key name='crawl' qpos='-.2' ctrl='.3'/></keyframe>";
+
+static void test_the_host_starts_from_its_keyframe(void** state) {
+  const Trial inside = try_in_host(*state, kRam, NULL), back = try_in_host(*state, kRam, "back");
+  assert_string_equal(inside.objects[0].status, "overlaps");
+  assert_contains(inside.objects[0].reason, "deep in the host's \"ram\"");
+  assert_true(back.at_rest);
+  assert_int_equal(back.warnings.count + back.compiled.warnings.count, 0);
+}
+
+// At 60 mm/s it arrives after 2 s, and at 6 mm/s only after the longest run.
+static void test_a_host_that_moves_is_watched_until_it_pushes(void** state) {
+  const Trial pushed = try_in_host(*state, kRam, "push"), late = try_in_host(*state, kRam, "crawl");
+  assert_false(pushed.at_rest);
+  assert_contains(pushed.objects[0].reason, "the host's \"ram\" moves against it");
+  assert_true(late.at_rest);
+  assert_contains(late.warnings.items[0], "\"ram\" still moves after 8 s");
+}
+
+#define CUBE(place)                                   \
+  "<worldbody>" TABLE "<body name='cube' pos='" place \
+  "'><freejoint/>"                                    \
+  "<geom type='box' size='.02 .02 .02' density='9000'/></body></worldbody>"
+
+static void test_the_hosts_free_body_counts_only_if_it_strikes(void** state) {
+  assert_true(try_in_host(*state, CUBE("1.3 2 3.1"), NULL).at_rest);
+  assert_false(try_in_host(*state, CUBE("1.01 2.035 3.5"), NULL).at_rest);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_on_a_static_body_rests),
@@ -218,6 +305,12 @@ int main(void) {
       SANDBOXED(test_a_wedged_body_lacks_margin_and_then_overlaps),
       SANDBOXED(test_a_body_that_needs_the_elliptic_cone_has_no_margin),
       SANDBOXED(test_a_body_that_rests_without_margin_calls_for_a_retry),
+      SANDBOXED(test_a_scene_rests_on_its_host_and_keeps_its_own_frame_and_names),
+      SANDBOXED(test_a_host_without_a_table_there_carries_nothing),
+      SANDBOXED(test_the_hosts_own_contact_settings_count),
+      SANDBOXED(test_the_host_starts_from_its_keyframe),
+      SANDBOXED(test_a_host_that_moves_is_watched_until_it_pushes),
+      SANDBOXED(test_the_hosts_free_body_counts_only_if_it_strikes),
       SANDBOXED(test_a_slope_holds_only_with_friction)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,8 @@ def simulate(model, *phases):
 def demo(tmp_path_factory):
   folder = tmp_path_factory.mktemp("demo")
   manifest = generate(folder / "in", "demo")
-  run(BUILD / "bin/atrest", "fit", manifest, "-o", folder / "out", "--host", GRIPPER)
+  host = "--host", GRIPPER, "--host-keyframe", "home"
+  run(BUILD / "bin/atrest", "fit", manifest, "-o", folder / "out", *host)
   return folder / "out"
 
 
