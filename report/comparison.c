@@ -8,7 +8,9 @@ enum { LONGEST_SIDE = 800 };
 enum { ERROR_STRIDE = 5 };
 // The model's share in the overlay, and the observation's in the backdrop of the error.
 static const double kModelShare = 0.65, kBackdropShare = 0.25;
-static const uint8_t kOutline[3] = {255, 230, 0};
+static const uint8_t kOutline[3] = {255, 230, 0}, kSceneryOutline[3] = {0, 220, 255};
+// The share of a label's colour in its pixels.
+static const double kLabelShare = 0.6;
 
 // A view, and the camera that sees every `factor`th of its pixels.
 typedef struct {
@@ -55,6 +57,17 @@ static Picture depth_picture(Arena* arena, const Shrunk* shrunk) {
   return picture;
 }
 
+static Picture observed_picture(Arena* arena, const Shrunk* shrunk) {
+  const View* view = shrunk->view;
+  Picture color = {view->camera.width, view->camera.height, view->color};
+  return view->color ? picture_shrink(arena, color, shrunk->factor) : depth_picture(arena, shrunk);
+}
+
+static int piece_at(const FittedScene* scene, const Raster* raster, int pixel) {
+  int geom = raster_geom(raster, scene->shapes, pixel);
+  return geom < 0 ? -1 : scene->pieces[geom];
+}
+
 static int object_at(const FittedScene* scene, const Raster* raster, int pixel) {
   int body = raster_body(raster, scene->shapes, pixel);
   return body < 0 ? -1 : scene->objects[body];
@@ -66,14 +79,18 @@ static void blend(uint8_t* into, const uint8_t* color, double share) {
 
 static Picture overlay(Arena* arena, const FittedScene* scene, const Raster* raster,
                        Picture observed) {
-  Picture picture = render_shaded(arena, (Posed){scene->shapes, scene->after}, raster);
+  Picture picture = render_shaded(arena, (Posed){scene->shapes, scene->after}, raster, NULL);
   for (int v = 0, i = 0; v < picture.height; v++) {
     for (int u = 0; u < picture.width; u++, i++) {
-      int object = object_at(scene, raster, i);
-      bool edge = (u > 0 && object_at(scene, raster, i - 1) != object) ||
-                  (v > 0 && object_at(scene, raster, i - picture.width) != object);
+      int object = object_at(scene, raster, i), piece = piece_at(scene, raster, i);
+      int left = u > 0 ? i - 1 : i, above = v > 0 ? i - picture.width : i;
       blend(&picture.rgb[3 * i], &observed.rgb[3 * i], object < 0 ? 1 : 1 - kModelShare);
-      if (edge) memcpy(&picture.rgb[3 * i], kOutline, 3);
+      if (object_at(scene, raster, left) != object || object_at(scene, raster, above) != object) {
+        memcpy(&picture.rgb[3 * i], kOutline, 3);
+      } else if (piece_at(scene, raster, left) != piece ||
+                 piece_at(scene, raster, above) != piece) {
+        memcpy(&picture.rgb[3 * i], kSceneryOutline, 3);
+      }
     }
   }
   return picture;
@@ -114,11 +131,24 @@ Comparison compare_view(Arena* arena, Arena* scratch, const FittedScene* scene, 
   Shrunk shrunk = shrink_view(view, scene->world_to_model);
   Raster before = render_raster(scratch, (Posed){scene->shapes, scene->before}, shrunk.camera);
   Raster after = render_raster(scratch, (Posed){scene->shapes, scene->after}, shrunk.camera);
-  Picture color = {view->camera.width, view->camera.height, view->color};
-  Picture observed =
-      view->color ? picture_shrink(scratch, color, shrunk.factor) : depth_picture(scratch, &shrunk);
+  Picture observed = observed_picture(scratch, &shrunk);
   return (Comparison){observed, overlay(scratch, scene, &after, observed),
                       error_picture(scratch, scene, &shrunk, &after, observed),
                       depth_errors(arena, scene, &shrunk, &before),
                       depth_errors(arena, scene, &shrunk, &after)};
+}
+
+Picture label_picture(Arena* arena, const View* view) {
+  const Shrunk shrunk = shrink_view(view, affine_identity());
+  const Picture picture = observed_picture(arena, &shrunk);
+  for (int i = 0; i < picture.width * picture.height; i++) {
+    // The observation turns grey, so that its own colours are not taken for labels.
+    uint8_t* rgb = &picture.rgb[3 * i];
+    memset(rgb, (rgb[0] + rgb[1] + rgb[2]) / 3, 3);
+    const int label = view->label[source_pixel(&shrunk, i)];
+    if (label < 0) continue;
+    const Vec3 color = scale(distinct_color(label), 255);
+    blend(rgb, (uint8_t[]){(uint8_t)color.x, (uint8_t)color.y, (uint8_t)color.z}, kLabelShare);
+  }
+  return picture;
 }

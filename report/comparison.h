@@ -24,11 +24,15 @@ typedef struct {
   const Shapes* shapes;
   const Affine *before, *after;  ///< per body of the model
   const int* objects;            ///< per body of the model: its object, or -1
+  const int* pieces;             ///< per geom of the model: its piece of scenery, or -1
   int object_count;
   Affine world_to_model;
 } FittedScene;
 
 /// The pictures are in `scratch`. A large view is shrunk.
 Comparison compare_view(Arena* arena, Arena* scratch, const FittedScene* scene, const View* view);
+
+/// The observation with each object's pixels in its `distinct_color`. A large view is shrunk.
+Picture label_picture(Arena* arena, const View* view);
 
 #endif  // ATREST_REPORT_COMPARISON_H_

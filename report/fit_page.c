@@ -7,12 +7,13 @@
 #include "report/comparison.h"
 #include "report/data_url.h"
 #include "report/page.h"
+#include "report/perceived_sections.h"
 #include "simulator/convert.h"
 #include "validation/outline.h"
 
 // The scene is shown from beside the first camera, to reveal sides that were not seen: this many
-// degrees around it, and this many above the horizon.
-static const double kOrbit = 35, kElevation = 28;
+// degrees around it, and this many lower, but no fewer than this many above the horizon.
+static const double kOrbit = 35, kLowering = 20, kLeastElevation = 28;
 
 typedef struct {
   double hulls, mass, fit, residual, drift, forecast, penetration;
@@ -72,8 +73,9 @@ static void pose_scene(Arena* arena, Fit* fit) {
     objects[body] = i;
   }
   fit->shapes = shapes_create(arena, model);
-  fit->scene =
-      (FittedScene){&fit->shapes, before, after, objects, fit->count, estimate->world_to_model};
+  const int* pieces = pieces_of_geoms(arena, model, fit->input.report);
+  fit->scene = (FittedScene){
+      &fit->shapes, before, after, objects, pieces, fit->count, estimate->world_to_model};
 }
 
 static void draw_view(void* context, int index, Arena* scratch) {
@@ -158,7 +160,7 @@ static void add_objects(Text* page, const Fit* fit) {
     for (int k = 0; k < object->rests_on.count; k++) {
       const char* name = object->rests_on.items[k];
       text_add(page, k > 0 ? ", " : "");
-      text_add_markup(page, name && strcmp(name, "world") != 0 ? name : "(support)");
+      text_add_markup(page, name && strcmp(name, "world") != 0 ? name : "(scenery)");
     }
     text_add(page, "</td>");
   }
@@ -201,15 +203,21 @@ static Vec3 portrait_direction(const Fit* fit) {
                              transform(estimate->world_to_model, eye)));
   }
   double heading = atan2(toward.y, toward.x) + radians(kOrbit);
-  return vec3(cos(heading), sin(heading), -tan(radians(kElevation)));
+  double elevation = atan2(-toward.z, hypot(toward.x, toward.y)) - radians(kLowering);
+  return vec3(cos(heading), sin(heading), -tan(greater(elevation, radians(kLeastElevation))));
 }
 
-static void add_physics(Text* page, const Fit* fit) {
-  page_section(page, "physics", "Before and after physics");
-  bool* framed = NEW(page->arena, bool, fit->input.model->nbody);
+static Framing frame_objects(Arena* arena, const Fit* fit) {
+  bool* framed = NEW(arena, bool, fit->input.model->nbody);
   for (int i = 0; i < fit->count; i++) framed[fit->input.body_ids[i]] = true;
-  page_before_and_after(page, &fit->shapes, fit->scene.before, fit->scene.after, framed,
-                        portrait_direction(fit), fit->input.threads, "After physics");
+  return (Framing){
+      .framed = framed, .poses = fit->scene.before, .direction = portrait_direction(fit)};
+}
+
+static void add_physics(Text* page, const Fit* fit, Framing framing) {
+  page_section(page, "physics", "Before and after physics");
+  page_before_and_after(page, &fit->shapes, framing, fit->scene.after, fit->input.threads,
+                        "After physics");
   table_open(page, WORDS("Object"), kPhysicsFields, NULL);
   for (int i = 0; i < fit->count; i++) {
     table_row(page, fit->input.report->objects[i].body->name);
@@ -264,8 +272,11 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   add_verdict(&text, &fit);
   page_warnings(&text, page.report->warnings.items, page.report->warnings.count);
   add_objects(&text, &fit);
+  add_labels_section(&text, page.observation);
   for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
-  add_physics(&text, &fit);
+  const Framing framing = frame_objects(scratch, &fit);
+  add_scenery_section(&text, page.report, &fit.scene, framing);
+  add_physics(&text, &fit, framing);
   add_settings(&text, page.report);
   page_close(&text);
   const char* html = text_copy(arena, &text);

@@ -25,13 +25,15 @@ static const char kHead[] =
     ".number{text-align:right;font-variant-numeric:tabular-nums}td.number{white-space:nowrap}\n"
     ".figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(300px,1fr));gap:1em}\n"
     ".plots .figures{grid-template-columns:repeat(auto-fill,minmax(min(360px,100%),1fr))}\n"
-    "figure{margin:0}img,svg{width:100%;display:block}\n"
+    "figure{margin:0;max-width:640px}img,svg{width:100%;display:block}\n"
     "svg text{font-size:12px;fill:#56606b}svg line{stroke:#e1e5ea}\n"
     "svg line.limit{stroke:#b3261e;stroke-dasharray:5 4}\n"
     "polyline{fill:none;stroke-width:1.5;stroke-linejoin:round}.dim{opacity:.12}\n"
     "button{font:inherit;font-size:13px;background:none;border:0;border-left:12px solid;"
     "margin:.3em .8em .3em 0;cursor:pointer}button.dim{opacity:.4}\n"
     ".scale{height:10px;margin-top:4px}.ticks{display:flex;justify-content:space-between}\n"
+    ".swatch{display:inline-block;width:.8em;height:.8em;margin-right:.35em}\n"
+    ".legend>span{display:inline-block;margin-right:1.2em}\n"
     "summary{cursor:pointer;margin:.6em 0}\n"
     "</style>\n";
 
@@ -148,29 +150,30 @@ void page_figure(Text* page, const char* url, const char* caption) {
   text_add(page, "</figure>");
 }
 
+void page_swatch(Text* page, Vec3 color) {
+  text_format(page, "<span class=\"swatch\" style=\"background:rgb(%.0f,%.0f,%.0f)\"></span>",
+              255 * color.x, 255 * color.y, 255 * color.z);
+}
+
 typedef struct {
   const Shapes* shapes;
   const Affine* poses[2];
-  const bool* framed;
-  Vec3 direction;
+  Framing framing;
   Arena* arenas[2];
   const char* urls[2];
 } Portraits;
 
 static void draw_portrait(void* context, int index, Arena* scratch) {
   Portraits* job = context;
-  Picture picture = render_portrait(scratch, (Posed){job->shapes, job->poses[index]}, job->poses[0],
-                                    job->framed, job->direction);
+  Picture picture = portrait_render(scratch, (Posed){job->shapes, job->poses[index]}, job->framing);
   job->urls[index] = picture_data_url(job->arenas[index], scratch, picture);
 }
 
-void page_before_and_after(Text* page, const Shapes* shapes, const Affine* before,
-                           const Affine* after, const bool* framed, Vec3 direction, int threads,
-                           const char* caption) {
+void page_before_and_after(Text* page, const Shapes* shapes, Framing before, const Affine* after,
+                           int threads, const char* caption) {
   Portraits job = {shapes,
-                   {before, after},
-                   framed,
-                   direction,
+                   {before.poses, after},
+                   before,
                    .arenas = {arena_child(page->arena), arena_child(page->arena)}};
   parallel_for(threads, 2, draw_portrait, &job);
   text_add(page, "<div class=\"figures\">");

@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 #include "report/fields.h"
-#include "report/render.h"
+#include "report/portrait.h"
 
 /// Starts the page, up to its verdict. The caller may add to the verdict, and closes its <header>.
 void page_open(Text* page, const char* title, Status status, const char* verdict);
@@ -33,10 +33,12 @@ void table_amount(Text* page, const char* name, double value, const Unit* unit);
 /// `url` is from picture_data_url. Figures go inside <div class="figures">.
 void page_figure(Text* page, const char* url, const char* caption);
 
-/// The scene in two states, side by side from one camera; see render_portrait. The caption is the
-/// second picture's.
-void page_before_and_after(Text* page, const Shapes* shapes, const Affine* before,
-                           const Affine* after, const bool* framed, Vec3 direction, int threads,
-                           const char* caption);
+/// A small square of a colour, whose channels are from 0 to 1.
+void page_swatch(Text* page, Vec3 color);
+
+/// The scene in two states, side by side from one camera; see portrait_render. The first is the
+/// one that is framed, and the caption is the second's.
+void page_before_and_after(Text* page, const Shapes* shapes, Framing before, const Affine* after,
+                           int threads, const char* caption);
 
 #endif  // ATREST_REPORT_PAGE_H_

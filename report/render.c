@@ -2,11 +2,8 @@
 // camera. That test needs no clipping, and gives weights that are right in perspective.
 #include "report/render.h"
 
-enum { PORTRAIT_WIDTH = 640, PORTRAIT_HEIGHT = 480, OVERSAMPLING = 2, SHADOW_SIZE = 768 };
-// Focal lengths, in picture heights. The lamp stands far off, so that its rays are nearly parallel.
-static const double kPortraitFocal = 1.8, kLampFocal = 20;
-// What is framed fills at most this share of the picture's width and height.
-static const double kPortraitFill = 0.9, kLampFill = 0.7;
+#include <string.h>
+
 // Shares of the light.
 static const double kAmbient = 0.38, kHeadlight = 0.3, kOverhead = 0.4;
 // A texture from a photograph has its own light, so it takes only this share of the shading.
@@ -14,9 +11,9 @@ static const double kTextureRelief = 0.25;
 // A shadow leaves this share of the light. Its lookup is lifted off the surface by this many of
 // its texels, or the surface would shade itself.
 static const double kShadow = 0.78, kShadowLift = 2;
-// The lamp leans this far from the vertical, toward the camera's left.
-static const double kLampLean = 0.3;
-static const Vec3 kBackdrop = {0.96, 0.96, 0.97};
+static const uint8_t kBackdrop[3] = {245, 245, 248};
+// Hues this many radians apart stay distinct for any number of things.
+static const double kGoldenAngle = 2.39996;
 
 // By columns, in the camera's frame.
 static Mat3 corners_seen(const Facet* facet, Affine to_camera) {
@@ -92,6 +89,10 @@ int raster_body(const Raster* raster, const Shapes* shapes, int pixel) {
   return isinf(raster->depth[pixel]) ? -1 : shapes->facets.items[raster->facets[pixel]].body;
 }
 
+int raster_geom(const Raster* raster, const Shapes* shapes, int pixel) {
+  return isinf(raster->depth[pixel]) ? -1 : shapes->facets.items[raster->facets[pixel]].geom;
+}
+
 // What all pixels of a facet share, in the camera's frame.
 typedef struct {
   const Facet* facet;
@@ -121,86 +122,47 @@ static bool in_shadow(const Raster* lamp, Vec3 point, Vec3 normal) {
   return lamp->depth[(int)v * camera->width + (int)u] < point.z;
 }
 
-static Picture shade(Arena* arena, Posed scene, const Raster* raster, const Raster* lamp) {
+static bool is_dark(const Lamp* lamp, Vec3 point, Vec3 normal) {
+  return in_shadow(&lamp->casters, point, normal) && !in_shadow(&lamp->covers, point, normal);
+}
+
+void render_over(Arena* arena, Posed scene, const Raster* raster, const Lamp* lamp, double opacity,
+                 Picture picture) {
   const Camera* camera = &raster->camera;
-  Picture picture = {camera->width, camera->height,
-                     NEW(arena, uint8_t, 3 * camera->width * camera->height)};
   const Affine* poses = poses_seen(arena, scene, camera);
   Vec3 up = mat_apply_transposed(camera->pose.linear, scene.shapes->up);
-  Affine to_lamp = lamp ? compose(affine_inverse(lamp->camera.pose), camera->pose) : camera->pose;
+  Affine to_lamp =
+      lamp ? compose(affine_inverse(lamp->casters.camera.pose), camera->pose) : camera->pose;
   Lit lit = {0};
   for (int v = 0, pixel = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++, pixel++) {
-      Vec3 color = kBackdrop;
-      if (!isinf(raster->depth[pixel])) {
-        const Facet* facet = &scene.shapes->facets.items[raster->facets[pixel]];
-        if (facet != lit.facet) lit = light_facet(scene.shapes, facet, poses, up);
-        Vec3 point = scale(camera_ray(camera, u, v), raster->depth[pixel]);
-        bool dark = lamp && in_shadow(lamp, transform(to_lamp, point),
-                                      mat_apply(to_lamp.linear, lit.normal));
-        color = scale(shapes_color(scene.shapes, facet, mat_apply(lit.mix, point)),
-                      lit.light * (dark ? kShadow : 1));
-      }
+      if (isinf(raster->depth[pixel])) continue;
+      const Facet* facet = &scene.shapes->facets.items[raster->facets[pixel]];
+      if (facet != lit.facet) lit = light_facet(scene.shapes, facet, poses, up);
+      Vec3 point = scale(camera_ray(camera, u, v), raster->depth[pixel]);
+      bool dark =
+          lamp && is_dark(lamp, transform(to_lamp, point), mat_apply(to_lamp.linear, lit.normal));
+      Vec3 color = scale(shapes_color(scene.shapes, facet, mat_apply(lit.mix, point)),
+                         lit.light * (dark ? kShadow : 1));
+      uint8_t* rgb = &picture.rgb[3 * pixel];
       for (int k = 0; k < 3; k++)
-        picture.rgb[3 * pixel + k] = (uint8_t)(255.99 * clamp(component(color, k), 0, 1));
+        rgb[k] =
+            (uint8_t)(opacity * 255.99 * clamp(component(color, k), 0, 1) + (1 - opacity) * rgb[k]);
     }
   }
+}
+
+Picture render_shaded(Arena* arena, Posed scene, const Raster* raster, const Lamp* lamp) {
+  const int width = raster->camera.width, height = raster->camera.height;
+  Picture picture = {width, height, NEW(arena, uint8_t, 3 * width * height)};
+  for (int i = 0; i < width * height; i++) memcpy(&picture.rgb[3 * i], kBackdrop, 3);
+  render_over(arena, scene, raster, lamp, 1, picture);
   return picture;
 }
 
-Picture render_shaded(Arena* arena, Posed scene, const Raster* raster) {
-  return shade(arena, scene, raster, NULL);
-}
-
-// Backs away along the camera's axis until the points fit, and centres them in the picture.
-static Camera frame_points(const Vec3* points, int count, Mat3 axes, int width, int height,
-                           double focal, double fill) {
-  Camera camera = {width,
-                   height,
-                   focal * height,
-                   focal * height,
-                   (width - 1) / 2.0,
-                   (height - 1) / 2.0,
-                   {axes, {0, 0, 0}}};
-  // The sides of the view are x = ±slope.x·z and y = ±slope.y·z.
-  Vec3 slope = vec3(fill * width / 2 / camera.fx, fill * height / 2 / camera.fy, 0);
-  Box sides = box_empty();
-  for (int i = 0; i < count; i++) {
-    Vec3 p = mat_apply_transposed(axes, points[i]);
-    sides = box_join(sides, (Box){add_scaled(p, slope, p.z), add_scaled(p, slope, -p.z)});
-  }
-  if (count == 0) return camera;
-  Vec3 eye = box_center(sides), half = sub(sides.low, eye);
-  eye.z = lesser(half.x / slope.x, half.y / slope.y);
-  camera.pose.offset = mat_apply(axes, eye);
-  return camera;
-}
-
-static Mat3 look_along(Vec3 direction, Vec3 up) {
-  Vec3 forward = normalize(direction), right = normalize(cross(forward, up));
-  return (Mat3){right, cross(forward, right), forward};
-}
-
-Picture render_portrait(Arena* arena, Posed scene, const Affine* framing, const bool* framed,
-                        Vec3 direction) {
-  const Shapes* shapes = scene.shapes;
-  Vec3* points = NEW(arena, Vec3, 3 * (size_t)shapes->facets.count);
-  int count = 0;
-  for (int f = 0; f < shapes->facets.count; f++) {
-    const Facet* facet = &shapes->facets.items[f];
-    for (int k = 0; k < 3 && framed[facet->body]; k++)
-      points[count++] = transform(framing[facet->body], facet->corners[k]);
-  }
-  Mat3 axes = look_along(direction, shapes->up);
-  Mat3 lamp_axes = look_along(add_scaled(neg(shapes->up), axes.x, kLampLean), shapes->up);
-  Raster lamp = render_raster(
-      arena, scene,
-      frame_points(points, count, lamp_axes, SHADOW_SIZE, SHADOW_SIZE, kLampFocal, kLampFill));
-  Raster raster =
-      render_raster(arena, scene,
-                    frame_points(points, count, axes, OVERSAMPLING * PORTRAIT_WIDTH,
-                                 OVERSAMPLING * PORTRAIT_HEIGHT, kPortraitFocal, kPortraitFill));
-  return picture_shrink(arena, shade(arena, scene, &raster, &lamp), OVERSAMPLING);
+Vec3 distinct_color(int index) {
+  const double hue = kGoldenAngle * index, third = 2 * M_PI / 3;
+  return add_scaled(vec3(0.6, 0.6, 0.6), vec3(cos(hue), cos(hue - third), cos(hue + third)), 0.35);
 }
 
 Picture picture_shrink(Arena* arena, Picture picture, int factor) {

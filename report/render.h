@@ -28,16 +28,25 @@ typedef struct {
 
 Raster render_raster(Arena* arena, Posed scene, Camera camera);
 
-/// The body that a pixel shows, or -1.
+/// The body or the geom that a pixel shows, or -1.
 int raster_body(const Raster* raster, const Shapes* shapes, int pixel);
+int raster_geom(const Raster* raster, const Shapes* shapes, int pixel);
 
-/// Lit from the camera and from above, with textures.
-Picture render_shaded(Arena* arena, Posed scene, const Raster* raster);
+/// Two rasters from one camera. `casters` throw shadows, but not on what `covers` hide, so that a
+/// shadow does not fall through a shelf.
+typedef struct {
+  Raster casters, covers;
+} Lamp;
 
-/// A smooth picture with shadows of the bodies marked in `framed`, seen along `direction`. They are
-/// framed as they stand in `framing`, so that two states can share a camera.
-Picture render_portrait(Arena* arena, Posed scene, const Affine* framing, const bool* framed,
-                        Vec3 direction);
+/// Lit from the camera and from above, with textures. Without a `lamp` there are no shadows.
+Picture render_shaded(Arena* arena, Posed scene, const Raster* raster, const Lamp* lamp);
+
+/// The same, laid over a picture of the raster's size.
+void render_over(Arena* arena, Posed scene, const Raster* raster, const Lamp* lamp, double opacity,
+                 Picture picture);
+
+/// Red, green and blue from 0 to 1. Neighbouring indices differ most.
+Vec3 distinct_color(int index);
 
 /// Each pixel is the mean of a square of `factor` by `factor`.
 Picture picture_shrink(Arena* arena, Picture picture, int factor);

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "core/json.h"
+#include "report/scenery.h"
 
 // 4×4 by rows, as in the manifest.
 static json_t* matrix(Affine pose) {
@@ -9,18 +10,22 @@ static json_t* matrix(Affine pose) {
   return value_rows(rows, 4, 4);
 }
 
+static json_t* vector(Vec3 v) {
+  return value_numbers((double[]){v.x, v.y, v.z}, 3);
+}
+
 static json_t* describe_object(const ObjectReport* object) {
   const EstimatedBody* body = object->body;
-  Vec3 center = body->mass.center;
   // clang-format off
   return OBJECT(
       {"name", value_text(object->body->name)},
       {"status", value_text(object->status)},
       {"reason", value_text(object->reason)},
       {"static", json_boolean(object->body->is_static)},
+      {"held", json_boolean(object->body->is_held)},
       {"pose", matrix(object->pose)},
       {"mass", value_number(body->mass.mass)},
-      {"center_of_mass", value_numbers((double[]){center.x, center.y, center.z}, 3)},
+      {"center_of_mass", vector(body->mass.center)},
       {"friction", value_number(object->body->friction)},
       {"hull_densities", value_numbers(body->densities, body->hull_count)},
       {"fit", value_number(body->fit)},
@@ -33,6 +38,32 @@ static json_t* describe_object(const ObjectReport* object) {
       {"penetration", value_number(object->penetration)},
       {"rests_on", value_texts(object->rests_on.items, object->rests_on.count)});
   // clang-format on
+}
+
+static json_t* describe_up(const FitReport* report) {
+  const Observation* observation = report->observation;
+  // clang-format off
+  return OBJECT(
+      {"source", value_text(observation ? up_source_name(observation->up_source) : NULL)},
+      {"reason", value_text(observation ? observation->up_reason : NULL)},
+      {"direction", vector(up_direction(report))});
+  // clang-format on
+}
+
+static json_t* describe_scenery(const FitReport* report) {
+  json_t* pieces = json_array();
+  for (int i = 0; i < piece_count(report); i++) {
+    const PieceReport piece = describe_piece(report, i);
+    // clang-format off
+    pieces = array_append(pieces, OBJECT(
+        {"name", value_text(piece.name)},
+        {"kind", value_text(piece.kind)},
+        {"geoms", json_integer(piece.geom_count)},
+        {"pose", matrix(piece.pose)},
+        {"size", vector(piece.size)}));
+    // clang-format on
+  }
+  return pieces;
 }
 
 static json_t* describe_options(const ReportedOptions* options) {
@@ -83,6 +114,8 @@ static json_t* describe(const FitReport* report) {
           {"thickness", value_number(report->thinnest.thickness)},
           {"safe_timestep", value_number(report->thinnest.safe_step)})},
       {"world_to_model", matrix(report->estimate->world_to_model)},
+      {"up", describe_up(report)},
+      {"scenery", describe_scenery(report)},
       {"warnings", value_texts(report->warnings.items, report->warnings.count)},
       {"objects", objects});
   // clang-format on

@@ -95,24 +95,33 @@ static void add_height_field(const Builder* to) {
   }
 }
 
-static Vec3 texel(const mjModel* model, int texture, int x, int y) {
-  int width = model->tex_width[texture], height = model->tex_height[texture];
-  int channels = model->tex_nchannel[texture], step = channels >= 3;
-  ptrdiff_t index = (ptrdiff_t)((y + height) % height) * width + (x + width) % width;
-  const mjtByte* at = model->tex_data + model->tex_adr[texture] + index * channels;
-  return scale(vec3(at[0], at[step], at[2 * step]), 1.0 / 255);
+// The two texels around a coordinate, of `count` that repeat, and the second one's share.
+typedef struct {
+  ptrdiff_t first, second;
+  double share;
+} Between;
+
+static Between between_texels(double coordinate, int count) {
+  if (!(coordinate >= 0 && coordinate < 1))
+    coordinate = clamp(coordinate - floor(coordinate), 0, 1);
+  const double past = coordinate * count + 0.5;
+  const int next = (int)past;
+  return (Between){next > 0 ? next - 1 : count - 1, next < count ? next : 0, past - next};
 }
 
 static Vec3 sample_texture(const mjModel* model, int texture, double u, double v) {
-  double x = clamp(u - floor(u), 0, 1) * model->tex_width[texture] - 0.5;
-  double y = clamp(v - floor(v), 0, 1) * model->tex_height[texture] - 0.5;
-  int left = (int)floor(x), top = (int)floor(y);
-  Vec3 rows[2];
-  for (int r = 0; r < 2; r++) {
-    rows[r] = lerp(texel(model, texture, left, top + r), texel(model, texture, left + 1, top + r),
-                   x - left);
+  const int width = model->tex_width[texture], channels = model->tex_nchannel[texture];
+  const Between x = between_texels(u, width), y = between_texels(v, model->tex_height[texture]);
+  const mjtByte* texels = model->tex_data + model->tex_adr[texture];
+  const ptrdiff_t step = channels >= 3;
+  Vec3 sum = {0};
+  for (int k = 0; k < 4; k++) {
+    const mjtByte* at =
+        texels + ((k / 2 ? y.second : y.first) * width + (k % 2 ? x.second : x.first)) * channels;
+    sum = add_scaled(sum, vec3(at[0], at[step], at[2 * step]),
+                     (k / 2 ? y.share : 1 - y.share) * (k % 2 ? x.share : 1 - x.share));
   }
-  return lerp(rows[0], rows[1], y - top);
+  return scale(sum, 1.0 / 255);
 }
 
 static Vec3 tint(Vec3 a, Vec3 b) {
@@ -177,6 +186,14 @@ Shapes shapes_create(Arena* arena, const mjModel* model) {
     }
   }
   return shapes;
+}
+
+Shapes shapes_select(Arena* arena, const Shapes* shapes, const bool* marks, bool wanted) {
+  Shapes some = {.model = shapes->model, .paints = shapes->paints, .up = shapes->up};
+  for (int f = 0; f < shapes->facets.count; f++)
+    if (marks[shapes->facets.items[f].geom] == wanted)
+      PUSH(arena, some.facets, shapes->facets.items[f]);
+  return some;
 }
 
 Vec3 shapes_color(const Shapes* shapes, const Facet* facet, Vec3 weights) {

@@ -29,6 +29,9 @@ typedef struct {
 /// The geoms that MuJoCo shows by default. A body with none of those shows the others.
 Shapes shapes_create(Arena* arena, const mjModel* model);
 
+/// The same shapes with only the facets of some geoms: those whose entry in `marks` is `wanted`.
+Shapes shapes_select(Arena* arena, const Shapes* shapes, const bool* marks, bool wanted);
+
 /// The surface's colour at barycentric `weights`, each channel in [0, 1].
 Vec3 shapes_color(const Shapes* shapes, const Facet* facet, Vec3 weights);
 

@@ -69,9 +69,10 @@ static void add_pictures(Text* page, const Validation* validation) {
   Shapes shapes = shapes_create(page->arena, model);
   bool* moves = NEW(page->arena, bool, model->nbody);
   for (int b = 0; b < model->nbody; b++) moves[b] = model->body_treeid[b] >= 0;
-  page_before_and_after(page, &shapes, validation->before, validation->after, moves,
-                        mat_apply(frame_around(shapes.up), kViewDirection),
-                        validation->options.threads,
+  const Framing before = {.framed = moves,
+                          .poses = validation->before,
+                          .direction = mat_apply(frame_around(shapes.up), kViewDirection)};
+  page_before_and_after(page, &shapes, before, validation->after, validation->options.threads,
                         arena_format(page->arena, "After %g s of physics", seconds));
 }
 

@@ -16,8 +16,13 @@ static const float kGhostColor[4] = {1, 0.45F, 0.1F, 0.4F},
                    kForceColor[4] = {0.8F, 0.05F, 0.05F, 1};
 // Shows the contacts inside a pile.
 static const float kOpacityUnderForces = 0.35F;
+// Of the colours of collision shapes. The scenery's are pale, so that the bodies stand out.
+static const float kBodySaturation = 0.7F, kScenerySaturation = 0.2F;
 // The camera stands this many radii of the free bodies away from them, and looks down on them.
 static const double kViewDistance = 2.6, kViewElevation = -30;
+// If scenery hides them from there, it tries these elevations, on each of so many sides.
+static const double kOtherElevations[] = {-45, -15, -60, -75, -89};
+enum { SIDES = 8 };
 // The arrow of a mean body's weight, its width, and a contact's disc, in radii of the free bodies.
 static const double kArrowLength = 0.4, kArrowWidth = 0.008, kDiscWidth = 0.02;
 
@@ -63,6 +68,46 @@ static void scale_decorations(mjModel* model, Crowd crowd) {
   model->vis.scale.contactheight = (float)(kDiscWidth * unit / 4);
 }
 
+// How many of the moving bodies have no shown, static geom between their centre and the camera.
+static int count_in_sight(const World* world, const mjvCamera* camera) {
+  const mjModel* model = world->model;
+  const mjtByte shown[mjNGROUP] = {1, 1, 1};
+  const double azimuth = camera->azimuth * mjPI / 180, elevation = camera->elevation * mjPI / 180;
+  const mjtNum forward[3] = {cos(elevation) * cos(azimuth), cos(elevation) * sin(azimuth),
+                             sin(elevation)};
+  mjtNum eye[3], ray[3];
+  mju_addScl3(eye, camera->lookat, forward, -camera->distance);
+  int count = 0;
+  for (int body = 0; body < model->nbody; body++) {
+    if (model->body_weldid[body] == 0) continue;
+    mju_sub3(ray, world->data->xipos + 3 * (ptrdiff_t)body, eye);
+    int geom = -1;
+    const mjtNum share = mj_ray(model, world->data, eye, ray, shown, true, -1, &geom, NULL);
+    count += geom < 0 || share > 1 || model->body_weldid[model->geom_bodyid[geom]] != 0;
+  }
+  return count;
+}
+
+// Turns the camera about its target to where it sees most bodies. Of equal places, the first wins.
+static void look_past_scenery(const World* world, mjvCamera* camera) {
+  const int others = sizeof kOtherElevations / sizeof *kOtherElevations;
+  int moving = 0, most = count_in_sight(world, camera);
+  for (int body = 0; body < world->model->nbody; body++)
+    moving += world->model->body_weldid[body] != 0;
+  const mjvCamera first = *camera;
+  for (int i = 1; i < SIDES * (others + 1) && most < moving; i++) {
+    const int side = i / (others + 1), level = i % (others + 1);
+    const int steps = side % 2 ? (side + 1) / 2 : -side / 2;  // right and left in turn
+    mjvCamera tried = first;
+    tried.azimuth += steps * 360.0 / SIDES;
+    if (level > 0) tried.elevation = kOtherElevations[level - 1];
+    const int count = count_in_sight(world, &tried);
+    if (count <= most) continue;
+    most = count;
+    *camera = tried;
+  }
+}
+
 // Gives the mouse the camera, and aims it at the free bodies.
 static void frame_bodies(Picture* picture, const World* world) {
   mjv_defaultFreeCamera(world->model, &picture->camera);
@@ -73,9 +118,12 @@ static void frame_bodies(Picture* picture, const World* world) {
   picture->camera.elevation = kViewElevation;
   // From the side that was observed, if there is one.
   int seen = mj_name2id(world->model, mjOBJ_CAMERA, "view0");
-  if (seen < 0) return;
-  const mjtNum* eye = world->data->cam_xpos + 3 * (ptrdiff_t)seen;
-  picture->camera.azimuth = atan2(crowd.center[1] - eye[1], crowd.center[0] - eye[0]) * 180 / mjPI;
+  if (seen >= 0) {
+    const mjtNum* eye = world->data->cam_xpos + 3 * (ptrdiff_t)seen;
+    picture->camera.azimuth =
+        atan2(crowd.center[1] - eye[1], crowd.center[0] - eye[0]) * 180 / mjPI;
+  }
+  look_past_scenery(world, &picture->camera);
 }
 
 void picture_open(Picture* picture, World* world, Layers layers) {
@@ -128,11 +176,12 @@ static void restyle(Picture* picture, const mjModel* model, int first, bool as_g
     if (as_ghosts) {
       paint(&geom, kGhostColor);
       geom.objtype = mjOBJ_UNKNOWN;
-    } else if (is_shape && model->geom_bodyid[geom.objid] != 0) {
+    } else if (is_shape && geom.type != mjGEOM_PLANE) {
+      const bool is_scenery = model->geom_bodyid[geom.objid] == 0;
       float color[4];
-      pick_color(geom.objid, 0.7F, color);
+      pick_color(geom.objid, is_scenery ? kScenerySaturation : kBodySaturation, color);
       if (picture->layers.hulls) paint(&geom, color);
-      if (picture->layers.forces) geom.rgba[3] *= kOpacityUnderForces;
+      if (picture->layers.forces && !is_scenery) geom.rgba[3] *= kOpacityUnderForces;
     }
     geom.segid = kept;
     scene->geoms[kept++] = geom;

@@ -81,6 +81,18 @@ static void test_a_model_is_simulated_beside_its_first_state(void** state) {
   assert_int_equal(folder_size("."), 4);
 }
 
+static void test_it_starts_where_no_wall_hides_the_bodies(void** state) {
+  Sandbox* box = *state;
+  write_text("bin.xml",
+             "<mujoco><default><geom type='box'/></default><worldbody><light pos='0 0 3'/>"
+             "<geom size='.1 .1 .01' pos='0 0 -.01'/><geom size='.005 .1 .1' pos='.1 0 .1'/>"
+             "<geom size='.005 .1 .1' pos='-.1 0 .1'/><geom size='.1 .005 .1' pos='0 .1 .1'/>"
+             "<geom size='.1 .005 .1' pos='0 -.1 .1'/><body pos='0 0 0.05'><freejoint/>"
+             "<geom size='.05 .05 .05' rgba='1 0 0 1'/></body></worldbody></mujoco>");
+  assert_exits(VIEW(box, "bin.xml", "--screenshot", "bin.png"), 0);
+  assert_true(abs(find_cube(read_pixels(box, "bin.png"), 0) - WIDTH / 2) < 10);
+}
+
 static void test_bad_input_is_named(void** state) {
   Sandbox* box = *state;
   write_text("cube.xml", kModel);
@@ -175,6 +187,7 @@ int main(void) {
   }
   const struct CMUnitTest tests[] = {SANDBOXED(test_each_layer_shows_in_a_screenshot),
                                      SANDBOXED(test_a_model_is_simulated_beside_its_first_state),
+                                     SANDBOXED(test_it_starts_where_no_wall_hides_the_bodies),
                                      SANDBOXED(test_bad_input_is_named),
                                      SANDBOXED(test_keys_and_mouse_work_in_the_window)};
   return cmocka_run_group_tests(tests, NULL, NULL);

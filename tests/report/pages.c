@@ -8,7 +8,8 @@
 
 static const char kModel[] =
     "<mujoco><default><geom type='box' size='0.05 0.05 0.05'/></default><worldbody>"
-    "<geom type='plane' size='1 1 1'/>"
+    "<geom name='support' type='plane' size='1 1 1'/>"
+    "<geom name='&lt;b>wall' size='0.01 0.3 0.1' pos='-0.3 0 0.1'/>"
     "<body name='&lt;/title>&lt;img src=x> &amp;amp; &quot;b&quot;, &apos;c&apos;' pos='0 0 0.06'>"
     "<freejoint/><geom rgba='1 0 0 1'/></body>"
     "<body name='sound' pos='0.4 0 0.05'><freejoint/><geom/></body></worldbody></mujoco>";
@@ -55,11 +56,16 @@ const char* awkward_fit_page(Sandbox* box, bool with_view) {
   View view = view_from_above(box->arena, 0.102);
   blocks->observation.views = &view;
   blocks->observation.view_count = with_view;
+  blocks->observation.has_own_labels = with_view;
+  blocks->observation.up_reason = "<i>";
   blocks->estimate.bodies[0].name = AWKWARD_NAME;
+  blocks->estimate.bodies[2] = blocks->estimate.bodies[1];
+  blocks->estimate.bodies[blocks->estimate.body_count++].name = "<b>wall";
   ObjectReport object = {.body = blocks->estimate.bodies, .status = "moves", .reason = "<i>"};
   PUSH(box->arena, object.rests_on, AWKWARD_NAME);
   FitReport report = {.version = "1", .mujoco_version = "2", .objects = &object};
   report.estimate = &blocks->estimate;
+  report.observation = &blocks->observation;
   PUSH(box->arena, report.warnings, AWKWARD_NAME);
   Loaded loaded;
   assert_succeeds(box, load_text(box->arena, &(ModelText){.xml = kModel}, &loaded, &box->error));

@@ -44,7 +44,10 @@ static void drive_the_validation(Browser* browser) {
 
 static void read_the_fit(Browser* browser) {
   assert_page("document.title", "Not at rest: " AWKWARD_NAME);
-  assert_page(ALL("img") ".map(i => i.naturalWidth)", "450,450,450,640,640");
+  assert_page(ALL("img") ".map(i => i.naturalWidth)", "450,450,450,450,640,640,640");
+  assert_page(ALL("#labels .legend > span") ".map(s => s.innerText)", "1: " AWKWARD_NAME);
+  assert_page(ALL("#scenery tbody th") ".map(c => c.innerText)", "support,<b>wall");
+  assert_page(ALL("#scenery p") "[0].innerText", "Up is (0, 0, 1) in the world of the input: <i>.");
   assert_page(ALL("#physics tbody tr > *") ".map(c => c.innerText < 0.001 ? 0 : c.innerText)",
               AWKWARD_NAME ",2,0,2");
   // The block ends 2 mm farther than it was seen: two fifths of the way from white to blue.
@@ -52,7 +55,7 @@ static void read_the_fit(Browser* browser) {
       "(i => { const c = new OffscreenCanvas(450, 100).getContext('2d'); c.drawImage(i, 0, 0);"
       "return [160, 184, 228].every((x, k) => Math.abs(c.getImageData(225, 50, 1, 1).data[k] - x) "
       "< 6);"
-      "})(document.images[2])",
+      "})(document.images[3])",
       "true");
 }
 

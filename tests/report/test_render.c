@@ -1,5 +1,5 @@
 #include "harness/sandbox.h"
-#include "report/render.h"
+#include "report/portrait.h"
 #include "simulator/simulator.h"
 #include "validation/load.h"
 
@@ -65,7 +65,7 @@ static void a_texture_lies_where_its_coordinates_put_it(void** state) {
   Shapes shapes = shapes_create(box->arena, model);
   Posed scene = {&shapes, &kWorld};
   Raster raster = render_raster(box->arena, scene, kCamera);
-  Picture picture = render_shaded(box->arena, scene, &raster);
+  Picture picture = render_shaded(box->arena, scene, &raster, NULL);
   for (int i = 0; i < 4; i++) {
     Vec3 at = camera_project(&kCamera, vec3(i & 1 ? 0.15 : -0.15, i & 2 ? 0.15 : -0.15, 0));
     const uint8_t* rgb = &picture.rgb[3 * ((int)at.y * picture.width + (int)at.x)];
@@ -74,8 +74,31 @@ static void a_texture_lies_where_its_coordinates_put_it(void** state) {
   }
 }
 
+// A red cube on a blue floor, with two green walls before it and one behind.
+static void walls_before_the_subject_are_see_through(void** state) {
+  Sandbox* box = *state;
+  const mjModel* model = load(
+      box,
+      "<mujoco><default><geom type='box' size='1 .005 1' rgba='0 1 0 1'/></default><worldbody>"
+      "<geom size='1 1 .05' pos='0 0 -.1' rgba='0 0 1 1'/><geom pos='0 -.08 0'/>"
+      "<geom pos='0 -.1 0'/><geom pos='0 .08 0'/>"
+      "<body><freejoint/><geom size='.05 .05 .05' rgba='1 0 0 1'/></body></worldbody></mujoco>");
+  const Shapes shapes = shapes_create(box->arena, model);
+  const Affine poses[] = {kWorld, kWorld};
+  const Framing framing = {
+      .framed = (bool[]){false, true}, .poses = poses, .direction = {0, 1, -0.3}};
+  const Picture picture = portrait_render(box->arena, (Posed){&shapes, poses}, framing);
+  const uint8_t* cube = &picture.rgb[3 * (picture.height / 2 * picture.width + picture.width / 2)];
+  const uint8_t* floor = &picture.rgb[3 * (picture.height - 1) * picture.width];
+  assert_true(cube[0] > 2 * cube[1] && cube[1] > 20);
+  assert_true(floor[2] > 2 * floor[1] && floor[1] > 20);
+  // The wall behind stays solid.
+  assert_true(picture.rgb[1] > 100 && picture.rgb[0] == 0 && picture.rgb[2] == 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOXED(depths_agree_with_mujocos_rays),
-                                     SANDBOXED(a_texture_lies_where_its_coordinates_put_it)};
+                                     SANDBOXED(a_texture_lies_where_its_coordinates_put_it),
+                                     SANDBOXED(walls_before_the_subject_are_see_through)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include <jansson.h>
 
+#include "core/json.h"
 #include "harness/blocks.h"
 #include "harness/sandbox.h"
 #include "report/report.h"
@@ -42,7 +43,45 @@ static void test_the_report_holds_text_and_numbers_as_given(void** state) {
   json_decref(root);
 }
 
+static void test_the_report_lists_the_scenery_and_the_way_up(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = blocks_plank_on_a_step(box->arena);
+  blocks->estimate.bodies[0].is_held = true;
+  blocks->estimate.world_to_model.linear = rotation_from_vector(vec3(M_PI / 2, 0, 0));
+  Scenery scenery[] = {{.name = "support"},
+                       {.name = "step", .kind = SCENERY_HIDDEN},
+                       {.name = "wall <1>", .kind = SCENERY_HULLS}};
+  const Observation observation = {
+      .up_source = UP_FROM_WALLS, .up_reason = "why", .scenery = scenery, .scenery_count = 3};
+  const ObjectReport object = {.body = blocks->estimate.bodies};
+  const FitReport report = {
+      .observation = &observation, .estimate = &blocks->estimate, .objects = &object};
+
+  json_t* root = json_owned(box->arena, json_loads(report_json(box->arena, &report), 0, NULL));
+  const char *source, *reason, *kinds[3], *name;
+  int is_held, geoms;
+  Vec3 up, size;
+  double row[4];
+  assert_int_equal(
+      json_unpack(root, "{s:{s:s, s:s, s:[FFF!]}, s:[{s:b}]}", "up", "source", &source, "reason",
+                  &reason, "direction", &up.x, &up.y, &up.z, "objects", "held", &is_held),
+      0);
+  assert_int_equal(json_unpack(root, "{s:[{s:s}, {s:s}, {s:s, s:s, s:i, s:[[FFFF!]], s:[FFF!]}!]}",
+                               "scenery", "kind", &kinds[0], "kind", &kinds[1], "kind", &kinds[2],
+                               "name", &name, "geoms", &geoms, "pose", &row[0], &row[1], &row[2],
+                               &row[3], "size", &size.x, &size.y, &size.z),
+                   0);
+  assert_string_equal(arena_format(box->arena, "%s %s %s %s %s %s", source, reason, kinds[0],
+                                   kinds[1], kinds[2], name),
+                      "walls why slab hidden hulls wall <1>");
+  assert_true(is_held && geoms == 2);
+  assert_near(distance(up, vec3(0, 1, 0)), 0, 1e-9);
+  assert_near(distance(size, vec3(0.1, 0.2, 0.3)), 0, 1e-9);
+  assert_near(row[3], 0.15, 1e-9);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOXED(test_the_report_holds_text_and_numbers_as_given)};
+  const struct CMUnitTest tests[] = {SANDBOXED(test_the_report_holds_text_and_numbers_as_given),
+                                     SANDBOXED(test_the_report_lists_the_scenery_and_the_way_up)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

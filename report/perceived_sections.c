@@ -1,0 +1,128 @@
+#include "report/perceived_sections.h"
+
+#include <string.h>
+
+#include "report/data_url.h"
+#include "report/scenery.h"
+
+// Pieces are drawn this much paler than labels, so that the objects stand out before them.
+static const double kPaleness = 0.45;
+
+typedef struct {
+  double geoms, length, width, thickness, slope;
+} Row;
+
+// clang-format off
+#define COLUMN(key, label, unit) {#key, label, &(unit), offsetof(Row, key)}
+
+static const Field kPieceFields[] = {
+    COLUMN(geoms, "Geoms", kCount),
+    COLUMN(length, "Length", kMillimetres),
+    COLUMN(width, "Width", kMillimetres),
+    COLUMN(thickness, "Thickness", kMillimetres),
+    COLUMN(slope, "Slope", kDegrees),
+    {0}};
+// clang-format on
+
+// The world's geoms are in the order of the pieces, and each piece's first has its name.
+const int* pieces_of_geoms(Arena* arena, const mjModel* model, const FitReport* report) {
+  int* pieces = NEW(arena, int, model->ngeom);
+  for (int g = 0, piece = -1; g < model->ngeom; g++) {
+    const char* name = mj_id2name(model, mjOBJ_GEOM, g);
+    piece += name && piece + 1 < piece_count(report) &&
+             strcmp(name, describe_piece(report, piece + 1).name) == 0;
+    pieces[g] = model->geom_bodyid[g] == 0 ? piece : -1;
+  }
+  return pieces;
+}
+
+void add_labels_section(Text* page, const Observation* observation) {
+  if (!observation->has_own_labels) return;
+  page_section(page, "labels", "Labels");
+  page_element(page, "p", "note",
+               "atrest chose which points belong to which object. If it is wrong, correct the "
+               "labels that it wrote, and fit again with them.");
+  text_add(page, "<div class=\"figures\">");
+  const bool has_views = observation->view_count > 0;
+  const int count = has_views ? observation->view_count : observation->cloud_view.label != NULL;
+  for (int v = 0; v < count; v++) {
+    Arena* scratch = arena_child(page->arena);
+    const Picture picture =
+        label_picture(scratch, has_views ? &observation->views[v] : &observation->cloud_view);
+    page_figure(
+        page, picture_data_url(scratch, scratch, picture),
+        has_views ? arena_format(scratch, "The labels of view %d", v) : "The labels of the cloud");
+    arena_release(scratch);
+  }
+  text_add(page, "</div><p class=\"legend\">");
+  for (int i = 0; i < observation->object_count; i++) {
+    text_add(page, "<span>");
+    page_swatch(page, distinct_color(i));
+    text_format(page, "%d: ", i + 1);
+    text_add_markup(page, observation->objects[i].name);
+    text_add(page, "</span> ");
+  }
+  text_add(page, "</p>");
+}
+
+static Vec3 piece_color(int piece) {
+  return lerp(distinct_color(piece), vec3(1, 1, 1), kPaleness);
+}
+
+static void add_way_up(Text* page, const FitReport* report) {
+  // Rounded, and without a sign on zero.
+  Vec3 up = scale(up_direction(report), 1000);
+  up = add(scale(vec3(round(up.x), round(up.y), round(up.z)), 0.001), vec3(0, 0, 0));
+  const char* reason = report->observation ? report->observation->up_reason : NULL;
+  page_element(page, "p", NULL,
+               arena_format(page->arena, "Up is (%g, %g, %g) in the world of the input%s%s.", up.x,
+                            up.y, up.z, reason ? ": " : "", reason ? reason : ""));
+}
+
+static void add_picture(Text* page, const FittedScene* scene, Framing framing) {
+  Arena* scratch = arena_child(page->arena);
+  Shapes shapes = *scene->shapes;
+  shapes.paints = COPY(scratch, Paint, shapes.paints, shapes.model->ngeom);
+  for (int g = 0; g < shapes.model->ngeom; g++) {
+    if (scene->pieces[g] >= 0)
+      shapes.paints[g] = (Paint){.color = piece_color(scene->pieces[g]), .texture = -1};
+  }
+  framing.is_wide = true;
+  const Picture picture = portrait_render(scratch, (Posed){&shapes, framing.poses}, framing);
+  text_add(page, "<div class=\"figures\">");
+  page_figure(page, picture_data_url(scratch, scratch, picture),
+              "Each piece in a colour of its own. One that would hide an object is see-through");
+  text_add(page, "</div>");
+  arena_release(scratch);
+}
+
+static void add_piece(Text* page, PieceReport piece) {
+  const bool is_flat = !piece.kind || strcmp(piece.kind, "hulls") != 0;
+  const Row row = {piece.geom_count, greater(piece.size.x, piece.size.y),
+                   lesser(piece.size.x, piece.size.y), piece.size.z,
+                   is_flat ? acos(lesser(1, fabs(piece.pose.linear.z.z))) : NAN};
+  page_element(page, "td", NULL, piece.kind);
+  table_fields(page, kPieceFields, &row);
+}
+
+void add_scenery_section(Text* page, const FitReport* report, const FittedScene* scene,
+                         Framing framing) {
+  page_section(page, "scenery", "Scenery and the way up");
+  add_way_up(page, report);
+  bool has_picture = false;
+  for (int g = 0; g < scene->shapes->model->ngeom; g++) has_picture |= scene->pieces[g] > 0;
+  if (has_picture) add_picture(page, scene, framing);
+  table_open(page, WORDS("Piece", "Kind"), kPieceFields, NULL);
+  for (int i = 0; i < piece_count(report); i++) {
+    const PieceReport piece = describe_piece(report, i);
+    text_add(page, "\n<tr><th>");
+    if (has_picture) page_swatch(page, piece_color(i));
+    text_add_markup(page, piece.name);
+    text_add(page, "</th>");
+    add_piece(page, piece);
+  }
+  table_close(page);
+  page_element(page, "p", "note",
+               "A slab is a flat surface that was seen or given. A hidden piece is a floor or a "
+               "wall that no view shows. Hulls enclose something that is not flat.");
+}

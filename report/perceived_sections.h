@@ -1,0 +1,19 @@
+// The sections of a fit's page on what perception found: the labels, the way up and the scenery.
+#ifndef ATREST_REPORT_PERCEIVED_SECTIONS_H_
+#define ATREST_REPORT_PERCEIVED_SECTIONS_H_
+
+#include "report/comparison.h"
+#include "report/page.h"
+#include "report/report.h"
+
+/// Per geom of the model, the piece of scenery that it belongs to, or -1.
+const int* pieces_of_geoms(Arena* arena, const mjModel* model, const FitReport* report);
+
+/// Adds nothing unless perception made the labels.
+void add_labels_section(Text* page, const Observation* observation);
+
+/// If there is more scenery than the support, a picture shows each piece in a colour of its own.
+void add_scenery_section(Text* page, const FitReport* report, const FittedScene* scene,
+                         Framing framing);
+
+#endif  // ATREST_REPORT_PERCEIVED_SECTIONS_H_
