@@ -51,7 +51,8 @@ static bool run_pass(Arena* arena, const Frames* frames, ObserveOptions options,
   const double most_tilt =
       frames->has_gravity && !options.on_hosts_table ? kNotableTilt : kMostTilt;
   if (options.host || options.on_hosts_table)
-    pass->correction = hand_eye_find(arena, options.host, &pass->observation, most_tilt);
+    pass->correction =
+        hand_eye_find(arena, options.host, &pass->observation, &pass->frames.background, most_tilt);
   return true;
 }
 

@@ -11,6 +11,11 @@ static const double kMostShift = 0.006, kLeastTurn = 0.5 * M_PI / 180;
 // A face of the host is level within this angle, which allows for a mesh in single precision.
 static const double kLevelFace = 1e-4;
 
+// The support was seen if this many points lie on it, and no more than this many are tried.
+enum { LEAST_PLACES = 20, MOST_PLACES = 200 };
+
+typedef LIST(Vec3) Points;
+
 static Vec3 middle_of(const Cloud* cloud, Affine to_model) {
   return box_center(box_around_posed(cloud->points, cloud->count, to_model));
 }
@@ -48,38 +53,70 @@ static double lift_to_host(const Host* host, Vec3 point, double reach) {
   return lift;
 }
 
-// Each object looks under itself, and the face that the median one finds is the table.
-static double lift_to_table(Arena* arena, const Host* host, const Observation* observation,
-                            Vec3 pivot, double tilt) {
-  const Affine to_model = observation->world_to_model;
-  const Vec3 eye = transform(to_model, observation->viewpoint);
-  // A camera may be turned about itself, or about the robot's base.
-  const double lever = greater(distance(pivot, eye), lesser(norm(pivot), norm(eye)));
-  const double reach = kMostShift + greater(tilt, kLeastTurn) * lever;
+// The support's top face, in the model's frame.
+static Plane top_of(const Scenery* support) {
+  return plane_through(transform(support->pose, vec3(0, 0, support->hulls[0].box.high.z)),
+                       support->pose.linear.z);
+}
+
+// Where to look for the host's table: where the support was seen, and not under the objects, which
+// may lie in a bin that stands on it. Only a support that they hide is sought under them.
+static Points places_on_support(Arena* arena, const Observation* observation,
+                                const Cloud* background) {
+  const Scenery* support = &observation->scenery[0];
+  const Plane top = top_of(support);
+  const Affine to_support = affine_inverse(support->pose);
+  Points places = {0};
+  for (int i = 0; i < background->count; i++) {
+    const Vec3 p = transform(observation->world_to_model, background->points[i]);
+    if (fabs(height_above(top, p)) < observation->noise &&
+        hull_height(support->hulls, transform(to_support, p)) < observation->noise)
+      PUSH(arena, places, p);
+  }
+  if (places.count >= LEAST_PLACES) return places;
+  places.count = 0;
+  for (int i = 0; i < observation->object_count; i++)
+    PUSH(arena, places, middle_of(&observation->objects[i].cloud, observation->world_to_model));
+  return places;
+}
+
+// The table is the face that is found at the median of the places.
+static double lift_to_table(Arena* arena, const Host* host, Points places, Vec3 pivot,
+                            double reach) {
   LIST(double) lifts = {0};
-  for (int i = 0; i < observation->object_count; i++) {
-    const Vec3 middle = middle_of(&observation->objects[i].cloud, to_model);
-    const double lift = lift_to_host(host, vec3(middle.x, middle.y, pivot.z), reach);
+  for (int i = 0; i < places.count; i += 1 + places.count / MOST_PLACES) {
+    const double lift =
+        lift_to_host(host, vec3(places.items[i].x, places.items[i].y, pivot.z), reach);
     if (!isnan(lift)) PUSH(arena, lifts, lift);
   }
   return lifts.count ? quantile(lifts.items, lifts.count, 0.5) : NAN;
 }
 
+static Vec3 point_under_objects(const Observation* observation) {
+  const Plane top = top_of(&observation->scenery[0]);
+  Vec3 mean = {0};
+  for (int i = 0; i < observation->object_count; i++) {
+    const Vec3 middle = middle_of(&observation->objects[i].cloud, observation->world_to_model);
+    mean = add_scaled(mean, middle, 1.0 / observation->object_count);
+  }
+  return add_scaled(mean, top.normal, -height_above(top, mean));
+}
+
 Correction hand_eye_find(Arena* arena, const Host* host, const Observation* observation,
-                         double most_tilt) {
-  const Scenery* support = &observation->scenery[0];
-  const Vec3 normal = support->pose.linear.z, axis = cross(normal, vec3(0, 0, 1));
+                         const Cloud* background, double most_tilt) {
+  const Vec3 normal = top_of(&observation->scenery[0]).normal, axis = cross(normal, vec3(0, 0, 1));
   Correction correction = {.motion = affine_identity(), .tilt = atan2(norm(axis), normal.z)};
   if (correction.tilt > most_tilt) return correction;
 
-  Vec3 pivot = {0};
-  for (int i = 0; i < observation->object_count; i++) {
-    const Vec3 middle = middle_of(&observation->objects[i].cloud, observation->world_to_model);
-    pivot = add_scaled(pivot, middle, 1.0 / observation->object_count);
-  }
-  const Vec3 on_top = transform(support->pose, vec3(0, 0, support->hulls[0].box.high.z));
-  pivot = add_scaled(pivot, normal, -dot(sub(pivot, on_top), normal));
-  const double lift = host ? lift_to_table(arena, host, observation, pivot, correction.tilt) : 0;
+  // A camera may be turned about itself, or about the robot's base.
+  const Vec3 pivot = point_under_objects(observation);
+  const Vec3 eye = transform(observation->world_to_model, observation->viewpoint);
+  const double lever = greater(distance(pivot, eye), lesser(norm(pivot), norm(eye)));
+  const double reach = kMostShift + greater(correction.tilt, kLeastTurn) * lever;
+  const double lift =
+      host ? lift_to_table(arena, host, places_on_support(arena, observation, background), pivot,
+                           reach)
+           : 0;
   if (isnan(lift)) return correction;
 
   const Mat3 turn = rotation_from_vector(scale(normalize(axis), correction.tilt));

@@ -17,7 +17,7 @@ typedef struct {
 /// face of the host. If `host` is NULL, the table is level at the height of that point. A support
 /// that is over `most_tilt` radians off level is a slope, and is left alone.
 Correction hand_eye_find(Arena* arena, const Host* host, const Observation* observation,
-                         double most_tilt);
+                         const Cloud* background, double most_tilt);
 
 /// Moves the model's frame. What changes is copied into `arena`.
 void hand_eye_apply(Arena* arena, Affine motion, Observation* observation);

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import atrest
-from programs import BUILD, run
+from programs import BUILD, generate, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
 
@@ -145,6 +145,24 @@ def test_the_robot_is_no_scenery(picture, degrees):
   camera = rigid((0, 1, 0), degrees) @ true_camera()
   assert b"scenery_" in fit(picture, camera).files["scene.xml"]
   assert b"scenery_" not in fit(picture, camera, **write_host()).files["scene.xml"]
+
+
+@pytest.mark.parametrize(("kind", "options"), [("wall", ()), ("bin", ("--objects", 4))])
+def test_objects_rest_in_the_hosts_own_furniture(kind, options):
+  """The bin's floor lies a few millimetres above the table, and must not be taken for it."""
+  manifest = generate(Path("in"), kind, *options)
+  meshes = geoms = ""
+  for piece in json.loads(Path("in/truth.json").read_text())["furniture"]:
+    corners = " ".join(map(str, np.ravel(piece["corners"])))
+    meshes += f'<mesh name="{piece["name"]}" vertex="{corners}"/>'
+    geoms += f'<geom type="mesh" mesh="{piece["name"]}"/>'
+  Path("host.xml").write_text(
+    f"""<mujoco><option cone="elliptic" impratio="10"/><asset>{meshes}</asset>
+    <worldbody>{FLOOR}{geoms}</worldbody></mujoco>"""
+  )
+  report = atrest.fit(manifest, host="host.xml", support=False, **QUICK).report
+  assert report["at_rest"]
+  assert np.array(report["world_to_model"]) == pytest.approx(np.eye(4), abs=5e-4)
 
 
 def test_without_a_host_the_table_is_level_where_it_was_seen(picture):
