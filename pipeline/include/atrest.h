@@ -1,4 +1,4 @@
-// atrest: from RGB-D views of a cluttered table to a MuJoCo scene that stays at rest.
+// atrest: from RGB-D views of clutter to a MuJoCo scene that stays at rest.
 //
 // Units are metres, kilograms, seconds and radians. Any number of threads may call the library at
 // once. It never prints and never ends the process, and the host's locale does not affect it.
@@ -344,7 +344,7 @@ typedef struct {
   double fit;
   /// The farthest that any of its vertices moved in the settle test.
   double drift;
-  /// Names of the bodies that carry it; "world" is the support.
+  /// Names of the bodies that carry it; "world" is the scenery.
   const char* const* rests_on;
   int rests_on_count;
   int hull_count;
