@@ -41,7 +41,7 @@ static void add_wall(Draft* draft, const char* name, int quarters, double along,
   draft->framed = box_join(draft->framed, box_around_posed(corners, 8, wall->pose));
 }
 
-void bin_add(Draft* draft, Vec3 inside) {
+Vec3 bin_add(Draft* draft, Vec3 inside) {
   double x = inside.x / 2, y = inside.y / 2;
   draft->drop_zone = (Box){{-x, -y, 0}, {x, y, kFloor}};
   draft_furnish(draft, "floor", draft->drop_zone, affine_identity(), kPlastic);
@@ -51,6 +51,8 @@ void bin_add(Draft* draft, Vec3 inside) {
   add_wall(draft, "right", 3, y, x, inside.z);
   draft->elevation = radians(kElevationDegrees);
   draft->azimuth = radians(-90 + draft_uniform(draft, -kAskewDegrees, kAskewDegrees));
+  double flare = inside.z * tan(radians(kFlareDegrees));
+  return vec3(x + flare, y + flare, kFloor + inside.z);
 }
 
 void layout_bin(Draft* draft) {

@@ -7,8 +7,8 @@
 
 /// Stands an empty bin on the table, about the z axis, and has the cameras look steeply into it.
 /// `inside` is the length and width of its floor, and the height of its rim above that. The floor's
-/// top becomes the draft's drop zone.
-void bin_add(Draft* draft, Vec3 inside);
+/// top becomes the draft's drop zone. Returns the inner corner of the rim toward +x and +y.
+Vec3 bin_add(Draft* draft, Vec3 inside);
 
 /// Holds a heap above a bin of a size to suit, ready to fall.
 void layout_bin(Draft* draft);

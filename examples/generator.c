@@ -45,7 +45,7 @@ static bool settle_in_place(Draft* draft, Physics* physics) {
 }
 
 static const Kind kKinds[] = {
-    {"demo", layout_table, settle_in_place, 7, 7, 7},
+    {"demo", layout_demo, settle_in_place, 7, 7, 7},
     {"table", layout_table, settle_in_place, 7, 7, 7},
     {"tower", layout_tower, settle_in_place, 6, 2, 10},
     {"lean", layout_lean, settle_in_place, 5, 5, 5},

@@ -1,6 +1,7 @@
 // The numbers here are the scenes' dimensions, in metres and degrees.
 #include "examples/layouts.h"
 
+#include "examples/bin.h"
 #include "examples/solids.h"
 
 // Each dimension varies at random by up to this share.
@@ -54,10 +55,10 @@ static void add_vessel(Draft* draft, const char* label, Vec3 foot_rim_height, Af
             random_yaw(draft, pose, 180));
 }
 
-// A plank from the table to a box's top edge, which runs along the y axis of the frame `edge`,
-// with the box on the side of -x.
-static void add_leaning_plank(Draft* draft, Vec3 size, Affine edge) {
-  double degrees = draft_uniform(draft, 46, 55), height = edge.offset.z;
+// A plank from a floor at the height `floor` to a box's top edge, which runs along the y axis of
+// the frame `edge`, with the box on the side of -x.
+static void add_leaning_plank(Draft* draft, Vec3 size, Affine edge, double floor) {
+  double degrees = draft_uniform(draft, 46, 55), height = edge.offset.z - floor;
   Affine foot = compose(edge, at(height / tan(radians(degrees)), 0, -height));
   add_box(draft, "plank", size,
           compose(turned(foot, vec3(0, 1, 0), degrees), at(-size.x / 2, 0, 0)));
@@ -82,7 +83,7 @@ void layout_lean(Draft* draft) {
   Affine edges[] = {at(box.x / 2, -0.055, box.z), at(box.x / 2, 0.055, box.z),
                     turned(at(-box.x / 2, 0, box.z), vec3(0, 0, 1), 180)};
   for (int i = 0; i < 3; i++)
-    add_leaning_plank(draft, size_about(draft, 0.195, 0.07, 0.015), edges[i]);
+    add_leaning_plank(draft, size_about(draft, 0.195, 0.07, 0.015), edges[i], 0);
   add_can(draft, 0.028, 0.08, at(0, 0.07, box.z));
   look_from(draft, 78, 15);
 }
@@ -109,7 +110,7 @@ void layout_table(Draft* draft) {
   add_box(draft, "book", book, random_yaw(draft, at(0.005, 0.055, crate.z), 15));
   add_can(draft, 0.027, 0.065, at(0.015, 0.06, crate.z + book.z));
   add_leaning_plank(draft, size_about(draft, 0.15, 0.06, 0.014),
-                    at(0.04 + crate.x / 2, 0.02, crate.z));
+                    at(0.04 + crate.x / 2, 0.02, crate.z), 0);
   add_vessel(draft, "bowl", vec3(0.048, 0.085, 0.05), at(-0.1, -0.085, 0));
   add_box(draft, "block", size_about(draft, 0.042, 0.042, 0.06),
           random_yaw(draft, at(-0.1, -0.085, VESSEL_WALL), 180));
@@ -185,6 +186,27 @@ static void add_leaning_book(Draft* draft, Vec3 size, Affine corner) {
   Affine foot = compose(corner, at(size.x * cos(radians(degrees)), 0, 0));
   add_box(draft, "book", size,
           compose(turned(foot, vec3(0, 1, 0), degrees), at(-size.x / 2, 0, 0)));
+}
+
+// The objects of layout_table, with the same names, since the example programs use them.
+void layout_demo(Draft* draft) {
+  Vec3 rim = bin_add(draft, vec3(0.37, 0.27, 0.1));
+  double floor = draft->drop_zone.high.z;
+  Vec3 crate = size_about(draft, 0.11, 0.12, 0.06), book = size_about(draft, 0.08, 0.1, 0.024);
+  add_box(draft, "crate", crate, random_yaw(draft, at(0.1, 0.055, floor), 8));
+  add_box(draft, "book", book, random_yaw(draft, at(0.075, 0.06, floor + crate.z), 20));
+  add_can(draft, 0.027, 0.065, at(0.08, 0.06, floor + crate.z + book.z));
+  add_leaning_plank(draft, size_about(draft, 0.17, 0.06, 0.014), at(-rim.x, 0.08, rim.z), floor);
+  add_vessel(draft, "bowl", vec3(0.043, 0.075, 0.045), at(-0.065, -0.03, floor));
+  add_box(draft, "block", size_about(draft, 0.038, 0.038, 0.055),
+          random_yaw(draft, at(-0.065, -0.03, floor + VESSEL_WALL), 180));
+
+  // The bottle lies on one of its 16 sides.
+  Vec3 bottle = size_about(draft, 0.027, 0.027, 0.13);
+  Affine lying = turned(random_yaw(draft, at(0.03, -0.06, floor + bottle.x), 8), vec3(0, 1, 0), 90);
+  draft_add(draft, "bottle", solid_bottle(draft->arena, bottle.x, bottle.z),
+            turned(lying, vec3(0, 0, 1), 180.0 / 16));
+  draft->elevation = radians(55);
 }
 
 void layout_shelf(Draft* draft) {

@@ -15,6 +15,7 @@ void layout_floating(Draft* draft);
 void layout_slope(Draft* draft);
 
 // These have furniture.
+void layout_demo(Draft* draft);
 void layout_shelf(Draft* draft);
 void layout_step(Draft* draft);
 void layout_board(Draft* draft);

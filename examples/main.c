@@ -16,7 +16,7 @@ static const char kUsage[] =
     "Writes DIR/scene.json, with noisy views and inexact meshes and poses,\n"
     "and the truth as DIR/truth.*.\n"
     "\n"
-    "  demo           the same as table\n"
+    "  demo           a bin with a stack, a bowl, a bottle, and a plank that leans on its rim\n"
     "  table          a stack, a leaning plank, a bottle, and a bowl that holds a block\n"
     "  tower          overhanging boxes; 2 to 10 objects, 6 by default\n"
     "  lean           planks that friction holds against a box\n"

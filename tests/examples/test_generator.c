@@ -169,7 +169,8 @@ static double distance_from_background(const ExampleTruth* truth, Vec3 point) {
 }
 
 static void furniture_is_seen_unmasked_and_carries_objects(void** state) {
-  static const ExampleOptions kScenes[] = {{.kind = "bin", .objects = 4},
+  static const ExampleOptions kScenes[] = {{.kind = "demo"},
+                                           {.kind = "bin", .objects = 4},
                                            {.kind = "step"},
                                            {.kind = "board"},
                                            {.kind = "wall", .scale = 2}};

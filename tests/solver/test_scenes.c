@@ -80,7 +80,7 @@ static Trial assert_rests_as_seen(Sandbox* box, ExampleTruth truth) {
 
 static double relative_shape_error(Sandbox* box, double size) {
   ExampleTruth truth;
-  const ExampleOptions options = {.kind = "demo", .seed = 1, .scale = size};
+  const ExampleOptions options = {.kind = "table", .seed = 1, .scale = size};
   assert_succeeds(box, example_generate(box->arena, options, "in", &truth, &box->error));
   const Trial trial = fit(box);
   assert_true(trial.at_rest);
@@ -165,9 +165,9 @@ static void test_sparcs_alone_and_after_seating(void** state) {
   }
 }
 
-// The demo holds boxes, a plank, a bottle and a bowl.
+// The table holds boxes, a plank, a bottle and a bowl.
 static void test_meshes_and_poses_may_be_left_out(void** state) {
-  ExampleTruth truth = write_example(*state, "demo", 0);
+  ExampleTruth truth = write_example(*state, "table", 0);
   for (int level = 0; level < 2; level++) {
     for (int b = 0; b < truth.object_count; b++) set_field(b, level ? "mesh" : "pose", NULL);
     Trial trial = fit(*state);
