@@ -73,26 +73,39 @@ static bool* find_foreground(Arena* arena, const View* source, const Camera* cam
   return is_near;
 }
 
-// Averages the colours of a square, and finds a point that was seen in it. False if none has depth.
+// Averages the colours of a square, and finds the nearest and the farthest point that was seen in
+// it. False if none has depth.
 static bool read_square(const View* source, int left, int top, int side, uint8_t* rgb,
-                        Vec3* point) {
+                        Vec3 seen[2]) {
   int sums[3] = {0};
-  bool has_point = false;
+  Vec3 nearest = {0, 0, INFINITY}, farthest = {0};  // column, row and depth
   for (int y = top; y < top + side; y++) {
     for (int x = left; x < left + side; x++) {
       const size_t pixel = (size_t)y * (size_t)source->camera.width + (size_t)x;
       for (int c = 0; c < 3; c++) sums[c] += source->color[3 * pixel + (size_t)c];
-      if (has_point || source->depth[pixel] <= 0) continue;
-      *point = camera_unproject(&source->camera, x, y, source->depth[pixel]);
-      has_point = true;
+      const double depth = source->depth[pixel];
+      if (depth > 0 && depth < nearest.z) nearest = vec3(x, y, depth);
+      if (depth > farthest.z) farthest = vec3(x, y, depth);
     }
   }
+  if (farthest.z <= 0) return false;
   for (int c = 0; c < 3; c++) rgb[c] = (uint8_t)((sums[c] + side * side / 2) / (side * side));
-  return has_point;
+  seen[0] = camera_unproject(&source->camera, nearest.x, nearest.y, nearest.z);
+  seen[1] = camera_unproject(&source->camera, farthest.x, farthest.y, farthest.z);
+  return true;
 }
 
-// Gives a pixel to the first piece on its ray, if that is where `seen` lies.
-static void label_pixel(const Job* job, View* view, int x, int y, Vec3 seen) {
+// What a coarse hull stands for may lie well inside it, and so far from the face.
+static bool lies_on_piece(const Job* job, Face face, Vec3 point, double band) {
+  const EstimatedBody* body = &job->estimate->bodies[face.body];
+  return fabs(height_above(face.plane, point)) <= band ||
+         union_height(body->hulls, body->hull_count, transform(job->to_body[face.body], point),
+                      NULL) <= band;
+}
+
+// Gives a pixel to the first piece on its ray, if both of its points lie there. One that spans an
+// edge has a blend of two colours, and goes to neither side.
+static void label_pixel(const Job* job, View* view, int x, int y, const Vec3 seen[2]) {
   const Vec3 eye = view->camera.pose.offset;
   const Vec3 ray = mat_apply(view->camera.pose.linear, camera_ray(&view->camera, x, y));
   const int triangle = ray_first_hit(job->target, eye, ray, 0);
@@ -101,12 +114,7 @@ static void label_pixel(const Job* job, View* view, int x, int y, Vec3 seen) {
   const double approach = -dot(face.plane.normal, ray);
   if (approach <= 0) return;
   const double depth = height_above(face.plane, eye) / approach, band = kBand * depth;
-  const EstimatedBody* body = &job->estimate->bodies[face.body];
-  // What a coarse hull stands for may lie well inside it.
-  if (fabs(height_above(face.plane, seen)) > band &&
-      union_height(body->hulls, body->hull_count, transform(job->to_body[face.body], seen), NULL) >
-          band)
-    return;
+  if (!lies_on_piece(job, face, seen[0], band) || !lies_on_piece(job, face, seen[1], band)) return;
   view->label[y * view->camera.width + x] = (int16_t)face.body;
   view->depth[y * view->camera.width + x] = (float)depth;
 }
@@ -120,9 +128,9 @@ static void fill_view(void* context, int index, Arena* scratch) {
   for (int y = 0, pixel = 0; y < view->camera.height; y++) {
     for (int x = 0; x < view->camera.width; x++, pixel++) {
       view->label[pixel] = LABEL_IGNORED;
-      Vec3 seen = {0};
+      Vec3 seen[2];
       if (!is_near_foreground[pixel] && read_square(source, x * factor, y * factor, factor,
-                                                    view->color + 3 * (size_t)pixel, &seen))
+                                                    view->color + 3 * (size_t)pixel, seen))
         label_pixel(job, view, x, y, seen);
     }
   }
