@@ -48,7 +48,8 @@ static void fill_from(Level coarse, Level fine) {
 }
 
 static void fill_chart(Arena* arena, Level chart, Color plain) {
-  Level levels[MOST_LEVELS] = {chart};
+  Level levels[MOST_LEVELS];
+  levels[0] = chart;
   int top = 0;
   for (; levels[top].width > 1 || levels[top].height > 1; top++)
     levels[top + 1] = halve(arena, levels[top]);

@@ -9,9 +9,11 @@ static const double kFocal = 1.8, kLampFocal = 20;
 static const double kFill = 0.9, kWideFill = 0.45, kLampFill = 0.7;
 // The lamp leans this far from the vertical, toward the camera's left.
 static const double kLampLean = 0.3;
-// A geom that hides this share of some framed body is drawn with this opacity. Less than that share
-// may be a body that has sunk a little into its floor.
-static const double kHiddenShare = 0.15, kOpacity = 0.25;
+// A geom that hides this share of some framed body is drawn see-through. Less than that may be a
+// body that has sunk a little into its floor.
+static const double kHiddenShare = 0.15;
+// It is faintest over the framed bodies. Elsewhere it must show, or what it carries would float.
+static const double kOpacity = 0.55, kOpacityOverFramed = 0.25;
 // Its outline leaves this share of the light.
 static const double kOutline = 0.45;
 
@@ -97,21 +99,34 @@ static const bool* find_geoms_in_the_way(Arena* arena, Posed subjects, const Sha
   return is_in_the_way;
 }
 
-static void add_see_through(Arena* arena, Posed scene, const Raster* behind, Picture picture) {
-  if (scene.shapes->facets.count == 0) return;
-  const Raster raster = render_raster(arena, scene, behind->camera);
-  for (int i = 0; i < picture.width * picture.height; i++)
-    if (raster.depth[i] >= behind->depth[i]) raster.depth[i] = INFINITY;
-  render_over(arena, scene, &raster, NULL, kOpacity, picture);
-  // So faint a wall would have no shape without an outline.
+static void add_outlines(const Shapes* shapes, const Raster* raster, Picture picture) {
   for (int i = picture.width; i < picture.width * picture.height; i++) {
-    const int geom = raster_geom(&raster, scene.shapes, i);
-    if (geom == raster_geom(&raster, scene.shapes, i - picture.width) &&
-        (i % picture.width == 0 || geom == raster_geom(&raster, scene.shapes, i - 1)))
+    const int geom = raster_geom(raster, shapes, i);
+    if (geom == raster_geom(raster, shapes, i - picture.width) &&
+        (i % picture.width == 0 || geom == raster_geom(raster, shapes, i - 1)))
       continue;
     for (int k = 0; k < 3; k++)
       picture.rgb[3 * i + k] = (uint8_t)(kOutline * picture.rgb[3 * i + k]);
   }
+}
+
+// Lays `scene` over the picture of `opaque`, whose raster is `behind`.
+static void add_see_through(Arena* arena, Posed scene, const Shapes* opaque, const Raster* behind,
+                            const bool* framed, Picture picture) {
+  if (scene.shapes->facets.count == 0) return;
+  const int size = picture.width * picture.height;
+  const Raster raster = render_raster(arena, scene, behind->camera);
+  for (int i = 0; i < size; i++)
+    if (raster.depth[i] >= behind->depth[i]) raster.depth[i] = INFINITY;
+  Raster part = {raster.camera, NEW(arena, float, size), raster.facets};
+  for (int over_framed = 0; over_framed < 2; over_framed++) {
+    for (int i = 0; i < size; i++) {
+      const int body = raster_body(behind, opaque, i);
+      part.depth[i] = (body >= 0 && framed[body]) == over_framed ? raster.depth[i] : INFINITY;
+    }
+    render_over(arena, scene, &part, NULL, over_framed ? kOpacityOverFramed : kOpacity, picture);
+  }
+  add_outlines(scene.shapes, &raster, picture);
 }
 
 Picture portrait_render(Arena* arena, Posed scene, Framing framing) {
@@ -129,18 +144,18 @@ Picture portrait_render(Arena* arena, Posed scene, Framing framing) {
       arena, (Posed){&subjects, framing.poses}, &others,
       frame_points(corners, axes, WIDTH / PROBE_SHRINKING, HEIGHT / PROBE_SHRINKING, kFocal, fill));
   const Shapes opaque = shapes_select(arena, shapes, is_in_the_way, false);
-  const Shapes covers = shapes_select(arena, &others, is_in_the_way, false);
   const Shapes see_through = shapes_select(arena, &others, is_in_the_way, true);
 
   const Mat3 lamp_axes = look_along(add_scaled(neg(shapes->up), axes.x, kLampLean), shapes->up);
   const Camera above =
       frame_points(corners, lamp_axes, SHADOW_SIZE, SHADOW_SIZE, kLampFocal, kLampFill);
   const Lamp lamp = {render_raster(arena, (Posed){&subjects, scene.poses}, above),
-                     render_raster(arena, (Posed){&covers, scene.poses}, above)};
+                     render_raster(arena, (Posed){&others, scene.poses}, above)};
   const Raster raster = render_raster(
       arena, (Posed){&opaque, scene.poses},
       frame_points(corners, axes, OVERSAMPLING * WIDTH, OVERSAMPLING * HEIGHT, kFocal, fill));
   const Picture picture = render_shaded(arena, (Posed){&opaque, scene.poses}, &raster, &lamp);
-  add_see_through(arena, (Posed){&see_through, scene.poses}, &raster, picture);
+  add_see_through(arena, (Posed){&see_through, scene.poses}, &opaque, &raster, framing.framed,
+                  picture);
   return picture_shrink(arena, picture, OVERSAMPLING);
 }

@@ -16,8 +16,9 @@ static const float kGhostColor[4] = {1, 0.45F, 0.1F, 0.4F},
                    kForceColor[4] = {0.8F, 0.05F, 0.05F, 1};
 // Shows the contacts inside a pile.
 static const float kOpacityUnderForces = 0.35F;
-// Of the colours of collision shapes. The scenery's are pale, so that the bodies stand out.
-static const float kBodySaturation = 0.7F, kScenerySaturation = 0.2F;
+// Of the colours of collision shapes. The scenery's are dull and dark, so that the bodies stand
+// out.
+static const float kBodySaturation = 0.7F, kScenerySaturation = 0.3F, kSceneryShade = 0.5F;
 // The camera stands this many radii of the free bodies away from them, and looks down on them.
 static const double kViewDistance = 2.6, kViewElevation = -30;
 // If scenery hides them from there, it tries these elevations, on each of so many sides.
@@ -180,6 +181,7 @@ static void restyle(Picture* picture, const mjModel* model, int first, bool as_g
       const bool is_scenery = model->geom_bodyid[geom.objid] == 0;
       float color[4];
       pick_color(geom.objid, is_scenery ? kScenerySaturation : kBodySaturation, color);
+      for (int k = 0; k < 3 && is_scenery; k++) color[k] *= kSceneryShade;
       if (picture->layers.hulls) paint(&geom, color);
       if (picture->layers.forces && !is_scenery) geom.rgba[3] *= kOpacityUnderForces;
     }

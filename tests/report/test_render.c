@@ -91,7 +91,7 @@ static void walls_before_the_subject_are_see_through(void** state) {
   const uint8_t* cube = &picture.rgb[3 * (picture.height / 2 * picture.width + picture.width / 2)];
   const uint8_t* floor = &picture.rgb[3 * (picture.height - 1) * picture.width];
   assert_true(cube[0] > 2 * cube[1] && cube[1] > 20);
-  assert_true(floor[2] > 2 * floor[1] && floor[1] > 20);
+  assert_true(floor[2] > 60 && floor[1] > 60);
   // The wall behind stays solid.
   assert_true(picture.rgb[1] > 100 && picture.rgb[0] == 0 && picture.rgb[2] == 0);
 }
