@@ -2,12 +2,14 @@
 
 from cases import Case, argument_parser, run_cases
 
-RESTING = ("demo", "tower", "lean", "nest", "pile", "overhang", "counterweight")
+FURNISHED = ("demo", "bin", "shelf")
+RESTING = (*FURNISHED, "table", "tower", "lean", "nest", "pile", "overhang", "counterweight")
 SCALES = (0.1, 5)
 CASES = [
   *(Case(kind) for kind in (*RESTING, "floating", "slope")),
   *(Case(kind, given="no poses") for kind in RESTING),
   *(Case(kind, given="no meshes") for kind in RESTING),
+  *(Case(kind, given="no masks") for kind in (*FURNISHED, "table", "pile")),
   *(Case("demo", scale=scale) for scale in SCALES),
 ]
 

@@ -1,4 +1,4 @@
-"""Time and peak memory of `atrest fit` per stage, on generated piles and on given scenes."""
+"""Time and peak memory of `atrest fit` per stage, on generated scenes and on given scenes."""
 
 import argparse
 import json
@@ -14,8 +14,15 @@ import mujoco
 
 from score import print_header, print_row
 
-STAGES = ("import", "estimate", "export", "settle")
+STAGES = ("import", "perceive", "estimate", "export", "settle")
 PILES = (6, 12, 24, 50, 120)
+# The generator's options for each scene with furniture.
+FURNISHED = {
+  "bin": ["bin"],
+  "bin_no_masks": ["bin", "--no-masks"],
+  "shelf": ["shelf"],
+  "shelf_no_masks": ["shelf", "--no-masks"],
+}
 POLL_SECONDS = 0.005
 # Each time is the best of this many runs, taken in turn.
 RUNS = 3
@@ -43,7 +50,7 @@ def watch(command: list[str]) -> tuple[float, dict[str, float]]:
     nonlocal stage
     for line in process.stderr or ():
       if line.endswith("...\n"):
-        stage = line[:-4] if line[:-4] in STAGES else "estimate" if stage == "import" else stage
+        stage = line[:-4] if line[:-4] in STAGES else "estimate" if stage == "perceive" else stage
 
   reader = threading.Thread(target=follow)
   reader.start()
@@ -102,10 +109,11 @@ def main() -> None:
 
   header = ["scene", "rests", "attempts", *STAGES, "whole", "textured", "one thread"]
   print_header(*header, *(["baseline", "step: ours, the baseline's"] if args.baseline else []))
-  for count in args.piles:
-    folder = args.work / f"heap{count}"
+  piles = {f"heap{count}": ["pile", "--objects", str(count)] for count in args.piles}
+  for name, options in (piles | FURNISHED).items():
+    folder = args.work / name
     if not (folder / "scene.json").exists():
-      generate = [args.bin / "atrest-example", "pile", "--objects", str(count), "-o", folder]
+      generate = [args.bin / "atrest-example", *options, "-o", folder]
       subprocess.run(generate, check=True, capture_output=True)
     print_row(*measure(args.bin / "atrest", folder / "scene.json", folder / "out", []))
   for scene in args.scenes:

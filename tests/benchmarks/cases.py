@@ -13,8 +13,8 @@ from typing import Literal
 
 from score import Score, print_score, print_score_header, score
 
-# What each kind of input leaves out of the manifest's objects.
-WITHHELD = {"meshes": (), "no poses": ("pose",), "no meshes": ("mesh", "pose")}
+# Each kind of input, and the generator's options for it.
+GIVEN = {"meshes": (), "no poses": (), "no meshes": ("--no-meshes",), "no masks": ("--no-masks",)}
 # The options that leave out work which has no effect on the physics.
 QUICK = ("--threads", "1", "--no-texture", "--no-html", "--no-objects")
 
@@ -23,7 +23,7 @@ QUICK = ("--threads", "1", "--no-texture", "--no-html", "--no-objects")
 class Case:
   kind: str
   seed: int = 1
-  given: Literal["meshes", "no poses", "no meshes"] = "meshes"
+  given: Literal["meshes", "no poses", "no meshes", "no masks"] = "meshes"
   scale: float = 1
 
   @property
@@ -52,15 +52,15 @@ def run(command: list[str | Path], statuses: tuple[int, ...]) -> None:
 
 def run_case(args: argparse.Namespace, case: Case) -> Score:
   folder = args.work / case.label.replace(",", "").replace(" ", "_")
-  options = [case.kind, "--seed", str(case.seed), "--scale", str(case.scale)]
+  options = [case.kind, "--seed", str(case.seed), "--scale", str(case.scale), *GIVEN[case.given]]
   run([args.bin / "atrest-example", *options, "-o", folder], statuses=(0,))
 
   path = folder / "scene.json"
-  manifest = json.loads(path.read_text())
-  for entry in manifest["objects"]:
-    for key in WITHHELD[case.given]:
-      del entry[key]
-  path.write_text(json.dumps(manifest, indent=2))
+  if case.given == "no poses":
+    manifest = json.loads(path.read_text())
+    for entry in manifest["objects"]:
+      del entry["pose"]
+    path.write_text(json.dumps(manifest, indent=2))
 
   flags = [*QUICK, *shlex.split(args.flags)]
   run([args.bin / "atrest", "fit", path, "-o", folder / "out", *flags], statuses=(0, 1))

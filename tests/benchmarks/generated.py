@@ -37,6 +37,7 @@ class Scene:
   objects: list[TrueObject]
   friction: float
   can_rest: bool
+  has_masks: bool  # the manifest names them
   depth_noise: float  # the standard deviation, in metres
 
 
@@ -63,12 +64,13 @@ def read_ply(path: Path) -> Array:
   return vertices[np.array([row[1:] for row in rows if len(row) == 4], dtype=np.int64)]
 
 
-def read_view(folder: Path, entry: dict[str, Any]) -> View:
+def read_view(folder: Path, index: int, entry: dict[str, Any]) -> View:
   depth = read_png(folder / entry["depth"])[..., 0] * entry["depth_unit"]
   lens, pose = entry["intrinsics"], np.array(entry["camera_to_world"])
   v, u = np.indices(depth.shape)
   rays = np.dstack([(u - lens["cx"]) / lens["fx"], (v - lens["cy"]) / lens["fy"], np.ones_like(u)])
-  return View(depth, read_png(folder / entry["mask"])[..., 0], rays @ pose[:3, :3].T, pose[:3, 3])
+  mask = read_png(folder / f"mask{index}.png")[..., 0]
+  return View(depth, mask, rays @ pose[:3, :3].T, pose[:3, 3])
 
 
 def read_scene(folder: Path) -> Scene:
@@ -80,10 +82,12 @@ def read_scene(folder: Path) -> Scene:
     own = transform(np.linalg.inv(np.array(entry["pose"], dtype=np.float64)), triangles)
     size = float(np.linalg.norm(np.ptp(own, axis=(0, 1))))
     objects.append(TrueObject(entry["name"], mask_id, triangles, size))
-  views = [read_view(folder, entry) for entry in manifest["views"]]
+  views = [read_view(folder, index, entry) for index, entry in enumerate(manifest["views"])]
   # At every scale, the generator's noise is one step of the depth image.
   noise = manifest["views"][0]["depth_unit"]
-  return Scene(views, objects, truth["friction"], truth["at_rest"], noise)
+  return Scene(
+    views, objects, truth["friction"], truth["at_rest"], "mask" in manifest["views"][0], noise
+  )
 
 
 def observed_points(view: View, mask_id: int) -> Array:

@@ -2,18 +2,21 @@
 
 import numpy as np
 
-from cases import Case, argument_parser, run_cases
+from cases import GIVEN, Case, argument_parser, run_cases
 from score import COLUMNS, figures, formatted, print_header, print_row, unrest
 
-KINDS = ("tower", "lean", "nest", "demo", "pile")
+KINDS = ("tower", "lean", "nest", "table", "pile", "bin", "shelf")
 
 
 def main() -> None:
   parser = argument_parser(__doc__)
   parser.add_argument("--first-seed", type=int, default=1001)
   parser.add_argument("--each", type=int, default=10, help="scenes of each kind")
+  parser.add_argument("--kinds", nargs="+", default=KINDS)
+  parser.add_argument("--given", choices=GIVEN, default="meshes", help="what the manifests hold")
   args = parser.parse_args()
-  cases = [Case(kind, args.first_seed + i) for kind in KINDS for i in range(args.each)]
+  seeds = range(args.first_seed, args.first_seed + args.each)
+  cases = [Case(kind, seed, args.given) for kind in args.kinds for seed in seeds]
   results = run_cases(args, cases)
 
   print()

@@ -1,21 +1,23 @@
 """Scores a result of `atrest fit` against the truth of the generated scene that it came from.
 
-It uses stock MuJoCo and NumPy, and none of atrest's code. Of the report it reads only the verdict
-and the map from the manifest's world to the model's. It exits with 1 if a limit is missed.
+It uses stock MuJoCo and NumPy, and none of atrest's code. Of the report it reads only the verdict,
+the objects' names and the map from the manifest's world to the model's. It exits with 1 if a limit
+is missed.
 """
 
 import argparse
 import json
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import mujoco
 import numpy as np
 
 import motion
-from generated import Scene, TrueObject, observed_points, read_scene
+from generated import Scene, TrueObject, observed_points, read_png, read_scene
+from labels import overlap_f, pair_scores, shared_pixels
 from surfaces import Array, Surface, distances, mesh_surface, transform, union_surface, unit
 
 # What atrest promises of a scene at rest, at any scale. See docs/command.md.
@@ -32,6 +34,8 @@ SHAPE_LIMIT = 0.01
 # In the mean over a scene. An outline that is one pixel too wide all round costs this much on an
 # object 40 pixels across, which is what the smaller ones measure.
 OVERLAP_LIMIT = 0.9
+# The overlap F of labels that the fit found itself. Published learned methods reach about this.
+LABEL_LIMIT = 0.88
 
 # Two more runs show the margin, and have no limit. The tilt is the one that the truth survives.
 TILT, TILT_SECONDS = math.radians(2), 0.5
@@ -70,6 +74,7 @@ class Rest:
 @dataclass(frozen=True)
 class Score:
   claims_rest: bool
+  label_overlap: float  # F of the fit's own labels against the masks; 1 if it was given those
   match: Match
   rest: Rest
   misses: list[str]  # the limits that it misses; empty if it passes
@@ -88,12 +93,12 @@ def shape_error(a: Surface, b: Surface) -> float:
 
 
 def silhouette_overlap(scene: Scene, model: mujoco.MjModel, world_to_model: Array) -> float:
-  """Casts rays at the objects' collision hulls, and compares what they hit with the masks."""
+  """Casts rays at all collision geoms, and compares the objects that they hit with the masks."""
   data = motion.start(model)
   mask_ids = np.zeros(model.ngeom + 1, dtype=np.int64)  # the last is for a miss, which is geom -1
   for item in scene.objects:
     mask_ids[motion.collision_geoms(model, model.body(item.name).id)] = item.mask_id
-  model.geom_group[:] = mask_ids[:-1] > 0
+  model.geom_group[:] = (model.geom_contype | model.geom_conaffinity) != 0
   groups = np.array([0, 1, 0, 0, 0, 0], dtype=np.uint8)
 
   shown, masks = [], []
@@ -145,22 +150,36 @@ def unrest(rest: Rest) -> list[str]:
   return [name for name, is_met in met.items() if not is_met] + rest.aids
 
 
+def match_labels(scene: Scene, result_folder: Path, names: list[str]) -> tuple[Scene, float]:
+  """The scene with each object named after the body that matches it best, and the overlap F."""
+  found = [read_png(result_folder / f"labels{i}.png")[..., 0] for i in range(len(scene.views))]
+  table = shared_pixels(np.stack([view.mask for view in scene.views]), np.stack(found))
+  best = pair_scores(table).argmax(axis=1)
+  objects = [replace(item, name=names[best[item.mask_id - 1]]) for item in scene.objects]
+  return replace(scene, objects=objects), overlap_f(table)
+
+
 def score(scene_folder: Path, result_folder: Path) -> Score:
   """A scene that cannot rest passes if the verdict says so. Any other must meet every limit."""
   scene = read_scene(scene_folder)
   report = json.loads((result_folder / "report.json").read_text())
   model = mujoco.MjModel.from_xml_path(str(result_folder / "scene.xml"))
+  label_overlap = 1.0
+  if not scene.has_masks:
+    names = [entry["name"] for entry in report["objects"]]
+    scene, label_overlap = match_labels(scene, result_folder, names)
   match = measure_match(scene, model, np.array(report["world_to_model"], dtype=np.float64))
   rest = measure_rest(model, scene.friction)
   misses = [] if report["at_rest"] == scene.can_rest else ["verdict"]
   if scene.can_rest:
     met = {
+      "labels": label_overlap > LABEL_LIMIT,
       "fit": match.worst_fit < FIT_LIMIT * scene.depth_noise,
       "shape": match.relative_shape < SHAPE_LIMIT,
       "overlap": match.overlap > OVERLAP_LIMIT,
     }
     misses += unrest(rest) + [name for name, is_met in met.items() if not is_met]
-  return Score(report["at_rest"], match, rest, misses)
+  return Score(report["at_rest"], label_overlap, match, rest, misses)
 
 
 # Each figure's heading and format. Lengths are printed in millimetres.
@@ -170,6 +189,7 @@ COLUMNS = {
   "Shape": ".2f",
   "Shape, %": ".2f",
   "IoU": ".3f",
+  "Labels, F": ".3f",
   "Drift": ".3f",
   "Tilted": ".3f",
   "Default options": ".3f",
@@ -182,7 +202,7 @@ def figures(result: Score) -> list[float]:
   match, rest = result.match, result.rest
   errors = [match.fit, match.worst_fit, match.shape]
   moves = [rest.drift, rest.tilted_drift, rest.default_drift, rest.penetration]
-  shares = [100 * match.relative_shape, match.overlap]
+  shares = [100 * match.relative_shape, match.overlap, result.label_overlap]
   return [1000 * error for error in errors] + shares + [1000 * move for move in moves]
 
 

@@ -13,6 +13,7 @@ import motion
 import score
 from cases import Case, argument_parser, run_case
 from generated import read_scene
+from labels import overlap_f, shared_pixels
 from programs import BUILD, generate
 from surfaces import distances, mesh_surface, transform, union_surface
 
@@ -140,6 +141,21 @@ def test_a_cube_that_an_option_holds_up_falls_under_the_defaults():
   # It lands at 0.3 m/s, and so may sink 0.6 mm in the step before the contact acts.
   assert 5 * MM < rest.default_drift < 5.6 * MM
   assert score.unrest(rest) == ["a changed flag", "raised friction"]
+
+
+@pytest.mark.parametrize(
+  ("found", "expected"),
+  [
+    ([0, 0, 2, 2, 2, 2, 1, 1], 1),
+    ([0, 0, 1, 1, 1, 1, 1, 1], 4 / 6),
+    ([0, 0, 1, 1, 2, 2, 3, 3], 4 / 6),
+    ([3, 3, 1, 1, 1, 1, 2, 2], 12 / 14),
+  ],
+  ids=["renumbered", "merged", "split", "ghost"],
+)
+def test_labels_score_their_share_of_matched_pixels(found, expected):
+  true = np.array([0, 0, 1, 1, 1, 1, 2, 2])
+  assert overlap_f(shared_pixels(true, np.array(found))) == pytest.approx(expected)
 
 
 def test_a_case_is_generated_fitted_and_scored(tmp_path):
