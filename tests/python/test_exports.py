@@ -29,6 +29,10 @@ def test_the_demo_and_each_of_its_objects_load_and_rest(demo):
   assert drift("scene.xml", 10) < 1e-4
   for path in Path("objects").glob("*.xml"):
     assert mujoco.MjModel.from_xml_path(str(path)).nq == 7
+
+
+def test_an_object_from_a_table_rests_alone_on_a_floor(tmp_path):
+  atrest.fit(generate(tmp_path / "in", "table")).save(".")
   Path("objects/floor.xml").write_text(
     """<mujoco><include file="crate0.xml"/>
     <worldbody><geom type="plane" size="1 1 1"/></worldbody></mujoco>"""
