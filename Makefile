@@ -6,7 +6,7 @@
 #   make accuracy  score a fit of each kind of generated scene against its truth
 #   make pass-rate the same for 50 scenes from seeds that no tuning used
 #   make bench     time and memory per stage, on generated scenes
-#   make images    the tutorial's pictures; needs Chromium, and a display or xvfb-run
+#   make images    the pictures of the docs; needs Chromium, and a display or xvfb-run
 #   make install   into PREFIX, which is the active conda environment unless it is given
 #   make package   an archive of the same files, in build/
 

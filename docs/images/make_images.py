@@ -1,6 +1,6 @@
-"""Makes the tutorial's pictures from the generated demo. Run it with `make images`.
+"""Makes the pictures of the README and the tutorial. Run it with `make images`.
 
-It needs a display, for `atrest view`, and Chromium, for the picture of the report.
+It needs a display, for `atrest view`, and Chromium, for the pictures of pages.
 """
 
 import argparse
@@ -18,10 +18,13 @@ from generated import read_png
 # The tutorial shows the same file.
 BEHIND = """<mujoco>
   <include file="scene.xml"/>
-  <worldbody><camera name="behind" pos="-0.1 0.35 0.45" xyaxes="-4 -1 0 1 -4 3"/></worldbody>
+  <worldbody><camera name="behind" pos="-0.1 0.4 0.55" xyaxes="-4 -1 0 1 -4 3"/></worldbody>
 </mujoco>
 """
 FRAME = ("--width", "400", "--height", "300")
+SIDE_BY_SIDE = """<body style="margin:0;display:flex">
+<img src="color0.png" width="400"><img src="out/after.png" width="400">
+"""
 
 
 def write_png(path: Path, rgb: NDArray[np.generic]) -> None:
@@ -37,7 +40,7 @@ def write_png(path: Path, rgb: NDArray[np.generic]) -> None:
 def draw_inputs(scene: Path, out: Path) -> None:
   """At half size. Near is bright in the depth picture, and a missing reading is black."""
   color, depth, mask = (read_png(scene / f"{n}0.png")[::2, ::2] for n in ("color", "depth", "mask"))
-  brightness = np.interp(depth, np.percentile(depth[depth > 0], [0, 65]), [255, 40])
+  brightness = np.interp(depth, np.percentile(depth[depth > 0], [0, 98]), [255, 40])
   hues = 2 * np.pi * (0.618 * (mask - 1) + np.array([0, -1, 1]) / 3)
   write_png(out / "input_color.png", color)
   write_png(out / "input_depth.png", np.repeat(brightness * (depth > 0), 3, axis=2))
@@ -48,6 +51,13 @@ def run(*command: str | Path, status: int = 0) -> None:
   done = subprocess.run(command, capture_output=True, text=True, check=False)
   if done.returncode != status:
     raise SystemExit(f"{command[0]} exited with {done.returncode}:\n{done.stderr}")
+
+
+def photograph_page(page: Path, width: int, height: int, zoom: float, picture: Path) -> None:
+  # Chromium does not start as root with its sandbox.
+  browser = ["chromium", "--headless", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+  window = [f"--window-size={width},{height}", f"--force-device-scale-factor={zoom}"]
+  run(*browser, *window, "--hide-scrollbars", f"--screenshot={picture}", page.absolute().as_uri())
 
 
 def main() -> None:
@@ -75,11 +85,11 @@ def main() -> None:
   ):
     run(atrest, "view", model, *options, *FRAME, "--screenshot", out / f"{name}.png")
 
-  # Chromium does not start as root with its sandbox.
-  browser = ["chromium", "--headless", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-  window = ["--window-size=1000,870", "--force-device-scale-factor=0.7", "--hide-scrollbars"]
-  page = (demo / "out/report.html").absolute().as_uri()
-  run(*browser, *window, f"--screenshot={out}/report.png", page)
+  photograph_page(demo / "out/report.html", 1000, 870, 0.7, out / "report.png")
+  after = ("--camera", "view0", "--seconds", "60", "--screenshot", demo / "out/after.png")
+  run(atrest, "view", demo / "out/scene.xml", *after)
+  (demo / "both.html").write_text(SIDE_BY_SIDE)
+  photograph_page(demo / "both.html", 800, 300, 1, out / "demo.png")
 
 
 if __name__ == "__main__":
