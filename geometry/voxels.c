@@ -31,17 +31,75 @@ int voxel_at(const Voxels* grid, Vec3 p) {
   return index;
 }
 
-void voxels_despeckle(Arena* arena, Voxels* grid) {
+// The groups of solid cells. `sizes` receives the count of each under its first cell, and the
+// result is the first cell of the largest.
+static int find_pieces(Arena* arena, const Voxels* grid, int** groups, int** sizes) {
   const int count = voxels_count(grid),
             strides[3] = {1, grid->size[0], grid->size[0] * grid->size[1]};
-  int *groups = groups_create(arena, count), *sizes = NEW(arena, int, count), largest = 0;
+  int largest = 0;
+  *groups = groups_create(arena, count);
+  *sizes = NEW(arena, int, count);
   for (int i = 0; i < count; i++) {
     for (int axis = 0; axis < 3 && grid->solid[i]; axis++)
-      if (grid->solid[i + strides[axis]]) groups_join(groups, i, i + strides[axis]);
+      if (grid->solid[i + strides[axis]]) groups_join(*groups, i, i + strides[axis]);
   }
-  for (int i = 0; i < count; i++)
-    largest = imax(largest, sizes[group_of(groups, i)] += grid->solid[i]);
-  for (int i = 0; i < count; i++) grid->solid[i] &= sizes[group_of(groups, i)] > largest / 20;
+  for (int i = 0; i < count; i++) {
+    const int group = group_of(*groups, i);
+    (*sizes)[group] += grid->solid[i];
+    if ((*sizes)[group] > (*sizes)[largest]) largest = group;
+  }
+  return largest;
+}
+
+void voxels_despeckle(Arena* arena, Voxels* grid) {
+  int *groups, *sizes;
+  const int largest = find_pieces(arena, grid, &groups, &sizes);
+  for (int i = 0; i < voxels_count(grid); i++)
+    grid->solid[i] &= sizes[group_of(groups, i)] > sizes[largest] / 20;
+}
+
+static bool is_inner(const Voxels* grid, int index) {
+  return voxel_at(grid, voxel_center(grid, index)) >= 0;
+}
+
+static int neighbor_of(const Voxels* grid, int index, int k) {
+  return index + k % 3 - 1 + (k / 3 % 3 - 1 + (k / 9 - 1) * grid->size[1]) * grid->size[0];
+}
+
+// A breadth-first search from the largest piece to the nearest other one, which fills the way.
+// False if it finds none. NULL opens all cells.
+static bool join_nearest(Arena* arena, Voxels* grid, const bool* is_open) {
+  const int count = voxels_count(grid);
+  int *groups, *sizes, *queue = NEW(arena, int, count), *from = NEW(arena, int, count), end = 0;
+  const int largest = find_pieces(arena, grid, &groups, &sizes);
+  int solid = 0;
+  for (int i = 0; i < count; i++) {
+    solid += grid->solid[i];
+    if (grid->solid[i] && group_of(groups, i) == largest) from[queue[end++] = i] = i;
+  }
+  for (int head = 0; head < end && sizes[largest] < solid; head++) {
+    for (int k = 0; k < 27; k++) {
+      const int next = neighbor_of(grid, queue[head], k);
+      if (from[next] || !is_inner(grid, next) || !(grid->solid[next] || !is_open || is_open[next]))
+        continue;
+      from[queue[end++] = next] = queue[head];
+      if (!grid->solid[next]) continue;
+      for (int i = next; from[i] != i; i = from[i]) {  // a cell wider all round, or it would tear
+        for (int j = 0; j < 27; j++)
+          grid->solid[neighbor_of(grid, i, j)] |= is_inner(grid, neighbor_of(grid, i, j));
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+void voxels_connect(Arena* arena, Voxels* grid, const bool* is_open) {
+  for (bool has_joined = true; has_joined;) {
+    const Arena mark = *arena;
+    has_joined = join_nearest(arena, grid, is_open) || join_nearest(arena, grid, NULL);
+    arena_rewind(arena, mark);
+  }
 }
 
 // Each vertex goes to the mean of its triangles' middles, but stays within half a cell of its

@@ -27,6 +27,10 @@ int voxel_at(const Voxels* grid, Vec3 p);
 /// Empties every piece that is much smaller than the largest.
 void voxels_despeckle(Arena* arena, Voxels* grid);
 
+/// Joins all pieces to the largest, by the shortest ways. Those go through the cells that are
+/// marked in `is_open` if they can.
+void voxels_connect(Arena* arena, Voxels* grid, const bool* is_open);
+
 /// A closed, smoothed mesh between the solid cells and the empty ones (surface nets).
 Mesh voxels_surface(Arena* arena, const Voxels* grid);
 

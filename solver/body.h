@@ -30,6 +30,8 @@ typedef struct {
   Units units;  ///< the scene's at first; body_start fits their detail to its size
   SeenPoints points, outline;
   SeenPoints all_points;  ///< including those dropped as errors of the mask
+  SeenPoints
+      bridges;  ///< without a mesh: where its surface is taken to continue behind an occluder
 
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend

@@ -156,6 +156,16 @@ static const double kSoleCarrier = 0.75;
 static const double kCarryingRim = 0.15;
 // A guess that ends this near to the underside of an unsupported body is its carrier [noise].
 static const double kCarrierGap = 13;
+// A bridge between two clusters starts from points up to this much farther apart than the nearest
+// [noise]. A hull that is extended to a loose one reaches this far into it [detail].
+static const double kBridgeWidth = 4, kBridgeDepth = 1.5;
+// At most this share of a solid of revolution may lie outside its silhouette or inside scenery.
+static const double kMostUnseenRing = 0.2;
+// It is a disc if it is less high than this share of its radius. Its outer rings begin at the
+// second.
+static const double kDiscHeight = 0.5, kOuterRings = 0.75;
+// A lesser cluster is a mask's spill if this share of it lies this near to scenery [noise].
+static const double kSpillShare = 0.7, kSpillBand = 5;
 // The size of a guess is less certain than that of a mesh.
 static const double kGuessedStrainSigma = 0.08;
 
@@ -278,6 +288,8 @@ static const int kSparsityPasses = 3;
 static const double kSparsityCost = 1.5, kSparsityLoad = 0.1, kLeastKeptLoad = 2e-3;
 // A face is a wall if the z of its normal is less than this either way.
 static const double kWallSlope = 0.4;
+// The extra cost of a force with which scenery pushes a body down.
+static const double kCeilingCost = 30;
 
 // ---- Shape step
 

@@ -8,13 +8,12 @@
 enum { NEAREST = 8, BRIDGE_SAMPLES = 16 };
 
 typedef struct {
-  int count;
+  int count, on_scenery;
   Vec3 middle;
   Box box;
 } Cluster;
 
-// Groups points that are about as near to one another as most are.
-static int* link_points(Arena* arena, SeenPoints points) {
+int* link_points(Arena* arena, SeenPoints points) {
   Vec3* positions = NEW(arena, Vec3, points.count);
   double* spacings = NEW(arena, double, points.count);
   Neighbor(*found)[NEAREST] = arena_alloc(arena, (size_t)points.count, sizeof *found);
@@ -62,12 +61,15 @@ SeenPoints main_clusters(Arena* arena, const Scene* scene, int object) {
     Cluster* cluster = &clusters[group_of(groups, i)];
     cluster->box = box_include(cluster->count++ ? cluster->box : box_empty(), p);
     cluster->middle = lerp(cluster->middle, p, 1.0 / cluster->count);
+    cluster->on_scenery += scenery_height(scene, p) < kSpillBand * points.noise;
     if (cluster->count > largest->count) largest = cluster;
   }
   bool* is_kept = NEW(arena, bool, points.count);
   for (int g = 0; g < points.count; g++) {
     const Cluster* cluster = &clusters[g];
-    is_kept[g] = cluster->count > kLeastCluster * largest->count &&
+    const bool is_spill = cluster->on_scenery > kSpillShare * cluster->count &&
+                          largest->on_scenery < kSpillShare * largest->count;
+    is_kept[g] = cluster->count > kLeastCluster * largest->count && !is_spill &&
                  (is_near(cluster, largest) ||
                   (scenery_height(scene, cluster->middle) > kSceneryBand * points.noise &&
                    is_bridged(&scene->visibility, object, cluster->middle, largest->middle)));

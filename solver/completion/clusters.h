@@ -4,6 +4,9 @@
 
 #include "solver/scene.h"
 
+/// Groups points that are about as near to one another as most are, as disjoint sets.
+int* link_points(Arena* arena, SeenPoints points);
+
 /// Returns the points without the clusters that come from a mask spilling onto the background.
 /// The parts of an object that an occluder separates are all kept. `object` is its label in the
 /// views.

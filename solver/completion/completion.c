@@ -126,11 +126,39 @@ static SeenPoints on_profile(Arena* arena, const Guess* guess, SeenPoints points
   return kept;
 }
 
-Guess guess_form(Arena* scratch, SeenPoints points, const Visibility* visibility) {
+// The share of the points' rings about the axis that lies where the object cannot be. Missing depth
+// hides no ring, or any patch amid it would become a wheel.
+static double share_outside(const Scene* scene, const Guess* turned, SeenPoints points) {
+  enum { RINGS = 100 };
+  const Affine to_frame = affine_inverse(turned->frame);
+  const int count = imin(points.count, RINGS);
+  // Any flat face lies on a disc, so there only the outer rings are evidence.
+  const double radius = turned->box.high.x;
+  const double inner =
+      turned->box.high.z - turned->box.low.z < kDiscHeight * radius ? kOuterRings * radius : 0;
+  int outside = 0, tested = 0;
+  for (int i = 0; i < count * RING_SAMPLES; i++) {
+    const SeenPoint* seen = &points.items[i / RING_SAMPLES];
+    const Vec3 place = in_profile(
+        transform(to_frame, add_scaled(seen->position, seen->normal, -kFaceBand * points.noise)));
+    if (place.x < inner) continue;
+    tested++;
+    const double angle = 2 * M_PI * i / RING_SAMPLES;
+    const Vec3 p =
+        transform(turned->frame, vec3(place.x * cos(angle), place.x * sin(angle), place.z));
+    outside += is_empty_or_unread(&scene->visibility, p, 2 * kDepthSlack) ||
+               scenery_height(scene, p) < -kSceneryBand * points.noise;
+  }
+  return tested ? (double)outside / tested : 1;
+}
+
+Guess guess_form(Arena* scratch, const Scene* scene, SeenPoints points) {
+  const Visibility* visibility = &scene->visibility;
   Guess block = guess_block(scratch, points);
   if (block.form == FORM_BOX && guess_emptiness(&block, visibility) < kEmptyCorners) return block;
   block.form = FORM_CARVED;
   Guess turned = guess_revolved(scratch, points), cylinder;
+  if (share_outside(scene, &turned, points) > kMostUnseenRing) return block;
   if (guess_cylinder(points, &turned, &cylinder) &&
       guess_emptiness(&cylinder, visibility) < kEmptyCorners)
     return cylinder;
@@ -189,9 +217,9 @@ static bool is_hidden_inside(const Scene* scene, int b, const Guess* guess,
 static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Guess* guess) {
   const Affine to_frame = affine_inverse(guess->frame);
   LIST(SeenPoint) near = {0};
-  for (int other = 0; other < scene->body_count; other++) {
-    const SeenPoints points = scene->bodies[other].points;
-    for (int i = 0; i < points.count && other != b; i++) {
+  for (int k = 0; k < 2 * scene->object_count; k++) {
+    const SeenPoints points = k % 2 ? scene->bodies[k / 2].bridges : scene->bodies[k / 2].points;
+    for (int i = 0; i < points.count && k / 2 != b; i++) {
       if (box_distance2(guess->box, transform(to_frame, points.items[i].position)) <
           square(kCarrierGap * guess->noise))
         PUSH(arena, near, points.items[i]);
@@ -238,19 +266,24 @@ Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
     fill_behind_points(&profile, guess, round, true);
   }
   // 3. Keep the voxels that are in the form, and not in scenery, empty space or another object.
+  bool* is_open = NEW(arena, bool, voxels_count(&grid));
   for (int i = 0; i < voxels_count(&grid); i++) {
     Vec3 p = voxel_center(&grid, i);
     if (voxel_at(&grid, p) < 0) continue;
     grid.solid[i] = guess->form == FORM_REVOLVED ? is_solid_at(&profile, in_profile(p))
                                                  : is_hidden_inside(scene, b, guess, &observed, p);
     const Vec3 placed = transform(guess->frame, p);
+    is_open[i] = !is_seen_empty(&scene->visibility, placed, kDepthSlack) &&
+                 other_object_at(&scene->visibility, placed, b) < 0;
     grid.solid[i] = grid.solid[i] && scenery_height(scene, placed) > 0 &&
                     !is_past_rim(&scene->visibility, placed) &&
                     !belongs_to_other(&observed, &others, p);
   }
-  // 4. Restore thin walls and handles, drop small pieces, and extract the surface.
+  // 4. Restore thin walls and handles, drop small pieces, join the others, and extract the surface.
   fill_behind_points(&grid, guess, points, false);
+  fill_behind_points(&grid, guess, scene->bodies[b].bridges, false);
   if (guess->form == FORM_REVOLVED) fill_handle(arena, &grid, guess, points, &scene->visibility);
   voxels_despeckle(arena, &grid);
+  voxels_connect(arena, &grid, is_open);
   return voxels_surface(arena, &grid);
 }

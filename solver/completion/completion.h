@@ -18,7 +18,7 @@
 
 /// The simplest form that explains the points: a box, a cylinder, a solid of revolution, or else
 /// a carved block.
-Guess guess_form(Arena* scratch, SeenPoints points, const Visibility* visibility);
+Guess guess_form(Arena* scratch, const Scene* scene, SeenPoints points);
 
 /// The share of the block's sides that a camera saw through.
 double guess_emptiness(const Guess* guess, const Visibility* visibility);

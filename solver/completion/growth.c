@@ -201,6 +201,9 @@ static void grow_up(const Scene* scene, Guess* guesses, int b, int side) {
   if (!guess_is_primitive(guess) ||
       find_room(scene, guesses, b, side, limit, GROW_TO_EMPTY, &room) != STOP_SOLID)
     return;
+  // Scenery overhead, such as the next board of a shelf, is no load.
+  const Vec3 above = side_point(guess, side, SIDE_SAMPLES * SIDE_SAMPLES / 2, room);
+  if (scenery_height(scene, above) < kCarrierGap * guess->noise) return;
   const double below_next = headroom(scene, guesses, b);
   move_side(guess, side, room > below_next + kCarrierGap * guess->noise ? below_next : room);
 }

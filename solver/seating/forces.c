@@ -45,7 +45,10 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   double unit = INFINITY;
   for (int side = 0; side < 2; side++)
     if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->units[pair->body[side]]);
-  const double friction = pair_friction(f->scene, pair);
+  // A body that is jammed under scenery stays only until MuJoCo's soft contacts lose their preload,
+  // and then falls without warning. So a ceiling gives no friction, and is the last resort.
+  const bool is_ceiling = pair->body[0] >= f->scene->object_count && site->normal.z < -kWallSlope;
+  const double friction = is_ceiling ? 0 : pair_friction(f->scene, pair);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
   ForceGroup group = {{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},
                       problem->generators.count,
@@ -54,7 +57,7 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   PUSH(f->arena, problem->groups, group);
 
   const Mat3 frame = frame_around(site->normal);
-  const double cost = site_cost(site, f->scene->units, options);
+  const double cost = site_cost(site, f->scene->units, options) + is_ceiling * kCeilingCost;
   // Friction on a wall needs a preload that squeezes the body, and MuJoCo's soft contacts lose that
   // preload. Statics cannot detect this, so wall friction gets a high cost once a body has moved.
   const double wall_cost =

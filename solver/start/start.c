@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "solver/completion/bridges.h"
 #include "solver/completion/clusters.h"
 #include "solver/completion/completion.h"
 #include "solver/decomposition/cuboid.h"
@@ -52,9 +53,9 @@ static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surfac
                         Body* body) {
   Body boxed = *body;
   weigh_by_visibility(surface, &scene->visibility);
-  if (!fit_hulls(arena, scratch, scene, surface,
-                 decompose(scratch, surface, scene->options.max_hulls), body))
-    return false;
+  const Hulls hulls = decompose(scratch, surface, scene->options.max_hulls);
+  if (!has_mesh(body)) hulls_connect(scratch, hulls, surface->units);
+  if (!fit_hulls(arena, scratch, scene, surface, hulls, body)) return false;
   Hull cuboid;
   boxed.stiffness = kCuboidStiffness;
   if (!body->object->is_exact && cuboid_fit(scratch, surface, &cuboid) &&
@@ -135,6 +136,7 @@ static void start_body(void* context, int index, Arena* scratch) {
     body->points.items = COPY(start->arenas[b], SeenPoint, kept.items, kept.count);
     body->points.count = kept.count;
     smooth_normals(scratch, body->points);
+    body->bridges = bridge_points(start->arenas[b], scratch, body->points, &scene->visibility);
   }
   if (previous_body(scene, b)) {
     start_from_previous(start->arenas[b], scene, b);
@@ -142,7 +144,7 @@ static void start_body(void* context, int index, Arena* scratch) {
   } else if (has_mesh(body)) {
     start->started[b] = start_from_mesh(scratch, start, b);
   } else {
-    start->guesses[b] = guess_form(scratch, body->points, &scene->visibility);
+    start->guesses[b] = guess_form(scratch, scene, body->points);
   }
 }
 

@@ -1,0 +1,108 @@
+#include "solver/completion/bridges.h"
+
+#include "core/groups.h"
+#include "geometry/distance.h"
+#include "geometry/kdtree.h"
+#include "solver/completion/clusters.h"
+#include "solver/tuning.h"
+
+enum { MOST_BRIDGES = 6, MOST_LINES = 10 };
+
+typedef LIST(SeenPoint) SeenList;
+
+typedef struct {
+  int* groups;
+  int group;
+} Side;
+
+static bool is_beyond(const void* context, int index) {
+  const Side* side = context;
+  return group_of(side->groups, index) != side->group;
+}
+
+static void add_line(Arena* arena, const SeenPoint* from, const SeenPoint* to,
+                     const Visibility* visibility, SeenList* line) {
+  const int steps =
+      (int)lesser(100, distance(from->position, to->position) / (kGrowthStep * visibility->noise));
+  for (int k = 1; k < steps; k++) {
+    const double t = (double)k / steps;
+    const SeenPoint p = {lerp(from->position, to->position, t), from->toward, from->toward};
+    if (!is_seen_empty(visibility, p.position, kDepthSlack)) PUSH(arena, *line, p);
+  }
+}
+
+// The first point's cluster is joined to the nearest other, again and again.
+SeenPoints bridge_points(Arena* arena, Arena* scratch, SeenPoints points,
+                         const Visibility* visibility) {
+  int* groups = link_points(scratch, points);
+  Vec3* positions = NEW(scratch, Vec3, points.count);
+  for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
+  const KdTree tree = kdtree_build(scratch, positions, points.count);
+  Neighbor* nearest = NEW(scratch, Neighbor, points.count);
+  SeenList bridges = {0};
+  for (int pass = 0; pass < MOST_BRIDGES; pass++) {
+    Side side = {groups, 0};
+    int best = -1;
+    double least = INFINITY;
+    for (int i = 0; i < points.count; i++) {
+      nearest[i].distance2 = INFINITY;
+      if (is_beyond(&side, i)) continue;
+      const KdQuery query = {positions[i], sqrt(least) + kBridgeWidth * points.noise, is_beyond,
+                             &side};
+      if (!kdtree_search(&tree, query, 1, &nearest[i])) nearest[i].distance2 = INFINITY;
+      if (nearest[i].distance2 >= least) continue;
+      least = nearest[i].distance2;
+      best = i;
+    }
+    if (best < 0) break;
+    for (int i = 0, lines = 0; i < points.count && lines < MOST_LINES; i++) {
+      if (sqrt(nearest[i].distance2) > sqrt(least) + kBridgeWidth * points.noise) continue;
+      add_line(arena, &points.items[i], &points.items[nearest[i].index], visibility, &bridges);
+      lines++;
+    }
+    groups_join(groups, best, nearest[best].index);
+  }
+  return (SeenPoints){bridges.items, bridges.count, points.noise};
+}
+
+static Vec3 middle_of(const Hull* hull) {
+  return moments_center(hull_moments(hull));
+}
+
+// Gives `hull` one more vertex, a little inside `other`.
+static void reach_into(Arena* arena, Hull* hull, const Hull* other, Vec3 nearest, Units units) {
+  Vec3* points = NEW(arena, Vec3, hull->vertex_count + 1);
+  for (int i = 0; i < hull->vertex_count; i++) points[i] = hull->vertices[i];
+  const Vec3 middle = middle_of(other);
+  points[hull->vertex_count] =
+      lerp(nearest, middle, lesser(1, kBridgeDepth * units.detail / distance(nearest, middle)));
+  Hull longer;
+  if (hull_approximate(arena, points, hull->vertex_count + 1, 0, kSoleHullVertices, &longer))
+    *hull = longer;
+}
+
+void hulls_connect(Arena* arena, Hulls hulls, Units units) {
+  int* groups = groups_create(arena, hulls.count);
+  for (int joined = 1; joined < hulls.count; joined++) {
+    Separation least = {.distance = INFINITY};
+    int pair[2] = {0};
+    for (int k = 0; k < hulls.count * hulls.count && least.distance > 0; k++) {
+      const int i = k / hulls.count, j = k % hulls.count;
+      if (group_of(groups, i) != 0 || group_of(groups, j) == 0 ||
+          box_gap2(hulls.items[i].box, hulls.items[j].box) >= square(least.distance))
+        continue;
+      const Separation apart =
+          convex_separation(convex_of(&hulls.items[i]), convex_of(&hulls.items[j]), least.distance);
+      if (apart.distance >= least.distance) continue;
+      least = apart;
+      pair[0] = i;
+      pair[1] = j;
+    }
+    groups_join(groups, pair[0], pair[1]);
+    if (least.distance == 0) continue;
+    const int smaller =
+        hull_moments(&hulls.items[pair[1]]).volume < hull_moments(&hulls.items[pair[0]]).volume;
+    reach_into(arena, &hulls.items[pair[smaller]], &hulls.items[pair[!smaller]],
+               least.point[!smaller], units);
+  }
+}

@@ -1,0 +1,15 @@
+// What keeps a completed shape in one piece.
+#ifndef ATREST_SOLVER_COMPLETION_BRIDGES_H_
+#define ATREST_SOLVER_COMPLETION_BRIDGES_H_
+
+#include "solver/body.h"
+
+/// Points that continue the surface across the gaps between clusters, where an occluder hides it.
+/// None lies in space that was seen empty.
+SeenPoints bridge_points(Arena* arena, Arena* scratch, SeenPoints points,
+                         const Visibility* visibility);
+
+/// Extends hulls until each overlaps another, directly or through more.
+void hulls_connect(Arena* arena, Hulls hulls, Units units);
+
+#endif  // ATREST_SOLVER_COMPLETION_BRIDGES_H_
