@@ -1,41 +1,84 @@
 #include "perception/perception.h"
 
-#include "perception/cloud_view.h"
 #include "perception/noise.h"
-#include "perception/scenery/scenery.h"
+#include "perception/objects/objects.h"
+#include "perception/objects/standing.h"
 #include "perception/up.h"
 
 static const double kStandardGravity = 9.81;
+// Objects that cannot stand are given to their neighbours this often, since that changes the
+// scenery.
+enum { MOST_PASSES = 3 };
 
-static bool run(Arena* arena, Arena* scratch, const Frames* frames, PerceptionOptions options,
-                Observation* observation, Error* error) {
-  const DepthMaps maps =
-      depth_maps_build(scratch, frames->view_count ? frames->views : &observation->cloud_view,
-                       imax(1, frames->view_count), options.threads);
-  noise_measure(scratch, observation);
-  Survey survey = survey_create(scratch, frames, options, maps, observation);
-  Surroundings found;
-  if (!up_find(arena, &survey, observation) ||
-      !surroundings_find(&survey, observation->up_source, &found))
+typedef struct {
+  Arena *arena, *scratch;
+  Labelling labelling;
+  Observation* observation;
+  Survey survey;
+  Surroundings around;
+  LIST(const char*) warnings;  // of the latest pass
+} Run;
+
+static void keep_warning(void* user, const char* message) {
+  Run* run = user;
+  PUSH(run->scratch, run->warnings, message);
+}
+
+// Measures the objects as they are labelled now, and finds the way up and what is around them.
+static bool survey_scene(Run* run, Error* error) {
+  const Frames* frames = run->labelling.frames;
+  labelling_deliver(&run->labelling, run->observation);
+  if (!run->observation->object_count) {
     return FAIL(error, ERROR_INPUT,
-                "support: no surface shows under the objects; leave the table or the bin "
-                "unlabelled (0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
-  scenery_from_surroundings(arena, &survey, &found, observation);
+                "no objects were found%s: nothing stands out from the tables, floors and walls; "
+                "check the depth and its unit, or give a label image as the mask",
+                frames->has_region ? " inside the region" : "");
+  }
+  noise_measure(run->scratch, run->observation);
+  PerceptionOptions options = run->labelling.options;
+  options.warn = keep_warning;
+  options.user = run;
+  run->warnings.count = 0;
+  run->survey = survey_create(run->scratch, frames, options, run->labelling.maps, run->observation);
+  run->survey.are_found = run->labelling.are_found;
+  return (up_find(run->arena, &run->survey, run->observation) &&
+          surroundings_find(&run->survey, run->observation->up_source, &run->around)) ||
+         FAIL(error, ERROR_INPUT,
+              "support: no surface shows under the objects; leave the table or the bin unlabelled "
+              "(0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
+}
+
+static bool observe(Run* run, Error* error) {
+  Observation* observation = run->observation;
+  for (int pass = 1;; pass++) {
+    if (!survey_scene(run, error)) return false;
+    const int* labels = run->labelling.are_found && pass < MOST_PASSES
+                            ? standing_relabel(&run->survey, &run->around)
+                            : NULL;
+    if (!labels) break;
+    labelling_change(&run->labelling, labels);
+  }
+  for (int b = 0; b < observation->object_count; b++) {
+    ObservedObject* object = &observation->objects[b];
+    // A mesh may reach to a carrier where no points do, so the solver decides for those.
+    if (!object->is_static && !object_has_mesh(object) &&
+        !object_can_stand(&run->survey, &run->around, b))
+      object->is_held = object->is_static = true;
+  }
+  scenery_from_surroundings(run->arena, &run->survey, &run->around, observation);
+  for (int i = 0; i < run->warnings.count; i++)
+    perception_warn(run->labelling.options, run->warnings.items[i]);
   return true;
 }
 
 bool perceive(Arena* arena, const Frames* frames, PerceptionOptions options,
               Observation* observation, Error* error) {
   *observation =
-      (Observation){.views = frames->views,
-                    .view_count = frames->view_count,
-                    .objects = frames->objects,
-                    .object_count = frames->object_count,
-                    .viewpoint = frames->viewpoint,
+      (Observation){.viewpoint = frames->viewpoint,
                     .gravity = frames->has_gravity ? norm(frames->gravity) : kStandardGravity};
-  if (!frames->view_count) observation->cloud_view = cloud_view(arena, frames);
-  Arena* scratch = arena_child(arena);
-  const bool found = run(arena, scratch, frames, options, observation, error);
-  arena_release(scratch);
+  Run run = {arena, arena_child(arena), .observation = observation};
+  run.labelling = labelling_create(arena, run.scratch, frames, options);
+  const bool found = observe(&run, error);
+  arena_release(run.scratch);
   return found;
 }

@@ -13,6 +13,7 @@ typedef struct {
   Flats flats;
   Points* objects;  ///< per object, a sample of its points without those far from the rest
   int object_count;
+  bool are_found;        ///< no mask vouches for the objects, so some may be parts of the scenery
   double noise, radius;  ///< as in the Observation
   double reach;          ///< m; what is this near to an object is modelled in detail
   Vec3 up;

@@ -8,10 +8,13 @@
 static const double kUnderside = 0.03;
 // An object that reaches this far through a plane does not stand on it [noise].
 static const double kDeepest = 6;
-// A plane with less than this many square radii near the objects counts in proportion.
-static const double kSureArea = 1;
+// A plane with less than this many square radii near the objects counts in proportion. One that is
+// less than this many radii wide proposes no direction.
+static const double kSureArea = 1, kLeastWidth = 0.55;
 // Objects on a floor that no view shows count for this much, against a floor that was seen.
 static const double kUnseenFloor = 0.6;
+// That grows by this factor if some other plane would be level too.
+static const double kLevelBonus = 1.4;
 // What the largest plane's size adds to its score, against 1 for all objects standing on it.
 static const double kSizeBonus = 0.35;
 // Cameras look level or down, and are seldom rolled. A direction this far from that has about half
@@ -20,23 +23,29 @@ static const double kUsualTurn = 25 * M_PI / 180, kLeastPrior = 0.1;
 // Two walls give a direction if they meet at more than this angle. Two that face each other give
 // one if they open by more than the second.
 static const double kLeastCorner = 50 * M_PI / 180, kLeastFlare = 8 * M_PI / 180;
+// The score grows by this factor if all planes are level or upright within about this angle.
+static const double kSquareBonus = 2, kSquare = 6 * M_PI / 180;
+// A direction must score this many times as much as a nearly parallel plane's normal.
+static const double kHandicap = 1.5;
 // A given world is kept if its z axis has this share of the best score.
 static const double kWorldShare = 0.2;
 // Only the largest planes propose directions.
-enum { MOST_FLATS = 12, LEAST_NEAR_CELLS = 20 };
+enum { MOST_FLATS = 12, MOST_OBJECTS = 32 };
 
 typedef struct {
   Vec3 up;
-  double score;
+  double score, prior;
   bool is_seen;  // it is the normal of a plane
 } Candidate;
 
 typedef struct {
   const Survey* survey;
   const Flat* flats[MOST_FLATS];
-  int sizes[MOST_FLATS];  // cells near the objects
+  double sizes[MOST_FLATS], total;  // areas near the objects
   double trust[MOST_FLATS];
-  int count, total;
+  double weights[MOST_FLATS];  // of their directions, which far planes tell as well
+  double* gaps;                // per plane and object: the height of its underside
+  int count;
 } Evidence;
 
 static Affine first_eye(const Frames* frames) {
@@ -52,8 +61,7 @@ static double attitude_prior(const Survey* survey, Vec3 up) {
 }
 
 // From 1 for an object that touches a plane from above, to 0 for one that is far above it.
-static double standing(const Survey* survey, int object, Plane plane) {
-  const double gap = points_height(survey->objects[object], plane, kUnderside);
+static double standing(const Survey* survey, double gap) {
   return gap < -kDeepest * survey->noise ? 0 : exp(-2 * greater(gap, 0) / survey->radius);
 }
 
@@ -64,7 +72,8 @@ static double score_seen(const Evidence* evidence, Vec3 up) {
     double best = 0;
     for (int f = 0; f < evidence->count; f++) {
       if (is_level(evidence->flats[f]->plane.normal, up))
-        best = greater(best, evidence->trust[f] * standing(survey, b, evidence->flats[f]->plane));
+        best = greater(best, evidence->trust[f] *
+                                 standing(survey, evidence->gaps[f * survey->object_count + b]));
     }
     score += best / survey->object_count;
   }
@@ -75,54 +84,90 @@ static double score_seen(const Evidence* evidence, Vec3 up) {
   return score;
 }
 
-// The floor is put under the lowest object, so only the others are evidence for it.
+// The floor is put under one object, so only the others are evidence for it.
 static double score_unseen(const Survey* survey, Vec3 up) {
-  double lowest = INFINITY, score = -1;
-  for (int b = 0; b < survey->object_count; b++)
-    lowest = lesser(lowest, points_height(survey->objects[b], (Plane){up, 0}, kUnderside));
-  for (int b = 0; b < survey->object_count; b++) score += standing(survey, b, (Plane){up, -lowest});
-  return kUnseenFloor * (score + 0.5) / survey->object_count;
+  const int count = imin(survey->object_count, MOST_OBJECTS);
+  double heights[MOST_OBJECTS], best = 0;
+  for (int b = 0; b < count; b++)
+    heights[b] = points_height(survey->objects[b], (Plane){up, 0}, kUnderside);
+  for (int lowest = 0; lowest < count; lowest++) {
+    double score = -0.5;
+    for (int b = 0; b < count; b++) score += standing(survey, heights[b] - heights[lowest]);
+    best = greater(best, score);
+  }
+  return kUnseenFloor * best / count;
 }
 
-static void offer(const Survey* survey, Candidate candidate, Candidate* best) {
-  candidate.score *= attitude_prior(survey, candidate.up);
-  if (candidate.score > best->score) *best = candidate;
+// The share of the planes that would be level or upright.
+static double squareness(const Evidence* evidence, Vec3 up) {
+  double share = 0, total = 0;
+  for (int f = 0; f < evidence->count; f++) {
+    const double angle = acos(lesser(1, fabs(dot(evidence->flats[f]->plane.normal, up))));
+    share += exp(-square(lesser(angle, M_PI_2 - angle) / kSquare)) * evidence->weights[f];
+    total += evidence->weights[f];
+  }
+  return total > 0 ? share / total : 0;
 }
 
-// The direction that the steep planes are most nearly parallel to, near `up`.
+static Candidate rate(const Evidence* evidence, Vec3 up) {
+  int walls = 0;
+  double bonus = 1;
+  for (int f = 0; f < evidence->count; f++) {
+    const Vec3 normal = evidence->flats[f]->plane.normal;
+    walls += is_steep(normal, up);
+    if (dot(normal, up) > cos(kSquare) && evidence->weights[f] > kLeastWidth) bonus = kLevelBonus;
+  }
+  const double seen = score_seen(evidence, up),
+               unseen = walls > 1 ? score_unseen(evidence->survey, up) : 0;
+  return (Candidate){
+      up, greater(seen, bonus * unseen) * (1 + kSquareBonus * square(squareness(evidence, up))),
+      .prior = attitude_prior(evidence->survey, up)};
+}
+
+static void offer(const Evidence* evidence, Vec3 up, bool is_seen, Candidate* best) {
+  Candidate candidate = rate(evidence, up);
+  candidate.is_seen = is_seen;
+  // Of nearly parallel directions the first decides, which is that of the largest plane.
+  const double handicap = is_level(up, best->up) && best->is_seen ? kHandicap : 1;
+  if (candidate.score * candidate.prior > handicap * best->score * best->prior) *best = candidate;
+}
+
+// The direction near `up` that the upright planes are most nearly parallel to.
 static Vec3 along_walls(const Evidence* evidence, Vec3 up) {
   Mat3 scatter = {0}, axes;
   for (int f = 0; f < evidence->count; f++) {
     const Vec3 normal = evidence->flats[f]->plane.normal;
-    if (is_steep(normal, up))
-      scatter = mat_add(scatter, outer(scale(normal, evidence->sizes[f]), normal));
+    if (fabs(dot(normal, up)) < sin(2 * kSquare))
+      scatter = mat_add(scatter, outer(scale(normal, evidence->weights[f]), normal));
   }
-  symmetric_eigen(scatter, &axes);
+  const Vec3 moments = symmetric_eigen(scatter, &axes);
+  if (moments.y < 0.05 * moments.x) return up;  // they all face one way
   return dot(axes.z, up) < 0 ? neg(axes.z) : axes.z;
 }
 
 static void offer_walls(const Evidence* evidence, int i, int j, Candidate* best) {
   const Vec3 a = evidence->flats[i]->plane.normal, b = evidence->flats[j]->plane.normal;
-  const Survey* survey = evidence->survey;
   if (norm(cross(a, b)) > sin(kLeastCorner)) {
-    for (int sign = -1; sign <= 1; sign += 2) {
-      const Vec3 up = along_walls(evidence, scale(normalize(cross(a, b)), sign));
-      offer(survey, (Candidate){up, score_unseen(survey, up), false}, best);
-    }
+    for (int sign = -1; sign <= 1; sign += 2)
+      offer(evidence, along_walls(evidence, scale(normalize(cross(a, b)), sign)), false, best);
   } else if (dot(a, b) < 0 && norm(cross(a, b)) > sin(kLeastFlare)) {
-    const Vec3 up = along_walls(evidence, normalize(add(a, b)));
-    offer(survey, (Candidate){up, score_unseen(survey, up), false}, best);
+    offer(evidence, along_walls(evidence, normalize(add(a, b))), false, best);
   }
 }
 
 static Evidence gather(const Survey* survey) {
-  Evidence evidence = {.survey = survey};
+  Evidence evidence = {.survey = survey,
+                       .total = 1e-9,
+                       .gaps = NEW(survey->arena, double, MOST_FLATS * survey->object_count)};
   for (int f = 0; f < survey->flats.count && evidence.count < MOST_FLATS; f++) {
-    const int size = flat_cells_near(&survey->flats.items[f], 2 * survey->reach);
-    if (size < LEAST_NEAR_CELLS) continue;
-    evidence.flats[evidence.count] = &survey->flats.items[f];
-    evidence.trust[evidence.count] =
-        lesser(1, flat_area_near(survey, &survey->flats.items[f], 2 * survey->reach) / kSureArea);
+    const Flat* flat = &survey->flats.items[f];
+    const double size = flat_area_near(survey, flat, 2 * survey->reach);
+    evidence.flats[evidence.count] = flat;
+    evidence.weights[f] = sqrt(flat_area_near(survey, flat, INFINITY));
+    for (int b = 0; b < survey->object_count; b++)
+      evidence.gaps[f * survey->object_count + b] =
+          points_height(survey->objects[b], flat->plane, kUnderside);
+    evidence.trust[evidence.count] = lesser(1, size / kSureArea);
     evidence.sizes[evidence.count++] = size;
     evidence.total += size;
   }
@@ -131,24 +176,17 @@ static Evidence gather(const Survey* survey) {
 
 static Candidate best_direction(const Evidence* evidence) {
   Candidate best = {0};
-  for (int i = 0; i < evidence->count; i++) {
-    const Vec3 normal = evidence->flats[i]->plane.normal;
-    if (!best.is_seen || !is_level(normal, best.up))  // of parallel planes, the largest decides
-      offer(evidence->survey, (Candidate){normal, score_seen(evidence, normal), true}, &best);
-  }
+  for (int i = 0; i < evidence->count; i++)
+    if (evidence->weights[i] > kLeastWidth)
+      offer(evidence, evidence->flats[i]->plane.normal, evidence->trust[i] > 0, &best);
   for (int i = 0; i < evidence->count; i++)
     for (int j = 0; j < i; j++) offer_walls(evidence, i, j, &best);
   return best;
 }
 
 static bool world_is_upright(const Evidence* evidence, Candidate best) {
-  const Vec3 z = {0, 0, 1};
-  int walls = 0;
-  for (int f = 0; f < evidence->count; f++) walls += is_steep(evidence->flats[f]->plane.normal, z);
-  const double score =
-      greater(score_seen(evidence, z), walls > 1 ? score_unseen(evidence->survey, z) : 0);
-  return score * attitude_prior(evidence->survey, z) >= kWorldShare * best.score ||
-         score >= best.score / attitude_prior(evidence->survey, best.up);
+  const Candidate own = rate(evidence, vec3(0, 0, 1));
+  return own.score * greater(own.prior, best.prior) >= kWorldShare * best.score * best.prior;
 }
 
 static bool decide(Survey* survey, Observation* observation, Vec3 up, UpSource source,

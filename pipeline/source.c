@@ -122,9 +122,9 @@ static bool describe_capture(Arena* arena, const AtrestCapture* given, Manifest*
                        .cloud = capture.cloud,
                        .intrinsics.path = capture.intrinsics,
                        .depth_unit = manifest_number(manifest, capture.depth_unit)};
+  manifest_add_masks(manifest, capture.masks, capture.mask_count);
   return parse_labels(arena, kFlagNames.ignore, capture.ignore, &view->ignore, error) &&
-         parse_labels(arena, kFlagNames.background, capture.background, &view->background, error) &&
-         manifest_add_masks(manifest, capture.masks, capture.mask_count, error);
+         parse_labels(arena, kFlagNames.background, capture.background, &view->background, error);
 }
 
 // ---- Any source

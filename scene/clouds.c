@@ -7,8 +7,9 @@
 // fewer points than this, or less than this share of all: then the object is small or thin.
 enum { LEAST_INNER_POINTS = 30 };
 static const double kLeastInnerShare = 0.2;
-// Points per view that show where the table is and how far it reaches.
-enum { BACKGROUND_POINTS = 30000 };
+// Points of the background that are kept per view. Without a camera, they are all that perception
+// has of the scenery and of objects without labels, so far more are kept.
+enum { BACKGROUND_POINTS = 30000, CLOUD_POINTS = 1000000 };
 
 typedef struct {
   size_t all, inner;  // pixels with depth
@@ -111,8 +112,8 @@ void clouds_from_points(Arena* arena, Arena* scratch, const Vec3* points, Frames
   }
   for (int i = 0; i < frames->object_count; i++)
     frames->objects[i].cloud = cloud_with_room(arena, counts[i]);
-  frames->background = cloud_with_room(arena, BACKGROUND_POINTS);
-  int stride = 1 + available / BACKGROUND_POINTS;
+  frames->background = cloud_with_room(arena, (size_t)imin(available, CLOUD_POINTS));
+  int stride = 1 + available / CLOUD_POINTS;
   for (int i = 0, passed = 0; i < row->camera.width; i++) {
     int label = row->label[i];
     if (row->depth[i] == 0 || label == LABEL_IGNORED) continue;

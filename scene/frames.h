@@ -16,6 +16,9 @@ enum { LABEL_BACKGROUND = -1 };
 /// A pixel that shows something that hides objects, but is neither one of them nor the table.
 enum { LABEL_IGNORED = -2 };
 
+/// The Coulomb coefficient of all that the user gave none for.
+static const double kDefaultFriction = 0.8;
+
 /// One mask of a segmenter's raw output. It may overlap others, and need not show an object.
 typedef struct {
   const char* name;

@@ -6,10 +6,9 @@
 #include "scene_import/formats/mesh_scene.h"
 #include "scene_import/labels.h"
 #include "scene_import/manifest/read.h"
+#include "scene_import/proposals.h"
 #include "scene_import/shapes.h"
 #include "scene_import/view_files.h"
-
-static const double kDefaultFriction = 0.8;
 
 // Copies what the manifest states about the world and the objects into the Frames.
 static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) {
@@ -22,6 +21,10 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
     frames->support = (Plane){normalize(normal), plane[3] / norm(normal)};
   }
   if (gravity) frames->gravity = vec3(gravity[0], gravity[1], gravity[2]);
+  const double* region = manifest->region;
+  frames->has_region = region != NULL;
+  if (region)
+    frames->region = (Box){{region[0], region[1], region[2]}, {region[3], region[4], region[5]}};
   frames->support_friction = value_or(manifest->support_friction, kDefaultFriction);
   frames->object_count = manifest->objects.count;
   frames->objects = NEW(arena, ObservedObject, frames->object_count);
@@ -50,7 +53,7 @@ static void forget_view(Frames* frames) {
 static bool load_frames(Loading* load) {
   Frames* frames = load->frames;
   // Labelling comes first, since it may add objects to the manifest or remove some.
-  if (!view_files_read(load) || !labels_assign(load)) return false;
+  if (!view_files_read(load) || !labels_assign(load) || !proposals_read(load)) return false;
   copy_priors(load->arena, load->manifest, frames);
   if (!shapes_read(load)) return false;
   const Vec3* points = load->view_data[0].points;
@@ -104,6 +107,8 @@ bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* 
     const char* paths[] = {view->depth.path,       view->mask.path, view->color.path,
                            view->ignore_mask.path, view->cloud,     view->intrinsics.path};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) add_path(arena, paths[i], files);
+    for (int i = 0; i < view->proposals.count; i++)
+      add_path(arena, view->proposals.items[i], files);
   }
   for (int i = 0; i < manifest.objects.count; i++) {
     const ObjectSource* object = &manifest.objects.items[i];

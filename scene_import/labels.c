@@ -33,40 +33,47 @@ static void start_table(const ViewSource* source, int16_t* table) {
 
 // ---- Objects that the manifest does not list
 
-static bool mark_groups(Loading* load, int group_size, bool* is_object) {
+// Returns the last view that has a label image, or -1.
+static int mark_groups(Loading* load, int group_size, bool* is_object) {
+  int labelled = -1;
   int16_t* table = NEW(load->scratch, int16_t, ID_COUNT);
   for (int v = 0; v < load->frames->view_count; v++) {
-    if (!require_values(load, v)) return false;
+    if (!load->view_data[v].values) continue;
+    labelled = v;
     start_table(&load->manifest->views.items[v], table);
     for (size_t i = 0; i < view_pixels(&load->frames->views[v]); i++) {
       uint16_t value = load->view_data[v].values[i];
       if (table[value] == UNCLAIMED) is_object[value / group_size] = true;
     }
   }
-  return true;
+  return labelled;
 }
 
-static void add_group(Manifest* manifest, int first, int group_size) {
+static void add_group(Loading* load, int first, int group_size) {
+  Manifest* manifest = load->manifest;
   Arena* arena = manifest->arena;
   ObjectSource* object = manifest_add_object(manifest, arena_format(arena, "object_%d", first));
   object->where = place_within(arena, manifest->name, arena_format(arena, "\"%s\"", object->name));
-  PUSH(arena, object->ids[0], (IdRange){first, imin(first + group_size, ID_COUNT) - 1});
-  for (int v = 1; v < manifest->views.count; v++) object->ids[v] = object->ids[0];
+  IdSet ids = {0};
+  PUSH(arena, ids, (IdRange){first, imin(first + group_size, ID_COUNT) - 1});
+  for (int v = 0; v < manifest->views.count; v++)
+    if (load->view_data[v].values) object->ids[v] = ids;
 }
 
 static bool find_objects(Loading* load) {
   bool* is_object = NEW(load->scratch, bool, ID_COUNT);
   const int group_size = (int)value_or(load->manifest->group_labels, 1);
-  if (!mark_groups(load, group_size, is_object)) return false;
+  const int labelled = mark_groups(load, group_size, is_object);
+  if (labelled < 0) return true;  // perception finds them
   int count = 0;
   for (int group = 1; group < ID_COUNT; group++) count += is_object[group];
   if (count == 0 || count > MAX_OBJECTS) {
-    return FAIL_AT(load->error, load->manifest->views.items[0].where,
+    return FAIL_AT(load->error, load->manifest->views.items[labelled].where,
                    "%s shows %d objects; give from 1 to %d, each with a label of its own above 0",
-                   values_path(&load->manifest->views.items[0]), count, MAX_OBJECTS);
+                   values_path(&load->manifest->views.items[labelled]), count, MAX_OBJECTS);
   }
   for (int group = 1; group < ID_COUNT; group++)
-    if (is_object[group]) add_group(load->manifest, group * group_size, group_size);
+    if (is_object[group]) add_group(load, group * group_size, group_size);
   return true;
 }
 
@@ -139,8 +146,10 @@ static bool label_view(Loading* load, int v, Values* values) {
     view->label[i] = (int16_t)(label == UNCLAIMED ? LABEL_BACKGROUND : label);
     if (label >= 0) areas[label]++;
   }
+  view->is_unlabelled = !load->view_data[v].values;
   for (int i = 0; i < count; i++) {
     const ObjectSource* object = &manifest->objects.items[i];
+    view->is_unlabelled &= !object->masks[v];
     ImageSource mask = {.path = object->masks[v]};
     if (mask.path && !paint(load, v, object->where, manifest->names.mask, mask, i, areas))
       return false;

@@ -138,7 +138,7 @@ static double nearest_cell(Cell* const* cells, int count) {
 typedef LIST(Part) Parts;
 
 static void add_part(const Job* job, int cluster, Cell** cells, int count, Parts* parts) {
-  if (count < LEAST_CELLS / 2 || nearest_cell(cells, count) > job->survey->reach) return;
+  if (count < LEAST_CELLS / 2) return;
   const Part part = part_create(job, cluster, cells, count);
   if (part.hull.face_count) PUSH(job->survey->arena, *parts, part);
 }
@@ -156,7 +156,8 @@ HullGroups coarse_hulls_build(const Survey* survey, Slabs slabs, Clusters cluste
   const int* order = most_relevant_first(survey, clusters);
   for (int k = 0; k < imin(clusters.count, MOST_CLUSTERS); k++) {
     const Cells cells = clusters.items[order[k]].cells;
-    add_part(&job, order[k], cells.items, cells.count, &parts);
+    if (nearest_cell(cells.items, cells.count) < survey->reach)
+      add_part(&job, order[k], cells.items, cells.count, &parts);
   }
   for (int cuts = 0; parts.count && parts.count < MOST_PARTS && cuts < 2 * MOST_PARTS; cuts++) {
     Part* worst = parts.items;

@@ -5,6 +5,8 @@
 // the same way within this cosine needs the third, since it may be the plane as the sensor bends
 // it.
 static const double kPast = 3.5, kPastOnLarger = 1.8, kAlike = 0.85, kPastIfAlike = 8;
+// A reading is a reflection if its mirror image lies this near to another reading [noise].
+static const double kMirrored = 15;
 // Cells of a plane that are this many reaches from the objects are left out.
 static const double kFarthest = 12;
 // A plane should reach this many radii beyond an object that is within the second of it. One that
@@ -13,7 +15,7 @@ static const double kRim = 1, kTouching = 1.5;
 // An object passes through a plane if this share of its points lies behind it.
 // It then fills the plane for this many radii behind its visible surface: in a wall, and in a
 // floor.
-static const double kThrough = 0.1, kFillsWall = 0.6, kFillsFloor = 2.5;
+static const double kThrough = 0.1, kFillsWall = 0.3, kFillsFloor = 2.5;
 // Readings between these depths behind a plane, on a surface that faces another way, are its own
 // side or rim. They show where it ends far better than what is seen past them [noise].
 static const double kNearestRim = 1.5, kFarthestRim = 8;
@@ -31,6 +33,15 @@ static bool is_past(const Face* face, Plane plane, const Cell* cell) {
                        : dot(cell->normal, plane.normal) > kAlike          ? kPastIfAlike
                                                                            : kPast;
   return height_above(plane, cell->point) < -least * cell->noise;
+}
+
+// A shiny floor shows no depth of its own, but the mirror image of what stands on it.
+static bool is_reflection(const DepthMap* map, Plane plane, const Cell* cell) {
+  const Vec3 source = add_scaled(cell->point, plane.normal, -2 * height_above(plane, cell->point));
+  double depth;
+  const Cell* seen = cell_at(map, source, &depth);
+  return seen && (seen->depth == 0 ? seen->label >= 0
+                                   : fabs(seen->depth - depth) < kMirrored * cell->noise);
 }
 
 // Whether a cell without a reading is likely to look past the plane: it is the stereo shadow on
@@ -65,11 +76,13 @@ static void find_blockers(const Survey* survey, const DepthMap* map, Plane plane
   if (to_face.offset.z <= 0) return;
   Arena* scratch = arena_child(survey->arena);
   bool* past = NEW(scratch, bool, map->count);
-  for (int c = 0; c < map->count; c++) past[c] = is_past(face, plane, &map->cells[c]);
+  for (int c = 0; c < map->count; c++)
+    past[c] = is_past(face, plane, &map->cells[c]) &&
+              (face->flat != NO_PLANE || !is_reflection(map, plane, &map->cells[c]));
   for (int v = 0, c = 0; v < map->camera.height; v++) {
     for (int u = 0; u < map->camera.width; u++, c++) {
       const Cell* cell = &map->cells[c];
-      if (is_rim(plane, cell)) PUSH(survey->arena, face->doubtful, local_point(face, cell->point));
+      if (is_rim(plane, cell)) PUSH(survey->arena, face->rim, local_point(face, cell->point));
       const bool is_doubtful = cell->label >= 0
                                    ? passes[cell->label] && cell->depth > 0
                                    : cell->depth == 0 && is_likely_past(cell, past, is_wall);

@@ -14,6 +14,7 @@ typedef struct {
   Points seen;
   Points empty;     ///< a camera saw through the plane here
   Points doubtful;  ///< it may not grow to here, though it may have been seen all around
+  Points rim;       ///< its own side was seen here, so it ends within the noise of these
   Points wanted;    ///< under and behind the objects, where it should reach if it can
 } Face;
 

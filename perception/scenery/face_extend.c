@@ -13,8 +13,11 @@ static const double kOvershoot = 5, kSharedWidth = 0.4;
 // It then reaches this far into a plane that it stands before, and stays this far short of the face
 // of one that it lies behind [noise].
 static const double kSeal = 1.5, kSetback = 0.3;
-// A seen edge is the face's true edge if a blocker lies within this many cells beyond it.
-static const double kTrueEdge = 5;
+// A seen edge is the face's true edge if its rim was seen along it, or if blockers lie within this
+// many cells beyond it. It takes a few such points, and one more for every so many cells of its
+// length.
+static const double kTrueEdge = 5, kEdgeShare = 0.3;
+enum { FEW_POINTS = 5 };
 // A cut stays this many cells before a blocker, which is a cell whose neighbours are empty too.
 static const double kBeforeBlocker = 1.5;
 
@@ -56,6 +59,7 @@ static bool ends_on(const Survey* survey, const Face* face, Polygon seen, const 
 
 typedef struct {
   Vec3 point, nearest;  // the second is on the seen polygon
+  bool is_empty;
 } Blocker;
 
 typedef LIST(Blocker) Blockers;
@@ -67,7 +71,7 @@ static Blockers blockers_between(Arena* arena, const Face* face, Polygon seen, P
     const Vec3 p =
         i < face->empty.count ? face->empty.items[i] : face->doubtful.items[i - face->empty.count];
     if (box_distance2(box, p) == 0 && polygon_height(grown, p) < 0 && polygon_height(seen, p) > 0)
-      PUSH(arena, blockers, (Blocker){p, polygon_nearest(seen, p)});
+      PUSH(arena, blockers, (Blocker){p, polygon_nearest(seen, p), i < face->empty.count});
   }
   return blockers;
 }
@@ -93,9 +97,16 @@ static void cut_at_true_edges(Arena* arena, const Face* face, Polygon seen, Poly
     int close = 0;
     for (const Blocker* b = blockers->items; b < blockers->items + blockers->count; b++) {
       const double height = height_above(edge, b->point);
-      close += height < kTrueEdge * face->cell && height > 0.99 * distance(b->point, b->nearest);
+      close += b->is_empty && height < kTrueEdge * face->cell &&
+               height > 0.99 * distance(b->point, b->nearest);
     }
-    if (close > 2) cut(arena, edge, grown, blockers);
+    const Vec3 from = seen.corners[order[k]], to = seen.corners[(order[k] + 1) % seen.count];
+    for (const Vec3* p = face->rim.items; p < face->rim.items + face->rim.count; p++) {
+      close += fabs(height_above(edge, *p)) < face->cell && dot(sub(*p, from), sub(to, from)) > 0 &&
+               dot(sub(*p, to), sub(to, from)) < 0;
+    }
+    if (close > FEW_POINTS + kEdgeShare * distance(from, to) / face->cell)
+      cut(arena, edge, grown, blockers);
   }
 }
 

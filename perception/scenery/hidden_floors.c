@@ -1,7 +1,9 @@
+#include "core/groups.h"
+#include "geometry/kdtree.h"
 #include "perception/scenery/hidden.h"
 #include "perception/scenery/support.h"
 
-enum { MOST_FLOORS = 4, LEAST_WALLS = 2, LEAST_WALL_CELLS = 40 };
+enum { MOST_FLOORS = 4, LEAST_WALL_CELLS = 40 };
 // An object's underside is where this share of its points lie below.
 static const double kUnderside = 0.02;
 // A slab that is this many reaches below an object is too far to be what it stands on.
@@ -9,6 +11,8 @@ static const double kFarthest = 1.5;
 // Under a camera that looks straight down, the floor lies this many radii below the lowest points.
 // A camera that looks level sees where objects end, and only the second is added [noise].
 static const double kHiddenHeight = 0.3, kUnseenRim = 1;
+// One floor serves the objects within this many reaches.
+static const double kFloorReach = 3;
 // A floor is refused if this share of it was seen empty.
 static const double kMostEmpty = 0.15;
 
@@ -60,12 +64,14 @@ static bool add_floor(const Survey* survey, Vec3 place, const bool* needs_floor,
   const Flat flat = {.plane = plane_through(add_scaled(place, survey->up, -drop), survey->up)};
   const Face face = face_create(survey, &flat, NO_PLANE);
   const Affine to_face = affine_inverse(face.frame);
+  const KdTree empty = kdtree_build(survey->arena, face.empty.items, face.empty.count);
   Points under = {0};
   for (int b = 0; b < survey->object_count; b++) {
     for (int i = 0; i < survey->objects[b].count && needs_floor[b]; i++) {
       const Vec3 p = transform(to_face, survey->objects[b].items[i]);
-      if (p.z < survey->reach &&
-          !maps_see_past(survey->maps, transform(face.frame, vec3(p.x, p.y, 0)), 4))
+      if (p.z > 0 && p.z < survey->reach &&
+          distance(survey->objects[b].items[i], place) < kFloorReach * survey->reach &&
+          !kdtree_nearest(&empty, vec3(p.x, p.y, 0), face.cell, 1, &(Neighbor){0}))
         PUSH(survey->arena, under, p);
     }
   }
@@ -82,24 +88,49 @@ static bool add_floor(const Survey* survey, Vec3 place, const bool* needs_floor,
   return true;
 }
 
+// The largest group of the marked objects that are near each other. Returns its size, and its
+// lowest point in `place`.
+static int largest_group(const Survey* survey, const bool* is_marked, bool* is_member,
+                         Vec3* place) {
+  const int count = survey->object_count;
+  int *groups = groups_create(survey->arena, count), *sizes = NEW(survey->arena, int, count),
+      largest = 0;
+  Box* boxes = NEW(survey->arena, Box, count);
+  for (int b = 0; b < count; b++) {
+    boxes[b] = box_around(survey->objects[b].items, survey->objects[b].count);
+    for (int other = 0; other < b && is_marked[b]; other++)
+      if (is_marked[other] && box_gap2(boxes[b], boxes[other]) < square(survey->radius))
+        groups_join(groups, b, other);
+  }
+  for (int b = 0; b < count; b++) {
+    sizes[group_of(groups, b)] += is_marked[b];
+    if (sizes[group_of(groups, b)] > sizes[largest]) largest = group_of(groups, b);
+  }
+  double least = INFINITY;
+  for (int b = 0; b < count; b++) {
+    if (!is_marked[b] || group_of(groups, b) != largest) continue;
+    is_member[b] = true;
+    const Vec3 own = lowest_point(survey->objects[b], survey->up);
+    if (dot(own, survey->up) >= least) continue;
+    least = dot(own, survey->up);
+    *place = own;
+  }
+  return sizes[largest];
+}
+
 bool hidden_floors_add(const Survey* survey, Slabs* slabs) {
   bool *needs_floor = NEW(survey->arena, bool, survey->object_count),
        *is_tried = NEW(survey->arena, bool, survey->object_count);
   int added = 0;
   for (int pass = 0; pass < MOST_FLOORS; pass++) {
-    int lowest = -1;
-    Vec3 place = {0};
     for (int b = 0; b < survey->object_count; b++) {
       needs_floor[b] = !is_tried[b] && survey->objects[b].count &&
                        !has_slab_beneath(survey, *slabs, survey->objects[b]);
-      if (!needs_floor[b]) continue;
-      const Vec3 own = lowest_point(survey->objects[b], survey->up);
-      if (lowest >= 0 && dot(own, survey->up) >= dot(place, survey->up)) continue;
-      lowest = b;
-      place = own;
     }
-    if (lowest < 0) break;
-    is_tried[lowest] = true;
+    Vec3 place = {0};
+    // A lone thing that no mask vouches for is too little evidence for a further floor.
+    const int least = survey->are_found && slabs->count ? 2 : 1;
+    if (largest_group(survey, needs_floor, is_tried, &place) < least) break;
     added += is_enclosed(survey, place) && add_floor(survey, place, needs_floor, slabs);
   }
   if (added) {

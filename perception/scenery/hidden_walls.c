@@ -20,8 +20,34 @@ static const double kMostEmpty = 0.08, kMostObjects = 0.02, kPast = 3;
 // Its flare is tried in steps of this angle to either side of the mirror image's.
 static const double kFlareStep = 2 * M_PI / 180;
 enum { FLARE_STEPS = 5, GRID = 16, BINS = 1024 };
+// An object that no mask vouches for may be a rim or a wall if it is this slender, or if it is flat
+// within this [noise] and this many radii long.
+static const double kSlender = 5, kFlat = 9, kShortestWall = 2;
 // Another slab ends at the wall if less than this share of it lies beyond.
 static const double kStub = 0.3;
+
+static bool may_be_wall(const Survey* survey, Points points) {
+  if (!survey->are_found || points.count < 3) return false;
+  const Box box = box_around_posed(points.items, points.count,
+                                   affine_inverse(principal_frame(points.items, points.count)));
+  const Vec3 size = sub(box.high, box.low);
+  return size.x > kSlender * size.y ||
+         (size.z < kFlat * survey->noise && size.x > kShortestWall * survey->radius);
+}
+
+// The cells that may be a rim: the clusters', and those of the objects that are marked.
+static Cells rim_cells(const Survey* survey, Clusters clusters, const bool* is_suspect) {
+  Cells cells = {0};
+  for (const Cluster* own = clusters.items; own < clusters.items + clusters.count; own++)
+    for (int i = 0; i < own->cells.count; i++) PUSH(survey->arena, cells, own->cells.items[i]);
+  for (const DepthMap* map = survey->maps.items; map < survey->maps.items + survey->maps.count;
+       map++) {
+    for (Cell* cell = map->cells; cell < map->cells + map->count; cell++)
+      if (cell->label >= 0 && cell->depth > 0 && is_suspect[cell->label])
+        PUSH(survey->arena, cells, cell);
+  }
+  return cells;
+}
 
 // The mirror image, about an upright plane through the wall's origin. Its y axis is reversed again,
 // so that the frame stays right-handed.
@@ -42,19 +68,16 @@ static Slab mirrored(const Survey* survey, const Slab* wall) {
 
 // The cells' places on the image, when it is moved along `across` to pass through each. z is that
 // move.
-static Points on_image(const Survey* survey, Clusters clusters, const Slab* image, Vec3 across) {
+static Points on_image(const Survey* survey, Cells cells, const Slab* image, Vec3 across) {
   Points places = {0};
   const Affine to_image = affine_inverse(image->frame);
   const Vec3 way = mat_apply(to_image.linear, across);
-  for (const Cluster* cluster = clusters.items; cluster < clusters.items + clusters.count;
-       cluster++) {
-    for (int i = 0; i < cluster->cells.count; i++) {
-      const Vec3 p = transform(to_image, cluster->cells.items[i]->point);
-      const Vec3 place = {p.x - way.x * p.z / way.z, p.y - way.y * p.z / way.z, p.z / way.z};
-      if (place.z > kLeastWidth * survey->radius &&
-          polygon_height(image->outline, place) < kRimSlack * survey->noise)
-        PUSH(survey->arena, places, place);
-    }
+  for (int i = 0; i < cells.count; i++) {
+    const Vec3 p = transform(to_image, cells.items[i]->point);
+    const Vec3 place = {p.x - way.x * p.z / way.z, p.y - way.y * p.z / way.z, p.z / way.z};
+    if (place.z > kLeastWidth * survey->radius &&
+        polygon_height(image->outline, place) < kRimSlack * survey->noise)
+      PUSH(survey->arena, places, place);
   }
   return places;
 }
@@ -100,7 +123,7 @@ static bool lay_on_rim(const Survey* survey, Points rim, Vec3 across, Slab* imag
 }
 
 // The shares of the wall in empty space and of the objects beyond its face, against their limits.
-static double conflict(const Survey* survey, const Slab* wall) {
+static double conflict(const Survey* survey, const bool* is_suspect, const Slab* wall) {
   const Box box = box_around(wall->outline.corners, wall->outline.count);
   double empty = 0, tested = 0, beyond = 0, points = 0;
   for (int i = 0; i < GRID * GRID; i++) {
@@ -114,7 +137,7 @@ static double conflict(const Survey* survey, const Slab* wall) {
   }
   const Affine to_wall = affine_inverse(wall->frame);
   for (const Points* own = survey->objects; own < survey->objects + survey->object_count; own++) {
-    for (int i = 0; i < own->count; i++, points++) {
+    for (int i = 0; i < own->count && !is_suspect[own - survey->objects]; i++, points++) {
       const Vec3 p = transform(to_wall, own->items[i]);
       beyond += p.z < -survey->noise && p.z > -wall->thickness - kPast * survey->noise &&
                 polygon_height(wall->outline, p) < -kPast * survey->noise;
@@ -124,20 +147,20 @@ static double conflict(const Survey* survey, const Slab* wall) {
 }
 
 // The flare nearest to the mirror image's that has little conflict.
-static bool choose_flare(const Survey* survey, Affine line, Slab* wall) {
+static bool choose_flare(const Survey* survey, const bool* is_suspect, Affine line, Slab* wall) {
   const Affine image = wall->frame;
   Affine best = image;
   double least = INFINITY;
   for (int step = -FLARE_STEPS; step <= FLARE_STEPS; step++) {
     const Mat3 turn = rotation_from_vector(scale(line.linear.z, step * kFlareStep));
     wall->frame = compose((Affine){turn, sub(line.offset, mat_apply(turn, line.offset))}, image);
-    const double cost = conflict(survey, wall) + fabs((double)step) / (FLARE_STEPS + 1);
+    const double cost = conflict(survey, is_suspect, wall) + fabs((double)step) / (FLARE_STEPS + 1);
     if (cost >= least) continue;
     least = cost;
     best = wall->frame;
   }
   wall->frame = best;
-  return conflict(survey, wall) < 1;
+  return conflict(survey, is_suspect, wall) < 1;
 }
 
 // Floors and side walls may have grown past the place of the new wall.
@@ -156,16 +179,20 @@ static void end_others_at(const Survey* survey, const Slab* wall, Slabs slabs) {
 
 void hidden_walls_add(const Survey* survey, Clusters clusters, Slabs* slabs) {
   const int seen = slabs->count;
+  bool* is_suspect = NEW(survey->arena, bool, survey->object_count);
+  for (int b = 0; b < survey->object_count; b++)
+    is_suspect[b] = may_be_wall(survey, survey->objects[b]);
+  const Cells cells = rim_cells(survey, clusters, is_suspect);
   for (int s = 1; s < seen; s++) {
     const Slab wall = slabs->items[s];
     if (!is_steep(wall.frame.linear.z, survey->up)) continue;
     const Vec3 across = normalize(reject(wall.frame.linear.z, survey->up));
     Slab image = mirrored(survey, &wall);
     Affine line;
-    if (!lay_on_rim(survey, densest(survey, on_image(survey, clusters, &image, across)), across,
+    if (!lay_on_rim(survey, densest(survey, on_image(survey, cells, &image, across)), across,
                     &image, &line) ||
         slabs_height(*slabs, line.offset) < kPast * survey->noise ||
-        !choose_flare(survey, line, &image))
+        !choose_flare(survey, is_suspect, line, &image))
       continue;
     end_others_at(survey, &image, *slabs);
     PUSH(survey->arena, *slabs, image);

@@ -31,7 +31,7 @@ bool surroundings_find(Survey* survey, UpSource source, Surroundings* found) {
   *found = (Surroundings){0};
   Slabs* slabs = &found->slabs;
   int support = NO_PLANE;
-  const bool is_seen = source != UP_FROM_WALLS && support_find(survey, source, &support, slabs);
+  const bool is_seen = support_find(survey, source, &support, slabs);
   if (survey->options.single_table) return is_seen;
   if (!is_seen && !hidden_floors_add(survey, slabs)) return false;
   add_slabs(survey, support, false, slabs);

@@ -14,6 +14,8 @@ static const double kSameTurn = 3 * M_PI / 180, kSameHeight = 2.7;
 static const double kLevelWithGravity = 1 * M_PI / 180, kLevelWithWorld = 0.5 * M_PI / 180;
 // The support is sought among the planes that have this many square radii within so many reaches.
 static const double kLeastArea = 0.3, kNear = 1.5;
+// This share of the objects must be over it.
+static const double kLeastOver = 0.5;
 // A box may hold this many empty points more than this many cells inside its sides.
 enum { FEW_POINTS = 8 };
 static const double kRagged = 1.5;
@@ -32,6 +34,23 @@ static double share_over(const Survey* survey, Plane plane) {
   return share / survey->object_count;
 }
 
+// Whether some object is over what was seen of the plane, or over its surroundings. Those are as
+// wide as the plane itself, so a small patch beside the objects does not count.
+static bool is_beneath_any(const Survey* survey, const Flat* flat) {
+  const double width = sqrt(flat_area_near(survey, flat, INFINITY)) * survey->radius;
+  double over = 0;
+  for (const Points* own = survey->objects; own < survey->objects + survey->object_count; own++) {
+    double least = INFINITY;
+    for (int i = 0; i < flat->cells.count && own->count;
+         i += sample_stride(flat->cells.count, 200)) {
+      const Vec3 apart = sub(flat->cells.items[i]->point, own->items[own->count / 2]);
+      least = lesser(least, norm(reject(apart, flat->plane.normal)));
+    }
+    over += least < width;
+  }
+  return over >= kLeastOver * survey->object_count;
+}
+
 // The largest plane near the objects that nearly all of them are over.
 static int choose_flat(const Survey* survey) {
   int best = NO_PLANE;
@@ -43,6 +62,7 @@ static int choose_flat(const Survey* survey) {
     if (area < kLeastArea || !(is_flat || (survey->frames->has_gravity &&
                                            dot(flat->plane.normal, survey->up) > cos(kSteepest))))
       continue;
+    if (!is_beneath_any(survey, flat)) continue;
     const double score = area * pow(share_over(survey, flat->plane), 8) * (is_flat ? 1 : 0.1);
     if (score <= most) continue;
     most = score;
@@ -65,7 +85,7 @@ static int given_flat(const Survey* survey) {
 
 static void level(Survey* survey, UpSource source, Flat* flat) {
   const double tilt = acos(lesser(1, dot(flat->plane.normal, survey->up)));
-  if (source == UP_FROM_SURFACE) {
+  if (source == UP_FROM_SURFACE || source == UP_FROM_WALLS) {
     survey->up = flat->plane.normal;
   } else if (tilt < (source == UP_FROM_GRAVITY ? kLevelWithGravity : kLevelWithWorld)) {
     const Vec3 some = survey->objects[0].items[0];

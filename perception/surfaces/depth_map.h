@@ -69,6 +69,12 @@ static inline double cell_width(const DepthMap* map, const Cell* cell) {
 /// Whether two near cells lie on one surface as far as their depths tell, even a slanted one.
 bool cells_are_continuous(const DepthMap* map, const Cell* a, const Cell* b);
 
+/// How far two colours differ, from 0 to about 1, whatever the light on each.
+static inline double hue_distance(Vec3 a, Vec3 b) {
+  const Vec3 dark = {0.06, 0.06, 0.06};  // the hue of a dark pixel is mostly noise
+  return distance(normalize(add(a, dark)), normalize(add(b, dark)));
+}
+
 /// Whether a camera saw past `p` by more than `margin` times the noise there.
 bool maps_see_past(DepthMaps maps, Vec3 p, double margin);
 

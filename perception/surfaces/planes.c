@@ -67,6 +67,14 @@ void flat_fit_near_objects(Flat* flat, double reach, bool keep_normal) {
                             : scatter_plane(&scatter, flat->plane.normal);
 }
 
+Vec3 flat_color(const Flat* flat) {
+  Vec3 mean = {0};
+  for (int i = 0, count = 1; i < flat->cells.count;
+       i += sample_stride(flat->cells.count, 200), count++)
+    mean = lerp(mean, flat->cells.items[i]->color, 1.0 / count);
+  return mean;
+}
+
 // ---- Growing regions in one view
 
 static bool is_free(const Cell* cell) {

@@ -22,6 +22,9 @@ Flats planes_find(Arena* arena, DepthMaps maps);
 /// a sensor bends a wide plane by more than its noise. With `keep_normal` it is only shifted.
 void flat_fit_near_objects(Flat* flat, double reach, bool keep_normal);
 
+/// The mean colour of its cells.
+Vec3 flat_color(const Flat* flat);
+
 /// A stride that takes an even sample of about `wanted` from `count` items. It is odd, so that it
 /// seldom follows the columns of an image.
 static inline int sample_stride(int count, int wanted) {

@@ -105,7 +105,7 @@ static double range_factor(Vec3 eye, Box box, Sighting sighting) {
 static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
   const Frames* frames = scene.frames;
   Vec3 eye = frames->views[view].camera.pose.offset;
-  double* ranges = NEW(scene.scratch, double, frames->object_count);
+  double* ranges = NEW(scene.scratch, double, frames->object_count + 1);
   double* factors = NEW(scene.scratch, double, frames->object_count);
   int count = 0, posed = 0;
   for (int i = 0; i < frames->object_count; i++) {
@@ -114,6 +114,9 @@ static bool check_depth_unit(Scene scene, int view, const Box* boxes) {
     ranges[count++] = distance(sighting.center, eye);
     if (!frames->objects[i].lacks_pose) factors[posed++] = range_factor(eye, boxes[i], sighting);
   }
+  Sighting all;
+  if (!frames->object_count && sight(&frames->background, view, &all))
+    ranges[count++] = distance(all.center, eye);
   if (!count) return true;
   double range = quantile(ranges, count, 0.5), factor = posed ? quantile(factors, posed, 0.5) : 1;
   const ViewSource* source = &scene.manifest->views.items[view];

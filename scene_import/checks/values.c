@@ -125,6 +125,26 @@ static bool check_camera_pose(Part part, const double* matrix, bool is_required)
   return true;
 }
 
+// A "mask" that is a folder stands for the silhouettes in it.
+static bool resolve_proposals(Part part, ViewSource* view) {
+  static const char* const kImages[] = {".png", ".jpg", ".jpeg", ".npy", ".tif", ".tiff", NULL};
+  const char *name = part.manifest->names.mask, *folder = view->mask.path;
+  for (int i = 0; i < view->proposals.count; i++)
+    if (!resolve(part, name, &view->proposals.items[i])) return false;
+  if (folder && !view->mask.raster.samples && is_folder(folder)) {
+    if (!part.manifest->finds_objects) {
+      return REFUSE(part, "%s: %s is a folder; set \"objects\": \"auto\", or give a label image",
+                    name, folder);
+    }
+    view->mask.path = NULL;
+    view->proposals = folder_files(part.manifest->arena, folder, kImages);
+    if (!view->proposals.count)
+      return REFUSE(part, "%s holds no images; name the masks' folder", folder);
+  }
+  return view->proposals.count <= MAX_OBJECTS ||
+         REFUSE(part, "%s names %d files; give up to %d", name, view->proposals.count, MAX_OBJECTS);
+}
+
 static bool check_view(Part part, const ImportOptions* options, int index) {
   const FieldNames* names = &part.manifest->names;
   ViewSource* view = &part.manifest->views.items[index];
@@ -132,7 +152,7 @@ static bool check_view(Part part, const ImportOptions* options, int index) {
   return resolve(part, names->depth, &view->depth.path) &&
          resolve(part, names->cloud, &view->cloud) &&
          resolve(part, names->intrinsics, &view->intrinsics.path) &&
-         resolve(part, names->mask, &view->mask.path) &&
+         resolve(part, names->mask, &view->mask.path) && resolve_proposals(part, view) &&
          resolve(part, names->color, &view->color.path) &&
          resolve(part, "\"ignore_mask\"", &view->ignore_mask.path) &&
          (view->cloud ? check_cloud(part, view) : check_depth(part, options, view)) &&
@@ -217,6 +237,12 @@ static bool check_gravity(Part part, const double* gravity) {
                 length);
 }
 
+static bool check_region(Part part, const double* region) {
+  if (!check_entries(part, "\"region\"", region, 6)) return false;
+  return !region || (region[0] < region[3] && region[1] < region[4] && region[2] < region[5]) ||
+         REFUSE(part, "\"region\" has no volume; give the least x, y and z, and then the greatest");
+}
+
 static bool check_label_group(Part part, const double* group) {
   const char* name = part.manifest->names.group_labels;
   if (!group) return true;
@@ -235,5 +261,5 @@ bool manifest_check(Manifest* manifest, const ImportOptions* options, Error* err
   for (int i = 0; i < manifest->objects.count; i++)
     if (!check_object(whole, i)) return false;
   return check_support(whole) && check_gravity(whole, manifest->gravity) &&
-         check_label_group(whole, manifest->group_labels);
+         check_region(whole, manifest->region) && check_label_group(whole, manifest->group_labels);
 }

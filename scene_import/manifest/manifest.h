@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   const char* where;  ///< its place in messages: `scene.json: views[0]`
   ImageSource depth, mask, color, ignore_mask;
+  Paths proposals;    ///< a segmenter's masks, a file each, in place of `mask`
   const char* cloud;  ///< in place of depth, mask and intrinsics
   Intrinsics intrinsics;
   const double* viewpoint;  ///< x, y, z in the cloud's frame
@@ -62,6 +63,7 @@ struct Manifest {
   bool finds_objects;  ///< "objects": "auto"
   const double* group_labels;
   const double *support_plane, *support_friction, *gravity;
+  const double* region;  ///< the low corner, then the high one
 };
 
 /// These append an entry whose fields are absent. The pointer is valid until the next is added.

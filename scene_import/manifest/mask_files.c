@@ -14,24 +14,12 @@ static bool is_silhouette(Arena* arena, const char* path) {
   return is_one;
 }
 
-bool manifest_add_masks(Manifest* manifest, const char* const* masks, int count, Error* error) {
-  static const char* const kImages[] = {".png", ".jpg", ".jpeg", ".npy", ".tif", ".tiff", NULL};
-  Arena* arena = manifest->arena;
-  const char* first = count > 0 ? masks[0] : NULL;
-  if (count == 1 && is_folder(first)) {
-    Paths files = folder_files(arena, first, kImages);
-    masks = files.items;
-    count = files.count;
-    if (!count)
-      return FAIL(error, ERROR_INPUT, "%s holds no images; name the masks' folder", first);
-  } else if (count < 1 || (count == 1 && !is_silhouette(arena, first))) {
-    manifest->views.items[0].mask.path = first;
-    manifest->finds_objects = true;
-    return true;
+void manifest_add_masks(Manifest* manifest, const char* const* masks, int count) {
+  ViewSource* view = &manifest->views.items[0];
+  manifest->finds_objects = true;
+  if (count == 1 && !is_silhouette(manifest->arena, masks[0])) {
+    view->mask.path = masks[0];  // a label image, or a folder
+    return;
   }
-  for (int i = 0; i < count; i++) {
-    const char* name = manifest_unique_name(manifest, path_stem(arena, masks[i]));
-    manifest_add_object(manifest, name)->masks[0] = masks[i];
-  }
-  return true;
+  for (int i = 0; i < count; i++) PUSH(manifest->arena, view->proposals, masks[i]);
 }

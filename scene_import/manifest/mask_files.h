@@ -1,12 +1,11 @@
-// The objects of a scene without a manifest's file, from the masks that the user names.
+// The masks that are named without a manifest.
 #ifndef ATREST_SCENE_IMPORT_MANIFEST_MASK_FILES_H_
 #define ATREST_SCENE_IMPORT_MANIFEST_MASK_FILES_H_
 
 #include "scene_import/manifest/manifest.h"
 
-/// Adds them to a manifest that has one view. `masks` is one label image, whose labels become the
-/// objects; or a file per object, or one folder of such files, which name the objects. Without
-/// masks, the labels are those of the view's cloud.
-bool manifest_add_masks(Manifest* manifest, const char* const* masks, int count, Error* error);
+/// Gives them to the manifest's one view, whose objects are then found in them. They are one label
+/// image, one folder of silhouettes, any number of silhouettes, or none.
+void manifest_add_masks(Manifest* manifest, const char* const* masks, int count);
 
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_MASK_FILES_H_

@@ -176,13 +176,14 @@ bool manifest_open(Fields* root) {
 
 bool manifest_read(Arena* arena, const char* path, const ImportOptions* options, Manifest* manifest,
                    Error* error) {
-  static const char* const kKnown[] = {"atrest",  "views",        "support", "gravity",
-                                       "objects", "group_labels", "options", NULL};
+  static const char* const kKnown[] = {"atrest",       "views",   "support", "gravity", "objects",
+                                       "group_labels", "options", "region",  NULL};
   Fields root = {NULL, path, arena, options, error};
   *manifest = (Manifest){arena, path, kJsonNames, .is_file = true};
   return manifest_open(&root) && fields_check(root, kKnown) && read_views(root, manifest) &&
          read_support(fields_child(root, "support"), manifest) &&
          field_numbers(root, "gravity", 3, &manifest->gravity) &&
+         field_numbers(root, "region", 6, &manifest->region) &&
          field_optional(root, "group_labels", &manifest->group_labels) &&
          read_objects(root, manifest);
 }

@@ -1,0 +1,16 @@
+// The objects of one unlabelled view, from its geometry and its colours.
+#ifndef ATREST_PERCEPTION_OBJECTS_SEGMENTS_H_
+#define ATREST_PERCEPTION_OBJECTS_SEGMENTS_H_
+
+#include "perception/objects/regions.h"
+
+/// Each region that is left, besides FURNITURE, is an object. It overwrites the cells' planes.
+Regions segments_find(Arena* arena, DepthMap* map);
+
+/// Joins the pieces of an object that something in front of it parts.
+void segments_join_occluded(Regions* regions);
+
+/// Joins the inside of a cup or a bowl to its outside.
+void segments_join_vessels(Regions* regions);
+
+#endif  // ATREST_PERCEPTION_OBJECTS_SEGMENTS_H_

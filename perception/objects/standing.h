@@ -1,0 +1,16 @@
+// Which objects have something that could carry them.
+#ifndef ATREST_PERCEPTION_OBJECTS_STANDING_H_
+#define ATREST_PERCEPTION_OBJECTS_STANDING_H_
+
+#include "perception/scenery/scenery.h"
+
+/// False if the object hangs in the air or on a wall: each way down from it leads through space
+/// that was seen empty, or finds nothing.
+bool object_can_stand(const Survey* survey, const Surroundings* around, int object);
+
+/// For objects that perception found itself: what each should become, as labelling_change takes it.
+/// One that cannot stand belongs to the object or the scenery that it touches. Returns NULL if all
+/// stay as they are.
+const int* standing_relabel(const Survey* survey, const Surroundings* around);
+
+#endif  // ATREST_PERCEPTION_OBJECTS_STANDING_H_
