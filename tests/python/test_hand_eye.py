@@ -231,3 +231,12 @@ def test_the_command_takes_the_pose_and_the_keyframe(tower):
 def test_a_bad_pose_or_keyframe_is_refused(tower, options, complaint):
   with pytest.raises(atrest.InputError, match=complaint):
     atrest.fit(tower, **write_host() | options)
+
+
+@pytest.mark.parametrize("degrees", [0, 4])
+def test_without_masks_the_robot_is_no_object(picture, degrees):
+  depth, mask = picture
+  camera = rigid((0, 1, 0), degrees) @ true_camera()
+  result = fit((depth, None), camera, support=False, **write_host())
+  assert result.at_rest
+  assert np.mean((result.labels[0] > 0) & (mask == 0)) < 0.005
