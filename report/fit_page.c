@@ -50,7 +50,10 @@ typedef struct {
   FitPage input;
   Shapes shapes;
   FittedScene scene;
+  Framing framing;  // of the objects
   ViewFigures* views;
+  Arena* scenery_arena;
+  const char* scenery_picture;
   Row* rows;
   int count;
 } Fit;
@@ -78,8 +81,7 @@ static void pose_scene(Arena* arena, Fit* fit) {
       &fit->shapes, before, after, objects, pieces, fit->count, estimate->world_to_model};
 }
 
-static void draw_view(void* context, int index, Arena* scratch) {
-  const Fit* fit = context;
+static void draw_view(const Fit* fit, int index, Arena* scratch) {
   Arena* arena = fit->views[index].arena;
   Comparison seen =
       compare_view(arena, scratch, &fit->scene, &fit->input.observation->views[index]);
@@ -89,6 +91,16 @@ static void draw_view(void* context, int index, Arena* scratch) {
                                     picture_data_url(arena, scratch, seen.error),
                                     seen.before,
                                     seen.after};
+}
+
+// The scenery, and then each view.
+static void draw_figures(void* context, int task, Arena* scratch) {
+  Fit* fit = context;
+  if (task > 0) {
+    draw_view(fit, task - 1, scratch);
+  } else {
+    fit->scenery_picture = draw_scenery(fit->scenery_arena, scratch, &fit->scene, fit->framing);
+  }
 }
 
 static double median_error(Arena* arena, const Fit* fit, int object, bool after) {
@@ -214,9 +226,9 @@ static Framing frame_objects(Arena* arena, const Fit* fit) {
       .framed = framed, .poses = fit->scene.before, .direction = portrait_direction(fit)};
 }
 
-static void add_physics(Text* page, const Fit* fit, Framing framing) {
+static void add_physics(Text* page, const Fit* fit) {
   page_section(page, "physics", "Before and after physics");
-  page_before_and_after(page, &fit->shapes, framing, fit->scene.after, fit->input.threads,
+  page_before_and_after(page, &fit->shapes, fit->framing, fit->scene.after, fit->input.threads,
                         "After physics");
   table_open(page, WORDS("Object"), kPhysicsFields, NULL);
   for (int i = 0; i < fit->count; i++) {
@@ -264,8 +276,10 @@ const char* report_fit_page(Arena* arena, FitPage page) {
              .rows = NEW(scratch, Row, count),
              .count = count};
   pose_scene(scratch, &fit);
+  fit.framing = frame_objects(scratch, &fit);
+  fit.scenery_arena = arena_child(scratch);
   for (int v = 0; v < view_count; v++) fit.views[v].arena = arena_child(scratch);
-  parallel_for(page.threads, view_count, draw_view, &fit);
+  parallel_for(page.threads, 1 + view_count, draw_figures, &fit);
   for (int i = 0; i < count; i++) fit.rows[i] = measure(scratch, &fit, i);
 
   Text text = {.arena = scratch};
@@ -274,9 +288,8 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   add_objects(&text, &fit);
   add_labels_section(&text, page.observation);
   for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
-  const Framing framing = frame_objects(scratch, &fit);
-  add_scenery_section(&text, page.report, &fit.scene, framing);
-  add_physics(&text, &fit, framing);
+  add_scenery_section(&text, page.report, fit.scenery_picture);
+  add_physics(&text, &fit);
   add_settings(&text, page.report);
   page_close(&text);
   const char* html = text_copy(arena, &text);

@@ -30,7 +30,7 @@ void table_close(Text* page);
 void table_setting(Text* page, const char* name, const char* value);
 void table_amount(Text* page, const char* name, double value, const Unit* unit);
 
-/// `url` is from picture_data_url. Figures go inside <div class="figures">.
+/// `url` is from picture_data_url. Several go inside <div class="figures">.
 void page_figure(Text* page, const char* url, const char* caption);
 
 /// A small square of a colour, whose channels are from 0 to 1.

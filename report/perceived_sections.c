@@ -79,21 +79,19 @@ static void add_way_up(Text* page, const FitReport* report) {
                             up.y, up.z, reason ? ": " : "", reason ? reason : ""));
 }
 
-static void add_picture(Text* page, const FittedScene* scene, Framing framing) {
-  Arena* scratch = arena_child(page->arena);
+const char* draw_scenery(Arena* arena, Arena* scratch, const FittedScene* scene, Framing framing) {
   Shapes shapes = *scene->shapes;
   shapes.paints = COPY(scratch, Paint, shapes.paints, shapes.model->ngeom);
+  int last_piece = -1;
   for (int g = 0; g < shapes.model->ngeom; g++) {
-    if (scene->pieces[g] >= 0)
-      shapes.paints[g] = (Paint){.color = piece_color(scene->pieces[g]), .texture = -1};
+    if (scene->pieces[g] < 0) continue;
+    last_piece = scene->pieces[g];
+    shapes.paints[g] = (Paint){.color = piece_color(last_piece), .texture = -1};
   }
+  if (last_piece < 1) return NULL;
   framing.is_wide = true;
-  const Picture picture = portrait_render(scratch, (Posed){&shapes, framing.poses}, framing);
-  text_add(page, "<div class=\"figures\">");
-  page_figure(page, picture_data_url(scratch, scratch, picture),
-              "Each piece in a colour of its own. One that would hide an object is see-through");
-  text_add(page, "</div>");
-  arena_release(scratch);
+  return picture_data_url(arena, scratch,
+                          portrait_render(scratch, (Posed){&shapes, framing.poses}, framing));
 }
 
 static void add_piece(Text* page, PieceReport piece) {
@@ -105,18 +103,18 @@ static void add_piece(Text* page, PieceReport piece) {
   table_fields(page, kPieceFields, &row);
 }
 
-void add_scenery_section(Text* page, const FitReport* report, const FittedScene* scene,
-                         Framing framing) {
+void add_scenery_section(Text* page, const FitReport* report, const char* picture) {
   page_section(page, "scenery", "Scenery and the way up");
   add_way_up(page, report);
-  bool has_picture = false;
-  for (int g = 0; g < scene->shapes->model->ngeom; g++) has_picture |= scene->pieces[g] > 0;
-  if (has_picture) add_picture(page, scene, framing);
+  if (picture) {
+    page_figure(page, picture,
+                "Each piece in a colour of its own. One that would hide an object is see-through");
+  }
   table_open(page, WORDS("Piece", "Kind"), kPieceFields, NULL);
   for (int i = 0; i < piece_count(report); i++) {
     const PieceReport piece = describe_piece(report, i);
     text_add(page, "\n<tr><th>");
-    if (has_picture) page_swatch(page, piece_color(i));
+    if (picture) page_swatch(page, piece_color(i));
     text_add_markup(page, piece.name);
     text_add(page, "</th>");
     add_piece(page, piece);

@@ -12,8 +12,11 @@ const int* pieces_of_geoms(Arena* arena, const mjModel* model, const FitReport* 
 /// Adds nothing unless perception made the labels.
 void add_labels_section(Text* page, const Observation* observation);
 
-/// If there is more scenery than the support, a picture shows each piece in a colour of its own.
-void add_scenery_section(Text* page, const FitReport* report, const FittedScene* scene,
-                         Framing framing);
+/// The address of a picture with each piece in a colour of its own; NULL if the model has no more
+/// scenery than the support.
+const char* draw_scenery(Arena* arena, Arena* scratch, const FittedScene* scene, Framing framing);
+
+/// `picture` is from draw_scenery.
+void add_scenery_section(Text* page, const FitReport* report, const char* picture);
 
 #endif  // ATREST_REPORT_PERCEIVED_SECTIONS_H_
