@@ -164,3 +164,10 @@ def test_a_case_is_generated_fitted_and_scored(tmp_path):
   assert result.claims_rest
   assert result.misses == []
   assert '"pose"' not in (tmp_path / "counterweight_no_poses/scene.json").read_text()
+
+
+def test_a_case_without_masks_is_scored_by_its_own_labels(tmp_path):
+  args = argument_parser("").parse_args([str(BUILD / "bin"), str(tmp_path)])
+  result = run_case(args, Case("step", given="no masks"))
+  assert 0.95 < result.label_overlap < 1
+  assert result.misses == []
