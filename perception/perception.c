@@ -52,9 +52,11 @@ static bool observe(Run* run, Error* error) {
   Observation* observation = run->observation;
   for (int pass = 1;; pass++) {
     if (!survey_scene(run, error)) return false;
-    const int* labels = run->labelling.are_found && pass < MOST_PASSES
-                            ? standing_relabel(&run->survey, &run->around)
-                            : NULL;
+    const int* labels =
+        run->labelling.are_found && pass < MOST_PASSES
+            ? standing_relabel(&run->survey, &run->around,
+                               pass == 1 ? run->labelling.options.cannot_stand : NULL)
+            : NULL;
     if (!labels) break;
     labelling_change(&run->labelling, labels);
   }

@@ -1,5 +1,7 @@
 #include "pipeline/pipeline.h"
 
+#include <string.h>
+
 #include "mjcf_export/contact_hull.h"
 #include "mjcf_export/visual.h"
 #include "pipeline/host/combine.h"
@@ -11,6 +13,8 @@
 
 // MuJoCo tests the scene under the solver's tilt divided by this, so that the solver has a reserve.
 static const double kTiltReserve = 1.5;
+// Each regrouping of found objects costs a whole fit.
+enum { MOST_REGROUPINGS = 3 };
 
 typedef struct {
   Arena* arena;
@@ -27,6 +31,8 @@ typedef struct {
 
 static void warn(void* context, const char* message) {
   Pipeline* run = context;
+  for (int i = 0; i < run->warnings.count; i++)  // a stage may run more than once
+    if (strcmp(run->warnings.items[i], message) == 0) return;
   const char* copy = arena_format(run->warning_arena, "%s", message);
   PUSH(run->warning_arena, run->warnings, copy);
   run->options->warning(run->options->user, message);
@@ -49,7 +55,10 @@ static bool import(Pipeline* run, Error* error) {
   return true;
 }
 
-static bool perceive_scene(Pipeline* run, Error* error) {
+// `earlier` and `cannot_stand` are as in PerceptionOptions.
+static bool perceive_scene(Pipeline* run, const Observation* earlier, const bool* cannot_stand,
+                           Error* error) {
+  run->observation = NEW(run->arena, Observation, 1);
   const double* region = run->options->region;
   if (region) {
     run->frames.has_region = true;
@@ -58,7 +67,9 @@ static bool perceive_scene(Pipeline* run, Error* error) {
   const ObserveOptions options = {.perception = {.single_table = !run->options->scenery,
                                                  .threads = run->options->threads,
                                                  .warn = warn,
-                                                 .user = run},
+                                                 .user = run,
+                                                 .earlier = earlier,
+                                                 .cannot_stand = cannot_stand},
                                   .host = run->job->host,
                                   .on_hosts_table = !run->options->support};
   if (!progress_report(run->progress, "perceive", 0, error) ||
@@ -80,9 +91,50 @@ static bool solve_and_check(Pipeline* run, Trial* best, Error* error) {
                                 .progress = run->progress};
   Arena* trial_arena = arena_child(run->arena);
   Solver* solver;
-  if (!solver_run(run->arena, run->observation, options_for_solver(run->options), &solver, error) ||
-      !check_and_retry(trial_arena, solver, run->options->retries, options, &run->stopwatch, best,
-                       &run->attempts, error))
+  int attempts = 0;
+  const bool is_done =
+      solver_run(run->arena, run->observation, options_for_solver(run->options), &solver, error) &&
+      check_and_retry(trial_arena, solver, run->options->retries, options, &run->stopwatch, best,
+                      &attempts, error);
+  run->attempts += attempts;
+  return is_done;
+}
+
+// Objects that were found without masks may be mere pieces of objects. While some fail, those are
+// given to what they touch, and the scene is fitted again. That result is taken only if it is
+// better.
+static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
+  Observation* const first = run->observation;
+  Observation* chosen = first;
+  Trial latest = *best;
+  for (int round = 0; round < imin(run->options->retries, MOST_REGROUPINGS); round++) {
+    const Observation* earlier = run->observation;
+    bool* cannot_stand = NEW(run->arena, bool, earlier->object_count);
+    if (!choose_failing(&latest, cannot_stand)) break;
+    if (!perceive_scene(run, earlier, cannot_stand, error) ||
+        run->observation->object_count == earlier->object_count ||
+        !solve_and_check(run, &latest, error)) {
+      if (error->kind == ERROR_CANCELLED || error->kind == ERROR_MEMORY) return false;
+      *error = (Error){0};  // the earlier result stands
+      break;
+    }
+    if (!latest.at_rest || (best->at_rest && !trial_is_better(&latest, best))) continue;
+    *best = latest;
+    chosen = run->observation;
+  }
+  run->observation = chosen;
+  if (chosen == first) return true;
+  warn(run, arena_format(
+                run->arena,
+                "%d of the %d pieces that were found could not stand alone, and are joined to the "
+                "objects or the scenery that they touch; check the labels",
+                first->object_count - chosen->object_count, first->object_count));
+  return true;
+}
+
+static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
+  if (!perceive_scene(run, NULL, NULL, error) || !solve_and_check(run, best, error) ||
+      (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
     return false;
   for (int i = 0; i < best->warnings.count; i++) warn(run, best->warnings.items[i]);
   for (int i = 0; i < best->compiled.warnings.count; i++)
@@ -179,13 +231,11 @@ bool pipeline_fit(Arena* scratch, const Job* job, AtrestResult* result, Error* e
                   .job = job,
                   .options = &job->options,
                   .progress = {job->options.progress, job->options.user},
-                  .warning_arena = arena_child(scratch),
-                  .observation = NEW(scratch, Observation, 1)};
+                  .warning_arena = arena_child(scratch)};
   Trial best;
   stopwatch_start(&run.stopwatch);
   if (!import(&run, error)) return false;
-  if (perceive_scene(&run, error) && solve_and_check(&run, &best, error))
-    return deliver(&run, &best, result, error);
+  if (estimate_scene(&run, &best, error)) return deliver(&run, &best, result, error);
   if (error->kind == ERROR_INPUT) error_prefix(error, "%s: ", source_title(job->source));
   return false;
 }

@@ -36,6 +36,20 @@ static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
   return any;
 }
 
+bool choose_failing(const Trial* trial, bool* is_failing) {
+  bool any = false;
+  for (int rule = 0; rule < 3 && !any; rule++) {
+    for (int b = 0; b < trial->estimate->object_count; b++) {
+      is_failing[b] =
+          rule == 0
+              ? trial->estimate->bodies[b].fault != FAULT_NONE || trial->estimate->bodies[b].is_held
+              : trial->outcomes[b] == (rule == 1 ? OUTCOME_MOVED : OUTCOME_NO_MARGIN);
+      any |= is_failing[b];
+    }
+  }
+  return any;
+}
+
 static bool attempt(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
                     Trial* trial, Error* error) {
   Estimate* estimate = NEW(arena, Estimate, 1);

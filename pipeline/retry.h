@@ -12,6 +12,10 @@
 bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
                      Stopwatch* stopwatch, Trial* best, int* attempts, Error* error);
 
+/// Marks the objects that are most to blame in a trial: those that the solver finds fault with, or
+/// else those that moved, or else those that lack a margin. False if there are none.
+bool choose_failing(const Trial* trial, bool* is_failing);
+
 /// Whether `a` came closer to rest than `b`.
 bool trial_is_better(const Trial* a, const Trial* b);
 

@@ -63,7 +63,7 @@ typedef struct {
   bool is_static;   ///< fixed to the world
   bool lacks_pose;  ///< `pose` is the identity, and means nothing
   bool is_exact;    ///< the mesh is the true shape, so only its pose is estimated
-  bool is_held;     ///< perception found nothing that could carry it, so it is also `is_static`
+  bool is_held;     ///< nothing in view could carry it, so it is also `is_static`
   Hull* hulls;      ///< the user's own decomposition of `mesh`, in its frame
   int hull_count;   ///< 0 if there is none
   ColorSamples colors;

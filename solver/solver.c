@@ -83,6 +83,30 @@ static bool balance(Solver* s, bool again, Error* error) {
   }
 }
 
+static bool is_carried(const Solver* s, int b) {
+  for (const Pair* pair = s->seating.pairs.items;
+       pair < s->seating.pairs.items + s->seating.pairs.count; pair++) {
+    const int sign = (pair->body[1] == b) - (pair->body[0] == b);
+    if (sign * pair->plane.normal.z > kWallSlope) return true;
+  }
+  return false;
+}
+
+// Fixes each object to the world that is far from balance and has nothing beneath it, so that the
+// others can still be balanced and tested. Returns whether there is any.
+static bool hold_unsupported(Solver* s) {
+  bool any = false;
+  for (int b = 0; b < s->scene.object_count; b++) {
+    if (!is_free(&s->scene, b) || s->seating.residuals[b] < kUnsupportableResidual ||
+        is_carried(s, b))
+      continue;
+    ObservedObject* held = COPY(s->arena, ObservedObject, s->scene.bodies[b].object, 1);
+    any = held->is_held = held->is_static = true;
+    s->scene.bodies[b].object = held;
+  }
+  return any;
+}
+
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
                 Solver** solver, Error* error) {
   Solver* s = *solver = NEW(arena, Solver, 1);
@@ -92,7 +116,8 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->seating = seating_create(arena, count);
   s->sparcs.residuals = NEW(arena, double, count);
   s->scene = (Scene){.options = options};
-  return start_scene(arena, s->scratch, observation, &s->scene, error) && balance(s, false, error);
+  return start_scene(arena, s->scratch, observation, &s->scene, error) &&
+         balance(s, false, error) && (!hold_unsupported(s) || balance(s, true, error));
 }
 
 // Freezes the objects that neither moved nor touch one that did: all of them if the retry

@@ -32,7 +32,8 @@ typedef struct {
 typedef struct Solver Solver;
 
 /// Fits and seats the scene. The solver lives in `arena`; `observation` and what the options point
-/// to must outlive it. A scene that cannot stand is no error: its bodies carry a Fault.
+/// to must outlive it. A scene that cannot stand is no error: its bodies carry a Fault, or
+/// are held if nothing is beneath them.
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
                 Solver** solver, Error* error);
 

@@ -177,6 +177,9 @@ static const double kConcavityShare = 0.08, kLeastConcavity = 0.23, kMostConcavi
 // A sample has the first weight if a camera would see a bulge of this height on it [noise], and
 // otherwise the second.
 static const double kBulge = 4, kSeenWeight = 3, kHiddenWeight = 0.4;
+// An edge of a hull that is longer than this [detail] and passes outside the surface counts as a
+// row of samples with this weight.
+static const double kLongChord = 35, kChordWeight = 10;
 // What a corner that the hull cuts off counts for, against a hollow that it covers.
 static const double kShortfallShare = 0.7;
 // A further hull must lower the root mean square depth of the whole surface by this share of the

@@ -14,6 +14,7 @@ static const double kShortestWall = 0.42;
 // cosine, and if under this share of either lies this far behind the other [noise].
 static const double kCornerGap = 10, kCornerCosine = 0.65, kBeyondShare = 0.02, kBeyond = 7;
 // A plane amid missing depth is a beam if it has this share of that length, and this many widths.
+// It is the back of a dark shelf if it is as long as a wall, and behind all else.
 static const double kShortestBeam = 0.6, kSlender = 4;
 // Walls of one piece of furniture differ in hue by less than this.
 static const double kSameHue = 0.1;
@@ -144,9 +145,12 @@ static bool is_large(const DepthMap* map, const Flat* flat, const Traits* traits
   const bool is_proud = traits->proud > 0.7 * traits->boundary && !is_largest && !flat->is_strip &&
                         flat->cells.count * square(cell_width(map, flat->cells.items[0])) >
                             0.3 * traits->length * traits->width;
+  const bool is_beam =
+      traits->length > kShortestBeam * kLongestObject && traits->length > kSlender * traits->width;
+  const bool is_back = traits->length > kShortestWall * kLongestObject &&
+                       traits->proud < kMostProud * traits->boundary;
   return traits->length > (is_proud ? 2 : 1) * kLongestObject ||
-         (traits->length > kShortestBeam * kLongestObject &&
-          traits->length > kSlender * traits->width && traits->boundary < traits->outline / 2) ||
+         (traits->boundary < traits->outline / 2 && (is_beam || is_back)) ||
          traits->border > kLongBorder * 2 * (map->camera.width + map->camera.height);
 }
 

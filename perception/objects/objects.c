@@ -76,6 +76,15 @@ static void segment_view(Labelling* labelling, int v) {
   arena_release(scratch);
 }
 
+static void take_earlier(Labelling* labelling, const Observation* earlier) {
+  for (int v = 0; v < labelling->maps.count; v++) {
+    const View* view = earlier->view_count ? &earlier->views[v] : &earlier->cloud_view;
+    memcpy(labelling->views[v].label, view->label, (size_t)pixel_count(view) * sizeof *view->label);
+    depth_map_relabel(&labelling->maps.items[v]);
+  }
+  for (int b = 0; b < earlier->object_count; b++) PUSH(labelling->scratch, labelling->names, NULL);
+}
+
 Labelling labelling_create(Arena* arena, Arena* scratch, const Frames* frames,
                            PerceptionOptions options) {
   const int count = imax(1, frames->view_count);
@@ -96,7 +105,8 @@ Labelling labelling_create(Arena* arena, Arena* scratch, const Frames* frames,
   for (View* view = labelling.views; view < labelling.views + count && any; view++)
     view->label = COPY(arena, int16_t, view->label, pixel_count(view));
   labelling.maps = depth_maps_build(scratch, labelling.views, count, options.threads);
-  if (!any) return labelling;
+  if (options.earlier) take_earlier(&labelling, options.earlier);
+  if (!any || options.earlier) return labelling;
 
   for (int b = 0; b < frames->object_count; b++)
     PUSH(scratch, labelling.names, frames->objects[b].name);
@@ -173,5 +183,6 @@ void labelling_deliver(const Labelling* labelling, Observation* observation) {
   observation->objects = own.objects;
   observation->object_count = own.object_count;
   observation->has_own_labels = !labelling->are_given;
+  observation->has_found_objects = labelling->are_found;
   if (!own.view_count) observation->cloud_view = labelling->views[0];
 }

@@ -8,6 +8,7 @@
 
 // Links are sorted into this many levels, up to a right angle.
 enum { LEVELS = 64 };
+enum { COLOR_SPAN = 2 };
 // Sets join freely up to this crease, and beyond it only while one has fewer cells than this.
 static const double kSmooth = 5 * M_PI / 180;
 enum { LEAST_CELLS = 12 };
@@ -82,6 +83,18 @@ static int* flood(const Regions* regions) {
   return sets;
 }
 
+static double contrast(Vec3 p, Vec3 q) {
+  return hue_distance(p, q) + kBrightness * fabs(log((norm(p) + 0.1) / (norm(q) + 0.1)));
+}
+
+// Colour and depth are not aligned exactly, so the colours are taken a little way from the link.
+static double color_step(const DepthMap* map, int a, int b, int way) {
+  const int before = cell_toward(map, a, way + 2, COLOR_SPAN),
+            after = cell_toward(map, b, way, COLOR_SPAN);
+  return contrast(map->cells[before == NO_CELL ? a : before].color,
+                  map->cells[after == NO_CELL ? b : after].color);
+}
+
 static void find_borders(Regions* regions) {
   const DepthMap* map = regions->map;
   for (int link = 0; link < 2 * map->count; link++) {
@@ -92,7 +105,8 @@ static void find_borders(Regions* regions) {
          (Border){{regions->of_cell[a], regions->of_cell[b]},
                   !jumps,
                   jumps,
-                  jumps ? 0 : link_crease(regions, a, b)});
+                  jumps ? 0 : link_crease(regions, a, b),
+                  jumps ? 0 : color_step(map, a, b, link % 2)});
   }
   regions_update(regions);
 }
@@ -179,6 +193,7 @@ void regions_update(Regions* regions) {
     sum->contact += border.contact;
     sum->jump += border.jump;
     sum->crease += border.crease;
+    sum->step += border.step;
   }
   borders->count = kept;
   for (int r = 0; r < regions->count; r++) regions->items[r].boundary = 1;
@@ -198,7 +213,6 @@ Cells* regions_cells(const Regions* regions) {
 }
 
 double regions_contrast(const Regions* regions, int a, int b) {
-  const Vec3 p = scale(regions->items[a].color, 1.0 / regions->items[a].size),
-             q = scale(regions->items[b].color, 1.0 / regions->items[b].size);
-  return hue_distance(p, q) + kBrightness * fabs(log((norm(p) + 0.1) / (norm(q) + 0.1)));
+  return contrast(scale(regions->items[a].color, 1.0 / regions->items[a].size),
+                  scale(regions->items[b].color, 1.0 / regions->items[b].size));
 }

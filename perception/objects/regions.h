@@ -13,6 +13,7 @@ typedef struct {
   int contact;     ///< where the surface continues, though it may fold
   int jump;        ///< where one stands before the other
   double crease;   ///< the sum, over the contact, of the angle by which it folds inward
+  double step;     ///< the same sum of the contrast between its two sides
 } Border;
 
 typedef LIST(Border) Borders;

@@ -12,15 +12,17 @@
 // whose contrast is far above this, and by the third toward furniture.
 static const double kAlikeCrease = 38 * M_PI / 180;
 static const double kUnlikeCrease = 11 * M_PI / 180;
-static const double kContrast = 0.12;
+static const double kContrast = 0.16;
 static const double kFurnitureCrease = 10 * M_PI / 180;
 // A short contact is weak evidence. So each border counts as if it had this many more pairs that
 // fold by this angle, and this many for each pair at which it jumps.
 static const double kDoubtPairs = 1.5;
 static const double kDoubtCrease = 40 * M_PI / 180;
 static const double kJumpShare = 0.07;
+// The step in colour at a border counts this much against the contrast of the mean colours.
+static const double kStepShare = 0.4;
 // Inside a bowl every cell is hollow, so this share of the regions' own mean crease does not count.
-static const double kHollowShare = 0.7;
+static const double kHollowShare = 0.5;
 // A small region belongs to one that holds this share of its boundary. It takes more for each unit
 // of contrast, of its share in the two, and of the logarithm of its size.
 static const double kLeastHeld = 0.06, kHeldPerContrast = 2.5, kHeldPerShare = 0.7,
@@ -34,7 +36,8 @@ static const double kFlush = 2.5, kMost = 0.7;
 // far from the camera as the nearest quarter of the readings.
 static const double kMostBorder = 0.3, kFarthest = 2.2;
 // Nor is it one if it has this share of the longest object's length and this many widths, and
-// missing depth along this share of its boundary: that is a post or a beam of a dark shelf.
+// missing depth along this share of its boundary or an end outside the image: that is a post or a
+// rail.
 static const double kShortestPost = 0.4, kSlender = 5, kMostUnread = 0.35;
 // A rim is at most this many cells wide, or a scrap of this many. Its colour differs from a plane's
 // by this much in hue, and by this much in the logarithm of its brightness.
@@ -56,14 +59,19 @@ static int cheapest_first(const void* a, const void* b) {
                                         : p->regions[1] - q->regions[1];
 }
 
+// Two regions of many colours are alike on average, so the step at their border counts too.
+static double border_contrast(const Regions* regions, const Border* border) {
+  if (!regions->map->view->color) return kContrast;
+  const double whole = regions_contrast(regions, border->regions[0], border->regions[1]);
+  return greater(whole, kStepShare * border->step / border->contact);
+}
+
 static double crease_cost(const Regions* regions, const Border* border) {
   if (!border->contact) return INFINITY;
   const double doubt = kDoubtPairs + kJumpShare * border->jump;
   const double crease = (border->crease + doubt * kDoubtCrease) / (border->contact + doubt);
   if (border->regions[0] == FURNITURE) return crease / kFurnitureCrease;
-  const double contrast = regions->map->view->color
-                              ? regions_contrast(regions, border->regions[0], border->regions[1])
-                              : kContrast;
+  const double contrast = border_contrast(regions, border);
   const Region *p = &regions->items[border->regions[0]], *q = &regions->items[border->regions[1]];
   const double hollow = lesser(p->crease / p->size, q->crease / q->size);
   return (crease - kHollowShare * hollow) /
@@ -84,7 +92,7 @@ static double inlay_cost(const Regions* regions, const Border* border) {
   const int a = border->regions[0], b = border->regions[1];
   if (a == FURNITURE || border->contact < LEAST_INLAY_CONTACT) return INFINITY;
   const Region *p = &regions->items[a], *q = &regions->items[b], *small = p->size < q->size ? p : q;
-  const double contrast = regions->map->view->color ? regions_contrast(regions, a, b) : kContrast;
+  const double contrast = border_contrast(regions, border);
   const double held = (border->contact + border->jump / 2.0) / small->boundary;
   const double share = (double)small->size / (p->size + q->size);
   return (kLeastHeld + kHeldPerContrast * contrast + kHeldPerShare * share +
@@ -198,7 +206,7 @@ static bool is_object(const Judge* judge, int region, Cells cells) {
       box_around_posed(points, cells.count, affine_inverse(principal_frame(points, cells.count)));
   const Vec3 size = sub(box.high, box.low);
   const bool is_post = size.x > kShortestPost * kLongestObject && size.x > kSlender * size.y &&
-                       unread > kMostUnread * boundary;
+                       (unread > kMostUnread * boundary || border > 0);
   return !is_post && border < kMostBorder * boundary && depth < kFarthest * judge->near &&
          size.x < kLongestObject;
 }

@@ -21,19 +21,22 @@ static const double kFlatShare = 0.8, kOnWall = 3, kWallDrop = 6;
 enum { LEAST_ARRIVALS = 3 };
 // A piece touches another along at least this many pairs of cells.
 enum { LEAST_CONTACT = 4 };
+// It is attached to scenery that it touches along this share of its boundary.
+static const double kAttached = 0.2;
 // What touches nothing is an object in mid-air only if it has this many cells, and readings along
 // this share of its boundary. Otherwise it is more likely a glimpse of the scenery.
-enum { LEAST_HELD_CELLS = 150 };
+enum { LARGEST_SCRAP = 150 };
 static const double kLeastOutlined = 0.6;
 
 static bool meets_scenery(const Survey* survey, const Surroundings* around, Vec3 p) {
   const double near = kArrived * survey->noise;
   for (Slab* slab = around->slabs.items; slab < around->slabs.items + around->slabs.count; slab++) {
-    // Of a wall, only the top carries anything.
+    // Of a wall, only the top carries anything, and only what a mask shows to be no rim.
     const Slabs one = {slab, 1, 1};
     if (slabs_height(one, p) < near &&
         (!is_steep(slab->frame.linear.z, survey->up) ||
-         slabs_height(one, add_scaled(p, survey->up, 2 * kStep * survey->noise)) > 2 * near))
+         (!survey->are_found &&
+          slabs_height(one, add_scaled(p, survey->up, 2 * kStep * survey->noise)) > 2 * near)))
       return true;
   }
   for (const HullList* group = around->hulls.items;
@@ -85,9 +88,10 @@ static bool is_flat_on_wall(const Survey* survey, Slabs slabs, Points points) {
   return false;
 }
 
-bool object_can_stand(const Survey* survey, const Surroundings* around, int object) {
+static bool finds_carriers(const Survey* survey, const Surroundings* around, int object,
+                           double farthest) {
   const Points points = survey->objects[object];
-  const double farthest = is_flat_on_wall(survey, around->slabs, points) ? kWallDrop : kLongestDrop;
+  if (is_flat_on_wall(survey, around->slabs, points)) farthest = kWallDrop;
   const int needed = imin(LEAST_ARRIVALS, points.count / 10 + 1);
   int arrivals = 0;
   for (int i = 0; i < points.count && arrivals < needed; i++)
@@ -95,29 +99,48 @@ bool object_can_stand(const Survey* survey, const Surroundings* around, int obje
   return arrivals == needed;
 }
 
-// What an object that cannot stand should become.
-static int owner_of(const Survey* survey, int object) {
-  int* contacts = NEW(survey->arena, int, survey->object_count - LABEL_IGNORED) - LABEL_IGNORED;
-  int cells = 0, boundary = 0, outlined = 0, best = LABEL_BACKGROUND;
+bool object_can_stand(const Survey* survey, const Surroundings* around, int object) {
+  return finds_carriers(survey, around, object, kLongestDrop);
+}
+
+// What is around an object in the images.
+typedef struct {
+  int cells, boundary;
+  int outlined;   // pairs of cells along the boundary that have a reading on both sides
+  int* contacts;  // per label, from LABEL_IGNORED up: those where the surface continues
+} Outline;
+
+static Outline* outlines_find(const Survey* survey) {
+  Outline* outlines = NEW(survey->arena, Outline, survey->object_count);
+  for (int b = 0; b < survey->object_count; b++)
+    outlines[b].contacts =
+        NEW(survey->arena, int, survey->object_count - LABEL_IGNORED) - LABEL_IGNORED;
   for (const DepthMap* map = survey->maps.items; map < survey->maps.items + survey->maps.count;
        map++) {
-    for (int i = 0; i < 4 * map->count; i++) {
-      const Cell* cell = &map->cells[i / 4];
-      if (cell->label != object || cell->depth == 0) continue;
-      cells += i % 4 == 0;
-      const int next = cell_next_reading(map, i / 4, i % 4);
-      if (next != NO_CELL && map->cells[next].label == object) continue;
-      boundary++;
-      outlined += next != NO_CELL;
-      if (next != NO_CELL && cells_are_continuous(map, cell, &map->cells[next]))
-        contacts[map->cells[next].label]++;
+    for (int c = 0; c < map->count; c++) {
+      const Cell* cell = &map->cells[c];
+      if (cell->label < 0 || cell->depth == 0) continue;
+      Outline* own = &outlines[cell->label];
+      own->cells++;
+      for (int way = 0; way < 4; way++) {
+        const int next = cell_next_reading(map, c, way);
+        if (next != NO_CELL && map->cells[next].label == cell->label) continue;
+        own->boundary++;
+        own->outlined += next != NO_CELL;
+        if (next != NO_CELL && cells_are_continuous(map, cell, &map->cells[next]))
+          own->contacts[map->cells[next].label]++;
+      }
     }
   }
-  for (int label = 0; label < survey->object_count; label++)
-    if (contacts[label] > contacts[best]) best = label;
-  if (best >= 0 && contacts[best] >= LEAST_CONTACT) return best;
-  const bool is_clear = cells >= LEAST_HELD_CELLS && outlined >= kLeastOutlined * boundary;
-  return is_clear && contacts[LABEL_BACKGROUND] < LEAST_CONTACT ? object : LABEL_BACKGROUND;
+  return outlines;
+}
+
+// The object that it touches most, or -1.
+static int closest_neighbor(const Survey* survey, const Outline* own) {
+  int best = 0;
+  for (int label = 1; label < survey->object_count; label++)
+    if (own->contacts[label] > own->contacts[best]) best = label;
+  return own->contacts[best] >= LEAST_CONTACT ? best : -1;
 }
 
 static bool is_part_of_slabs(const Survey* survey, Slabs slabs, Points points) {
@@ -127,15 +150,36 @@ static bool is_part_of_slabs(const Survey* survey, Slabs slabs, Points points) {
   return inside > kFlatShare * points.count;
 }
 
-const int* standing_relabel(const Survey* survey, const Surroundings* around) {
+static int owner_of(const Survey* survey, const Surroundings* around, int object,
+                    const Outline* own, bool has_failed) {
+  const Points points = survey->objects[object];
+  if (is_part_of_slabs(survey, around->slabs, points)) return LABEL_BACKGROUND;
+  const int neighbor = closest_neighbor(survey, own), on_scenery = own->contacts[LABEL_BACKGROUND];
+  // What is attached to the scenery needs no long, hidden body to stay where it is.
+  const double size = box_diagonal(box_around(points.items, points.count)) / survey->noise;
+  const bool is_attached = neighbor < 0 && on_scenery > kAttached * own->boundary;
+  if (finds_carriers(survey, around, object,
+                     is_attached ? lesser(size, kLongestDrop) : kLongestDrop)) {
+    // If it fails with a carrier and no neighbour, that is a result to report, except for a scrap.
+    if (!has_failed) return object;
+    return neighbor >= 0 ? neighbor : own->cells < LARGEST_SCRAP ? LABEL_BACKGROUND : object;
+  }
+  if (neighbor >= 0 && own->contacts[neighbor] >= on_scenery) return neighbor;
+  const bool is_clear =
+      own->cells >= LARGEST_SCRAP && own->outlined >= kLeastOutlined * own->boundary;
+  return is_clear && on_scenery < LEAST_CONTACT ? object : LABEL_BACKGROUND;
+}
+
+const int* standing_relabel(const Survey* survey, const Surroundings* around,
+                            const bool* has_failed) {
+  const Outline* outlines = outlines_find(survey);
   int* labels = NEW(survey->arena, int, survey->object_count);
   bool any = false;
+  for (int b = 0; b < survey->object_count; b++)
+    labels[b] = owner_of(survey, around, b, &outlines[b], has_failed && has_failed[b]);
   for (int b = 0; b < survey->object_count; b++) {
-    labels[b] = is_part_of_slabs(survey, around->slabs, survey->objects[b]) ? LABEL_BACKGROUND
-                : object_can_stand(survey, around, b)                       ? b
-                                                                            : owner_of(survey, b);
-    if (labels[b] >= 0 && labels[b] < b && labels[labels[b]] == b)
-      labels[b] = b;  // each is the other's
+    // An object does not follow a neighbour that leaves too, be it to the scenery or in a circle.
+    if (labels[b] >= 0 && labels[labels[b]] != labels[b]) labels[b] = b;
     any |= labels[b] != b;
   }
   return any ? labels : NULL;

@@ -129,7 +129,7 @@ static void want_object(const Survey* survey, Points points, Plane plane, Polygo
   Points shadow = {0};
   double nearest = seen.count ? INFINITY : 0;
   for (int i = 0; i < points.count; i++) {
-    if (!carries && height_above(plane, points.items[i]) > near) continue;
+    if (!carries && fabs(height_above(plane, points.items[i])) > near) continue;
     PUSH(survey->arena, shadow, local_point(face, points.items[i]));
     nearest = lesser(nearest, polygon_height(seen, shadow.items[shadow.count - 1]));
   }
@@ -155,7 +155,9 @@ Face face_create(const Survey* survey, const Flat* flat, int index) {
   bool* passes = NEW(survey->arena, bool, survey->object_count);
   for (int b = 0; b < survey->object_count; b++) {
     passes[b] = points_height(survey->objects[b], plane, kThrough) < -kPast * face.noise;
-    if (!passes[b]) want_object(survey, survey->objects[b], plane, seen, &face);
+    // An object that leans out over a wall passes through its plane, and hides the wall under it.
+    if (!passes[b] || !is_level(plane.normal, survey->up))
+      want_object(survey, survey->objects[b], plane, seen, &face);
   }
   Box bounds = box_join(box_around(face.seen.items, face.seen.count),
                         box_around(face.wanted.items, face.wanted.count));

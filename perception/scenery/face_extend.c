@@ -1,7 +1,8 @@
-// Starts from the hull of what was seen and what is wanted, and cuts that by half-planes: at each
-// plane that the face ends on, along each seen edge that has empty space beyond it, and then before
-// the nearest blocker that is left, again and again. No cut enters what was seen.
+// Starts from the rectangle around what was seen and what is wanted, and cuts that by half-planes:
+// at each plane that the face ends on, along each seen edge that has empty space beyond it, and
+// then before the nearest blocker that is left, again and again. No cut enters what was seen.
 #include "core/statistics.h"
+#include "geometry/polygon.h"
 #include "perception/scenery/face.h"
 
 enum { MOST_CORNERS = 24, FINAL_CORNERS = 16, MOST_CUTS = 40, NEIGHBOR_SAMPLES = 200 };
@@ -14,12 +15,13 @@ static const double kOvershoot = 5, kSharedWidth = 0.4;
 // of one that it lies behind [noise].
 static const double kSeal = 1.5, kSetback = 0.3;
 // A seen edge is the face's true edge if its rim was seen along it, or if blockers lie within this
-// many cells beyond it. It takes a few such points, and one more for every so many cells of its
-// length.
-static const double kTrueEdge = 5, kEdgeShare = 0.3;
-enum { FEW_POINTS = 5 };
+// many cells beyond it. That must hold for so many of its stretches.
+static const double kTrueEdge = 5;
+enum { STRETCHES = 12, LEAST_ENDED = 7 };
 // A cut stays this many cells before a blocker, which is a cell whose neighbours are empty too.
 static const double kBeforeBlocker = 1.5;
+// A cut along a side is preferred unless another leaves this many times as much.
+static const double kSquareBonus = 1.1;
 
 static void extent_along(const Vec3* points, int count, Vec3 direction, double range[2]) {
   range[0] = dot(points[farthest_along(points, count, neg(direction))], direction);
@@ -85,6 +87,27 @@ static void cut(Arena* arena, Plane line, Polygon* grown, Blockers* blockers) {
   blockers->count = kept;
 }
 
+// Counts a point for the stretch of an edge that it lies beside.
+static void count_beside(Vec3 from, Vec3 to, Vec3 p, int* counts) {
+  const double share = dot(sub(p, from), sub(to, from)) / distance2(from, to);
+  if (share >= 0 && share < 1) counts[(int)(share * STRETCHES)]++;
+}
+
+static bool is_true_edge(const Face* face, Polygon seen, int corner, Blockers blockers) {
+  const Plane edge = polygon_edge(seen, corner);
+  const Vec3 from = seen.corners[corner], to = seen.corners[(corner + 1) % seen.count];
+  int counts[STRETCHES] = {0}, ended = 0;
+  for (const Blocker* b = blockers.items; b < blockers.items + blockers.count; b++) {
+    const double height = height_above(edge, b->point);
+    if (b->is_empty && height > 0 && height < kTrueEdge * face->cell)
+      count_beside(from, to, b->point, counts);
+  }
+  for (const Vec3* p = face->rim.items; p < face->rim.items + face->rim.count; p++)
+    if (fabs(height_above(edge, *p)) < face->cell) count_beside(from, to, *p, counts);
+  for (int k = 0; k < STRETCHES; k++) ended += counts[k] > 0;
+  return ended >= LEAST_ENDED;
+}
+
 // The longest edges come first, since their directions are the surest.
 static void cut_at_true_edges(Arena* arena, const Face* face, Polygon seen, Polygon* grown,
                               Blockers* blockers) {
@@ -92,36 +115,50 @@ static void cut_at_true_edges(Arena* arena, const Face* face, Polygon seen, Poly
   for (int i = 0; i < seen.count; i++)
     keys[i] = -distance(seen.corners[i], seen.corners[(i + 1) % seen.count]);
   const int* order = ascending_order(arena, keys, seen.count);
-  for (int k = 0; k < seen.count; k++) {
-    const Plane edge = polygon_edge(seen, order[k]);
-    int close = 0;
-    for (const Blocker* b = blockers->items; b < blockers->items + blockers->count; b++) {
-      const double height = height_above(edge, b->point);
-      close += b->is_empty && height < kTrueEdge * face->cell &&
-               height > 0.99 * distance(b->point, b->nearest);
-    }
-    const Vec3 from = seen.corners[order[k]], to = seen.corners[(order[k] + 1) % seen.count];
-    for (const Vec3* p = face->rim.items; p < face->rim.items + face->rim.count; p++) {
-      close += fabs(height_above(edge, *p)) < face->cell && dot(sub(*p, from), sub(to, from)) > 0 &&
-               dot(sub(*p, to), sub(to, from)) < 0;
-    }
-    if (close > FEW_POINTS + kEdgeShare * distance(from, to) / face->cell)
-      cut(arena, edge, grown, blockers);
+  for (int k = 0; k < seen.count; k++)
+    if (is_true_edge(face, seen, order[k], *blockers))
+      cut(arena, polygon_edge(seen, order[k]), grown, blockers);
+}
+
+// Of the cuts before a blocker, the one that leaves the most: across the way to it, or along a side
+// of the face's rectangle.
+static Plane gentlest_cut(Arena* arena, const Face* face, Polygon seen, Polygon grown, Mat3 turn,
+                          Blocker blocker) {
+  Plane best = {0};
+  double most = -1;
+  for (int k = 0; k < 5; k++) {
+    const Vec3 normal = k == 4 ? normalize(sub(blocker.point, blocker.nearest))
+                               : scale(column(turn, k % 2), k < 2 ? 1 : -1);
+    const double own = dot(seen.corners[farthest_along(seen.corners, seen.count, normal)], normal),
+                 room = dot(blocker.point, normal) - own;
+    if (room < 1e-6 && k < 4) continue;
+    const Plane line = {normal, -own - greater(0, room - kBeforeBlocker * face->cell)};
+    const Polygon kept = polygon_cut(arena, grown, line);
+    const double area = polygon_area(kept.corners, kept.count) * (k < 4 ? kSquareBonus : 1);
+    if (area <= most) continue;
+    most = area;
+    best = line;
   }
+  return best;
 }
 
 Polygon face_extend(const Survey* survey, const Face* face, Polygon seen) {
   Arena* arena = survey->arena;
-  Points all = {0};
-  for (int i = 0; i < seen.count; i++) PUSH(arena, all, seen.corners[i]);
-  for (int i = 0; i < face->wanted.count; i++) PUSH(arena, all, face->wanted.items[i]);
-  Polygon grown = polygon_around(arena, all.items, all.count, 0, MOST_CORNERS);
-  for (int f = 0; f < survey->flats.count; f++) {
-    Plane line;
-    if (f != face->flat && grown.count < 2 * MOST_CORNERS &&
-        ends_on(survey, face, seen, &survey->flats.items[f], &line))
-      grown = polygon_cut(arena, grown, line);
-  }
+  Plane* lines = NEW(arena, Plane, survey->flats.count);
+  int count = 0;
+  for (int f = 0; f < survey->flats.count && count < MOST_CORNERS; f++)
+    count += f != face->flat && ends_on(survey, face, seen, &survey->flats.items[f], &lines[count]);
+  // Furniture is mostly square, so the line to the largest neighbour gives the directions of its
+  // sides.
+  Rectangle goal = polygon_rectangle(seen);
+  if (count)
+    goal.turn = (Mat3){lines[0].normal, {-lines[0].normal.y, lines[0].normal.x, 0}, {0, 0, 1}};
+  const Affine to_goal = {transpose(goal.turn), {0, 0, 0}};
+  goal.box = box_join(box_around_posed(seen.corners, seen.count, to_goal),
+                      box_around_posed(face->wanted.items, face->wanted.count, to_goal));
+  Polygon grown = rectangle_polygon(arena, goal);
+  for (int i = 0; i < count; i++) grown = polygon_cut(arena, grown, lines[i]);
+
   Blockers blockers = blockers_between(arena, face, seen, grown);
   cut_at_true_edges(arena, face, seen, &grown, &blockers);
   for (int cuts = 0; blockers.count; cuts++) {
@@ -129,10 +166,7 @@ Polygon face_extend(const Survey* survey, const Face* face, Polygon seen) {
     const Blocker* next = blockers.items;
     for (const Blocker* b = next; b < blockers.items + blockers.count; b++)
       if (distance2(b->point, b->nearest) < distance2(next->point, next->nearest)) next = b;
-    const Vec3 way = normalize(sub(next->point, next->nearest));
-    const double room =
-        greater(0, distance(next->point, next->nearest) - kBeforeBlocker * face->cell);
-    cut(arena, plane_through(add_scaled(next->nearest, way, room), way), &grown, &blockers);
+    cut(arena, gentlest_cut(arena, face, seen, grown, goal.turn, *next), &grown, &blockers);
   }
   grown = polygon_around(arena, grown.corners, grown.count, face->noise / 2, FINAL_CORNERS);
   return grown.count < 3 ? seen : grown;

@@ -35,7 +35,8 @@ static bool has_slab_beneath(const Survey* survey, Slabs slabs, Points points) {
     if (transform(to_slab, lowest).z > kFarthest * survey->reach) continue;
     for (int i = 0; i < points.count; i++) {
       const Vec3 p = transform(to_slab, points.items[i]);
-      if (p.z > 0 && (slab->is_endless || polygon_height(slab->outline, p) < 0)) return true;
+      if (p.z > 0 && (slab->is_endless || polygon_height(slab->outline, p) < survey->radius))
+        return true;
     }
   }
   return false;

@@ -10,6 +10,8 @@ static const double kRimWidth = 8, kRimSlack = 6;
 // It needs this many cells, which span this share of the wall's extent in their direction.
 enum { LEAST_CELLS = 60 };
 static const double kLeastSpan = 0.55;
+// It lies within this many reaches of an object.
+static const double kFarthest = 2;
 // The two walls are at least this many radii apart, and the rim may turn the wall by this slope.
 static const double kLeastWidth = 1.5, kMostTurn = 0.05;
 // This share of the rim's cells lies before the wall's face, since sensors fatten an edge.
@@ -35,18 +37,33 @@ static bool may_be_wall(const Survey* survey, Points points) {
          (size.z < kFlat * survey->noise && size.x > kShortestWall * survey->radius);
 }
 
-// The cells that may be a rim: the clusters', and those of the objects that are marked.
-static Cells rim_cells(const Survey* survey, Clusters clusters, const bool* is_suspect) {
+// The cells that may be a rim: those that no slab explains, in the background or on a marked
+// object.
+static Cells rim_cells(const Survey* survey, Slabs slabs, const bool* is_suspect) {
   Cells cells = {0};
-  for (const Cluster* own = clusters.items; own < clusters.items + clusters.count; own++)
-    for (int i = 0; i < own->cells.count; i++) PUSH(survey->arena, cells, own->cells.items[i]);
   for (const DepthMap* map = survey->maps.items; map < survey->maps.items + survey->maps.count;
        map++) {
-    for (Cell* cell = map->cells; cell < map->cells + map->count; cell++)
-      if (cell->label >= 0 && cell->depth > 0 && is_suspect[cell->label])
+    for (Cell* cell = map->cells; cell < map->cells + map->count; cell++) {
+      const bool is_free =
+          cell->label >= 0 ? is_suspect[cell->label] : cell->label == LABEL_BACKGROUND;
+      if (is_free && cell->depth > 0 && cell->away < kFarthest * survey->reach &&
+          slabs_height(slabs, cell->point) > kPast * cell->noise)
         PUSH(survey->arena, cells, cell);
+    }
   }
   return cells;
+}
+
+// Whether a slab that was seen from either side stands for the wall already.
+static bool is_known(const Survey* survey, Slabs slabs, const Slab* wall) {
+  const Vec3 middle =
+      transform(wall->frame, box_center(box_around(wall->outline.corners, wall->outline.count)));
+  for (Slab* slab = slabs.items; slab < slabs.items + slabs.count; slab++) {
+    if (fabs(dot(slab->frame.linear.z, wall->frame.linear.z)) > cos(2 * FLARE_STEPS * kFlareStep) &&
+        slabs_height((Slabs){slab, 1, 1}, middle) < 2 * kRimWidth * survey->noise)
+      return true;
+  }
+  return false;
 }
 
 // The mirror image, about an upright plane through the wall's origin. Its y axis is reversed again,
@@ -177,12 +194,13 @@ static void end_others_at(const Survey* survey, const Slab* wall, Slabs slabs) {
   }
 }
 
-void hidden_walls_add(const Survey* survey, Clusters clusters, Slabs* slabs) {
+void hidden_walls_add(const Survey* survey, Slabs* slabs) {
   const int seen = slabs->count;
+  if (seen < 2) return;
   bool* is_suspect = NEW(survey->arena, bool, survey->object_count);
   for (int b = 0; b < survey->object_count; b++)
     is_suspect[b] = may_be_wall(survey, survey->objects[b]);
-  const Cells cells = rim_cells(survey, clusters, is_suspect);
+  const Cells cells = rim_cells(survey, *slabs, is_suspect);
   for (int s = 1; s < seen; s++) {
     const Slab wall = slabs->items[s];
     if (!is_steep(wall.frame.linear.z, survey->up)) continue;
@@ -191,8 +209,7 @@ void hidden_walls_add(const Survey* survey, Clusters clusters, Slabs* slabs) {
     Affine line;
     if (!lay_on_rim(survey, densest(survey, on_image(survey, cells, &image, across)), across,
                     &image, &line) ||
-        slabs_height(*slabs, line.offset) < kPast * survey->noise ||
-        !choose_flare(survey, is_suspect, line, &image))
+        is_known(survey, *slabs, &image) || !choose_flare(survey, is_suspect, line, &image))
       continue;
     end_others_at(survey, &image, *slabs);
     PUSH(survey->arena, *slabs, image);

@@ -37,12 +37,9 @@ bool surroundings_find(Survey* survey, UpSource source, Surroundings* found) {
   add_slabs(survey, support, false, slabs);
   if (is_seen) hidden_floors_add(survey, slabs);
   // A strip may be the rim of a hidden wall, so it gets a slab of its own only after those.
-  Clusters clusters = leftovers_find(survey, *slabs);
-  const int count = slabs->count;
-  hidden_walls_add(survey, clusters, slabs);
+  hidden_walls_add(survey, slabs);
   add_slabs(survey, support, true, slabs);
-  if (slabs->count > count) clusters = leftovers_find(survey, *slabs);
-  found->hulls = coarse_hulls_build(survey, *slabs, clusters);
+  found->hulls = coarse_hulls_build(survey, *slabs, leftovers_find(survey, *slabs));
   return true;
 }
 

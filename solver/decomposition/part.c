@@ -72,6 +72,33 @@ static double thickness_of(const Hull* hull) {
   return 2 * hull_moments(hull).volume / area;
 }
 
+// A thin part such as a bowl's rim has few samples that face its hollow, however wide that is. So
+// each long edge of the hull that passes outside the surface counts as a row of such samples.
+static double chord_error(const Surface* surface, const Part* part, int count) {
+  const Hull* hull = &part->hull;
+  const double shortest = kLongChord * surface->units.detail;
+  double worst = 0;
+  for (int corner = 0; corner < 3 * hull->face_count; corner++) {
+    const int from = hull->faces[corner / 3].v[corner % 3],
+              to = hull->faces[corner / 3].v[(corner + 1) % 3];
+    if (from > to || distance2(hull->vertices[from], hull->vertices[to]) < square(shortest))
+      continue;
+    const Vec3 middle = lerp(hull->vertices[from], hull->vertices[to], 0.5);
+    int nearest = part->samples[0];
+    double least = INFINITY;
+    for (int i = 0; i < count && least > square(surface->spacing); i++) {
+      const double away = distance2(surface->samples[part->samples[i]], middle);
+      if (away < least) nearest = part->samples[i];
+      least = lesser(least, away);
+    }
+    if (dot(sub(middle, surface->samples[nearest]), surface->normals[nearest]) <= 0) continue;
+    const double samples = distance(hull->vertices[from], hull->vertices[to]) / surface->spacing;
+    worst =
+        greater(worst, kChordWeight * samples * square(greater(0, sqrt(least) - surface->spacing)));
+  }
+  return worst;
+}
+
 void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,
                   int max_vertices, Part* part) {
   if (!corners) {
@@ -100,6 +127,7 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
     sum += square(depth);
     deep += depth > 4 * allowed;
   }
+  part->error += chord_error(surface, part, count);
   part->is_convex = sum <= count * square(allowed) && deep <= count / 100;
 }
 
