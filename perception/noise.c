@@ -58,8 +58,12 @@ static void sample_view(Arena* scratch, const View* view, Values* scatter, Value
 void noise_measure(Arena* scratch, Observation* observation) {
   Values radii = {0}, scatter = {0}, widths = {0};
   for (int b = 0; b < observation->object_count; b++) {
-    if (observation->objects[b].cloud.count)
-      PUSH(scratch, radii, cloud_radius(&observation->objects[b].cloud));
+    const Cloud* cloud = &observation->objects[b].cloud;
+    // Without masks, many of the objects may be small scraps, so the larger ones count for more.
+    const int votes =
+        observation->has_found_objects ? (int)ceil(sqrt(cloud->count) / 10) : cloud->count > 0;
+    const double radius = votes ? cloud_radius(cloud) : 0;
+    for (int k = 0; k < votes; k++) PUSH(scratch, radii, radius);
   }
   const View* views = observation->view_count ? observation->views : &observation->cloud_view;
   for (int v = 0; v < imax(1, observation->view_count); v++)

@@ -1,6 +1,7 @@
 #include "solver/solver.h"
 
 #include "solver/alm/sparcs.h"
+#include "solver/completion/bridges.h"
 #include "solver/completion/hidden_base.h"
 #include "solver/result.h"
 #include "solver/scene.h"
@@ -38,14 +39,27 @@ static bool apply_remedy(Solver* s, Remedy remedy) {
   return any;
 }
 
+// Seating may tear a guessed shape at a thin place. Returns whether any body changed.
+static bool mend_torn(Solver* s) {
+  bool any = false;
+  for (Body* body = s->scene.bodies; body < s->scene.bodies + s->scene.object_count; body++) {
+    if (body->is_frozen || has_mesh(body)) continue;
+    const Hulls hulls = {COPY(s->scratch, Hull, body->hulls, body->hull_count), body->hull_count,
+                         0};
+    if (!hulls_connect(s->scratch, hulls, body->units, kWidestSeam * body->units.detail)) continue;
+    body_restart(s->arena, body, hulls);
+    any = true;
+  }
+  return any;
+}
+
 static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
-  if (again) return true;
-  if (apply_remedy(s, REMEDY_HIDDEN_BASE) &&
+  if (!again && apply_remedy(s, REMEDY_HIDDEN_BASE) &&
       !seat(s->scratch, &s->scene, &s->seating, false, error))
     return false;
-  return !apply_remedy(s, REMEDY_HEAVY_END) ||
-         seat(s->scratch, &s->scene, &s->seating, true, error);
+  const bool is_divided = !again && apply_remedy(s, REMEDY_HEAVY_END);
+  return !(mend_torn(s) || is_divided) || seat(s->scratch, &s->scene, &s->seating, true, error);
 }
 
 static Margin widened(Margin margin) {

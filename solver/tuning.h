@@ -159,6 +159,8 @@ static const double kCarrierGap = 13;
 // A bridge between two clusters starts from points up to this much farther apart than the nearest
 // [noise]. A hull that is extended to a loose one reaches this far into it [detail].
 static const double kBridgeWidth = 4, kBridgeDepth = 1.5;
+// A guessed shape is torn if a gap this wide parts its hulls [detail].
+static const double kWidestSeam = 0.4;
 // At most this share of a solid of revolution may lie outside its silhouette or inside scenery.
 static const double kMostUnseenRing = 0.2;
 // It is a disc if it is less high than this share of its radius. Its outer rings begin at the

@@ -86,7 +86,8 @@ void segments_join_occluded(Regions* regions) {
     const int a = group_of(regions->groups, bridges.items[first].regions[0]),
               b = group_of(regions->groups, bridges.items[first].regions[1]);
     if (good >= LEAST_BRIDGES && good >= kBridgeShare * (end - first) &&
-        regions_contrast(regions, a, b) < kMostContrast)
+        regions_contrast(regions, a, b) < kMostContrast &&
+        !segments_make_heap(&regions->items[a], &regions->items[b]))
       regions_join(regions, a, b);
   }
   regions_update(regions);

@@ -144,8 +144,10 @@ Regions regions_create(Arena* arena, const DepthMap* map, const bool* is_furnitu
   for (int c = 0; c < map->count; c++) {
     if (regions.of_cell[c] == NO_REGION) continue;
     Region* region = &regions.items[regions.of_cell[c]];
-    *region = (Region){region->size + 1, .crease = region->crease + regions.creases[c],
-                       .color = add(region->color, map->cells[c].color)};
+    *region =
+        (Region){region->size + 1, .crease = region->crease + regions.creases[c],
+                 .box = box_include(region->size ? region->box : box_empty(), map->cells[c].point),
+                 .color = add(region->color, map->cells[c].color)};
   }
   find_borders(&regions);
   return regions;
@@ -162,8 +164,9 @@ void regions_join(Regions* regions, int a, int b) {
   if (a == b) return;
   const Region p = regions->items[a], q = regions->items[b];
   regions->items[imax(a, b)] = (Region){0};
-  regions->items[imin(a, b)] = (Region){p.size + q.size, p.boundary + q.boundary,
-                                        p.crease + q.crease, add(p.color, q.color)};
+  regions->items[imin(a, b)] =
+      (Region){p.size + q.size, p.boundary + q.boundary, p.crease + q.crease,
+               box_join(p.box, q.box), add(p.color, q.color)};
   groups_join(regions->groups, a, b);
 }
 

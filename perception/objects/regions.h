@@ -22,6 +22,7 @@ typedef struct {
   int size;       ///< cells
   int boundary;   ///< pairs of cells along all its borders
   double crease;  ///< the sum of its cells'
+  Box box;        ///< around its points
   Vec3 color;     ///< the sum of its cells'
 } Region;
 

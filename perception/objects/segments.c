@@ -19,6 +19,10 @@ static const double kFurnitureCrease = 10 * M_PI / 180;
 static const double kDoubtPairs = 1.5;
 static const double kDoubtCrease = 40 * M_PI / 180;
 static const double kJumpShare = 0.07;
+// What would grow to this share of the longest object, and to this many cells, is more likely a
+// heap, and may fold no more than toward furniture.
+static const double kLargeHeap = 0.7;
+enum { LEAST_HEAP_CELLS = 6000 };
 // The step in colour at a border counts this much against the contrast of the mean colours.
 static const double kStepShare = 0.4;
 // Inside a bowl every cell is hollow, so this share of the regions' own mean crease does not count.
@@ -66,13 +70,20 @@ static double border_contrast(const Regions* regions, const Border* border) {
   return greater(whole, kStepShare * border->step / border->contact);
 }
 
+bool segments_make_heap(const Region* p, const Region* q) {
+  return box_diagonal(box_join(p->box, q->box)) > kLargeHeap * kLongestObject &&
+         p->size + q->size > LEAST_HEAP_CELLS;
+}
+
 static double crease_cost(const Regions* regions, const Border* border) {
   if (!border->contact) return INFINITY;
   const double doubt = kDoubtPairs + kJumpShare * border->jump;
   const double crease = (border->crease + doubt * kDoubtCrease) / (border->contact + doubt);
-  if (border->regions[0] == FURNITURE) return crease / kFurnitureCrease;
+  if (border->regions[0] == FURNITURE)
+    return crease / kFurnitureCrease * (1 + square(border->step / border->contact / kContrast));
   const double contrast = border_contrast(regions, border);
   const Region *p = &regions->items[border->regions[0]], *q = &regions->items[border->regions[1]];
+  if (segments_make_heap(p, q)) return crease / kFurnitureCrease;
   const double hollow = lesser(p->crease / p->size, q->crease / q->size);
   return (crease - kHollowShare * hollow) /
          (kUnlikeCrease + (kAlikeCrease - kUnlikeCrease) / (1 + square(contrast / kContrast)));
@@ -93,6 +104,7 @@ static double inlay_cost(const Regions* regions, const Border* border) {
   if (a == FURNITURE || border->contact < LEAST_INLAY_CONTACT) return INFINITY;
   const Region *p = &regions->items[a], *q = &regions->items[b], *small = p->size < q->size ? p : q;
   const double contrast = border_contrast(regions, border);
+  if (segments_make_heap(p, q)) return INFINITY;
   const double held = (border->contact + border->jump / 2.0) / small->boundary;
   const double share = (double)small->size / (p->size + q->size);
   return (kLeastHeld + kHeldPerContrast * contrast + kHeldPerShare * share +

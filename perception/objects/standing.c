@@ -17,6 +17,8 @@ static const double kArrived = 1.5, kSolidDepth = 1.5;
 // An object is flat on a wall if this share of its points is this near to it [noise]. It then needs
 // a carrier within this distance under its points.
 static const double kFlatShare = 0.8, kOnWall = 3, kWallDrop = 6;
+// A floor is this many radii wide.
+static const double kNarrowestFloor = 1.2;
 // So many points must arrive, since a mask's errors may lie anywhere.
 enum { LEAST_ARRIVALS = 3 };
 // A piece touches another along at least this many pairs of cells.
@@ -28,20 +30,29 @@ static const double kAttached = 0.2;
 enum { LARGEST_SCRAP = 150 };
 static const double kLeastOutlined = 0.6;
 
+// What no mask vouches for must stand on a floor of some width. On a rim or a wall, it is likelier
+// a part of that.
+static bool is_floor(const Survey* survey, const Slab* slab) {
+  const Box box = polygon_rectangle(slab->outline).box;
+  return !is_steep(slab->frame.linear.z, survey->up) &&
+         lesser(box.high.x - box.low.x, box.high.y - box.low.y) > kNarrowestFloor * survey->radius;
+}
+
 static bool meets_scenery(const Survey* survey, const Surroundings* around, Vec3 p) {
   const double near = kArrived * survey->noise;
   for (Slab* slab = around->slabs.items; slab < around->slabs.items + around->slabs.count; slab++) {
-    // Of a wall, only the top carries anything, and only what a mask shows to be no rim.
     const Slabs one = {slab, 1, 1};
-    if (slabs_height(one, p) < near &&
-        (!is_steep(slab->frame.linear.z, survey->up) ||
-         (!survey->are_found &&
-          slabs_height(one, add_scaled(p, survey->up, 2 * kStep * survey->noise)) > 2 * near)))
+    if (slabs_height(one, p) >= near) continue;
+    // Of a wall, only the top carries anything.
+    const Vec3 above = add_scaled(p, survey->up, 2 * kStep * survey->noise);
+    if (survey->are_found
+            ? is_floor(survey, slab)
+            : !is_steep(slab->frame.linear.z, survey->up) || slabs_height(one, above) > 2 * near)
       return true;
   }
-  for (const HullList* group = around->hulls.items;
-       group < around->hulls.items + around->hulls.count; group++)
-    if (union_contains(group->items, group->count, -1, p, 0)) return true;
+  for (int i = 0; i < around->hulls.count && !survey->are_found; i++)
+    if (union_contains(around->hulls.items[i].items, around->hulls.items[i].count, -1, p, 0))
+      return true;
   return false;
 }
 

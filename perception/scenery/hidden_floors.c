@@ -13,6 +13,8 @@ static const double kFarthest = 1.5;
 static const double kHiddenHeight = 0.3, kUnseenRim = 1;
 // One floor serves the objects within this many reaches.
 static const double kFloorReach = 3;
+// The walls around them are within this many reaches of some object.
+static const double kWallReach = 2;
 // A floor is refused if this share of it was seen empty.
 static const double kMostEmpty = 0.15;
 
@@ -42,14 +44,15 @@ static bool has_slab_beneath(const Survey* survey, Slabs slabs, Points points) {
   return false;
 }
 
-// Whether steep planes that face different ways are near a place and reach above it.
+// Whether steep planes that face different ways are near the objects at a place.
 static bool is_enclosed(const Survey* survey, Vec3 place) {
   Vec3 first = {0};
   for (const Flat* flat = survey->flats.items; flat < survey->flats.items + survey->flats.count;
        flat++) {
     int near = 0;
     for (int i = 0; i < flat->cells.count && is_steep(flat->plane.normal, survey->up); i++)
-      near += distance2(flat->cells.items[i]->point, place) < square(3 * survey->reach);
+      near += flat->cells.items[i]->away < kWallReach * survey->reach &&
+              distance(flat->cells.items[i]->point, place) < 2 * kFloorReach * survey->reach;
     if (near < LEAST_WALL_CELLS) continue;
     if (norm2(first) > 0 && !is_level(flat->plane.normal, first)) return true;
     first = flat->plane.normal;

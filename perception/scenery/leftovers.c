@@ -3,7 +3,7 @@
 #include "geometry/kdtree.h"
 
 // A slab explains the cells this near to it, and those of its own plane up to the second [noise].
-static const double kExplained = 3, kBent = 6;
+static const double kExplained = 2.5, kBent = 4;
 // A cell is an object's fringe if a cell of the object is this many cells away and continues it, or
 // if a point of the object from any view is this near [noise].
 enum { FRINGE_CELLS = 2 };

@@ -81,12 +81,13 @@ static void reach_into(Arena* arena, Hull* hull, const Hull* other, Vec3 nearest
     *hull = longer;
 }
 
-void hulls_connect(Arena* arena, Hulls hulls, Units units) {
+bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance) {
+  bool any = false;
   int* groups = groups_create(arena, hulls.count);
   for (int joined = 1; joined < hulls.count; joined++) {
     Separation least = {.distance = INFINITY};
     int pair[2] = {0};
-    for (int k = 0; k < hulls.count * hulls.count && least.distance > 0; k++) {
+    for (int k = 0; k < hulls.count * hulls.count && least.distance > tolerance; k++) {
       const int i = k / hulls.count, j = k % hulls.count;
       if (group_of(groups, i) != 0 || group_of(groups, j) == 0 ||
           box_gap2(hulls.items[i].box, hulls.items[j].box) >= square(least.distance))
@@ -99,10 +100,12 @@ void hulls_connect(Arena* arena, Hulls hulls, Units units) {
       pair[1] = j;
     }
     groups_join(groups, pair[0], pair[1]);
-    if (least.distance == 0) continue;
+    if (least.distance <= tolerance) continue;
+    any = true;
     const int smaller =
         hull_moments(&hulls.items[pair[1]]).volume < hull_moments(&hulls.items[pair[0]]).volume;
     reach_into(arena, &hulls.items[pair[smaller]], &hulls.items[pair[!smaller]],
                least.point[!smaller], units);
   }
+  return any;
 }

@@ -9,7 +9,8 @@
 SeenPoints bridge_points(Arena* arena, Arena* scratch, SeenPoints points,
                          const Visibility* visibility);
 
-/// Extends hulls until each overlaps another, directly or through more.
-void hulls_connect(Arena* arena, Hulls hulls, Units units);
+/// Extends hulls until all are joined by gaps no wider than `tolerance`. Returns whether any
+/// changed.
+bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance);
 
 #endif  // ATREST_SOLVER_COMPLETION_BRIDGES_H_

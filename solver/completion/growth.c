@@ -120,6 +120,13 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
   return count;
 }
 
+static bool is_in_scenery(const Scene* scene, const Guess* guess, int side, double out) {
+  int count = 0;
+  for (int i = 0; i < SIDE_SAMPLES * SIDE_SAMPLES; i++)
+    count += scenery_height(scene, side_point(guess, side, i, out)) < 0;
+  return 2 * count > SIDE_SAMPLES * SIDE_SAMPLES;
+}
+
 // Finds how far a side can move before a camera would see it, or it runs into another body.
 static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side, double limit,
                       GrowthRule rule, double* room) {
@@ -136,6 +143,8 @@ static Stop find_room(const Scene* scene, const Guess* guesses, int b, int side,
   const int touching = solid_samples(scene, guesses, b, side, -2 * kFaceBand * guess->noise, true) +
                        (is_upright ? SIDE_SAMPLES + 1 : 1);
   const double stride = kGrowthStep * guess->noise;
+  *room = 0;
+  if (is_in_scenery(scene, guess, side, stride)) return STOP_SOLID;
   for (int step = 0; step * stride < limit; step++) {
     *room = step * stride;
     if (solid_samples(scene, guesses, b, side, *room + stride, is_upright) > touching)
@@ -233,7 +242,7 @@ static void grow_guess(const Scene* scene, Guess* guesses, int b) {
     for (int side = 0; side < 6; side++) {
       if (seen.is_seen[side] || phase_of(&seen, side) != phase) continue;
       if (phase == PHASE_DOWN) {
-        grow_down(scene, guesses, b, side);
+        if (!scene->bodies[b].object->is_held) grow_down(scene, guesses, b, side);
       } else if (phase == PHASE_UP) {
         grow_up(scene, guesses, b, side);
       } else {

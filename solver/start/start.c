@@ -54,7 +54,7 @@ static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surfac
   Body boxed = *body;
   weigh_by_visibility(surface, &scene->visibility);
   const Hulls hulls = decompose(scratch, surface, scene->options.max_hulls);
-  if (!has_mesh(body)) hulls_connect(scratch, hulls, surface->units);
+  if (!has_mesh(body)) hulls_connect(scratch, hulls, surface->units, 0);
   if (!fit_hulls(arena, scratch, scene, surface, hulls, body)) return false;
   Hull cuboid;
   boxed.stiffness = kCuboidStiffness;
