@@ -63,7 +63,7 @@ static void print_row(const AtrestObject* object, int name_width) {
          object->status);
   for (int i = 0; i < object->rests_on_count; i++) {
     const char* carrier = object->rests_on[i];
-    printf("%s %s", i ? "," : " ", strcmp(carrier, "world") == 0 ? "(support)" : carrier);
+    printf("%s %s", i ? "," : " ", strcmp(carrier, "world") == 0 ? "(scenery)" : carrier);
   }
   putchar('\n');
 }

@@ -24,6 +24,12 @@ static void keep_warning(void* user, const char* message) {
   PUSH(run->scratch, run->warnings, message);
 }
 
+static bool refuse_without_surface(Error* error) {
+  return FAIL(error, ERROR_INPUT,
+              "support: no surface shows under the objects; leave the table or the bin unlabelled "
+              "(0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
+}
+
 // Measures the objects as they are labelled now, and finds the way up and what is around them.
 static bool survey_scene(Run* run, Error* error) {
   const Frames* frames = run->labelling.frames;
@@ -43,9 +49,7 @@ static bool survey_scene(Run* run, Error* error) {
   run->survey.are_found = run->labelling.are_found;
   return (up_find(run->arena, &run->survey, run->observation) &&
           surroundings_find(&run->survey, run->observation->up_source, &run->around)) ||
-         FAIL(error, ERROR_INPUT,
-              "support: no surface shows under the objects; leave the table or the bin unlabelled "
-              "(0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
+         refuse_without_surface(error);
 }
 
 static bool observe(Run* run, Error* error) {
@@ -60,13 +64,18 @@ static bool observe(Run* run, Error* error) {
     if (!labels) break;
     labelling_change(&run->labelling, labels);
   }
+  int held = 0;
   for (int b = 0; b < observation->object_count; b++) {
     ObservedObject* object = &observation->objects[b];
     // A mesh may reach to a carrier where no points do, so the solver decides for those.
     if (!object->is_static && !object_has_mesh(object) &&
         !object_can_stand(&run->survey, &run->around, b))
       object->is_held = object->is_static = true;
+    held += object->is_held;
   }
+  // A surface that most objects would hang over is no evidence for the way up; it may be a wall.
+  if (observation->up_source == UP_FROM_SURFACE && held > 1 && 2 * held > observation->object_count)
+    return refuse_without_surface(error);
   scenery_from_surroundings(run->arena, &run->survey, &run->around, observation);
   for (int i = 0; i < run->warnings.count; i++)
     perception_warn(run->labelling.options, run->warnings.items[i]);

@@ -35,7 +35,7 @@ enum { MOST_FLATS = 12, MOST_OBJECTS = 32 };
 typedef struct {
   Vec3 up;
   double score, prior;
-  bool is_seen;  // it is the normal of a plane
+  bool is_seen;  // the objects would stand on a plane that was seen
 } Candidate;
 
 typedef struct {
@@ -98,12 +98,27 @@ static double score_unseen(const Survey* survey, Vec3 up) {
   return kUnseenFloor * best / count;
 }
 
-// The share of the planes that would be level or upright.
+// The angle by which a plane misses being level, upright, or a wall that leans out as far as two
+// others do, as in a bin.
+static double skew(const Evidence* evidence, Vec3 normal, Vec3 up) {
+  const double lean = asin(clamp(dot(normal, up), -1, 1));
+  double least = lesser(fabs(lean), M_PI_2 - fabs(lean));
+  for (int i = 0; i < evidence->count && lean > 0 && is_steep(normal, up); i++) {
+    for (int j = 0; j < i; j++) {
+      const Vec3 a = evidence->flats[i]->plane.normal, b = evidence->flats[j]->plane.normal;
+      if (!is_level(a, b) && !is_level(a, normal) && !is_level(b, normal))
+        least = lesser(least, fabs(dot(sub(a, normal), up)) + fabs(dot(sub(b, normal), up)));
+    }
+  }
+  return least;
+}
+
+// The share of the planes that would not be skew.
 static double squareness(const Evidence* evidence, Vec3 up) {
   double share = 0, total = 0;
   for (int f = 0; f < evidence->count; f++) {
-    const double angle = acos(lesser(1, fabs(dot(evidence->flats[f]->plane.normal, up))));
-    share += exp(-square(lesser(angle, M_PI_2 - angle) / kSquare)) * evidence->weights[f];
+    share += exp(-square(skew(evidence, evidence->flats[f]->plane.normal, up) / kSquare)) *
+             evidence->weights[f];
     total += evidence->weights[f];
   }
   return total > 0 ? share / total : 0;
@@ -121,7 +136,7 @@ static Candidate rate(const Evidence* evidence, Vec3 up) {
                unseen = walls > 1 ? score_unseen(evidence->survey, up) : 0;
   return (Candidate){
       up, greater(seen, bonus * unseen) * (1 + kSquareBonus * square(squareness(evidence, up))),
-      .prior = attitude_prior(evidence->survey, up)};
+      attitude_prior(evidence->survey, up), seen > bonus * unseen};
 }
 
 static void offer(const Evidence* evidence, Vec3 up, bool is_seen, Candidate* best) {
@@ -152,6 +167,12 @@ static void offer_walls(const Evidence* evidence, int i, int j, Candidate* best)
       offer(evidence, along_walls(evidence, scale(normalize(cross(a, b)), sign)), false, best);
   } else if (dot(a, b) < 0 && norm(cross(a, b)) > sin(kLeastFlare)) {
     offer(evidence, along_walls(evidence, normalize(add(a, b))), false, best);
+    // With a third wall, there is one direction from which all three lean alike.
+    for (int k = 0; k < evidence->count; k++) {
+      const Vec3 c = evidence->flats[k]->plane.normal, up = normalize(cross(sub(a, c), sub(b, c)));
+      if (fabs(dot(a, c)) < cos(kLeastCorner) && fabs(dot(b, c)) < cos(kLeastCorner))
+        offer(evidence, dot(up, a) > 0 ? up : neg(up), false, best);
+    }
   }
 }
 
@@ -184,9 +205,12 @@ static Candidate best_direction(const Evidence* evidence) {
   return best;
 }
 
+// A robot may hold its camera in any attitude, so that counts against a given world only if no
+// surface would show under the objects either.
 static bool world_is_upright(const Evidence* evidence, Candidate best) {
   const Candidate own = rate(evidence, vec3(0, 0, 1));
-  return own.score * greater(own.prior, best.prior) >= kWorldShare * best.score * best.prior;
+  const double prior = own.is_seen || !best.is_seen ? greater(own.prior, best.prior) : own.prior;
+  return own.score * prior >= kWorldShare * best.score * best.prior;
 }
 
 static bool decide(Survey* survey, Observation* observation, Vec3 up, UpSource source,

@@ -39,14 +39,18 @@ static bool apply_remedy(Solver* s, Remedy remedy) {
   return any;
 }
 
-// Seating may tear a guessed shape at a thin place. Returns whether any body changed.
-static bool mend_torn(Solver* s) {
+// Seating may tear a guessed shape at a thin place. A seam that `was_mended` runs through empty
+// space or a neighbour, so what hangs on it is no part of the body. Returns whether any body
+// changed.
+static bool mend_torn(Solver* s, bool was_mended) {
   bool any = false;
   for (Body* body = s->scene.bodies; body < s->scene.bodies + s->scene.object_count; body++) {
     if (body->is_frozen || has_mesh(body)) continue;
-    const Hulls hulls = {COPY(s->scratch, Hull, body->hulls, body->hull_count), body->hull_count,
-                         0};
-    if (!hulls_connect(s->scratch, hulls, body->units, kWidestSeam * body->units.detail)) continue;
+    Hulls hulls = {COPY(s->scratch, Hull, body->hulls, body->hull_count), body->hull_count, 0};
+    const double seam = kWidestSeam * body->units.detail;
+    if (!(was_mended && hulls_drop_loose(s->scratch, &hulls, seam)) &&
+        !hulls_connect(s->scratch, hulls, body->units, seam))
+      continue;
     body_restart(s->arena, body, hulls);
     any = true;
   }
@@ -59,7 +63,10 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
       !seat(s->scratch, &s->scene, &s->seating, false, error))
     return false;
   const bool is_divided = !again && apply_remedy(s, REMEDY_HEAVY_END);
-  return !(mend_torn(s) || is_divided) || seat(s->scratch, &s->scene, &s->seating, true, error);
+  for (int pass = 0; pass < kMendingPasses && (mend_torn(s, pass > 0) || (is_divided && !pass));
+       pass++)
+    if (!seat(s->scratch, &s->scene, &s->seating, true, error)) return false;
+  return true;
 }
 
 static Margin widened(Margin margin) {

@@ -159,8 +159,10 @@ static const double kCarrierGap = 13;
 // A bridge between two clusters starts from points up to this much farther apart than the nearest
 // [noise]. A hull that is extended to a loose one reaches this far into it [detail].
 static const double kBridgeWidth = 4, kBridgeDepth = 1.5;
-// A guessed shape is torn if a gap this wide parts its hulls [detail].
-static const double kWidestSeam = 0.4;
+// A guessed shape is torn if a gap this wide parts its hulls [detail]. If it tears again once it is
+// mended, loose hulls of up to this share of its volume are dropped.
+static const double kWidestSeam = 0.4, kMostLoose = 0.35;
+static const int kMendingPasses = 3;
 // At most this share of a solid of revolution may lie outside its silhouette or inside scenery.
 static const double kMostUnseenRing = 0.2;
 // It is a disc if it is less high than this share of its radius. Its outer rings begin at the
@@ -180,8 +182,10 @@ static const double kConcavityShare = 0.08, kLeastConcavity = 0.23, kMostConcavi
 // otherwise the second.
 static const double kBulge = 4, kSeenWeight = 3, kHiddenWeight = 0.4;
 // An edge of a hull that is longer than this [detail] and passes outside the surface counts as a
-// row of samples with this weight.
-static const double kLongChord = 35, kChordWeight = 10;
+// row of samples with this weight, as far as it is over so many sample spacings from the nearest.
+static const double kLongChord = 35, kChordWeight = 30, kChordSpacings = 1.8;
+// It is outside if it lies over that sample's tangent plane by this share of its distance.
+static const double kChordRise = 0.25;
 // What a corner that the hull cuts off counts for, against a hollow that it covers.
 static const double kShortfallShare = 0.7;
 // A further hull must lower the root mean square depth of the whole surface by this share of the

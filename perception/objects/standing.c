@@ -29,6 +29,8 @@ static const double kAttached = 0.2;
 // this share of its boundary. Otherwise it is more likely a glimpse of the scenery.
 enum { LARGEST_SCRAP = 150 };
 static const double kLeastOutlined = 0.6;
+// A glimpse that fails in the simulation goes to the scenery only under this share of the objects.
+static const double kSmallShare = 0.1;
 
 // What no mask vouches for must stand on a floor of some width. On a rim or a wall, it is likelier
 // a part of that.
@@ -117,6 +119,7 @@ bool object_can_stand(const Survey* survey, const Surroundings* around, int obje
 // What is around an object in the images.
 typedef struct {
   int cells, boundary;
+  double share;   // of all objects' cells
   int outlined;   // pairs of cells along the boundary that have a reading on both sides
   int* contacts;  // per label, from LABEL_IGNORED up: those where the surface continues
 } Outline;
@@ -143,6 +146,10 @@ static Outline* outlines_find(const Survey* survey) {
       }
     }
   }
+  int total = 1;
+  for (int b = 0; b < survey->object_count; b++) total += outlines[b].cells;
+  for (int b = 0; b < survey->object_count; b++)
+    outlines[b].share = (double)outlines[b].cells / total;
   return outlines;
 }
 
@@ -169,15 +176,17 @@ static int owner_of(const Survey* survey, const Surroundings* around, int object
   // What is attached to the scenery needs no long, hidden body to stay where it is.
   const double size = box_diagonal(box_around(points.items, points.count)) / survey->noise;
   const bool is_attached = neighbor < 0 && on_scenery > kAttached * own->boundary;
-  if (finds_carriers(survey, around, object,
-                     is_attached ? lesser(size, kLongestDrop) : kLongestDrop)) {
-    // If it fails with a carrier and no neighbour, that is a result to report, except for a scrap.
-    if (!has_failed) return object;
-    return neighbor >= 0 ? neighbor : own->cells < LARGEST_SCRAP ? LABEL_BACKGROUND : object;
-  }
-  if (neighbor >= 0 && own->contacts[neighbor] >= on_scenery) return neighbor;
   const bool is_clear =
       own->cells >= LARGEST_SCRAP && own->outlined >= kLeastOutlined * own->boundary;
+  if (finds_carriers(survey, around, object,
+                     is_attached ? lesser(size, kLongestDrop) : kLongestDrop)) {
+    if (!has_failed) return object;
+    // If it fails with a carrier and no neighbour, that is a result to report, unless it is a
+    // scrap.
+    const bool is_scrap = own->cells < LARGEST_SCRAP || (!is_clear && own->share < kSmallShare);
+    return neighbor >= 0 ? neighbor : is_scrap ? LABEL_BACKGROUND : object;
+  }
+  if (neighbor >= 0 && own->contacts[neighbor] >= on_scenery) return neighbor;
   return is_clear && on_scenery < LEAST_CONTACT ? object : LABEL_BACKGROUND;
 }
 

@@ -27,9 +27,14 @@ static int pixel_of(const DepthMap* map, int cell, int k) {
 void depth_map_relabel(DepthMap* map) {
   for (int c = 0; c < map->count; c++) {
     int label = LABEL_BACKGROUND;
-    for (int k = 0; k < map->stride * map->stride && label < 0; k++) {
-      const int own = map->view->label[pixel_of(map, c, k)];
-      if (own != LABEL_BACKGROUND) label = own;
+    float nearest = INFINITY;
+    for (int k = 0; k < map->stride * map->stride; k++) {
+      const int p = pixel_of(map, c, k), own = map->view->label[p];
+      const float depth = map->view->depth[p] > 0 ? map->view->depth[p] : INFINITY;
+      // Between two objects, the cell has the depth of the nearer one, and so takes its label.
+      if (own == LABEL_BACKGROUND || (label >= 0 && (own < 0 || depth >= nearest))) continue;
+      label = own;
+      nearest = depth;
     }
     map->cells[c].label = label;
   }

@@ -109,3 +109,27 @@ bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance) {
   }
   return any;
 }
+
+bool hulls_drop_loose(Arena* arena, Hulls* hulls, double tolerance) {
+  int *groups = groups_create(arena, hulls->count), largest = 0, kept = 0;
+  double *volumes = NEW(arena, double, hulls->count), total = 0;
+  for (int i = 0; i < hulls->count; i++) {
+    for (int j = 0; j < i; j++) {
+      if (convex_separation(convex_of(&hulls->items[i]), convex_of(&hulls->items[j]), tolerance)
+              .distance <= tolerance)
+        groups_join(groups, i, j);
+    }
+  }
+  for (int i = 0; i < hulls->count; i++) {
+    const double volume = hull_moments(&hulls->items[i]).volume;
+    total += volume;
+    volumes[group_of(groups, i)] += volume;
+    if (volumes[group_of(groups, i)] > volumes[largest]) largest = group_of(groups, i);
+  }
+  if (volumes[largest] < (1 - kMostLoose) * total) return false;
+  for (int i = 0; i < hulls->count; i++)
+    if (group_of(groups, i) == largest) hulls->items[kept++] = hulls->items[i];
+  const bool any = kept < hulls->count;
+  hulls->count = kept;
+  return any;
+}

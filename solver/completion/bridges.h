@@ -13,4 +13,8 @@ SeenPoints bridge_points(Arena* arena, Arena* scratch, SeenPoints points,
 /// changed.
 bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance);
 
+/// Leaves only the largest group of joined hulls, if the others are a small part of the whole.
+/// Returns whether it dropped any.
+bool hulls_drop_loose(Arena* arena, Hulls* hulls, double tolerance);
+
 #endif  // ATREST_SOLVER_COMPLETION_BRIDGES_H_

@@ -76,7 +76,8 @@ static double thickness_of(const Hull* hull) {
 // each long edge of the hull that passes outside the surface counts as a row of such samples.
 static double chord_error(const Surface* surface, const Part* part, int count) {
   const Hull* hull = &part->hull;
-  const double shortest = kLongChord * surface->units.detail;
+  const double shortest = kLongChord * surface->units.detail,
+               near = kChordSpacings * surface->spacing;
   double worst = 0;
   for (int corner = 0; corner < 3 * hull->face_count; corner++) {
     const int from = hull->faces[corner / 3].v[corner % 3],
@@ -86,15 +87,17 @@ static double chord_error(const Surface* surface, const Part* part, int count) {
     const Vec3 middle = lerp(hull->vertices[from], hull->vertices[to], 0.5);
     int nearest = part->samples[0];
     double least = INFINITY;
-    for (int i = 0; i < count && least > square(surface->spacing); i++) {
+    for (int i = 0; i < count && least > square(near); i++) {
       const double away = distance2(surface->samples[part->samples[i]], middle);
       if (away < least) nearest = part->samples[i];
       least = lesser(least, away);
     }
-    if (dot(sub(middle, surface->samples[nearest]), surface->normals[nearest]) <= 0) continue;
+    // An edge that crosses a cut, inside the body, lies level with the samples beside it.
+    if (dot(sub(middle, surface->samples[nearest]), surface->normals[nearest]) <=
+        kChordRise * sqrt(least))
+      continue;
     const double samples = distance(hull->vertices[from], hull->vertices[to]) / surface->spacing;
-    worst =
-        greater(worst, kChordWeight * samples * square(greater(0, sqrt(least) - surface->spacing)));
+    worst = greater(worst, kChordWeight * samples * square(greater(0, sqrt(least) - near)));
   }
   return worst;
 }

@@ -1,3 +1,3 @@
-foreach(name distance hull mass)
+foreach(name distance flat_polygon hull mass)
   atrest_test(${name} LIBRARIES atrest_geometry test_harness)
 endforeach()

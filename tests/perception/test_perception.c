@@ -16,7 +16,8 @@ static void test_the_table_is_found_from_a_camera_alone(void** state) {
   assert_near(transform(seen->world_to_model, vec3(0.1, 0.1, 0)).z, 0, 5e-4);
   assert_vec_near(seen->scenery->pose.linear.z, vec3(0, 0, 1), 1e-12);
 
-  frames->background.count = 0;
+  for (int p = 0; p < frames->views->camera.width * frames->views->camera.height; p++)
+    if (frames->views->label[p] < 0) frames->views->depth[p] = 0;
   assert_false(perceive(box->arena, frames, (PerceptionOptions){0}, seen, &box->error));
   assert_contains(box->error.message, "\"support\"");
 }

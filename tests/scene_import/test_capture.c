@@ -117,7 +117,15 @@ static void wrong_intrinsics_are_named(void** state) {
   }
 }
 
-static void a_mask_file_is_an_object(void** state) {
+static void assert_proposes_box(const Shot* shot, int index, int box) {
+  const Proposal* proposal = &shot->seen.views->proposals[index];
+  int count = 0;
+  for (int i = 0; i < shot->pixels; i++) count += shot->labels[i] == box + 1;
+  assert_int_equal(proposal->count, count);
+  for (int i = 0; i < count; i++) assert_int_equal(shot->labels[proposal->pixels[i]], box + 1);
+}
+
+static void a_mask_file_is_a_proposal(void** state) {
   Shot* shot = plain_files(state);
   AtrestCapture files = kPlain;
   files.masks = (const char*[]){"masks"};
@@ -126,19 +134,55 @@ static void a_mask_file_is_an_object(void** state) {
   for (int t = 0; t < 4; t++) {
     write_silhouette(shot, "masks/mug 9.png", 0, types[t]);
     write_silhouette(shot, "masks/mug 10.PNG", 1, types[t]);
-    assert_both_boxes(shot, capture(shot, files));
-    assert_string_equal(shot->seen.objects[1].name, "mug 10");
+    assert_succeeds(*state, capture(shot, files));
+    assert_int_equal(shot->seen.views->proposal_count, BOXES);
+    for (int b = 0; b < BOXES; b++) assert_proposes_box(shot, b, b);
+    assert_string_equal(shot->seen.views->proposals[1].name, "mug 10");
   }
   files.masks = (const char*[]){"masks/mug 10.PNG"};
   assert_succeeds(*state, capture(shot, files));
-  assert_shows_box(shot, &shot->seen.objects[0], 1);
+  assert_proposes_box(shot, 0, 1);
 
-  // A mask of both boxes gives way to the smaller one, whichever comes first.
-  for (int i = 0; i < shot->pixels; i++) shot->labels[i] = shot->labels[i] > 0;
-  write_silhouette(shot, "masks/mug 9.png", 0, PNG_COLOR_TYPE_GRAY);
-  files.masks = (const char*[]){"masks/mug 9.png", "masks/mug 10.PNG"};
+  write_silhouette(shot, "more/mug 10.png", 0, PNG_COLOR_TYPE_GRAY);
+  files.masks = (const char*[]){"masks/mug 10.PNG", "more/mug 10.png"};
   files.mask_count = 2;
-  assert_both_boxes(shot, capture(shot, files));
+  assert_succeeds(*state, capture(shot, files));
+  assert_string_equal(shot->seen.views->proposals[1].name, "mug 10_2");
+}
+
+static void a_view_needs_no_mask_but_the_right_unit(void** state) {
+  Shot* shot = plain_files(state);
+  AtrestCapture files = {.depth = "depth.png", .intrinsics = "K.txt"};
+  assert_succeeds(*state, capture(shot, files));
+  assert_true(shot->seen.views->is_unlabelled);
+  assert_int_equal(shot->seen.object_count, 0);
+  files.depth_unit = 1;
+  assert_refused(*state, capture(shot, files), "set --depth-unit 0.001");
+}
+
+static void a_manifest_takes_a_region_and_a_folder_of_masks(void** state) {
+  Shot* shot = plain_files(state);
+  write_silhouette(shot, "masks/mug.png", 0, PNG_COLOR_TYPE_GRAY);
+  const char* start =
+      "{'atrest': 1, 'views': [{'depth': 'depth.png', 'depth_unit': 0.001, 'mask': 'masks', "
+      "'intrinsics': 'K.txt'}], ";
+  Arena* arena = shot->box->arena;
+  assert_succeeds(
+      *state,
+      shot_import(
+          shot, arena_format(arena, "%s'objects': 'auto', 'region': [0, 1, 2, 3, 4, 5]}", start)));
+  assert_proposes_box(shot, 0, 0);
+  assert_true(shot->seen.has_region && shot->seen.region.low.z == 2 &&
+              shot->seen.region.high.x == 3);
+  assert_refused(
+      *state,
+      shot_import(shot,
+                  arena_format(arena, "%s'objects': 'auto', 'region': [0, 1, 0, 1, 0, 1]}", start)),
+      "has no volume");
+  assert_refused(
+      *state,
+      shot_import(shot, arena_format(arena, "%s'objects': [{'name': 'a', 'mask_id': 1}]}", start)),
+      "is a folder");
 }
 
 static void an_object_without_depth_is_reported(void** state) {
@@ -287,11 +331,18 @@ static void arrays_pass_the_checks_of_files(void** state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SANDBOXED(each_label_is_an_object),         SANDBOXED(depth_comes_in_every_format),
-      SANDBOXED(intrinsics_come_in_every_form),   SANDBOXED(wrong_intrinsics_are_named),
-      SANDBOXED(a_mask_file_is_an_object),        SANDBOXED(an_object_without_depth_is_reported),
-      SANDBOXED(mistakes_name_the_flag),          SANDBOXED(an_organised_cloud_becomes_a_view),
-      SANDBOXED(a_labelled_table_is_recognised),  SANDBOXED(an_unorganised_cloud_has_no_views),
+      SANDBOXED(each_label_is_an_object),
+      SANDBOXED(depth_comes_in_every_format),
+      SANDBOXED(intrinsics_come_in_every_form),
+      SANDBOXED(wrong_intrinsics_are_named),
+      SANDBOXED(a_mask_file_is_a_proposal),
+      SANDBOXED(a_view_needs_no_mask_but_the_right_unit),
+      SANDBOXED(a_manifest_takes_a_region_and_a_folder_of_masks),
+      SANDBOXED(an_object_without_depth_is_reported),
+      SANDBOXED(mistakes_name_the_flag),
+      SANDBOXED(an_organised_cloud_becomes_a_view),
+      SANDBOXED(a_labelled_table_is_recognised),
+      SANDBOXED(an_unorganised_cloud_has_no_views),
       SANDBOXED(arrays_pass_the_checks_of_files),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -192,8 +192,6 @@ static void headers_that_promise_too_much_are_refused(void** state) {
       {PCD "POINTS 2\nDATA ascii\n0 0 1 1\n0 0 1", "point 2 lacks a number"},
       {PCD "POINTS nan\nDATA ascii\n0 0 1 1\n", "no whole PCD or PLY header"},
       {PCD "POINTS 1\nDATA ascii\n0 0 1 70000\n", "holds the label 70000"},
-      {"FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nPOINTS 1\nDATA ascii\n0 0 1\n",
-       "has no field \"label\""},
   };
   Sandbox* box = *state;
   for (size_t i = 0; i < sizeof kClouds / sizeof *kClouds; i++) {

@@ -231,7 +231,7 @@ static void test_a_floating_object_gets_no_prop(void** state) {
   const EstimatedBody* bodies = trial.estimate->bodies;
   assert_false(trial.at_rest);
   assert_int_equal(bodies[0].fault, FAULT_NONE);
-  assert_int_equal(bodies[1].fault, FAULT_UNSUPPORTED);
+  assert_true(bodies[1].is_held && !bodies[0].is_held);
   assert_true(shape_error(&truth.objects[1], &bodies[1]) < 2e-3);
 }
 
