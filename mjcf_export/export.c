@@ -3,11 +3,11 @@
 #include "core/parallel.h"
 #include "mjcf_export/mjcf.h"
 
-bool export_compile(Arena* arena, const Model* model, ContactProfile profile, const mjOption* host,
-                    CompiledModel* result, Error* error) {
+bool export_compile(Arena* arena, const Model* model, ContactProfile profile, CompiledModel* result,
+                    Error* error) {
   Arena* scratch = arena_child(arena);
   const SceneFiles files = {.xml = mjcf_scene(scratch, model, profile, NULL, false)};
-  const bool is_compiled = files_to_model(arena, &files, host, result, error);
+  const bool is_compiled = files_to_model(arena, &files, result, error);
   arena_release(scratch);
   if (!is_compiled) return false;
   result->body_ids = NEW(arena, int, model->object_count);

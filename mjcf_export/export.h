@@ -6,10 +6,9 @@
 #include "mjcf_export/files.h"
 #include "mjcf_export/model_build.h"
 
-/// Writes the model as MJCF with its meshes in the text, and compiles that. `host`, unless it is
-/// NULL, replaces the model's own <option>.
-bool export_compile(Arena* arena, const Model* model, ContactProfile profile, const mjOption* host,
-                    CompiledModel* result, Error* error);
+/// Writes the model as MJCF with its meshes in the text, and compiles that.
+bool export_compile(Arena* arena, const Model* model, ContactProfile profile, CompiledModel* result,
+                    Error* error);
 
 /// Starts as `{0}`.
 typedef struct {

@@ -68,7 +68,6 @@ typedef struct {
   Arena *arena, *scratch;
   DecodedScene scene;
   mjSpec* spec;  // NULL after a failure
-  const mjOption* host;
   CompiledModel compiled;
   char refusal[1024];  // MuJoCo's reason, if there is no result
 } Load;
@@ -82,7 +81,6 @@ static void make_model(void* context) {
   Load* load = context;
   make_spec(load);
   if (!own_spec(load->scratch, load->spec)) return;
-  if (load->host) load->spec->option = *load->host;
   load->compiled.model = compile_scene(load->arena, load->spec);
   add_compiler_warnings(load->arena, load->spec, &load->compiled.warnings);
   if (load->compiled.model) return;
@@ -106,9 +104,8 @@ bool files_to_spec(Arena* scratch, const SceneFiles* files, mjSpec** spec, Error
   return loaded;
 }
 
-bool files_to_model(Arena* arena, const SceneFiles* files, const mjOption* host,
-                    CompiledModel* result, Error* error) {
-  Load load = {.arena = arena, .host = host};
+bool files_to_model(Arena* arena, const SceneFiles* files, CompiledModel* result, Error* error) {
+  Load load = {.arena = arena};
   bool loaded = run_load(&load, files, make_model, error);
   *result = load.compiled;
   return loaded;

@@ -38,8 +38,6 @@ typedef struct {
 } CompiledModel;
 
 /// The model that a user gets by loading the files, made by compile_scene. It lives in `arena`.
-/// `host`, unless it is NULL, replaces the model's own <option>.
-bool files_to_model(Arena* arena, const SceneFiles* files, const mjOption* host,
-                    CompiledModel* result, Error* error);
+bool files_to_model(Arena* arena, const SceneFiles* files, CompiledModel* result, Error* error);
 
 #endif  // ATREST_MJCF_EXPORT_FILES_H_

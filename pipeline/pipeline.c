@@ -191,7 +191,7 @@ static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
                      const FitReport* report, AtrestResult* result, Error* error) {
   CompiledModel compiled;
   if (!progress_report(run->progress, "report", 0, error) ||
-      !files_to_model(run->arena, files, NULL, &compiled, error))
+      !files_to_model(run->arena, files, &compiled, error))
     return false;
   int* body_ids = NEW(run->arena, int, trial->model.object_count);
   for (int b = 0; b < trial->model.object_count; b++)

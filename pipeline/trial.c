@@ -67,8 +67,7 @@ static const Condition** test_margin(Arena* arena, const TestedModel* tested,
 
 static bool compile(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
   const Host* host = options.host;
-  if (!host)
-    return export_compile(arena, &trial->model, options.profile, NULL, &trial->compiled, error);
+  if (!host) return export_compile(arena, &trial->model, options.profile, &trial->compiled, error);
   trial->limits.keyframe = host->keyframe;
   trial->limits.first_judged_body = (int)host->model->nbody;
   return combine_compile(arena, host, &trial->model, options.profile, &trial->compiled, error);

@@ -147,8 +147,9 @@ static const double kFinestCell = 1.3, kCarvedRoughness = 0.8;
 static const double kUnderside = -0.35, kTopSide = 0.7;
 // A hidden side moves out in steps of this length, and downward by at most the second [noise].
 static const double kGrowthStep = 1.3, kLongestGrowth = 170;
-// Two guesses that overlap by less than this in height lie one upon the other [noise].
-static const double kStackedOverlap = 6.7;
+// Two guesses lie one upon the other if their heights overlap by less than this [noise], or by less
+// than this share of the shorter one.
+static const double kStackedOverlap = 6.7, kStackedShare = 0.25;
 // One body is the only carrier if it makes up this share of what is beneath; masks are inexact.
 static const double kSoleCarrier = 0.75;
 // A carrier reaches past the middle of its load by this share of the load's diagonal, or by a third
@@ -184,8 +185,6 @@ static const double kBulge = 4, kSeenWeight = 3, kHiddenWeight = 0.4;
 // An edge of a hull that is longer than this [detail] and passes outside the surface counts as a
 // row of samples with this weight, as far as it is over so many sample spacings from the nearest.
 static const double kLongChord = 35, kChordWeight = 30, kChordSpacings = 1.8;
-// It is outside if it lies over that sample's tangent plane by this share of its distance.
-static const double kChordRise = 0.25;
 // What a corner that the hull cuts off counts for, against a hollow that it covers.
 static const double kShortfallShare = 0.7;
 // A further hull must lower the root mean square depth of the whole surface by this share of the

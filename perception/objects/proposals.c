@@ -14,6 +14,10 @@ static const double kSame = 0.8, kInside = 0.85, kOverlap = 0.25;
 static const double kLeastLeft = 0.25;
 // Masks are extended over a region if they cover this share of it.
 static const double kLeastCovered = 0.25;
+// A mask stands out if this share of the readings so many cells beside it lie this far behind its
+// plane [noise].
+static const double kProudShare = 0.6, kProud = 0.5;
+enum { RING_CELLS = 3 };
 // A warning names this many masks.
 enum { MOST_NAMED = 8 };
 
@@ -91,6 +95,51 @@ static int count_shared(const Mask* a, const Mask* b) {
     j += q <= p;
   }
   return shared;
+}
+
+static bool any_overlap(const Choice* choice) {
+  for (const Mask* a = choice->masks; a < choice->masks + choice->count; a++) {
+    for (const Mask* b = choice->masks; b < a; b++)
+      if (count_shared(a, b) > kOverlap * imin(a->cells.count, b->cells.count)) return true;
+  }
+  return false;
+}
+
+// Whether it lies inside the image and before what is around it. `marks` is as `hits` above.
+static bool stands_out(const Choice* choice, const Mask* mask, int* marks) {
+  const DepthMap* map = choice->regions->map;
+  Vec3* points = NEW(choice->regions->arena, Vec3, mask->cells.count);
+  for (int i = 0; i < mask->cells.count; i++) {
+    points[i] = map->cells[mask->cells.items[i]].point;
+    marks[mask->cells.items[i]] = 1;
+  }
+  const Affine frame = principal_frame(points, mask->cells.count);
+  Plane plane = plane_through(frame.offset, frame.linear.z);
+  if (height_above(plane, map->camera.pose.offset) < 0) plane = plane_flip(plane);
+  int around = 0, behind = 0, outside = 0;
+  for (int i = 0; i < 4 * mask->cells.count; i++) {
+    const int c = cell_toward(map, mask->cells.items[i / 4], i % 4, RING_CELLS);
+    outside += c == NO_CELL;
+    if (c == NO_CELL || marks[c] || map->cells[c].depth == 0) continue;
+    around++;
+    behind += height_above(plane, map->cells[c].point) < -kProud * map->cells[c].noise;
+  }
+  for (int i = 0; i < mask->cells.count; i++) marks[mask->cells.items[i]] = 0;
+  return !outside && behind > kProudShare * around;
+}
+
+// Masks that do not overlap were most likely picked by someone. So they may show what geometry
+// alone takes for furniture: something as thin as a card, or as large as a crate.
+static void trust_picked(const Choice* choice, int* marks) {
+  if (any_overlap(choice)) return;
+  for (int m = 0; m < choice->count; m++) {
+    Mask* mask = &choice->masks[m];
+    if (mask->fate != FATE_FURNITURE || !stands_out(choice, mask, marks)) continue;
+    mask->fate = FATE_KEPT;
+    mask->owner = m;
+    for (int i = 0; i < mask->cells.count; i++)
+      choice->regions->is_furniture[mask->cells.items[i]] = false;
+  }
 }
 
 // Its cells on objects, less those on furniture.
@@ -211,6 +260,7 @@ Names labels_from_proposals(const Regions* regions, PerceptionOptions options, V
     choice.masks[m] = mask_create(&choice, &view->proposals[m], m, hits);
     sizes[m] = choice.masks[m].cells.count;
   }
+  trust_picked(&choice, hits);
   const int* order = ascending_order(arena, sizes, count);
   for (int i = 0; i < count; i++) {
     for (int j = i + 1; j < count && choice.masks[order[i]].fate == FATE_KEPT; j++)

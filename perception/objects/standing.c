@@ -17,6 +17,8 @@ static const double kArrived = 1.5, kSolidDepth = 1.5;
 // An object is flat on a wall if this share of its points is this near to it [noise]. It then needs
 // a carrier within this distance under its points.
 static const double kFlatShare = 0.8, kOnWall = 3, kWallDrop = 6;
+// An object may reach this share of its visible extent behind what shows of it.
+static const double kHiddenDepth = 0.4;
 // A floor is this many radii wide.
 static const double kNarrowestFloor = 1.2;
 // So many points must arrive, since a mask's errors may lie anywhere.
@@ -101,10 +103,8 @@ static bool is_flat_on_wall(const Survey* survey, Slabs slabs, Points points) {
   return false;
 }
 
-static bool finds_carriers(const Survey* survey, const Surroundings* around, int object,
-                           double farthest) {
-  const Points points = survey->objects[object];
-  if (is_flat_on_wall(survey, around->slabs, points)) farthest = kWallDrop;
+static bool enough_arrive(const Survey* survey, const Surroundings* around, int object,
+                          Points points, double farthest) {
   const int needed = imin(LEAST_ARRIVALS, points.count / 10 + 1);
   int arrivals = 0;
   for (int i = 0; i < points.count && arrivals < needed; i++)
@@ -112,8 +112,32 @@ static bool finds_carriers(const Survey* survey, const Surroundings* around, int
   return arrivals == needed;
 }
 
+static bool finds_carriers(const Survey* survey, const Surroundings* around, int object,
+                           double farthest) {
+  const Points points = survey->objects[object];
+  return enough_arrive(survey, around, object, points,
+                       is_flat_on_wall(survey, around->slabs, points) ? kWallDrop : farthest);
+}
+
+// The points, moved level and away from the camera, as far as that leaves them hidden.
+static Points hidden_behind(const Survey* survey, Points points, double share) {
+  const double depth = share * box_diagonal(box_around(points.items, points.count));
+  Points behind = {0};
+  for (int i = 0; i < points.count; i++) {
+    const Vec3 ray = normalize(sub(points.items[i], survey->maps.items->camera.pose.offset)),
+               p = add_scaled(points.items[i], reject(ray, survey->up), depth);
+    if (!maps_see_past(survey->maps, p, kPast)) PUSH(survey->arena, behind, p);
+  }
+  return behind;
+}
+
 bool object_can_stand(const Survey* survey, const Surroundings* around, int object) {
-  return finds_carriers(survey, around, object, kLongestDrop);
+  if (finds_carriers(survey, around, object, kLongestDrop)) return true;
+  // All that shows of a box may overhang the front of its shelf.
+  const Points points = survey->objects[object];
+  return !is_flat_on_wall(survey, around->slabs, points) &&
+         enough_arrive(survey, around, object, hidden_behind(survey, points, kHiddenDepth),
+                       kLongestDrop);
 }
 
 // What is around an object in the images.

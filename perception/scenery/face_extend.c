@@ -108,16 +108,20 @@ static bool is_true_edge(const Face* face, Polygon seen, int corner, Blockers bl
   return ended >= LEAST_ENDED;
 }
 
-// The longest edges come first, since their directions are the surest.
-static void cut_at_true_edges(Arena* arena, const Face* face, Polygon seen, Polygon* grown,
+// The longest edges come first, since their directions are the surest. Returns whether any is true.
+static bool cut_at_true_edges(Arena* arena, const Face* face, Polygon seen, Polygon* grown,
                               Blockers* blockers) {
   double* keys = NEW(arena, double, seen.count);
   for (int i = 0; i < seen.count; i++)
     keys[i] = -distance(seen.corners[i], seen.corners[(i + 1) % seen.count]);
   const int* order = ascending_order(arena, keys, seen.count);
-  for (int k = 0; k < seen.count; k++)
-    if (is_true_edge(face, seen, order[k], *blockers))
-      cut(arena, polygon_edge(seen, order[k]), grown, blockers);
+  bool any = false;
+  for (int k = 0; k < seen.count; k++) {
+    if (!is_true_edge(face, seen, order[k], *blockers)) continue;
+    cut(arena, polygon_edge(seen, order[k]), grown, blockers);
+    any = true;
+  }
+  return any;
 }
 
 // Of the cuts before a blocker, the one that leaves the most: across the way to it, or along a side
@@ -142,6 +146,18 @@ static Plane gentlest_cut(Arena* arena, const Face* face, Polygon seen, Polygon 
   return best;
 }
 
+// A wall's rim goes on to the corner with the next wall, also under whatever leans there. So beside
+// an upright `line`, only space that was seen empty stops it.
+static void open_corner(const Survey* survey, const Face* face, Plane line, Blockers* blockers) {
+  if (!is_steep(face->frame.linear.z, survey->up) ||
+      !is_steep(mat_apply(face->frame.linear, line.normal), survey->up))
+    return;
+  int kept = 0;
+  for (const Blocker* b = blockers->items; b < blockers->items + blockers->count; b++)
+    if (b->is_empty || height_above(line, b->point) < -survey->radius) blockers->items[kept++] = *b;
+  blockers->count = kept;
+}
+
 Polygon face_extend(const Survey* survey, const Face* face, Polygon seen) {
   Arena* arena = survey->arena;
   Plane* lines = NEW(arena, Plane, survey->flats.count);
@@ -160,7 +176,8 @@ Polygon face_extend(const Survey* survey, const Face* face, Polygon seen) {
   for (int i = 0; i < count; i++) grown = polygon_cut(arena, grown, lines[i]);
 
   Blockers blockers = blockers_between(arena, face, seen, grown);
-  cut_at_true_edges(arena, face, seen, &grown, &blockers);
+  const bool has_rim = cut_at_true_edges(arena, face, seen, &grown, &blockers);
+  for (int i = 0; i < count && has_rim; i++) open_corner(survey, face, lines[i], &blockers);
   for (int cuts = 0; blockers.count; cuts++) {
     if (cuts == MOST_CUTS) return seen;
     const Blocker* next = blockers.items;

@@ -43,7 +43,7 @@ static bool validate_manifest(Call* call, const ValidateCall* self, ValidateOpti
     PUSH(kept, self->validation->inputs, arena_format(kept, "%s", result->inputs.items[i]));
   SceneFiles files = result_scene(arena, result);
   CompiledModel compiled;
-  return files_to_model(arena, &files, NULL, &compiled, &call->error) &&
+  return files_to_model(arena, &files, &compiled, &call->error) &&
          validate_model(arena, compiled.model, path, options, found, &call->error);
 }
 

@@ -241,9 +241,9 @@ typedef struct {
 
 // ---- Files without a manifest ----
 
-/// One view's files, or a point cloud. Each label or mask file is an object without a mesh; if
-/// there are none, the objects are sought. Start from {.size = sizeof(AtrestCapture)}; what is 0 or
-/// NULL is absent.
+/// One view's files, or a point cloud. Each label is an object without a mesh, and so is each mask
+/// file that is chosen to explain the depth. Without either, the objects are sought. Start from
+/// {.size = sizeof(AtrestCapture)}; what is 0 or NULL is absent.
 typedef struct {
   size_t size;
   const char *depth, *intrinsics, *color;

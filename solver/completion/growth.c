@@ -114,8 +114,10 @@ static int solid_samples(const Scene* scene, const Guess* guesses, int b, int si
     const int holder = holder_of(scene, guesses, b, side_point(&guesses[b], side, i, out));
     if (holder == NOBODY) continue;
     const Heights other = holder >= scene->object_count ? own : heights_of(scene, guesses, holder);
-    count += !beside_only || lesser(own.high - other.low, other.high - own.low) >
-                                 kStackedOverlap * scene->units.noise;
+    count += !beside_only ||
+             lesser(own.high - other.low, other.high - own.low) >
+                 greater(kStackedOverlap * scene->units.noise,
+                         kStackedShare * lesser(own.high - own.low, other.high - other.low));
   }
   return count;
 }

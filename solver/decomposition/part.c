@@ -85,19 +85,14 @@ static double chord_error(const Surface* surface, const Part* part, int count) {
     if (from > to || distance2(hull->vertices[from], hull->vertices[to]) < square(shortest))
       continue;
     const Vec3 middle = lerp(hull->vertices[from], hull->vertices[to], 0.5);
-    int nearest = part->samples[0];
     double least = INFINITY;
-    for (int i = 0; i < count && least > square(near); i++) {
-      const double away = distance2(surface->samples[part->samples[i]], middle);
-      if (away < least) nearest = part->samples[i];
-      least = lesser(least, away);
-    }
-    // An edge that crosses a cut, inside the body, lies level with the samples beside it.
-    if (dot(sub(middle, surface->samples[nearest]), surface->normals[nearest]) <=
-        kChordRise * sqrt(least))
-      continue;
+    // The part's own samples come first, since they end the search soonest.
+    for (int i = -count; i < surface->sample_count && least > square(near); i++)
+      least =
+          lesser(least, distance2(surface->samples[i < 0 ? part->samples[i + count] : i], middle));
+    if (least <= square(near) || surface_encloses(surface, middle)) continue;
     const double samples = distance(hull->vertices[from], hull->vertices[to]) / surface->spacing;
-    worst = greater(worst, kChordWeight * samples * square(greater(0, sqrt(least) - near)));
+    worst = greater(worst, kChordWeight * samples * square(sqrt(least) - near));
   }
   return worst;
 }

@@ -105,12 +105,13 @@ static Candidate random_start(const Searcher* s, double size, Random* random) {
       {linear, sub(s->surface->samples[sample], mat_apply(linear, seen->position))}, size, 0};
 }
 
-double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count, Affine pose) {
+double share_misplaced(const Scene* scene, int b, Hulls scenery, const Vec3* samples, int count,
+                       Affine pose) {
   double misplaced = 0;
   for (int i = 0; i < count; i++) {
     const Vec3 p = transform(pose, samples[i]);
     bool is_sunk =
-        is_free(scene, b) && scenery_height(scene, p) < -kFarExit * scene->units.noise / 2;
+        union_height(scenery.items, scenery.count, p, NULL) < -kFarExit * scene->units.noise / 2;
     misplaced += is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
                  other_object_at(&scene->visibility, p, b) >= 0;
   }
@@ -168,8 +169,8 @@ static Searcher searcher_create(Arena* arena, const Surface* surface, SeenPoints
   return s;
 }
 
-int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
-                 Affine* poses) {
+int search_poses(Arena* scratch, const Scene* scene, int b, Hulls scenery, const Surface* surface,
+                 int most, Affine* poses) {
   const SeenPoints points = main_clusters(scratch, scene, b);
   const Searcher s = searcher_create(scratch, surface, points);
   const bool is_exact = scene->bodies[b].object->is_exact;
@@ -191,7 +192,7 @@ int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surfa
         icp_step(&s, round ? MANY_POINTS : FEW_POINTS, sigma, scale_weight, c);
       }
       c->cost +=
-          kMisplacedCost * share_misplaced(scene, b, surface->samples,
+          kMisplacedCost * share_misplaced(scene, b, scenery, surface->samples,
                                            round ? checked : checked / 4, affine_inverse(c->back));
       c->cost += resizing_cost(c->back);
     }

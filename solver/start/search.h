@@ -7,11 +7,12 @@
 
 /// Writes at most `most` clearly different similarities that lay the surface over body `b`'s
 /// points, the best first, and returns how many. An exact shape keeps its size.
-int search_poses(Arena* scratch, const Scene* scene, int b, const Surface* surface, int most,
-                 Affine* poses);
+int search_poses(Arena* scratch, const Scene* scene, int b, Hulls scenery, const Surface* surface,
+                 int most, Affine* poses);
 
 /// The share of the placed samples that are in empty space, in scenery or in another object.
-double share_misplaced(const Scene* scene, int b, const Vec3* samples, int count, Affine pose);
+double share_misplaced(const Scene* scene, int b, Hulls scenery, const Vec3* samples, int count,
+                       Affine pose);
 
 /// What it costs, beside a mean loss, that a pose changes the mesh's size.
 double resizing_cost(Affine pose);

@@ -8,6 +8,7 @@
 #include "solver/decomposition/cuboid.h"
 #include "solver/objective/objective.h"
 #include "solver/objective/outline.h"
+#include "solver/start/obstacles.h"
 #include "solver/start/previous.h"
 #include "solver/start/registration.h"
 #include "solver/start/search.h"
@@ -91,12 +92,13 @@ static Affine find_pose(Arena* scratch, const Start* start, int b, Target target
                                     start->scene->units);
   Affine poses[POSES], best = affine_identity();
   double least = INFINITY;
-  for (int i = search_poses(scratch, start->scene, b, &own, POSES, poses) - 1; i >= 0; i--) {
+  for (int i = search_poses(scratch, start->scene, b, target.scenery, &own, POSES, poses) - 1;
+       i >= 0; i--) {
     Surface placed = surface_place(scratch, &own, poses[i]);
     Affine map;
     double cost = registration_cost(scratch, &placed, target, &map) + resizing_cost(poses[i]);
-    cost += kMisplacedCost *
-            share_misplaced(start->scene, b, placed.samples, imin(placed.sample_count, 1000), map);
+    cost += kMisplacedCost * share_misplaced(start->scene, b, target.scenery, placed.samples,
+                                             imin(placed.sample_count, 1000), map);
     if (cost > least) continue;
     least = cost;
     best = poses[i];
@@ -108,8 +110,8 @@ static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
   const Scene* scene = start->scene;
   Body* body = &scene->bodies[b];
   const ObservedObject* object = body->object;
-  const Target target = {body->points, &scene->visibility,
-                         is_free(scene, b) ? scene->scenery : (Hulls){0}, object->is_exact};
+  const Target target = {body->points, &scene->visibility, obstacles_for(scratch, scene, b),
+                         object->is_exact};
   const Affine pose = object->lacks_pose
                           ? find_pose(scratch, start, b, target)
                           : compose(scene->observation->world_to_model, object->pose);

@@ -7,16 +7,15 @@
 static const Vec3 kBrick = {0.1, 0.06, 0.04};
 static const char kSafe[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 
-static CompiledModel compile(Sandbox* box, const Blocks* blocks, ContactProfile profile,
-                             const mjOption* host) {
+static CompiledModel compile(Sandbox* box, const Blocks* blocks, ContactProfile profile) {
   const Model model = model_of(box, blocks, profile);
   CompiledModel compiled = {0};
-  assert_succeeds(box, export_compile(box->arena, &model, profile, host, &compiled, &box->error));
+  assert_succeeds(box, export_compile(box->arena, &model, profile, &compiled, &box->error));
   return compiled;
 }
 
-static CompiledModel trial_of(Sandbox* box, const Blocks* blocks, const mjOption* host) {
-  return compile(box, blocks, contact_profile_mujoco(false), host);
+static CompiledModel trial_of(Sandbox* box, const Blocks* blocks) {
+  return compile(box, blocks, contact_profile_mujoco(false));
 }
 
 static const mjModel* final_model(Sandbox* box, const Blocks* blocks) {
@@ -52,13 +51,13 @@ static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** sta
   assert_int_equal(model->opt.cone, mjCONE_ELLIPTIC);
   assert_near(model->opt.gravity[2], -3.7, 1e-9);
   assert_int_equal(model->nlight, 1);
-  assert_int_equal(trial_of(*state, blocks, NULL).warnings.count, 0);
+  assert_int_equal(trial_of(*state, blocks).warnings.count, 0);
 }
 
 static void test_geoms_have_their_class_and_friction(void** state) {
   Blocks* blocks = two_bricks(*state);
   blocks->estimate.bodies[1].friction = 0.3;
-  CompiledModel exported = trial_of(*state, blocks, NULL);
+  CompiledModel exported = trial_of(*state, blocks);
   const mjModel* model = exported.model;
   assert_int_equal(model->body_geomnum[0], 1);
   assert_int_equal(model->geom_type[0], mjGEOM_BOX);
@@ -185,12 +184,12 @@ static void test_slivers_load(void** state) {
                   box_hull(box->arena, vec3(1e-7, 2e-7, 3e-7))};
   blocks->estimate.bodies[0].hulls = hulls;
   blocks->estimate.bodies[0].hull_count = 4;
-  CompiledModel exported = trial_of(box, blocks, NULL);
+  CompiledModel exported = trial_of(box, blocks);
   assert_true(mj_name2id(exported.model, mjOBJ_GEOM, "base_hull3") > 0);
   assert_int_equal(final_model(box, blocks)->ngeom, exported.model->ngeom + 2);
   assert_int_equal(folder_size("."), 0);
   blocks->estimate.clearance /= 100;
-  trial_of(box, blocks, NULL);
+  trial_of(box, blocks);
 }
 
 static mjData* step(Sandbox* box, const mjModel* model) {
@@ -202,7 +201,7 @@ static mjData* step(Sandbox* box, const mjModel* model) {
 static void test_the_compiled_model_behaves_as_the_files(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = two_bricks(box);
-  const mjModel* compiled = trial_of(box, blocks, NULL).model;
+  const mjModel* compiled = trial_of(box, blocks).model;
   const mjData *ours = step(box, compiled), *theirs = step(box, final_model(box, blocks));
   assert_true(ours->ncon > 4);
   for (int i = 0; i < compiled->nq; i++) assert_near(ours->qpos[i], theirs->qpos[i], 1e-9);
@@ -221,7 +220,7 @@ static void test_a_profile_can_ask_for_plain_hulls(void** state) {
   assert_near(distance(box_around(mesh.vertices, mesh.vertex_count).high, scale(kBrick, 0.5)), 0,
               1e-12);
 
-  const mjModel* model = compile(box, blocks, plain, NULL).model;
+  const mjModel* model = compile(box, blocks, plain).model;
   assert_int_equal(model->ngeom, 3);
   assert_int_equal(forward(box, model)->ncon, 0);  // nothing bridges the clearance
   assert_true(step(box, model)->ncon > 0);
@@ -240,7 +239,7 @@ static void test_scenery_is_boxes_and_meshes_of_the_world(void** state) {
   photograph(blocks, vec3(-0.3, -0.3, 0.4));
   const SceneFiles textured = files_of(box, blocks, (ExportOptions){0});
   const mjModel* models[] = {final_model(box, blocks), load_model(box, &textured),
-                             trial_of(box, blocks, NULL).model};
+                             trial_of(box, blocks).model};
   for (int m = 0; m < 3; m++) {
     assert_int_equal(models[m]->nbody, 2);
     assert_int_equal(models[m]->body_geomnum[0], 4);
@@ -297,19 +296,6 @@ static void test_each_piece_of_scenery_has_the_colour_of_its_pixels(void** state
     assert_near(distance(model.bodies[1 + i].visual.color, unit_axis(i)), 0, 1e-9);
 }
 
-static void test_a_trial_takes_the_hosts_options(void** state) {
-  mjOption host;
-  mj_defaultOption(&host);
-  host.timestep = 0.005;
-  host.integrator = mjINT_IMPLICITFAST;
-  host.enableflags = mjENBL_ENERGY;
-  const mjModel* model = trial_of(*state, two_bricks(*state), &host).model;
-  assert_near(model->opt.timestep, 0.005, 0);
-  assert_int_equal(model->opt.integrator, mjINT_IMPLICITFAST);
-  assert_int_equal(model->opt.cone, mjCONE_PYRAMIDAL);
-  assert_int_equal(model->opt.enableflags, mjENBL_ENERGY);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_bodies_are_free_unless_static_and_nothing_holds_them),
@@ -324,7 +310,6 @@ int main(void) {
       SANDBOXED(test_scenery_is_boxes_and_meshes_of_the_world),
       SANDBOXED(test_textured_scenery_keeps_its_geoms_and_shares_no_name),
       SANDBOXED(test_each_piece_of_scenery_has_the_colour_of_its_pixels),
-      SANDBOXED(test_a_trial_takes_the_hosts_options),
       SANDBOXED(test_slivers_load)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,10 +78,10 @@ static void test_a_model_needs_every_asset(void** state) {
   Sandbox* box = *state;
   SceneFiles files = files_of(box, two_in_colour(box), (ExportOptions){0});
   CompiledModel compiled;
-  assert_succeeds(box, files_to_model(box->arena, &files, NULL, &compiled, &box->error));
+  assert_succeeds(box, files_to_model(box->arena, &files, &compiled, &box->error));
   assert_same_look(compiled.model, load_model(box, &files));
   files.assets.count = 0;
-  assert_false(files_to_model(box->arena, &files, NULL, &compiled, &box->error));
+  assert_false(files_to_model(box->arena, &files, &compiled, &box->error));
 }
 
 static void test_objects_stand_alone_and_together(void** state) {

@@ -152,12 +152,34 @@ static void test_a_mask_on_a_wall_is_scenery(void** state) {
   Shown* shown = without_masks(show(state, "poster", 1));
   propose(shown, "box", 0, 0, 0, 1);
   propose(shown, "poster", 2, 2, 0, 1);
+  propose(shown, "top", 0, 0, 0, 0.5);
   const Observation* seen = look(shown);
   assert_int_equal(seen->object_count, 1);
   assert_contains(shown->warnings, "scenery: \"poster\"");
   // The can has no mask, so it is scenery too.
   const TrueObject* can = &shown->truth.objects[1];
   assert_true(height_over_scenery(seen, transform(can->pose, can->mass.center)) < 0.015);
+}
+
+static void test_a_picked_mask_may_be_as_thin_as_a_card(void** state) {
+  Shown* shown = without_masks(show(state, "floating", 1));
+  propose(shown, "box", 0, 0, 0, 1);
+  View* view = shown->frames->views;
+  Proposal* card = &view->proposals[view->proposal_count++];
+  *card = (Proposal){"card", NEW(shown->box->arena, int, pixels_of(view)), 0};
+  const Box place = {{0, -0.1, -0.01}, {0.085, -0.02, 0.01}};
+  for (int p = 0; p < pixels_of(view); p++) {
+    if (view->depth[p] == 0 || box_distance2(place, point_of(view, p)) > 0) continue;
+    view->depth[p] *= (float)(1 - 0.0015 / view->camera.pose.offset.z);
+    card->pixels[card->count++] = p;
+  }
+  assert_int_equal(look(shown)->object_count, 2);
+  assert_string_equal(shown->seen.objects[1].name, "card");
+
+  // Among a segmenter's raw masks, it is as likely a stain.
+  propose(shown, "again", 0, 0, 0, 1);
+  assert_int_equal(look(shown)->object_count, 1);
+  assert_contains(shown->warnings, "scenery: \"card\"");
 }
 
 int main(void) {
@@ -171,6 +193,7 @@ int main(void) {
       SANDBOXED(test_a_piece_that_failed_joins_what_it_touches),
       SANDBOXED(test_the_masks_that_explain_the_depth_are_chosen),
       SANDBOXED(test_a_mask_on_a_wall_is_scenery),
+      SANDBOXED(test_a_picked_mask_may_be_as_thin_as_a_card),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

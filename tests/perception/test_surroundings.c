@@ -184,6 +184,28 @@ static void test_only_what_hangs_is_held(void** state) {
   }
 }
 
+static void test_a_rim_goes_on_under_what_lies_on_its_corner(void** state) {
+  Shown* shown = show(state, "bin", 1);
+  const View* view = shown->frames->views;
+  Vec3 corner = {0};
+  for (int i = 0; i < 8 * shown->truth.furniture_count; i++) {
+    const Furniture* piece = &shown->truth.furniture[i / 8];
+    const Vec3 own = transform(piece->pose, piece->hull.vertices[i % 8]);
+    if (own.z > 0.03 && own.x + own.y + own.z > corner.x + corner.y + corner.z) corner = own;
+  }
+  // The first object is replaced by a disc that hides the corner from just in front of it.
+  const Vec3 image = camera_project(&view->camera, corner);
+  for (int p = 0; p < pixels_of(view); p++) {
+    const int row = p / view->camera.width;
+    if (view->label[p] == 0) view->label[p] = LABEL_IGNORED;
+    if (hypot(p % view->camera.width - image.x, row - image.y) > 25) continue;
+    view->label[p] = 0;
+    view->depth[p] = (float)(image.z - 0.015);
+  }
+  clouds_build(shown->box->arena, shown->box->arena, shown->frames);
+  assert_true(height_over_scenery(look(shown), corner) < 0.007);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_bin_gets_its_floor_and_four_walls),
@@ -195,6 +217,7 @@ int main(void) {
       SANDBOXED(test_a_given_world_is_not_turned_in_silence),
       SANDBOXED(test_a_thing_without_a_mask_becomes_scenery),
       SANDBOXED(test_only_what_hangs_is_held),
+      SANDBOXED(test_a_rim_goes_on_under_what_lies_on_its_corner),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

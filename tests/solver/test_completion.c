@@ -5,6 +5,7 @@
 #include "harness/sandbox.h"
 #include "harness/shapes.h"
 #include "scene/clouds.h"
+#include "solver/completion/bridges.h"
 #include "solver/observe.h"
 #include "solver/options.h"
 #include "solver/solver.h"
@@ -163,6 +164,54 @@ static void test_a_lone_face_gets_depth_and_reaches_its_load(void** state) {
   assert_int_equal(bodies[1].hull_count, 1);
 }
 
+// Where no depth shows empty space, a disc would explain a flat face as well.
+static void test_a_face_amid_missing_depth_keeps_its_outline(void** state) {
+  Sandbox* box = *state;
+  TrueObject plate = put(solid_box(box->arena, vec3(0.16, 0.05, 0.01)), 0, 0, 0);
+  Frames* seen = observe(box->arena, &plate, 1);
+  for (int i = 0; i < kinect().width * kinect().height; i++)
+    if (seen->views->label[i] < 0) seen->views->depth[i] = 0;
+  const EstimatedBody* body = complete(box, seen);
+  assert_near(reach_along(body, vec3(0, -1, 0)), 0.025, 0.01);
+  assert_near(reach_along(body, vec3(1, 0, 0)), 0.08, 0.01);
+}
+
+static Hull cube_at(Arena* arena, double x, double side) {
+  return hull_of_box(arena, (Box){{x, 0, 0}, {x + side, side, side}});
+}
+
+static void test_loose_hulls_are_joined_or_else_dropped_if_small(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  const Hull apart[] = {cube_at(arena, 0, 0.05), cube_at(arena, 0.06, 0.02)};
+  Hulls hulls = {COPY(arena, Hull, apart, 2), 2, 0};
+  const Units units = {.noise = 1.5e-3, .detail = 1.5e-3};
+  assert_true(hulls_connect(arena, hulls, units, 5e-4));
+  assert_true(union_contains(hulls.items, 2, -1, vec3(0.055, 0.01, 0.01), 0));
+  assert_false(hulls_connect(arena, hulls, units, 5e-4));
+
+  hulls.items = COPY(arena, Hull, apart, 2);
+  assert_true(hulls_drop_loose(arena, &hulls, 5e-4));
+  assert_int_equal(hulls.count, 1);
+  assert_near(hulls.items->box.high.x, 0.05, 1e-9);
+
+  Hull halves[] = {cube_at(arena, 0, 0.05), cube_at(arena, 0.06, 0.05)};
+  assert_false(hulls_drop_loose(arena, &(Hulls){halves, 2, 0}, 5e-4));
+}
+
+static void test_a_mask_that_spills_onto_the_carrier_does_not_grow_through_it(void** state) {
+  Sandbox* box = *state;
+  TrueObject cans[] = {put(solid_can(box->arena, 0.09, 0.08), 0, 0, 0),
+                       put(solid_can(box->arena, 0.087, 0.08), 0, 0, 0.08)};
+  Frames* seen = observe(box->arena, cans, 2);
+  const View* view = seen->views;
+  for (int i = 0; i < view->camera.width * view->camera.height; i++) {
+    const int row = i / view->camera.width;
+    const Vec3 p = camera_unproject(&view->camera, i % view->camera.width, row, view->depth[i]);
+    if (view->label[i] == 0 && p.z > 0.063 && p.x > 0) view->label[i] = 1;
+  }
+  assert_near(reach_along(&complete(box, seen)[1], vec3(0, 0, -1)), -0.07, 0.015);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_can_is_one_round_hull),
@@ -171,6 +220,9 @@ int main(void) {
       SANDBOXED(test_a_plank_that_shows_only_its_ends_is_whole),
       SANDBOXED(test_a_stray_patch_of_mask_is_left_out_but_counts_against_the_fit),
       SANDBOXED(test_a_lone_face_gets_depth_and_reaches_its_load),
+      SANDBOXED(test_a_face_amid_missing_depth_keeps_its_outline),
+      SANDBOXED(test_loose_hulls_are_joined_or_else_dropped_if_small),
+      SANDBOXED(test_a_mask_that_spills_onto_the_carrier_does_not_grow_through_it),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

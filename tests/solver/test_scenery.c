@@ -2,6 +2,7 @@
 #include "bodies.h"
 #include "solver/alm/sparcs.h"
 #include "solver/seating/seating.h"
+#include "solver/start/obstacles.h"
 
 enum { PLANK, FLOOR, STEP };
 
@@ -58,10 +59,28 @@ static void test_sparcs_does_the_same(void** state) {
   assert_both_carry_it(&scene, &seating, step);
 }
 
+static void test_a_slab_is_solid_behind_the_face_that_an_object_is_seen_before(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = plank_on_a_step(arena);
+  Hull board = hull_of_box(arena, (Box){{-0.3, -0.3, 0.2}, {0.3, 0.3, 0.21}});
+  scene.scenery = (Hulls){&board, 1, 0};
+  for (int side = -1; side <= 1; side += 2) {
+    SeenPoint points[2] = {{.position = {0, 0, 0.205 + side * 0.02}},
+                           {.position = {0.1, 0, 0.205 + side * 0.06}}};
+    scene.bodies[PLANK].points = (SeenPoints){points, 2, 1.5e-3};
+    const Hulls solid = obstacles_for(arena, &scene, PLANK);
+    Vec3 way_out;
+    assert_near(union_height(solid.items, 1, vec3(0, 0, 0.205 - side * 0.04), &way_out), -0.045,
+                1e-9);
+    assert_vec_near(way_out, vec3(0, 0, side), 1e-9);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_seating_leans_a_plank_on_the_edge_of_a_step),
       SANDBOXED(test_sparcs_does_the_same),
+      SANDBOXED(test_a_slab_is_solid_behind_the_face_that_an_object_is_seen_before),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,7 +68,7 @@ static Trial assert_rests_as_seen(Sandbox* box, ExampleTruth truth) {
   ValidateOptions limits = validate_default_options();
   limits.drift_limit = 0.3e-3;
   assert_succeeds(
-      box, export_compile(box->arena, &trial.model, contact_profile_mujoco(false), NULL, &compiled,
+      box, export_compile(box->arena, &trial.model, contact_profile_mujoco(false), &compiled,
                           &box->error) &&
                tested_model_create(box->arena, compiled.model, limits, &tested, &box->error));
   SettlePlan plan = settle_plan(&tested, 0.3);
