@@ -13,7 +13,7 @@
 
 // MuJoCo tests the scene under the solver's tilt divided by this, so that the solver has a reserve.
 static const double kTiltReserve = 1.5;
-// Each regrouping of found objects costs a whole fit.
+// Each regrouping of found objects seats the whole scene again.
 enum { MOST_REGROUPINGS = 3 };
 
 typedef struct {
@@ -83,26 +83,28 @@ static ContactProfile contact_profile(const Pipeline* run) {
   return contact_profile_mujoco(!run->options->support);
 }
 
-static bool solve_and_check(Pipeline* run, Trial* best, Error* error) {
+// `previous` may be NULL.
+static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
   const TrialOptions options = {.profile = contact_profile(run),
                                 .host = run->job->host,
                                 .tilt = run->options->tilt / kTiltReserve,
                                 .threads = run->options->threads,
                                 .progress = run->progress};
   Arena* trial_arena = arena_child(run->arena);
+  SolverOptions solving = options_for_solver(run->options);
+  solving.previous = previous;
   Solver* solver;
   int attempts = 0;
-  const bool is_done =
-      solver_run(run->arena, run->observation, options_for_solver(run->options), &solver, error) &&
-      check_and_retry(trial_arena, solver, run->options->retries, options, &run->stopwatch, best,
-                      &attempts, error);
+  const bool is_done = solver_run(run->arena, run->observation, solving, &solver, error) &&
+                       check_and_retry(trial_arena, solver, run->options->retries, options,
+                                       &run->stopwatch, best, &attempts, error);
   run->attempts += attempts;
   return is_done;
 }
 
 // Objects that were found without masks may be mere pieces of objects. While some fail, those are
-// given to what they touch, and the scene is fitted again. That result is taken only if it is
-// better.
+// given to what they touch, and the scene is fitted again from where the others stand. That result
+// is taken only if it is better.
 static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
   Observation* const first = run->observation;
   Observation* chosen = first;
@@ -113,7 +115,9 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
     if (!choose_failing(&latest, cannot_stand)) break;
     if (!perceive_scene(run, earlier, cannot_stand, error) ||
         run->observation->object_count == earlier->object_count ||
-        !solve_and_check(run, &latest, error)) {
+        !solve_and_check(run,
+                         unchanged_bodies(run->arena, earlier, latest.estimate, run->observation),
+                         &latest, error)) {
       if (error->kind == ERROR_CANCELLED || error->kind == ERROR_MEMORY) return false;
       *error = (Error){0};  // the earlier result stands
       break;
@@ -133,7 +137,7 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
 }
 
 static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
-  if (!perceive_scene(run, NULL, NULL, error) || !solve_and_check(run, best, error) ||
+  if (!perceive_scene(run, NULL, NULL, error) || !solve_and_check(run, NULL, best, error) ||
       (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
     return false;
   for (int i = 0; i < best->warnings.count; i++) warn(run, best->warnings.items[i]);

@@ -50,6 +50,29 @@ bool choose_failing(const Trial* trial, bool* is_failing) {
   return any;
 }
 
+static bool is_same_cloud(const Cloud* a, const Cloud* b) {
+  return a->count == b->count && distance2(a->points[0], b->points[0]) == 0;
+}
+
+const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const Estimate* estimate,
+                                 const Observation* regrouped) {
+  Estimate* kept = NEW(arena, Estimate, 1);
+  *kept = (Estimate){.bodies = NEW(arena, EstimatedBody, regrouped->object_count),
+                     .world_to_model = estimate->world_to_model};
+  for (const ObservedObject* now = regrouped->objects;
+       now < regrouped->objects + regrouped->object_count; now++) {
+    for (int b = 0; b < earlier->object_count; b++) {
+      if (estimate->bodies[b].fault != FAULT_NONE ||
+          !is_same_cloud(&now->cloud, &earlier->objects[b].cloud))
+        continue;
+      kept->bodies[kept->object_count] = estimate->bodies[b];
+      kept->bodies[kept->object_count++].name = now->name;
+      break;
+    }
+  }
+  return kept;
+}
+
 static bool attempt(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
                     Trial* trial, Error* error) {
   Estimate* estimate = NEW(arena, Estimate, 1);

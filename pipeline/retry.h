@@ -19,4 +19,9 @@ bool choose_failing(const Trial* trial, bool* is_failing);
 /// Whether `a` came closer to rest than `b`.
 bool trial_is_better(const Trial* a, const Trial* b);
 
+/// What a fit of `regrouped` can start from: the bodies of `estimate`, which is of `earlier`, that
+/// have no fault and the same points as before, under their new names.
+const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const Estimate* estimate,
+                                 const Observation* regrouped);
+
 #endif  // ATREST_PIPELINE_RETRY_H_
