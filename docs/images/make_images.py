@@ -81,7 +81,7 @@ def main() -> None:
     ("from_camera", demo / "out/scene.xml", "--camera", "view0"),
     ("from_behind", demo / "out/behind.xml", "--camera", "behind"),
     ("hulls", demo / "out/behind.xml", "--camera", "behind", "--hulls"),
-    ("floating", floating / "out/scene.xml", "--camera", "view0", "--seconds", "1", "--before"),
+    ("floating", floating / "out/scene.xml", "--camera", "view0", "--seconds", "1"),
   ):
     run(atrest, "view", model, *options, *FRAME, "--screenshot", out / f"{name}.png")
 
