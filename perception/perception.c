@@ -52,6 +52,18 @@ static bool survey_scene(Run* run, Error* error) {
          refuse_without_surface(error);
 }
 
+static void warn_of_lost_masks(const Run* run, const int* labels) {
+  const char* const* names = run->labelling.names.items;
+  for (int b = 0; b < run->labelling.names.count && !run->labelling.options.earlier; b++) {
+    if (labels[b] == b || !names[b]) continue;
+    perception_warn(
+        run->labelling.options,
+        arena_format(run->scratch,
+                     "what the mask \"%s\" shows could not stand alone, and is joined to %s",
+                     names[b], labels[b] < 0 ? "the scenery" : "the object that it touches"));
+  }
+}
+
 static bool observe(Run* run, Error* error) {
   Observation* observation = run->observation;
   for (int pass = 1;; pass++) {
@@ -62,6 +74,7 @@ static bool observe(Run* run, Error* error) {
                                pass == 1 ? run->labelling.options.cannot_stand : NULL)
             : NULL;
     if (!labels) break;
+    warn_of_lost_masks(run, labels);
     labelling_change(&run->labelling, labels);
   }
   int held = 0;

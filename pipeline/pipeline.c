@@ -15,6 +15,9 @@
 static const double kTiltReserve = 1.5;
 // Each regrouping of found objects seats the whole scene again.
 enum { MOST_REGROUPINGS = 3 };
+// The pieces that are joined may have this share of the objects' points. If more fail, the scene is
+// wrong as a whole, and fusing it until it rests would only hide that.
+static const double kMostRegrouped = 0.2;
 
 typedef struct {
   Arena* arena;
@@ -102,6 +105,15 @@ static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best
   return is_done;
 }
 
+static double share_of_points(const Observation* observation, const bool* is_marked) {
+  double marked = 0, all = 0;
+  for (int b = 0; b < observation->object_count; b++) {
+    all += observation->objects[b].cloud.count;
+    marked += is_marked[b] * observation->objects[b].cloud.count;
+  }
+  return marked / all;
+}
+
 // Objects that were found without masks may be mere pieces of objects. While some fail, those are
 // given to what they touch, and the scene is fitted again from where the others stand. That result
 // is taken only if it is better.
@@ -109,10 +121,13 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
   Observation* const first = run->observation;
   Observation* chosen = first;
   Trial latest = *best;
+  double joined = 0;
   for (int round = 0; round < imin(run->options->retries, MOST_REGROUPINGS); round++) {
     const Observation* earlier = run->observation;
     bool* cannot_stand = NEW(run->arena, bool, earlier->object_count);
     if (!choose_failing(&latest, cannot_stand)) break;
+    joined += share_of_points(earlier, cannot_stand);
+    if (joined > kMostRegrouped) break;
     if (!perceive_scene(run, earlier, cannot_stand, error) ||
         run->observation->object_count == earlier->object_count ||
         !solve_and_check(run,

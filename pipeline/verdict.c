@@ -36,8 +36,9 @@ static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
       return (Finding){
           "misfit",
           arena_format(arena,
-                       "it is in balance only off its points (by %.1f mm), off its fixed shape or "
-                       "in space that was seen empty; check its mask, its mesh and its pose",
+                       "it is in balance only off its points (by %.1f mm), off its fixed shape, "
+                       "torn, crushed or in space that was seen empty; check its mask, its mesh "
+                       "and its pose",
                        kMillimetres * body->fit)};
     case FAULT_NONE:
       break;

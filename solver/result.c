@@ -1,6 +1,7 @@
 #include "solver/result.h"
 
 #include "core/parallel.h"
+#include "solver/completion/bridges.h"
 #include "solver/tuning.h"
 
 // The longest way that a vertex would have to go to leave the space that the cameras saw empty.
@@ -22,7 +23,32 @@ static double largest_deformation(const Body* body) {
   return largest;
 }
 
-static Fault fault_of(const Scene* scene, const Seating* seating, int b, double fit) {
+static double least_volume(const Body* body) {
+  return kFlattest * body->units.clearance * square(body->radius);
+}
+
+// Whether seating has pressed a guessed shape flat.
+static bool is_crushed(const Body* body) {
+  double volume = 0;
+  for (int h = 0; h < body->hull_count; h++) volume += body->shares[h].volume;
+  return !has_mesh(body) && volume < least_volume(body);
+}
+
+static bool is_torn(Arena* arena, const Body* body) {
+  return !has_mesh(body) && hulls_are_torn(arena, (Hulls){body->hulls, body->hull_count, 0},
+                                           kWorstSeam * body->units.detail);
+}
+
+// The moments of a crushed body are rounding errors. It is a misfit, but the model that shows this
+// must still compile, so it gets those of a ball.
+static MassProperties usable_mass(const Body* body) {
+  if (!is_crushed(body)) return body_mass(body);
+  const double mass = body->prior_density * least_volume(body);
+  return (MassProperties){mass, box_center(body->box),
+                          mat_scale(mat_identity(), 0.4 * mass * square(body->radius))};
+}
+
+static Fault fault_of(Arena* arena, const Scene* scene, const Seating* seating, int b, double fit) {
   if (!is_free(scene, b)) return FAULT_NONE;
   const Body* body = &scene->bodies[b];
   bool overlaps = false;
@@ -37,7 +63,8 @@ static Fault fault_of(const Scene* scene, const Seating* seating, int b, double 
   bool strays = deepest_stray(body, &scene->visibility) > kWorstStray * scene->units.noise;
   bool is_bent =
       body->object->is_exact && largest_deformation(body) > kMostYield * body->units.detail;
-  return strays || is_bent || fit > body->free_fit + kWorstMisfit * scene->units.noise
+  return strays || is_bent || is_crushed(body) || is_torn(arena, body) ||
+                 fit > body->free_fit + kWorstMisfit * scene->units.noise
              ? FAULT_MISFIT
              : FAULT_NONE;
 }
@@ -59,7 +86,7 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
                        .hulls = NEW(arena, Hull, body->hull_count),
                        .densities = COPY(arena, double, body->densities, body->hull_count),
                        .hull_count = body->hull_count,
-                       .mass = body_mass(body),
+                       .mass = usable_mass(body),
                        .margin = body->margin};
   Affine to_body = affine_inverse(own.pose);
   own.prior_map = compose(to_body, compose(placed, body->mesh_map));
@@ -85,7 +112,7 @@ static void review_body(void* context, int b, Arena* scratch) {
       own->all_points.count > own->points.count ? body_fit(own, own->all_points, scratch) : fit;
   body->burden = own->burden;
   body->residual = review->seating->residuals[b];
-  body->fault = fault_of(review->scene, review->seating, b, fit);
+  body->fault = fault_of(scratch, review->scene, review->seating, b, fit);
 }
 
 // The smallest rectangle of a slab's top that holds its points, and the objects with room to spare.

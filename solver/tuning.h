@@ -164,6 +164,9 @@ static const double kBridgeWidth = 4, kBridgeDepth = 1.5;
 // mended, loose hulls of up to this share of its volume are dropped.
 static const double kWidestSeam = 0.4, kMostLoose = 0.35;
 static const int kMendingPasses = 3;
+// One that a gap this wide still parts in the end is a misfit [detail]. So is one whose volume is
+// less than a square of its radius that is this thick [clearance].
+static const double kWorstSeam = 0.6, kFlattest = 0.1;
 // At most this share of a solid of revolution may lie outside its silhouette or inside scenery.
 static const double kMostUnseenRing = 0.2;
 // It is a disc if it is less high than this share of its radius. Its outer rings begin at the

@@ -63,9 +63,11 @@ static void segment_view(Labelling* labelling, int v) {
   View* view = &labelling->views[v];
   Arena* scratch = arena_child(labelling->scratch);
   const Regions regions = segments_find(scratch, &labelling->maps.items[v]);
+  bool are_picked = false;
   const Names names = view->proposal_count
-                          ? labels_from_proposals(&regions, labelling->options, view)
+                          ? labels_from_proposals(&regions, labelling->options, view, &are_picked)
                           : labels_from_regions(&regions, view);
+  labelling->are_found &= !are_picked;
   const int first = labelling->names.count, room = imin(names.count, INT16_MAX - first);
   for (int p = 0; p < pixel_count(view); p++) {
     if (view->label[p] >= 0)
@@ -77,12 +79,15 @@ static void segment_view(Labelling* labelling, int v) {
 }
 
 static void take_earlier(Labelling* labelling, const Observation* earlier) {
+  bool has_names = false;
   for (int v = 0; v < labelling->maps.count; v++) {
+    has_names |= labelling->views[v].proposal_count > 0;
     const View* view = earlier->view_count ? &earlier->views[v] : &earlier->cloud_view;
     memcpy(labelling->views[v].label, view->label, (size_t)pixel_count(view) * sizeof *view->label);
     depth_map_relabel(&labelling->maps.items[v]);
   }
-  for (int b = 0; b < earlier->object_count; b++) PUSH(labelling->scratch, labelling->names, NULL);
+  for (int b = 0; b < earlier->object_count; b++)
+    PUSH(labelling->scratch, labelling->names, has_names ? earlier->objects[b].name : NULL);
 }
 
 Labelling labelling_create(Arena* arena, Arena* scratch, const Frames* frames,
@@ -100,7 +105,6 @@ Labelling labelling_create(Arena* arena, Arena* scratch, const Frames* frames,
     View* view = &labelling.views[v];
     *view = frames->view_count ? frames->views[v] : cloud_view(arena, frames);
     any |= view->is_unlabelled;
-    labelling.are_found &= !view->proposal_count;
   }
   for (View* view = labelling.views; view < labelling.views + count && any; view++)
     view->label = COPY(arena, int16_t, view->label, pixel_count(view));

@@ -15,7 +15,7 @@ typedef struct {
   /// Per object, the name of its mask's file; NULL if it is to be numbered. Unused if `are_given`.
   LIST(const char*) names;
   bool are_given;  ///< the objects are those of the Frames, and further views only add to them
-  bool are_found;  ///< no mask vouches for any of them
+  bool are_found;  ///< nobody picked them: they had no masks, or a segmenter's raw ones
 } Labelling;
 
 /// Copies the views, and segments those that have no labels.

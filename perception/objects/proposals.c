@@ -2,145 +2,24 @@
 // same one twice. The regions that geometry found are the judge: a mask inside another is an object
 // of its own only if the depth parts it from the rest. Where they do not contradict, the masks
 // decide.
+#include <string.h>
+
 #include "core/statistics.h"
+#include "perception/objects/masks.h"
 #include "perception/objects/view_labels.h"
 
-// A mask shows furniture if this share of its readings does.
-static const double kMostFurniture = 0.65;
 // Two masks are one if they share this much of their union. One lies in another if the second share
 // of it does. They are parts of one object if they share the third, in one region.
 static const double kSame = 0.8, kInside = 0.85, kOverlap = 0.25;
+// The inner one is an object of its own only if the depth shows this share of their seam. The rest
+// of the outer one has masks of its own if they cover the second share of it.
+static const double kLeastSeam = 0.5, kTiled = 0.6;
 // A mask is a group if smaller ones leave it less than this share of its cells.
 static const double kLeastLeft = 0.25;
 // Masks are extended over a region if they cover this share of it.
 static const double kLeastCovered = 0.25;
-// A mask stands out if this share of the readings so many cells beside it lie this far behind its
-// plane [noise].
-static const double kProudShare = 0.6, kProud = 0.5;
-enum { RING_CELLS = 3 };
 // A warning names this many masks.
 enum { MOST_NAMED = 8 };
-
-typedef enum {
-  FATE_KEPT,
-  FATE_UNSEEN,
-  FATE_FURNITURE,
-  FATE_REPEAT,
-  FATE_PART,
-  FATE_GROUP,
-  FATES
-} Fate;
-
-typedef struct {
-  LIST(int) cells;  // those with a reading, in order
-  int readings;     // pixels
-  int region;       // the one that has most of its cells
-  Fate fate;
-  int owner;  // the mask whose object gets its pixels, or -1
-} Mask;
-
-typedef struct {
-  const Regions* regions;
-  Mask* masks;
-  int count;
-  int* counts;  // per region; all zero between uses
-} Choice;
-
-static int cell_of_pixel(const DepthMap* map, int pixel) {
-  const int width = map->view->camera.width;
-  return imin(pixel / width / map->stride, map->camera.height - 1) * map->camera.width +
-         imin(pixel % width / map->stride, map->camera.width - 1);
-}
-
-static void tally(const Choice* choice, const Mask* mask, int sign) {
-  for (int i = 0; i < mask->cells.count; i++)
-    choice->counts[region_of(choice->regions, mask->cells.items[i])] += sign;
-}
-
-// `hits` is per cell, and all zero before and after.
-static Mask mask_create(const Choice* choice, const Proposal* proposal, int index, int* hits) {
-  const Regions* regions = choice->regions;
-  const DepthMap* map = regions->map;
-  Mask mask = {.owner = index};
-  for (int i = 0; i < proposal->count; i++) {
-    const int p = proposal->pixels[i];
-    hits[cell_of_pixel(map, p)]++;
-    mask.readings += map->view->depth[p] > 0 && map->view->label[p] == LABEL_BACKGROUND;
-  }
-  int furniture = 0;
-  for (int c = 0; c < map->count; c++) {
-    if (2 * hits[c] >= map->stride * map->stride && regions->of_cell[c] != NO_REGION) {
-      PUSH(regions->arena, mask.cells, c);
-      furniture += regions->is_furniture[c];
-    }
-    hits[c] = 0;
-  }
-  tally(choice, &mask, 1);
-  for (int r = 0; r < regions->count; r++)
-    if (choice->counts[r] > choice->counts[mask.region]) mask.region = r;
-  tally(choice, &mask, -1);
-  mask.fate = !mask.readings                                  ? FATE_UNSEEN
-              : furniture > kMostFurniture * mask.cells.count ? FATE_FURNITURE
-                                                              : FATE_KEPT;
-  if (mask.fate != FATE_KEPT) mask.owner = -1;
-  return mask;
-}
-
-static int count_shared(const Mask* a, const Mask* b) {
-  int shared = 0;
-  for (int i = 0, j = 0; i < a->cells.count && j < b->cells.count;) {
-    const int p = a->cells.items[i], q = b->cells.items[j];
-    shared += p == q;
-    i += p <= q;
-    j += q <= p;
-  }
-  return shared;
-}
-
-static bool any_overlap(const Choice* choice) {
-  for (const Mask* a = choice->masks; a < choice->masks + choice->count; a++) {
-    for (const Mask* b = choice->masks; b < a; b++)
-      if (count_shared(a, b) > kOverlap * imin(a->cells.count, b->cells.count)) return true;
-  }
-  return false;
-}
-
-// Whether it lies inside the image and before what is around it. `marks` is as `hits` above.
-static bool stands_out(const Choice* choice, const Mask* mask, int* marks) {
-  const DepthMap* map = choice->regions->map;
-  Vec3* points = NEW(choice->regions->arena, Vec3, mask->cells.count);
-  for (int i = 0; i < mask->cells.count; i++) {
-    points[i] = map->cells[mask->cells.items[i]].point;
-    marks[mask->cells.items[i]] = 1;
-  }
-  const Affine frame = principal_frame(points, mask->cells.count);
-  Plane plane = plane_through(frame.offset, frame.linear.z);
-  if (height_above(plane, map->camera.pose.offset) < 0) plane = plane_flip(plane);
-  int around = 0, behind = 0, outside = 0;
-  for (int i = 0; i < 4 * mask->cells.count; i++) {
-    const int c = cell_toward(map, mask->cells.items[i / 4], i % 4, RING_CELLS);
-    outside += c == NO_CELL;
-    if (c == NO_CELL || marks[c] || map->cells[c].depth == 0) continue;
-    around++;
-    behind += height_above(plane, map->cells[c].point) < -kProud * map->cells[c].noise;
-  }
-  for (int i = 0; i < mask->cells.count; i++) marks[mask->cells.items[i]] = 0;
-  return !outside && behind > kProudShare * around;
-}
-
-// Masks that do not overlap were most likely picked by someone. So they may show what geometry
-// alone takes for furniture: something as thin as a card, or as large as a crate.
-static void trust_picked(const Choice* choice, int* marks) {
-  if (any_overlap(choice)) return;
-  for (int m = 0; m < choice->count; m++) {
-    Mask* mask = &choice->masks[m];
-    if (mask->fate != FATE_FURNITURE || !stands_out(choice, mask, marks)) continue;
-    mask->fate = FATE_KEPT;
-    mask->owner = m;
-    for (int i = 0; i < mask->cells.count; i++)
-      choice->regions->is_furniture[mask->cells.items[i]] = false;
-  }
-}
 
 // Its cells on objects, less those on furniture.
 static int merit(const Choice* choice, const Mask* mask) {
@@ -150,30 +29,49 @@ static int merit(const Choice* choice, const Mask* mask) {
   return sum;
 }
 
-// Whether most of `part` lies in regions of which the rest of `whole` has less than it does.
+static bool any_overlap(const Choice* choice) {
+  for (const Mask* a = choice->masks; a < choice->masks + choice->count; a++) {
+    for (const Mask* b = choice->masks; b < a; b++)
+      if (masks_shared(a, b) > kOverlap * imin(a->cells.count, b->cells.count)) return true;
+  }
+  return false;
+}
+
+// Whether other masks inside `whole` cover most of what `part` leaves of it.
+static bool is_rest_masked(const Choice* choice, const Mask* part, const Mask* whole) {
+  for (const Mask* other = choice->masks; other < choice->masks + choice->count; other++) {
+    if (masks_shared(other, part) < kOverlap * imin(other->cells.count, part->cells.count) &&
+        masks_shared(other, whole) > kInside * other->cells.count)
+      mask_mark(choice, other, 1);
+  }
+  mask_mark(choice, part, 0);
+  int covered = 0;
+  for (int i = 0; i < whole->cells.count; i++) covered += choice->marks[whole->cells.items[i]];
+  memset(choice->marks, 0, (size_t)choice->regions->map->count * sizeof *choice->marks);
+  return covered > kTiled * (whole->cells.count - part->cells.count);
+}
+
+// A mask inside another is an object of its own if the regions say so. Where the segmenter has
+// masked the rest as well, a crease or a jump between them is enough.
 static bool stands_apart(const Choice* choice, const Mask* part, const Mask* whole) {
-  tally(choice, part, 3);
-  tally(choice, whole, -2);
-  int apart = 0;
-  for (int i = 0; i < part->cells.count; i++)
-    apart += choice->counts[region_of(choice->regions, part->cells.items[i])] > 0;
-  tally(choice, part, -3);
-  tally(choice, whole, 2);
-  return 2 * apart > part->cells.count;
+  const Seam seam = masks_seam(choice, part, whole);
+  return (mask_has_own_regions(choice, part, whole) && seam.parted >= kLeastSeam * seam.pairs) ||
+         (seam.folded > kLeastSeam * seam.pairs && is_rest_masked(choice, part, whole));
 }
 
 static void compare(const Choice* choice, int smaller, int larger) {
   Mask *a = &choice->masks[smaller], *b = &choice->masks[larger];
-  const int shared = count_shared(a, b);
+  const int shared = masks_shared(a, b);
   if (!shared) return;
+  const bool is_inside = shared > kInside * a->cells.count;
   if (shared > kSame * (a->cells.count + b->cells.count - shared)) {
     // Of two that are equally good, the first file stays.
     const int difference = merit(choice, a) - merit(choice, b);
     Mask* worse = difference > 0 || (difference == 0 && smaller < larger) ? b : a;
     *worse = (Mask){worse->cells, .fate = FATE_REPEAT, .owner = -1};
-  } else if (shared > kInside * a->cells.count
-                 ? !stands_apart(choice, a, b)
-                 : shared > kOverlap * a->cells.count && a->region == b->region) {
+  } else if (is_inside && stands_apart(choice, a, b)) {
+    b->members++;
+  } else if (is_inside || (shared > kOverlap * a->cells.count && a->region == b->region)) {
     a->fate = FATE_PART;
     a->owner = larger;
   }
@@ -185,6 +83,7 @@ static int object_of(const Choice* choice, int m) {
 }
 
 // Per cell, the smallest mask that covers it, or -1. A mask that is left with little is a group.
+// Its parts count for it, unless it is known to hold several objects: then they are likely more.
 static int* paint_cells(const Choice* choice, const int* order) {
   int* owners = NEW(choice->regions->arena, int, choice->regions->map->count);
   for (int c = 0; c < choice->regions->map->count; c++) owners[c] = -1;
@@ -195,7 +94,7 @@ static int* paint_cells(const Choice* choice, const int* order) {
     for (int i = 0; i < mask->cells.count; i++) {
       const int c = mask->cells.items[i];
       left += owners[c] < 0 ? !choice->regions->is_furniture[c]
-                            : object_of(choice, owners[c]) == object;
+                            : mask->members < 2 && object_of(choice, owners[c]) == object;
     }
     if (mask->fate == FATE_KEPT && left < kLeastLeft * mask->cells.count)
       *mask = (Mask){mask->cells, .fate = FATE_GROUP, .owner = -1};
@@ -203,6 +102,28 @@ static int* paint_cells(const Choice* choice, const int* order) {
       if (owners[mask->cells.items[i]] < 0) owners[mask->cells.items[i]] = order[k];
   }
   return owners;
+}
+
+// Returns what paint_cells does. `order` is from the smallest mask up.
+static int* choose(const Choice* choice, const int* order) {
+  for (;;) {
+    for (int m = 0; m < choice->count; m++) choice->masks[m].members = 0;
+    for (int i = 0; i < choice->count; i++) {
+      for (int j = i + 1; j < choice->count && choice->masks[order[i]].fate == FATE_KEPT; j++)
+        if (choice->masks[order[j]].fate == FATE_KEPT) compare(choice, order[i], order[j]);
+    }
+    int* owners = paint_cells(choice, order);
+    // What seemed a part of a mask that has since been dropped is judged again.
+    bool any = false;
+    for (int m = 0; m < choice->count; m++) {
+      Mask* mask = &choice->masks[m];
+      if (mask->fate != FATE_PART || choice->masks[mask->owner].owner >= 0) continue;
+      mask->fate = FATE_KEPT;
+      mask->owner = m;
+      any = true;
+    }
+    if (!any) return owners;
+  }
 }
 
 // Spreads each mask over the rest of its regions, and marks the cells that it gains.
@@ -250,23 +171,22 @@ static void warn_of_fates(const Choice* choice, const View* view, PerceptionOpti
   }
 }
 
-Names labels_from_proposals(const Regions* regions, PerceptionOptions options, View* view) {
+Names labels_from_proposals(const Regions* regions, PerceptionOptions options, View* view,
+                            bool* are_picked) {
   Arena* arena = regions->arena;
   const int count = view->proposal_count;
-  const Choice choice = {regions, NEW(arena, Mask, count), count, NEW(arena, int, regions->count)};
-  int *hits = NEW(arena, int, regions->map->count), *labels = NEW(arena, int, count);
+  const Choice choice = {regions, NEW(arena, Mask, count), count, NEW(arena, int, regions->count),
+                         NEW(arena, int, regions->map->count)};
+  int* labels = NEW(arena, int, count);
   double* sizes = NEW(arena, double, count);
   for (int m = 0; m < count; m++) {
-    choice.masks[m] = mask_create(&choice, &view->proposals[m], m, hits);
+    choice.masks[m] = mask_create(&choice, &view->proposals[m], m);
     sizes[m] = choice.masks[m].cells.count;
   }
-  trust_picked(&choice, hits);
+  *are_picked = !any_overlap(&choice);
+  for (int m = 0; m < count; m++) mask_judge_alone(&choice, *are_picked, &choice.masks[m]);
   const int* order = ascending_order(arena, sizes, count);
-  for (int i = 0; i < count; i++) {
-    for (int j = i + 1; j < count && choice.masks[order[i]].fate == FATE_KEPT; j++)
-      if (choice.masks[order[j]].fate == FATE_KEPT) compare(&choice, order[i], order[j]);
-  }
-  int* owners = paint_cells(&choice, order);
+  int* owners = choose(&choice, order);
   const bool* is_gained = extend(&choice, owners);
 
   Names names = {0};

@@ -12,8 +12,10 @@ typedef LIST(const char*) Names;
 Names labels_from_regions(const Regions* regions, View* view);
 
 /// The same by the set of the view's proposals that explains the regions best. It warns of those
-/// that it leaves out.
-Names labels_from_proposals(const Regions* regions, PerceptionOptions options, View* view);
+/// that it leaves out. `are_picked` receives whether no two overlap, so that someone likely chose
+/// them.
+Names labels_from_proposals(const Regions* regions, PerceptionOptions options, View* view,
+                            bool* are_picked);
 
 /// The region of a pixel: that of the near cell whose surface passes closest to its reading.
 int region_of_pixel(const Regions* regions, int pixel);

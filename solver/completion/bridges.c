@@ -110,16 +110,29 @@ bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance) {
   return any;
 }
 
-bool hulls_drop_loose(Arena* arena, Hulls* hulls, double tolerance) {
-  int *groups = groups_create(arena, hulls->count), largest = 0, kept = 0;
-  double *volumes = NEW(arena, double, hulls->count), total = 0;
-  for (int i = 0; i < hulls->count; i++) {
+static int* group_touching(Arena* arena, Hulls hulls, double tolerance) {
+  int* groups = groups_create(arena, hulls.count);
+  for (int i = 0; i < hulls.count; i++) {
     for (int j = 0; j < i; j++) {
-      if (convex_separation(convex_of(&hulls->items[i]), convex_of(&hulls->items[j]), tolerance)
-              .distance <= tolerance)
+      if (group_of(groups, i) != group_of(groups, j) &&
+          convex_separation(convex_of(&hulls.items[i]), convex_of(&hulls.items[j]), tolerance)
+                  .distance <= tolerance)
         groups_join(groups, i, j);
     }
   }
+  return groups;
+}
+
+bool hulls_are_torn(Arena* arena, Hulls hulls, double tolerance) {
+  int* groups = group_touching(arena, hulls, tolerance);
+  for (int i = 1; i < hulls.count; i++)
+    if (group_of(groups, i) != group_of(groups, 0)) return true;
+  return false;
+}
+
+bool hulls_drop_loose(Arena* arena, Hulls* hulls, double tolerance) {
+  int *groups = group_touching(arena, *hulls, tolerance), largest = 0, kept = 0;
+  double *volumes = NEW(arena, double, hulls->count), total = 0;
   for (int i = 0; i < hulls->count; i++) {
     const double volume = hull_moments(&hulls->items[i]).volume;
     total += volume;

@@ -13,6 +13,9 @@ SeenPoints bridge_points(Arena* arena, Arena* scratch, SeenPoints points,
 /// changed.
 bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance);
 
+/// Whether a gap wider than `tolerance` parts some of the hulls from the others.
+bool hulls_are_torn(Arena* arena, Hulls hulls, double tolerance);
+
 /// Leaves only the largest group of joined hulls, if the others are a small part of the whole.
 /// Returns whether it dropped any.
 bool hulls_drop_loose(Arena* arena, Hulls* hulls, double tolerance);

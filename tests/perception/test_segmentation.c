@@ -1,5 +1,6 @@
 // Finding the objects without masks, and among a segmenter's raw ones.
 #include "perception/scenes.h"
+#include "scene/clouds.h"
 
 // The found object that overlaps a true one best in a view. `f` receives their F-measure.
 static int best_match(const Shown* shown, int v, int object, double* f) {
@@ -138,7 +139,7 @@ static void test_the_masks_that_explain_the_depth_are_chosen(void** state) {
   propose(shown, "lid", CAN, CAN, 0, 0.4);
   propose(shown, "nothing", CAN, CAN, 0, 0);
   assert_finds_all(shown, 0.85);
-  assert_false(shown->seen.has_found_objects);
+  assert_true(shown->seen.has_found_objects);
   for (int b = 0; b < shown->truth.object_count; b++)
     assert_string_equal(shown->seen.objects[b].name, shown->truth.objects[b].name);
   assert_contains(shown->warnings, "taken as scenery: \"bin and table\"\n");
@@ -182,6 +183,41 @@ static void test_a_picked_mask_may_be_as_thin_as_a_card(void** state) {
   assert_contains(shown->warnings, "scenery: \"card\"");
 }
 
+static void test_a_mask_of_all_the_objects_takes_none_with_it(void** state) {
+  Shown* shown = without_masks(show(state, "bin", 1));
+  const int last = shown->truth.object_count - 1;
+  propose(shown, "all", 0, last, 0, 1);
+  for (int b = 0; b <= last; b++) {
+    propose(shown, shown->truth.objects[b].name, b, b, 0, 1);
+    propose(shown, arena_format(shown->box->arena, "end%d", b), b, b, 0.65, 1);
+  }
+  assert_finds_all(shown, 0.85);
+  for (int b = 0; b <= last; b++)
+    assert_string_equal(shown->seen.objects[b].name, shown->truth.objects[b].name);
+}
+
+static void test_a_box_may_overhang_its_shelf_with_all_that_shows(void** state) {
+  Shown* shown = show(state, "shelf", 1);
+  const View* view = shown->frames->views;
+  int upper = 0;
+  for (int b = 0; b < shown->truth.object_count; b++)
+    if (shown->truth.objects[b].pose.offset.z > shown->truth.objects[upper].pose.offset.z)
+      upper = b;
+  const Vec3 eye = view->camera.pose.offset;
+  double front = INFINITY;
+  for (int p = 0; p < pixels_of(view); p++) {
+    const Vec3 own = point_of(view, p);
+    if (view->depth[p] > 0 && view->label[p] < 0 && own.z > 0.05) front = lesser(front, own.y);
+  }
+  // Its pixels are moved along their rays, onto a face just before the shelf.
+  for (int p = 0; p < pixels_of(view); p++) {
+    if (view->label[p] == upper && view->depth[p] > 0)
+      view->depth[p] *= (float)((front - 0.01 - eye.y) / (point_of(view, p).y - eye.y));
+  }
+  clouds_build(shown->box->arena, shown->box->arena, shown->frames);
+  assert_false(look(shown)->objects[upper].is_held);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_objects_are_found_in_a_bin_on_a_shelf_and_on_a_table),
@@ -194,6 +230,8 @@ int main(void) {
       SANDBOXED(test_the_masks_that_explain_the_depth_are_chosen),
       SANDBOXED(test_a_mask_on_a_wall_is_scenery),
       SANDBOXED(test_a_picked_mask_may_be_as_thin_as_a_card),
+      SANDBOXED(test_a_mask_of_all_the_objects_takes_none_with_it),
+      SANDBOXED(test_a_box_may_overhang_its_shelf_with_all_that_shows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 // Several pieces of scenery, met on their faces and on their edges.
 #include "bodies.h"
 #include "solver/alm/sparcs.h"
+#include "solver/result.h"
 #include "solver/seating/seating.h"
 #include "solver/start/obstacles.h"
 
@@ -76,11 +77,30 @@ static void test_a_slab_is_solid_behind_the_face_that_an_object_is_seen_before(v
   }
 }
 
+static void test_a_torn_or_crushed_guess_is_a_misfit(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  const Vec3 size = {0.04, 0.04, 0.04};
+  Hull shapes[3][2] = {
+      {box_at(arena, size, vec3(0, 0, 0.02)), box_at(arena, size, vec3(0.039, 0, 0.02))},
+      {box_at(arena, size, vec3(0, 0, 0.02)), box_at(arena, size, vec3(0.045, 0, 0.02))},
+      {box_at(arena, vec3(0.04, 0.04, 1e-7), vec3(0, 0, 1e-4))}};
+  for (int k = 0; k < 3; k++) {
+    Scene scene = scene_create(arena, vec3(0, 0, 1), 0.9);
+    scene_add(arena, &scene, shapes[k], k < 2 ? 2 : 1);
+    Seating seating = seating_create(arena, scene.body_count);
+    seating_read_contacts(arena_child(arena), &scene, &seating);
+    const EstimatedBody body = estimate_of(arena, &scene, &seating).bodies[0];
+    assert_int_equal(body.fault, k ? FAULT_MISFIT : FAULT_NONE);
+    assert_true(body.mass.inertia.x.x + body.mass.inertia.y.y > 1.1 * body.mass.inertia.z.z);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_seating_leans_a_plank_on_the_edge_of_a_step),
       SANDBOXED(test_sparcs_does_the_same),
       SANDBOXED(test_a_slab_is_solid_behind_the_face_that_an_object_is_seen_before),
+      SANDBOXED(test_a_torn_or_crushed_guess_is_a_misfit),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
