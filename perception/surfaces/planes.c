@@ -292,7 +292,8 @@ Flats planes_find(Arena* arena, DepthMaps maps) {
   }
   for (DepthMap* map = maps.items; map < maps.items + maps.count; map++) {
     int* chosen = NEW(arena, int, map->count);
-    for (int ring = 0; ring < EDGE_RINGS; ring++) add_ring(arena, map, flats, chosen);
+    for (int ring = 0; ring < EDGE_RINGS && flats.items; ring++)
+      add_ring(arena, map, flats, chosen);
   }
   return flats;
 }

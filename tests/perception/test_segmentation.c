@@ -203,16 +203,14 @@ static void test_a_box_may_overhang_its_shelf_with_all_that_shows(void** state) 
   for (int b = 0; b < shown->truth.object_count; b++)
     if (shown->truth.objects[b].pose.offset.z > shown->truth.objects[upper].pose.offset.z)
       upper = b;
-  const Vec3 eye = view->camera.pose.offset;
-  double front = INFINITY;
+  const Vec3 foot = add_scaled(shown->truth.objects[upper].pose.offset, vec3(0, 0, 1), -0.005);
+  const Observation seen = *look(shown);
+  // Its pixels come forward along their rays, until the board is no longer beneath them.
   for (int p = 0; p < pixels_of(view); p++) {
-    const Vec3 own = point_of(view, p);
-    if (view->depth[p] > 0 && view->label[p] < 0 && own.z > 0.05) front = lesser(front, own.y);
-  }
-  // Its pixels are moved along their rays, onto a face just before the shelf.
-  for (int p = 0; p < pixels_of(view); p++) {
-    if (view->label[p] == upper && view->depth[p] > 0)
-      view->depth[p] *= (float)((front - 0.01 - eye.y) / (point_of(view, p).y - eye.y));
+    while (view->label[p] == upper && view->depth[p] > 0 &&
+           height_over_scenery(&seen, vec3(point_of(view, p).x, point_of(view, p).y, foot.z)) <
+               0.01)
+      view->depth[p] -= 0.002F;
   }
   clouds_build(shown->box->arena, shown->box->arena, shown->frames);
   assert_false(look(shown)->objects[upper].is_held);

@@ -110,10 +110,12 @@ static void test_a_wall_alone_is_no_surface_to_stand_on(void** state) {
 
 // The near wall of a bin, as a camera that is level with it would see it.
 static bool is_face_of_near_wall(const Shown* shown, Vec3 p) {
-  const Furniture *near = NULL, *all = shown->truth.furniture;
+  const Furniture* near = NULL;
   const Vec3 eye = shown->frames->views->camera.pose.offset;
-  for (const Furniture* piece = all; piece < all + shown->truth.furniture_count; piece++)
+  for (int i = 0; i < shown->truth.furniture_count; i++) {
+    const Furniture* piece = &shown->truth.furniture[i];
     if (!near || distance(piece->pose.offset, eye) < distance(near->pose.offset, eye)) near = piece;
+  }
   return near && hull_height(&near->hull, transform(affine_inverse(near->pose), p)) < 0.004 &&
          p.z < 2 * near->pose.offset.z - 0.008;
 }

@@ -20,6 +20,7 @@ static inline Scene scene_create(Arena* arena, Vec3 support_normal, double frict
                  .bodies = NEW(arena, Body, 8)};
   const Scenery support =
       support_slab(arena, (Affine){frame_around(support_normal), {0, 0, 0}}, 1, friction);
+  observation->scenery = COPY(arena, Scenery, &support, 1);
   start_scenery(arena, &support, &scene);
   return scene;
 }
