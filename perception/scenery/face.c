@@ -161,7 +161,9 @@ Face face_create(const Survey* survey, const Flat* flat, int index) {
   }
   Box bounds = box_join(box_around(face.seen.items, face.seen.count),
                         box_around(face.wanted.items, face.wanted.count));
-  const Vec3 spare = scale(sub(bounds.high, bounds.low), 0.3);  // for a rectangle around it all
+  // Room for a rectangle around it all, and for a wall to go on to its corner.
+  const Vec3 spare = add_scaled(scale(sub(bounds.high, bounds.low), 0.3), vec3(1, 1, 0),
+                                is_steep(plane.normal, survey->up) * kWallGrowth * survey->reach);
   bounds = (Box){sub(bounds.low, spare), add(bounds.high, spare)};
   for (int v = 0; v < survey->maps.count; v++)
     find_blockers(survey, &survey->maps.items[v], plane, passes, bounds, &face);

@@ -32,4 +32,7 @@ Polygons face_split(const Survey* survey, const Face* face);
 /// Extends one of those toward the wanted points, until it meets another plane or empty space.
 Polygon face_extend(const Survey* survey, const Face* face, Polygon seen);
 
+/// A wall may go on to a corner that is this many reaches beyond what was seen of it.
+static const double kWallGrowth = 2;
+
 #endif  // ATREST_PERCEPTION_SCENERY_FACE_H_

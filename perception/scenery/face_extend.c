@@ -14,6 +14,8 @@ static const double kOvershoot = 5, kSharedWidth = 0.4;
 // It then reaches this far into a plane that it stands before, and stays this far short of the face
 // of one that it lies behind [noise].
 static const double kSeal = 1.5, kSetback = 0.3;
+// Two walls form a corner if one ends this near to the plane of the other [noise].
+static const double kCornerGap = 20;
 // A seen edge is the face's true edge if its rim was seen along it, or if blockers lie within this
 // many cells beyond it. That must hold for so many of its stretches.
 static const double kTrueEdge = 5;
@@ -146,12 +148,34 @@ static Plane gentlest_cut(Arena* arena, const Face* face, Polygon seen, Polygon 
   return best;
 }
 
-// A wall's rim goes on to the corner with the next wall, also under whatever leans there. So beside
-// an upright `line`, only space that was seen empty stops it.
-static void open_corner(const Survey* survey, const Face* face, Plane line, Blockers* blockers) {
-  if (!is_steep(face->frame.linear.z, survey->up) ||
-      !is_steep(mat_apply(face->frame.linear, line.normal), survey->up))
-    return;
+// Whether the face is a wall, and `line` is upright in it.
+static bool is_corner(const Survey* survey, const Face* face, Plane line) {
+  return is_steep(face->frame.linear.z, survey->up) &&
+         is_steep(mat_apply(face->frame.linear, line.normal), survey->up);
+}
+
+// A wall that is seen at a grazing angle may show only a part of its length. Adds to `corners` the
+// place where it would meet the wall at `line`, if that one comes up to its plane.
+static void want_corner(const Survey* survey, const Face* face, Polygon seen, const Flat* other,
+                        Plane line, Points* corners) {
+  const Vec3 end = seen.corners[farthest_along(seen.corners, seen.count, line.normal)];
+  const double gap = -height_above(line, end);
+  if (!is_corner(survey, face, line) || gap > kWallGrowth * survey->reach) return;
+  const Plane plane = plane_through(face->frame.offset, face->frame.linear.z);
+  double before = 0, behind = 0, nearest = INFINITY;
+  for (int i = 0; i < other->cells.count; i++) {
+    const double height = height_above(plane, other->cells.items[i]->point);
+    before = greater(before, height);
+    behind = greater(behind, -height);
+    nearest = lesser(nearest, fabs(height));
+  }
+  // One that goes on to both sides may as well stand apart.
+  if (greater(nearest, lesser(before, behind)) < kCornerGap * face->noise)
+    PUSH(survey->arena, *corners, add_scaled(end, line.normal, gap));
+}
+
+// Beside `line`, only space that was seen empty is to stop the face.
+static void open_toward(const Survey* survey, Plane line, Blockers* blockers) {
   int kept = 0;
   for (const Blocker* b = blockers->items; b < blockers->items + blockers->count; b++)
     if (b->is_empty || height_above(line, b->point) < -survey->radius) blockers->items[kept++] = *b;
@@ -162,8 +186,12 @@ Polygon face_extend(const Survey* survey, const Face* face, Polygon seen) {
   Arena* arena = survey->arena;
   Plane* lines = NEW(arena, Plane, survey->flats.count);
   int count = 0;
-  for (int f = 0; f < survey->flats.count && count < MOST_CORNERS; f++)
-    count += f != face->flat && ends_on(survey, face, seen, &survey->flats.items[f], &lines[count]);
+  Points corners = {0};
+  for (int f = 0; f < survey->flats.count && count < MOST_CORNERS; f++) {
+    const Flat* other = &survey->flats.items[f];
+    if (f != face->flat && ends_on(survey, face, seen, other, &lines[count]))
+      want_corner(survey, face, seen, other, lines[count++], &corners);
+  }
   // Furniture is mostly square, so the line to the largest neighbour gives the directions of its
   // sides.
   Rectangle goal = polygon_rectangle(seen);
@@ -172,12 +200,18 @@ Polygon face_extend(const Survey* survey, const Face* face, Polygon seen) {
   const Affine to_goal = {transpose(goal.turn), {0, 0, 0}};
   goal.box = box_join(box_around_posed(seen.corners, seen.count, to_goal),
                       box_around_posed(face->wanted.items, face->wanted.count, to_goal));
+  goal.box = box_join(goal.box, box_around_posed(corners.items, corners.count, to_goal));
   Polygon grown = rectangle_polygon(arena, goal);
   for (int i = 0; i < count; i++) grown = polygon_cut(arena, grown, lines[i]);
 
   Blockers blockers = blockers_between(arena, face, seen, grown);
   const bool has_rim = cut_at_true_edges(arena, face, seen, &grown, &blockers);
-  for (int i = 0; i < count && has_rim; i++) open_corner(survey, face, lines[i], &blockers);
+  // A floor goes on to its walls, and a wall's rim to its corners, also under whatever leans there.
+  for (int i = 0; i < count; i++) {
+    if (is_level(face->frame.linear.z, survey->up) ||
+        (has_rim && is_corner(survey, face, lines[i])))
+      open_toward(survey, lines[i], &blockers);
+  }
   for (int cuts = 0; blockers.count; cuts++) {
     if (cuts == MOST_CUTS) return seen;
     const Blocker* next = blockers.items;

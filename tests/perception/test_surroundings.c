@@ -130,6 +130,26 @@ static void test_a_wall_that_shows_only_its_rim_mirrors_the_other(void** state) 
   assert_has_furniture(shown, 0.004);
 }
 
+static bool is_right_of_far_wall(Vec3 p) {
+  return p.y > 0.11 && p.x > 0.02 && p.x < 0.14 + 0.2 * p.z && p.z > 0.012 && p.z < 0.2;
+}
+
+static void test_a_wall_that_shows_in_part_goes_on_to_its_corner(void** state) {
+  Shown* shown = show(state, "bin", 1);
+  const View* view = shown->frames->views;
+  LIST(Vec3) gone = {0};
+  for (int p = 0; p < pixels_of(view); p++) {
+    const Vec3 own = point_of(view, p);
+    if (view->depth[p] == 0 || view->label[p] >= 0 || !is_right_of_far_wall(own)) continue;
+    view->label[p] = LABEL_IGNORED;
+    if (p % 50 == 0) PUSH(shown->box->arena, gone, own);
+  }
+  const Observation* seen = look(shown);
+  int covered = 0;
+  for (int i = 0; i < gone.count; i++) covered += height_over_scenery(seen, gone.items[i]) < 0.004;
+  assert_true(gone.count > 50 && covered > 0.9 * gone.count);
+}
+
 static void test_the_way_up_is_found_without_a_pose(void** state) {
   const char* const kinds[] = {"wall", "shelf", "poster"};
   for (int k = 0; k < 3; k++) {
@@ -215,6 +235,7 @@ int main(void) {
       SANDBOXED(test_a_floor_that_no_view_shows_is_inferred_between_walls),
       SANDBOXED(test_a_wall_alone_is_no_surface_to_stand_on),
       SANDBOXED(test_a_wall_that_shows_only_its_rim_mirrors_the_other),
+      SANDBOXED(test_a_wall_that_shows_in_part_goes_on_to_its_corner),
       SANDBOXED(test_the_way_up_is_found_without_a_pose),
       SANDBOXED(test_a_given_world_is_not_turned_in_silence),
       SANDBOXED(test_a_thing_without_a_mask_becomes_scenery),
