@@ -4,7 +4,7 @@
 #   make demo      generate an example scene and fit it
 #   make test      lint, and run all tests, also under the sanitizers
 #   make accuracy  score a fit of each kind of generated scene against its truth
-#   make pass-rate the same for 50 scenes from seeds that no tuning used
+#   make pass-rate the same for 70 scenes from seeds that no tuning used
 #   make bench     time and memory per stage, on generated scenes
 #   make images    the pictures of the docs; needs Chromium, and a display or xvfb-run
 #   make install   into PREFIX, which is the active conda environment unless it is given

@@ -14,6 +14,7 @@ double quantile(double* values, int count, double share) {
 }
 
 double trimmed_mean(double* values, int count, double share, double power) {
+  if (!count) return 0;
   qsort(values, (size_t)count, sizeof(double), ascending);
   const int kept = (int)fmax(1, floor(share * count + 1e-9));
   double sum = 0;

@@ -7,7 +7,8 @@
 /// The value that a share of the `count` > 0 values lie below. It sorts them.
 double quantile(double* values, int count, double share);
 
-/// The mean of the `power`th powers of the least `share` of `count` > 0 values. It sorts them.
+/// The mean of the `power`th powers of the least `share` of the values, or 0 if there are none.
+/// It sorts them.
 double trimmed_mean(double* values, int count, double share, double power);
 
 /// The indices of a few keys, from the least to the greatest. Equal keys keep their order.

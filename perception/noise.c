@@ -21,7 +21,7 @@ static const double kInliers = 0.9;
 typedef LIST(double) Values;
 
 static double inlier_rms(Values values) {
-  return values.count ? sqrt(trimmed_mean(values.items, values.count, kInliers, 2)) : 0;
+  return sqrt(trimmed_mean(values.items, values.count, kInliers, 2));
 }
 
 // The distance from the middle of a cloud within which its inliers lie.
