@@ -3,6 +3,7 @@
 #include "core/groups.h"
 #include "core/statistics.h"
 #include "geometry/kdtree.h"
+#include "solver/completion/spill.h"
 #include "solver/tuning.h"
 
 enum { NEAREST = 8, BRIDGE_SAMPLES = 16 };
@@ -53,7 +54,8 @@ static bool is_near(const Cluster* cluster, const Cluster* largest) {
 }
 
 SeenPoints main_clusters(Arena* arena, const Scene* scene, int object) {
-  const SeenPoints points = scene->bodies[object].points;
+  const SeenPoints points =
+      without_spill(arena, &scene->visibility, scene->bodies[object].points, object);
   int* groups = link_points(arena, points);
   Cluster *clusters = NEW(arena, Cluster, points.count), *largest = clusters;
   for (int i = 0; i < points.count; i++) {

@@ -212,6 +212,38 @@ static void test_a_mask_that_spills_onto_the_carrier_does_not_grow_through_it(vo
   assert_near(reach_along(&complete(box, seen)[1], vec3(0, 0, -1)), -0.07, 0.015);
 }
 
+// The mask of `object` takes in every pixel with a reading that is within `pixels` of it.
+static void widen_mask(Arena* arena, View* view, int object, int pixels) {
+  const int width = view->camera.width, size = width * view->camera.height, side = 2 * pixels + 1;
+  const int16_t* given = COPY(arena, int16_t, view->label, size);
+  for (int i = 0; i < size; i++) {
+    for (int k = 0; given[i] == object && k < side * side; k++) {
+      const int near = i + k % side - pixels + width * (k / side - pixels);
+      if (near >= 0 && near < size && view->depth[near] > 0) view->label[near] = (int16_t)object;
+    }
+  }
+}
+
+// The post hides part of the bar, and stands 25 mm in front of it.
+static void test_a_mask_that_spills_onto_an_occluder_does_not_reach_out_to_it(void** state) {
+  Sandbox* box = *state;
+  TrueObject things[] = {put(solid_box(box->arena, vec3(0.1, 0.03, 0.03)), 0, 0, 0),
+                         put(solid_box(box->arena, vec3(0.06, 0.02, 0.09)), 0.04, -0.05, 0)};
+  Frames* seen = observe(box->arena, things, 2);
+  widen_mask(box->arena, seen->views, 0, 2);
+  const EstimatedBody* bar = complete(box, seen);
+  assert_near(reach_along(bar, vec3(0, -1, 0)), 0.015, 5e-3);
+  assert_near(reach_along(bar, vec3(0, 0, 1)), 0.03, 5e-3);
+}
+
+static void test_a_thin_card_is_not_taken_for_spill_onto_the_table(void** state) {
+  Sandbox* box = *state;
+  TrueObject card = put(solid_box(box->arena, vec3(0.08, 0.05, 0.003)), 0, 0, 0);
+  const EstimatedBody* body = complete(box, observe(box->arena, &card, 1));
+  assert_near(reach_along(body, vec3(1, 0, 0)), 0.04, 4e-3);
+  assert_near(reach_along(body, vec3(0, -1, 0)), 0.025, 4e-3);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_can_is_one_round_hull),
@@ -223,6 +255,8 @@ int main(void) {
       SANDBOXED(test_a_face_amid_missing_depth_keeps_its_outline),
       SANDBOXED(test_loose_hulls_are_joined_or_else_dropped_if_small),
       SANDBOXED(test_a_mask_that_spills_onto_the_carrier_does_not_grow_through_it),
+      SANDBOXED(test_a_mask_that_spills_onto_an_occluder_does_not_reach_out_to_it),
+      SANDBOXED(test_a_thin_card_is_not_taken_for_spill_onto_the_table),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

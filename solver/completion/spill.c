@@ -1,0 +1,69 @@
+#include "solver/completion/spill.h"
+
+#include "geometry/kdtree.h"
+#include "solver/tuning.h"
+
+// A surface beside the mask is read from a row of pixels. The row starts past the fringe by which
+// a sensor fattens the object itself.
+enum { FIRST_PIXEL = 2, ROW_PIXELS = 4, SURE_NEIGHBORS = 6 };
+
+// The depth of a pixel that does not belong to the object, or 0.
+static double foreign_depth(const VisibilityView* view, int object, int u, int v) {
+  const Camera* camera = &view->camera;
+  if (u < 0 || v < 0 || u >= camera->width || v >= camera->height) return 0;
+  const int pixel = v * camera->width + u;
+  return view->label[pixel] == object ? 0 : view->empty[pixel];
+}
+
+// Whether the line through a row of foreign depths, in one direction, meets an image point.
+static bool runs_on_to(const VisibilityView* view, int object, Vec3 image, int du, int dv,
+                       double noise) {
+  const int u = (int)lround(image.x), v = (int)lround(image.y);
+  const double middle = FIRST_PIXEL + (ROW_PIXELS - 1) / 2.0;
+  double mean = 0, slope = 0, spread = 0, before = 0;
+  for (int k = FIRST_PIXEL; k < FIRST_PIXEL + ROW_PIXELS; k++) {
+    const double depth = foreign_depth(view, object, u + k * du, v + k * dv);
+    if (depth <= 0 || (before > 0 && fabs(depth - before) > kSpillStep * noise)) return false;
+    before = depth;
+    mean += depth / ROW_PIXELS;
+    slope += (k - middle) * depth;
+    spread += square(k - middle);
+  }
+  return fabs(mean - middle * slope / spread - image.z) < kFaceBand * noise;
+}
+
+static bool continues_other_surface(const Visibility* visibility, Vec3 p, int object) {
+  for (int i = 0; i < visibility->count; i++) {
+    const VisibilityView* view = &visibility->views[i];
+    const Vec3 image = camera_project(&view->camera, p);
+    if (image.z <= 0 || image.x < 0 || image.y < 0 || image.x > view->camera.width ||
+        image.y > view->camera.height)
+      continue;
+    for (int k = 0; k < 9; k++) {
+      if (k != 4 && runs_on_to(view, object, image, k % 3 - 1, k / 3 - 1, visibility->noise))
+        return true;
+    }
+  }
+  return false;
+}
+
+SeenPoints without_spill(Arena* arena, const Visibility* visibility, SeenPoints points,
+                         int object) {
+  bool* is_sure = NEW(arena, bool, points.count);
+  Vec3* sure = NEW(arena, Vec3, points.count);
+  int count = 0;
+  for (int i = 0; i < points.count; i++) {
+    is_sure[i] = !continues_other_surface(visibility, points.items[i].position, object);
+    if (is_sure[i]) sure[count++] = points.items[i].position;
+  }
+  if (count < kLeastSure * points.count) return points;
+  const KdTree tree = kdtree_build(arena, sure, count);
+  SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0, points.noise};
+  for (int i = 0; i < points.count; i++) {
+    Neighbor found[SURE_NEIGHBORS];
+    if (is_sure[i] || kdtree_nearest(&tree, points.items[i].position, kSpillReach * points.noise,
+                                     SURE_NEIGHBORS, found) == SURE_NEIGHBORS)
+      kept.items[kept.count++] = points.items[i];
+  }
+  return kept;
+}
