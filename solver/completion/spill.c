@@ -1,5 +1,6 @@
 #include "solver/completion/spill.h"
 
+#include "core/statistics.h"
 #include "geometry/kdtree.h"
 #include "solver/tuning.h"
 
@@ -47,6 +48,14 @@ static bool continues_other_surface(const Visibility* visibility, Vec3 p, int ob
   return false;
 }
 
+// The distance within which a point has SURE_NEIGHBORS points of the tree, or infinity.
+static double neighborhood(const KdTree* tree, Vec3 p) {
+  Neighbor found[SURE_NEIGHBORS];
+  return kdtree_nearest(tree, p, INFINITY, SURE_NEIGHBORS, found) == SURE_NEIGHBORS
+             ? sqrt(found[SURE_NEIGHBORS - 1].distance2)
+             : INFINITY;
+}
+
 SeenPoints without_spill(Arena* arena, const Visibility* visibility, SeenPoints points,
                          int object) {
   bool* is_sure = NEW(arena, bool, points.count);
@@ -56,13 +65,15 @@ SeenPoints without_spill(Arena* arena, const Visibility* visibility, SeenPoints 
     is_sure[i] = !continues_other_surface(visibility, points.items[i].position, object);
     if (is_sure[i]) sure[count++] = points.items[i].position;
   }
-  if (count < kLeastSure * points.count) return points;
+  if (count <= kLeastSure * points.count) return points;
   const KdTree tree = kdtree_build(arena, sure, count);
+  double* spacings = NEW(arena, double, count);
+  for (int i = 0; i < count; i++) spacings[i] = neighborhood(&tree, sure[i]);
+  const double reach =
+      greater(kSpillReach * points.noise, kSpillSpacings * quantile(spacings, count, 0.5));
   SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0, points.noise};
   for (int i = 0; i < points.count; i++) {
-    Neighbor found[SURE_NEIGHBORS];
-    if (is_sure[i] || kdtree_nearest(&tree, points.items[i].position, kSpillReach * points.noise,
-                                     SURE_NEIGHBORS, found) == SURE_NEIGHBORS)
+    if (is_sure[i] || neighborhood(&tree, points.items[i].position) <= reach)
       kept.items[kept.count++] = points.items[i];
   }
   return kept;

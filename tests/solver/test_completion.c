@@ -224,11 +224,11 @@ static void widen_mask(Arena* arena, View* view, int object, int pixels) {
   }
 }
 
-// The post hides part of the bar, and stands 25 mm in front of it.
+// The post hides part of the bar, and stands 10 mm in front of it.
 static void test_a_mask_that_spills_onto_an_occluder_does_not_reach_out_to_it(void** state) {
   Sandbox* box = *state;
   TrueObject things[] = {put(solid_box(box->arena, vec3(0.1, 0.03, 0.03)), 0, 0, 0),
-                         put(solid_box(box->arena, vec3(0.06, 0.02, 0.09)), 0.04, -0.05, 0)};
+                         put(solid_box(box->arena, vec3(0.06, 0.02, 0.05)), 0.04, -0.035, 0)};
   Frames* seen = observe(box->arena, things, 2);
   widen_mask(box->arena, seen->views, 0, 2);
   const EstimatedBody* bar = complete(box, seen);
@@ -238,7 +238,7 @@ static void test_a_mask_that_spills_onto_an_occluder_does_not_reach_out_to_it(vo
 
 static void test_a_thin_card_is_not_taken_for_spill_onto_the_table(void** state) {
   Sandbox* box = *state;
-  TrueObject card = put(solid_box(box->arena, vec3(0.08, 0.05, 0.003)), 0, 0, 0);
+  TrueObject card = put(solid_box(box->arena, vec3(0.08, 0.05, 0.002)), 0, 0, 0);
   const EstimatedBody* body = complete(box, observe(box->arena, &card, 1));
   assert_near(reach_along(body, vec3(1, 0, 0)), 0.04, 4e-3);
   assert_near(reach_along(body, vec3(0, -1, 0)), 0.025, 4e-3);
