@@ -177,9 +177,10 @@ static const double kSpillShare = 0.7, kSpillBand = 2;
 // A point is spill if it continues a surface beside the mask, whose depth changes by less than this
 // from pixel to pixel, and if the object's other points are farther off than this [noise].
 static const double kSpillStep = 3, kSpillReach = 4;
-// They must also be this many times as far off as they are from one another.
+// Where points are sparse, that distance is at least this many times their usual spacing.
 static const double kSpillSpacings = 2;
-// If at most this share of the points is left, the object is too thin to tell, and keeps all.
+// If at most this share of an object's points stands out from the surfaces beside its mask, it is
+// too thin to tell from them, and no point is dropped.
 static const double kLeastSure = 0.4;
 // The size of a guess is less certain than that of a mesh.
 static const double kGuessedStrainSigma = 0.08;

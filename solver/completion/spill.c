@@ -6,14 +6,15 @@
 
 // A surface beside the mask is read from a row of pixels. The row starts past the fringe by which
 // a sensor fattens the object itself.
-enum { FIRST_PIXEL = 2, ROW_PIXELS = 4, SURE_NEIGHBORS = 6 };
+enum { FIRST_PIXEL = 2, ROW_PIXELS = 4 };
+// A point is surely the object's if it continues no such surface. Any other point is kept if it has
+// this many sure ones near it.
+enum { SURE_NEIGHBORS = 6 };
 
 // The depth of a pixel that does not belong to the object, or 0.
 static double foreign_depth(const VisibilityView* view, int object, int u, int v) {
-  const Camera* camera = &view->camera;
-  if (u < 0 || v < 0 || u >= camera->width || v >= camera->height) return 0;
-  const int pixel = v * camera->width + u;
-  return view->label[pixel] == object ? 0 : view->empty[pixel];
+  const double depth = empty_depth(view, u, v);
+  return depth > 0 && view->label[v * view->camera.width + u] != object ? depth : 0;
 }
 
 // Whether the line through a row of foreign depths, in one direction, meets an image point.

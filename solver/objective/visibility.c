@@ -35,7 +35,7 @@ Visibility visibility_build(Arena* arena, const Observation* observation) {
   return visibility;
 }
 
-static double empty_depth(const VisibilityView* view, int u, int v) {
+double empty_depth(const VisibilityView* view, int u, int v) {
   bool framed = u >= 0 && v >= 0 && u < view->camera.width && v < view->camera.height;
   return framed ? view->empty[v * view->camera.width + u] : 0;
 }

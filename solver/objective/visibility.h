@@ -19,6 +19,9 @@ typedef struct {
 
 Visibility visibility_build(Arena* arena, const Observation* observation);
 
+/// The depth up to which space is empty at a pixel; 0 if it is unknown or outside the image.
+double empty_depth(const VisibilityView* view, int u, int v);
+
 /// Whether a camera saw past `p`, by more than `margin` times the noise.
 bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin);
 
