@@ -31,9 +31,12 @@ static int remove_one(const char* path, const struct stat* status, int type, str
 
 int sandbox_close(void** state) {
   Owner* owner = *state;
-  int failed = chdir("/") || nftw(owner->box.folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+  // The arena goes first: what it owns, such as a browser, may still be writing to the folder.
+  char* folder = strdup(owner->box.folder);
   arena_release(&owner->arena);
   free(owner);
+  int failed = !folder || chdir("/") || nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
+  free(folder);
   return -failed;
 }
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,7 +17,6 @@ enum { COMMAND_PIPE = 3, ANSWER_PIPE = 4 };
 
 struct Browser {
   Arena* arena;
-  pid_t process;
   FILE *commands, *answers;
   const char* session;
   int last_id;
@@ -81,7 +81,7 @@ static void close_browser(void* context) {
   Browser* browser = context;
   browser->session = NULL;
   send_command(browser, "Browser.close", NULL);
-  waitpid(browser->process, NULL, 0);
+  while (wait(NULL) > 0) continue;  // for its helper processes too, which outlive it
   (void)fclose(browser->commands);
   (void)fclose(browser->answers);
 }
@@ -91,10 +91,12 @@ Browser* browser_start(Arena* arena) {
   assert_int_equal(pipe(commands) | pipe(answers), 0);
   fcntl(commands[1], F_SETFD, FD_CLOEXEC);  // so that it ends if the test does
   signal(SIGPIPE, SIG_IGN);
+  assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
   Browser* browser = NEW(arena, Browser, 1);
-  *browser = (Browser){.arena = arena, .process = fork()};
-  assert_true(browser->process >= 0);
-  if (browser->process == 0) run_chromium(commands[0], answers[1]);
+  browser->arena = arena;
+  pid_t process = fork();
+  assert_true(process >= 0);
+  if (process == 0) run_chromium(commands[0], answers[1]);
   close(commands[0]);
   close(answers[1]);
   browser->commands = fdopen(commands[1], "w");
