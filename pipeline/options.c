@@ -185,9 +185,12 @@ const char* options_cache_key(Arena* arena, const AtrestOptions* options) {
 }
 
 SolverOptions options_for_solver(const AtrestOptions* options) {
-  return (SolverOptions){(Method)options->method, options->threads,
-                         options->max_hulls,      options->cone_share,
-                         options->tilt,           .progress = {options->progress, options->user}};
+  return (SolverOptions){.method = (Method)options->method,
+                         .threads = options->threads,
+                         .max_hulls = options->max_hulls,
+                         .cone_share = options->cone_share,
+                         .tilt = options->tilt,
+                         .progress = {options->progress, options->user}};
 }
 
 Host options_for_host(const AtrestOptions* options) {

@@ -1,3 +1,3 @@
 atrest_stage(scene
-  SOURCES clouds.c
+  SOURCES clouds.c observation.c
   USES core geometry)

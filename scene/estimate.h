@@ -26,6 +26,26 @@ typedef struct {
   double force_cost;  ///< SPARCS's cost of its forces is this share higher, which spreads its load
 } Margin;
 
+/// The reasons why an object that has no fault may still be wrong, as bits.
+typedef enum {
+  DOUBT_LITTLE_SEEN = 1,  ///< too little of it was seen to fix its shape or its pose
+  DOUBT_HIDDEN_SIZE = 2,  ///< it has no mesh, and hidden space leaves its size open
+  DOUBT_NO_DEPTH = 4,     ///< much of its mask has no depth
+  DOUBT_INVENTED = 8,     ///< much matter was added to hold it
+  DOUBT_DENSITY = 16,     ///< it is in balance only with very uneven densities
+  DOUBT_FRICTION = 32,    ///< it needs nearly all of its friction
+  DOUBT_LOOSE_FIT = 64,   ///< it misses part of its points or of its silhouette
+} Doubt;
+
+/// How much of an object's estimate was observed, and how much was assumed.
+typedef struct {
+  double seen_share;      ///< of its outer surface, the share that a camera saw
+  double invented_share;  ///< of its volume, the share that was added to hold it
+  double density_change;  ///< the largest factor between a hull's density and the prior; 1 if none
+  double least_friction;  ///< the smallest Coulomb coefficient at its contacts that holds it
+  unsigned doubts;        ///< a set of Doubt
+} Confidence;
+
 /// An object, or a piece of scenery. Scenery is static, and has only its name, friction, pose and
 /// hulls.
 typedef struct {
@@ -45,6 +65,7 @@ typedef struct {
   double residual;
   Margin margin;
   Fault fault;
+  Confidence confidence;
 } EstimatedBody;
 
 /// A point where two hulls carry load. They stand a small clearance apart, which export bridges.

@@ -59,4 +59,9 @@ typedef struct {
   int scenery_count;
 } Observation;
 
+/// Whether a camera saw a point of an object's surface: the point faces it, and projects onto a
+/// pixel of that object at about its depth. `point` and its outward `normal` are in the model's
+/// frame.
+bool observation_shows(const Observation* observation, int object, Vec3 point, Vec3 normal);
+
 #endif  // ATREST_SCENE_OBSERVATION_H_

@@ -168,11 +168,6 @@ Affine body_placement(const Body* body) {
   return compose(body->map, compose((Affine){mat_identity(), neg(body->center)}, body->prior_pose));
 }
 
-void body_reset_densities(Body* body) {
-  for (int h = 0; h < body->hull_count && !body->is_frozen; h++)
-    body->densities[h] = body->prior_density;
-}
-
 MassProperties body_mass(const Body* body) {
   return mass_properties(body->shares, body->densities, body->hull_count);
 }
@@ -181,25 +176,6 @@ void body_weigh(Body* body, Arena* scratch) {
   const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
   for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
   if (!body->is_frozen) body_limit_densities(body);
-}
-
-void body_limit_densities(Body* body) {
-  Moments solid = {0};
-  for (int h = 0; h < body->hull_count; h++) solid = moments_add(solid, body->shares[h], 1);
-  const MassProperties now = body_mass(body);
-
-  // Blending with a uniform density of the same mass moves the centre straight to the centroid.
-  double shift = distance(now.center, moments_center(solid)), reach = 0;
-  for (int i = 0; i < body->vertex_count; i++)
-    reach = greater(reach, distance(body->vertices[i], moments_center(solid)));
-  if (shift > kFarthestCenter * reach) {
-    double even = now.mass / solid.volume;
-    for (int h = 0; h < body->hull_count; h++)
-      body->densities[h] = even + (body->densities[h] - even) * kFarthestCenter * reach / shift;
-  }
-  if (body->object->mass <= 0) return;
-  body->prior_density = body->object->mass / solid.volume;
-  for (int h = 0; h < body->hull_count; h++) body->densities[h] *= body->object->mass / now.mass;
 }
 
 double body_fit(const Body* body, SeenPoints points, Arena* scratch) {

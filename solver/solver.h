@@ -16,8 +16,11 @@ typedef enum {
 
 typedef struct {
   Method method;
-  int threads;        ///< 0 means one per core
-  int max_hulls;      ///< per object, before export adds feet; at least 1
+  int threads;    ///< 0 means one per core
+  int max_hulls;  ///< per object, before export adds feet; at least 1
+  /// m; how far the hulls of a given mesh may reach into its hollows, whatever `max_hulls` says.
+  /// 0 chooses it for each object.
+  double tolerance;
   double cone_share;  ///< share of each friction cone that is free to use, in (0, 1]
   double tilt;        ///< radians of tilt that the balance should survive
   Progress progress;

@@ -47,6 +47,7 @@ Seating seating_create(Arena* arena, int body_count) {
                    .residuals = NEW(arena, double, body_count),
                    .tilted_residuals = NEW(arena, double, body_count),
                    .reach = NEW(arena, double, body_count),
+                   .least_frictions = NEW(arena, double, body_count),
                    .is_unsupportable = NEW(arena, bool, body_count)};
 }
 

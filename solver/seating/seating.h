@@ -11,6 +11,7 @@ typedef struct {
   double* residuals;         ///< per body, in its own weights; after seating, under upright gravity
   double* tilted_residuals;  ///< the same under the worst tilt
   double* reach;             ///< per body, how far it looks for support
+  double* least_frictions;   ///< per body, as in Confidence
   bool* is_unsupportable;    ///< per body: nothing near enough could hold it
   int solves;
 } Seating;

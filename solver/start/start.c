@@ -5,13 +5,10 @@
 #include "solver/completion/bridges.h"
 #include "solver/completion/clusters.h"
 #include "solver/completion/completion.h"
-#include "solver/decomposition/cuboid.h"
-#include "solver/objective/objective.h"
 #include "solver/objective/outline.h"
-#include "solver/start/obstacles.h"
+#include "solver/start/first_fit.h"
+#include "solver/start/from_mesh.h"
 #include "solver/start/previous.h"
-#include "solver/start/registration.h"
-#include "solver/start/search.h"
 #include "solver/tuning.h"
 
 typedef struct {
@@ -21,108 +18,6 @@ typedef struct {
   bool* started;
   const int* queue;  // the bodies that are being started
 } Start;
-
-static Vec3 eye_of(const Scene* scene, const Body* body) {
-  const int* views = body->object->cloud.views;
-  return scene->visibility.views[views ? views[0] : 0].camera.pose.offset;
-}
-
-// A hull that bulges where a camera saw empty space is worse than one that bulges out of sight.
-static void weigh_by_visibility(Surface* surface, const Visibility* visibility) {
-  for (int i = 0; i < surface->sample_count; i++) {
-    Vec3 above = add_scaled(surface->samples[i], surface->normals[i], kBulge * visibility->noise);
-    surface->weights[i] =
-        is_seen_empty(visibility, above, kDepthSlack) ? kSeenWeight : kHiddenWeight;
-  }
-}
-
-static bool fit_body(Arena* scratch, const Scene* scene, Body* body) {
-  if (!body->is_frozen && !objective_minimize(scratch, body, &scene->visibility)) return false;
-  body->free_fit = body_fit(body, body->points, scratch);
-  return true;
-}
-
-static bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Surface* surface,
-                      Hulls hulls, Body* body) {
-  if (!hulls.count) return false;
-  body_start(arena, body, surface, hulls);
-  return fit_body(scratch, scene, body);
-}
-
-// The decomposition of a registered surface, or a cuboid if that fits about as well.
-static bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface,
-                        Body* body) {
-  Body boxed = *body;
-  weigh_by_visibility(surface, &scene->visibility);
-  const Hulls hulls = decompose(scratch, surface, scene->options.max_hulls);
-  if (!has_mesh(body)) hulls_connect(scratch, hulls, surface->units, 0);
-  if (!fit_hulls(arena, scratch, scene, surface, hulls, body)) return false;
-  Hull cuboid;
-  boxed.stiffness = kCuboidStiffness;
-  if (!body->object->is_exact && cuboid_fit(scratch, surface, &cuboid) &&
-      fit_hulls(arena, scratch, scene, &(Surface){0}, (Hulls){&cuboid, 1, 1}, &boxed) &&
-      boxed.free_fit < body->free_fit + kCuboidMisfit * scene->units.noise) {
-    *body = boxed;
-  }
-  return true;
-}
-
-// The user's own hulls, laid over the points as the mesh was.
-static Hulls given_hulls(Arena* scratch, const ObservedObject* object, Units units, Affine pose,
-                         const Warp* warp) {
-  Hulls hulls = {0};
-  for (const Hull* given = object->hulls; given < object->hulls + object->hull_count; given++) {
-    Vec3* points = NEW(scratch, Vec3, given->vertex_count);
-    for (int i = 0; i < given->vertex_count; i++)
-      points[i] = warp_apply(warp, transform(pose, given->vertices[i]));
-    Hull hull = solid_hull(scratch, scratch, units, points, given->vertex_count,
-                           object->hull_count > 8 ? kPartVertices : kSoleHullVertices);
-    if (hull.face_count) PUSH(scratch, hulls, hull);
-  }
-  return hulls;
-}
-
-// The best of the search's poses, by a short registration of each.
-static Affine find_pose(Arena* scratch, const Start* start, int b, Target target) {
-  enum { POSES = 6 };
-  const Mesh* mesh = &start->scene->bodies[b].object->mesh;
-  const Box box = box_around(mesh->vertices, mesh->vertex_count);
-  const Surface own = surface_build(scratch, mesh, affine_identity(),
-                                    add_scaled(box.high, vec3(0, 0, 1), 5 * box_diagonal(box)),
-                                    start->scene->units);
-  Affine poses[POSES], best = affine_identity();
-  double least = INFINITY;
-  for (int i = search_poses(scratch, start->scene, b, target.scenery, &own, POSES, poses) - 1;
-       i >= 0; i--) {
-    Surface placed = surface_place(scratch, &own, poses[i]);
-    Affine map;
-    double cost = registration_cost(scratch, &placed, target, &map) + resizing_cost(poses[i]);
-    cost += kMisplacedCost * share_misplaced(start->scene, b, target.scenery, placed.samples,
-                                             imin(placed.sample_count, 1000), map);
-    if (cost > least) continue;
-    least = cost;
-    best = poses[i];
-  }
-  return best;
-}
-
-static bool start_from_mesh(Arena* scratch, const Start* start, int b) {
-  const Scene* scene = start->scene;
-  Body* body = &scene->bodies[b];
-  const ObservedObject* object = body->object;
-  const Target target = {body->points, &scene->visibility, obstacles_for(scratch, scene, b),
-                         object->is_exact};
-  const Affine pose = object->lacks_pose
-                          ? find_pose(scratch, start, b, target)
-                          : compose(scene->observation->world_to_model, object->pose);
-  Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body), scene->units);
-  const Warp warp = register_surface(scratch, &surface, target);
-  body->prior_pose = compose(warp_affine(&warp), pose);
-  body->prior_scale = cbrt(determinant(pose.linear));
-  if (!object->hull_count) return fit_surface(start->arenas[b], scratch, scene, &surface, body);
-  return fit_hulls(start->arenas[b], scratch, scene, &surface,
-                   given_hulls(scratch, object, surface.units, pose, &warp), body);
-}
 
 static void start_body(void* context, int index, Arena* scratch) {
   const Start* start = context;
@@ -144,7 +39,7 @@ static void start_body(void* context, int index, Arena* scratch) {
     start_from_previous(start->arenas[b], scene, b);
     start->started[b] = fit_body(scratch, scene, body);
   } else if (has_mesh(body)) {
-    start->started[b] = start_from_mesh(scratch, start, b);
+    start->started[b] = start_from_mesh(start->arenas[b], scratch, scene, b);
   } else {
     start->guesses[b] = guess_form(scratch, scene, body->points);
   }
