@@ -36,9 +36,9 @@ static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
       return (Finding){
           "misfit",
           arena_format(arena,
-                       "it is in balance only off its points (by %.1f mm), off its fixed shape, "
-                       "torn, crushed or in space that was seen empty; check its mask, its mesh "
-                       "and its pose",
+                       "it misses its points (by %.1f mm on average) or its silhouette, is far "
+                       "from its mesh, is torn or crushed, or lies in space that was seen empty; "
+                       "check its mask, its mesh and its pose",
                        kMillimetres * body->fit)};
     case FAULT_NONE:
       break;
@@ -188,22 +188,23 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
   trial->objects = NEW(arena, ObjectReport, estimate->object_count);
   trial->after = NEW(arena, Affine, estimate->object_count);
   trial->seconds = runs->last.seconds;
-  bool free_bodies_rest = true, any_is_held = false;
+  bool free_bodies_rest = true, static_bodies_pass = true;
   for (int b = 0; b < estimate->object_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     trial->after[b] = pose_after(runs, &runs->last, trial->compiled.body_ids[b]);
     trial->objects[b] = (ObjectReport){.body = body, .pose = body->pose, .status = "static"};
-    if (body->is_held) {
+    if (body->is_held || (body->is_static && body->fault != FAULT_NONE)) {
+      const Finding finding = body->is_held ? kHeld : solver_finding(arena, body);
       trial->outcomes[b] = OUTCOME_UNPROVEN;
-      trial->objects[b].status = kHeld.status;
-      trial->objects[b].reason = kHeld.reason;
-      any_is_held = true;
+      trial->objects[b].status = finding.status;
+      trial->objects[b].reason = finding.reason;
+      static_bodies_pass = false;
     }
     if (body->is_static) continue;
     trial->outcomes[b] = judge_body(arena, runs, trial, b);
     free_bodies_rest &= trial->outcomes[b] < OUTCOME_UNPROVEN;
   }
-  trial->at_rest = free_bodies_rest && !any_is_held;
+  trial->at_rest = free_bodies_rest && static_bodies_pass;
   if (!free_bodies_rest) warn_of_mass_ratios(arena, trial);
   if (free_bodies_rest && runs->last.intruder) {
     PUSH(

@@ -21,7 +21,8 @@ static inline Affine pose_after(const TrialRuns* runs, const Settled* run, int b
 }
 
 /// Fills in the trial's verdict, outcomes, objects, `after`, `seconds` and warnings. Returns
-/// whether the free bodies rest, which they may do although a held object fails the scene.
+/// whether the free bodies rest, which they may do although a held object or a static misfit
+/// fails the scene.
 bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial);
 
 /// Marks the objects of a scene at rest that lack a margin, and warns of each. `failed` is the

@@ -154,6 +154,18 @@ static void test_a_fault_fails_a_body_that_stays_still(void** state) {
   assert_string_equal(trial.objects[0].status, "misfit");
 }
 
+static void test_a_static_misfit_fails_the_scene(void** state) {
+  Blocks* blocks = one_brick(*state);
+  blocks->estimate.bodies[0].is_static = true;
+  blocks->estimate.bodies[0].fault = FAULT_MISFIT;
+  blocks_stack(blocks, "top", scale(kBrick, 0.6), 0);
+  const Trial trial = try_blocks(*state, blocks);
+  assert_false(trial.at_rest);
+  assert_string_equal(trial.objects[0].status, "misfit");
+  assert_contains(trial.objects[0].reason, "silhouette");
+  assert_string_equal(trial.objects[1].status, "rests");
+}
+
 // A brick that a fixed lid holds `depth` deep in the table.
 static Trial try_wedged(Sandbox* box, double depth) {
   Blocks* blocks = blocks_create(box->arena);
@@ -302,6 +314,7 @@ int main(void) {
       SANDBOXED(test_every_body_may_be_held),
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
       SANDBOXED(test_a_fault_fails_a_body_that_stays_still),
+      SANDBOXED(test_a_static_misfit_fails_the_scene),
       SANDBOXED(test_a_wedged_body_lacks_margin_and_then_overlaps),
       SANDBOXED(test_a_body_that_needs_the_elliptic_cone_has_no_margin),
       SANDBOXED(test_a_body_that_rests_without_margin_calls_for_a_retry),
