@@ -5,6 +5,7 @@
 #include "solver/completion/hidden_base.h"
 #include "solver/result.h"
 #include "solver/scene.h"
+#include "solver/seating/least_friction.h"
 #include "solver/seating/seating.h"
 #include "solver/start/previous.h"
 #include "solver/start/start.h"
@@ -128,6 +129,11 @@ static bool hold_unsupported(Solver* s) {
   return any;
 }
 
+static void find_least_frictions(Solver* s) {
+  least_frictions_find(s->scratch, &s->scene, s->seating.pairs, s->seating.sites,
+                       s->seating.least_frictions);
+}
+
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
                 Solver** solver, Error* error) {
   Solver* s = *solver = NEW(arena, Solver, 1);
@@ -137,8 +143,11 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->seating = seating_create(arena, count);
   s->sparcs.residuals = NEW(arena, double, count);
   s->scene = (Scene){.options = options};
-  return start_scene(arena, s->scratch, observation, &s->scene, error) &&
-         balance(s, false, error) && (!hold_unsupported(s) || balance(s, true, error));
+  if (!start_scene(arena, s->scratch, observation, &s->scene, error) || !balance(s, false, error) ||
+      (hold_unsupported(s) && !balance(s, true, error)))
+    return false;
+  find_least_frictions(s);
+  return true;
 }
 
 // Freezes the objects that neither moved nor touch one that did: all of them if the retry
@@ -163,7 +172,9 @@ bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
     is_local &= margin->tilt <= kTiltStep;
   }
   freeze_bystanders(solver, moved, is_local);
-  return balance(solver, true, error);
+  if (!balance(solver, true, error)) return false;
+  find_least_frictions(solver);
+  return true;
 }
 
 Estimate solver_estimate(const Solver* solver, Arena* arena) {

@@ -11,12 +11,21 @@ typedef struct {
   Vec3 force, torque;
 } Wrench;
 
+static inline double wrench_size(Wrench wrench) {
+  return sqrt(norm2(wrench.force) + norm2(wrench.torque));
+}
+
 /// Where a force acts on a body. A force f there gives the body the wrench (sign·f, arm × f).
 typedef struct {
   int body;  ///< negative for none
   double sign;
   Vec3 arm;
 } Lever;
+
+/// For a point at `offset` from the centre of a body whose torques are divided by `length`.
+static inline Lever lever_to(int body, Vec3 offset, double length, double sign) {
+  return body < 0 ? (Lever){.body = -1} : (Lever){body, sign, scale(offset, sign / length)};
+}
 
 /// A direction in which force may act, such as one edge of a friction pyramid.
 typedef struct {

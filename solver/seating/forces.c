@@ -28,9 +28,8 @@ typedef struct {
 } Forces;
 
 static Lever lever_at(const Forces* f, int body, Vec3 point, double sign) {
-  if (!is_free(f->scene, body)) return (Lever){.body = -1};
-  double length = kTorqueLength * f->scene->bodies[body].radius;
-  return (Lever){body, sign, scale(sub(point, f->masses[body].center), sign / length)};
+  return lever_to(is_free(f->scene, body) ? body : -1, sub(point, f->masses[body].center),
+                  kTorqueLength * f->scene->bodies[body].radius, sign);
 }
 
 static double site_cost(const Site* site, Units units, ForceOptions options) {
@@ -240,11 +239,8 @@ void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOpt
   read_densities(&f, count, sites.count);
   for (int b = 0; b < bodies; b++) {
     residuals[b] = 0;
-    for (int c = 0; c < count; c++) {
-      Wrench left = f.cases[c].residuals[b];
-      residuals[b] =
-          greater(residuals[b], sqrt(norm2(left.force) + norm2(left.torque)) / f.units[b]);
-    }
+    for (int c = 0; c < count; c++)
+      residuals[b] = greater(residuals[b], wrench_size(f.cases[c].residuals[b]) / f.units[b]);
   }
   arena_rewind(scratch, mark);
 }

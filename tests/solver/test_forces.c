@@ -1,5 +1,6 @@
 #include "bodies.h"
 #include "solver/seating/forces.h"
+#include "solver/seating/least_friction.h"
 #include "solver/seating/seating.h"
 
 static const double kReach[8] = {1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3, 1e-3};
@@ -42,12 +43,17 @@ static void test_crossed_boxes_touch_where_their_edges_cross(void** state) {
   assert_near(carried[1], 9.81 * 0.08, 1e-3);
 }
 
-static double residual_on_slope(Arena* arena, double slope, double friction) {
-  Mat3 turn = rotation_from_vector(vec3(0, atan(slope), 0));
+static Scene block_on_slope(Arena* arena, double slope, double friction) {
+  Mat3 turn = rotation_from_vector(scale(vec3(0.6, 0.8, 0), atan(slope)));
   Scene scene = scene_create(arena, turn.z, friction);
   Hull box = box_hull(arena, vec3(0.1, 0.1, 0.02)),
        block = hull_transform(arena, &box, (Affine){turn, scale(turn.z, 0.01 + kGap)});
   scene_add(arena, &scene, &block, 1);
+  return scene;
+}
+
+static double residual_on_slope(Arena* arena, double slope, double friction) {
+  Scene scene = block_on_slope(arena, slope, friction);
   return solve(arena, &scene, false).residuals[0];
 }
 
@@ -169,6 +175,40 @@ static void test_reading_the_contacts_leaves_the_densities_alone(void** state) {
   assert_near(scene.bodies[1].densities[0], 700, 0);
 }
 
+static double least_friction(Arena* arena, Scene scene, int body) {
+  const Result result = solve(arena, &scene, false);
+  double least[8];
+  least_frictions_find(arena, &scene, result.pairs, result.sites, least);
+  return least[body];
+}
+
+static void test_the_least_friction_on_a_slope_is_its_tangent(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  assert_near(least_friction(arena, block_on_slope(arena, 0, 0.8), 0), 0, 0);
+  assert_near(least_friction(arena, block_on_slope(arena, 0.25, 0.8), 0), 0.25, 0.004);
+  assert_near(least_friction(arena, block_on_slope(arena, 0.6, 0.3), 0), 0.6, 0.004);
+  assert_true(isinf(least_friction(arena, counterweight(arena, 500), 1)));
+}
+
+// With the same friction at both ends, a ladder at an angle α from the wall needs tan(α/2).
+static void test_the_least_friction_of_a_ladder_is_that_of_the_textbook(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  const double angle = radians(40), length = 0.3, thickness = 1e-3;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull wall = box_at(arena, vec3(0.1, 0.3, 0.4), vec3(-0.05 - kGap, 0, 0.2)),
+       plank = box_hull(arena, vec3(thickness, 0.05, length)),
+       aside = box_at(arena, vec3(0.05, 0.05, 0.05), vec3(0.3, 0, 0.025 + kGap));
+  const Vec3 middle = {(length * sin(angle) + thickness * cos(angle)) / 2, 0,
+                       (length * cos(angle) + thickness * sin(angle)) / 2 + kGap};
+  Hull ladder =
+      hull_transform(arena, &plank, (Affine){rotation_from_vector(vec3(0, -angle, 0)), middle});
+  scene_add(arena, &scene, &wall, 1)->is_static = true;
+  scene_add(arena, &scene, &ladder, 1);
+  scene_add(arena, &scene, &aside, 1);
+  assert_near(least_friction(arena, scene, 1), tan(angle / 2), 0.01);
+  assert_near(least_friction(arena, scene, 2), 0, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_crossed_boxes_touch_where_their_edges_cross),
@@ -180,6 +220,8 @@ int main(void) {
       SANDBOXED(test_a_deep_overlap_is_left_one_way),
       SANDBOXED(test_the_largest_hull_is_divided_wherever_it_is_listed),
       SANDBOXED(test_reading_the_contacts_leaves_the_densities_alone),
+      SANDBOXED(test_the_least_friction_on_a_slope_is_its_tangent),
+      SANDBOXED(test_the_least_friction_of_a_ladder_is_that_of_the_textbook),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
