@@ -30,7 +30,7 @@ static void print_row(const AtrestOutcome* scene, int name_width) {
     puts(scene->status);
     return;
   }
-  printf("%-11s  %7d  %6.2f  %8.3f  ", scene->status, scene->objects,
+  printf("%-11s  %7d  %8d  %6.2f  %8.3f  ", scene->status, scene->objects, scene->doubtful,
          kMillimetres * scene->worst_fit, kMillimetres * scene->worst_drift);
   if (scene->reused) {
     puts("   kept");
@@ -47,7 +47,7 @@ void summary_print(const AtrestOutcome* scenes, int count) {
     errors += strcmp(scenes[i].status, "error") == 0;
     kept += scenes[i].reused;
   }
-  printf("%-*s  status       objects  fit mm  drift mm  seconds\n", name_width, "scene");
+  printf("%-*s  status       objects  doubtful  fit mm  drift mm  seconds\n", name_width, "scene");
   for (int i = 0; i < count; i++) print_row(&scenes[i], name_width);
   printf("\n%d at rest, %d not at rest, %d without a result; %d kept from an earlier run\n",
          at_rest, count - at_rest - errors, errors, kept);

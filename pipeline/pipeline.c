@@ -8,6 +8,7 @@
 #include "pipeline/observe.h"
 #include "pipeline/options.h"
 #include "pipeline/retry.h"
+#include "report/doubts.h"
 #include "report/fit_page.h"
 #include "simulator/convert.h"
 
@@ -151,6 +152,15 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
   return true;
 }
 
+static void warn_of_doubts(Pipeline* run, const Estimate* estimate) {
+  for (int b = 0; b < estimate->object_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    if (!is_doubtful(body)) continue;
+    warn(run, arena_format(run->arena, "\"%s\" is doubtful. %s", body->name,
+                           doubt_reason(run->arena, body)));
+  }
+}
+
 static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   if (!perceive_scene(run, NULL, NULL, error) || !solve_and_check(run, NULL, best, error) ||
       (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
@@ -158,6 +168,7 @@ static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   for (int i = 0; i < best->warnings.count; i++) warn(run, best->warnings.items[i]);
   for (int i = 0; i < best->compiled.warnings.count; i++)
     warn(run, best->compiled.warnings.items[i]);
+  warn_of_doubts(run, best->estimate);
   return true;
 }
 

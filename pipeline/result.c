@@ -6,6 +6,7 @@
 #include "pipeline/host/combine.h"
 #include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
+#include "report/doubts.h"
 
 // Enough of an object's points to show its surface.
 enum { MOST_POINTS = 1000 };
@@ -45,6 +46,7 @@ static void sample_points(Arena* arena, const Cloud* cloud, Affine to_model, Atr
 }
 
 static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
+  const Confidence* confidence = &report->body->confidence;
   AtrestObject object = {.name = copy_text(arena, report->body->name),
                          .status = copy_text(arena, report->status),
                          .reason = copy_text(arena, report->reason),
@@ -53,7 +55,12 @@ static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
                          .drift = report->drift,
                          .rests_on = copy_texts(arena, report->rests_on),
                          .rests_on_count = report->rests_on.count,
-                         .hull_count = report->body->hull_count};
+                         .hull_count = report->body->hull_count,
+                         .seen_share = confidence->seen_share,
+                         .invented_share = confidence->invented_share,
+                         .density_change = confidence->density_change,
+                         .least_friction = confidence->least_friction,
+                         .doubt_reason = doubt_reason(arena, report->body)};
   affine_to_rows(report->pose, object.pose);
   affine_to_rows(report->body->pose, object.estimated_pose);
   return object;

@@ -5,7 +5,9 @@
 #include "core/parallel.h"
 #include "core/statistics.h"
 #include "report/comparison.h"
+#include "report/confidence_section.h"
 #include "report/data_url.h"
+#include "report/doubts.h"
 #include "report/page.h"
 #include "report/perceived_sections.h"
 #include "simulator/convert.h"
@@ -46,14 +48,18 @@ typedef struct {
   Errors *before, *after;
 } ViewFigures;
 
+// The pictures are drawn in parallel: one from each Side, then the scenery, and then each view.
+enum { SCENERY_TASK = SIDE_COUNT, FIRST_VIEW_TASK };
+
 typedef struct {
   FitPage input;
   Shapes shapes;
   FittedScene scene;
   Framing framing;  // of the objects
   ViewFigures* views;
-  Arena* scenery_arena;
-  const char* scenery_picture;
+  Vec3 sight;  // from the first camera to the objects
+  Arena* picture_arenas[FIRST_VIEW_TASK];
+  const char* pictures[FIRST_VIEW_TASK];
   Row* rows;
   int count;
 } Fit;
@@ -93,13 +99,20 @@ static void draw_view(const Fit* fit, int index, Arena* scratch) {
                                     seen.after};
 }
 
-// The scenery, and then each view.
 static void draw_figures(void* context, int task, Arena* scratch) {
   Fit* fit = context;
-  if (task > 0) {
-    draw_view(fit, task - 1, scratch);
+  if (task >= FIRST_VIEW_TASK) {
+    draw_view(fit, task - FIRST_VIEW_TASK, scratch);
+    return;
+  }
+  Arena* arena = fit->picture_arenas[task];
+  Framing framing = fit->framing;
+  if (task == SCENERY_TASK) {
+    fit->pictures[task] = draw_scenery(arena, scratch, &fit->scene, framing);
   } else {
-    fit->scenery_picture = draw_scenery(fit->scenery_arena, scratch, &fit->scene, fit->framing);
+    framing.direction = fit->sight;
+    fit->pictures[task] =
+        draw_seen_surface(arena, scratch, &fit->scene, fit->input.observation, framing, task);
   }
 }
 
@@ -136,10 +149,12 @@ static void add_verdict(Text* page, const Fit* fit) {
   page_open(page, fit->input.title, report->at_rest ? STATUS_PASS : STATUS_FAIL,
             report->at_rest ? "At rest" : "Not at rest");
   double forecast = 0, misfit = 0;
+  int doubtful = 0;
   for (int i = 0; i < fit->count; i++) {
     const ObjectReport* object = &report->objects[i];
     forecast = greater(forecast, object->forecast);
     misfit = greater(misfit, object->body->fit);
+    doubtful += is_doubtful(object->body);
     if (!object->reason) continue;
     page_element(page, "p", "fail",
                  arena_format(page->arena, "%s: %s", object->body->name, object->reason));
@@ -151,6 +166,11 @@ static void add_verdict(Text* page, const Fit* fit) {
                               "%g mm. The worst fit to the observed points is %.2g mm.",
                               report->settle.horizon, 1000 * forecast,
                               1000 * report->settle.drift_limit, 1000 * misfit));
+  }
+  if (doubtful) {
+    text_format(page,
+                "<p class=\"none\"><a href=\"#confidence\">Doubtful</a>: %d of %d object%s.</p>",
+                doubtful, fit->count, fit->count > 1 ? "s" : "");
   }
   text_add(page, "</header>");
 }
@@ -203,7 +223,7 @@ static void add_view(Text* page, const Fit* fit, int index) {
   text_add(page, "</div></div>");
 }
 
-static Vec3 portrait_direction(const Fit* fit) {
+static Vec3 line_of_sight(const Fit* fit) {
   const Observation* observation = fit->input.observation;
   const Estimate* estimate = fit->input.report->estimate;
   Vec3 eye =
@@ -214,16 +234,17 @@ static Vec3 portrait_direction(const Fit* fit) {
     toward = add(toward, sub(transform(body->pose, body->mass.center),
                              transform(estimate->world_to_model, eye)));
   }
-  double heading = atan2(toward.y, toward.x) + radians(kOrbit);
-  double elevation = atan2(-toward.z, hypot(toward.x, toward.y)) - radians(kLowering);
-  return vec3(cos(heading), sin(heading), -tan(greater(elevation, radians(kLeastElevation))));
+  return toward;
 }
 
 static Framing frame_objects(Arena* arena, const Fit* fit) {
   bool* framed = NEW(arena, bool, fit->input.model->nbody);
   for (int i = 0; i < fit->count; i++) framed[fit->input.body_ids[i]] = true;
+  Bearing bearing = bearing_of(fit->sight);
+  bearing.heading += radians(kOrbit);
+  bearing.elevation = greater(bearing.elevation - radians(kLowering), radians(kLeastElevation));
   return (Framing){
-      .framed = framed, .poses = fit->scene.before, .direction = portrait_direction(fit)};
+      .framed = framed, .poses = fit->scene.before, .direction = bearing_direction(bearing)};
 }
 
 static void add_physics(Text* page, const Fit* fit) {
@@ -276,10 +297,12 @@ const char* report_fit_page(Arena* arena, FitPage page) {
              .rows = NEW(scratch, Row, count),
              .count = count};
   pose_scene(scratch, &fit);
+  fit.sight = line_of_sight(&fit);
   fit.framing = frame_objects(scratch, &fit);
-  fit.scenery_arena = arena_child(scratch);
+  for (int task = 0; task < FIRST_VIEW_TASK; task++)
+    fit.picture_arenas[task] = arena_child(scratch);
   for (int v = 0; v < view_count; v++) fit.views[v].arena = arena_child(scratch);
-  parallel_for(page.threads, 1 + view_count, draw_figures, &fit);
+  parallel_for(page.threads, FIRST_VIEW_TASK + view_count, draw_figures, &fit);
   for (int i = 0; i < count; i++) fit.rows[i] = measure(scratch, &fit, i);
 
   Text text = {.arena = scratch};
@@ -288,7 +311,8 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   add_objects(&text, &fit);
   add_labels_section(&text, page.observation);
   for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
-  add_scenery_section(&text, page.report, fit.scenery_picture);
+  add_confidence_section(&text, page.report, fit.pictures);
+  add_scenery_section(&text, page.report, fit.pictures[SCENERY_TASK]);
   add_physics(&text, &fit);
   add_settings(&text, page.report);
   page_close(&text);

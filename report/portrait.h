@@ -12,6 +12,20 @@ typedef struct {
   bool is_wide;    ///< shows more of what is around them
 } Framing;
 
+/// A direction of sight where z is up, in radians: about z, and down from the horizon.
+typedef struct {
+  double heading, elevation;
+} Bearing;
+
+static inline Bearing bearing_of(Vec3 direction) {
+  return (Bearing){atan2(direction.y, direction.x),
+                   atan2(-direction.z, hypot(direction.x, direction.y))};
+}
+
+static inline Vec3 bearing_direction(Bearing bearing) {
+  return vec3(cos(bearing.heading), sin(bearing.heading), -tan(bearing.elevation));
+}
+
 /// A geom of another body that would hide them, such as a bin's near wall, is drawn see-through.
 Picture portrait_render(Arena* arena, Posed scene, Framing framing);
 

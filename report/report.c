@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "core/json.h"
+#include "report/doubts.h"
 #include "report/scenery.h"
 
 // 4×4 by rows, as in the manifest.
@@ -14,8 +15,9 @@ static json_t* vector(Vec3 v) {
   return value_numbers((double[]){v.x, v.y, v.z}, 3);
 }
 
-static json_t* describe_object(const ObjectReport* object) {
+static json_t* describe_object(Arena* arena, const ObjectReport* object) {
   const EstimatedBody* body = object->body;
+  const TextList doubts = doubt_names(arena, body);
   // clang-format off
   return OBJECT(
       {"name", value_text(object->body->name)},
@@ -36,7 +38,14 @@ static json_t* describe_object(const ObjectReport* object) {
       {"creep", value_number(object->creep)},
       {"drift_forecast", value_number(object->forecast)},
       {"penetration", value_number(object->penetration)},
-      {"rests_on", value_texts(object->rests_on.items, object->rests_on.count)});
+      {"rests_on", value_texts(object->rests_on.items, object->rests_on.count)},
+      {"seen_share", value_number(body->confidence.seen_share)},
+      {"invented_share", value_number(body->confidence.invented_share)},
+      {"density_change", value_number(body->confidence.density_change)},
+      {"least_friction", value_number(body->confidence.least_friction)},
+      {"doubtful", json_boolean(is_doubtful(body))},
+      {"doubts", value_texts(doubts.items, doubts.count)},
+      {"doubt_reason", value_text(doubt_reason(arena, body))});
   // clang-format on
 }
 
@@ -80,10 +89,10 @@ static json_t* describe_options(const ReportedOptions* options) {
   return value_object(members);
 }
 
-static json_t* describe(const FitReport* report) {
+static json_t* describe(Arena* arena, const FitReport* report) {
   json_t* objects = json_array();
   for (int i = 0; i < report->estimate->object_count; i++)
-    objects = array_append(objects, describe_object(&report->objects[i]));
+    objects = array_append(objects, describe_object(arena, &report->objects[i]));
   // clang-format off
   return OBJECT(
       {"atrest", json_integer(REPORT_FORMAT)},
@@ -122,5 +131,5 @@ static json_t* describe(const FitReport* report) {
 }
 
 const char* report_json(Arena* arena, const FitReport* report) {
-  return value_dump(arena, describe(report));
+  return value_dump(arena, describe(arena, report));
 }

@@ -59,8 +59,8 @@ static void add_primitive(const Builder* to, int segments, int rings) {
     for (int segment = 0; segment < segments; segment++) {
       Vec3 corners[4];
       for (int k = 0; k < 4; k++) {
-        double polar = M_PI * clamp((ring - 0.5 + (k >= 2)) / rings, 0, 1);
-        double around = 2 * M_PI * (segment + 0.5 + (k == 1 || k == 2)) / segments;
+        double polar = M_PI * clamp((ring - 0.5 + (k == 1 || k == 2)) / rings, 0, 1);
+        double around = 2 * M_PI * (segment + 0.5 + (k >= 2)) / segments;
         Vec3 direction = vec3(sin(polar) * cos(around), sin(polar) * sin(around), cos(polar));
         if (polar == 0 || polar == M_PI) direction = vec3(0, 0, direction.z);  // closes the cap
         corners[k] = geom_farthest(to->shapes->model, to->geom, direction);
@@ -189,7 +189,8 @@ Shapes shapes_create(Arena* arena, const mjModel* model) {
 }
 
 Shapes shapes_select(Arena* arena, const Shapes* shapes, const bool* marks, bool wanted) {
-  Shapes some = {.model = shapes->model, .paints = shapes->paints, .up = shapes->up};
+  Shapes some = {
+      .model = shapes->model, .paints = shapes->paints, .shader = shapes->shader, .up = shapes->up};
   for (int f = 0; f < shapes->facets.count; f++)
     if (marks[shapes->facets.items[f].geom] == wanted)
       PUSH(arena, some.facets, shapes->facets.items[f]);
@@ -197,6 +198,7 @@ Shapes shapes_select(Arena* arena, const Shapes* shapes, const bool* marks, bool
 }
 
 Vec3 shapes_color(const Shapes* shapes, const Facet* facet, Vec3 weights) {
+  if (shapes->shader.color) return shapes->shader.color(shapes->shader.context, facet, weights);
   const Paint* paint = &shapes->paints[facet->geom];
   if (paint->texture < 0) return paint->color;
   double u = dot(weights, vec3(facet->uv[0][0], facet->uv[1][0], facet->uv[2][0]));

@@ -8,7 +8,7 @@
 #include "geometry/vec.h"
 
 typedef struct {
-  Vec3 corners[3];     ///< in the body's frame
+  Vec3 corners[3];     ///< in the body's frame; counter-clockwise from outside
   const float* uv[3];  ///< NULL without a texture
   int geom, body;
 } Facet;
@@ -19,10 +19,17 @@ typedef struct {
   int texture;  ///< or -1
 } Paint;
 
+/// Works out the colour at barycentric `weights` in a facet.
+typedef struct {
+  Vec3 (*color)(const void* context, const Facet* facet, Vec3 weights);
+  const void* context;
+} Shader;
+
 typedef struct {
   const mjModel* model;
   LIST(Facet) facets;
   Paint* paints;  ///< per geom
+  Shader shader;  ///< if it has a function, that takes the place of the paints' colours
   Vec3 up;
 } Shapes;
 

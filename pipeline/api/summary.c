@@ -10,7 +10,8 @@
 #include "pipeline/result.h"
 
 void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome) {
-  if (!result || !outcome || outcome->size < sizeof *outcome) return;
+  if (!result || !outcome || outcome->size < offsetof(AtrestOutcome, doubtful)) return;
+  int doubtful = 0;
   outcome->status = result->at_rest ? "at_rest" : "not_at_rest";
   outcome->objects = result->object_count;
   outcome->worst_fit = outcome->worst_drift = 0;
@@ -19,10 +20,13 @@ void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome) {
     const AtrestObject* object = &result->objects[i];
     outcome->worst_fit = fmax(outcome->worst_fit, object->fit);
     outcome->worst_drift = fmax(outcome->worst_drift, object->drift);
+    doubtful += object->doubt_reason != NULL;
     if (object->reason && !outcome->message[0])
       (void)snprintf(outcome->message, sizeof outcome->message, "\"%s\" is not at rest: %s",
                      object->name, object->reason);
   }
+  // The struct of release 0.1 ends before this field.
+  if (outcome->size >= sizeof *outcome) outcome->doubtful = doubtful;
 }
 
 static void add_row(Text* csv, const AtrestOutcome* row) {
@@ -31,13 +35,16 @@ static void add_row(Text* csv, const AtrestOutcome* row) {
     text_add_csv(csv, cells[i]);
     text_add(csv, ",");
   }
-  if (strcmp(row->status, "error") == 0) {
+  const bool has_result = strcmp(row->status, "error") != 0;
+  if (!has_result) {
     text_add(csv, ",,,");
   } else {
     text_format(csv, "%d,%.6g,%.6g,", row->objects, row->worst_fit, row->worst_drift);
   }
   text_format(csv, "%.3f,%s,", row->seconds, row->reused ? "true" : "false");
   text_add_csv(csv, arena_format(csv->arena, "%.*s", (int)sizeof row->message, row->message));
+  text_add(csv, ",");
+  if (has_result && row->size >= sizeof *row) text_format(csv, "%d", row->doubtful);
   text_add(csv, "\n");
 }
 
@@ -53,7 +60,8 @@ static bool save_summary(Call* call, void* context) {
   if (!self->folder || !*self->folder || self->count < 0 || (self->count && !self->outcomes))
     return FAIL(error, ERROR_INPUT, "atrest_save_summary needs outcomes and a folder");
   Text csv = {.arena = &call->arena};
-  text_add(&csv, "name,manifest,status,objects,worst_fit,worst_drift,seconds,reused,message\n");
+  text_add(&csv,
+           "name,manifest,status,objects,worst_fit,worst_drift,seconds,reused,message,doubtful\n");
   for (int i = 0; i < self->count; i++) {
     // The rows are as far apart as the caller's header makes them.
     const char* given = (const char*)self->outcomes + i * self->outcomes->size;

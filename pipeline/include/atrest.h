@@ -355,6 +355,16 @@ typedef struct {
   int point_count;
   /// The path of its own model among the result's files; NULL without `object_models`.
   const char* model_file;
+  /// Of its outer surface, the share that a camera saw.
+  double seen_share;
+  /// Of its volume, the share that was added only to hold it.
+  double invented_share;
+  /// The largest factor between a hull's density and the one that was given or assumed; 1 if none.
+  double density_change;
+  /// The smallest Coulomb coefficient at its contacts that holds it.
+  double least_friction;
+  /// Sentences on why it may be wrong even if it rests; NULL unless it is doubtful.
+  const char* doubt_reason;
 } AtrestObject;
 
 ATREST_API int atrest_result_object_count(const AtrestResult* result);
@@ -389,9 +399,11 @@ typedef struct {
   bool reused;         ///< an earlier run had finished it
   char reserved[3];    ///< leave it 0
   char message[2048];  ///< the error, or why the first object that does not rest fails
+  int doubtful;        ///< how many of its objects are
 } AtrestOutcome;
 
-/// Sets `status`, `objects`, `worst_fit`, `worst_drift` and `message`, unless either is NULL.
+/// Sets `status`, `objects`, `worst_fit`, `worst_drift`, `message` and `doubtful`, unless either
+/// argument is NULL.
 ATREST_API void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome);
 
 /// Writes summary.csv into `folder`, whole or not at all. With no outcomes it only makes the folder

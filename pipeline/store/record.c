@@ -63,12 +63,17 @@ static void pass_object(Tape* tape, AtrestObject* object) {
   object->status = pass_text(tape, object->status);
   object->reason = pass_text(tape, object->reason);
   object->model_file = pass_text(tape, object->model_file);
+  object->doubt_reason = pass_text(tape, object->doubt_reason);
   object->rests_on = pass_texts(tape, object->rests_on, &object->rests_on_count);
   PASS(tape, object->pose);
   PASS(tape, object->estimated_pose);
   PASS(tape, object->mass);
   PASS(tape, object->fit);
   PASS(tape, object->drift);
+  PASS(tape, object->seen_share);
+  PASS(tape, object->invented_share);
+  PASS(tape, object->density_change);
+  PASS(tape, object->least_friction);
   PASS(tape, object->hull_count);
   PASS(tape, object->point_count);
   object->points =

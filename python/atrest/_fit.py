@@ -40,6 +40,12 @@ class Result(Handle):
     """The contents of report.json."""
     return dict(json.loads(library.atrest_result_report(self._pointer)))
 
+  @property
+  def doubts(self) -> dict[str, str]:
+    """Why each doubtful object may be wrong even if it rests, by its name."""
+    objects = self.report["objects"]
+    return {each["name"]: each["doubt_reason"] for each in objects if each["doubtful"]}
+
   @cached_property
   def files(self) -> dict[str, bytes]:
     """What `save` writes, by path within the folder."""

@@ -52,6 +52,7 @@ class AtrestOutcome(Structure):
     ("reused", c_bool),
     ("reserved", c_char * 3),
     ("message", c_char * 2048),
+    ("doubtful", c_int),
   )
 
 

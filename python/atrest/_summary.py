@@ -27,12 +27,15 @@ class Outcome:
   """An earlier run had finished it."""
   message: str = ""
   """The error, or why the first object that does not rest fails."""
+  doubtful: int | None = None
+  """How many of its objects are."""
 
 
 def describe(scene: Outcome, result: Result) -> Outcome:
   row = AtrestOutcome(size=sizeof(AtrestOutcome))
   library.atrest_result_outcome(result._pointer, byref(row))
-  figures = {name: getattr(row, name) for name in ("objects", "worst_fit", "worst_drift")}
+  names = "objects", "worst_fit", "worst_drift", "doubtful"
+  figures = {name: getattr(row, name) for name in names}
   message = row.message.decode(errors="replace")
   return replace(scene, status=row.status.decode(), message=message, **figures)
 

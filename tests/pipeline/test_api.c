@@ -68,17 +68,21 @@ static void test_bad_arguments_are_errors(void** state) {
 }
 
 static void test_a_summary_is_written_only_from_whole_rows(void** state) {
-  AtrestOutcome rows[] = {{sizeof *rows, "=a", "a,b.json", "at_rest", 0.5, 0.25, .objects = 2},
-                          {sizeof *rows, "b", "b.json", .message = "\"no\""}};
+  AtrestOutcome rows[] = {
+      {sizeof *rows, "=a", "a,b.json", "at_rest", 0.5, 0.25, .objects = 2, .doubtful = 1},
+      {sizeof *rows, "b", "b.json", .message = "\"no\""}};
   assert_int_equal(atrest_save_summary(rows, 2, "out", NULL), ATREST_ERROR_INPUT);
   assert_int_equal(atrest_save_summary(NULL, 0, "out/deep", NULL), ATREST_OK);
   assert_true(path_exists("out/deep") && folder_size("out/deep") == 0);
   rows[1].status = "error";
   assert_int_equal(atrest_save_summary(rows, 2, "out", NULL), ATREST_OK);
   assert_string_equal(strchr(read_text(((Sandbox*)*state)->arena, "out/summary.csv"), '\n'),
-                      "\n'=a,\"a,b.json\",at_rest,2,0.5,0.25,0.000,false,\n"
-                      "b,b.json,error,,,,0.000,false,\"\"\"no\"\"\"\n");
-  assert_int_equal(atrest_save_summary(rows, 2, "out/summary.csv", NULL), ATREST_ERROR_OUTPUT);
+                      "\n'=a,\"a,b.json\",at_rest,2,0.5,0.25,0.000,false,,1\n"
+                      "b,b.json,error,,,,0.000,false,\"\"\"no\"\"\",\n");
+  rows[0].size = offsetof(AtrestOutcome, doubtful);  // as in release 0.1
+  assert_int_equal(atrest_save_summary(rows, 1, "out", NULL), ATREST_OK);
+  assert_contains(read_text(((Sandbox*)*state)->arena, "out/summary.csv"), ",false,,\n");
+  assert_int_equal(atrest_save_summary(rows, 1, "out/summary.csv", NULL), ATREST_ERROR_OUTPUT);
 }
 
 static void test_options_may_be_shorter_but_not_longer(void** state) {

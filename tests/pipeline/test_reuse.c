@@ -70,6 +70,9 @@ static void test_a_cached_result_is_the_same_in_every_part(void** state) {
   assert_string_equal(folder_snapshot(box->arena, "a"), folder_snapshot(box->arena, "b"));
   const AtrestObject *a = &first.result->objects[1], *b = &second.result->objects[1];
   assert_true(a->mass == b->mass && a->fit == b->fit && a->drift == b->drift && !b->reason);
+  assert_true(a->seen_share == b->seen_share && a->invented_share == b->invented_share &&
+              a->density_change == b->density_change && a->least_friction == b->least_friction &&
+              !a->doubt_reason == !b->doubt_reason);
   assert_string_equal(a->rests_on[0], b->rests_on[0]);
   assert_string_equal(a->model_file, b->model_file);
   assert_memory_equal(a->estimated_pose, b->estimated_pose, sizeof a->pose);

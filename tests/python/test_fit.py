@@ -20,6 +20,7 @@ def edited(manifest, folder, **fields):
 def test_a_result_is_what_the_command_writes(tower, tmp_path):
   result = atrest.fit(tower)
   assert result.at_rest
+  assert result.doubts == {}
   result.save("ours")
   run(BUILD / "bin/atrest", "fit", tower, "-o", "theirs")
   ours, theirs = files_under(tmp_path / "ours"), files_under(tmp_path / "theirs")

@@ -55,10 +55,14 @@ const char* awkward_fit_page(Sandbox* box, bool with_view) {
   blocks_add(blocks, AWKWARD_NAME, vec3(0.1, 0.1, 0.1), vec3(0, 0, 0.052));
   View view = view_from_above(box->arena, 0.102);
   blocks->observation.views = &view;
+  blocks->observation.noise = 0.001;
+  blocks->observation.world_to_model = affine_identity();
   blocks->observation.view_count = with_view;
   blocks->observation.has_own_labels = with_view;
   blocks->observation.up_reason = "<i>";
   blocks->estimate.bodies[0].name = AWKWARD_NAME;
+  blocks->estimate.bodies[0].confidence =
+      (Confidence){0.17, 0.25, 2, 0.5, DOUBT_LITTLE_SEEN | DOUBT_INVENTED};
   blocks->estimate.bodies[2] = blocks->estimate.bodies[1];
   blocks->estimate.bodies[blocks->estimate.body_count++].name = "<b>wall";
   ObjectReport object = {.body = blocks->estimate.bodies, .status = "moves", .reason = "<i>"};

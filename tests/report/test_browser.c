@@ -44,7 +44,7 @@ static void drive_the_validation(Browser* browser) {
 
 static void read_the_fit(Browser* browser) {
   assert_page("document.title", "Not at rest: " AWKWARD_NAME);
-  assert_page(ALL("img") ".map(i => i.naturalWidth)", "450,450,450,450,640,640,640");
+  assert_page(ALL("img") ".map(i => i.naturalWidth)", "450,450,450,450,640,640,640,640,640");
   assert_page(ALL("#labels .legend > span") ".map(s => s.innerText)", "1: " AWKWARD_NAME);
   assert_page(ALL("#scenery tbody th") ".map(c => c.innerText)", "support,<b>wall");
   assert_page(ALL("#scenery p") "[0].innerText", "Up is (0, 0, 1) in the world of the input: <i>.");
@@ -59,6 +59,22 @@ static void read_the_fit(Browser* browser) {
       "true");
 }
 
+static void tell_seen_from_guessed(Browser* browser) {
+  assert_page(ALL("#confidence tbody td") ".map(c => c.innerText)",
+              "17,25,2,0.5,little_seen, invented");
+  // The camera saw the block's top alone, which is blue. From behind, an orange side shows too.
+  assert_page(ALL("#confidence img")
+              ".map(i => { const c = new OffscreenCanvas(640, 480).getContext('2d');"
+              "c.drawImage(i, 0, 0); return [90, 300].map(y => {"
+              "const [red, , blue] = c.getImageData(320, y, 1, 1).data;"
+              "return blue > red + 50 ? 'seen' : red > blue + 50 ? 'guessed' : 'scenery'; }); })",
+              "seen,seen,seen,guessed");
+  assert_contains(browser_evaluate(browser, ALL("header") "[0].innerText"),
+                  "Doubtful: 1 of 1 object.");
+  browser_click(browser, "header a");
+  assert_page("location.hash", "#confidence");
+}
+
 static void both_pages_work(void** state) {
   Sandbox* box = *state;
   Browser* browser = browser_start(box->arena);
@@ -66,6 +82,7 @@ static void both_pages_work(void** state) {
   drive_the_validation(browser);
   show(box, browser, "fit.html", awkward_fit_page(box, true));
   read_the_fit(browser);
+  tell_seen_from_guessed(browser);
 }
 
 // Sets ATREST_CHROMIUM from the PATH, unless it is set.

@@ -76,8 +76,8 @@ static void names_stay_text(void** state) {
 }
 
 static void a_fit_with_no_view_shows_the_scene_alone(void** state) {
-  assert_int_equal(occurrences(fit_page, "<img "), 7);
-  assert_int_equal(occurrences(awkward_fit_page(*state, false), "<img "), 3);
+  assert_int_equal(occurrences(fit_page, "<img "), 9);
+  assert_int_equal(occurrences(awkward_fit_page(*state, false), "<img "), 5);
 }
 
 int main(void) {

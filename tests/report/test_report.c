@@ -80,8 +80,45 @@ static void test_the_report_lists_the_scenery_and_the_way_up(void** state) {
   assert_near(row[3], 0.15, 1e-9);
 }
 
+static json_t* object_with(Sandbox* box, Confidence confidence) {
+  Blocks* blocks = blocks_plank_on_a_step(box->arena);
+  blocks->estimate.bodies[0].confidence = confidence;
+  const ObjectReport object = {.body = blocks->estimate.bodies};
+  const FitReport report = {.estimate = &blocks->estimate, .objects = &object};
+  json_t* root = json_owned(box->arena, json_loads(report_json(box->arena, &report), 0, NULL));
+  return json_array_get(json_object_get(root, "objects"), 0);
+}
+
+static void test_the_report_says_what_was_guessed(void** state) {
+  Confidence read;
+  int is_doubtful;
+  assert_int_equal(
+      json_unpack(object_with(*state, (Confidence){0.4, 0.1, 2, 0.3, 0}),
+                  "{s:F, s:F, s:F, s:F, s:b, s:[!], s:n}", "seen_share", &read.seen_share,
+                  "invented_share", &read.invented_share, "density_change", &read.density_change,
+                  "least_friction", &read.least_friction, "doubtful", &is_doubtful, "doubts",
+                  "doubt_reason"),
+      0);
+  assert_true(read.seen_share == 0.4 && read.invented_share == 0.1 && read.density_change == 2 &&
+              read.least_friction == 0.3 && !is_doubtful);
+
+  const char *first, *second, *reason;
+  assert_int_equal(
+      json_unpack(
+          object_with(*state, (Confidence){0.04, 0, 1, 0.75, DOUBT_LITTLE_SEEN | DOUBT_FRICTION}),
+          "{s:b, s:[ss!], s:s}", "doubtful", &is_doubtful, "doubts", &first, &second,
+          "doubt_reason", &reason),
+      0);
+  assert_true(is_doubtful);
+  assert_string_equal(first, "little_seen");
+  assert_string_equal(second, "friction");
+  assert_contains(reason, "Only 4% of its surface was seen");
+  assert_contains(reason, "side. It needs a friction of 0.75");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOXED(test_the_report_holds_text_and_numbers_as_given),
+                                     SANDBOXED(test_the_report_says_what_was_guessed),
                                      SANDBOXED(test_the_report_lists_the_scenery_and_the_way_up)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
