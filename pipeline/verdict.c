@@ -26,9 +26,10 @@ static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
                        "nothing is within reach that could carry it; add what holds it to the "
                        "scene, or set \"static\": true"};
     case FAULT_UNBALANCED:
-      return (Finding){"unbalanced",
-                       "its contacts cannot hold it, so it slips or tips; check the friction and "
-                       "the direction of gravity, or set \"static\": true"};
+      return (Finding){
+          "unbalanced",
+          "its contacts cannot hold it, so it slips, tips or rolls; check the friction and "
+          "the direction of gravity, or set \"static\": true"};
     case FAULT_OVERLAPS:
       return (Finding){"overlaps",
                        "it could not be parted from a neighbour; check both masks and meshes"};

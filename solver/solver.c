@@ -1,5 +1,6 @@
 #include "solver/solver.h"
 
+#include "core/statistics.h"
 #include "solver/alm/sparcs.h"
 #include "solver/completion/bridges.h"
 #include "solver/completion/hidden_base.h"
@@ -18,26 +19,88 @@ struct Solver {
   Arena *arena, *scratch;
 };
 
-typedef enum { REMEDY_HEAVY_END, REMEDY_HIDDEN_BASE } Remedy;
+static bool is_carried(const Solver* s, int b) {
+  for (const Pair* pair = s->seating.pairs.items;
+       pair < s->seating.pairs.items + s->seating.pairs.count; pair++) {
+    const int sign = (pair->body[1] == b) - (pair->body[0] == b);
+    if (sign * pair->plane.normal.z > kWallSlope) return true;
+  }
+  return false;
+}
 
-// A body that tips whatever its hulls weigh may have a heavy end within one hull. One whose shape
-// is a guess may have more to it underneath. Returns whether any body changed.
-static bool apply_remedy(Solver* s, Remedy remedy) {
+static bool lacks_balance(const Solver* s, int b) {
+  return is_movable(&s->scene, b) && s->seating.tilted_residuals[b] >= kMarginalResidual;
+}
+
+// A body that tips whatever its hulls weigh may have a heavy end within one hull, unless it is a
+// ball. Returns whether any body changed.
+static bool divide_for_heavy_ends(Solver* s) {
   bool any = false;
   for (int b = 0; b < s->scene.object_count; b++) {
     Body* body = &s->scene.bodies[b];
-    if (body->is_frozen || s->seating.tilted_residuals[b] < kMarginalResidual ||
-        body->hull_count >= s->scene.options.max_hulls + (remedy == REMEDY_HIDDEN_BASE))
+    if (!lacks_balance(s, b) || body->hull_count >= imin(kFewHulls, s->scene.options.max_hulls) ||
+        body->object->density > 0 || s->seating.rounds[b].kind == ROUND_BALL ||
+        !seating_touches(&s->seating, b))
       continue;
-    if (remedy == REMEDY_HIDDEN_BASE) {
-      any |= !has_mesh(body) && add_hidden_base(s->arena, s->scratch, &s->scene, b);
-    } else if (body->object->density == 0 && body->hull_count < kFewHulls &&
-               seating_touches(&s->seating, b)) {
-      body_divide(s->arena, s->scratch, body);
-      any = true;
-    }
+    body_divide(s->arena, s->scratch, body);
+    any = true;
   }
   return any;
+}
+
+// A guessed shape that cannot stand may have more to it underneath. One that lies on its round side
+// does not: it rolls.
+static bool may_have_base(const Solver* s, int b) {
+  const Body* body = &s->scene.bodies[b];
+  const Roundness round = roundness_follow(s->seating.rounds[b], body);
+  return lacks_balance(s, b) && !has_mesh(body) && body->hull_count <= s->scene.options.max_hulls &&
+         !(round_lies(&round) && is_carried(s, b));
+}
+
+// Whether `b` rests on a body that `is_marked`. Its own imbalance may then be only that body's.
+static bool rests_on_marked(const Solver* s, int b, const bool* is_marked) {
+  const Sites sites = s->seating.sites;
+  for (const Site* site = sites.items; site < sites.items + sites.count; site++) {
+    const int* body = s->seating.pairs.items[site->pair].body;
+    const int upper = site->normal.z >= 0;
+    if (body[upper] == b && fabs(site->normal.z) > kWallSlope && is_marked[body[!upper]])
+      return true;
+  }
+  return false;
+}
+
+// Gives a hidden base to the bodies that may have one and `had_chance` does not mark. If `waits`,
+// a body is passed over while one that it rests on gets a base. Returns whether any body changed.
+static bool add_bases(Solver* s, bool waits, bool* had_chance) {
+  const int count = s->scene.object_count;
+  bool* is_changed = NEW(s->arena, bool, s->scene.body_count);
+  double* heights = NEW(s->arena, double, count);
+  for (int b = 0; b < count; b++) heights[b] = s->scene.bodies[b].box.low.z;
+  const int* order = ascending_order(s->arena, heights, count);
+  bool any = false;
+  for (const int* b = order; b < order + count; b++) {
+    if (had_chance[*b] || !may_have_base(s, *b) || (waits && rests_on_marked(s, *b, is_changed)))
+      continue;
+    had_chance[*b] = true;
+    is_changed[*b] = add_hidden_base(s->arena, s->scratch, &s->scene, *b);
+    if (is_changed[*b]) s->seating.rounds[*b].kind = ROUND_NOT;
+    any |= is_changed[*b];
+  }
+  return any;
+}
+
+// Invents as little as it can under the guessed shapes that cannot stand. They first look farther
+// for a neighbour or scenery that could carry them. Then the lowest get a hidden base, and only
+// then those that these still do not carry.
+static bool support_guesses(Solver* s, Error* error) {
+  bool any = false;
+  for (int b = 0; b < s->scene.object_count; b++)
+    any |= s->seating.looks_far[b] = may_have_base(s, b);
+  if (any && !seat(s->scratch, &s->scene, &s->seating, true, error)) return false;
+  bool* had_chance = NEW(s->arena, bool, s->scene.object_count);
+  for (int pass = 0; pass < 2 && add_bases(s, pass == 0, had_chance); pass++)
+    if (!seat(s->scratch, &s->scene, &s->seating, false, error)) return false;
+  return true;
 }
 
 // Seating may tear a guessed shape at a thin place. A seam that `was_mended` runs through empty
@@ -60,10 +123,8 @@ static bool mend_torn(Solver* s, bool was_mended) {
 
 static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
-  if (!again && apply_remedy(s, REMEDY_HIDDEN_BASE) &&
-      !seat(s->scratch, &s->scene, &s->seating, false, error))
-    return false;
-  const bool is_divided = !again && apply_remedy(s, REMEDY_HEAVY_END);
+  if (!again && !support_guesses(s, error)) return false;
+  const bool is_divided = !again && divide_for_heavy_ends(s);
   for (int pass = 0; pass < kMendingPasses && (mend_torn(s, pass > 0) || (is_divided && !pass));
        pass++)
     if (!seat(s->scratch, &s->scene, &s->seating, true, error)) return false;
@@ -105,15 +166,6 @@ static bool balance(Solver* s, bool again, Error* error) {
   }
 }
 
-static bool is_carried(const Solver* s, int b) {
-  for (const Pair* pair = s->seating.pairs.items;
-       pair < s->seating.pairs.items + s->seating.pairs.count; pair++) {
-    const int sign = (pair->body[1] == b) - (pair->body[0] == b);
-    if (sign * pair->plane.normal.z > kWallSlope) return true;
-  }
-  return false;
-}
-
 // Fixes each object to the world that is far from balance and has nothing beneath it, so that the
 // others can still be balanced and tested. Returns whether there is any.
 static bool hold_unsupported(Solver* s) {
@@ -143,9 +195,9 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->seating = seating_create(arena, count);
   s->sparcs.residuals = NEW(arena, double, count);
   s->scene = (Scene){.options = options};
-  if (!start_scene(arena, s->scratch, observation, &s->scene, error) || !balance(s, false, error) ||
-      (hold_unsupported(s) && !balance(s, true, error)))
-    return false;
+  if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
+  seating_find_round_bodies(s->scratch, &s->scene, &s->seating);
+  if (!balance(s, false, error) || (hold_unsupported(s) && !balance(s, true, error))) return false;
   find_least_frictions(s);
   return true;
 }

@@ -92,9 +92,11 @@ static void add_gravity(const Lagrangian* problem, const BodyUnknowns* own, cons
                  point = spring_at(&place, x);
       for (int r = 2; r < 5; r++) {
         WrenchRow row_form = body_row(own, r, point);
-        wrench[r] += dot(force, row_form.along);
+        // Densities only move weight within the body, so they leave the force of gravity as it is.
+        const bool is_torque = r > 2;
+        wrench[r] += dot(is_torque ? force : lump, row_form.along);
         if (!rows) continue;
-        if (own->is_weighed) rows[r][density].x += factor * dot(lump, row_form.along);
+        if (own->is_weighed && is_torque) rows[r][density].x += factor * dot(lump, row_form.along);
         for (int k = 0; k < place.count; k++) {
           rows[r][place.unknown[k]] = add_scaled(
               rows[r][place.unknown[k]], cross(force, row_form.turning), factor * place.factor[k]);

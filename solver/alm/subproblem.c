@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "solver/densities.h"
 #include "solver/objective/dropping.h"
 #include "solver/objective/objective.h"
 #include "solver/tuning.h"
@@ -260,18 +261,23 @@ int subproblem_minimize(Arena* arena, Subproblem* s, int max_solves) {
   return solves;
 }
 
+// What the hulls gain is taken from all of them in proportion, so that the mass stays.
+static void shift_densities(const Vec3* gains, Body* body) {
+  const double mass = body_mass(body).mass;
+  double mean = 0;
+  for (int h = 0; h < body->hull_count; h++)
+    mean += gains[h].x * body->densities[h] * body->shares[h].volume / mass;
+  for (int h = 0; h < body->hull_count; h++) body->densities[h] *= 1 + gains[h].x - mean;
+  body_set_mass(body, mass);
+}
+
 bool subproblem_apply(const Subproblem* s, Scene* scene) {
   for (int b = 0; b < scene->body_count; b++) {
     const BodyUnknowns* own = &s->problem.bodies[b];
     Body* body = &scene->bodies[b];
     if (body->is_frozen) continue;
     motion_apply(own->motion, s->at.x, body);
-    for (int h = 0; h < body->hull_count; h++) {
-      double density = body->densities[h] * (1 + s->at.x[own->first_density + h].x);
-      if (own->is_weighed)
-        body->densities[h] =
-            clamp(density, kLeastDensity * body->prior_density, kMostDensity * body->prior_density);
-    }
+    if (own->is_weighed) shift_densities(s->at.x + own->first_density, body);
     if (!body_rebuild(body)) return false;
   }
   return true;

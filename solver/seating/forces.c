@@ -1,30 +1,49 @@
 #include "solver/seating/forces.h"
 
 #include "core/parallel.h"
+#include "solver/densities.h"
 #include "solver/seating/balance.h"
 #include "solver/tuning.h"
 
 enum { TILTS = 4, INNER_EDGES = 6, OUTER_EDGES = 8 };
 
-// One direction of gravity. Its groups are the sites, then the hulls whose density may move.
+// What a solve may change besides the forces.
+typedef enum {
+  WEIGHTS_FIXED,
+  WEIGHTS_SHIFT,  // weight moves between the hulls of a body, whose mass stays
+  WEIGHTS_SCALE,  // whole bodies get heavier or lighter, while friction is ample
+} Weights;
+
+// One load case. Its groups are the sites, then the parts whose weight may change.
 typedef struct {
   Vec3 down;
+  bool is_smooth;  // round bodies touch as their smooth surfaces would, and have no heavy side
   Balance problem;
   double* amounts;
   Wrench* residuals;
 } Case;
 
+// A hull, or under WEIGHTS_SCALE a whole body.
 typedef struct {
   int body, hull;
-} HullId;
+  Vec3 center;
+  double weight, prior_weight;  // N
+} Part;
 
 typedef struct {
   Scene* scene;
+  Pairs pairs;
+  Sites sites;
+  ForceOptions options;
+  Weights mode;
   Arena* arena;
   MassProperties* masses;
+  Roundness* rounds;
   double *weights, *units;  // N; see body_force_unit
-  LIST(HullId) movable;
-  Case cases[TILTS];
+  LIST(Part) parts;
+  // One per direction of gravity, and then a smooth one if any body is round.
+  Case cases[TILTS + 1];
+  int direction_count, case_count;
 } Forces;
 
 static Lever lever_at(const Forces* f, int body, Vec3 point, double sign) {
@@ -39,15 +58,18 @@ static double site_cost(const Site* site, Units units, ForceOptions options) {
 }
 
 // The friction cone is approximated by two pyramids: a narrow one, and a wide one that costs extra.
-static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions options,
-                     Balance* problem) {
+static void add_site(Forces* f, const Site* site, Balance* problem) {
+  const Pair* pair = &f->pairs.items[site->pair];
+  const ForceOptions options = f->options;
   double unit = INFINITY;
   for (int side = 0; side < 2; side++)
     if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->units[pair->body[side]]);
   // A body that is jammed under scenery stays only until MuJoCo's soft contacts lose their preload,
   // and then falls without warning. So a ceiling gives no friction, and is the last resort.
   const bool is_ceiling = pair->body[0] >= f->scene->object_count && site->normal.z < -kWallSlope;
-  const double friction = is_ceiling ? 0 : pair_friction(f->scene, pair);
+  const double friction = is_ceiling                 ? 0
+                          : f->mode == WEIGHTS_SCALE ? kAmpleFriction
+                                                     : pair_friction(f->scene, pair);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
   ForceGroup group = {{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},
                       problem->generators.count,
@@ -75,46 +97,73 @@ static void add_site(Forces* f, const Pair* pair, const Site* site, ForceOptions
   }
 }
 
-static double hull_weight(const Forces* f, HullId id, double density) {
-  return f->scene->bodies[id.body].shares[id.hull].volume * density *
-         f->scene->observation->gravity;
-}
-
-// Adds two generators for a hull's density: one adds weight there, and one removes it. If the
-// body's mass is given, they only move weight between the hull and the centre of mass.
-static void add_density(Forces* f, HullId id, Vec3 down, Balance* problem) {
-  const Body* body = &f->scene->bodies[id.body];
-  Lever lever = lever_at(f, id.body, moments_center(body->shares[id.hull]), 1);
-  if (body->object->mass > 0) lever.sign = 0;
-  const double unit = f->weights[id.body], now = hull_weight(f, id, body->densities[id.hull]);
-  const double prior = hull_weight(f, id, body->prior_density);
-  PUSH(f->arena, problem->groups,
-       (ForceGroup){{lever, {.body = -1}}, problem->generators.count, 2, unit});
+// Adds two generators for a part: one adds weight there, and one removes it. A shift takes that
+// weight from the centre of mass, so only its torque is left.
+static void add_part(Forces* f, const Part* part, Case* c) {
+  const Vec3 center = f->masses[part->body].center;
+  const Roundness* round = &f->rounds[part->body];
+  const Vec3 offset = c->is_smooth
+                          ? sub(round_center(round, part->center), round_center(round, center))
+                          : sub(part->center, center);
+  Lever lever = lever_at(f, part->body, add(center, offset), 1);
+  if (f->mode == WEIGHTS_SHIFT) lever.sign = 0;
+  const double unit = f->weights[part->body], prior = part->prior_weight;
+  PUSH(f->arena, c->problem.groups,
+       (ForceGroup){{lever, {.body = -1}}, c->problem.generators.count, 2, unit});
   double regularizer = kDensityRegularizer * unit / prior;
-  PUSH(f->arena, problem->generators,
-       (Generator){scale(down, unit), kDensityCost, regularizer,
-                   greater(kMostDensity * prior - now, 1e-6 * prior) / unit});
-  PUSH(f->arena, problem->generators,
-       (Generator){scale(down, -unit), 2 * kDensityCost, 4 * regularizer,
-                   greater(now - kLeastDensity * prior, 1e-6 * prior) / unit});
+  PUSH(f->arena, c->problem.generators,
+       (Generator){scale(c->down, unit), kDensityCost, regularizer,
+                   greater(kMostDensity * prior - part->weight, 1e-6 * prior) / unit});
+  PUSH(f->arena, c->problem.generators,
+       (Generator){scale(c->down, -unit), 2 * kDensityCost, 4 * regularizer,
+                   greater(part->weight - kLeastDensity * prior, 1e-6 * prior) / unit});
 }
 
-static void weigh_bodies(Forces* f, bool moves_densities) {
+// Lists the parts of a free body whose weight may change. A ball gets no heavy side.
+static void list_parts(Forces* f, int b) {
+  const Body* body = &f->scene->bodies[b];
+  if (f->mode == WEIGHTS_FIXED || body->is_frozen || body->object->density > 0) return;
+  const bool shifts =
+      f->mode == WEIGHTS_SHIFT && body->hull_count > 1 && f->rounds[b].kind != ROUND_BALL;
+  Part whole = {b, -1, f->masses[b].center, f->weights[b], 0};
+  for (int h = 0; h < body->hull_count; h++) {
+    const double per_density = body->shares[h].volume * f->scene->observation->gravity;
+    whole.prior_weight += per_density * body->prior_density;
+    if (!shifts || per_density * body->densities[h] <= 1e-3 * f->weights[b]) continue;
+    PUSH(f->arena, f->parts,
+         (Part){b, h, moments_center(body->shares[h]), per_density * body->densities[h],
+                per_density * body->prior_density});
+  }
+  if (f->mode == WEIGHTS_SCALE && body->object->mass <= 0) PUSH(f->arena, f->parts, whole);
+}
+
+static void weigh_bodies(Forces* f) {
+  f->parts.count = 0;
   for (int b = 0; b < f->scene->body_count; b++) {
     const Body* body = &f->scene->bodies[b];
     f->masses[b] = body_mass(body);
     f->weights[b] = f->masses[b].mass * f->scene->observation->gravity;
     f->units[b] = body_force_unit(body, f->weights[b]);
-    if (!moves_densities || !is_free(f->scene, b) || body->is_frozen || body->object->density > 0)
-      continue;
-    for (int h = 0; h < body->hull_count; h++) {
-      if (hull_weight(f, (HullId){b, h}, body->densities[h]) > 1e-3 * f->weights[b])
-        PUSH(f->arena, f->movable, (HullId){b, h});
+    if (is_free(f->scene, b)) list_parts(f, b);
+  }
+}
+
+// Moves the levers of the round bodies to where their smooth surfaces would touch.
+static void smooth_levers(const Forces* f, Balance* problem) {
+  problem->groups.items = COPY(f->arena, ForceGroup, problem->groups.items, f->sites.count);
+  for (int i = 0; i < f->sites.count; i++) {
+    const Site* site = &f->sites.items[i];
+    const Vec3 point = lerp(site->point[0], site->point[1], 0.5);
+    for (Lever* lever = problem->groups.items[i].levers;
+         lever < problem->groups.items[i].levers + 2; lever++) {
+      if (lever->body < 0) continue;
+      *lever = lever_at(f, lever->body, round_contact(&f->rounds[lever->body], point, site->normal),
+                        lever->sign);
     }
   }
 }
 
-static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
+static Case make_case(Forces* f, const Balance* shared, Vec3 down, bool is_smooth) {
   Wrench* loads = NEW(f->arena, Wrench, shared->body_count);
   // A tilt hardly moves the line of a flat body's weight, so its centre is also shifted downhill.
   Vec3 shift = down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)),
@@ -124,14 +173,15 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down) {
     Vec3 own =
         normalize(add_scaled(down, vec3(down.x, down.y, 0), f->scene->bodies[b].margin.tilt));
     Vec3 weight = scale(own, is_free(f->scene, b) ? f->weights[b] : 0);
-    loads[b] =
-        (Wrench){weight, cross(lever_at(f, b, add(f->masses[b].center, shift), 1).arm, weight)};
+    Vec3 center = is_smooth ? round_center(&f->rounds[b], f->masses[b].center)
+                            : add(f->masses[b].center, shift);
+    loads[b] = (Wrench){weight, cross(lever_at(f, b, center, 1).arm, weight)};
   }
-  Case c = {
-      .down = down, .problem = *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
+  Case c = {down, is_smooth, *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
   c.problem.loads = loads;
   c.problem.generators.capacity = c.problem.groups.capacity = 0;  // so that additions go to a copy
-  for (int i = 0; i < f->movable.count; i++) add_density(f, f->movable.items[i], down, &c.problem);
+  if (is_smooth) smooth_levers(f, &c.problem);
+  for (int i = 0; i < f->parts.count; i++) add_part(f, &f->parts.items[i], &c);
   c.amounts = NEW(f->arena, double, c.problem.generators.count);
   return c;
 }
@@ -141,31 +191,32 @@ static void solve_case(void* context, int index, Arena* scratch) {
   balance_solve(scratch, &c->problem, c->amounts, c->residuals);
 }
 
-static void solve_cases(Forces* f, Pairs pairs, Sites sites, ForceOptions options, int count) {
+static void solve_cases(Forces* f) {
   Balance shared = {.body_count = f->scene->body_count,
                     .units = f->units,
-                    .penalty = options.is_soft ? kSoftBalancePenalty : kBalancePenalty};
-  for (int i = 0; i < sites.count; i++)
-    add_site(f, &pairs.items[sites.items[i].pair], &sites.items[i], options, &shared);
-  for (int c = 0; c < count; c++) {
-    double lean = sin(options.tilt);
+                    .penalty = f->options.is_soft ? kSoftBalancePenalty : kBalancePenalty};
+  for (int i = 0; i < f->sites.count; i++) add_site(f, &f->sites.items[i], &shared);
+  for (int c = 0; c < f->case_count; c++) {
+    const bool is_smooth = c == f->direction_count;
+    const double tilt = is_smooth ? 0 : f->options.tilt;
     f->cases[c] = make_case(
-        f, &shared, vec3(lean * cos(c * M_PI_2), lean * sin(c * M_PI_2), -cos(options.tilt)));
+        f, &shared, vec3(sin(tilt) * cos(c * M_PI_2), sin(tilt) * sin(c * M_PI_2), -cos(tilt)),
+        is_smooth);
   }
-  parallel_for(f->scene->options.threads, count, solve_case, f);
+  parallel_for(f->scene->options.threads, f->case_count, solve_case, f);
 }
 
 // Sets the weight that each body carries, and its force unit, from the first case. Returns whether
 // a unit has more than doubled.
-static bool read_burdens(const Forces* f, Pairs pairs, Sites sites) {
+static bool read_burdens(const Forces* f) {
   const Case* c = &f->cases[0];
   double* burdens = NEW(f->arena, double, f->scene->body_count);
-  for (int i = 0; i < sites.count; i++) {
+  for (int i = 0; i < f->sites.count; i++) {
     const ForceGroup* group = &c->problem.groups.items[i];
     double lift = 0;  // on the pair's second body
     for (int r = group->first; r < group->first + group->count; r++)
       lift += c->amounts[r] * c->problem.generators.items[r].force.z;
-    const int lower = pairs.items[sites.items[i].pair].body[lift < 0];
+    const int lower = f->pairs.items[f->sites.items[i].pair].body[lift < 0];
     if (is_free(f->scene, lower)) burdens[lower] += fabs(lift);
   }
   bool has_grown = false;
@@ -178,69 +229,149 @@ static bool read_burdens(const Forces* f, Pairs pairs, Sites sites) {
   return has_grown;
 }
 
-static void read_loads(const Case* cases, int count, bool adds, Sites sites) {
-  for (int i = 0; i < sites.count; i++) {
-    const ForceGroup* group = &cases[0].problem.groups.items[i];
-    Site* site = &sites.items[i];
-    site->force = 0;
-    if (!adds) site->load = 0;
-    for (const Case* c = cases; c < cases + count; c++) {
-      double load = 0;
-      for (int r = group->first; r < group->first + group->count; r++) load += c->amounts[r];
-      site->load = greater(site->load, load);
-      site->force += load * group->unit / count;
-    }
+static void solve(Forces* f, Weights mode) {
+  f->mode = mode;
+  weigh_bodies(f);
+  for (int pass = 0; pass < kBurdenPasses; pass++) {
+    solve_cases(f);
+    if (mode == WEIGHTS_SCALE || !read_burdens(f)) break;
   }
 }
 
-// Each hull takes the largest change that any direction of gravity asked for.
-static void read_densities(const Forces* f, int count, int first_group) {
-  double* gains = NEW(f->arena, double, f->scene->body_count);  // in its own weights
-  for (int i = 0; i < f->movable.count; i++) {
-    const HullId id = f->movable.items[i];
-    const ForceGroup* group = &f->cases[0].problem.groups.items[first_group + i];
-    double more = 0, less = 0;
-    for (const Case* c = f->cases; c < f->cases + count; c++) {
-      more = greater(more, c->amounts[group->first]);
-      less = greater(less, c->amounts[group->first + 1]);
+// In N.
+static double largest_residual(const Forces* f, int b) {
+  double largest = 0;
+  for (const Case* c = f->cases; c < f->cases + f->case_count; c++)
+    largest = greater(largest, wrench_size(c->residuals[b]));
+  return largest;
+}
+
+static void read_forces(const Forces* f, double* residuals) {
+  for (int i = 0; i < f->sites.count; i++) {
+    const ForceGroup* group = &f->cases[0].problem.groups.items[i];
+    Site* site = &f->sites.items[i];
+    site->force = 0;
+    if (!f->options.adds_load) site->load = 0;
+    for (const Case* c = f->cases; c < f->cases + f->case_count; c++) {
+      double load = 0;
+      for (int r = group->first; r < group->first + group->count; r++) load += c->amounts[r];
+      site->load = greater(site->load, load);
+      if (!c->is_smooth) site->force += load * group->unit / f->direction_count;
     }
-    if (fabs(more - less) < kLeastKeptLoad) continue;
-    f->scene->bodies[id.body].densities[id.hull] +=
-        (more - less) * group->unit / hull_weight(f, id, 1);
-    gains[id.body] += more - less;
   }
-  for (int b = 0; b < f->scene->body_count && f->movable.count; b++) {
+  for (int b = 0; b < f->scene->body_count; b++)
+    residuals[b] = largest_residual(f, b) / f->units[b];
+}
+
+// The largest change of a part's weight that any case asked for, in its body's weights.
+static double gain_of(const Forces* f, int part) {
+  const ForceGroup* group = &f->cases[0].problem.groups.items[f->sites.count + part];
+  double more = 0, less = 0;
+  for (const Case* c = f->cases; c < f->cases + f->case_count; c++) {
+    more = greater(more, c->amounts[group->first]);
+    less = greater(less, c->amounts[group->first + 1]);
+  }
+  return fabs(more - less) < kLeastKeptLoad ? 0 : more - less;
+}
+
+static void shift_weights(const Forces* f) {
+  for (int first = 0, end = 0; first < f->parts.count; first = end) {
+    const int b = f->parts.items[first].body;
     Body* body = &f->scene->bodies[b];
-    if (body->is_frozen) continue;
-    for (int h = 0; h < body->hull_count && body->object->mass > 0; h++) {
-      body->densities[h] = greater(body->densities[h] - gains[b] * body->prior_density,
-                                   kLeastDensity * body->prior_density);
+    double sum = 0, change = 0;
+    for (; end < f->parts.count && f->parts.items[end].body == b; end++) {
+      sum += gain_of(f, end);
+      change += fabs(gain_of(f, end));
     }
+    if (change == 0) continue;
+    for (int h = 0; h < body->hull_count; h++) body->densities[h] *= 1 - sum;
+    for (int i = first; i < end; i++) {
+      const int h = f->parts.items[i].hull;
+      body->densities[h] += gain_of(f, i) * f->masses[b].mass / body->shares[h].volume;
+    }
+    body_set_mass(body, f->masses[b].mass);
     body_limit_densities(body);
   }
 }
 
+// Whether body `b` shares a loaded site with a free body whose residual exceeds `limit`.
+static bool touches_unbalanced(const Forces* f, int b, const double* residuals, double limit) {
+  for (const Site* site = f->sites.items; site < f->sites.items + f->sites.count; site++) {
+    const int* body = f->pairs.items[site->pair].body;
+    if (site->load <= kLeastLoad || (body[0] != b && body[1] != b)) continue;
+    const int other = body[body[0] == b];
+    if (is_free(f->scene, other) && residuals[other] > limit) return true;
+  }
+  return false;
+}
+
+// Changes the mass of each body for which that balances it and all that it touches. Residuals count
+// in the new weights: in the old ones, any body would seem nearer to balance for being lighter.
+// Returns whether any body changed.
+static bool scale_weights(const Forces* f) {
+  double* residuals = NEW(f->arena, double, f->scene->body_count);
+  for (int b = 0; b < f->scene->body_count; b++)
+    residuals[b] = largest_residual(f, b) / f->units[b];
+  for (int i = 0; i < f->parts.count; i++)
+    residuals[f->parts.items[i].body] /= lesser(1, 1 + gain_of(f, i));
+  bool any = false;
+  for (int i = 0; i < f->parts.count; i++) {
+    const int b = f->parts.items[i].body;
+    if (gain_of(f, i) == 0 || residuals[b] > kMarginalResidual ||
+        touches_unbalanced(f, b, residuals, kMarginalResidual))
+      continue;
+    Body* body = &f->scene->bodies[b];
+    for (int h = 0; h < body->hull_count; h++) body->densities[h] *= 1 + gain_of(f, i);
+    body_set_mass(body, (1 + gain_of(f, i)) * f->masses[b].mass);
+    any = true;
+  }
+  return any;
+}
+
+// A body's mass cancels out of its own balance, so only that of a neighbour can help.
+static bool may_need_other_masses(const Forces* f, const double* residuals) {
+  for (int b = 0; b < f->scene->object_count; b++)
+    if (is_free(f->scene, b) && touches_unbalanced(f, b, residuals, kLooseResidual)) return true;
+  return false;
+}
+
+static Forces forces_create(Arena* arena, Scene* scene, Pairs pairs, Sites sites,
+                            ForceOptions options) {
+  const int bodies = scene->body_count;
+  Forces f = {.scene = scene,
+              .pairs = pairs,
+              .sites = sites,
+              .options = options,
+              .arena = arena,
+              .masses = NEW(arena, MassProperties, bodies),
+              .rounds = NEW(arena, Roundness, bodies),
+              .weights = NEW(arena, double, bodies),
+              .units = NEW(arena, double, bodies),
+              .direction_count = options.tilt > 0 ? TILTS : 1};
+  bool any_is_round = false;
+  for (int b = 0; b < scene->object_count && options.rounds; b++) {
+    if (is_free(scene, b)) f.rounds[b] = roundness_follow(options.rounds[b], &scene->bodies[b]);
+    any_is_round |= f.rounds[b].kind != ROUND_NOT;
+  }
+  f.case_count = f.direction_count + any_is_round;
+  return f;
+}
+
 void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options,
                 double* residuals) {
-  const int bodies = scene->body_count, count = options.tilt > 0 ? TILTS : 1;
   Arena mark = *scratch;
-  Forces f = {.scene = scene,
-              .arena = scratch,
-              .masses = NEW(scratch, MassProperties, bodies),
-              .weights = NEW(scratch, double, bodies),
-              .units = NEW(scratch, double, bodies)};
-  weigh_bodies(&f, options.moves_densities);
-  for (int pass = 0; pass < kBurdenPasses; pass++) {
-    solve_cases(&f, pairs, sites, options, count);
-    if (!read_burdens(&f, pairs, sites)) break;
-  }
-
-  read_loads(f.cases, count, options.adds_load, sites);
-  read_densities(&f, count, sites.count);
-  for (int b = 0; b < bodies; b++) {
-    residuals[b] = 0;
-    for (int c = 0; c < count; c++)
-      residuals[b] = greater(residuals[b], wrench_size(f.cases[c].residuals[b]) / f.units[b]);
+  Forces f = forces_create(scratch, scene, pairs, sites, options);
+  // 1. Find the forces, and move centres of mass if that is allowed.
+  solve(&f, options.moves_densities ? WEIGHTS_SHIFT : WEIGHTS_FIXED);
+  read_forces(&f, residuals);
+  shift_weights(&f);
+  // 2. Only if a body would still tip, whatever the friction, change masses, as of a counterweight.
+  if (options.moves_densities && may_need_other_masses(&f, residuals)) {
+    solve(&f, WEIGHTS_SCALE);
+    if (scale_weights(&f)) {
+      solve(&f, WEIGHTS_FIXED);
+      read_forces(&f, residuals);
+    }
   }
   arena_rewind(scratch, mark);
 }

@@ -5,6 +5,7 @@
 #ifndef ATREST_SOLVER_SEATING_FORCES_H_
 #define ATREST_SOLVER_SEATING_FORCES_H_
 
+#include "solver/contact/roundness.h"
 #include "solver/contact/sites.h"
 
 typedef struct {
@@ -12,9 +13,12 @@ typedef struct {
   double regularizer;  ///< the higher, the more evenly load is shared among sites
   /// Above 0, sites that had little `load` cost up to this much more, so that few remain.
   double sparsity;
-  bool is_soft;          ///< a residual costs little, so that only cheap sites are used to lower it
-  bool adds_load;        ///< each site keeps its `load` if that is larger
-  bool moves_densities;  ///< from their present values, as far as balance needs
+  bool is_soft;    ///< a residual costs little, so that only cheap sites are used to lower it
+  bool adds_load;  ///< each site keeps its `load` if that is larger
+  /// From their present values, as far as balance needs. A body's total mass changes only to keep
+  /// another from tipping, and never for want of friction.
+  bool moves_densities;
+  const Roundness* rounds;  ///< per body; NULL if none is round
 } ForceOptions;
 
 /// Sets each site's `load` and `force`, and writes each body's largest residual, in its

@@ -48,6 +48,8 @@ Seating seating_create(Arena* arena, int body_count) {
                    .tilted_residuals = NEW(arena, double, body_count),
                    .reach = NEW(arena, double, body_count),
                    .least_frictions = NEW(arena, double, body_count),
+                   .rounds = NEW(arena, Roundness, body_count),
+                   .looks_far = NEW(arena, bool, body_count),
                    .is_unsupportable = NEW(arena, bool, body_count)};
 }
 
@@ -78,6 +80,7 @@ static void weigh_all(const Run* run) {
 // Returns the largest residual of any body that can be supported at all.
 static double find_forces(const Run* run, ForceOptions options) {
   Seating* s = run->seating;
+  options.rounds = s->rounds;
   force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
   double worst = 0;
   for (int b = 0; b < run->scene->body_count; b++)
@@ -140,8 +143,9 @@ static void extend_reach(const Run* run) {
   Seating* s = run->seating;
   for (int b = 0; b < run->scene->body_count; b++) {
     if (s->residuals[b] < kLooseResidual || !is_movable(run->scene, b)) continue;
-    s->reach[b] = greater(s->reach[b], lesser(kLongestReach * run->units.noise,
-                                              kReachShare * run->scene->bodies[b].radius));
+    const double own =
+        (s->looks_far[b] ? kFarReachShare : kReachShare) * run->scene->bodies[b].radius;
+    s->reach[b] = greater(s->reach[b], lesser(kLongestReach * run->units.noise, own));
   }
 }
 
@@ -256,15 +260,22 @@ bool seating_touches(const Seating* seating, int body) {
   return false;
 }
 
+void seating_find_round_bodies(Arena* scratch, Scene* scene, Seating* seating) {
+  weigh_all(&(Run){.scene = scene});
+  for (int b = 0; b < scene->object_count; b++)
+    seating->rounds[b] = roundness_of(&scene->bodies[b], scratch);
+}
+
 void seating_find_burdens(Arena* scratch, Scene* scene) {
   Arena mark = *scratch;
   Seating seating = seating_create(scratch, scene->body_count);
-  Run run = {scratch, scene, &seating, 0, scene->units, NULL};
+  Run run = {scratch, scene, &seating, scene->options.tilt, scene->units, NULL};
   const double* reach = same_reach(&run, kFirstReach * scene->units.noise);
   weigh_all(&run);
   update_pairs(&run, reach);
   seating.sites = sites_find(scratch, scene, seating.pairs, reach);
-  find_forces(&run, (ForceOptions){.regularizer = 1});
+  if (find_forces(&run, (ForceOptions){.regularizer = 1}) >= kLooseResidual)
+    find_forces(&run, (ForceOptions){.tilt = run.tilt, .regularizer = 1, .moves_densities = true});
   arena_rewind(scratch, mark);
 }
 

@@ -2,6 +2,7 @@
 #ifndef ATREST_SOLVER_SEATING_SEATING_H_
 #define ATREST_SOLVER_SEATING_SEATING_H_
 
+#include "solver/contact/roundness.h"
 #include "solver/contact/sites.h"
 
 typedef struct {
@@ -12,11 +13,16 @@ typedef struct {
   double* tilted_residuals;  ///< the same under the worst tilt
   double* reach;             ///< per body, how far it looks for support
   double* least_frictions;   ///< per body, as in Confidence
+  Roundness* rounds;         ///< per body; none is round until seating_find_round_bodies
+  bool* looks_far;           ///< per body: if it cannot stand, it looks farther for support
   bool* is_unsupportable;    ///< per body: nothing near enough could hold it
   int solves;
 } Seating;
 
 Seating seating_create(Arena* arena, int body_count);
+
+/// Notes which bodies are round, before any contact has changed their shapes.
+void seating_find_round_bodies(Arena* scratch, Scene* scene, Seating* seating);
 
 /// Seats bodies that were fitted alone, or, with `again`, that were seated before.
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error);
@@ -28,7 +34,8 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating);
 /// Whether a seated body is near enough to any other for a foot to bridge the gap.
 bool seating_touches(const Seating* seating, int body);
 
-/// Estimates what each body carries from the sites near it, and changes no shape.
+/// Estimates from the sites near each body what it carries, and the mass that a counterweight
+/// needs. It changes no shape.
 void seating_find_burdens(Arena* scratch, Scene* scene);
 
 #endif  // ATREST_SOLVER_SEATING_SEATING_H_

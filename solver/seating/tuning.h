@@ -22,6 +22,23 @@ static const double kSiteSpacing = 8.3;
 // than the second [noise].
 static const double kExposedCost = 4, kWidestExposedGap = 5.3;
 
+// ---- Round bodies
+
+// A round body's outline, seen along its axis, has radii within this share of each other. A
+// flat that is 40° wide takes as much.
+static const double kOutOfRound = 0.06;
+// Nor does its prior have facets that stand on a steeper slope than this sine: 15°, as for a prism
+// of twelve sides.
+static const double kWidestFacet = 0.26;
+// A surface belongs to an end, and not to the round side, if the cosine between its normal and the
+// axis exceeds this.
+static const double kEndFacing = 0.9;
+// The sine of the slope on which a round mesh stays: 3°. Real things have a little rolling
+// resistance, and a table's slope and the direction of gravity are each known to about a degree.
+static const double kRollingResistance = 0.052;
+// The same for a guessed shape, whose hidden underside may be flatter than what was seen: 8°.
+static const double kGuessedResistance = 0.14;
+
 // ---- Force step. A cost is per body weight that is carried.
 
 // The cost of a gap, per noise of its width.
@@ -47,7 +64,11 @@ static const int kBurdenPasses = 4;
 // regulariser spreads it over several hulls, and it stays within these multiples of the prior.
 static const double kDensityCost = 4, kDensityRegularizer = 1, kLeastDensity = 0.25,
                     kMostDensity = 12;
-// Nor does it take the centre of mass farther from the centroid than this share of the radius.
+// A body's total mass changes only as far as it would have to with this coefficient of friction,
+// at which bodies tip but do not slip.
+static const double kAmpleFriction = 4;
+// No change of density takes the centre of mass farther from the centroid than this share of the
+// radius.
 static const double kFarthestCenter = 0.28;
 // A body with fewer hulls than this gets one more if balance needs a heavy end.
 static const int kFewHulls = 4;
@@ -109,6 +130,8 @@ static const double kFirstReach = 8, kLeastReach = 0.67;
 static const double kFirstPairRange = 3.3, kLeastPairRange = 1;
 // A body that cannot stand looks this share of its radius away, up to a limit [noise].
 static const double kReachShare = 0.4, kLongestReach = 27;
+// A guessed shape looks this share of its radius away before it gets a hidden base.
+static const double kFarReachShare = 0.8;
 // Residuals, in weights, at which a body is seated, needs more contacts, and cannot be held at all.
 static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kUnsupportableResidual = 0.2;
 // A seated body with a larger residual than this under tilt gets a heavy end or a hidden base.

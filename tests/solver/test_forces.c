@@ -120,6 +120,27 @@ static void test_a_given_density_is_kept_though_the_scene_tips(void** state) {
   assert_near(scene.bodies[2].densities[0], 500, 0);
 }
 
+// A plank leans on a block that friction 0.2 holds only if the block is heavier, or the plank
+// lighter.
+static void test_no_mass_changes_for_want_of_friction(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.2);
+  Hull block = box_at(arena, vec3(0.1, 0.01, 0.02), vec3(-0.05 - kGap, 0, 0.01 + kGap)),
+       wall = box_at(arena, vec3(0.1, 0.3, 0.4), vec3(0.25 + kGap, 0, 0.2)), plank;
+  const Vec3 section[] = {{0, 0, 0.005}, {0.005, 0, kGap}, {0.2, 0, 0.1}, {0.19, 0, 0.11}};
+  Vec3 corners[8];
+  for (int k = 0; k < 8; k++) corners[k] = add(section[k / 2], vec3(0, k % 2 ? 0.05 : -0.05, 0));
+  assert_true(hull_build(arena, corners, 8, &plank));
+  scene_add(arena, &scene, &block, 1);
+  scene_add(arena, &scene, &plank, 1);
+  scene_add(arena, &scene, &wall, 1)->is_static = true;
+  const Result result = solve(arena, &scene, true);
+  assert_true(result.residuals[0] + result.residuals[1] > 0.05);
+  for (int b = 0; b < 2; b++) assert_near(scene.bodies[b].densities[0], 500, 0);
+  scene.bodies[0].densities[0] = 40 * 500;
+  assert_true(solve(arena, &scene, false).residuals[1] < 0.004);
+}
+
 static void test_a_given_mass_only_shifts_between_hulls(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
@@ -216,6 +237,7 @@ int main(void) {
       SANDBOXED(test_a_body_that_moved_is_not_held_by_a_squeeze),
       SANDBOXED(test_balance_forces_the_density_that_the_lever_law_gives),
       SANDBOXED(test_a_given_density_is_kept_though_the_scene_tips),
+      SANDBOXED(test_no_mass_changes_for_want_of_friction),
       SANDBOXED(test_a_given_mass_only_shifts_between_hulls),
       SANDBOXED(test_a_deep_overlap_is_left_one_way),
       SANDBOXED(test_the_largest_hull_is_divided_wherever_it_is_listed),
