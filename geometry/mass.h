@@ -30,6 +30,13 @@ static inline Vec3 moments_center(Moments moments) {
   return scale(moments.first, 1 / moments.volume);
 }
 
+/// Of the solid's image under a map that does not mirror it.
+Moments moments_transform(Moments moments, Affine map);
+
+/// Changes `count` parts alike, by one affine map and one factor, so that they add up to `whole`.
+/// Parts that span no volume stay as they are.
+void moments_match(Moments* parts, int count, Moments whole);
+
 /// Of a body made of `count` parts that do not overlap.
 MassProperties mass_properties(const Moments* parts, const double* densities, int count);
 

@@ -2,6 +2,7 @@
 
 #include "core/statistics.h"
 
+#include "geometry/enclosed.h"
 #include "geometry/kdtree.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
@@ -172,9 +173,21 @@ MassProperties body_mass(const Body* body) {
   return mass_properties(body->shares, body->densities, body->hull_count);
 }
 
+void body_measure_mesh(Body* body, Arena* scratch) {
+  // Generated and scanned meshes often have stray shells inside. They are taken for cavities only
+  // if the user vouches for the mesh, or gives the density of a material.
+  const ObservedObject* object = body->object;
+  const Arena mark = *scratch;
+  body->enclosed =
+      enclosed_moments(scratch, &object->mesh, object->is_exact || object->density > 0);
+  arena_rewind(scratch, mark);
+}
+
 void body_weigh(Body* body, Arena* scratch) {
   const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
   for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
+  const Affine placed = compose(body_placement(body), body->mesh_map);
+  moments_match(body->shares, body->hull_count, moments_transform(body->enclosed, placed));
   if (!body->is_frozen) body_limit_densities(body);
 }
 

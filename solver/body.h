@@ -36,6 +36,7 @@ typedef struct {
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend
   Affine mesh_map;    ///< goes before `prior_pose`; the identity unless it started from an Estimate
+  Moments enclosed;   ///< by the prior mesh, in its own frame; zero unless that is closed
   Vec3 center;
   double radius;
   Vec3* rest;                           ///< each vertex's place in it, from `center`
@@ -57,7 +58,9 @@ typedef struct {
   int* first_vertex;  ///< per hull, and one more
   Hull* hulls;        ///< their `sources` index `vertices`
   Box box;
-  Moments* shares;  ///< per hull, what lies in no earlier hull; as of the last body_weigh
+  /// Per hull, what lies in no earlier hull, as of the last body_weigh. With a closed mesh they are
+  /// adjusted to add up to its moments, so that what the hulls pad or cut off weighs nothing.
+  Moments* shares;
   double prior_density;
   Arena* hull_memory;
 
@@ -88,6 +91,9 @@ void body_divide(Arena* arena, Arena* scratch, Body* body);
 
 /// Builds the hulls anew after the vertices moved. False if one has no volume left.
 bool body_rebuild(Body* body);
+
+/// Sets `enclosed`.
+void body_measure_mesh(Body* body, Arena* scratch);
 
 /// Works out `shares`, and limits the densities.
 void body_weigh(Body* body, Arena* scratch);

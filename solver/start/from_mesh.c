@@ -57,6 +57,7 @@ bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b) {
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_affine(&warp), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
+  body_measure_mesh(body, scratch);
   if (!object->hull_count) return fit_surface(arena, scratch, scene, &surface, body);
   return fit_hulls(arena, scratch, scene, &surface,
                    given_hulls(scratch, object, surface.units, pose, &warp), body);

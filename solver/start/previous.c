@@ -34,6 +34,7 @@ void start_from_previous(Arena* arena, const Scene* scene, int b) {
     PUSH(arena, hulls, hull_transform(arena, &was->hulls[h], body->prior_pose));
   body_start(arena, body, &(Surface){0}, hulls);
   memcpy(body->densities, was->densities, (size_t)was->hull_count * sizeof(double));
+  if (has_mesh(body)) body_measure_mesh(body, arena);
   body_weigh(body, arena);
 
   // Seating starts each round from the prior density, so the earlier mass becomes the prior.
