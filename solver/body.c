@@ -173,6 +173,10 @@ MassProperties body_mass(const Body* body) {
   return mass_properties(body->shares, body->densities, body->hull_count);
 }
 
+static Affine mesh_placement(const Body* body) {
+  return compose(body_placement(body), body->mesh_map);
+}
+
 void body_measure_mesh(Body* body, Arena* scratch) {
   // Generated and scanned meshes often have stray shells inside. They are taken for cavities only
   // if the user vouches for the mesh, or gives the density of a material.
@@ -181,13 +185,18 @@ void body_measure_mesh(Body* body, Arena* scratch) {
   body->enclosed =
       enclosed_moments(scratch, &object->mesh, object->is_exact || object->density > 0);
   arena_rewind(scratch, mark);
+  // A cuboid that took the place of a solid rough mesh is nearer to the truth than that mesh.
+  const double volume = body->enclosed.volume * determinant(mesh_placement(body).linear);
+  if (!object->is_exact && body->hull_count == 1 && body->vertex_count == 8 &&
+      volume > kSolidCuboidShare * hull_moments(body->hulls).volume)
+    body->enclosed = (Moments){0};
 }
 
 void body_weigh(Body* body, Arena* scratch) {
   const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
   for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
-  const Affine placed = compose(body_placement(body), body->mesh_map);
-  moments_match(body->shares, body->hull_count, moments_transform(body->enclosed, placed));
+  moments_match(body->shares, body->hull_count,
+                moments_transform(body->enclosed, mesh_placement(body)));
   if (!body->is_frozen) body_limit_densities(body);
 }
 

@@ -92,7 +92,7 @@ void body_divide(Arena* arena, Arena* scratch, Body* body);
 /// Builds the hulls anew after the vertices moved. False if one has no volume left.
 bool body_rebuild(Body* body);
 
-/// Sets `enclosed`.
+/// Sets `enclosed`, once the body has its hulls.
 void body_measure_mesh(Body* body, Arena* scratch);
 
 /// Works out `shares`, and limits the densities.

@@ -54,11 +54,14 @@ bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b) {
                           ? find_pose(scratch, scene, b, target)
                           : compose(scene->observation->world_to_model, object->pose);
   Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body), scene->units);
+  const Vec3* unbent = COPY(scratch, Vec3, surface.samples, surface.sample_count);
   const Warp warp = register_surface(scratch, &surface, target);
-  body->prior_pose = compose(warp_affine(&warp), pose);
+  body->prior_pose = compose(warp_nearest_affine(&warp, unbent, surface.sample_count), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
-  body_measure_mesh(body, scratch);
-  if (!object->hull_count) return fit_surface(arena, scratch, scene, &surface, body);
-  return fit_hulls(arena, scratch, scene, &surface,
-                   given_hulls(scratch, object, surface.units, pose, &warp), body);
+  const bool is_solid =
+      object->hull_count ? fit_hulls(arena, scratch, scene, &surface,
+                                     given_hulls(scratch, object, surface.units, pose, &warp), body)
+                         : fit_surface(arena, scratch, scene, &surface, body);
+  if (is_solid) body_measure_mesh(body, scratch);
+  return is_solid;
 }

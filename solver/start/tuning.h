@@ -13,6 +13,8 @@ static const int kSurfaceSamples = 5000;
 static const double kLongestEdge = 1.0 / 12;
 // A mesh is a single sheet if this share of what the camera sees of it is its back.
 static const double kSheetBackShare = 0.15;
+// Its triangles' winding means nothing if this share of the samples face against it.
+static const double kMixedWindingShare = 0.02;
 // The thickness that such a sheet is given [clearance].
 static const double kSheetThickness = 25;
 
@@ -87,7 +89,39 @@ static const double kSliverSpacings = 2;
 // A prior is a cuboid if nearly all of it is within this angle and this share of the diagonal of
 // one, and if the cuboid fits the points worse by no more than kCuboidMisfit [noise].
 static const double kCuboidSlope = 15 * M_PI / 180, kCuboidError = 0.02, kCuboidMisfit = 0.1;
+// A mesh that fills this share of its cuboid is solid.
+static const double kSolidCuboidShare = 0.9;
 // The corners of a cuboid keep this many times closer to their mapped places than other vertices.
 static const double kCuboidStiffness = 10000;
+
+// ---- Hollows
+
+// Two surfaces enclose a hollow if the normal of one meets the other within the angle of this
+// cosine, as in a bore or a slot. The pits of a scan are seldom so regular.
+static const double kFacingCosine = 0.95;
+// A gap is a crack, and may be filled, if it is narrower than the first [clearance], or in a rough
+// mesh than the second [detail].
+static const double kNarrowestHollow = 25, kNarrowestRoughHollow = 4;
+// Unless the user gives a tolerance, hulls may reach into a hollow by this share of its width from
+// each side, which leaves a loose fit free, and by the second at least [clearance].
+static const double kHollowShare = 0.015, kLeastHollowTolerance = 1.25;
+// Elsewhere they may stand this far off the mesh [detail].
+static const double kLooseTolerance = 1.7;
+// Hollows are worth more hulls if those that it has reach this many tolerances into them, over the
+// area of a square with this side [clearance], and over this share of their widths' squares. A bore
+// has that share if it is a twelfth as deep as it is wide.
+static const double kBlockingSlack = 1.5, kLeastHollowSide = 70, kLeastHollowWall = 0.25;
+// If the first decomposition took all hulls, a second seldom does better on a scan, and takes about
+// a second. It is then tried only on a mesh with fewer triangles than this.
+static const int kSimpleMeshTriangles = 8000;
+// It is kept if it fills at most this share as much of the hollows, and if the surface's mean
+// distance from the hulls grows by less than the second [detail].
+static const double kOpenedShare = 0.5, kOpeningCost = 0.15;
+// Probes lie at this share of the tolerance, since a hull may reach a little farther between them.
+static const double kProbeReserve = 0.9;
+// Small triangles that get a probe of their own, at most.
+static const int kMostTriangleProbes = 8000;
+// Hulls that a given tolerance may take: as many as a user may give for one object.
+static const int kMostHulls = 256;
 
 #endif  // ATREST_SOLVER_START_TUNING_H_

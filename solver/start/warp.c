@@ -69,6 +69,27 @@ Vec3 warp_apply(const Warp* warp, Vec3 p) {
   return add(transform(warp_affine(warp), p), warp_bend(warp, heights));
 }
 
+Affine warp_nearest_affine(const Warp* warp, const Vec3* points, int count) {
+  // Across a flat set of points, the bend says nothing. This share of the bumps' width is added to
+  // their spread, which leaves that direction alone.
+  static const double kRidge = 0.05;
+  const Vec3 middle = principal_frame(points, count).offset;
+  Mat3 spread = mat_scale(mat_identity(), count * square(kRidge * warp->width)), response = {0};
+  Vec3 shift = {0};
+  for (int i = 0; i < count; i++) {
+    double heights[WARP_BUMPS];
+    warp_bumps(warp, points[i], heights);
+    const Vec3 bend = warp_bend(warp, heights), arm = sub(points[i], middle);
+    shift = add_scaled(shift, bend, 1.0 / count);
+    spread = mat_add(spread, outer(arm, arm));
+    response = mat_add(response, outer(bend, arm));
+  }
+  const Mat3 stretch = mat_mul(response, mat_inverse(spread));
+  const Affine map = warp_affine(warp);
+  return (Affine){mat_add(map.linear, stretch),
+                  add(map.offset, sub(shift, mat_apply(stretch, middle)))};
+}
+
 void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction,
                       double row[WARP_BENT]) {
   Vec3 m = mat_apply_transposed(warp->turn, direction), q = sub(p, warp->center);

@@ -37,6 +37,10 @@ Vec3 warp_bend(const Warp* warp, const double heights[WARP_BUMPS]);
 
 Vec3 warp_apply(const Warp* warp, Vec3 p);
 
+/// The affine map that is nearest to the warp over some points, by least squares. A smooth bend is
+/// in good part a shift and a stretch.
+Affine warp_nearest_affine(const Warp* warp, const Vec3* points, int count);
+
 /// Derivatives of direction·warp(p) by the parameters. Without `heights`, by the first WARP_AFFINE.
 void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction,
                       double row[WARP_BENT]);
