@@ -179,3 +179,24 @@ int ray_first_hit(const RayTarget* target, Vec3 origin, Vec3 direction, double s
   }
   return cast.hit;
 }
+
+static bool is_near(const RayTarget* target, Child child, Vec3 p, double reach) {
+  const Vec3* at = target->mesh.vertices;
+  for (int i = 0; i < child.count; i++) {
+    const Triangle t = target->mesh.triangles[target->order[child.first + i].triangle];
+    const Vec3 weights = triangle_nearest(at[t.v[0]], at[t.v[1]], at[t.v[2]], p);
+    if (distance2(triangle_point(at, t, weights), p) < square(reach)) return true;
+  }
+  for (int c = 0; c < WIDTH && child.count == INNER; c++) {
+    const Node* node = target->nodes.items[child.first];
+    const Box box = {{node->bounds[0][0][c], node->bounds[0][1][c], node->bounds[0][2][c]},
+                     {node->bounds[1][0][c], node->bounds[1][1][c], node->bounds[1][2][c]}};
+    if (box_distance2(box, p) < square(reach) && is_near(target, node->children[c], p, reach))
+      return true;
+  }
+  return false;
+}
+
+bool ray_target_is_near(const RayTarget* target, Vec3 p, double reach) {
+  return is_near(target, target->root, p, reach);
+}

@@ -14,4 +14,7 @@ RayTarget* ray_target_create(Arena* arena, const Mesh* mesh);
 /// `direction`.
 int ray_first_hit(const RayTarget* target, Vec3 origin, Vec3 direction, double start);
 
+/// Whether a triangle lies within `reach` of `p`.
+bool ray_target_is_near(const RayTarget* target, Vec3 p, double reach);
+
 #endif  // ATREST_GEOMETRY_RAYS_H_

@@ -188,6 +188,7 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
   return (SolverOptions){.method = (Method)options->method,
                          .threads = options->threads,
                          .max_hulls = options->max_hulls,
+                         .tolerance = options->tolerance,
                          .cone_share = options->cone_share,
                          .tilt = options->tilt,
                          .progress = {options->progress, options->user}};

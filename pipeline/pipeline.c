@@ -4,6 +4,7 @@
 
 #include "mjcf_export/contact_hull.h"
 #include "mjcf_export/visual.h"
+#include "pipeline/blocked_hollows.h"
 #include "pipeline/host/combine.h"
 #include "pipeline/observe.h"
 #include "pipeline/options.h"
@@ -168,6 +169,9 @@ static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   for (int i = 0; i < best->warnings.count; i++) warn(run, best->warnings.items[i]);
   for (int i = 0; i < best->compiled.warnings.count; i++)
     warn(run, best->compiled.warnings.items[i]);
+  const TextList blocked = blocked_hollow_warnings(run->arena, run->observation, best->estimate,
+                                                   options_for_solver(run->options));
+  for (int i = 0; i < blocked.count; i++) warn(run, blocked.items[i]);
   warn_of_doubts(run, best->estimate);
   return true;
 }

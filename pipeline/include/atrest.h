@@ -163,7 +163,9 @@ typedef enum {
          .parts = "x,y,z,qw,qx,qy,qz", .count = 7, .omit = ATREST_IN_MANIFEST,                     \
          .advice = "It may turn only about z.")                                                    \
   OPTION(TEXT, host_keyframe, NULL, "the host's state in the picture (default its initial one)",   \
-         .omit = ATREST_IN_MANIFEST)
+         .omit = ATREST_IN_MANIFEST)                                                               \
+  OPTION(NUMBER, tolerance, 0, "how far hulls may reach into a mesh's hollows; 0 chooses it",      \
+         .unit = "m", .high = 0.1, .advice = "It takes the hulls that it needs, beyond max_hulls.")
 // clang-format on
 
 /// Start from atrest_default_options().

@@ -9,8 +9,6 @@
 #include "solver/decomposition/decomposition.h"
 #include "solver/tuning.h"
 
-typedef LIST(Vec3) Points;
-
 enum { BATCH = 64, MEASURED_SAMPLES = 768 };
 
 typedef struct {
@@ -172,9 +170,8 @@ static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* 
   }
 }
 
-// Corners of the cell that lie inside the solid: without them a thick body would be hollow.
-static void add_cell_corners(Arena* scratch, const Surface* surface, const Plane* planes, int count,
-                             Points* points) {
+Points cell_corners(Arena* arena, const Plane* planes, int count) {
+  Points corners = {0};
   for (int a = 0; a < count; a++) {
     for (int b = 0; b < a; b++) {
       for (int c = 0; c < b; c++) {
@@ -184,10 +181,11 @@ static void add_cell_corners(Arena* scratch, const Surface* surface, const Plane
                                 neg(vec3(planes[a].offset, planes[b].offset, planes[c].offset)));
         bool in_cell = true;
         for (int p = 0; p < count; p++) in_cell &= height_above(planes[p], corner) < 1e-9;
-        if (in_cell && surface_encloses(surface, corner)) PUSH(scratch, *points, corner);
+        if (in_cell) PUSH(arena, corners, corner);
       }
     }
   }
+  return corners;
 }
 
 // Gives a flat or needle-like set of points the least thickness that a hull may have.
@@ -258,7 +256,10 @@ Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part
   for (const Cell* cell = part->cells; cell; cell = cell->next) {
     const Plane* planes = widened(scratch, cell, surface->units);
     add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
-    add_cell_corners(scratch, surface, planes, cell->plane_count, &points);
+    // Without the cell's corners that lie inside the solid, a thick body would be hollow.
+    const Points corners = cell_corners(scratch, planes, cell->plane_count);
+    for (int i = 0; i < corners.count; i++)
+      if (surface_encloses(surface, corners.items[i])) PUSH(scratch, points, corners.items[i]);
   }
   return solid_hull(arena, scratch, surface->units, points.items, points.count, max_vertices);
 }

@@ -6,6 +6,8 @@
 #include "geometry/hull.h"
 #include "solver/start/surface.h"
 
+typedef LIST(Vec3) Points;
+
 /// The space below all of some planes.
 typedef struct Cell {
   const Plane* planes;
@@ -21,6 +23,9 @@ typedef struct {
   double error;    ///< Σ weight·depth² over its samples
   bool is_convex;  ///< near enough
 } Part;
+
+/// The corners of the space below all of the planes.
+Points cell_corners(Arena* arena, const Plane* planes, int count);
 
 /// How far each of `count` samples is from where the hull puts the surface: along its normal if it
 /// is inside.

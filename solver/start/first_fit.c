@@ -2,6 +2,7 @@
 
 #include "solver/completion/bridges.h"
 #include "solver/decomposition/cuboid.h"
+#include "solver/decomposition/open_hollows.h"
 #include "solver/objective/objective.h"
 #include "solver/tuning.h"
 
@@ -35,12 +36,19 @@ bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Surface* 
 bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface, Body* body) {
   Body boxed = *body;
   weigh_by_visibility(surface, &scene->visibility);
-  const Hulls hulls = decompose(scratch, surface, scene->options.max_hulls);
-  if (!has_mesh(body)) hulls_connect(scratch, hulls, surface->units, 0);
+  Hulls hulls = decompose(scratch, surface, scene->options.max_hulls);
+  Hollows hollows = {0};
+  if (has_mesh(body)) {
+    hollows = hollows_find(scratch, surface, scene->options.tolerance, body->object->is_exact);
+    hulls = open_hollows(scratch, &hollows, hulls, scene->options.max_hulls);
+  } else {
+    hulls_connect(scratch, hulls, surface->units, 0);
+  }
   if (!fit_hulls(arena, scratch, scene, surface, hulls, body)) return false;
   Hull cuboid;
   boxed.stiffness = kCuboidStiffness;
   if (!body->object->is_exact && cuboid_fit(scratch, surface, &cuboid) &&
+      !blocks_hollows(&hollows, (Hulls){&cuboid, 1, 1}) &&
       fit_hulls(arena, scratch, scene, &(Surface){0}, (Hulls){&cuboid, 1, 1}, &boxed) &&
       boxed.free_fit < body->free_fit + kCuboidMisfit * scene->units.noise) {
     *body = boxed;

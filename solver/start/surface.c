@@ -156,10 +156,24 @@ static Mesh refine(Arena* arena, const Mesh* mesh, double longest, double thickn
       Vec3 offset = scale(normalize(triangle_cross(mesh->vertices, t)), side * thickness / 2);
       int first = r.vertices.count;
       for (int k = 0; k < 3; k++) PUSH(arena, r.vertices, add(mesh->vertices[t.v[k]], offset));
-      add_triangle(&r, (Triangle){{first, first + 1, first + 2}});
+      add_triangle(&r, (Triangle){{first + (side < 0), first + (side > 0), first + 2}});
     }
   }
   return (Mesh){r.vertices.items, r.vertices.count, r.triangles.items, r.triangles.count};
+}
+
+// Turns the mesh's triangles to face the way that most samples do. False if many others disagree.
+static bool wind_outward(const Probe* probe, const Sample* samples, int count, Mesh* mesh) {
+  int against = 0;
+  for (int i = 0; i < count; i++) {
+    const Triangle t = probe->mesh->triangles[samples[i].triangle];
+    against += dot(samples[i].normal, triangle_cross(probe->mesh->vertices, t)) < 0;
+  }
+  for (int i = 0; i < mesh->triangle_count && 2 * against > count; i++) {
+    const Triangle t = mesh->triangles[i];
+    mesh->triangles[i] = (Triangle){{t.v[1], t.v[0], t.v[2]}};
+  }
+  return imin(against, count - against) < kMixedWindingShare * count;
 }
 
 Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye, Units units) {
@@ -180,6 +194,7 @@ Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye, Uni
 
   const double thickness = is_sheet ? kSheetThickness * units.clearance : 0;
   surface.mesh = refine(arena, &posed, kLongestEdge * size, thickness);
+  surface.is_wound = is_sheet || wind_outward(&probe, samples, count, &surface.mesh);
   surface.sample_count = count;
   surface.samples = NEW(arena, Vec3, count);
   surface.normals = NEW(arena, Vec3, count);

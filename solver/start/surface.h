@@ -7,7 +7,8 @@
 #include "solver/units.h"
 
 typedef struct {
-  Mesh mesh;  ///< its winding means nothing
+  Mesh mesh;
+  bool is_wound;  ///< the mesh is counter-clockwise from outside; otherwise its winding is mixed
   /// On the outer surface only, in an order in which every prefix is an even sample.
   Vec3 *samples, *normals;
   double* weights;  ///< how much each sample's depth under a hull matters; 1 at first

@@ -4,27 +4,11 @@
 #include "harness/example.h"
 #include "harness/shapes.h"
 #include "solver/decomposition/decomposition.h"
+#include "solver/lathe.h"
 #include "solver/observe.h"
 #include "solver/start/registration.h"
 
 static const Vec3 kEye = {0.3, 0.2, 0.8};
-
-// A profile of (radius, height) points, turned about z.
-static Mesh lathe(Arena* arena, const double (*profile)[2], int count) {
-  enum { SIDES = 48 };
-  Mesh mesh = {NEW(arena, Vec3, SIDES * count), SIDES * count,
-               NEW(arena, Triangle, 2 * SIDES * count), 0};
-  for (int i = 0; i < SIDES * count; i++) {
-    double angle = 2 * M_PI * (i % SIDES) / SIDES;
-    const double* at = profile[i / SIDES];
-    mesh.vertices[i] = vec3(at[0] * cos(angle), at[0] * sin(angle), at[1]);
-    int next = i - i % SIDES + (i + 1) % SIDES;
-    if (i + SIDES >= mesh.vertex_count) continue;
-    mesh.triangles[mesh.triangle_count++] = (Triangle){{i, next, next + SIDES}};
-    mesh.triangles[mesh.triangle_count++] = (Triangle){{i, next + SIDES, i + SIDES}};
-  }
-  return mesh;
-}
 
 static Hulls hulls_of(Arena* arena, Mesh mesh, int max_hulls) {
   Surface surface = surface_build(arena, &mesh, affine_identity(), kEye, kUnits);
