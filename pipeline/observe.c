@@ -2,6 +2,7 @@
 
 #include "pipeline/host/hand_eye.h"
 #include "pipeline/host/own_points.h"
+#include "pipeline/see_through.h"
 #include "report/report.h"
 
 // The turn of a camera that a usual hand-eye calibration may leave.
@@ -108,6 +109,8 @@ bool observe(Arena* arena, Frames* frames, ObserveOptions options, Observation* 
   Pass* pass = NEW(arena, Pass, 1);  // the observation may point into its frames
   const bool is_seen = run_passes(arena, frames, options, pass, error);
   if (is_seen) {
+    const TextList clear = drop_depth_seen_through(arena, &pass->observation);
+    for (int i = 0; i < clear.count; i++) note(pass, clear.items[i]);
     note_correction(pass, options);
     if (pass->correction.is_found)
       hand_eye_apply(arena, pass->correction.motion, &pass->observation);
