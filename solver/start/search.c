@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/random.h"
+#include "core/statistics.h"
 #include "geometry/kdtree.h"
 #include "geometry/voxels.h"
 #include "solver/completion/clusters.h"
@@ -105,6 +106,17 @@ static Candidate random_start(const Searcher* s, double size, Random* random) {
       {linear, sub(s->surface->samples[sample], mat_apply(linear, seen->position))}, size, 0};
 }
 
+static bool is_framed(const Visibility* visibility, Vec3 p) {
+  for (int v = 0; v < visibility->count; v++) {
+    const Camera* camera = &visibility->views[v].camera;
+    const Vec3 image = camera_project(camera, p);
+    if (image.z > 0 &&
+        box_distance2((Box){{0, 0, 0}, {camera->width, camera->height, INFINITY}}, image) == 0)
+      return true;
+  }
+  return false;
+}
+
 double share_misplaced(const Scene* scene, int b, Hulls scenery, const Vec3* samples, int count,
                        Affine pose) {
   double misplaced = 0;
@@ -112,14 +124,20 @@ double share_misplaced(const Scene* scene, int b, Hulls scenery, const Vec3* sam
     const Vec3 p = transform(pose, samples[i]);
     bool is_sunk =
         union_height(scenery.items, scenery.count, p, NULL) < -kFarExit * scene->units.noise / 2;
-    misplaced += is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
-                 other_object_at(&scene->visibility, p, b) >= 0;
+    if (is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
+        other_object_at(&scene->visibility, p, b) >= 0) {
+      misplaced += 1;
+    } else if (is_empty_or_unread(&scene->visibility, p, kFarExit) ||
+               !is_framed(&scene->visibility, p)) {
+      misplaced += kUnreadShare;
+    }
   }
   return misplaced / count;
 }
 
 double resizing_cost(Affine pose) {
-  return kResizedCost * lesser(1, square(log(determinant(pose.linear)) / 3 / (2 * kScaleSigma)));
+  const double growth = log(determinant(pose.linear)) / 3;
+  return kResizedCost * lesser(1, square(growth / (2 * kScaleSigma))) + kGrowthCost * growth;
 }
 
 static int by_cost(const void* a, const void* b) {
@@ -129,10 +147,12 @@ static int by_cost(const void* a, const void* b) {
 
 // Lists the scales to try: the mesh's own if it is plausible, that of the points, and larger ones
 // in case much of the object is hidden.
-static int list_sizes(const Searcher* s, bool is_exact, double sizes[MAX_SCALES]) {
-  double seen = 0;
+static int list_sizes(Arena* scratch, const Searcher* s, bool is_exact, double sizes[MAX_SCALES]) {
+  double* distances = NEW(scratch, double, s->points.count);
   for (int i = 0; i < s->points.count; i++)
-    seen = greater(seen, distance(s->points.items[i].position, s->middle));
+    distances[i] = distance(s->points.items[i].position, s->middle);
+  const double seen = lesser(quantile(distances, s->points.count, 1),
+                             kCoreReach * quantile(distances, s->points.count, kCoreShare));
   int count = 0;
   if (is_exact || (s->radius > 0.7 * seen && s->radius < 5 * seen)) sizes[count++] = 1;
   for (int k = 0; k < MAX_SCALES - 1 && !is_exact; k++)
@@ -176,7 +196,7 @@ int search_poses(Arena* scratch, const Scene* scene, int b, Hulls scenery, const
   const bool is_exact = scene->bodies[b].object->is_exact;
   const double scale_weight = is_exact ? 1e12 : 4 / square(kScaleSigma);
   double sizes[MAX_SCALES];
-  const int size_count = list_sizes(&s, is_exact, sizes),
+  const int size_count = list_sizes(scratch, &s, is_exact, sizes),
             checked = imin(CHECKED_SAMPLES, surface->sample_count);
   Candidate* candidates = NEW(scratch, Candidate, kSearchStarts);
   Random random = {1};
@@ -194,7 +214,7 @@ int search_poses(Arena* scratch, const Scene* scene, int b, Hulls scenery, const
       c->cost +=
           kMisplacedCost * share_misplaced(scene, b, scenery, surface->samples,
                                            round ? checked : checked / 4, affine_inverse(c->back));
-      c->cost += resizing_cost(c->back);
+      c->cost += resizing_cost(affine_inverse(c->back));
     }
     qsort(candidates, (size_t)count, sizeof *candidates, by_cost);
   }

@@ -52,6 +52,15 @@ static const int kSearchStarts = 4000;
 // Beside a mean loss of at most 1: the cost of a surface that lies wholly in empty or occupied
 // space, and the most that a change of size costs.
 static const double kMisplacedCost = 3, kResizedCost = 0.1;
+// The object's points end within the second times the distance from their middle that holds this
+// share of them. Farther ones are where its mask spills.
+static const double kCoreShare = 0.85, kCoreReach = 1.4;
+// Surface over background that has no depth, or outside all images, counts this much as misplaced.
+// No camera speaks against it, but no mask and no occluder accounts for it either.
+static const double kUnreadShare = 0.25;
+// The cost of a size that is e times as large. A flat patch fits a face of any size, so of the
+// sizes that explain the points, the one that assumes the least should win.
+static const double kGrowthCost = 0.1;
 
 // ---- Decomposition
 

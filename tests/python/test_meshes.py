@@ -113,3 +113,17 @@ def test_a_glass_keeps_the_height_of_its_mesh(reading):
   assert any("through glass" in each for each in result.report["warnings"]) == (reading != "none")
   assert result.at_rest
   assert np.ptp(corners_of(result, "glass"), axis=0) == pytest.approx([70, 70, 110], abs=4)
+
+
+@pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
+@pytest.mark.parametrize("size", [0.1, 0.2, 1])
+def test_a_half_hidden_mesh_without_a_pose_keeps_a_believable_size(size):
+  corners, triangles = EXAMPLE["CORNERS"], EXAMPLE["TRIANGLES"]
+  view = observe((0.05 * corners + [0, 0, 0.05], triangles))
+  points = EYE + view.depth[..., None] * RAYS
+  # Of a 0.5 kg cube, the lower half of one face shows. Only the table before it has depth.
+  shows = (view.mask > 0) & (points[..., 1] < -0.048) & (points[..., 2] < 0.05)
+  has_depth = shows | ((view.mask == 0) & (points[..., 1] < -0.05))
+  view = replace(view, depth=np.where(has_depth, view.depth, 0), mask=shows.astype(int))
+  cube = atrest.Object("cube", 1, mesh=(size / 2 * corners, triangles))
+  assert 0.25 < fit(view, cube).report["objects"][0]["mass"] < 1
