@@ -15,8 +15,11 @@ static double worst_forecast(const Trial* trial) {
 
 bool trial_is_better(const Trial* a, const Trial* b) {
   // What counts most is how many objects were not shown to rest.
-  const Outcome order[] = {OUTCOME_UNPROVEN, OUTCOME_MOVED, OUTCOME_NO_MARGIN, OUTCOME_SHIFTED};
+  const Outcome order[] = {OUTCOME_UNPROVEN, OUTCOME_MOVED, OUTCOME_NO_MARGIN, OUTCOME_FRAGILE,
+                           OUTCOME_SHIFTED};
   for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
+    if (order[i] == OUTCOME_FRAGILE && a->collapses != b->collapses)
+      return a->collapses < b->collapses;
     const int difference = count_as_bad_as(a, order[i]) - count_as_bad_as(b, order[i]);
     if (difference != 0) return difference < 0;
   }

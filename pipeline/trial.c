@@ -1,5 +1,6 @@
 #include "pipeline/trial.h"
 
+#include "core/groups.h"
 #include "pipeline/host/combine.h"
 #include "pipeline/verdict.h"
 #include "simulator/convert.h"
@@ -11,6 +12,9 @@ static const double kRunSeconds = 1, kLongestSeconds = 8;
 static const double kProbeSeconds = 0.1;
 // While every body stays within this many clearances, the scene settles in a fraction of a second.
 static const double kCalm = 1.0 / 6;
+// A scene is nudged only if no more objects than this touch one another. In a pile of 50, MuJoCo
+// takes several times as long for the nudges as the whole fit does.
+static const int kLargestNudgedPile = 16;
 
 static SettlePlan plan_run(const TestedModel* tested, double horizon, double seconds,
                            double most_seconds) {
@@ -57,12 +61,25 @@ static bool run_plain(Arena* arena, const Trial* trial, TrialRuns* runs, Error* 
 }
 
 // A host sets its own options, so MuJoCo's defaults are tried only without one.
-static const Condition** test_margin(Arena* arena, const TestedModel* tested,
-                                     TrialOptions options) {
+static const Failures* test_margin(Arena* arena, const TestedModel* tested, TrialOptions options) {
   SettlePlan plan = plan_run(tested, MARGIN_SECONDS, kProbeSeconds, MARGIN_SECONDS);
   plan.tilt = options.tilt;
   const unsigned kinds = CONDITION_TILTED | (options.host ? 0 : CONDITION_DEFAULT_OPTIONS);
   return settle_under(arena, tested, plan, options.tilt > 0 ? kinds : 0);
+}
+
+static int largest_pile(Arena* arena, const Estimate* estimate) {
+  int *groups = groups_create(arena, estimate->body_count),
+      *sizes = NEW(arena, int, estimate->body_count);
+  for (const Contact* at = estimate->contacts; at < estimate->contacts + estimate->contact_count;
+       at++) {
+    if (!estimate->bodies[at->body[0]].is_static && !estimate->bodies[at->body[1]].is_static)
+      groups_join(groups, at->body[0], at->body[1]);
+  }
+  int largest = 0;
+  for (int b = 0; b < estimate->object_count; b++)
+    largest = imax(largest, ++sizes[group_of(groups, b)]);
+  return largest;
 }
 
 static bool compile(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
@@ -89,6 +106,8 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   if (!run_plain(arena, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {
     verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
+    if (options.tilt > 0 && largest_pile(arena, estimate) <= kLargestNudgedPile)
+      verdict_on_nudges(arena, &runs, settle_nudged(arena, &runs.tested), trial);
     for (int b = 0; b < estimate->object_count; b++) {
       if (estimate->bodies[b].is_static) continue;
       trial->objects[b].pose = pose_after(&runs, &runs.settling, trial->compiled.body_ids[b]);

@@ -13,6 +13,7 @@
 typedef enum {
   OUTCOME_RESTS,      ///< or it is static
   OUTCOME_SHIFTED,    ///< it rests, but settled off its feet, where the solver checked no margin
+  OUTCOME_FRAGILE,    ///< it rests with its margin, but collapses after a nudge
   OUTCOME_NO_MARGIN,  ///< it rests, but moves under another condition, or is sunk past its feet
   OUTCOME_UNPROVEN,   ///< it stayed, but the solver finds fault with it, it is held, or the test
                       ///< ended early
@@ -27,6 +28,7 @@ typedef struct {
   bool at_rest;
   Outcome* outcomes;      ///< per object
   ObjectReport* objects;  ///< per object
+  int collapses;          ///< the nudges after which any object left its place
   Affine* after;          ///< per object: its pose when the run that gave the verdict ended
   double seconds;         ///< simulated in that run
   TextList warnings;
@@ -35,7 +37,7 @@ typedef struct {
 typedef struct {
   ContactProfile profile;
   const Host* host;  ///< the scene is tested inside it; may be NULL
-  double tilt;       ///< radians, of the tilted conditions; 0 tests only the plain one
+  double tilt;       ///< radians, of the tilted conditions; 0 tests only the plain condition
   int threads;
   Progress progress;
 } TrialOptions;

@@ -10,6 +10,8 @@ static const double kOffItsFeet = 1.25;
 // MuJoCo scales a contact's stiffness to the lighter of its bodies, so a body that carries this
 // many times its own weight may be pressed into its neighbours.
 static const double kSuspectLoad = 100;
+// A real pile may also give way under the odd nudge, so this many collapses call for no retry.
+static const int kRareCollapses = 1;
 
 typedef struct {
   const char *status, *reason;  // NULL if nothing is wrong
@@ -218,14 +220,13 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
   return free_bodies_rest;
 }
 
-void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* const* failed,
-                       Trial* trial) {
+void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial) {
   for (int b = 0; b < trial->estimate->object_count; b++) {
     const ObjectReport* object = &trial->objects[b];
     if (object->body->is_static) continue;
     const int slot = runs->tested.slots[trial->compiled.body_ids[b]];
     const bool is_sunk = object->penetration > kTallestFoot * trial->estimate->clearance;
-    if (!is_sunk && !failed[slot]) continue;
+    if (!is_sunk && !failed[slot].first) continue;
     trial->outcomes[b] = OUTCOME_NO_MARGIN;
     PUSH(arena, trial->warnings,
          is_sunk ? arena_format(arena, "\"%s\" rests, but %s; check the masses and the masks",
@@ -233,6 +234,23 @@ void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* con
                  : arena_format(
                        arena,
                        "\"%s\" rests, but moves %s; add a view, or give it a mesh if it has none",
-                       object->body->name, failed[slot]->phrase));
+                       object->body->name, failed[slot].first->phrase));
+  }
+}
+
+void verdict_on_nudges(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial) {
+  trial->collapses = scene_failures(&runs->tested, failed);
+  if (trial->collapses <= kRareCollapses) return;
+  for (int b = 0; b < trial->estimate->object_count; b++) {
+    const EstimatedBody* body = &trial->estimate->bodies[b];
+    if (body->is_static) continue;
+    const int count = count_rows(failed[runs->tested.slots[trial->compiled.body_ids[b]]].rows);
+    if (count == 0 || trial->outcomes[b] == OUTCOME_NO_MARGIN) continue;
+    trial->outcomes[b] = OUTCOME_FRAGILE;
+    PUSH(arena, trial->warnings,
+         arena_format(arena,
+                      "\"%s\" rests, but collapses after %d of %d nudges; add a view, or give it a "
+                      "mesh if it has none",
+                      body->name, count, NUDGE_COUNT));
   }
 }

@@ -27,7 +27,10 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial);
 
 /// Marks the objects of a scene at rest that lack a margin, and warns of each. `failed` is the
 /// result of settle_under.
-void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Condition* const* failed,
-                       Trial* trial);
+void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial);
+
+/// The same for the objects that have their margin, but collapse. `failed` is the result of
+/// settle_nudged.
+void verdict_on_nudges(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial);
 
 #endif  // ATREST_PIPELINE_VERDICT_H_

@@ -3,6 +3,10 @@
 #include "report/report.h"
 #include "report/validation_parts.h"
 
+const Field kNudgeFields[] = {{"collapse_share", "Share of collapses", &kRatio,
+                               offsetof(Case, figures.settle.collapse_share)},
+                              {0}};
+
 static json_t* with(json_t* object, const char* key, json_t* value) {
   if (json_object_set_new(object, key, value) == 0) return object;
   json_decref(object);
@@ -31,12 +35,14 @@ static json_t* describe_checks(Checks checks) {
   return array;
 }
 
-static json_t* describe_cases(Cases cases, const Field* fields, const Field* more) {
+static json_t* describe_cases(Cases cases, const Field* fields, bool is_settle) {
   json_t* array = json_array();
   for (int i = 0; i < cases.count; i++) {
     const Case* row = &cases.items[i];
     json_t* object = with_fields(describe_check(row->check), fields, row);
-    array = array_append(array, with_fields(object, more, row));
+    if (is_settle)
+      object = with_fields(with_fields(object, kSnapshotFields, row), kNudgeFields, row);
+    array = array_append(array, object);
   }
   return array;
 }
@@ -55,7 +61,6 @@ static json_t* with_spreads(Arena* scratch, json_t* object, const Field* fields,
 static json_t* describe_suite(Arena* scratch, const Validation* validation, Suite which) {
   const SuiteResult* suite = &validation->suites[which];
   const Field* figures = suite_fields(which)->figures;
-  const Field* more = which == SUITE_SETTLE ? kSnapshotFields : NULL;
   // clang-format off
   json_t* object = OBJECT(
       {"status", value_text(status_name(suite->status))},
@@ -63,15 +68,16 @@ static json_t* describe_suite(Arena* scratch, const Validation* validation, Suit
       {"seconds", value_number(suite->seconds)},
       {"failures", describe_checks(suite->failures)},
       {"gates", describe_checks(suite->gates)},
-      {"cases", describe_cases(suite->cases, figures, more)});
+      {"cases", describe_cases(suite->cases, figures, which == SUITE_SETTLE)});
   // clang-format on
   if (which == SUITE_SETTLE) {
     json_t* spreads = with_spreads(scratch, json_object(), figures, suite->cases);
-    object = with(object, "spread", with_spreads(scratch, spreads, more, suite->cases));
+    spreads = with_spreads(scratch, spreads, kSnapshotFields, suite->cases);
+    object = with(object, "spread", with_spreads(scratch, spreads, kNudgeFields, suite->cases));
   } else if (which == SUITE_STEP) {
     object = with(object, "largest_steps",
-                  describe_cases(validation->largest_steps, kLargestStepFields, NULL));
-    object = with(object, "travel", describe_cases(validation->travels, kTravelFields, NULL));
+                  describe_cases(validation->largest_steps, kLargestStepFields, false));
+    object = with(object, "travel", describe_cases(validation->travels, kTravelFields, false));
   }
   return object;
 }

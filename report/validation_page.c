@@ -76,6 +76,15 @@ static void add_pictures(Text* page, const Validation* validation) {
                         arena_format(page->arena, "After %g s of physics", seconds));
 }
 
+static void add_figures(Text* page, Cases bodies, const Field* fields) {
+  table_open(page, WORDS("Body"), fields, NULL);
+  for (int i = 0; i < bodies.count; i++) {
+    table_row(page, bodies.items[i].check.name);
+    table_fields(page, fields, &bodies.items[i]);
+  }
+  table_close(page);
+}
+
 static void add_settle(Text* page, const Validation* validation) {
   const SuiteResult* suite = &validation->suites[SUITE_SETTLE];
   const SuiteFields* fields = suite_fields(SUITE_SETTLE);
@@ -86,13 +95,13 @@ static void add_settle(Text* page, const Validation* validation) {
   page_plots(page, suite->cases, fields->series, &validation->options);
   page_element(page, "h3", NULL, "Before and after physics");
   page_element(page, "p", "note", "The residual is the net force and torque on a body.");
-  table_open(page, WORDS("Body"), kSnapshotFields, NULL);
-  for (int i = 0; i < suite->cases.count; i++) {
-    table_row(page, suite->cases.items[i].check.name);
-    table_fields(page, kSnapshotFields, &suite->cases.items[i]);
-  }
-  table_close(page);
+  add_figures(page, suite->cases, kSnapshotFields);
   add_spreads(page, suite->cases, kSnapshotFields);
+  page_element(page, "h3", NULL, "After a nudge");
+  page_element(page, "p", "note",
+               "A nudge shifts and turns every body by about the drift limit. A body collapses if "
+               "it then leaves its place. Only a scene at rest is nudged.");
+  add_figures(page, suite->cases, kNudgeFields);
 }
 
 static void add_step(Text* page, const Validation* validation) {

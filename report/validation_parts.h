@@ -3,7 +3,11 @@
 #define ATREST_REPORT_VALIDATION_PARTS_H_
 
 #include "core/text.h"
+#include "report/fields.h"
 #include "validation/results.h"
+
+/// Of a Case of the settle suite.
+extern const Field kNudgeFields[];
 
 const char* validation_json(Arena* arena, Arena* scratch, const Validation* validation,
                             const char* version);

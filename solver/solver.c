@@ -16,6 +16,7 @@ struct Solver {
   Scene scene;
   Seating seating;
   Sparcs sparcs;
+  bool* sought_base;  // per body
   Arena *arena, *scratch;
 };
 
@@ -69,9 +70,9 @@ static bool rests_on_marked(const Solver* s, int b, const bool* is_marked) {
   return false;
 }
 
-// Gives a hidden base to the bodies that may have one and `had_chance` does not mark. If `waits`,
+// Gives a hidden base to the bodies that may have one and have not sought one yet. If `waits`,
 // a body is passed over while one that it rests on gets a base. Returns whether any body changed.
-static bool add_bases(Solver* s, bool waits, bool* had_chance) {
+static bool add_bases(Solver* s, bool waits) {
   const int count = s->scene.object_count;
   bool* is_changed = NEW(s->arena, bool, s->scene.body_count);
   double* heights = NEW(s->arena, double, count);
@@ -79,9 +80,10 @@ static bool add_bases(Solver* s, bool waits, bool* had_chance) {
   const int* order = ascending_order(s->arena, heights, count);
   bool any = false;
   for (const int* b = order; b < order + count; b++) {
-    if (had_chance[*b] || !may_have_base(s, *b) || (waits && rests_on_marked(s, *b, is_changed)))
+    if (s->sought_base[*b] || !may_have_base(s, *b) ||
+        (waits && rests_on_marked(s, *b, is_changed)))
       continue;
-    had_chance[*b] = true;
+    s->sought_base[*b] = true;
     is_changed[*b] = add_hidden_base(s->arena, s->scratch, &s->scene, *b);
     if (is_changed[*b]) s->seating.rounds[*b].kind = ROUND_NOT;
     any |= is_changed[*b];
@@ -94,11 +96,12 @@ static bool add_bases(Solver* s, bool waits, bool* had_chance) {
 // then those that these still do not carry.
 static bool support_guesses(Solver* s, Error* error) {
   bool any = false;
-  for (int b = 0; b < s->scene.object_count; b++)
-    any |= s->seating.looks_far[b] = may_have_base(s, b);
+  for (int b = 0; b < s->scene.object_count; b++) {
+    if (s->seating.looks_far[b] || !may_have_base(s, b)) continue;
+    any = s->seating.looks_far[b] = true;
+  }
   if (any && !seat(s->scratch, &s->scene, &s->seating, true, error)) return false;
-  bool* had_chance = NEW(s->arena, bool, s->scene.object_count);
-  for (int pass = 0; pass < 2 && add_bases(s, pass == 0, had_chance); pass++)
+  for (int pass = 0; pass < 2 && add_bases(s, pass == 0); pass++)
     if (!seat(s->scratch, &s->scene, &s->seating, false, error)) return false;
   return true;
 }
@@ -121,9 +124,27 @@ static bool mend_torn(Solver* s, bool was_mended) {
   return any;
 }
 
+// A body that is pinched by friction on a steep face falls as soon as a nudge opens that contact.
+// So one that has moved must stand without such friction, unless it or a body that it touches then
+// cannot. Returns whether any gets it back.
+static bool restore_wall_friction(Solver* s) {
+  bool any = false;
+  const Pairs pairs = s->seating.pairs;
+  for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
+    if (!lacks_balance(s, pair->body[0]) && !lacks_balance(s, pair->body[1])) continue;
+    for (int side = 0; side < 2; side++) {
+      any |= s->seating.avoids_wall_friction[pair->body[side]];
+      s->seating.avoids_wall_friction[pair->body[side]] = false;
+    }
+  }
+  return any;
+}
+
 static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
-  if (!again && !support_guesses(s, error)) return false;
+  if (restore_wall_friction(s) && !seat(s->scratch, &s->scene, &s->seating, true, error))
+    return false;
+  if (!support_guesses(s, error)) return false;
   const bool is_divided = !again && divide_for_heavy_ends(s);
   for (int pass = 0; pass < kMendingPasses && (mend_torn(s, pass > 0) || (is_divided && !pass));
        pass++)
@@ -194,6 +215,7 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->scratch = arena_child(arena);
   s->seating = seating_create(arena, count);
   s->sparcs.residuals = NEW(arena, double, count);
+  s->sought_base = NEW(arena, bool, count);
   s->scene = (Scene){.options = options};
   if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
   seating_find_round_bodies(s->scratch, &s->scene, &s->seating);
@@ -221,6 +243,9 @@ bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
   for (int b = 0; b < solver->scene.object_count; b++) {
     Margin* margin = &solver->scene.bodies[b].margin;
     if (moved[b]) *margin = widened(*margin);
+    solver->seating.avoids_wall_friction[b] |= moved[b] &&
+                                               solver->scene.options.method == METHOD_SEAT &&
+                                               !solver->scene.bodies[b].object->is_exact;
     is_local &= margin->tilt <= kTiltStep;
   }
   freeze_bystanders(solver, moved, is_local);

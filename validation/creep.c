@@ -23,8 +23,9 @@ Creep creep_measure(Outline outline, const Affine* poses, int count, double inte
   double later = outline_displacement(outline, means[1], means[2]);
   double both = outline_displacement(outline, means[0], means[2]);
 
-  Creep creep = {later / (window * interval), TREND_UNCLEAR};
+  Creep creep = {later / (window * interval), TREND_UNCLEAR, 0};
   if (both > kStraight * (earlier + later) && later > kSlowing * earlier)
     creep.trend = later > kGaining * earlier ? TREND_GROWING : TREND_STEADY;
+  if (creep.trend == TREND_GROWING) creep.growth = log(later / earlier) / (window * interval);
   return creep;
 }

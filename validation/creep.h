@@ -13,6 +13,8 @@ typedef enum {
 typedef struct {
   double rate;  ///< m/s, of the fastest point
   Trend trend;
+  /// 1/s; for TREND_GROWING, the rate at which its speed rises, taken to be exponential.
+  double growth;
 } Creep;
 
 /// From poses taken `interval` seconds apart. The run is cut in quarters and the poses in each are

@@ -57,9 +57,10 @@ typedef struct {
 
 typedef struct {
   double drift, rotation, penetration, kinetic_energy;  ///< the largest of the run
-  double jitter;  ///< root mean square speed in the second half of the run
-  double tilt;    ///< the largest tried that it survives
-  double moved;   ///< the farthest that a point ends from its start
+  double jitter;          ///< root mean square speed in the second half of the run
+  double tilt;            ///< the largest tried that it survives
+  double collapse_share;  ///< of the nudges, those that it does not survive
+  double moved;           ///< the farthest that a point ends from its start
   Snapshot before, after;
 } SettleFigures;
 

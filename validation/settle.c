@@ -12,6 +12,10 @@ static const double kLeastCarriedShare = 0.02;
 static const double kDoubtFactor = 2;
 // Motion that gains speed is followed up once its forecast reaches this share of the limit.
 static const double kGrowthShare = 0.1;
+// A body that tips gains speed exponentially for no longer than this many seconds.
+static const double kLongestGrowth = 1;
+// The seconds of a nudged run, unless it is in doubt. A body falls 5 cm in half of that.
+static const double kNudgeSeconds = 0.2;
 
 // One body's past, per sample.
 typedef struct {
@@ -133,7 +137,8 @@ static void judge_bodies(Runner* runner) {
         history->poses && !result->is_cut_short
             ? creep_measure(body->outline, history->poses, count, interval(&runner->plan))
             : (Creep){0};
-    const double remaining = greater(0, runner->plan.horizon - result->seconds);
+    const double remaining =
+        runner->plan.still > 0 ? 0 : greater(0, runner->plan.horizon - result->seconds);
     settled->forecast = settled->figures.drift + settled->creep.rate * remaining;
     settled->violation = find_violation(&runner->tested->options, settled);
   }
@@ -186,6 +191,16 @@ static bool is_calm(const Runner* runner) {
   return calm;
 }
 
+// The forecast of a body that keeps gaining speed as it does now. One that starts to roll off a
+// narrow stand moves less than a micrometre in its first tenth of a second.
+static double runaway_forecast(const Runner* runner, const SettledBody* body) {
+  const double remaining = greater(0, runner->plan.horizon - runner->result->seconds);
+  const double growth = body->creep.growth;
+  if (growth == 0) return body->forecast;
+  return body->forecast +
+         body->creep.rate * expm1(growth * lesser(remaining, kLongestGrowth)) / growth;
+}
+
 // Whether a longer run could change the answer for the scene.
 static bool in_doubt(const Runner* runner) {
   const double limit = runner->tested->options.drift_limit;
@@ -195,7 +210,8 @@ static bool in_doubt(const Runner* runner) {
     if (body->violation == VIOLATION_DRIFT) return false;
     if (body->creep.trend == TREND_STEADY && body->forecast > kDoubtFactor * limit) return false;
     double share = body->creep.trend == TREND_GROWING ? kGrowthShare : 1 / kDoubtFactor;
-    doubt |= body->forecast > share * limit;
+    doubt |= runner->plan.still > 0 ? body->creep.rate > runner->plan.still
+                                    : runaway_forecast(runner, body) > share * limit;
   }
   return doubt && !runner->result->is_cut_short;
 }
@@ -230,7 +246,7 @@ static void allocate(Arena* arena, Arena* scratch, Runner* runner) {
                   NEW(scratch, double, samples)};
     result->evidence[i].lift = NEW(arena, double, tested->model.nbody);
     result->bodies[i].figures =
-        (SettleFigures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+        (SettleFigures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
     if (plan->keeps_samples) result->bodies[i].samples = NEW(arena, Sample, samples);
   }
 }
@@ -248,16 +264,18 @@ static void list_carriers(Arena* arena, const TestedModel* tested, Settled* resu
 bool settle_run(Arena* arena, const TestedModel* tested, SettlePlan plan, Settled* result,
                 Error* error) {
   Arena* scratch = arena_child(arena);
-  Runner runner = {.tested = tested, .plan = plan, .result = result};
+  TestedModel limited = *tested;
+  limited.options = condition_limits(plan.condition, tested->options);
+  Runner runner = {.tested = &limited, .plan = plan, .result = result};
   allocate(arena, scratch, &runner);
 
   Run* run = &runner.run;
-  run_prepare(run, tested);
+  run_prepare(run, &limited);
   run->model.opt.integrator = plan.integrator;
   run->model.opt.timestep = plan.timestep;
   run->substeps = plan.substeps;
   condition_apply(plan.condition, plan.tilt, run);
-  run_start(scratch, run);
+  if (run_start(scratch, run)) condition_disturb(plan.condition, tested->options.drift_limit, run);
   const bool finished = run_until_sure(&runner, error);
 
   list_carriers(arena, tested, result);
@@ -282,8 +300,7 @@ static void test_condition(void* context, int index, Arena* scratch) {
         settled.breakdown.cause == CAUSE_DIVERGES || settled.bodies[i].violation != VIOLATION_NONE;
 }
 
-const Condition** settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan,
-                               unsigned kinds) {
+Failures* settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan, unsigned kinds) {
   plan.progress = (Progress){0};
   LIST(ConditionTest) tests = {0};
   for (int c = 0; c < kConditionCount; c++) {
@@ -293,10 +310,27 @@ const Condition** settle_under(Arena* arena, const TestedModel* tested, SettlePl
   }
   parallel_for(tested->options.threads, tests.count, test_condition, tests.items);
 
-  const Condition** failed = NEW(arena, const Condition*, tested->body_count);
+  Failures* failed = NEW(arena, Failures, tested->body_count);
   for (int t = 0; t < tests.count; t++) {
-    for (int i = 0; i < tested->body_count; i++)
-      if (!failed[i] && tests.items[t].fails[i]) failed[i] = tests.items[t].plan.condition;
+    for (int i = 0; i < tested->body_count; i++) {
+      if (!tests.items[t].fails[i]) continue;
+      if (!failed[i].first) failed[i].first = tests.items[t].plan.condition;
+      failed[i].rows |= 1U << (tests.items[t].plan.condition - kConditions);
+    }
   }
   return failed;
+}
+
+int scene_failures(const TestedModel* tested, const Failures* failed) {
+  unsigned rows = 0;
+  for (int i = 0; i < tested->body_count; i++) rows |= failed[i].rows;
+  return count_rows(rows);
+}
+
+Failures* settle_nudged(Arena* arena, const TestedModel* tested) {
+  SettlePlan plan = settle_plan(tested, MARGIN_SECONDS);
+  plan.seconds = kNudgeSeconds;
+  plan.still = tested->options.stop_speed;
+  plan.stops_at_fault = true;
+  return settle_under(arena, tested, plan, CONDITION_NUDGED);
 }

@@ -22,6 +22,9 @@ typedef struct {
   /// The rest of the way to the horizon is forecast from each body's creep.
   double seconds, most_seconds;
   double calm;  ///< m; if no body has moved this far at a quarter of `seconds`, it ends there
+  /// m/s; if above 0, nothing is forecast, and the run is in doubt while a body is faster than
+  /// this.
+  double still;
   bool stops_at_fault;  ///< it ends once a body has clearly left its place
   bool keeps_samples;   ///< record a series for each body
   Progress progress;
@@ -41,7 +44,7 @@ typedef enum {
 
 typedef struct {
   Violation violation;
-  SettleFigures figures;  ///< all but the tilt
+  SettleFigures figures;  ///< all but the tilt and the share of collapses
   double top_speed;       ///< of its fastest point
   Creep creep;            ///< zero if the run reached the horizon, or was cut short
   double forecast;        ///< m; its drift, plus its creep carried on to the horizon
@@ -70,10 +73,24 @@ typedef struct {
 bool settle_run(Arena* arena, const TestedModel* tested, SettlePlan plan, Settled* result,
                 Error* error);
 
-/// Runs `plan`, in parallel, under each condition whose kind is among the bits of `kinds`. Returns,
-/// per free body, the first condition under which it does not rest, or NULL. It reports no
-/// progress.
-const Condition** settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan,
-                               unsigned kinds);
+/// The conditions under which a body does not rest.
+typedef struct {
+  const Condition* first;  ///< NULL if there is none
+  unsigned rows;           ///< a bit for each, by its place in kConditions
+} Failures;
+
+static inline int count_rows(unsigned rows) {
+  return __builtin_popcount(rows);
+}
+
+/// The number of conditions under which any body does not rest.
+int scene_failures(const TestedModel* tested, const Failures* failed);
+
+/// Runs `plan`, in parallel, under each condition whose kind is among the bits of `kinds`. Returns
+/// each free body's failures. It reports no progress.
+Failures* settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan, unsigned kinds);
+
+/// The same for the nudges. A run ends early once all bodies have come to rest again.
+Failures* settle_nudged(Arena* arena, const TestedModel* tested);
 
 #endif  // ATREST_VALIDATION_SETTLE_H_

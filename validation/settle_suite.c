@@ -1,4 +1,5 @@
-// Settle: does the scene stay where it starts, and how much tilt does it take to move it?
+// Settle: does the scene stay where it starts, how much tilt does it take to move it, and does it
+// survive a nudge?
 #include "validation/diagnosis.h"
 #include "validation/geoms.h"
 #include "validation/suites.h"
@@ -29,15 +30,35 @@ static bool find_tilts(Arena* arena, const TestedModel* tested, Cases bodies, Er
     plan.tilt = next_tilt(plan.tilt, tested->options.tilt_limit);
     if (plan.tilt == 0) break;
     if (!progress_report(tested->options.progress, "settle", 1, error)) return false;
-    const Condition** failed = settle_under(arena, tested, plan, CONDITION_TILTED);
+    const Failures* failed = settle_under(arena, tested, plan, CONDITION_TILTED);
     for (int i = 0; i < bodies.count; i++) {
       double* tilt = &bodies.items[i].figures.settle.tilt;
-      if (*tilt != 0 || failed[i]) continue;
+      if (*tilt != 0 || failed[i].first) continue;
       *tilt = plan.tilt;
       open--;
     }
   }
   return true;
+}
+
+// Counts the nudges after which each body at rest collapses. Returns the gate, which only warns.
+static Check try_nudges(Arena* arena, const TestedModel* tested, Cases bodies,
+                        Validation* validation) {
+  const Failures* failed = settle_nudged(arena, tested);
+  int worst = 0;
+  for (int i = 0; i < bodies.count; i++) {
+    bodies.items[i].figures.settle.collapse_share =
+        (double)count_rows(failed[i].rows) / NUDGE_COUNT;
+    if (count_rows(failed[i].rows) > count_rows(failed[worst].rows)) worst = i;
+  }
+  const int collapses = scene_failures(tested, failed);
+  if (collapses == 0)
+    return check_passed("nudge", arena_format(arena, "all bodies survive %d nudges", NUDGE_COUNT));
+  const char* detail = arena_format(
+      arena, "the scene collapses after %d of %d nudges of %s, most often at \"%s\"", collapses,
+      NUDGE_COUNT, length_text(arena, tested->options.drift_limit), bodies.items[worst].check.name);
+  PUSH(arena, validation->warnings, detail);
+  return (Check){"nudge", STATUS_FLAGGED, CAUSE_NONE, NAN, detail};
 }
 
 // The settle figures at their worst over the bodies.
@@ -85,7 +106,6 @@ static void add_gates(Arena* arena, const ValidateOptions* options, const Diagno
              arena_format(arena, "all bodies survive %g°; the limit is %g°",
                           worst.tilt / radians(1), options->tilt_limit / radians(1)));
   }
-  PUSH(arena, *gates, check_skipped("fit", "a model holds no observation to compare with"));
 }
 
 static void fail_unsteady_bodies(Arena* arena, double limit, Cases bodies) {
@@ -125,6 +145,12 @@ bool settle_suite(Arena* arena, const TestedModel* tested, Validation* validatio
   validation->after = settled.after;
   suite->cases = diagnosis.bodies;
   add_gates(arena, &tested->options, &diagnosis, settled.energy_gain, &suite->gates);
+  if (!progress_report(tested->options.progress, "settle", 1, error)) return false;
+  const Check nudge = suite->gates.items[suite->gates.count - 1].status == STATUS_PASS
+                          ? try_nudges(arena, tested, diagnosis.bodies, validation)
+                          : check_skipped("nudge", "an earlier gate failed");
+  PUSH(arena, suite->gates, nudge);
+  PUSH(arena, suite->gates, check_skipped("fit", "a model holds no observation to compare with"));
   suite->note =
       diagnosis.scene.cause == CAUSE_DIVERGES
           ? arena_format(arena, "the run broke down at %g s", diagnosis.scene.time)

@@ -57,6 +57,15 @@ static double site_cost(const Site* site, Units units, ForceOptions options) {
   return kBaseForceCost + gap + options.sparsity / (1 + site->load / kSparsityLoad);
 }
 
+static double site_friction(const Forces* f, const Site* site) {
+  const Pair* pair = &f->pairs.items[site->pair];
+  const bool* avoids = f->options.avoids_wall_friction;
+  if (avoids && (avoids[pair->body[0]] || avoids[pair->body[1]]) &&
+      fabs(site->normal.z) < kWallSlope)
+    return 0;
+  return f->mode == WEIGHTS_SCALE ? kAmpleFriction : pair_friction(f->scene, pair);
+}
+
 // The friction cone is approximated by two pyramids: a narrow one, and a wide one that costs extra.
 static void add_site(Forces* f, const Site* site, Balance* problem) {
   const Pair* pair = &f->pairs.items[site->pair];
@@ -67,9 +76,7 @@ static void add_site(Forces* f, const Site* site, Balance* problem) {
   // A body that is jammed under scenery stays only until MuJoCo's soft contacts lose their preload,
   // and then falls without warning. So a ceiling gives no friction, and is the last resort.
   const bool is_ceiling = pair->body[0] >= f->scene->object_count && site->normal.z < -kWallSlope;
-  const double friction = is_ceiling                 ? 0
-                          : f->mode == WEIGHTS_SCALE ? kAmpleFriction
-                                                     : pair_friction(f->scene, pair);
+  const double friction = is_ceiling ? 0 : site_friction(f, site);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
   ForceGroup group = {{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},
                       problem->generators.count,
@@ -163,6 +170,11 @@ static void smooth_levers(const Forces* f, Balance* problem) {
   }
 }
 
+// An exact shape could get a wider stand only by leaving its mesh.
+static double center_margin_factor(const Body* body) {
+  return body->object->is_exact ? 1 : 1 + kCenterGrowth * body->margin.tilt;
+}
+
 static Case make_case(Forces* f, const Balance* shared, Vec3 down, bool is_smooth) {
   Wrench* loads = NEW(f->arena, Wrench, shared->body_count);
   // A tilt hardly moves the line of a flat body's weight, so its centre is also shifted downhill.
@@ -174,7 +186,8 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down, bool is_smoot
         normalize(add_scaled(down, vec3(down.x, down.y, 0), f->scene->bodies[b].margin.tilt));
     Vec3 weight = scale(own, is_free(f->scene, b) ? f->weights[b] : 0);
     Vec3 center = is_smooth ? round_center(&f->rounds[b], f->masses[b].center)
-                            : add(f->masses[b].center, shift);
+                            : add_scaled(f->masses[b].center, shift,
+                                         center_margin_factor(&f->scene->bodies[b]));
     loads[b] = (Wrench){weight, cross(lever_at(f, b, center, 1).arm, weight)};
   }
   Case c = {down, is_smooth, *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};

@@ -18,7 +18,8 @@ typedef struct {
   /// From their present values, as far as balance needs. A body's total mass changes only to keep
   /// another from tipping, and never for want of friction.
   bool moves_densities;
-  const Roundness* rounds;  ///< per body; NULL if none is round
+  const Roundness* rounds;           ///< per body; NULL if none is round
+  const bool* avoids_wall_friction;  ///< per body: its steep contacts have none; may be NULL
 } ForceOptions;
 
 /// Sets each site's `load` and `force`, and writes each body's largest residual, in its

@@ -50,6 +50,7 @@ Seating seating_create(Arena* arena, int body_count) {
                    .least_frictions = NEW(arena, double, body_count),
                    .rounds = NEW(arena, Roundness, body_count),
                    .looks_far = NEW(arena, bool, body_count),
+                   .avoids_wall_friction = NEW(arena, bool, body_count),
                    .is_unsupportable = NEW(arena, bool, body_count)};
 }
 
@@ -81,6 +82,7 @@ static void weigh_all(const Run* run) {
 static double find_forces(const Run* run, ForceOptions options) {
   Seating* s = run->seating;
   options.rounds = s->rounds;
+  options.avoids_wall_friction = s->avoids_wall_friction;
   force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
   double worst = 0;
   for (int b = 0; b < run->scene->body_count; b++)

@@ -15,7 +15,8 @@ typedef struct {
   double* least_frictions;   ///< per body, as in Confidence
   Roundness* rounds;         ///< per body; none is round until seating_find_round_bodies
   bool* looks_far;           ///< per body: if it cannot stand, it looks farther for support
-  bool* is_unsupportable;    ///< per body: nothing near enough could hold it
+  bool* avoids_wall_friction;  ///< per body, as in ForceOptions
+  bool* is_unsupportable;      ///< per body: nothing near enough could hold it
   int solves;
 } Seating;
 

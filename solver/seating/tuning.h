@@ -145,6 +145,9 @@ static const double kQuietGap = 1;
 // keeps this share of its friction, and SPARCS's cost of its forces is multiplied by this.
 static const double kTiltStep = 0.25, kWallCostStep = 30, kFrictionKept = 0.85,
                     kForceCostGrowth = 3;
+// kCenterMargin grows this many times as fast as the tilt: by its own size, which covers a nudge,
+// in the first step.
+static const double kCenterGrowth = 4;
 
 // ---- SPARCS
 

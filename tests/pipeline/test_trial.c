@@ -207,6 +207,24 @@ static void test_a_body_that_rests_without_margin_calls_for_a_retry(void** state
   assert_true(trial_is_better(&trials[0], &trials[1]) && !trial_is_better(&trials[1], &trials[0]));
 }
 
+// A plank whose ends overlap two pillars by `overlap`.
+static Trial try_bridge(Sandbox* box, double overlap) {
+  Blocks* blocks = blocks_create(box->arena);
+  for (int side = -1; side <= 1; side += 2)
+    blocks_add(blocks, side < 0 ? "left" : "right", kBrick, vec3(side * (0.15 - overlap), 0, 0.02));
+  blocks_add(blocks, "plank", vec3(0.2, 0.04, 0.01), vec3(0, 0, 0.045));
+  return try_with(box, blocks, (TrialOptions){.tilt = radians(2)});
+}
+
+static void test_a_body_that_a_nudge_brings_down_calls_for_a_retry(void** state) {
+  const Trial narrow = try_bridge(*state, 0.5e-3), wide = try_bridge(*state, 5e-3);
+  assert_true(narrow.at_rest);
+  assert_int_equal(narrow.outcomes[2], OUTCOME_FRAGILE);
+  assert_contains(narrow.warnings.items[0], "\"plank\" rests, but collapses after");
+  assert_int_equal(wide.collapses + wide.warnings.count, 0);
+  assert_true(trial_is_better(&wide, &narrow) && !trial_is_better(&narrow, &wide));
+}
+
 // Along its diagonal, MuJoCo's default pyramid has 0.71 of the friction of the cone.
 static void test_a_body_that_needs_the_elliptic_cone_has_no_margin(void** state) {
   Sandbox* box = *state;
@@ -315,6 +333,7 @@ int main(void) {
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
       SANDBOXED(test_a_fault_fails_a_body_that_stays_still),
       SANDBOXED(test_a_static_misfit_fails_the_scene),
+      SANDBOXED(test_a_body_that_a_nudge_brings_down_calls_for_a_retry),
       SANDBOXED(test_a_wedged_body_lacks_margin_and_then_overlaps),
       SANDBOXED(test_a_body_that_needs_the_elliptic_cone_has_no_margin),
       SANDBOXED(test_a_body_that_rests_without_margin_calls_for_a_retry),

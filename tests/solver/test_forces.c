@@ -64,9 +64,8 @@ static void test_friction_holds_a_block_only_inside_its_cone(void** state) {
   assert_true(residual_on_slope(arena, 0, 0) < 1e-4);
 }
 
-// The share of its weight that a block between two walls puts on the floor, 20 mm beneath it.
-static double load_on_floor(Arena* arena, double wall_cost) {
-  const double reach[4] = {0.03, 0.03, 0.03};
+// The floor is 20 mm beneath the block.
+static Scene block_between_walls(Arena* arena) {
   Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
   for (int side = -1; side <= 1; side += 2) {
     Hull wall = box_at(arena, vec3(0.1, 0.1, 0.1), vec3(side * (0.07 + kGap), 0, 0.05));
@@ -74,6 +73,13 @@ static double load_on_floor(Arena* arena, double wall_cost) {
   }
   Hull block = box_at(arena, vec3(0.04, 0.04, 0.04), vec3(0, 0, 0.04));
   scene_add(arena, &scene, &block, 1);
+  return scene;
+}
+
+// The share of its weight that the block puts on the floor.
+static double load_on_floor(Arena* arena, double wall_cost) {
+  const double reach[4] = {0.03, 0.03, 0.03};
+  Scene scene = block_between_walls(arena);
   scene.bodies[2].margin.wall_cost = wall_cost;
   const Pairs pairs = pairs_find(arena, &scene, reach, (Pairs){0});
   const Sites sites = sites_find(arena, &scene, pairs, reach);
@@ -88,6 +94,17 @@ static void test_a_body_that_moved_is_not_held_by_a_squeeze(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   assert_near(load_on_floor(arena, 0), 0, 0.01);
   assert_near(load_on_floor(arena, 30), 1, 0.02);
+}
+
+static void test_a_body_that_avoids_wall_friction_cannot_hang_between_walls(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = block_between_walls(arena);
+  Result result = solve(arena, &scene, false);
+  assert_true(result.residuals[2] < 0.004);
+  const bool avoids[4] = {[2] = true};
+  force_step(arena, &scene, result.pairs, result.sites,
+             (ForceOptions){.regularizer = 0.1, .avoids_wall_friction = avoids}, result.residuals);
+  assert_near(result.residuals[2], 1, 0.01);
 }
 
 // A plank from x = −0.1 to 0.2 on a ledge that ends at x = 0, with a block on its inner end.
@@ -238,6 +255,7 @@ int main(void) {
       SANDBOXED(test_balance_forces_the_density_that_the_lever_law_gives),
       SANDBOXED(test_a_given_density_is_kept_though_the_scene_tips),
       SANDBOXED(test_no_mass_changes_for_want_of_friction),
+      SANDBOXED(test_a_body_that_avoids_wall_friction_cannot_hang_between_walls),
       SANDBOXED(test_a_given_mass_only_shifts_between_hulls),
       SANDBOXED(test_a_deep_overlap_is_left_one_way),
       SANDBOXED(test_the_largest_hull_is_divided_wherever_it_is_listed),

@@ -73,8 +73,8 @@ static Trial assert_rests_as_seen(Sandbox* box, ExampleTruth truth) {
                tested_model_create(box->arena, compiled.model, limits, &tested, &box->error));
   SettlePlan plan = settle_plan(&tested, 0.3);
   plan.tilt = radians(2);
-  const Condition** failed = settle_under(box->arena, &tested, plan, CONDITION_TILTED);
-  for (int b = 0; b < tested.body_count; b++) assert_null(failed[b]);
+  const Failures* failed = settle_under(box->arena, &tested, plan, CONDITION_TILTED);
+  for (int b = 0; b < tested.body_count; b++) assert_null(failed[b].first);
   return trial;
 }
 

@@ -183,8 +183,33 @@ static void did_not_stop(void** state) {
                "box", "did not stop");
 }
 
+// A plank 200 mm long, whose ends lie on two fixed blocks that stand at ±`x`.
+#define BRIDGE(x)                                            \
+  MODEL("<default><geom solref='.004 1'/></default>",        \
+        FLOOR "<geom type='box' size='.05 .05 .05' pos='" x  \
+              " 0 .05'/>"                                    \
+              "<geom type='box' size='.05 .05 .05' pos='-" x \
+              " 0 .05'/>" FREE("plank", "pos='0 0 .105'", "type='box' size='.1 .02 .005'"))
+
+static void test_a_collapse_after_a_nudge_is_measured_and_fails_nothing(void** state) {
+  const ValidateOptions options = options_for(1U << SUITE_SETTLE, 0.3);
+  for (int is_narrow = 0; is_narrow < 2; is_narrow++) {
+    const Validation* validation =
+        validate_xml(*state, is_narrow ? BRIDGE(".1496") : BRIDGE(".145"), options);
+    const SuiteResult* suite = &validation->suites[SUITE_SETTLE];
+    const Check* gate = &suite->gates.items[suite->gates.count - 2];
+    const double share = suite->cases.items[0].figures.settle.collapse_share;
+    assert_int_equal(validation->status, STATUS_PASS);
+    assert_string_equal(gate->name, "nudge");
+    assert_int_equal(gate->status, is_narrow ? STATUS_FLAGGED : STATUS_PASS);
+    assert_int_equal(validation->warnings.count, is_narrow);
+    assert_true(is_narrow ? share >= 0.25 : share == 0);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      SANDBOXED(test_a_collapse_after_a_nudge_is_measured_and_fails_nothing),
       SANDBOXED(starts_overlapping),
       SANDBOXED(floats),
       SANDBOXED(slips),

@@ -46,6 +46,7 @@ static void test_jitter_and_a_transient_are_no_creep(void** state) {
 static void test_a_slow_topple_is_seen_to_grow(void** state) {
   (void)state;
   assert_int_equal(creep_of(toppling).trend, TREND_GROWING);
+  assert_near(creep_of(toppling).growth, 2, 1e-3);
 }
 
 int main(void) {

@@ -112,11 +112,12 @@ static void test_a_cube_slides_past_its_friction_angle(void** state) {
   const TestedModel tested = prepare(box, model);
   SettlePlan plan = brief_plan(&tested);
   plan.tilt = atan(0.5) - 0.05;
-  assert_null(settle_under(box->arena, &tested, plan, CONDITION_TILTED)[0]);
+  assert_null(settle_under(box->arena, &tested, plan, CONDITION_TILTED)[0].first);
   plan.tilt += 0.1;
-  assert_null(settle_under(box->arena, &tested, plan, CONDITION_PLAIN)[0]);
-  assert_ptr_equal(settle_under(box->arena, &tested, plan, CONDITION_PLAIN | CONDITION_TILTED)[0],
-                   &kConditions[1]);
+  assert_null(settle_under(box->arena, &tested, plan, CONDITION_PLAIN)[0].first);
+  assert_ptr_equal(
+      settle_under(box->arena, &tested, plan, CONDITION_PLAIN | CONDITION_TILTED)[0].first,
+      &kConditions[1]);
   assert_true(model->opt.gravity[0] == 0);
 }
 
@@ -145,6 +146,18 @@ static void test_the_forecast_of_creep_agrees_with_a_long_run(void** state) {
   assert_near(brief.forecast, full.figures.drift, 0.05 * full.figures.drift);
 }
 
+// A ball on top of a fixed one, a hair off the middle, hardly moves in its first tenth of a second.
+static void test_a_short_run_goes_on_for_a_body_that_starts_to_roll(void** state) {
+  Sandbox* box = *state;
+  const TestedModel tested =
+      prepare(box, load(box, STIFF "<option cone='elliptic'/>",
+                        "<geom size='.02' pos='0 0 .02'/>"
+                        "<body pos='1e-7 0 .059999'><freejoint/><geom size='.02'/></body>"));
+  SettlePlan plan = settle_plan(&tested, MARGIN_SECONDS);
+  plan.seconds = 0.1;
+  assert_int_equal(run_plan(box, &tested, plan).bodies[0].violation, VIOLATION_DRIFT);
+}
+
 static void test_a_slow_transient_gets_a_longer_run(void** state) {
   mjModel* model = load(*state, "<default><geom solref='0.3 1' solimp='0.999 0.999'/></default>",
                         CUBE("0 0 .0497"));
@@ -171,16 +184,18 @@ static void test_an_error_in_mujoco_is_a_breakdown(void** state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOXED(test_a_stack_rests_and_each_body_knows_on_what),
-                                     SANDBOXED(test_drift_is_the_fall_and_stops_the_run),
-                                     SANDBOXED(test_a_rod_that_topples_is_measured_at_its_tip),
-                                     SANDBOXED(test_penetration_names_its_geoms),
-                                     SANDBOXED(test_a_cube_slides_past_its_friction_angle),
-                                     SANDBOXED(test_the_forecast_of_creep_agrees_with_a_long_run),
-                                     SANDBOXED(test_a_slow_transient_gets_a_longer_run),
-                                     SANDBOXED(test_divergence_is_not_taken_for_rest),
-                                     SANDBOXED(test_a_run_takes_the_steps_of_mj_step),
-                                     SANDBOXED(test_gravity_is_tilted_each_of_four_ways),
-                                     SANDBOXED(test_an_error_in_mujoco_is_a_breakdown)};
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_a_stack_rests_and_each_body_knows_on_what),
+      SANDBOXED(test_drift_is_the_fall_and_stops_the_run),
+      SANDBOXED(test_a_rod_that_topples_is_measured_at_its_tip),
+      SANDBOXED(test_penetration_names_its_geoms),
+      SANDBOXED(test_a_cube_slides_past_its_friction_angle),
+      SANDBOXED(test_the_forecast_of_creep_agrees_with_a_long_run),
+      SANDBOXED(test_a_short_run_goes_on_for_a_body_that_starts_to_roll),
+      SANDBOXED(test_a_slow_transient_gets_a_longer_run),
+      SANDBOXED(test_divergence_is_not_taken_for_rest),
+      SANDBOXED(test_a_run_takes_the_steps_of_mj_step),
+      SANDBOXED(test_gravity_is_tilted_each_of_four_ways),
+      SANDBOXED(test_an_error_in_mujoco_is_a_breakdown)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
