@@ -116,7 +116,7 @@ double hollows_filled(const Hollows* hollows, Hulls hulls) {
 
 Blockage hollows_blockage(const Hollows* hollows, Hulls hulls, double slack) {
   Blockage worst = {0};
-  double area = 0, relative_area = 0, worst_ratio = slack;
+  double relative_area = 0, worst_ratio = slack;
   for (int i = 0; i < hollows->probes.count; i++) {
     // The hull may end sooner in another direction than along the normal, as beside a corner. So
     // it must also contain the place that the slack leads to.
@@ -128,15 +128,17 @@ Blockage hollows_blockage(const Hollows* hollows, Hulls hulls, double slack) {
     if (intrusion == 0 ||
         ray_target_is_near(hollows->target, probe.position, kProbeRoom * probe.tolerance))
       continue;
-    area += probe.area;
+    worst.area += probe.area;
     relative_area += probe.area / square(probe.width);
     if (intrusion / probe.tolerance * slack < worst_ratio) continue;
     worst_ratio = intrusion / probe.tolerance * slack;
-    worst = (Blockage){intrusion, probe.width};
+    worst.intrusion = intrusion;
+    worst.width = probe.width;
   }
-  const bool is_slight = worst.intrusion > 0 && hollows->tolerance == 0 &&
-                         (area < square(kLeastHollowSide * hollows->surface->units.clearance) ||
-                          relative_area < kLeastHollowWall);
+  const bool is_slight =
+      worst.intrusion > 0 && hollows->tolerance == 0 &&
+      (worst.area < square(kLeastHollowSide * hollows->surface->units.clearance) ||
+       relative_area < kLeastHollowWall);
   return is_slight ? (Blockage){0} : worst;
 }
 

@@ -40,6 +40,7 @@ double hollows_filled(const Hollows* hollows, Hulls hulls);
 typedef struct {
   double intrusion;  ///< m; 0 if they block none
   double width;      ///< m; as of a Probe
+  double area;       ///< m², of all the surface that they block
 } Blockage;
 
 /// The worst place at which the hulls reach over `slack` tolerances from the surface. Unless the

@@ -140,12 +140,18 @@ bool blocks_hollows(const Hollows* hollows, Hulls hulls) {
          0;
 }
 
+static bool is_worth_opening(const Hollows* hollows, Hulls coarse, int max_hulls) {
+  const Surface* surface = hollows->surface;
+  const double blocked = hollows_blockage(hollows, coarse, kBlockingSlack).area;
+  if (surface->mesh.triangle_count < kSimpleMeshTriangles) return blocked > 0;
+  return coarse.count < max_hulls &&
+         blocked > kLeastBlockedShare * surface->sample_count * square(surface->spacing);
+}
+
 Hulls open_hollows(Arena* arena, Hollows* hollows, Hulls coarse, int max_hulls) {
   const Surface* surface = hollows->surface;
   const bool is_given = hollows->tolerance > 0;
-  const bool is_promising =
-      coarse.count < max_hulls || surface->mesh.triangle_count < kSimpleMeshTriangles;
-  if (!is_given && !(is_promising && blocks_hollows(hollows, coarse))) return coarse;
+  if (!is_given && !is_worth_opening(hollows, coarse, max_hulls)) return coarse;
   hollows_complete(arena, hollows);
   const double filled = hollows_filled(hollows, coarse);
   if (filled == 0) return coarse;

@@ -37,6 +37,8 @@ static const double kLeastAgreement = 0.4;
 static const double kRimSpacings = 0.9;
 // If the mean loss is below this, no other start is tried.
 static const double kGoodCost = 0.7;
+// If it is above the first, that is too poor a fit to change the prior's size by the second share.
+static const double kPoorCost = 1.2, kFarResizing = 0.2;
 // A step may not shrink the prior to less than this share of its volume.
 static const double kLeastVolumeRatio = 0.02;
 // With these, the map and the vertices of an exact shape are all but rigid.
@@ -120,9 +122,11 @@ static const double kLooseTolerance = 1.7;
 // area of a square with this side [clearance], and over this share of their widths' squares. A bore
 // has that share if it is a twelfth as deep as it is wide.
 static const double kBlockingSlack = 1.5, kLeastHollowSide = 70, kLeastHollowWall = 0.25;
-// If the first decomposition took all hulls, a second seldom does better on a scan, and takes about
-// a second. It is then tried only on a mesh with fewer triangles than this.
+// On a mesh with this many triangles, which is most often a scan, a second decomposition takes most
+// of a second and all hulls. It is tried only if the first left hulls to spare, and blocks this
+// share of the surface.
 static const int kSimpleMeshTriangles = 8000;
+static const double kLeastBlockedShare = 0.03;
 // It is kept if it fills at most this share as much of the hollows, and if the surface's mean
 // distance from the hulls grows by less than the second [detail].
 static const double kOpenedShare = 0.5, kOpeningCost = 0.15;
