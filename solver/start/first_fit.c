@@ -46,7 +46,7 @@ bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surf
   }
   if (!fit_hulls(arena, scratch, scene, surface, hulls, body)) return false;
   Hull cuboid;
-  boxed.stiffness = kCuboidStiffness;
+  boxed.stiffness = greater(boxed.stiffness, kCuboidStiffness);
   if (!body->object->is_exact && cuboid_fit(scratch, surface, &cuboid) &&
       !blocks_hollows(&hollows, (Hulls){&cuboid, 1, 1}) &&
       fit_hulls(arena, scratch, scene, &(Surface){0}, (Hulls){&cuboid, 1, 1}, &boxed) &&

@@ -58,6 +58,11 @@ bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b) {
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_nearest_affine(&warp, unbent, surface.sample_count), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
+  // A mesh that contradicts the view stays whole, as an exact one does, and its fit tells of that.
+  if (warp_is_rigid(&warp)) {
+    body->strain = kExactStrainSigma;
+    body->stiffness = kExactStiffness;
+  }
   const bool is_solid =
       object->hull_count ? fit_hulls(arena, scratch, scene, &surface,
                                      given_hulls(scratch, object, surface.units, pose, &warp), body)

@@ -162,7 +162,7 @@ static Warp recentered(const Registration* r, Warp warp, double size) {
 }
 
 // The given pose first; if that ends badly, other places and scales too.
-static Warp best_similarity(const Registration* r, Warp given) {
+static Warp best_similarity(const Registration* r, Warp given, double* mean_loss) {
   static const double kSizes[] = {0, 1, 0.7, 1.4};
   const double wide = kShiftSigma * r->noise / 2 + 0.05 * r->radius, narrow = 2 * r->noise;
   Warp best = given;
@@ -176,6 +176,7 @@ static Warp best_similarity(const Registration* r, Warp given) {
     least = cost;
     best = warp;
   }
+  *mean_loss = least / kRegistrationWeight;
   return best;
 }
 
@@ -217,7 +218,16 @@ Warp register_surface(Arena* scratch, Surface* surface, Target target) {
   r.heights = arena_alloc(scratch, (size_t)surface->sample_count, sizeof *r.heights);
   for (int i = 0; i < surface->sample_count; i++)
     warp_bumps(&warp, surface->samples[i], r.heights[i]);
-  warp = best_similarity(&r, warp);
+  // A prior may be far off in size, but only a good fit is evidence of that. With a poor one, it
+  // has shrunk to dodge wrong depth, or grown to reach a wrong mask, so it keeps its size and
+  // shape.
+  const Warp given = warp;
+  double loss;
+  warp = best_similarity(&r, given, &loss);
+  if (loss > kPoorCost && fabs(warp.parameters[WARP_RIGID]) > kFarResizing) {
+    r.is_rigid = true;
+    warp = best_similarity(&r, given, &loss);
+  }
   descend(&r, &warp, WARP_AFFINE, 10, 3 * r.noise, r.noise);
   descend(&r, &warp, WARP_BENT, 6, 2 * r.noise, r.noise);
   apply_warp(&warp, surface);

@@ -16,7 +16,7 @@ typedef struct {
 } Target;
 
 /// Moves, scales, stretches and bends `surface`, in place, onto the points, out of empty space and
-/// out of the scenery.
+/// out of the scenery. The warp is rigid if only a very different size fits at all, and poorly.
 Warp register_surface(Arena* scratch, Surface* surface, Target target);
 
 /// The mean loss after a short registration from nearby, without a bend, and the map that gives it.

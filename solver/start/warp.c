@@ -47,6 +47,12 @@ void warp_bumps(const Warp* warp, Vec3 p, double heights[WARP_BUMPS]) {
   }
 }
 
+bool warp_is_rigid(const Warp* warp) {
+  for (int i = WARP_RIGID; i < WARP_BENT; i++)
+    if (warp->parameters[i] != 0) return false;
+  return true;
+}
+
 Affine warp_affine(const Warp* warp) {
   const double* s = &warp->parameters[WARP_SIMILAR];
   double size = 1 + warp->parameters[WARP_RIGID];

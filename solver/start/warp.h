@@ -29,6 +29,9 @@ Warp warp_create(const Vec3* points, int count);
 /// The bumps' heights at `p`.
 void warp_bumps(const Warp* warp, Vec3 p, double heights[WARP_BUMPS]);
 
+/// Whether it only turns and shifts.
+bool warp_is_rigid(const Warp* warp);
+
 /// The warp without its bend.
 Affine warp_affine(const Warp* warp);
 

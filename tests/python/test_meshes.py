@@ -116,6 +116,19 @@ def test_a_glass_keeps_the_height_of_its_mesh(reading):
 
 
 @pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
+@pytest.mark.parametrize("height", [0.04, 0.1])
+def test_a_mesh_is_not_crushed_to_agree_with_wrong_depth(height):
+  glass = lathe((0, 0), (35, 0), (35, 110), (0, 110))
+  view = observe(glass)
+  # The top's depth is far too large, but lies on no scenery that could explain it.
+  is_wrong = (view.mask > 0) & (EYE[2] + view.depth * RAYS[..., 2] > height)
+  view = replace(view, depth=np.where(is_wrong, TABLE - 0.02, view.depth))
+  result = fit(view, atrest.Object("glass", 1, mesh=glass, pose=np.eye(4)), retries=0)
+  item = result.report["objects"][0]
+  assert item["mass"] == pytest.approx(500 * np.pi * 0.035**2 * 0.11, rel=0.05)
+
+
+@pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
 @pytest.mark.parametrize("size", [0.1, 0.2, 1])
 def test_a_half_hidden_mesh_without_a_pose_keeps_a_believable_size(size):
   corners, triangles = EXAMPLE["CORNERS"], EXAMPLE["TRIANGLES"]
