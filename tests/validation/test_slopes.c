@@ -17,6 +17,7 @@ typedef struct {
   double degrees, friction;
   MeshGiven mesh;
   Method method;
+  bool is_wedge;  // the slope is the top of a second object, and not the table
 } Slope;
 
 static Solid convex_solid(Arena* arena, const Vec3* points, int count) {
@@ -53,19 +54,35 @@ static Solid lying_can(Arena* arena, Vec3 axis) {
   return convex_solid(arena, points, 2 * SIDES);
 }
 
+// A wedge whose top passes through the origin of `top`, and falls along x.
+static Solid wedge(Arena* arena, Affine top) {
+  Vec3 corners[8];
+  for (int k = 0; k < 4; k++) {
+    corners[k] = corners[k + 4] = transform(top, vec3(k & 1 ? 0.1 : -0.1, k & 2 ? 0.07 : -0.07, 0));
+    corners[k].z = 0;
+  }
+  return convex_solid(arena, corners, 8);
+}
+
 static void write_slope(Sandbox* box, Slope slope) {
-  Draft draft = {
-      .arena = box->arena,
-      .random = {1},
-      .options = {"slope", 1, 1, 1, 1, slope.mesh == MESH_NONE ? EXAMPLE_NO_MESHES : EXAMPLE_POSED},
-      .slope = radians(slope.degrees)};
+  Draft draft = {.arena = box->arena,
+                 .random = {1},
+                 .options = {"slope", 1, 2, 1, 1,
+                             slope.mesh == MESH_NONE ? EXAMPLE_NO_MESHES : EXAMPLE_POSED}};
   draft_clear(&draft);
   draft.truth.friction = slope.friction;
-  TrueObject* object = draft_add(&draft, "thing", slope.solid, affine_identity());
+  const Affine top = {rotation_from_vector(vec3(0, radians(slope.degrees), 0)),
+                      {0, 0, slope.is_wedge ? 0.06 : 0}};
+  TrueObject* object =
+      draft_add(&draft, "thing", slope.solid, slope.is_wedge ? top : affine_identity());
+  if (slope.is_wedge) draft_add(&draft, "wedge", wedge(box->arena, top), affine_identity());
   assert_true(draft_aim_cameras(&draft));
-  object->pose.linear = rotation_from_vector(vec3(0, draft.slope, 0));
-  draft.truth.support = plane_transform(object->pose, draft.truth.support);
-  draft.cameras[0].pose = compose(object->pose, draft.cameras[0].pose);
+  if (!slope.is_wedge) {
+    draft.slope = radians(slope.degrees);
+    object->pose = top;
+    draft.truth.support = plane_transform(top, draft.truth.support);
+    draft.cameras[0].pose = compose(top, draft.cameras[0].pose);
+  }
   assert_succeeds(box, folder_create(NULL, "in", NULL, &box->error) &&
                            scene_files_write(&draft, &draft.truth, "in", &box->error));
 }
@@ -94,10 +111,10 @@ static void test_a_ball_and_a_lying_can_rest_on_the_level_but_not_on_a_slope(voi
   const Solid solids[] = {ball(box->arena, 0), lying_can(box->arena, unit_axis(1))};
   for (int k = 0; k < 2; k++) {
     for (MeshGiven mesh = MESH_EXACT; mesh <= MESH_NONE; mesh++) {
-      const Trial level = fit(box, (Slope){solids[k], 0, 0.8, mesh, METHOD_SEAT});
+      const Trial level = fit(box, (Slope){solids[k], 0, 0.8, mesh, METHOD_SEAT, false});
       assert_true(level.at_rest && level.outcomes[0] < OUTCOME_NO_MARGIN);
       if (k == 0 && mesh == MESH_NONE) continue;  // its guess has a flat underside
-      const Trial steep = fit(box, (Slope){solids[k], 15, 0.8, mesh, METHOD_SEAT});
+      const Trial steep = fit(box, (Slope){solids[k], 15, 0.8, mesh, METHOD_SEAT, false});
       assert_false(steep.at_rest);
       assert_contains(steep.objects[0].reason, "rolls");
     }
@@ -109,7 +126,7 @@ static void test_what_has_a_stand_of_its_own_rests_on_a_slope(void** state) {
   const Solid solids[] = {ball(box->arena, 0.15 * kRadius), lying_can(box->arena, unit_axis(0)),
                           solid_can(box->arena, kRadius, 0.08)};
   for (int k = 0; k < 3; k++)
-    assert_true(fit(box, (Slope){solids[k], 15, 0.8, MESH_EXACT, METHOD_SEAT}).at_rest);
+    assert_true(fit(box, (Slope){solids[k], 15, 0.8, MESH_EXACT, METHOD_SEAT, false}).at_rest);
 }
 
 // Friction 0.3 holds up to 16.7°, so at 14° the box rests without the full margin.
@@ -120,17 +137,26 @@ static void test_a_box_keeps_its_mass_and_rests_only_where_friction_holds_it(voi
     const bool is_steep = k % 2;
     const Trial trial =
         fit(box, (Slope){solid, is_steep ? 18 : 14, 0.3, k < 2 ? MESH_NONE : MESH_ROUGH,
-                         k < 2 ? METHOD_SEAT : METHOD_SPARCS});
+                         k < 2 ? METHOD_SEAT : METHOD_SPARCS, false});
     assert_true(is_steep ? !trial.at_rest : trial.at_rest);
     const EstimatedBody* body = &trial.estimate->bodies[0];
     for (int h = 0; h < body->hull_count; h++) assert_near(body->densities[h], SOLID_DENSITY, 25);
   }
 }
 
+static void test_a_box_finds_no_foothold_on_another_object(void** state) {
+  Sandbox* box = *state;
+  Slope slope = {solid_box(box->arena, kBox), 12, 0.3, MESH_ROUGH, METHOD_SEAT, true};
+  assert_true(fit(box, slope).at_rest);
+  slope.degrees = 18;
+  assert_string_equal(fit(box, slope).objects[0].status, "unbalanced");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_ball_and_a_lying_can_rest_on_the_level_but_not_on_a_slope),
       SANDBOXED(test_what_has_a_stand_of_its_own_rests_on_a_slope),
-      SANDBOXED(test_a_box_keeps_its_mass_and_rests_only_where_friction_holds_it)};
+      SANDBOXED(test_a_box_keeps_its_mass_and_rests_only_where_friction_holds_it),
+      SANDBOXED(test_a_box_finds_no_foothold_on_another_object)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
