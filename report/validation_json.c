@@ -3,10 +3,6 @@
 #include "report/report.h"
 #include "report/validation_parts.h"
 
-const Field kNudgeFields[] = {{"collapse_share", "Share of collapses", &kRatio,
-                               offsetof(Case, figures.settle.collapse_share)},
-                              {0}};
-
 static json_t* with(json_t* object, const char* key, json_t* value) {
   if (json_object_set_new(object, key, value) == 0) return object;
   json_decref(object);

@@ -3,6 +3,10 @@
 #include "report/fields.h"
 #include "report/validation_parts.h"
 
+const Field kNudgeFields[] = {{"collapse_share", "Share of collapses", &kRatio,
+                               offsetof(Case, figures.settle.collapse_share)},
+                              {0}};
+
 // The terminal gets this many failures of each suite; the files have them all.
 enum { MOST_FAILURES_SHOWN = 10 };
 
