@@ -16,7 +16,8 @@ struct Solver {
   Scene scene;
   Seating seating;
   Sparcs sparcs;
-  bool* sought_base;  // per body
+  bool* sought_base;   // per body
+  const bool* slides;  // per body
   Arena *arena, *scratch;
 };
 
@@ -33,13 +34,19 @@ static bool lacks_balance(const Solver* s, int b) {
   return is_movable(&s->scene, b) && s->seating.tilted_residuals[b] >= kMarginalResidual;
 }
 
+// Another hull could hold a body that slides only as a foothold that nobody saw.
+static bool may_change_to_stand(const Solver* s, int b) {
+  return lacks_balance(s, b) && !s->slides[b];
+}
+
 // A body that tips whatever its hulls weigh may have a heavy end within one hull, unless it is a
 // ball. Returns whether any body changed.
 static bool divide_for_heavy_ends(Solver* s) {
   bool any = false;
   for (int b = 0; b < s->scene.object_count; b++) {
     Body* body = &s->scene.bodies[b];
-    if (!lacks_balance(s, b) || body->hull_count >= imin(kFewHulls, s->scene.options.max_hulls) ||
+    if (!may_change_to_stand(s, b) ||
+        body->hull_count >= imin(kFewHulls, s->scene.options.max_hulls) ||
         body->object->density > 0 || s->seating.rounds[b].kind == ROUND_BALL ||
         !seating_touches(&s->seating, b))
       continue;
@@ -54,7 +61,8 @@ static bool divide_for_heavy_ends(Solver* s) {
 static bool may_have_base(const Solver* s, int b) {
   const Body* body = &s->scene.bodies[b];
   const Roundness round = roundness_follow(s->seating.rounds[b], body);
-  return lacks_balance(s, b) && !has_mesh(body) && body->hull_count <= s->scene.options.max_hulls &&
+  return may_change_to_stand(s, b) && !s->sought_base[b] && !has_mesh(body) &&
+         body->hull_count <= s->scene.options.max_hulls &&
          !(round_lies(&round) && is_carried(s, b));
 }
 
@@ -70,7 +78,7 @@ static bool rests_on_marked(const Solver* s, int b, const bool* is_marked) {
   return false;
 }
 
-// Gives a hidden base to the bodies that may have one and have not sought one yet. If `waits`,
+// Gives a hidden base to the bodies that may have one. If `waits`,
 // a body is passed over while one that it rests on gets a base. Returns whether any body changed.
 static bool add_bases(Solver* s, bool waits) {
   const int count = s->scene.object_count;
@@ -80,9 +88,7 @@ static bool add_bases(Solver* s, bool waits) {
   const int* order = ascending_order(s->arena, heights, count);
   bool any = false;
   for (const int* b = order; b < order + count; b++) {
-    if (s->sought_base[*b] || !may_have_base(s, *b) ||
-        (waits && rests_on_marked(s, *b, is_changed)))
-      continue;
+    if (!may_have_base(s, *b) || (waits && rests_on_marked(s, *b, is_changed))) continue;
     s->sought_base[*b] = true;
     is_changed[*b] = add_hidden_base(s->arena, s->scratch, &s->scene, *b);
     if (is_changed[*b]) s->seating.rounds[*b].kind = ROUND_NOT;
@@ -144,6 +150,7 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
   if (restore_wall_friction(s) && !seat(s->scratch, &s->scene, &s->seating, true, error))
     return false;
+  s->slides = seating_find_sliders(s->scratch, &s->scene, &s->seating);
   if (!support_guesses(s, error)) return false;
   const bool is_divided = !again && divide_for_heavy_ends(s);
   for (int pass = 0; pass < kMendingPasses && (mend_torn(s, pass > 0) || (is_divided && !pass));

@@ -63,7 +63,9 @@ static double site_friction(const Forces* f, const Site* site) {
   if (avoids && (avoids[pair->body[0]] || avoids[pair->body[1]]) &&
       fabs(site->normal.z) < kWallSlope)
     return 0;
-  return f->mode == WEIGHTS_SCALE ? kAmpleFriction : pair_friction(f->scene, pair);
+  const bool is_ample = f->mode == WEIGHTS_SCALE ||
+                        (f->options.has_ample_friction && fabs(site->normal.z) > kRampSlope);
+  return is_ample ? kAmpleFriction : pair_friction(f->scene, pair);
 }
 
 // The friction cone is approximated by two pyramids: a narrow one, and a wide one that costs extra.

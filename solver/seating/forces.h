@@ -18,6 +18,7 @@ typedef struct {
   /// From their present values, as far as balance needs. A body's total mass changes only to keep
   /// another from tipping, and never for want of friction.
   bool moves_densities;
+  bool has_ample_friction;           ///< bodies may tip, but do not slip on what they lie on
   const Roundness* rounds;           ///< per body; NULL if none is round
   const bool* avoids_wall_friction;  ///< per body: its steep contacts have none; may be NULL
 } ForceOptions;

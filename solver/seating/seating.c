@@ -254,6 +254,19 @@ static void drop_idle_densities(const Run* run) {
   if (any) find_forces(run, (ForceOptions){.regularizer = kLeastRegularizer / 10});
 }
 
+const bool* seating_find_sliders(Arena* arena, Scene* scene, const Seating* seating) {
+  bool* slides = NEW(arena, bool, scene->body_count);
+  Seating trial = *seating;
+  trial.sites.items = COPY(arena, Site, seating->sites.items, seating->sites.count);
+  trial.residuals = NEW(arena, double, scene->body_count);
+  find_forces(&(Run){.scratch = arena, .scene = scene, .seating = &trial},
+              (ForceOptions){.regularizer = kLeastRegularizer, .has_ample_friction = true});
+  for (int b = 0; b < scene->object_count; b++) {
+    slides[b] = seating->residuals[b] >= kSeatedResidual && trial.residuals[b] < kSeatedResidual;
+  }
+  return slides;
+}
+
 bool seating_touches(const Seating* seating, int body) {
   for (int p = 0; p < seating->pairs.count; p++) {
     if (seating->pairs.items[p].body[0] == body || seating->pairs.items[p].body[1] == body)

@@ -81,6 +81,8 @@ static const int kSparsityPasses = 3;
 static const double kSparsityCost = 1.5, kSparsityLoad = 0.1, kLeastKeptLoad = 2e-3;
 // A face is a wall if the z of its normal is less than this either way.
 static const double kWallSlope = 0.4;
+// It is a ramp, on which a body can lie, if that is more than this: up to 50°.
+static const double kRampSlope = 0.64;
 // The extra cost of a force with which scenery pushes a body down.
 static const double kCeilingCost = 30;
 
