@@ -45,7 +45,7 @@ static const double kLeastVolumeRatio = 0.02;
 static const double kExactStrainSigma = 1e-6, kExactStiffness = 1e8;
 // An exact shape that cannot be seated rigidly gets this stiffness. It is a misfit if a vertex then
 // leaves its place by more than the second [detail].
-static const double kYieldingStiffness = 2000, kMostYield = 1;
+static const double kYieldingStiffness = 8000, kMostYield = 1;
 
 // ---- Search for a pose
 
