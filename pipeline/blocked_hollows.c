@@ -42,9 +42,9 @@ static const char* warning_of(Arena* arena, const EstimatedBody* body, Blockage 
         body->hull_count, body->name, kMillimetres * tolerance);
   }
   return arena_format(arena,
-                      "the hulls of \"%s\" reach %.1f mm into a hollow that is %.1f mm wide; if it "
+                      "the hulls of \"%s\" narrow or close a hollow that is %.1f mm wide; if it "
                       "must stay open, give the option tolerance",
-                      body->name, kMillimetres * blockage.intrusion, kMillimetres * blockage.width);
+                      body->name, kMillimetres * blockage.width);
 }
 
 TextList blocked_hollow_warnings(Arena* arena, const Observation* observation,

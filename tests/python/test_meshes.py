@@ -81,7 +81,7 @@ def test_a_peg_stands_in_its_bore(exact):
 def test_a_blocked_bore_is_named_and_a_tolerance_opens_it():
   view = observe(SOCKET)
   socket = atrest.Object("socket", 1, mesh=SOCKET, pose=np.eye(4), exact=True)
-  with pytest.warns(atrest.AtrestWarning, match='"socket" reach .* give the option tolerance'):
+  with pytest.warns(atrest.AtrestWarning, match='"socket" narrow .* give the option tolerance'):
     assert len(fit(view, socket, max_hulls=2).report["objects"][0]["hull_densities"]) == 2
   report = fit(view, socket, max_hulls=2, tolerance=0.0005).report
   assert len(report["objects"][0]["hull_densities"]) > 8
