@@ -180,6 +180,31 @@ int ray_first_hit(const RayTarget* target, Vec3 origin, Vec3 direction, double s
   return cast.hit;
 }
 
+static int count_crossings(const RayTarget* target, Child child, const Cast* cast) {
+  const Mesh* mesh = &target->mesh;
+  int winding = 0;
+  for (int i = 0; i < child.count; i++) {
+    Cast own = *cast;
+    meet_triangle(&own, mesh, target->order[child.first + i].triangle);
+    if (own.hit < 0) continue;
+    winding +=
+        dot(triangle_cross(mesh->vertices, mesh->triangles[own.hit]), cast->direction) > 0 ? 1 : -1;
+  }
+  if (child.count != INNER) return winding;
+  const Node* node = target->nodes.items[child.first];
+  double enter[WIDTH];
+  enter_boxes(cast, node, enter);
+  for (int c = 0; c < WIDTH; c++)
+    if (enter[c] < INFINITY) winding += count_crossings(target, node->children[c], cast);
+  return winding;
+}
+
+int ray_winding(const RayTarget* target, Vec3 origin, Vec3 direction) {
+  const Vec3 inverse = vec3(invert(direction.x), invert(direction.y), invert(direction.z));
+  return count_crossings(target, target->root,
+                         &(Cast){origin, direction, inverse, 0, INFINITY, -1});
+}
+
 static bool is_near(const RayTarget* target, Child child, Vec3 p, double reach) {
   const Vec3* at = target->mesh.vertices;
   for (int i = 0; i < child.count; i++) {

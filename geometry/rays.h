@@ -14,6 +14,9 @@ RayTarget* ray_target_create(Arena* arena, const Mesh* mesh);
 /// `direction`.
 int ray_first_hit(const RayTarget* target, Vec3 origin, Vec3 direction, double start);
 
+/// How many more triangles the ray meets from behind than from the front.
+int ray_winding(const RayTarget* target, Vec3 origin, Vec3 direction);
+
 /// Whether a triangle lies within `reach` of `p`.
 bool ray_target_is_near(const RayTarget* target, Vec3 p, double reach);
 

@@ -5,10 +5,6 @@
 // A probe is dropped if other surface is nearer to it than this share of its tolerance, as in a
 // corner: a hull could then contain it and still be within the tolerance.
 static const double kProbeRoom = 0.9;
-// A ray is followed through this many triangles. Those within the second of one another count as
-// one, since they share the edge that it meets [sample spacings].
-enum { MOST_CROSSINGS = 64 };
-static const double kSameCrossing = 1e-6;
 
 static Vec3 normal_of(const Mesh* mesh, int triangle) {
   return normalize(triangle_cross(mesh->vertices, mesh->triangles[triangle]));
@@ -142,26 +138,12 @@ Blockage hollows_blockage(const Hollows* hollows, Hulls hulls, double slack) {
   return is_slight ? (Blockage){0} : worst;
 }
 
-// How many more triangles a ray meets from behind than from the front.
-static int winding_along(const Hollows* hollows, Vec3 p, Vec3 direction) {
-  const Mesh* mesh = &hollows->surface->mesh;
-  int winding = 0;
-  double start = 0;
-  for (int k = 0; k < MOST_CROSSINGS; k++) {
-    const int hit = ray_first_hit(hollows->target, p, direction, start);
-    if (hit < 0) break;
-    winding += dot(normal_of(mesh, hit), direction) > 0 ? 1 : -1;
-    start = distance_to(mesh, hit, p, direction) + kSameCrossing * hollows->surface->spacing;
-  }
-  return winding;
-}
-
 bool hollows_is_solid(const Hollows* hollows, Vec3 p) {
   if (!hollows->surface->is_wound) return surface_encloses(hollows->surface, p);
   // A ray may slip through a hole in the mesh, so three vote. None follows an axis, or a face.
   const Mat3 directions = frame_around(normalize(vec3(3, 4, 7)));
-  const bool first = winding_along(hollows, p, directions.x) > 0;
-  return first == (winding_along(hollows, p, directions.y) > 0)
+  const bool first = ray_winding(hollows->target, p, directions.x) > 0;
+  return first == (ray_winding(hollows->target, p, directions.y) > 0)
              ? first
-             : winding_along(hollows, p, directions.z) > 0;
+             : ray_winding(hollows->target, p, directions.z) > 0;
 }

@@ -13,18 +13,20 @@ static const double kHullSlack = 0.25;
 enum { SCANNED_POLYGONS = 200, TRIED_FACES = 2, MOST_CUTS = 4 + TRIED_FACES };
 static const double kSameFaceCosine = 0.9;
 
+// A ring is hardly better in halves, so this many cuts in a row may gain nothing.
+enum { MOST_STALLS = 2 };
+
 // A plane, and how far each half reaches past it, so that no crack opens between their hulls.
 typedef struct {
   Plane plane;
   double overlap;
 } Cut;
 
-static int corners_of(const Mesh* mesh, Polygon polygon, Vec3 corners[POLYGON_MAX_CORNERS]) {
+static void corners_of(const Mesh* mesh, Polygon polygon, Vec3 corners[POLYGON_MAX_CORNERS]) {
   for (int k = 0; k < polygon.count; k++) {
     corners[k] = polygon.corners ? polygon.corners[k]
                                  : mesh->vertices[mesh->triangles[polygon.triangle].v[k]];
   }
-  return polygon.count;
 }
 
 // Looks among the probes that `parent` covers, or else among all.
@@ -88,8 +90,8 @@ static Piece piece_below(Arena* arena, const Hollows* hollows, const Piece* piec
     Polygon polygon = piece->polygons.items[p];
     Vec3 corners[POLYGON_MAX_CORNERS], kept[POLYGON_MAX_CORNERS];
     int above = 0;
-    for (int k = corners_of(&hollows->surface->mesh, polygon, corners) - 1; k >= 0; k--)
-      above += height_above(plane, corners[k]) > 0;
+    corners_of(&hollows->surface->mesh, polygon, corners);
+    for (int k = 0; k < polygon.count; k++) above += height_above(plane, corners[k]) > 0;
     if (above == polygon.count) continue;
     if (above) {
       polygon.count = polygon_clip(corners, polygon.count, plane, kept);
@@ -132,7 +134,8 @@ static int add_face_cuts(const Hollows* hollows, const Piece* piece, double tole
   for (int p = 0; p < piece->polygons.count && face_count < SCANNED_POLYGONS; p += stride) {
     const Polygon polygon = piece->polygons.items[p];
     Vec3 corners[POLYGON_MAX_CORNERS], middle = {0};
-    for (int k = corners_of(mesh, polygon, corners) - 1; k >= 0; k--)
+    corners_of(mesh, polygon, corners);
+    for (int k = 0; k < polygon.count; k++)
       middle = add_scaled(middle, corners[k], 1.0 / polygon.count);
     const Vec3 normal =
         normalize(triangle_cross(mesh->vertices, mesh->triangles[polygon.triangle]));
@@ -199,7 +202,7 @@ bool piece_split(Arena* arena, const Hollows* hollows, const Piece* piece, Piece
   Cut cuts[MOST_CUTS];
   const int count = list_cuts(hollows, piece, cuts);
   int best = -1;
-  double least = piece->error;
+  double least = piece->stalls < MOST_STALLS ? INFINITY : piece->error;
   for (int i = 0; i < count; i++) {
     const Arena mark = *arena;
     const double error = divide(arena, hollows, piece, cuts[i], halves);
@@ -208,7 +211,9 @@ bool piece_split(Arena* arena, const Hollows* hollows, const Piece* piece, Piece
     least = error;
     best = i;
   }
-  return best >= 0 && isfinite(divide(arena, hollows, piece, cuts[best], halves));
+  if (best < 0 || !isfinite(divide(arena, hollows, piece, cuts[best], halves))) return false;
+  halves[0].stalls = halves[1].stalls = least < piece->error ? 0 : piece->stalls + 1;
+  return true;
 }
 
 Piece piece_join(Arena* arena, const Hollows* hollows, const Piece* a, const Piece* b) {

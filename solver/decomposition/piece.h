@@ -20,11 +20,12 @@ typedef struct {
   double error;        ///< Σ (intrusion / tolerance)² over them
   int worst;           ///< the one with the largest term
   double worst_ratio;  ///< its intrusion / tolerance; 0 if there is none
+  int stalls;  ///< how many of the last cuts that made it, in a row, did not lower the error
 } Piece;
 
 Piece piece_whole(Arena* arena, const Hollows* hollows);
 
-/// The two pieces on either side of the best cut found. False if none lowers the error.
+/// The two pieces on either side of the best cut found. False if cuts have ceased to help.
 bool piece_split(Arena* arena, const Hollows* hollows, const Piece* piece, Piece halves[2]);
 
 /// The hull around two pieces, and its error. It has no cell or polygons, so it cannot be split.

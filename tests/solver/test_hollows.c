@@ -89,11 +89,22 @@ static void test_a_slot_stays_open_and_takes_few_hulls(void** state) {
   assert_true(share_solid(hulls, 0.0018, 0.002, 0.03) == 1);
 }
 
+// The faces between its two halves coincide, and are no surface to keep hulls from.
+static void test_a_ring_of_two_shells_needs_no_more_hulls_than_one(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  static const double kHalves[9][2] = {{0.01, 0.02}, {0.01, 0},    {0.03, 0},
+                                       {0.03, 0.02}, {0.01, 0.02}, {0.03, 0.02},
+                                       {0.03, 0.04}, {0.01, 0.04}, {0.01, 0.02}};
+  const Hulls hulls = hulls_of(arena, lathe(arena, kHalves, 9), 0.5e-3, 26);
+  assert_true(hulls.count <= 20 && share_solid(hulls, 0.0094, 0, 0.04) == 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_bore_stays_open_within_the_limit_on_hulls),
       SANDBOXED(test_a_tolerance_takes_the_hulls_that_it_needs),
       SANDBOXED(test_a_thin_wall_is_not_padded_into_its_bore),
+      SANDBOXED(test_a_ring_of_two_shells_needs_no_more_hulls_than_one),
       SANDBOXED(test_a_blind_hole_keeps_its_floor),
       SANDBOXED(test_a_slot_stays_open_and_takes_few_hulls),
   };
