@@ -1,5 +1,7 @@
 #include "geometry/voxels.h"
 
+#include <stddef.h>
+
 #include "core/groups.h"
 
 // Enough to take out the stairs; more would round the corners.
@@ -29,6 +31,42 @@ int voxel_at(const Voxels* grid, Vec3 p) {
     index = index * grid->size[k] + (int)place;
   }
   return index;
+}
+
+// The lower envelope of the parabolas value(y) + (x - y)² along one row (Felzenszwalb and
+// Huttenlocher). `apexes`, `heights` and `starts` are scratch space for as many parabolas.
+static void transform_row(float* row, int stride, int count, int* apexes, float* heights,
+                          float* starts) {
+  int last = -1;
+  for (int y = 0; y < count; y++) {
+    const float height = row[(ptrdiff_t)y * stride];
+    if (height >= kFarCells) continue;
+    float start = -INFINITY;
+    for (; last >= 0; last--) {
+      start = (height - heights[last] + (float)(y * y - apexes[last] * apexes[last])) /
+              (float)(2 * (y - apexes[last]));
+      if (start > starts[last]) break;
+    }
+    apexes[++last] = y;
+    heights[last] = height;
+    starts[last] = last ? start : -INFINITY;
+  }
+  for (int x = 0, k = 0; x < count && last >= 0; x++) {
+    while (k < last && starts[k + 1] < (float)x) k++;
+    row[(ptrdiff_t)x * stride] = heights[k] + (float)((x - apexes[k]) * (x - apexes[k]));
+  }
+}
+
+void voxels_distance_transform(Arena* scratch, const Voxels* grid, float* values) {
+  const int longest = imax(grid->size[0], imax(grid->size[1], grid->size[2]));
+  int* apexes = NEW(scratch, int, longest);
+  float *heights = NEW(scratch, float, longest), *starts = NEW(scratch, float, longest);
+  for (int axis = 0, stride = 1; axis < 3; stride *= grid->size[axis++]) {
+    for (int block = 0; block < voxels_count(grid); block += stride * grid->size[axis]) {
+      for (int first = block; first < block + stride; first++)
+        transform_row(values + first, stride, grid->size[axis], apexes, heights, starts);
+    }
+  }
 }
 
 // The groups of solid cells. `sizes` receives the count of each under its first cell, and the

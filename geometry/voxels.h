@@ -24,6 +24,11 @@ Vec3 voxel_center(const Voxels* grid, int index);
 /// The cell around `p`; -1 outside the grid or on its rim.
 int voxel_at(const Voxels* grid, Vec3 p);
 
+/// Replaces the value of each cell x by the least of value(y) + |x - y|² over all cells y, with
+/// lengths in cells. With values of 0 and of kFarCells, that is the squared distance transform.
+void voxels_distance_transform(Arena* scratch, const Voxels* grid, float* values);
+static const float kFarCells = 1e9F;
+
 /// Empties every piece that is much smaller than the largest.
 void voxels_despeckle(Arena* arena, Voxels* grid);
 

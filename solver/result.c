@@ -1,73 +1,9 @@
 #include "solver/result.h"
 
 #include "core/parallel.h"
-#include "solver/completion/bridges.h"
+#include "solver/review/confidence.h"
+#include "solver/review/faults.h"
 #include "solver/tuning.h"
-
-// The longest way that a vertex would have to go to leave the space that the cameras saw empty.
-static double deepest_stray(const Body* body, const Visibility* visibility) {
-  double deepest = 0;
-  for (int i = 0; i < body->vertex_count; i++) {
-    Vec3 move;
-    if (free_space_exit(visibility, body->vertices[i], &move))
-      deepest = greater(deepest, norm(move));
-  }
-  return deepest;
-}
-
-// The farthest that a vertex lies from where the body's map puts it.
-static double largest_deformation(const Body* body) {
-  double largest = 0;
-  for (int i = 0; i < body->vertex_count; i++)
-    largest = greater(largest, distance(body->vertices[i], transform(body->map, body->rest[i])));
-  return largest;
-}
-
-static double least_volume(const Body* body) {
-  return kFlattest * body->units.clearance * square(body->radius);
-}
-
-// Whether seating has pressed a guessed shape flat.
-static bool is_crushed(const Body* body) {
-  double volume = 0;
-  for (int h = 0; h < body->hull_count; h++) volume += body->shares[h].volume;
-  return !has_mesh(body) && volume < least_volume(body);
-}
-
-static bool is_torn(Arena* arena, const Body* body) {
-  return !has_mesh(body) && hulls_are_torn(arena, (Hulls){body->hulls, body->hull_count, 0},
-                                           kWorstSeam * body->units.detail);
-}
-
-// The moments of a crushed body are rounding errors. It is a misfit, but the model that shows this
-// must still compile, so it gets those of a ball.
-static MassProperties usable_mass(const Body* body) {
-  if (!is_crushed(body)) return body_mass(body);
-  const double mass = body->prior_density * least_volume(body);
-  return (MassProperties){mass, box_center(body->box),
-                          mat_scale(mat_identity(), 0.4 * mass * square(body->radius))};
-}
-
-static Fault fault_of(Arena* arena, const Scene* scene, const Seating* seating, int b, double fit) {
-  if (!is_free(scene, b)) return FAULT_NONE;
-  const Body* body = &scene->bodies[b];
-  bool overlaps = false;
-  for (int p = 0; p < seating->pairs.count; p++) {
-    const Pair* pair = &seating->pairs.items[p];
-    if (pair->body[0] != b && pair->body[1] != b) continue;
-    overlaps |= pair->gap < -kWorstOverlap * scene->units.clearance;
-  }
-  if (!seating_touches(seating, b)) return FAULT_UNSUPPORTED;
-  if (seating->residuals[b] > kWorstResidual) return FAULT_UNBALANCED;
-  if (overlaps) return FAULT_OVERLAPS;
-  bool strays = deepest_stray(body, &scene->visibility) > kWorstStray * scene->units.noise;
-  bool is_bent =
-      body->object->is_exact && largest_deformation(body) > kMostYield * body->units.detail;
-  return strays || is_bent || is_crushed(body) || is_torn(arena, body) ||
-                 fit > body->free_fit + kWorstMisfit * scene->units.noise
-             ? FAULT_MISFIT
-             : FAULT_NONE;
-}
 
 static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
   Affine placed = body_placement(body);
@@ -107,12 +43,12 @@ static void review_body(void* context, int b, Arena* scratch) {
   const Review* review = context;
   EstimatedBody* body = &review->bodies[b];
   const Body* own = &review->scene->bodies[b];
-  const double fit = body_fit(own, own->points, scratch);
-  body->fit =
-      own->all_points.count > own->points.count ? body_fit(own, own->all_points, scratch) : fit;
+  const BodyEvidence evidence = evidence_of(scratch, review->scene, b);
+  body->fit = evidence.full_fit;
   body->burden = own->burden;
   body->residual = review->seating->residuals[b];
-  body->fault = fault_of(scratch, review->scene, review->seating, b, fit);
+  body->fault = fault_of(scratch, review->scene, review->seating, b, &evidence);
+  body->confidence = confidence_of(review->scene, review->seating, b, &evidence);
 }
 
 // The smallest rectangle of a slab's top that holds its points, and the objects with room to spare.

@@ -5,8 +5,16 @@
 #include "geometry/union.h"
 #include "scene/estimate.h"
 #include "solver/body.h"
+#include "solver/objective/silhouette.h"
 #include "solver/objective/visibility.h"
 #include "solver/solver.h"
+
+/// An object's shape before any contact acted on it.
+typedef struct {
+  double volume;    ///< m³; of the union of its hulls
+  double invented;  ///< the share of that which completion added so that it carries or is carried
+  bool is_loose;    ///< as in guess_is_loose; false for a mesh
+} FirstShape;
 
 typedef struct {
   SolverOptions options;
@@ -15,7 +23,9 @@ typedef struct {
   Visibility visibility;
   Body* bodies;  ///< the objects, and after them the scenery, which is static and frozen
   int object_count, body_count;
-  Hulls scenery;  ///< all of its hulls
+  const Silhouette* silhouettes;  ///< per object
+  FirstShape* first_shapes;       ///< per object
+  Hulls scenery;                  ///< all of its hulls
 } Scene;
 
 /// About the distance from `p` to the scenery, and negative inside it.

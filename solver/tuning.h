@@ -49,10 +49,14 @@ static const int kOutlinePoints = 400;
 static const double kOutlineJump = 4;
 // The outline lies this many pixels beyond the centre of the surface's last pixel.
 static const double kOutlineOffset = 0.15;
+// An outline without depth counts if the depth is missing for this many pixels into the mask.
+static const int kUnreadPixels = 8;
 // A face can have been seen if the cosine to its camera exceeds this, which allows for pose error.
 static const double kLeastFacing = -0.05;
 // A point matches nothing farther than this many times the scale of the loss.
 static const double kMatchSigmas = 6;
+// Lines of sight kept per mask.
+static const int kSightLines = 500;
 // An object is taken to be solid to this depth behind its visible surface [noise].
 static const double kSolidDepth = 8;
 
@@ -100,5 +104,36 @@ static const double kWorstResidual = 0.02, kWorstOverlap = 2.5;
 // So it is if balance has made its fit this much worse, or put a vertex this far into empty space
 // [noise].
 static const double kWorstMisfit = 1.7, kWorstStray = 8;
+// However it came about, so it is with a fit beyond this [noise].
+static const double kWorstFit = 3;
+// A point is missed if it lies this far off the surface, and a line of sight if it passes half as
+// far beside it [noise].
+static const double kMissed = 4;
+// A body that misses the first share of either is doubtful, and with the second it is a misfit.
+// Masks of a good segmenter spill by less than the first.
+static const double kLooseMissed = 0.1, kWorstMissed = 0.3;
+// A rough mesh is a misfit if, after its registration, a vertex moves by this share of its radius
+// and by more than kWorstStray.
+static const double kMostDeformation = 0.2;
+
+// ---- Doubts
+
+// One view of a free-standing thing shows about a third of its surface. A guess is doubtful if less
+// than the first share was seen. A mesh supplies the rest, so its pose needs only the second.
+static const double kLeastSeen = 0.11, kLeastSeenOfMesh = 0.05;
+// Hidden room is measured this far out from the surface [noise].
+static const double kFarthestRoom = 40;
+// The size of a guess is doubtful if occluders hide this much room, in its own radii.
+static const double kMostOccludedRoom = 0.2;
+// For a loose form it is so with the first of these, or with the second in all hidden room.
+static const double kLooseOccludedRoom = 0.028, kLooseHiddenRoom = 0.1;
+// The shadow of a stereo camera takes a smaller share of a mask's depth than this.
+static const double kMostUnread = 0.4;
+// A box that shows only its top has about this share of its volume invented.
+static const double kMostInvented = 0.75;
+// Hulls of one material do not differ in density by this factor.
+static const double kMostDensityChange = 3;
+// Friction is seldom known better than to the rest of this share.
+static const double kMostFrictionUsed = 0.85;
 
 #endif  // ATREST_SOLVER_TUNING_H_

@@ -1,33 +1,21 @@
-// Shape completion: a closed mesh for an object that has none. The mesh should
+// Shape completion: a solid for each object that has no mesh. The solid should
 //
-//   pass through the object's points,  stay out of space that a camera saw empty,
+//   pass through the object's points,  fill its mask,  stay out of space that a camera saw empty,
 //   stay out of other bodies,  and reach what carries it and what it carries.
 //
-// One view leaves many such shapes, so the simplest is taken, in three steps:
+// One view leaves many such shapes, so the simplest is taken, in four steps:
 //
-//   1. guess_form chooses a form and its bounding box from the points of one object (guess.c).
-//   2. grow_guesses moves the unseen sides of all boxes out into hidden space (growth.c).
-//   3. guess_mesh fills each box with its form, and carves off what is empty or another's.
-//
-// The mesh then serves as the object's prior, as a given one would.
+//   1. Several forms compete for the points of each object (choice.c).
+//   2. What no form explains is filled with balls (inflation.c).
+//   3. The unseen sides of all other forms move out into hidden space (growth.c).
+//   4. Each form becomes a mesh and hulls, and is fitted as a given mesh would be (solid.c).
 #ifndef ATREST_SOLVER_COMPLETION_COMPLETION_H_
 #define ATREST_SOLVER_COMPLETION_COMPLETION_H_
 
-#include "solver/completion/guess.h"
 #include "solver/scene.h"
 
-/// The simplest form that explains the points: a box, a cylinder, a solid of revolution, or else
-/// a carved block.
-Guess guess_form(Arena* scratch, const Scene* scene, SeenPoints points);
-
-/// The share of the block's sides that a camera saw through.
-double guess_emptiness(const Guess* guess, const Visibility* visibility);
-
-/// Moves the unseen sides of the guesses out into hidden space: down to what carries them, and part
-/// of the way elsewhere. `guesses` is per body; those of bodies that have hulls are not used.
-void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses);
-
-/// The guess as a closed mesh in its own frame.
-Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess);
+/// Starts each body that has points and awaits completion, in its own of the `arenas`. Sets its
+/// entry in `started` unless the points give no solid, and its FirstShape but for the volume.
+void complete_shapes(Arena* scratch, const Scene* scene, Arena** arenas, bool* started);
 
 #endif  // ATREST_SOLVER_COMPLETION_COMPLETION_H_

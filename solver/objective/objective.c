@@ -109,12 +109,26 @@ static bool meets_ray(const Body* body, const SeenPoint* seen, double reach) {
   return false;
 }
 
+// A point of the outline that has no depth is taken to be where its ray passes nearest a vertex.
+static SeenPoint placed_on_ray(const Body* body, SeenPoint seen) {
+  if (norm2(seen.normal) > 0) return seen;
+  const Vec3 eye = seen.position;
+  double least = INFINITY;
+  for (int i = 0; i < body->vertex_count; i++) {
+    const Vec3 off = reject(sub(body->vertices[i], eye), seen.toward);
+    if (norm2(off) >= least) continue;
+    least = norm2(off);
+    seen.position = sub(body->vertices[i], off);
+  }
+  return seen;
+}
+
 // Also term II: the shape reaches out, across the line of sight, to each ray on its outline.
 static void add_outline(Builder* b) {
   const Body* body = b->body;
   const double sigma = 2 * b->units.noise * b->coarseness, reach = kMatchSigmas * sigma;
   for (int i = 0; i < body->outline.count; i++) {
-    const SeenPoint* seen = &body->outline.items[i];
+    const SeenPoint placed = placed_on_ray(body, body->outline.items[i]), *seen = &placed;
     SurfacePoint found;
     if (meets_ray(body, seen, reach) ||
         !union_nearest(body->hulls, body->hull_count, seen->position, NULL, 0, reach, &found))

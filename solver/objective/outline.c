@@ -16,9 +16,27 @@ static bool ends_at(const View* view, int p, int step, double jump) {
   return fabs(depth - (2 * inner - innermost)) < jump && fabs(inner - innermost) < jump;
 }
 
+// The same for a pixel without a depth. A narrow fringe of those may be the shadow of a stereo
+// camera, onto which the mask spills, so the gap in the depth must reach well into the mask.
+static bool ends_unread(const View* view, int p, int step) {
+  const int label = view->label[p];
+  if (view->label[p + 2 * step] == label || view->label[p + step] != label) return false;
+  for (int k = 0, at = p; k < kUnreadPixels; k++, at -= step) {
+    if (at < 0 || at >= view->camera.width * view->camera.height || view->label[at] != label ||
+        view->depth[at] > 0)
+      return false;
+  }
+  return true;
+}
+
 static SeenPoint outline_point(const View* view, const Camera* camera, int u, int v, int du,
                                int dv) {
   double depth = view->depth[v * camera->width + u];
+  if (depth <= 0) {
+    return (SeenPoint){
+        .position = camera->pose.offset,
+        .toward = normalize(mat_apply(camera->pose.linear, neg(camera_ray(camera, u, v))))};
+  }
   Vec3 position = camera_unproject(camera, u + kOutlineOffset * du, v + kOutlineOffset * dv, depth);
   return (SeenPoint){position, mat_apply(camera->pose.linear, vec3(du, dv, 0)),
                      normalize(sub(camera->pose.offset, position))};
@@ -37,9 +55,11 @@ SeenPoints* outlines_find(Arena* arena, const Observation* observation,
     const int width = view->camera.width;
     for (int p = 2 * width; p < width * (view->camera.height - 2); p++) {
       const int b = view->label[p];
-      if (b < 0 || view->depth[p] <= 0 || p % width < 2 || p % width >= width - 2) continue;
+      if (b < 0 || p % width < 2 || p % width >= width - 2) continue;
       for (int k = 0; k < 4; k++) {
-        if (!ends_at(view, p, kWays[k][1] * width + kWays[k][0], kOutlineJump * observation->noise))
+        const int step = kWays[k][1] * width + kWays[k][0];
+        if (view->depth[p] > 0 ? !ends_at(view, p, step, kOutlineJump * observation->noise)
+                               : !ends_unread(view, p, step))
           continue;
         // Reservoir sampling.
         int slot = ++offered[b] <= kOutlinePoints ? outlines[b].count++

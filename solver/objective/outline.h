@@ -7,6 +7,7 @@
 
 /// Per object, a sample of the points on its outline. Its shape should touch their camera rays.
 /// Their normals point out of the outline.
+/// A point whose pixel has no depth has a zero normal, and the position of its camera.
 SeenPoints* outlines_find(Arena* arena, const Observation* observation,
                           const Visibility* visibility);
 

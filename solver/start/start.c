@@ -14,7 +14,6 @@
 typedef struct {
   Scene* scene;
   Arena** arenas;  // per body
-  Guess* guesses;  // per body; for those without a mesh
   bool* started;
   const int* queue;  // the bodies that are being started
 } Start;
@@ -37,27 +36,21 @@ static void start_body(void* context, int index, Arena* scratch) {
   }
   if (previous_body(scene, b)) {
     start_from_previous(start->arenas[b], scene, b);
+    const Confidence* was = &previous_body(scene, b)->confidence;
+    scene->first_shapes[b] =
+        (FirstShape){.invented = was->invented_share, .is_loose = was->doubts & DOUBT_HIDDEN_SIZE};
     start->started[b] = fit_body(scratch, scene, body);
   } else if (has_mesh(body)) {
     start->started[b] = start_from_mesh(start->arenas[b], scratch, scene, b);
-  } else {
-    start->guesses[b] = guess_form(scratch, scene, body->points);
   }
 }
 
-static void complete_body(void* context, int b, Arena* scratch) {
+static void measure_body(void* context, int b, Arena* scratch) {
   const Start* start = context;
-  const Scene* scene = start->scene;
-  Body* body = &scene->bodies[b];
-  if (!awaits_completion(body) || !body->points.count) return;
-  const Guess* guess = &start->guesses[b];
-  const Mesh mesh = guess_mesh(scratch, scene, b, guess);
-  if (!mesh.triangle_count) return;
-  Surface surface = surface_build(scratch, &mesh, guess->frame, eye_of(scene, body), scene->units);
-  surface.roughness = guess_is_primitive(guess) ? 0 : kCarvedRoughness * scene->units.noise;
-  body->prior_pose = compose(guess->frame, (Affine){mat_identity(), box_center(guess->box)});
-  body->strain = kGuessedStrainSigma;
-  start->started[b] = fit_surface(start->arenas[b], scratch, scene, &surface, body);
+  const Body* body = &start->scene->bodies[b];
+  const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
+  for (int h = 0; h < body->hull_count; h++)
+    start->scene->first_shapes[b].volume += shares[h].volume;
 }
 
 // A thread that took a large mesh last would leave the others idle.
@@ -87,9 +80,10 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
   scene->units = scene_units(observation);
   scene->visibility = visibility_build(arena, observation);
   const int count = scene->body_count = scene->object_count = observation->object_count;
+  scene->silhouettes = silhouettes_find(arena, &scene->visibility, count);
+  scene->first_shapes = NEW(arena, FirstShape, count);
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->visibility);
-  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, Guess, count),
-                 NEW(scratch, bool, count), NULL};
+  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, bool, count), NULL};
   scene->bodies = NEW(arena, Body, count + observation->scenery_count);
   for (int i = 0; i < observation->scenery_count; i++)
     start_scenery(arena, &observation->scenery[i], scene);
@@ -111,8 +105,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
     start.queue = order + first;
     parallel_for(scene->options.threads, imin(kBodiesPerReport, count - first), start_body, &start);
   }
-  grow_guesses(scratch, scene, start.guesses);
-  parallel_for(scene->options.threads, count, complete_body, &start);
+  complete_shapes(scratch, scene, start.arenas, start.started);
   for (int b = 0; b < count; b++) {
     if (start.started[b]) continue;
     return FAIL(
@@ -120,6 +113,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
         "objects[%d] \"%s\": its points and any mesh give no solid; check \"mask_id\" and \"mesh\"",
         b, observation->objects[b].name);
   }
+  parallel_for(scene->options.threads, count, measure_body, &start);
   arena_release(scratch);
   return true;
 }

@@ -17,7 +17,9 @@ static inline Scene scene_create(Arena* arena, Vec3 support_normal, double frict
                  .observation = observation,
                  .units = kUnits,
                  .visibility.noise = kUnits.noise,
-                 .bodies = NEW(arena, Body, 8)};
+                 .bodies = NEW(arena, Body, 8),
+                 .silhouettes = NEW(arena, Silhouette, 8),
+                 .first_shapes = NEW(arena, FirstShape, 8)};
   const Scenery support =
       support_slab(arena, (Affine){frame_around(support_normal), {0, 0, 0}}, 1, friction);
   observation->scenery = COPY(arena, Scenery, &support, 1);

@@ -1,99 +1,9 @@
 // Objects without a mesh, placed by hand and seen once.
-#include "examples/render.h"
-#include "examples/solids.h"
-#include "geometry/union.h"
-#include "harness/sandbox.h"
-#include "harness/shapes.h"
-#include "scene/clouds.h"
 #include "solver/completion/bridges.h"
-#include "solver/observe.h"
-#include "solver/options.h"
-#include "solver/solver.h"
+#include "solver/one_view.h"
 
-// No camera sees how thick a far wall is. A square back would be off by twice this.
-static const double kWallDoubt = 0.012;
-
-static TrueObject put(Solid solid, double x, double y, double z) {
-  return (TrueObject){.name = "thing", .solid = solid, .pose = {mat_identity(), {x, y, z}}};
-}
-
-// From the side of -y, and 40° above the table.
-static Camera kinect(void) {
-  const Vec3 back = {0, -cos(radians(40)), sin(radians(40))}, right = {1, 0, 0};
-  return (Camera){
-      .width = 320,
-      .height = 320,
-      .fx = 525,
-      .fy = 525,
-      .cx = 159.5,
-      .cy = 159.5,
-      .pose = {{right, cross(right, back), neg(back)}, add_scaled(vec3(0, 0, 0.05), back, 0.75)}};
-}
-
-// As with structured light, outlines are fat and ragged, and grazed faces give no reading.
-static View look_at(Arena* arena, const ExampleTruth* truth) {
-  View view = {.camera = kinect()};
-  const int width = view.camera.width, size = width * view.camera.height;
-  const Hit* hits = render_hits(arena, truth, &view.camera);
-  view.depth = NEW(arena, float, size);
-  view.label = NEW(arena, int16_t, size);
-  Random random = {1};
-  for (int i = 0; i < size; i++) {
-    Hit hit = hits[i];
-    for (int k = 0; k < 4; k++) {
-      const int near = i + random_below(&random, 3) - 1 + width * (random_below(&random, 3) - 1);
-      if (near >= 0 && near < size && hits[near].depth < hit.depth - 0.015) hit = hits[near];
-    }
-    const bool is_read = dot(hit.normal, view.camera.pose.linear.z) < -0.2;
-    view.depth[i] = is_read ? (float)(hit.depth + random_uniform(&random, -1e-3, 1e-3)) : 0;
-    view.label[i] =
-        (int16_t)(is_read && hit.object != HIT_BACKGROUND ? hit.object : LABEL_BACKGROUND);
-  }
-  return view;
-}
-
-static Frames* observe(Arena* arena, TrueObject* objects, int count) {
-  const ExampleTruth truth = {objects, count, .support = {{0, 0, 1}, 0}};
-  const View view = look_at(arena, &truth);
-  Frames* seen = NEW(arena, Frames, 1);
-  *seen = (Frames){COPY(arena, View, &view, 1),
-                   1,
-                   NEW(arena, ObservedObject, count),
-                   count,
-                   .has_world = true,
-                   .has_support = true,
-                   .support = truth.support,
-                   .support_friction = 0.8};
-  for (int b = 0; b < count; b++)
-    seen->objects[b] =
-        (ObservedObject){.name = objects[b].name, .pose = affine_identity(), .friction = 0.8};
-  return seen;
-}
-
-static const EstimatedBody* complete(Sandbox* box, Frames* seen) {
-  Solver* solver;
-  clouds_build(box->arena, arena_child(box->arena), seen);
-  assert_succeeds(
-      box, solver_run(box->arena, observe_frames(box, seen), kSolverOptions, &solver, &box->error));
-  const Estimate estimate = solver_estimate(solver, box->arena);
-  for (int b = 0; b < estimate.object_count; b++)
-    assert_int_equal(estimate.bodies[b].fault, FAULT_NONE);
-  return estimate.bodies;
-}
-
-static bool is_solid(const EstimatedBody* body, Vec3 p) {
-  return union_contains(body->hulls, body->hull_count, -1, transform(affine_inverse(body->pose), p),
-                        0);
-}
-
-static double reach_along(const EstimatedBody* body, Vec3 direction) {
-  double reach = -INFINITY;
-  for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
-    for (int i = 0; i < hull->vertex_count; i++)
-      reach = greater(reach, dot(transform(body->pose, hull->vertices[i]), direction));
-  }
-  return reach;
-}
+// No camera sees how thick a far wall is.
+static const double kWallDoubt = 0.005;
 
 static void assert_round_behind(const EstimatedBody* body, double radius, double tolerance) {
   for (int degrees = 60; degrees <= 180; degrees += 15)
@@ -124,13 +34,87 @@ static void test_a_handle_does_not_go_round_its_mug(void** state) {
               lever = solid_box(box->arena, vec3(0.03, 0.012, 0.012));
   TrueObject parts[2] = {put(cup, 0, 0, 0), put(lever, 0.05, 0, 0.02)};
   Frames* seen = observe(box->arena, parts, 2);
-  View* view = seen->views;
-  for (int i = 0; i < view->camera.width * view->camera.height; i++)
-    view->label[i] = (int16_t)imin(view->label[i], 0);
-  seen->object_count = 1;
+  join_labels(seen);
   const EstimatedBody* body = complete(box, seen);
   assert_round_behind(body, 0.04, kWallDoubt);
   assert_near(reach_along(body, vec3(1, 0, 0)), 0.065, 5e-3);
+}
+
+static void test_a_deep_cup_is_hollow_down_to_a_floor_that_was_not_seen(void** state) {
+  Sandbox* box = *state;
+  TrueObject cup = put(solid_vessel(box->arena, 0.035, 0.04, 0.12), 0, 0, 0);
+  const EstimatedBody* body = complete(box, observe(box->arena, &cup, 1));
+  assert_false(is_solid(body, vec3(0, 0, 0.02)));
+  for (int k = 0; k < 9; k++) {
+    const int row = k / 3;
+    assert_true(is_solid(body, vec3(0.02 * (k % 3 - 1), 0.02 * (row - 1), 0.0015)));
+  }
+}
+
+static Solid solid_ball(Arena* arena, Vec3 radii) {
+  enum { COUNT = 400 };
+  Vec3 points[COUNT];
+  for (int i = 0; i < COUNT; i++) {
+    const double z = 1 - 2.0 * i / (COUNT - 1), angle = i * M_PI * (3 - sqrt(5));
+    points[i] = vec3(radii.x * sqrt(1 - z * z) * cos(angle), radii.y * sqrt(1 - z * z) * sin(angle),
+                     radii.z * (1 + z));
+  }
+  Solid solid = solid_box(arena, radii);
+  assert_true(hull_build(arena, points, COUNT, solid.hulls));
+  solid.surface = (Mesh){solid.hulls->vertices, solid.hulls->vertex_count, solid.hulls->faces,
+                         solid.hulls->face_count};
+  return solid;
+}
+
+static void test_a_ball_and_a_lemon_are_round_behind(void** state) {
+  Sandbox* box = *state;
+  for (int k = 0; k < 2; k++) {
+    const Vec3 radii = {k ? 0.045 : 0.035, 0.035, 0.035};
+    TrueObject fruit = put(solid_ball(box->arena, radii), 0, 0, 0);
+    const EstimatedBody* body = complete(box, observe(box->arena, &fruit, 1));
+    assert_near(reach_along(body, vec3(0, 1, 0)), 0.035, 4e-3);
+    assert_near(reach_along(body, normalize(vec3(0, 1, -1))), 0.035 * (1 - M_SQRT1_2), 4e-3);
+    assert_near(log(body->mass.mass / solid_mass(box->arena, &fruit.solid).mass), 0, 0.2);
+  }
+}
+
+// The head hides much of the table beside the handle.
+static void test_a_hammer_gets_no_matter_in_its_shadow(void** state) {
+  Sandbox* box = *state;
+  TrueObject parts[] = {lay(solid_can(box->arena, 0.014, 0.2), -0.1, 0.03),
+                        put(solid_box(box->arena, vec3(0.03, 0.12, 0.05)), 0.11, 0.03, 0)};
+  Frames* seen = observe(box->arena, parts, 2);
+  join_labels(seen);
+  const EstimatedBody* body = complete(box, seen);
+  assert_true(is_solid(body, vec3(0, 0.035, 0.012)));
+  assert_false(is_solid(body, vec3(0, 0.051, 0.004)));
+  assert_near(log(body->mass.mass / (solid_mass(box->arena, &parts[0].solid).mass +
+                                     solid_mass(box->arena, &parts[1].solid).mass)),
+              0, 0.3);
+}
+
+static void test_a_coin_stays_small_and_round(void** state) {
+  Sandbox* box = *state;
+  TrueObject coin = put(solid_can(box->arena, 0.012, 0.004), 0, 0, 0);
+  const EstimatedBody* body = complete(box, observe(box->arena, &coin, 1));
+  assert_round_behind(body, 0.012, 2.5e-3);
+  assert_near(reach_along(body, vec3(0, -1, 0)), 0.012, 2.5e-3);
+  assert_near(reach_along(body, vec3(0, 0, 1)), 0.004, 1.5e-3);
+}
+
+static void test_a_glass_is_as_tall_as_its_mask(void** state) {
+  Sandbox* box = *state;
+  const Solid glasses[] = {solid_can(box->arena, 0.035, 0.14),
+                           solid_box(box->arena, vec3(0.07, 0.05, 0.14))};
+  for (int k = 0; k < 2; k++) {
+    TrueObject glass = put(glasses[k], 0, 0, 0);
+    glass.pose.linear = rotation_from_vector(vec3(0, 0, 0.6));
+    Frames* seen = observe(box->arena, &glass, 1);
+    erase_depth_above(seen, 0.08);
+    const EstimatedBody* body = complete(box, seen);
+    assert_near(reach_along(body, vec3(0, 0, 1)), 0.14, 8e-3);
+    assert_true(body->confidence.doubts & DOUBT_NO_DEPTH);
+  }
 }
 
 static void test_a_plank_that_shows_only_its_ends_is_whole(void** state) {
@@ -249,6 +233,11 @@ int main(void) {
       SANDBOXED(test_a_can_is_one_round_hull),
       SANDBOXED(test_a_bowl_with_a_ragged_rim_is_round_and_open),
       SANDBOXED(test_a_handle_does_not_go_round_its_mug),
+      SANDBOXED(test_a_deep_cup_is_hollow_down_to_a_floor_that_was_not_seen),
+      SANDBOXED(test_a_ball_and_a_lemon_are_round_behind),
+      SANDBOXED(test_a_hammer_gets_no_matter_in_its_shadow),
+      SANDBOXED(test_a_coin_stays_small_and_round),
+      SANDBOXED(test_a_glass_is_as_tall_as_its_mask),
       SANDBOXED(test_a_plank_that_shows_only_its_ends_is_whole),
       SANDBOXED(test_a_stray_patch_of_mask_is_left_out_but_counts_against_the_fit),
       SANDBOXED(test_a_lone_face_gets_depth_and_reaches_its_load),
