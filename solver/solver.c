@@ -78,8 +78,8 @@ static bool rests_on_marked(const Solver* s, int b, const bool* is_marked) {
   return false;
 }
 
-// Gives a hidden base to the bodies that may have one. If `waits`,
-// a body is passed over while one that it rests on gets a base. Returns whether any body changed.
+// Gives a hidden base to the bodies that may have one. If `waits`, a body is passed over while one
+// that it rests on gets a base. Returns whether any body changed.
 static bool add_bases(Solver* s, bool waits) {
   const int count = s->scene.object_count;
   bool* is_changed = NEW(s->arena, bool, s->scene.body_count);

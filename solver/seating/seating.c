@@ -256,14 +256,18 @@ static void drop_idle_densities(const Run* run) {
 
 const bool* seating_find_sliders(Arena* arena, Scene* scene, const Seating* seating) {
   bool* slides = NEW(arena, bool, scene->body_count);
+  bool any = false;
+  for (int b = 0; b < scene->object_count; b++)
+    any |= slides[b] = seating->tilted_residuals[b] >= kMarginalResidual;
+  if (!any) return slides;
   Seating trial = *seating;
   trial.sites.items = COPY(arena, Site, seating->sites.items, seating->sites.count);
   trial.residuals = NEW(arena, double, scene->body_count);
   find_forces(&(Run){.scratch = arena, .scene = scene, .seating = &trial},
-              (ForceOptions){.regularizer = kLeastRegularizer, .has_ample_friction = true});
-  for (int b = 0; b < scene->object_count; b++) {
-    slides[b] = seating->residuals[b] >= kSeatedResidual && trial.residuals[b] < kSeatedResidual;
-  }
+              (ForceOptions){.tilt = scene->options.tilt,
+                             .regularizer = kLeastRegularizer,
+                             .has_ample_friction = true});
+  for (int b = 0; b < scene->object_count; b++) slides[b] &= trial.residuals[b] < kMarginalResidual;
   return slides;
 }
 

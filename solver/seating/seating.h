@@ -32,8 +32,8 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
 /// no density.
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating);
 
-/// Marks the seated bodies that would stand if only the ramps that they lie on had more friction.
-/// The result is in `arena`, per body.
+/// Marks the seated bodies that would stand under every tilt if only the ramps that they lie on had
+/// more friction. The result is in `arena`, per body.
 const bool* seating_find_sliders(Arena* arena, Scene* scene, const Seating* seating);
 
 /// Whether a seated body is near enough to any other for a foot to bridge the gap.

@@ -140,8 +140,8 @@ static void test_a_box_keeps_its_mass_and_rests_only_where_friction_holds_it(voi
                          k < 2 ? METHOD_SEAT : METHOD_SPARCS, false});
     assert_true(is_steep ? !trial.at_rest : trial.at_rest);
     const EstimatedBody* body = &trial.estimate->bodies[0];
-    if (is_steep) assert_int_equal(body->hull_count, 1);
-    for (int h = 0; h < body->hull_count; h++) assert_near(body->densities[h], SOLID_DENSITY, 25);
+    assert_int_equal(body->hull_count, 1);
+    assert_near(body->densities[0], SOLID_DENSITY, 1e-6);
   }
 }
 
