@@ -21,8 +21,8 @@ static Wording wording_of(Arena* arena, const EstimatedBody* body, Doubt doubt) 
                        "guess; add a view from another side, or give it a mesh."};
     case DOUBT_NO_DEPTH:
       return (Wording){"no_depth",
-                       "Much of its mask has no depth, as on glass or shiny metal; give it a mesh "
-                       "and a pose, or fill in the depth."};
+                       "Much of its mask has no depth, as on glass or shiny metal; fill in the "
+                       "depth, or give it an exact mesh."};
     case DOUBT_INVENTED:
       return (Wording){"invented",
                        arena_format(arena,
