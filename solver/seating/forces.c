@@ -89,9 +89,11 @@ static void add_site(Forces* f, const Site* site, Balance* problem) {
   const Mat3 frame = frame_around(site->normal);
   const double cost = site_cost(site, f->scene->units, options) + is_ceiling * kCeilingCost;
   // Friction on a wall needs a preload that squeezes the body, and MuJoCo's soft contacts lose that
-  // preload. Statics cannot detect this, so wall friction gets a high cost once a body has moved.
-  const double wall_cost =
-      fabs(site->normal.z) < kWallSlope ? pair_margin(f->scene, pair).wall_cost : 0;
+  // preload. Statics cannot detect this, so wall friction costs extra, and far more once a body has
+  // moved.
+  const double wall_cost = fabs(site->normal.z) < kWallSlope
+                               ? kFirstWallCost + pair_margin(f->scene, pair).wall_cost
+                               : 0;
   const double share = wall_cost > 0 ? 0 : f->scene->options.cone_share,
                outer_cost = kOuterConeCost + wall_cost;
   for (int k = 0; k < group.count; k++) {

@@ -83,6 +83,9 @@ static const double kSparsityCost = 1.5, kSparsityLoad = 0.1, kLeastKeptLoad = 2
 static const double kWallSlope = 0.4;
 // It is a ramp, on which a body can lie, if that is more than this: up to 50°.
 static const double kRampSlope = 0.64;
+// The extra cost of friction on a wall, before any retry. Without it, a stick in a cup hangs by a
+// squeeze of several times its weight, and does not reach the bottom.
+static const double kFirstWallCost = 1;
 // The extra cost of a force with which scenery pushes a body down.
 static const double kCeilingCost = 30;
 
