@@ -49,6 +49,7 @@ static void review_body(void* context, int b, Arena* scratch) {
   body->residual = review->seating->residuals[b];
   body->fault = fault_of(scratch, review->scene, review->seating, b, &evidence);
   body->confidence = confidence_of(review->scene, review->seating, b, &evidence);
+  if (body->fault == FAULT_MISFIT) body->confidence.doubts |= DOUBT_LOOSE_FIT;
 }
 
 // The smallest rectangle of a slab's top that holds its points, and the objects with room to spare.

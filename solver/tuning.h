@@ -127,6 +127,8 @@ static const double kFarthestRoom = 40;
 static const double kMostOccludedRoom = 0.2;
 // For a loose form it is so with the first of these, or with the second in all hidden room.
 static const double kLooseOccludedRoom = 0.028, kLooseHiddenRoom = 0.1;
+// However large it is, so it is with this much hidden room [noise].
+static const double kWideRoom = 6;
 // The shadow of a stereo camera takes a smaller share of a mask's depth than this.
 static const double kMostUnread = 0.4;
 // A box that shows only its top has about this share of its volume invented.

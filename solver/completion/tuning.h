@@ -112,7 +112,7 @@ static const double kFloorRadius = 0.6, kRimRadius = 1.25;
 // The thickness of a vessel's wall or floor of which only one side was seen [noise].
 static const double kVesselWall = 2;
 // A wall that bulges by more than this gets two rings of hulls [detail].
-static const double kMostBulge = 2;
+static const double kMostBulge = 3.5;
 // Where a profile has grown, at most this share of a ring may lie in empty space.
 static const double kMostUnseenRing = 0.2;
 

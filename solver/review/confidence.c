@@ -26,9 +26,10 @@ static double friction_available(const Scene* scene, const Seating* seating, int
 // behind itself.
 static bool may_be_larger(const Body* body, bool is_loose, const BodyEvidence* evidence) {
   if (has_mesh(body)) return false;
-  return evidence->occluded_room >
-             (is_loose ? kLooseOccludedRoom : kMostOccludedRoom) * body->radius ||
-         (is_loose && evidence->hidden_room > kLooseHiddenRoom * body->radius);
+  if (!is_loose) return evidence->occluded_room > kMostOccludedRoom * body->radius;
+  return evidence->occluded_room > kLooseOccludedRoom * body->radius ||
+         evidence->hidden_room >
+             lesser(kLooseHiddenRoom * body->radius, kWideRoom * body->units.noise);
 }
 
 static unsigned doubts_of_shape(const Body* body, bool is_loose, const BodyEvidence* evidence) {

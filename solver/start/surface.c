@@ -46,15 +46,12 @@ static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double*
       covered += norm(triangle_cross(mesh->vertices, mesh->triangles[++t])) / 2;
     }
     t = imax(t, 0);
-    // The R2 sequence spreads the samples of a large triangle evenly.
-    double a = fmod(i * 0.7548776662466927, 1), b = fmod(i * 0.5698402909980532, 1);
-    Vec3 weights = a + b > 1 ? vec3(1 - a, 1 - b, a + b - 1) : vec3(a, b, 1 - a - b);
     Vec3 normal =
         scale(normalize(triangle_cross(mesh->vertices, mesh->triangles[t])), probe->winding);
     int slot = random_below(&random, i + 1);
     samples[i] = samples[slot];
     samples[slot] =
-        (Sample){.position = triangle_point(mesh->vertices, mesh->triangles[t], weights),
+        (Sample){.position = triangle_point(mesh->vertices, mesh->triangles[t], triangle_sample(i)),
                  .normal = normal,
                  .triangle = t};
   }
