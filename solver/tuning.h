@@ -112,9 +112,9 @@ static const double kMissed = 4;
 // A body that misses the first share of either is doubtful, and with the second it is a misfit.
 // Masks of a good segmenter spill by less than the first.
 static const double kLooseMissed = 0.1, kWorstMissed = 0.3;
-// A rough mesh is a misfit if, after its registration, a vertex moves by this share of its radius
-// and by more than kWorstStray.
-static const double kMostDeformation = 0.2;
+// A rough mesh is a misfit if, after its registration, its vertices move on average by this share
+// of its radius, and by more than kMissed. A few may move farther, to mend a flaw of the mesh.
+static const double kMostDeformation = 0.15;
 
 // ---- Doubts
 

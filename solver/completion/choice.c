@@ -63,9 +63,15 @@ static void offer(Choice* choice, const Guess* guess, double cost) {
   if (cost < choice->cost) *choice = (Choice){*guess, cost};
 }
 
-static double primitive_cost(const Scene* scene, const Guess* guess, double error) {
+static double primitive_cost(const Scene* scene, const Guess* guess, double error, Vec3 open) {
   if (!isfinite(error)) return INFINITY;
-  return error + kOutsideCost * guess_emptiness(guess, &scene->visibility);
+  int buried = 0;
+  for (int i = 0; i < 6 * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
+    const Vec3 p = side_point(guess, i % 6, i / 6, -kFaceBand * guess->noise);
+    buried += is_past_scenery(scene, open, p);
+  }
+  return error + kOutsideCost * (guess_emptiness(guess, &scene->visibility) +
+                                 buried / (6.0 * SIDE_SAMPLES * SIDE_SAMPLES));
 }
 
 // The best solid of revolution about any of several axes. If part of it lies in empty space, the
@@ -120,10 +126,10 @@ Guess guess_form(Arena* scratch, const Scene* scene, int b) {
 
   Choice choice = {block, kFreeFormCost};
   choice.guess.form = free_form(scene, b, block.box);
-  offer(&choice, &block, primitive_cost(scene, &block, block.error / dents));
+  offer(&choice, &block, primitive_cost(scene, &block, block.error / dents, open));
   if (guess_emptiness(&block, &scene->visibility) > 0)
-    offer(&choice, &disc, primitive_cost(scene, &disc, disc.error));
-  offer(&choice, &cylinder, primitive_cost(scene, &cylinder, cylinder.error));
+    offer(&choice, &disc, primitive_cost(scene, &disc, disc.error, open));
+  offer(&choice, &cylinder, primitive_cost(scene, &cylinder, cylinder.error, open));
   offer(&choice, &turned.guess, revolved_cost(&turned, toward));
   if (oval.error < kWorstEllipsoid)
     offer(&choice, &oval, oval.error + kOutsideCost * share_outside(scratch, scene, &oval, open));

@@ -26,7 +26,7 @@ static Box room_around(const Guess* guess, SeenPoints seeds) {
     const double out =
         greater(kLeastGuess * guess->noise, lesser(kDeepestBack * extent, kWidestBack * middle));
     Vec3* corner = side < 3 ? &box.low : &box.high;
-    *corner = add_scaled(*corner, side_normal(side), guess->is_seen[side] ? 2 * guess->noise : out);
+    *corner = add_scaled(*corner, side_normal(side), guess->is_seen[side] ? 0 : out);
   }
   return box;
 }

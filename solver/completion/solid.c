@@ -1,5 +1,6 @@
 #include "solver/completion/solid.h"
 
+#include "geometry/random.h"
 #include "solver/completion/bridges.h"
 #include "solver/completion/carving.h"
 #include "solver/completion/lathe.h"
@@ -34,11 +35,40 @@ static Mesh joined(Arena* arena, Mesh a, Mesh b) {
   return both;
 }
 
+// The share of a hull's surface, in the guess's frame, that lies in empty space.
+static double share_refuted(const Scene* scene, const Guess* guess, const Hull* hull, double cell) {
+  enum { SAMPLES = 8 };
+  double refuted = 0, all = 0;
+  for (int i = 0; i < SAMPLES * hull->face_count; i++) {
+    const Triangle face = hull->faces[i / SAMPLES];
+    const double area = norm(triangle_cross(hull->vertices, face));
+    const Vec3 p =
+        transform(guess->frame, add_scaled(triangle_point(hull->vertices, face, triangle_sample(i)),
+                                           hull->planes[i / SAMPLES].normal, -cell));
+    all += area;
+    if (is_empty_or_unread(&scene->visibility, p, kDepthSlack)) refuted += area;
+  }
+  return refuted / all;
+}
+
+// A free form has pits where something covers it, and a load would find a foothold in those. So it
+// becomes its convex hull, unless the views show a hollow.
+static Mesh free_form_mesh(Arena* arena, const Scene* scene, const Guess* guess,
+                           const Voxels* solid) {
+  const Mesh mesh = voxels_surface(arena, solid);
+  Hull hull;
+  if (!hull_approximate(arena, mesh.vertices, mesh.vertex_count, kHullTolerance * guess->noise,
+                        4 * kSoleHullVertices, &hull) ||
+      share_refuted(scene, guess, &hull, solid->cell) > kMostRefuted)
+    return mesh;
+  return (Mesh){hull.vertices, hull.vertex_count, hull.faces, hull.face_count};
+}
+
 // The guess as a closed mesh in its own frame.
 static Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* guess) {
   Hull plain;
   if (guess->form == FORM_ELLIPSOID) return ellipsoid_mesh(arena, guess->box.high);
-  if (guess->form == FORM_INFLATED) return voxels_surface(arena, &guess->balls);
+  if (guess->form == FORM_INFLATED) return free_form_mesh(arena, scene, guess, &guess->balls);
   if (guess->form == FORM_REVOLVED) {
     const Profile profile = grown_profile(guess, &scene->visibility);
     const Mesh round = profile_mesh(arena, &profile);
@@ -47,7 +77,7 @@ static Mesh guess_mesh(Arena* arena, const Scene* scene, int b, const Guess* gue
   if (guess_is_primitive(guess) && primitive_hull(arena, guess, &plain))
     return (Mesh){plain.vertices, plain.vertex_count, plain.faces, plain.face_count};
   const Voxels carved = carve(arena, scene, b, guess);
-  return voxels_surface(arena, &carved);
+  return free_form_mesh(arena, scene, guess, &carved);
 }
 
 static Surface surface_of(Arena* scratch, const Scene* scene, int b, const Guess* guess,

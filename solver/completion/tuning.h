@@ -86,6 +86,8 @@ static const double kUprightFactor = 0.9;
 static const double kEndOn = 0.85;
 // Points are one flat face if their block is thinner than this share of its width.
 static const double kFlatFace = 0.15;
+// A free form becomes its convex hull if the views contradict at most this share of that.
+static const double kMostRefuted = 0.02;
 // Balls are not used if more than this share of the mask has no depth.
 static const double kMostUnreadOfBalls = 0.35;
 

@@ -16,7 +16,7 @@ static double deepest_stray(const Body* body, const Visibility* visibility) {
 
 // The farthest that a vertex lies from its place in the prior, once that is moved rigidly onto the
 // body.
-static double largest_deformation(const Body* body) {
+static double deformation(const Body* body, double* mean) {
   Vec3 now = {0}, before = {0};
   Mat3 covariance = {0};
   for (int i = 0; i < body->vertex_count; i++) {
@@ -29,8 +29,12 @@ static double largest_deformation(const Body* body) {
   const Mat3 turn = nearest_rotation(covariance);
   const Affine rigid = {turn, sub(now, mat_apply(turn, before))};
   double largest = 0;
-  for (int i = 0; i < body->vertex_count; i++)
-    largest = greater(largest, distance(body->vertices[i], transform(rigid, body->rest[i])));
+  *mean = 0;
+  for (int i = 0; i < body->vertex_count; i++) {
+    const double way = distance(body->vertices[i], transform(rigid, body->rest[i]));
+    largest = greater(largest, way);
+    *mean += way / body->vertex_count;
+  }
   return largest;
 }
 
@@ -60,10 +64,11 @@ MassProperties usable_mass(const Body* body) {
 // Whether balance has cut, bent, stretched or shrunk the body far from its registered mesh.
 static bool has_left_its_mesh(const Body* body) {
   if (!has_mesh(body)) return false;
-  const double allowed = body->object->is_exact ? kMostYield * body->units.detail
-                                                : greater(kMostDeformation * body->radius,
-                                                          kWorstStray * body->units.noise);
-  return largest_deformation(body) > allowed;
+  double mean;
+  const double largest = deformation(body, &mean);
+  return body->object->is_exact
+             ? largest > kMostYield * body->units.detail
+             : mean > greater(kMostDeformation * body->radius, kMissed * body->units.noise);
 }
 
 static bool misses_its_view(const Body* body, const BodyEvidence* evidence) {

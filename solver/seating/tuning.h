@@ -69,7 +69,7 @@ static const double kDensityCost = 4, kDensityRegularizer = 1, kLeastDensity = 0
 static const double kAmpleFriction = 4;
 // No change of density takes the centre of mass farther from the centroid than this share of the
 // radius.
-static const double kFarthestCenter = 0.28;
+static const double kFarthestCenter = 0.24;
 // A body with fewer hulls than this gets one more if balance needs a heavy end.
 static const int kFewHulls = 4;
 // Balance must hold with each centre of mass this far off, since feet do not land exactly on their

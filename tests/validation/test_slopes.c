@@ -113,7 +113,6 @@ static void test_a_ball_and_a_lying_can_rest_on_the_level_but_not_on_a_slope(voi
     for (MeshGiven mesh = MESH_EXACT; mesh <= MESH_NONE; mesh++) {
       const Trial level = fit(box, (Slope){solids[k], 0, 0.8, mesh, METHOD_SEAT, false});
       assert_true(level.at_rest && level.outcomes[0] < OUTCOME_NO_MARGIN);
-      if (k == 0 && mesh == MESH_NONE) continue;  // its guess has a flat underside
       const Trial steep = fit(box, (Slope){solids[k], 15, 0.8, mesh, METHOD_SEAT, false});
       assert_false(steep.at_rest);
       assert_contains(steep.objects[0].reason, "rolls");
@@ -147,10 +146,12 @@ static void test_a_box_keeps_its_mass_and_rests_only_where_friction_holds_it(voi
 
 static void test_a_box_finds_no_foothold_on_another_object(void** state) {
   Sandbox* box = *state;
-  Slope slope = {solid_box(box->arena, kBox), 12, 0.3, MESH_ROUGH, METHOD_SEAT, true};
-  assert_true(fit(box, slope).at_rest);
-  slope.degrees = 18;
-  assert_string_equal(fit(box, slope).objects[0].status, "unbalanced");
+  for (MeshGiven mesh = MESH_ROUGH; mesh <= MESH_NONE; mesh++) {
+    Slope slope = {solid_box(box->arena, kBox), 12, 0.3, mesh, METHOD_SEAT, true};
+    assert_true(fit(box, slope).at_rest);
+    slope.degrees = 18;
+    assert_string_equal(fit(box, slope).objects[0].status, "unbalanced");
+  }
 }
 
 int main(void) {
