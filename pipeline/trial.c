@@ -82,6 +82,20 @@ static int largest_pile(Arena* arena, const Estimate* estimate) {
   return largest;
 }
 
+static void test_nudges(Arena* arena, const TrialRuns* runs, Trial* trial) {
+  const int pile = largest_pile(arena, trial->estimate);
+  if (pile <= kLargestNudgedPile) {
+    verdict_on_nudges(arena, runs, settle_nudged(arena, &runs->tested), trial);
+    return;
+  }
+  PUSH(
+      arena, trial->warnings,
+      arena_format(arena,
+                   "%d objects lie in one pile, and piles of over %d are not nudged while they are "
+                   "fitted; run \"atrest validate\" to see whether it collapses",
+                   pile, kLargestNudgedPile));
+}
+
 static bool compile(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
   const Host* host = options.host;
   if (!host) return export_compile(arena, &trial->model, options.profile, &trial->compiled, error);
@@ -106,8 +120,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   if (!run_plain(arena, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {
     verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
-    if (options.tilt > 0 && largest_pile(arena, estimate) <= kLargestNudgedPile)
-      verdict_on_nudges(arena, &runs, settle_nudged(arena, &runs.tested), trial);
+    if (options.tilt > 0) test_nudges(arena, &runs, trial);
     for (int b = 0; b < estimate->object_count; b++) {
       if (estimate->bodies[b].is_static) continue;
       trial->objects[b].pose = pose_after(&runs, &runs.settling, trial->compiled.body_ids[b]);
