@@ -72,8 +72,9 @@ static void finish_inflated(Arena* scratch, const Scene* scene, Guess* guesses) 
     }
   }
   for (int b = 0; b < scene->object_count; b++) {
-    if (guesses[b].form != FORM_INFLATED || scene->bodies[b].object->is_static ||
-        has_carrier(scene, guesses, b))
+    if (guesses[b].form != FORM_INFLATED) continue;
+    const bool has_balls = block_extent(&guesses[b], 0) > 0;
+    if (has_balls && (scene->bodies[b].object->is_static || has_carrier(scene, guesses, b)))
       continue;
     guesses[b] = blocks[b];
     guesses[b].form = FORM_CARVED;
