@@ -129,6 +129,8 @@ static const double kMostOccludedRoom = 0.2;
 static const double kLooseOccludedRoom = 0.028, kLooseHiddenRoom = 0.1;
 // However large it is, so it is with this much hidden room [noise].
 static const double kWideRoom = 6;
+// A hull that spans a hollow may put this share of a surface kMissed deep in empty space.
+static const double kMostStrayShare = 0.02;
 // The shadow of a stereo camera takes a smaller share of a mask's depth than this.
 static const double kMostUnread = 0.4;
 // A box that shows only its top has about this share of its volume invented.

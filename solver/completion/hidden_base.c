@@ -3,7 +3,7 @@
 #include "geometry/union.h"
 #include "solver/tuning.h"
 
-enum { DIRECTIONS = 12 };
+enum { DIRECTIONS = 12, EDGE_SAMPLES = 6 };
 
 // Lowers `p` until it meets another body. False if it enters empty space on the way.
 static bool drop(const Scene* scene, int b, Vec3* p) {
@@ -20,6 +20,21 @@ static bool drop(const Scene* scene, int b, Vec3* p) {
   return false;
 }
 
+// Whether the lines from the last two corners to all earlier ones stay out of empty space. The
+// edges of the hull are among those.
+static bool edges_are_hidden(const Scene* scene, const Vec3* corners, int count) {
+  for (int i = 0; i < 2 * (count - 2); i++) {
+    for (int k = 1; k < EDGE_SAMPLES; k++) {
+      const Vec3 p = lerp(corners[count - 1 - i % 2], corners[i / 2], (double)k / EDGE_SAMPLES);
+      Vec3 move;
+      if (free_space_exit(&scene->visibility, p, &move) &&
+          norm(move) > kFarExit * scene->units.noise)
+        return false;
+    }
+  }
+  return true;
+}
+
 bool add_hidden_base(Arena* arena, Arena* scratch, Scene* scene, int b) {
   Body* body = &scene->bodies[b];
   const Vec3 center = body_mass(body).center;
@@ -34,7 +49,8 @@ bool add_hidden_base(Arena* arena, Arena* scratch, Scene* scene, int b) {
     for (int quarter = 3; quarter > 0; quarter--) {
       corners[count] = corners[count + 1] =
           add_scaled(center, outward, quarter * greater(extent, 0.4 * body->radius) / 4);
-      if (!drop(scene, b, &corners[count + 1])) continue;
+      if (!drop(scene, b, &corners[count + 1]) || !edges_are_hidden(scene, corners, count + 2))
+        continue;
       count += 2;
       break;
     }

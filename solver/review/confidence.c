@@ -38,7 +38,8 @@ static unsigned doubts_of_shape(const Body* body, bool is_loose, const BodyEvide
     doubts |= DOUBT_LITTLE_SEEN;
   if (may_be_larger(body, is_loose, evidence)) doubts |= DOUBT_HIDDEN_SIZE;
   if (evidence->unread_share > kMostUnread) doubts |= DOUBT_NO_DEPTH;
-  if (greater(evidence->missed_points, evidence->missed_silhouette) > kLooseMissed)
+  if (greater(evidence->missed_points, evidence->missed_silhouette) > kLooseMissed ||
+      evidence->stray_share > kMostStrayShare)
     doubts |= DOUBT_LOOSE_FIT;
   return doubts;
 }

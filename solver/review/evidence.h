@@ -10,6 +10,7 @@ typedef struct {
   double missed_points;      ///< the share of all its points that lie well off its surface
   double missed_silhouette;  ///< the share of its mask's lines of sight that pass well beside it
   double unread_share;  ///< the share of its mask that has no depth, or the depth of the scenery
+  double stray_share;   ///< of its outer surface, the share that lies well in empty space
   double seen_share;    ///< of its outer surface
   /// m; the mean over its surface of the hidden, unoccupied space outside it. A guessed shape could
   /// be that much larger on every side, and no camera would tell.

@@ -67,6 +67,25 @@ static void test_a_body_that_misses_its_silhouette_is_a_misfit(void** state) {
   }
 }
 
+// The hull that was given spans the gap between the two arms, where the table was seen.
+static void test_a_face_that_spans_empty_space_is_doubtful(void** state) {
+  Sandbox* box = *state;
+  TrueObject bracket =
+      put(solid_bracket(box->arena, vec3(0.16, 0.16, 0.05), 0.04), -0.08, -0.08, 0);
+  for (int is_spanned = 0; is_spanned < 2; is_spanned++) {
+    Frames* seen = observe(box->arena, &bracket, 1);
+    const Mesh mesh = seen->objects->mesh = bracket.solid.surface;
+    Hull whole;
+    assert_true(hull_build(box->arena, mesh.vertices, mesh.vertex_count, &whole));
+    seen->objects->pose = bracket.pose;
+    seen->objects->is_exact = true;
+    seen->objects->hulls = &whole;
+    seen->objects->hull_count = is_spanned;
+    const unsigned doubts = estimate_from(box, seen).bodies->confidence.doubts;
+    assert_int_equal(!!(doubts & DOUBT_LOOSE_FIT), is_spanned);
+  }
+}
+
 static void test_a_body_that_was_cut_short_of_its_mesh_is_a_misfit(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   for (int is_cut = 0; is_cut < 2; is_cut++) {
@@ -122,6 +141,7 @@ int main(void) {
       SANDBOXED(test_matter_that_reaches_down_to_the_table_is_reported),
       SANDBOXED(test_a_body_that_misses_its_points_is_a_misfit_even_if_static),
       SANDBOXED(test_a_body_that_misses_its_silhouette_is_a_misfit),
+      SANDBOXED(test_a_face_that_spans_empty_space_is_doubtful),
       SANDBOXED(test_a_body_that_was_cut_short_of_its_mesh_is_a_misfit),
       SANDBOXED(test_a_box_that_needs_nearly_all_its_friction_is_doubtful),
       SANDBOXED(test_uneven_densities_are_reported),
