@@ -65,16 +65,11 @@ static double refine_axis(SeenPoints points, double radius, float* grid, Vec3* o
   return least;
 }
 
-double one_sidedness(SeenPoints points, Vec3 origin, Vec3 axis, double radius) {
+double one_sidedness(SeenPoints points, Vec3 origin, Vec3 axis) {
   Vec3 sum = {0};
-  int count = 0;
-  for (int i = 0; i < points.count; i++) {
-    const Vec3 out = reject(sub(points.items[i].position, origin), axis);
-    if (norm(out) < radius) continue;
-    sum = add(sum, normalize(out));
-    count++;
-  }
-  return count ? norm(sum) / count : 1;
+  for (int i = 0; i < points.count; i++)
+    sum = add(sum, normalize(reject(sub(points.items[i].position, origin), axis)));
+  return norm(sum) / points.count;
 }
 
 int find_axes(Arena* scratch, SeenPoints points, Affine frames[AXIS_STARTS]) {
@@ -99,7 +94,7 @@ int find_axes(Arena* scratch, SeenPoints points, Affine frames[AXIS_STARTS]) {
     Vec3 axis = starts[start], origin = axis_origin(points, middle, axis);
     refine_axis(points, radius, grid, &origin, &axis);
     // Reject an axis far to one side, or any nearly flat patch would fit a very large radius.
-    if (one_sidedness(points, origin, axis, 0) < kOneSided)
+    if (one_sidedness(points, origin, axis) < kOneSided)
       frames[count++] =
           (Affine){frame_around(axis), add_scaled(origin, axis, dot(sub(middle, origin), axis))};
   }

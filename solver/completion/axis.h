@@ -10,7 +10,7 @@ enum { AXIS_STARTS = 5 };
 /// may be at most GUESS_POINTS points.
 int find_axes(Arena* scratch, SeenPoints points, Affine frames[AXIS_STARTS]);
 
-/// How much the points beyond `radius` keep to one side of an axis, from 0 to 1.
-double one_sidedness(SeenPoints points, Vec3 origin, Vec3 axis, double radius);
+/// How much the points keep to one side of an axis, from 0 to 1.
+double one_sidedness(SeenPoints points, Vec3 origin, Vec3 axis);
 
 #endif  // ATREST_SOLVER_COMPLETION_AXIS_H_

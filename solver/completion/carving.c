@@ -37,8 +37,7 @@ static bool is_behind_points(const OrientedPoints* observed, Vec3 p) {
 }
 
 static bool is_past_rim(const Visibility* visibility, Vec3 p) {
-  Vec3 move;
-  return free_space_exit(visibility, p, &move) && norm(move) > kRaggedRim * visibility->noise;
+  return free_space_depth(visibility, p) > kRaggedRim * visibility->noise;
 }
 
 // Thin walls slip between the cells, so the space just behind each point is made solid.

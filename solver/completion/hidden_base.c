@@ -26,10 +26,7 @@ static bool edges_are_hidden(const Scene* scene, const Vec3* corners, int count)
   for (int i = 0; i < 2 * (count - 2); i++) {
     for (int k = 1; k < EDGE_SAMPLES; k++) {
       const Vec3 p = lerp(corners[count - 1 - i % 2], corners[i / 2], (double)k / EDGE_SAMPLES);
-      Vec3 move;
-      if (free_space_exit(&scene->visibility, p, &move) &&
-          norm(move) > kFarExit * scene->units.noise)
-        return false;
+      if (free_space_depth(&scene->visibility, p) > kFarExit * scene->units.noise) return false;
     }
   }
   return true;

@@ -279,7 +279,7 @@ Guess guess_revolved(Arena* scratch, SeenPoints points, Affine frame,
       return guess;
     if (step % 2) place_ends(points, &guess);
   }
-  if (one_sidedness(points, guess.frame.offset, guess.frame.linear.z, 0) >= kOneSided) return guess;
+  if (one_sidedness(points, guess.frame.offset, guess.frame.linear.z) >= kOneSided) return guess;
   // A recessed lid is no cavity.
   guess.profile.is_hollow &= guess.profile.high - guess.profile.floor > kLeastGuess * points.noise;
   if (!guess.profile.is_hollow) guess.profile.floor = -INFINITY;

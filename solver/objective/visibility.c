@@ -134,6 +134,11 @@ bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move) {
   return norm2(*move) > square(1e-6);
 }
 
+double free_space_depth(const Visibility* visibility, Vec3 p) {
+  Vec3 move;
+  return free_space_exit(visibility, p, &move) ? norm(move) : 0;
+}
+
 // False for a flying pixel, whose neighbours are far away.
 static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, double noise,
                          SeenPoint* seen) {

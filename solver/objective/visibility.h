@@ -37,6 +37,9 @@ int other_object_at(const Visibility* visibility, Vec3 p, int object);
 /// If a camera saw past `p`: the shortest move to a place that this camera could not see.
 bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move);
 
+/// The length of that move; 0 if no camera saw past `p`.
+double free_space_depth(const Visibility* visibility, Vec3 p);
+
 /// An observed point, smoothed over its neighbours.
 typedef struct {
   Vec3 position;

@@ -81,13 +81,11 @@ static void survey_surface(const Scene* scene, int b, const Union* solid, BodyEv
       for (; (taken + 0.5) * area < covered * SURFACE_SAMPLES; taken++) {
         const Vec3 p =
             triangle_point(f->corners, (Triangle){{0, k - 1, k}}, triangle_sample(taken));
-        Vec3 move;
-        if (free_space_exit(&scene->visibility, p, &move) &&
-            norm(move) > kMissed * scene->units.noise)
+        if (free_space_depth(&scene->visibility, p) > kMissed * scene->units.noise)
           evidence->stray_share += 1.0 / SURFACE_SAMPLES;
         if (observation_shows(scene->observation, b, p, normal)) {
           evidence->seen_share += 1.0 / SURFACE_SAMPLES;
-        } else {
+        } else if (!has_mesh(&scene->bodies[b])) {
           const double room = room_along(scene, p, normal);
           evidence->hidden_room += room / SURFACE_SAMPLES;
           if (!is_behind_object(&scene->visibility, add_scaled(p, normal, room), b))

@@ -13,7 +13,7 @@ typedef struct {
   double stray_share;   ///< of its outer surface, the share that lies well in empty space
   double seen_share;    ///< of its outer surface
   /// m; the mean over its surface of the hidden, unoccupied space outside it. A guessed shape could
-  /// be that much larger on every side, and no camera would tell.
+  /// be that much larger on every side, and no camera would tell. It is 0 for a body with a mesh.
   double hidden_room;
   double occluded_room;  ///< m; the part of that which something other than the body hides
   double volume;         ///< m³; of the union of its hulls

@@ -6,16 +6,13 @@
 // The longest way that a vertex would have to go to leave the space that the cameras saw empty.
 static double deepest_stray(const Body* body, const Visibility* visibility) {
   double deepest = 0;
-  for (int i = 0; i < body->vertex_count; i++) {
-    Vec3 move;
-    if (free_space_exit(visibility, body->vertices[i], &move))
-      deepest = greater(deepest, norm(move));
-  }
+  for (int i = 0; i < body->vertex_count; i++)
+    deepest = greater(deepest, free_space_depth(visibility, body->vertices[i]));
   return deepest;
 }
 
 // The farthest that a vertex lies from its place in the prior, once that is moved rigidly onto the
-// body.
+// body. `mean` receives the mean of that distance over the vertices.
 static double deformation(const Body* body, double* mean) {
   Vec3 now = {0}, before = {0};
   Mat3 covariance = {0};
