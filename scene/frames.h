@@ -67,6 +67,7 @@ typedef struct {
   Hull* hulls;      ///< the user's own decomposition of `mesh`, in its frame
   int hull_count;   ///< 0 if there is none
   ColorSamples colors;
+  const char* shape_group;  ///< objects with the same text have one shape; may be NULL
 } ObservedObject;
 
 /// Without a mesh, its shape is a guess.

@@ -38,6 +38,8 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
                                           .is_static = source->is_static,
                                           .lacks_pose = !source->pose,
                                           .is_exact = source->is_exact};
+    if (source->shape_group)
+      frames->objects[i].shape_group = arena_format(arena, "%s", source->shape_group);
   }
 }
 

@@ -10,16 +10,8 @@
 #include "solver/seating/seating.h"
 #include "solver/start/previous.h"
 #include "solver/start/start.h"
+#include "solver/state.h"
 #include "solver/tuning.h"
-
-struct Solver {
-  Scene scene;
-  Seating seating;
-  Sparcs sparcs;
-  bool* sought_base;   // per body
-  const bool* slides;  // per body
-  Arena *arena, *scratch;
-};
 
 static bool is_carried(const Solver* s, int b) {
   for (const Pair* pair = s->seating.pairs.items;

@@ -165,7 +165,16 @@ typedef enum {
   OPTION(TEXT, host_keyframe, NULL, "the host's state in the picture (default its initial one)",   \
          .omit = ATREST_IN_MANIFEST)                                                               \
   OPTION(NUMBER, tolerance, 0, "how far hulls may reach into a mesh's hollows; 0 chooses it",      \
-         .unit = "m", .high = 0.1, .advice = "It takes the hulls that it needs, beyond max_hulls.")
+         .unit = "m", .high = 0.1, .advice = "It takes the hulls it needs, beyond max_hulls.")    \
+  OPTION(PATH, library, NULL, "a folder of meshes that objects without one are matched against",   \
+         .omit = ATREST_IN_MANIFEST, .advice = "It replaces the manifest's library.")              \
+  OPTION(BOOL, share_shapes, true, "give objects that look alike one shape",                       \
+         .advice = "Without it, only the objects of one shape_group share theirs.")                \
+  OPTION(PATH, previous, NULL, "an earlier result of this scene, whose objects are kept",          \
+         .omit = ATREST_IN_MANIFEST, .advice = "It may be the output folder.")                     \
+  OPTION(INT, variants, 0, "how many other scenes that match the views to write to variants/",     \
+         .high = 1000, .advice = "They differ in hidden sides, masses and frictions.")             \
+  OPTION(INT, seed, 0, "chooses the variants; the same seed gives the same ones", .high = 2e9)
 // clang-format on
 
 /// Start from atrest_default_options().

@@ -38,6 +38,7 @@ typedef struct {
   const char* mesh;    ///< a file, unless `mesh_arrays` has vertices
   MeshArrays mesh_arrays;
   Paths hulls;
+  const char* shape_group;
   const double *mesh_unit, *pose, *friction, *mass, *density;
   bool is_static, is_exact;
 } ObjectSource;

@@ -108,9 +108,9 @@ static bool read_hulls(Fields fields, Paths* hulls) {
 }
 
 static bool read_object(Fields fields, Manifest* manifest) {
-  static const char* const kKnown[] = {"name",    "mask_id", "mask",  "mesh",     "mesh_unit",
-                                       "hulls",   "pose",    "shape", "friction", "mass",
-                                       "density", "static",  NULL};
+  static const char* const kKnown[] = {"name",    "mask_id", "mask",        "mesh",     "mesh_unit",
+                                       "hulls",   "pose",    "shape",       "friction", "mass",
+                                       "density", "static",  "shape_group", NULL};
   static const char* const kShapes[] = {"rough", "fixed", NULL};
   const char* name = NULL;
   int shape = 0;
@@ -122,6 +122,7 @@ static bool read_object(Fields fields, Manifest* manifest) {
   object->is_exact = shape == 1;
   return read_masks(fields, (size_t)manifest->views.count, object) &&
          read_text(fields, "mesh", &object->mesh) && read_hulls(fields, &object->hulls) &&
+         read_text(fields, "shape_group", &object->shape_group) &&
          field_optional(fields, "mesh_unit", &object->mesh_unit) &&
          field_matrix(fields, "pose", &object->pose) &&
          field_optional(fields, "friction", &object->friction) &&
