@@ -56,16 +56,17 @@ typedef struct {
   const char* name;
   Cloud cloud;  ///< its pixels, less the rim of the mask
   Mesh mesh;  ///< the shape prior, in metres, in its own frame; without triangles if there is none
-  Affine pose;      ///< mesh to world; rough, and may hold a scale
-  double friction;  ///< Coulomb coefficient
-  double mass;      ///< kg; 0 unless given
-  double density;   ///< kg/m³; 0 unless given
-  bool is_static;   ///< fixed to the world
-  bool lacks_pose;  ///< `pose` is the identity, and means nothing
-  bool is_exact;    ///< the mesh is the true shape, so only its pose is estimated
-  bool is_held;     ///< nothing in view could carry it, so it is also `is_static`
-  Hull* hulls;      ///< the user's own decomposition of `mesh`, in its frame
-  int hull_count;   ///< 0 if there is none
+  Affine pose;        ///< mesh to world; rough, and may hold a scale
+  double friction;    ///< Coulomb coefficient
+  double mass;        ///< kg; 0 unless given
+  double density;     ///< kg/m³; 0 unless given
+  bool is_static;     ///< fixed to the world
+  bool has_friction;  ///< `friction` was given
+  bool lacks_pose;    ///< `pose` is the identity, and means nothing
+  bool is_exact;      ///< the mesh is the true shape, so only its pose is estimated
+  bool is_held;       ///< nothing in view could carry it, so it is also `is_static`
+  Hull* hulls;        ///< the user's own decomposition of `mesh`, in its frame
+  int hull_count;     ///< 0 if there is none
   ColorSamples colors;
   const char* shape_group;  ///< objects with the same text have one shape; may be NULL
 } ObservedObject;
@@ -86,6 +87,7 @@ typedef struct {
   bool has_support;
   Plane support;  ///< unit normal, pointing up
   double support_friction;
+  bool has_support_friction;  ///< it was given
   bool has_gravity;
   Vec3 gravity;  ///< m/s²
   bool has_region;

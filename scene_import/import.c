@@ -26,6 +26,7 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
   if (region)
     frames->region = (Box){{region[0], region[1], region[2]}, {region[3], region[4], region[5]}};
   frames->support_friction = value_or(manifest->support_friction, kDefaultFriction);
+  frames->has_support_friction = manifest->support_friction != NULL;
   frames->object_count = manifest->objects.count;
   frames->objects = NEW(arena, ObservedObject, frames->object_count);
   for (int i = 0; i < frames->object_count; i++) {
@@ -36,6 +37,7 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
                                           .mass = value_or(source->mass, 0),
                                           .density = value_or(source->density, 0),
                                           .is_static = source->is_static,
+                                          .has_friction = source->friction != NULL,
                                           .lacks_pose = !source->pose,
                                           .is_exact = source->is_exact};
     if (source->shape_group)
