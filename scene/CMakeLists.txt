@@ -1,3 +1,3 @@
 atrest_stage(scene
-  SOURCES clouds.c observation.c
+  SOURCES clouds.c observation.c seen_points.c
   USES core geometry)

@@ -81,6 +81,7 @@ typedef struct {
   int view_count;
   ObservedObject* objects;
   int object_count;  ///< 0 if perception is to find them
+  bool has_names;    ///< the user named the objects; otherwise their names only tell their labels
   Vec3 viewpoint;    ///< where the clouds were seen from, if there are no views
   Cloud background;  ///< an even sample of the pixels that show no object
   bool has_world;    ///< false: no camera pose was given, and the world is the first camera

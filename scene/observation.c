@@ -19,5 +19,6 @@ bool observation_shows(const Observation* observation, int object, Vec3 point, V
         fabs(view->depth[pixel] - image.z) * greater(facing, 0.3) < kShownBand * observation->noise)
       return true;
   }
-  return false;
+  return observation->remembered && seen_surface_at(&observation->remembered[object], point, normal,
+                                                    kShownBand * observation->noise) >= 0;
 }

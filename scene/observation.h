@@ -3,6 +3,7 @@
 #define ATREST_SCENE_OBSERVATION_H_
 
 #include "scene/frames.h"
+#include "scene/seen_points.h"
 
 /// What a piece of scenery was made from.
 typedef enum {
@@ -57,11 +58,14 @@ typedef struct {
   double gravity;         ///< m/s²
   Scenery* scenery;       ///< the first is the support
   int scenery_count;
+  /// May be NULL. Per object: what the views of earlier fits saw of it, where that lies now. An
+  /// object that is hidden now has these points alone, and an empty cloud.
+  const SeenSurface* remembered;
 } Observation;
 
 /// Whether a camera saw a point of an object's surface: the point faces it, and projects onto a
-/// pixel of that object at about its depth. `point` and its outward `normal` are in the model's
-/// frame.
+/// pixel of that object at about its depth; or it is remembered. `point` and its outward `normal`
+/// are in the model's frame.
 bool observation_shows(const Observation* observation, int object, Vec3 point, Vec3 normal);
 
 #endif  // ATREST_SCENE_OBSERVATION_H_

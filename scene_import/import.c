@@ -28,6 +28,7 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
   frames->support_friction = value_or(manifest->support_friction, kDefaultFriction);
   frames->has_support_friction = manifest->support_friction != NULL;
   frames->object_count = manifest->objects.count;
+  frames->has_names = !manifest->finds_objects;
   frames->objects = NEW(arena, ObservedObject, frames->object_count);
   for (int i = 0; i < frames->object_count; i++) {
     const ObjectSource* source = &manifest->objects.items[i];

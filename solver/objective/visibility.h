@@ -40,19 +40,6 @@ bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move);
 /// The length of that move; 0 if no camera saw past `p`.
 double free_space_depth(const Visibility* visibility, Vec3 p);
 
-/// An observed point, smoothed over its neighbours.
-typedef struct {
-  Vec3 position;
-  Vec3 normal;  ///< rough
-  Vec3 toward;  ///< the direction to its camera
-} SeenPoint;
-
-typedef struct {
-  SeenPoint* items;  ///< in an order in which every prefix is an even sample
-  int count;
-  double noise;  ///< m; the observation's
-} SeenPoints;
-
 /// A sample of a cloud, in the model's frame, without its flying pixels.
 SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
                        const Visibility* visibility, Affine world_to_model);

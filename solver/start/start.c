@@ -9,6 +9,7 @@
 #include "solver/start/first_fit.h"
 #include "solver/start/from_mesh.h"
 #include "solver/start/previous.h"
+#include "solver/start/remembered.h"
 #include "solver/tuning.h"
 
 typedef struct {
@@ -26,14 +27,15 @@ static void start_body(void* context, int index, Arena* scratch) {
   body->points = body->all_points =
       seen_points(start->arenas[b], scratch, &body->object->cloud, &scene->visibility,
                   scene->observation->world_to_model);
-  if (!body->points.count) return;
-  if (!has_mesh(body)) {
+  if (body->points.count && !has_mesh(body)) {
     const SeenPoints kept = main_clusters(scratch, scene, b);
     body->points.items = COPY(start->arenas[b], SeenPoint, kept.items, kept.count);
     body->points.count = kept.count;
     smooth_normals(scratch, body->points);
     body->bridges = bridge_points(start->arenas[b], scratch, body->points, &scene->visibility);
   }
+  body->points = with_remembered_points(start->arenas[b], scene, b);
+  if (!body->points.count) return;
   if (previous_body(scene, b)) {
     start_from_previous(start->arenas[b], scene, b);
     const Confidence* was = &previous_body(scene, b)->confidence;
