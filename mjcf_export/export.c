@@ -1,6 +1,7 @@
 #include "mjcf_export/export.h"
 
 #include "core/parallel.h"
+#include "mjcf_export/mesh_owners.h"
 #include "mjcf_export/mjcf.h"
 
 bool export_compile(Arena* arena, const Model* model, ContactProfile profile, CompiledModel* result,
@@ -25,7 +26,8 @@ typedef struct {
   Arena* arena;
   const Model* model;
   const ContactProfile* profile;
-  const char* stem;  // of the file of its own model; NULL if it gets none
+  const MeshOwners* owners;  // per body
+  const char* stem;          // of the file of its own model; NULL if it gets none
   BodyPaths* paths;
   Assets assets;
   Asset own_model, texture;  // in OBJECT_FOLDER
@@ -42,11 +44,12 @@ static void write_body_files(void* context, int index, Arena* scratch) {
   const ModelBody* body = &files->model->bodies[index];
   const Visual* visual = &body->visual;
   const char* label = mjcf_visual_name(scratch, files->model, index);
-  if (visual->surface.mesh.triangle_count > 0)
+  if (visual->surface.mesh.triangle_count > 0 && files->owners[index].visual == index)
     files->paths->visual = add_asset(files, asset_from_mesh(arena, label, &visual->surface));
   files->paths->geoms = NEW(arena, const char*, body->geom_count);
   for (int g = 0; g < body->geom_count; g++) {
-    if (body->geoms[g].is_box) continue;
+    if (body->geoms[g].is_box || geom_owner(files->model, files->owners, index, g) != index)
+      continue;
     MappedMesh mesh = {.mesh = body->geoms[g].mesh};
     files->paths->geoms[g] = add_asset(files, asset_from_mesh(arena, body->geoms[g].name, &mesh));
   }
@@ -81,9 +84,10 @@ SceneFiles export_files(Arena* arena, const Model* model, ContactProfile profile
 
   Arena* scratch = arena_child(arena);
   BodyPaths* paths = NEW(scratch, BodyPaths, count);
+  const MeshOwners* owners = mesh_owners_find(scratch, &written);
   BodyFiles* bodies = NEW(scratch, BodyFiles, count);
   for (int b = 0; b < count; b++) {
-    bodies[b] = (BodyFiles){arena_child(scratch), &written, &profile, .paths = &paths[b]};
+    bodies[b] = (BodyFiles){arena_child(scratch), &written, &profile, owners, .paths = &paths[b]};
     if (b < own_models) bodies[b].stem = unique_stem(scratch, model->bodies[b].name, bodies, b);
   }
   parallel_for(options.threads, count, write_body_files, bodies);

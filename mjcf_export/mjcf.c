@@ -1,6 +1,7 @@
 #include "mjcf_export/mjcf.h"
 
 #include "core/text.h"
+#include "mjcf_export/mesh_owners.h"
 
 // As in MuJoCo Menagerie.
 enum { VISUAL_GROUP = 2, COLLISION_GROUP = 3 };
@@ -144,17 +145,18 @@ static void write_material(Text* xml, const char* name, const Visual* visual, co
   text_format(xml, "    <material name=\"%s\" texture=\"%s\" specular=\"0\"/>\n", name, name);
 }
 
-static void write_assets(Text* xml, const Model* model, int index, BodyPaths paths) {
+static void write_assets(Text* xml, const Model* model, const MeshOwners* owners, int index,
+                         BodyPaths paths) {
   const ModelBody* body = &model->bodies[index];
   if (has_material(model, index))
     write_material(xml, material_name(xml, model, index), &body->visual, paths.texture);
-  if (has_surface(body)) {
+  if (has_surface(body) && owners[index].visual == index) {
     text_format(xml, "    <mesh name=\"%s\"", visual_name(xml, model, index));
     write_mesh_source(xml, &body->visual.surface, paths.visual);
   }
   for (int g = 0; g < body->geom_count; g++) {
     const ModelGeom* geom = &body->geoms[g];
-    if (geom->is_box) continue;
+    if (geom->is_box || geom_owner(model, owners, index, g) != index) continue;
     text_format(xml, "    <mesh name=\"%s\"", escape_markup(xml->arena, geom->name));
     write_mesh_source(xml, &(MappedMesh){.mesh = geom->mesh}, paths.geoms ? paths.geoms[g] : NULL);
   }
@@ -179,18 +181,18 @@ static void write_paint(Text* xml, const Model* model, int index) {
   }
 }
 
-// An object's lies in its body, and that of scenery in the world.
-static void write_visual(Text* xml, const Model* model, int index, const char* family) {
+// An object's lies in its body, and that of scenery in the world. Its mesh is that of `owner`.
+static void write_visual(Text* xml, const Model* model, int index, int owner, const char* family) {
   const bool is_object = index < model->object_count;
   const char* name = visual_name(xml, model, index);
   text_format(xml, "%s<geom name=\"%s\" class=\"%s_visual\"", is_object ? "      " : "    ", name,
               family);
   if (!is_object) write_pose(xml, model->bodies[index].pose);
   write_paint(xml, model, index);
-  text_format(xml, " mesh=\"%s\"/>\n", name);
+  text_format(xml, " mesh=\"%s\"/>\n", visual_name(xml, model, owner));
 }
 
-// A geom's shape, its `pose` in its parent, and its friction.
+// The shape of `geom`, a `pose` in the parent, and a friction.
 static void write_solid(Text* xml, const ModelGeom* geom, Affine pose, double friction) {
   write_pose(xml, pose);
   text_format(xml, " friction=\"%.9g\"", friction);
@@ -201,8 +203,8 @@ static void write_solid(Text* xml, const ModelGeom* geom, Affine pose, double fr
   }
 }
 
-static void write_object(Text* xml, const Model* model, int index, ContactProfile profile,
-                         const char* family) {
+static void write_object(Text* xml, const Model* model, const MeshOwners* owners, int index,
+                         ContactProfile profile, const char* family) {
   const ModelBody* body = &model->bodies[index];
   const char* name = escape_markup(xml->arena, body->name);
   text_format(xml, "    <body name=\"%s\"", name);
@@ -211,13 +213,15 @@ static void write_object(Text* xml, const Model* model, int index, ContactProfil
   write_inertial(xml, body->mass);
   // Unlike <joint>, this takes no damping from the defaults of a model that includes ours.
   if (!body->is_static) text_format(xml, "      <freejoint name=\"%s\"/>\n", name);
-  if (has_surface(body)) write_visual(xml, model, index, family);
-  for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
+  if (has_surface(body)) write_visual(xml, model, index, owners[index].visual, family);
+  for (int g = 0; g < body->geom_count; g++) {
+    const ModelGeom* geom = &body->geoms[g];
     text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"%s",
                 escape_markup(xml->arena, geom->name), family, geom->is_box ? " type=\"box\"" : "");
     if (geom->on_scenery && profile.on_hosts_table)
       text_format(xml, " solimp=\"%g %g\"", profile.table_impedance, profile.table_impedance);
-    write_solid(xml, geom, geom->frame, body->friction);
+    write_solid(xml, &model->bodies[geom_owner(model, owners, index, g)].geoms[g], geom->frame,
+                body->friction);
     text_format(xml, "/>\n");
   }
   text_format(xml, "    </body>\n");
@@ -240,7 +244,7 @@ static void write_scenery(Text* xml, const Model* model, int index, ContactProfi
     }
     text_format(xml, "/>\n");
   }
-  if (has_surface(body)) write_visual(xml, model, index, "atrest");
+  if (has_surface(body)) write_visual(xml, model, index, index, "atrest");
 }
 
 // MuJoCo's cameras look along -z with y up, and count the principal point from the image's middle,
@@ -271,7 +275,8 @@ static void write_render_settings(Text* xml, const Model* model) {
   text_format(xml, "  </visual>\n\n");
 }
 
-static void write_world(Text* xml, const Model* model, ContactProfile profile) {
+static void write_world(Text* xml, const Model* model, const MeshOwners* owners,
+                        ContactProfile profile) {
   text_format(xml, "  <worldbody>\n");
   for (int b = model->object_count; b < model->body_count; b++)
     write_scenery(xml, model, b, profile);
@@ -280,7 +285,8 @@ static void write_world(Text* xml, const Model* model, ContactProfile profile) {
   if (has_textures(model)) text_format(xml, " castshadow=\"false\"");
   write_vector(xml, "pos", model->light);
   text_format(xml, "/>\n");
-  for (int b = 0; b < model->object_count; b++) write_object(xml, model, b, profile, "atrest");
+  for (int b = 0; b < model->object_count; b++)
+    write_object(xml, model, owners, b, profile, "atrest");
   text_format(xml, "  </worldbody>\n");
 }
 
@@ -305,15 +311,16 @@ static void write_sensors(Text* xml, const Model* model) {
 const char* mjcf_scene(Arena* arena, const Model* model, ContactProfile profile,
                        const BodyPaths* paths, bool add_sensors) {
   Text xml = {.arena = arena};
+  const MeshOwners* owners = mesh_owners_find(arena, model);
   text_format(&xml, "<mujoco model=\"atrest\">\n");
   write_options(&xml, model, profile);
   write_render_settings(&xml, model);
   write_classes(&xml, model, profile, "atrest");
   text_format(&xml, "  <asset>\n");
   for (int b = 0; b < model->body_count; b++)
-    write_assets(&xml, model, b, paths ? paths[b] : (BodyPaths){0});
+    write_assets(&xml, model, owners, b, paths ? paths[b] : (BodyPaths){0});
   text_format(&xml, "  </asset>\n\n");
-  write_world(&xml, model, profile);
+  write_world(&xml, model, owners, profile);
   if (add_sensors) write_sensors(&xml, model);
   text_format(&xml, "</mujoco>\n");
   return xml.data;
@@ -325,13 +332,14 @@ const char* mjcf_object(Arena* arena, const Model* model, ContactProfile profile
   profile.on_hosts_table = true;
   Text xml = {.arena = arena};
   const char* name = escape_markup(arena, model->bodies->name);
+  const MeshOwners itself = {0, 0};
   const char* family = arena_format(arena, "atrest_%s_geom", name);
   text_format(&xml, "<mujoco model=\"%s\">\n", name);
   write_classes(&xml, model, profile, family);
   text_format(&xml, "  <worldbody>\n");
-  write_object(&xml, model, 0, profile, family);
+  write_object(&xml, model, &itself, 0, profile, family);
   text_format(&xml, "  </worldbody>\n\n  <asset>\n");
-  write_assets(&xml, model, 0, (BodyPaths){.texture = texture});
+  write_assets(&xml, model, &itself, 0, (BodyPaths){.texture = texture});
   text_format(&xml, "  </asset>\n</mujoco>\n");
   return xml.data;
 }

@@ -17,7 +17,8 @@ typedef struct {
 /// The name of a body's visual geom and mesh. Those of scenery cannot be an object's.
 const char* mjcf_visual_name(Arena* arena, const Model* model, int body);
 
-/// `paths` is per body, and may be NULL for a model without textures.
+/// `paths` is per body, and may be NULL for a model without textures. A mesh that several objects
+/// have needs a path only at its owner (mesh_owners.h).
 const char* mjcf_scene(Arena* arena, const Model* model, ContactProfile profile,
                        const BodyPaths* paths, bool add_sensors);
 

@@ -46,6 +46,18 @@ typedef struct {
   unsigned doubts;        ///< a set of Doubt
 } Confidence;
 
+/// Why an object does not have the shape of a group that it was in, or was declared to be in.
+typedef enum {
+  DEPARTURE_NONE,
+  DEPARTURE_POINTS,    ///< the shape misses its points
+  DEPARTURE_SIZE,      ///< the views measure it to be of another size
+  DEPARTURE_EMPTY,     ///< the shape would lie in space that a camera saw empty
+  DEPARTURE_OCCUPIED,  ///< the shape would lie in the scenery or in another object
+  DEPARTURE_SUPPORT,   ///< the shape would not reach what carries it
+  DEPARTURE_EARLIER,   ///< it keeps the shape that it has in an earlier Estimate
+  DEPARTURE_BALANCE,   ///< it had the shape, but came to rest only by yielding
+} Departure;
+
 /// An object, or a piece of scenery. Scenery is static, and has only its name, friction, pose and
 /// hulls.
 typedef struct {
@@ -66,6 +78,10 @@ typedef struct {
   Margin margin;
   Fault fault;
   Confidence confidence;
+  /// The objects of one group have the very same hulls. NULL if its shape is its own.
+  const char* shape_group;
+  const char* left_group;  ///< the group that `departure` speaks of; otherwise NULL
+  Departure departure;
 } EstimatedBody;
 
 /// A point where two hulls carry load. They stand a small clearance apart, which export bridges.

@@ -54,6 +54,34 @@ static void test_bodies_are_free_unless_static_and_nothing_holds_them(void** sta
   assert_int_equal(trial_of(*state, blocks).warnings.count, 0);
 }
 
+static int mesh_of(const mjModel* model, const char* geom) {
+  const int id = mj_name2id(model, mjOBJ_GEOM, geom);
+  assert_true(id >= 0);
+  return model->geom_dataid[id];
+}
+
+static void test_objects_of_one_shape_share_their_meshes(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = two_bricks(box);
+  blocks_stack(blocks, "twin", kBrick, 1);
+  const Model model = visible_model_of(box, blocks, false);
+  const SceneFiles files =
+      export_files(box->arena, &model, contact_profile_mujoco(false), (ExportOptions){0});
+  const mjModel* loaded = load_model(box, &files);
+  assert_int_equal(mesh_of(loaded, "twin_hull0"), mj_name2id(loaded, mjOBJ_MESH, "base_hull0"));
+  assert_int_equal(mesh_of(loaded, "twin_visual"), mj_name2id(loaded, mjOBJ_MESH, "base_visual"));
+  assert_int_equal(mesh_of(loaded, "top_hull0"), mj_name2id(loaded, mjOBJ_MESH, "top_hull0"));
+  for (int g = 0; g < loaded->ngeom; g++) {
+    const char* name = mj_id2name(loaded, mjOBJ_GEOM, g);
+    if (strstr(name, "_foot"))
+      assert_int_equal(loaded->geom_dataid[g], mj_name2id(loaded, mjOBJ_MESH, name));
+  }
+  assert_int_equal(mj_name2id(loaded, mjOBJ_MESH, "twin_hull0"), -1);
+  assert_int_equal(files.assets.count, loaded->nmesh);
+  // Its own model stands alone.
+  assert_non_null(strstr(files.objects.items[2].text, "<mesh name=\"twin_hull0\""));
+}
+
 static void test_geoms_have_their_class_and_friction(void** state) {
   Blocks* blocks = two_bricks(*state);
   blocks->estimate.bodies[1].friction = 0.3;
@@ -299,6 +327,7 @@ static void test_each_piece_of_scenery_has_the_colour_of_its_pixels(void** state
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_bodies_are_free_unless_static_and_nothing_holds_them),
+      SANDBOXED(test_objects_of_one_shape_share_their_meshes),
       SANDBOXED(test_geoms_have_their_class_and_friction),
       SANDBOXED(test_hulls_keep_their_place_far_from_the_origin),
       SANDBOXED(test_the_inertial_is_the_estimates),
