@@ -191,7 +191,8 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
                          .tolerance = options->tolerance,
                          .cone_share = options->cone_share,
                          .tilt = options->tilt,
-                         .progress = {options->progress, options->user}};
+                         .progress = {options->progress, options->user},
+                         .share_shapes = options->share_shapes};
 }
 
 Host options_for_host(const AtrestOptions* options) {

@@ -11,6 +11,7 @@
 #include "pipeline/retry.h"
 #include "report/doubts.h"
 #include "report/fit_page.h"
+#include "report/shape_groups.h"
 #include "simulator/convert.h"
 
 // MuJoCo tests the scene under the solver's tilt divided by this, so that the solver has a reserve.
@@ -172,6 +173,8 @@ static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   const TextList blocked = blocked_hollow_warnings(run->arena, run->observation, best->estimate,
                                                    options_for_solver(run->options));
   for (int i = 0; i < blocked.count; i++) warn(run, blocked.items[i]);
+  const TextList parted = shape_group_warnings(run->arena, run->observation, best->estimate);
+  for (int i = 0; i < parted.count; i++) warn(run, parted.items[i]);
   warn_of_doubts(run, best->estimate);
   return true;
 }

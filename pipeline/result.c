@@ -7,6 +7,7 @@
 #include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
 #include "report/doubts.h"
+#include "report/shape_groups.h"
 
 // Enough of an object's points to show its surface.
 enum { MOST_POINTS = 1000 };
@@ -60,7 +61,9 @@ static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
                          .invented_share = confidence->invented_share,
                          .density_change = confidence->density_change,
                          .least_friction = confidence->least_friction,
-                         .doubt_reason = doubt_reason(arena, report->body)};
+                         .doubt_reason = doubt_reason(arena, report->body),
+                         .shape_group = copy_text(arena, report->body->shape_group),
+                         .shape_note = shape_note(arena, report->body)};
   affine_to_rows(report->pose, object.pose);
   affine_to_rows(report->body->pose, object.estimated_pose);
   return object;

@@ -68,6 +68,7 @@ static bool add_prior(Manifest* manifest, const void* given, Error* error) {
   object->density = manifest_number(manifest, prior.density);
   object->is_static = prior.is_static;
   object->is_exact = prior.is_exact;
+  object->shape_group = prior.shape_group;
   return true;
 }
 

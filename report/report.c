@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "report/doubts.h"
 #include "report/scenery.h"
+#include "report/shape_groups.h"
 
 // 4×4 by rows, as in the manifest.
 static json_t* matrix(Affine pose) {
@@ -39,6 +40,8 @@ static json_t* describe_object(Arena* arena, const ObjectReport* object) {
       {"drift_forecast", value_number(object->forecast)},
       {"penetration", value_number(object->penetration)},
       {"rests_on", value_texts(object->rests_on.items, object->rests_on.count)},
+      {"shape_group", value_text(body->shape_group)},
+      {"shape_note", value_text(shape_note(arena, body))},
       {"seen_share", value_number(body->confidence.seen_share)},
       {"invented_share", value_number(body->confidence.invented_share)},
       {"density_change", value_number(body->confidence.density_change)},

@@ -7,6 +7,7 @@
 #include "scene_import/labels.h"
 #include "scene_import/manifest/read.h"
 #include "scene_import/proposals.h"
+#include "scene_import/shape_groups.h"
 #include "scene_import/shapes.h"
 #include "scene_import/view_files.h"
 
@@ -68,7 +69,7 @@ static bool load_frames(Loading* load) {
   } else {
     clouds_build(load->arena, load->scratch, frames);
   }
-  if (!plausibility_check(load)) return false;
+  if (!plausibility_check(load) || !shape_groups_resolve(load)) return false;
   if (points) forget_view(frames);
   return true;
 }

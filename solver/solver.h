@@ -30,6 +30,7 @@ typedef struct {
   /// May be NULL. Per object: it keeps exactly what `previous` has, until a retry names it or a
   /// body that it touches. It means nothing for an object that `previous` lacks.
   const bool* frozen;
+  bool share_shapes;  ///< objects that look alike get one shape, as declared groups always do
 } SolverOptions;
 
 typedef struct Solver Solver;

@@ -235,6 +235,8 @@ typedef struct {
   bool is_static;    ///< fixed to the world
   bool is_exact;     ///< the mesh is its true shape, as with "shape": "fixed"
   char reserved[2];  ///< leave it 0
+  /// Objects with the same text have one shape.
+  const char* shape_group;
 } AtrestPrior;
 
 /// Without objects, each value in the masks is one. Without masks too, the objects are sought.
@@ -376,6 +378,10 @@ typedef struct {
   double least_friction;
   /// Sentences on why it may be wrong even if it rests; NULL unless it is doubtful.
   const char* doubt_reason;
+  /// The name of the group of objects whose shape it shares; NULL if its shape is its own.
+  const char* shape_group;
+  /// A sentence on why it has left such a group; NULL if it has left none.
+  const char* shape_note;
 } AtrestObject;
 
 ATREST_API int atrest_result_object_count(const AtrestResult* result);

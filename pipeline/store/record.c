@@ -64,6 +64,8 @@ static void pass_object(Tape* tape, AtrestObject* object) {
   object->reason = pass_text(tape, object->reason);
   object->model_file = pass_text(tape, object->model_file);
   object->doubt_reason = pass_text(tape, object->doubt_reason);
+  object->shape_group = pass_text(tape, object->shape_group);
+  object->shape_note = pass_text(tape, object->shape_note);
   object->rests_on = pass_texts(tape, object->rests_on, &object->rests_on_count);
   PASS(tape, object->pose);
   PASS(tape, object->estimated_pose);

@@ -46,6 +46,15 @@ class Result(Handle):
     objects = self.report["objects"]
     return {each["name"]: each["doubt_reason"] for each in objects if each["doubtful"]}
 
+  @property
+  def shape_groups(self) -> dict[str, list[str]]:
+    """The names of the objects that share one shape, by the name of their group."""
+    groups: dict[str, list[str]] = {}
+    for each in self.report["objects"]:
+      if each.get("shape_group") is not None:
+        groups.setdefault(each["shape_group"], []).append(each["name"])
+    return groups
+
   @cached_property
   def files(self) -> dict[str, bytes]:
     """What `save` writes, by path within the folder."""

@@ -57,6 +57,8 @@ class Object:
   static: bool = False
   exact: bool = False
   """The mesh is the true shape, as with "shape": "fixed"."""
+  shape_group: str | None = None
+  """Objects with the same text have one shape."""
 
 
 @dataclass(eq=False)
@@ -191,6 +193,7 @@ class SceneStruct:
       is_exact=item.exact,
     )
     set_field(struct, "name", item.name)
+    set_field(struct, "shape_group", item.shape_group)
     set_field(struct, "mask_id", item.mask_id)
     if isinstance(item.mesh, tuple | list):
       vertices, triangles = (np.asarray(part) for part in item.mesh)

@@ -74,6 +74,7 @@ class AtrestPrior(Structure):
     *_each(c_int, "vertex_count triangle_count mask_id"),
     *_each(c_bool, "is_static is_exact"),
     ("reserved", c_char * 2),
+    ("shape_group", c_char_p),
   )
 
 
