@@ -120,7 +120,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   if (!run_plain(arena, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {
     verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
-    if (options.tilt > 0) test_nudges(arena, &runs, trial);
+    if (options.tilt > 0 && !options.skips_nudges) test_nudges(arena, &runs, trial);
     for (int b = 0; b < estimate->object_count; b++) {
       if (estimate->bodies[b].is_static) continue;
       trial->objects[b].pose = pose_after(&runs, &runs.settling, trial->compiled.body_ids[b]);

@@ -36,8 +36,9 @@ typedef struct {
 
 typedef struct {
   ContactProfile profile;
-  const Host* host;  ///< the scene is tested inside it; may be NULL
-  double tilt;       ///< radians, of the tilted conditions; 0 tests only the plain condition
+  const Host* host;   ///< the scene is tested inside it; may be NULL
+  double tilt;        ///< radians, of the tilted conditions; 0 tests only the plain condition
+  bool skips_nudges;  ///< they take most of the time, and only ever give a warning
   int threads;
   Progress progress;
 } TrialOptions;

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "mjcf_export/assets.h"
+#include "mjcf_export/files.h"
 #include "pipeline/store/label_files.h"
 
 #define STAGE_PREFIX ".atrest-stage-"
@@ -34,7 +34,8 @@ typedef struct {
   const char* folder;
   Paths made;  // folders that did not exist before, parents first
   const char* stage;
-  LIST(Entry) entries;
+  const AtrestFile** by_path;  // the output's files, sorted
+  LIST(Entry) entries;         // those files in their order, and then what is only withdrawn
   int lock;
   bool committed;
 } Save;
@@ -93,6 +94,27 @@ static const char* path_of(const Save* save, const char* name) {
   return arena_format(save->arena, "%s/%s", save->folder, name);
 }
 
+static int compare_paths(const void* a, const void* b) {
+  return strcmp((*(const AtrestFile* const*)a)->path, (*(const AtrestFile* const*)b)->path);
+}
+
+static void sort_files(Save* save) {
+  const Files files = save->output->files;
+  save->by_path = NEW(save->arena, const AtrestFile*, files.count);
+  for (int i = 0; i < files.count; i++) save->by_path[i] = &files.items[i];
+  qsort((void*)save->by_path, (size_t)files.count, sizeof *save->by_path, compare_paths);
+}
+
+// The index of one of the output's files, or -1.
+static int find_file(const Save* save, const char* path) {
+  const Files files = save->output->files;
+  const AtrestFile* key = &(AtrestFile){.path = path};
+  const AtrestFile* const* found =
+      (const AtrestFile* const*)bsearch((const void*)&key, (const void*)save->by_path,
+                                        (size_t)files.count, sizeof *save->by_path, compare_paths);
+  return found ? (int)(*found - files.items) : -1;
+}
+
 static bool is_input(const Save* save, const char* path) {
   const Paths inputs = save->output->inputs;
   const char* canonical = inputs.count ? path_canonical(save->arena, path) : NULL;
@@ -136,7 +158,7 @@ static void add_entry(Save* save, AtrestFile file) {
 
 // Makes the subfolder of a file, unless the file before it has the same.
 static bool make_subfolder(Save* save, const char* path, const char* previous, Error* error) {
-  const char* slash = strchr(path, '/');
+  const char* slash = strrchr(path, '/');
   if (!slash || strncmp(previous, path, (size_t)(slash + 1 - path)) == 0) return true;
   const char* subfolder = arena_format(save->arena, "%.*s", (int)(slash - path), path);
   return folder_create(save->arena, path_of(save, subfolder), &save->made, error);
@@ -155,8 +177,7 @@ static bool add_files(Save* save, Error* error) {
 
 // Reads a file that the new result does not have. A link or an input is the user's.
 static bool read_unused(const Save* save, const char* name, Bytes* bytes) {
-  for (int i = 0; i < save->output->files.count; i++)
-    if (strcmp(save->output->files.items[i].path, name) == 0) return false;
+  if (find_file(save, name) >= 0) return false;
   const char* path = path_of(save, name);
   struct stat status;
   return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && !is_input(save, path) &&
@@ -183,8 +204,52 @@ static void add_earlier_labels(Save* save) {
   }
 }
 
-static bool write_entry(const Entry* entry, Error* error) {
-  return !entry->file.data || file_create(entry->staged, entry->file.data, entry->file.size) ||
+// The numbered folders of variants that are there now. A link to a folder is the user's.
+static Paths list_variants(const Save* save) {
+  Paths names, folders = {0};
+  struct stat status;
+  const char* top = path_of(save, VARIANT_FOLDER);
+  if (lstat(top, &status) != 0 || !S_ISDIR(status.st_mode)) return folders;
+  (void)folder_list(save->arena, top, &names);
+  for (int i = 0; i < names.count; i++) {
+    const char* folder = arena_format(save->arena, VARIANT_FOLDER "/%s", names.items[i]);
+    if (!names.items[i][strspn(names.items[i], "0123456789")] &&
+        lstat(path_of(save, folder), &status) == 0 && S_ISDIR(status.st_mode))
+      PUSH(save->arena, folders, folder);
+  }
+  return folders;
+}
+
+static const char* variant_model(const Save* save, const char* folder) {
+  return arena_format(save->arena, "%s/" SCENE_FILE, folder);
+}
+
+static void add_earlier_variants(Save* save, Paths folders) {
+  for (int i = 0; i < folders.count; i++) {
+    const char* name = variant_model(save, folders.items[i]);
+    const Arena mark = *save->arena;
+    Bytes bytes;
+    const bool is_stale =
+        read_unused(save, name, &bytes) && asset_is_intact(SCENE_FILE, bytes.data, bytes.size);
+    arena_rewind(save->arena, mark);
+    if (is_stale) add_entry(save, (AtrestFile){.path = name});
+  }
+}
+
+// Stages a variant's asset as a second link to the main model's, if that is the same.
+static bool link_to_main(const Save* save, const Entry* entry) {
+  const char* asset = strstr(entry->file.path, "/" ASSET_FOLDER "/");
+  const int index = asset ? find_file(save, asset + 1) : -1;
+  if (index < 0) return false;
+  const Entry* twin = &save->entries.items[index];
+  return twin->file.size == entry->file.size &&
+         memcmp(twin->file.data, entry->file.data, twin->file.size) == 0 &&
+         link(twin->staged, entry->staged) == 0;
+}
+
+static bool write_entry(const Save* save, const Entry* entry, Error* error) {
+  return !entry->file.data || link_to_main(save, entry) ||
+         file_create(entry->staged, entry->file.data, entry->file.size) ||
          file_write_error(entry->target, error);
 }
 
@@ -209,8 +274,8 @@ static bool place_entry(Entry* entry, Error* error) {
   return entry->placed || file_write_error(entry->target, error);
 }
 
-// The result is complete by now, so nothing here is a failure.
-static void remove_earlier_assets(const Save* save, const char* subfolder) {
+// The result is complete by now, so nothing here is a failure. Returns whether it removed any.
+static bool remove_earlier_assets(const Save* save, const char* subfolder) {
   Paths names;
   bool removed = false;
   (void)folder_list(save->arena, path_of(save, subfolder), &names);
@@ -224,6 +289,19 @@ static void remove_earlier_assets(const Save* save, const char* subfolder) {
     arena_rewind(save->arena, mark);
   }
   if (removed) (void)rmdir(path_of(save, subfolder));  // if that left it empty
+  return removed;
+}
+
+// A model that the user has edited stays, and so do the assets beside it.
+static void remove_earlier_variants(const Save* save, Paths folders) {
+  bool removed = false;
+  for (int i = 0; i < folders.count; i++) {
+    const char *folder = folders.items[i], *model = variant_model(save, folder);
+    if (find_file(save, model) < 0 && file_exists(path_of(save, model))) continue;
+    const char* assets = arena_format(save->arena, "%s/" ASSET_FOLDER, folder);
+    if (remove_earlier_assets(save, assets)) removed |= rmdir(path_of(save, folder)) == 0;
+  }
+  if (removed) (void)rmdir(path_of(save, VARIANT_FOLDER));
 }
 
 bool save_output(Arena* scratch, const Output* output, const char* folder, Error* error) {
@@ -232,22 +310,26 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
   Save* save = NEW(scratch, Save, 1);
   *save = (Save){.arena = arena_child(scratch), .output = output, .folder = folder, .lock = -1};
   arena_defer(scratch, clean_up, save);
+  sort_files(save);
 
   if (!folder_create(save->arena, folder, &save->made, error) || !open_stage(save, error) ||
       !add_files(save, error))
     return false;
   add_leftovers(save);
+  const Paths variants = output->has_assets ? list_variants(save) : (Paths){0};
+  add_earlier_variants(save, variants);
   if (output->has_assets) add_earlier_labels(save);
   Entry* entries = save->entries.items;
   for (int i = 0; i < save->entries.count; i++)
-    if (!write_entry(&entries[i], error)) return false;
+    if (!write_entry(save, &entries[i], error)) return false;
   for (int i = save->entries.count - 1; i >= 0; i--)
     if (!withdraw_entry(save, &entries[i], error)) return false;
   for (int i = 0; i < save->entries.count; i++)
     if (!place_entry(&entries[i], error)) return false;
   save->committed = true;
   if (!output->has_assets) return true;
-  remove_earlier_assets(save, ASSET_FOLDER);
-  remove_earlier_assets(save, OBJECT_FOLDER);
+  (void)remove_earlier_assets(save, ASSET_FOLDER);
+  (void)remove_earlier_assets(save, OBJECT_FOLDER);
+  remove_earlier_variants(save, variants);
   return true;
 }

@@ -15,6 +15,7 @@ from ._scene import Object, Scene, View
 from ._sensor import Reading, read_sensor
 from ._summary import Outcome
 from ._validate import Validation, validate
+from ._variant import Variant
 
 __version__ = VERSION
 
@@ -34,6 +35,7 @@ __all__ = [
   "Scene",
   "ValidateOptions",
   "Validation",
+  "Variant",
   "View",
   "attach",
   "batch",
