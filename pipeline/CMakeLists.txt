@@ -1,5 +1,5 @@
 # The pipeline is a stage of its own, so that tests can reach inside it.
-file(GLOB sources CONFIGURE_DEPENDS *.c host/*.c store/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c host/*.c library/*.c store/*.c)
 atrest_stage(pipeline
   SOURCES ${sources} api/call.c api/request.c engine/other_mujoco.c
   USES core geometry scene scene_import perception solver mjcf_export validation report attach layer

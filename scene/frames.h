@@ -52,7 +52,20 @@ typedef struct {
   int count;
 } ColorSamples;
 
+/// What a library of meshes made of an object. A score is from 0 to 1, and a match has over a half.
 typedef struct {
+  bool is_sought;    ///< it was compared with a library; all else is 0 if not
+  const char* name;  ///< of the mesh that it was given; NULL if none matches
+  double score;
+  const char* runner_up;  ///< the best other mesh; may be NULL
+  double runner_up_score;
+  bool is_ambiguous;    ///< the runner-up has another shape, and fits about as well
+  bool has_made_hulls;  ///< the object's hulls are atrest's decomposition, and not the user's
+  bool is_withdrawn;    ///< the runner-up did match, and then failed in the fit
+  const struct ObservedObject* unmatched;  ///< the object as it was before it got the mesh
+} Match;
+
+typedef struct ObservedObject {
   const char* name;
   Cloud cloud;  ///< its pixels, less the rim of the mask
   Mesh mesh;  ///< the shape prior, in metres, in its own frame; without triangles if there is none
@@ -69,6 +82,7 @@ typedef struct {
   int hull_count;     ///< 0 if there is none
   ColorSamples colors;
   const char* shape_group;  ///< objects with the same text have one shape; may be NULL
+  Match match;
 } ObservedObject;
 
 /// Without a mesh, its shape is a guess.
@@ -92,7 +106,8 @@ typedef struct {
   bool has_gravity;
   Vec3 gravity;  ///< m/s²
   bool has_region;
-  Box region;  ///< objects are sought only inside it
+  Box region;           ///< objects are sought only inside it
+  const char* library;  ///< the folder of known meshes that the manifest names; may be NULL
 } Frames;
 
 #endif  // ATREST_SCENE_FRAMES_H_

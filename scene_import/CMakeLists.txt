@@ -1,6 +1,6 @@
 atrest_stage(scene_import
   SOURCES
-    import.c inputs.c labels.c messages.c proposals.c shape_groups.c shapes.c view_files.c
+    import.c inputs.c labels.c library_folder.c messages.c proposals.c shape_groups.c shapes.c view_files.c
     checks/masks.c checks/plausibility.c checks/values.c
     formats/cloud_camera.c formats/cloud_file.c formats/codecs.c formats/image.c
     formats/intrinsics.c formats/json_file.c formats/mesh_colors.c formats/mesh_file.c

@@ -28,6 +28,7 @@ static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) 
     frames->region = (Box){{region[0], region[1], region[2]}, {region[3], region[4], region[5]}};
   frames->support_friction = value_or(manifest->support_friction, kDefaultFriction);
   frames->has_support_friction = manifest->support_friction != NULL;
+  if (manifest->library) frames->library = arena_format(arena, "%s", manifest->library);
   frames->object_count = manifest->objects.count;
   frames->has_names = !manifest->finds_objects;
   frames->objects = NEW(arena, ObservedObject, frames->object_count);
@@ -99,15 +100,19 @@ static void add_path(Arena* arena, const char* path, Paths* files) {
   if (path) PUSH(arena, *files, path);
 }
 
+static bool read_quietly(Arena* arena, const char* path, ImportOptions options, Manifest* manifest,
+                         Error* error) {
+  options.warn = NULL;
+  return manifest_read(arena, path, &options, manifest, error) &&
+         manifest_check(manifest, &options, error);
+}
+
 bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* files,
                   Error* error) {
   Manifest manifest;
-  options.warn = NULL;
   *files = (Paths){0};
   add_path(arena, path, files);
-  if (!manifest_read(arena, path, &options, &manifest, error) ||
-      !manifest_check(&manifest, &options, error))
-    return false;
+  if (!read_quietly(arena, path, options, &manifest, error)) return false;
   for (int v = 0; v < manifest.views.count; v++) {
     const ViewSource* view = &manifest.views.items[v];
     const char* paths[] = {view->depth.path,       view->mask.path, view->color.path,
@@ -124,5 +129,13 @@ bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* 
     if (object->mesh && options.reads_colors)
       mesh_companions(options.inputs, arena, object->mesh, files);
   }
+  return true;
+}
+
+bool import_library_path(Arena* arena, const char* path, ImportOptions options, const char** folder,
+                         Error* error) {
+  Manifest manifest;
+  if (!read_quietly(arena, path, options, &manifest, error)) return false;
+  *folder = manifest.library;
   return true;
 }

@@ -35,4 +35,8 @@ bool import_scene(Arena* arena, const char* path, ImportOptions options, Frames*
 bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* files,
                   Error* error);
 
+/// The folder that the manifest at `path` names as its library, or NULL. It gives no warning.
+bool import_library_path(Arena* arena, const char* path, ImportOptions options, const char** folder,
+                         Error* error);
+
 #endif  // ATREST_SCENE_IMPORT_IMPORT_H_

@@ -4,7 +4,8 @@
 
 enum {
   MAX_VIEWS = 256,
-  MAX_OBJECTS = 4096,  ///< an object's index must fit a View's label
+  MAX_OBJECTS = 4096,         ///< an object's index must fit a View's label
+  MAX_LIBRARY_MESHES = 4096,  ///< each takes 180 kB of memory
   MAX_NAME_BYTES = 200,
   MAX_MASK_ID = 65535,         ///< a label image holds 16 bits at most
   MAX_MEGAPIXELS = 64,         ///< of one image or cloud

@@ -28,7 +28,8 @@ static bool load_mesh(ShapeLoad* load, Arena* scratch) {
           ? mesh_from_arrays(load->arena, scratch, &source->mesh_arrays, unit, mesh, &load->error)
           : mesh_read_colored(load->inputs, load->arena, scratch, source->mesh, unit, mesh, colors,
                               &load->error);
-  if (!is_read) error_prefix(&load->error, "%s: \"mesh\": %s: ", source->where, source->mesh);
+  if (!is_read) error_prefix(&load->error, "%s: ", source->mesh);
+  if (!is_read && *source->where) error_prefix(&load->error, "%s: \"mesh\": ", source->where);
   return is_read;
 }
 
@@ -69,6 +70,14 @@ static void load_shape(void* context, int index, Arena* scratch) {
   ShapeLoad* load = (ShapeLoad*)context + index;
   if (load->source->mesh && !load_mesh(load, scratch)) return;
   if (load->source->hulls.count) load_hulls(load, scratch);
+}
+
+bool shape_read(Inputs* inputs, Arena* arena, Arena* scratch, const ObjectSource* source,
+                ObservedObject* object, Error* error) {
+  ShapeLoad load = {source, object, true, inputs, .arena = arena};
+  load_shape(&load, 0, scratch);
+  if (load.error.kind != ERROR_NONE) *error = load.error;
+  return load.error.kind == ERROR_NONE;
 }
 
 bool shapes_read(Loading* load) {

@@ -8,4 +8,8 @@
 /// the first in the manifest's order, so that the message does not depend on the threads.
 bool shapes_read(Loading* load);
 
+/// The same for one object, on the calling thread.
+bool shape_read(Inputs* inputs, Arena* arena, Arena* scratch, const ObjectSource* source,
+                ObservedObject* object, Error* error);
+
 #endif  // ATREST_SCENE_IMPORT_SHAPES_H_

@@ -1,8 +1,10 @@
 #include "pipeline/api/request.h"
 
+#include "pipeline/library/library.h"
 #include "pipeline/options.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/store/cache.h"
+#include "scene_import/library_folder.h"
 
 // Each option is the caller's if that differs from the default, or else the manifest's. The
 // caller's callbacks are wrapped, so that they run in the host's locale.
@@ -23,15 +25,44 @@ static bool resolve_options(Call* call, const Request* request, Job* job) {
   return true;
 }
 
-// The key of a result: a digest of every input file, the options that matter, and the host model.
+// Leaves `digest` as it is if the job has no library.
+static bool digest_library(Call* call, const Job* job, ImportOptions import, Digest* digest) {
+  Arena* scratch = arena_child(&call->arena);
+  const char* folder = job->options.library;
+  const bool is_done =
+      (folder || !source_is_manifest(job->source) ||
+       import_library_path(scratch, job->source.path, import, &folder, &call->error)) &&
+      (!folder || library_digest(scratch, folder, import, digest, &call->error));
+  arena_release(scratch);
+  return is_done;
+}
+
+static void add_earlier_result(Arena* arena, const Job* job, Paths* files) {
+  const char* previous = job->options.previous;
+  if (!previous) return;
+  const char* model =
+      is_model_path(previous) ? previous : arena_format(arena, "%s/" SCENE_FILE, previous);
+  PUSH(arena, *files, model);
+  PUSH(arena, *files, path_beside(arena, model, REPORT_FILE));
+  PUSH(arena, *files, path_beside(arena, model, "seen.ply"));
+  model_companions(job->inputs, arena, model, files);
+}
+
+// The key of a result: a digest of every input file, with those of a library and of an earlier
+// result, the options that matter, and the host model.
 static bool digest_inputs(Call* call, const Job* job, Digest* inputs) {
   Arena* arena = &call->arena;
   Paths files;
-  ImportOptions import = {.reads_colors = job->options.texture, .inputs = job->inputs};
-  if (!source_files(arena, job->source, import, &files, &call->error)) return false;
+  Digest library = {0};
+  ImportOptions import = {
+      .threads = job->options.threads, .reads_colors = job->options.texture, .inputs = job->inputs};
+  if (!source_files(arena, job->source, import, &files, &call->error) ||
+      !digest_library(call, job, import, &library))
+    return false;
+  add_earlier_result(arena, job, &files);
   const char* settings = arena_format(arena, "%s\n%s", options_cache_key(arena, &job->options),
                                       job->host ? job->host->xml : "");
-  *inputs = fingerprint(arena, job->inputs, files, settings);
+  *inputs = digest_add(fingerprint(arena, job->inputs, files, settings), &library, sizeof library);
   return true;
 }
 

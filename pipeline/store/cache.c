@@ -6,9 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-// Room for some hundreds of textured scenes.
-static const size_t kMostBytes = (size_t)1 << 30;
 static const char kExtension[] = ".record";
 enum { KEY_DIGITS = 32 };
 
@@ -74,7 +73,40 @@ bool cache_write(Arena* scratch, const char* folder, Digest inputs, const Atrest
   AtrestFile entry = record_make(turn, entry_name(turn, inputs), result, inputs, true);
   PUSH(turn, output.files, entry);
   bool saved = save_output(turn, &output, folder, error);
-  if (saved) cache_trim(turn, folder, kMostBytes);
+  if (saved) cache_trim(turn, folder, kMostCachedBytes);
   arena_release(turn);
   return saved;
+}
+
+// ---- Blocks
+
+// Behind a block's bytes. CRC-32 is several times as fast as the digest, and a large library has a
+// hundred megabytes of blocks.
+typedef struct {
+  Digest key;
+  uint64_t checksum;
+} Seal;
+
+static Seal seal_of(Digest key, Bytes block) {
+  return (Seal){key, crc32_z(0, (const Bytef*)block.data, block.size)};
+}
+
+bool cache_read_block(Arena* arena, const char* folder, Digest key, Bytes* block) {
+  const char* path = arena_format(arena, "%s/%s", folder, entry_name(arena, key));
+  if (!file_read(arena, path, block, &(Error){0}) || block->size < sizeof(Seal)) return false;
+  block->size -= sizeof(Seal);
+  const Seal seal = seal_of(key, *block);
+  if (memcmp(&seal, block->data + block->size, sizeof seal) != 0) return false;
+  (void)utimensat(AT_FDCWD, path, NULL, 0);
+  return true;
+}
+
+bool cache_write_block(Arena* scratch, const char* folder, Digest key, Bytes block, Error* error) {
+  const Seal seal = seal_of(key, block);
+  char* sealed = NEW(scratch, char, block.size + sizeof seal);
+  memcpy(sealed, block.data, block.size);
+  memcpy(sealed + block.size, &seal, sizeof seal);
+  return folder_create(NULL, folder, NULL, error) &&
+         file_replace(arena_format(scratch, "%s/%s", folder, entry_name(scratch, key)), sealed,
+                      block.size + sizeof seal, error);
 }

@@ -14,6 +14,13 @@ bool cache_read(Arena* scratch, const char* folder, Digest inputs, AtrestResult*
 bool cache_write(Arena* scratch, const char* folder, Digest inputs, const AtrestResult* result,
                  Error* error);
 
+/// The same for bytes that mean nothing to the cache. Nothing is trimmed.
+bool cache_read_block(Arena* arena, const char* folder, Digest key, Bytes* block);
+bool cache_write_block(Arena* scratch, const char* folder, Digest key, Bytes block, Error* error);
+
+/// Of one folder: room for some hundreds of textured scenes, or for the largest library.
+static const size_t kMostCachedBytes = (size_t)1 << 30;
+
 /// Deletes the entries that were used longest ago, until the rest take `most_bytes` at most.
 void cache_trim(Arena* scratch, const char* folder, size_t most_bytes);
 

@@ -166,14 +166,14 @@ static bool check_view(Part part, const ImportOptions* options, int index) {
 
 // Each of the paths is a mesh file, or a folder that is replaced by its mesh files.
 static bool resolve_hulls(Part part, Paths* hulls) {
-  static const char* const kMeshes[] = {".obj", ".stl", ".ply", ".glb", NULL};
   Arena* arena = part.manifest->arena;
   const Paths given = *hulls;
   *hulls = (Paths){0};
   for (int i = 0; i < given.count; i++) {
     const char* path = given.items[i];
     if (!resolve(part, "\"hulls\"", &path)) return false;
-    Paths files = is_folder(path) ? folder_files(arena, path, kMeshes) : (Paths){&path, 1, 1};
+    Paths files =
+        is_folder(path) ? folder_files(arena, path, kMeshExtensions) : (Paths){&path, 1, 1};
     if (!files.count || hulls->count + files.count > MAX_GIVEN_HULLS) {
       return REFUSE(part, "\"hulls\": %s holds %d mesh files; give from 1 to %d in all", path,
                     files.count, MAX_GIVEN_HULLS);
@@ -185,7 +185,6 @@ static bool resolve_hulls(Part part, Paths* hulls) {
 
 static bool check_shape(Part part, ObjectSource* object) {
   if (!resolve(part, "\"mesh\"", &object->mesh) || !resolve_hulls(part, &object->hulls) ||
-      !in_range(part, "\"mesh_unit\"", kMeshUnit, object->mesh_unit) ||
       !check_matrix(part.error, part.where, "\"pose\"", object->pose))
     return false;
   if (object->mesh || object->hulls.count) return true;
@@ -193,6 +192,16 @@ static bool check_shape(Part part, ObjectSource* object) {
     return REFUSE(part, "\"shape\" is \"fixed\" but \"mesh\" is missing; give the model");
   return !object->pose ||
          REFUSE(part, "has a \"pose\" but \"mesh\" is missing; give the mesh, or remove the pose");
+}
+
+bool check_quantities(Error* error, const char* where, const ObjectSource* object) {
+  const Part part = {error, where, NULL};
+  if (object->mass && object->density)
+    return REFUSE(part, "has both \"mass\" and \"density\"; keep one of them");
+  return in_range(part, "\"mesh_unit\"", kMeshUnit, object->mesh_unit) &&
+         in_range(part, "\"friction\"", kFriction, object->friction) &&
+         in_range(part, "\"mass\"", kMass, object->mass) &&
+         in_range(part, "\"density\"", kDensity, object->density);
 }
 
 static bool check_object(Part part, int index) {
@@ -210,11 +219,7 @@ static bool check_object(Part part, int index) {
         !resolve(part, manifest->names.mask, &object->masks[v]))
       return false;
   }
-  if (object->mass && object->density)
-    return REFUSE(part, "has both \"mass\" and \"density\"; keep one of them");
-  return check_shape(part, object) && in_range(part, "\"friction\"", kFriction, object->friction) &&
-         in_range(part, "\"mass\"", kMass, object->mass) &&
-         in_range(part, "\"density\"", kDensity, object->density);
+  return check_quantities(part.error, part.where, object) && check_shape(part, object);
 }
 
 // ---- The scene
@@ -260,6 +265,7 @@ bool manifest_check(Manifest* manifest, const ImportOptions* options, Error* err
     if (!check_view(whole, options, v)) return false;
   for (int i = 0; i < manifest->objects.count; i++)
     if (!check_object(whole, i)) return false;
-  return check_support(whole) && check_gravity(whole, manifest->gravity) &&
-         check_region(whole, manifest->region) && check_label_group(whole, manifest->group_labels);
+  return resolve(whole, "\"library\"", &manifest->library) && check_support(whole) &&
+         check_gravity(whole, manifest->gravity) && check_region(whole, manifest->region) &&
+         check_label_group(whole, manifest->group_labels);
 }

@@ -9,6 +9,9 @@
 /// opens no image or mesh.
 bool manifest_check(Manifest* manifest, const ImportOptions* options, Error* error);
 
+/// The part of that for an object's unit, friction, mass and density.
+bool check_quantities(Error* error, const char* where, const ObjectSource* object);
+
 /// Fails unless the 4×4 matrix is an affine map that is neither singular nor a mirror; NULL passes.
 bool check_matrix(Error* error, const char* where, const char* name, const double* m);
 

@@ -9,6 +9,8 @@
 #include "scene_import/formats/mesh_format.h"
 #include "scene_import/limits.h"
 
+const char* const kMeshExtensions[] = {".obj", ".stl", ".ply", ".glb", NULL};
+
 // A piece is not convex if one of this many faces lies deeper in its hull than this share of its
 // width.
 enum { TESTED_FACES = 200 };

@@ -7,6 +7,9 @@
 #include "scene/frames.h"
 #include "scene_import/inputs.h"
 
+/// Those of the files that are read, and then NULL.
+extern const char* const kMeshExtensions[];
+
 /// All of the file's shapes, placed by its nodes and multiplied by `unit`, on the file's own axes.
 /// Vertices at one position become one; triangles without area and unused vertices are left out.
 /// No other file is opened. The error's message does not repeat the path.

@@ -65,6 +65,7 @@ struct Manifest {
   const double* group_labels;
   const double *support_plane, *support_friction, *gravity;
   const double* region;  ///< the low corner, then the high one
+  const char* library;
 };
 
 /// These append an entry whose fields are absent. The pointer is valid until the next is added.

@@ -107,27 +107,31 @@ static bool read_hulls(Fields fields, Paths* hulls) {
   return true;
 }
 
+bool read_model_fields(Fields fields, ObjectSource* object) {
+  static const char* const kShapes[] = {"rough", "fixed", NULL};
+  int shape = object->is_exact;
+  if (!field_choice(fields, "shape", kShapes, &shape)) return false;
+  object->is_exact = shape == 1;
+  return read_text(fields, "mesh", &object->mesh) && read_hulls(fields, &object->hulls) &&
+         field_optional(fields, "mesh_unit", &object->mesh_unit) &&
+         field_optional(fields, "friction", &object->friction) &&
+         field_optional(fields, "mass", &object->mass) &&
+         field_optional(fields, "density", &object->density);
+}
+
 static bool read_object(Fields fields, Manifest* manifest) {
   static const char* const kKnown[] = {"name",    "mask_id", "mask",        "mesh",     "mesh_unit",
                                        "hulls",   "pose",    "shape",       "friction", "mass",
                                        "density", "static",  "shape_group", NULL};
-  static const char* const kShapes[] = {"rough", "fixed", NULL};
   const char* name = NULL;
-  int shape = 0;
   if (!read_text(fields, "name", &name)) return false;
   ObjectSource* object = manifest_add_object(manifest, name);
   fields.where = object->where;
-  if (!fields_check(fields, kKnown) || !field_choice(fields, "shape", kShapes, &shape))
-    return false;
-  object->is_exact = shape == 1;
-  return read_masks(fields, (size_t)manifest->views.count, object) &&
-         read_text(fields, "mesh", &object->mesh) && read_hulls(fields, &object->hulls) &&
+  return fields_check(fields, kKnown) &&
+         read_masks(fields, (size_t)manifest->views.count, object) &&
+         read_model_fields(fields, object) &&
          read_text(fields, "shape_group", &object->shape_group) &&
-         field_optional(fields, "mesh_unit", &object->mesh_unit) &&
          field_matrix(fields, "pose", &object->pose) &&
-         field_optional(fields, "friction", &object->friction) &&
-         field_optional(fields, "mass", &object->mass) &&
-         field_optional(fields, "density", &object->density) &&
          field_flag(fields, "static", &object->is_static);
 }
 
@@ -178,7 +182,7 @@ bool manifest_open(Fields* root) {
 bool manifest_read(Arena* arena, const char* path, const ImportOptions* options, Manifest* manifest,
                    Error* error) {
   static const char* const kKnown[] = {"atrest",       "views",   "support", "gravity", "objects",
-                                       "group_labels", "options", "region",  NULL};
+                                       "group_labels", "options", "region",  "library", NULL};
   Fields root = {NULL, path, arena, options, error};
   *manifest = (Manifest){arena, path, kJsonNames, .is_file = true};
   return manifest_open(&root) && fields_check(root, kKnown) && read_views(root, manifest) &&
@@ -186,5 +190,5 @@ bool manifest_read(Arena* arena, const char* path, const ImportOptions* options,
          field_numbers(root, "gravity", 3, &manifest->gravity) &&
          field_numbers(root, "region", 6, &manifest->region) &&
          field_optional(root, "group_labels", &manifest->group_labels) &&
-         read_objects(root, manifest);
+         read_text(root, "library", &manifest->library) && read_objects(root, manifest);
 }

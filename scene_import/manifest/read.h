@@ -16,4 +16,8 @@ bool manifest_open(Fields* root);
 bool manifest_read(Arena* arena, const char* path, const ImportOptions* options, Manifest* manifest,
                    Error* error);
 
+/// Reads the fields that say what an object is, as opposed to where: "mesh", "hulls", "mesh_unit",
+/// "shape", "friction", "mass" and "density".
+bool read_model_fields(Fields fields, ObjectSource* object);
+
 #endif  // ATREST_SCENE_IMPORT_MANIFEST_READ_H_

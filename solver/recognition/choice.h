@@ -1,0 +1,17 @@
+// Choosing among the candidates of all objects at once, so that no two meshes share space.
+#ifndef ATREST_SOLVER_RECOGNITION_CHOICE_H_
+#define ATREST_SOLVER_RECOGNITION_CHOICE_H_
+
+#include "solver/recognition/candidates.h"
+
+/// One object's side of the choice.
+typedef struct {
+  Candidates candidates;  ///< the cheapest first
+  double weight;          ///< of its cost: the more was seen of it, the surer that is
+  int chosen;             ///< the result: an index into `candidates`, or -1 for none
+} Claim;
+
+void choose_candidates(Arena* scratch, const Catalog* catalog, double noise, Claim* claims,
+                       int count);
+
+#endif  // ATREST_SOLVER_RECOGNITION_CHOICE_H_

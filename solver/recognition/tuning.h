@@ -1,0 +1,90 @@
+// The tuning constants of recognition. solver/tuning.h explains their units. A cost is a mean loss:
+// 0 for a perfect match, and 1 where nothing agrees.
+#ifndef ATREST_SOLVER_RECOGNITION_TUNING_H_
+#define ATREST_SOLVER_RECOGNITION_TUNING_H_
+
+// ---- Templates
+
+// A library mesh is prepared once for all scenes, so for a common depth camera's noise [m].
+static const double kNominalNoise = 1.5e-3;
+// The table of nearest samples reaches this far from the surface, in the mesh's diagonals.
+static const double kTableReach = 0.08;
+// Two samples are on different faces if the cosine between their normals is below this.
+static const double kSameFace = 0.6;
+
+// ---- The cost of a pose
+
+// The scale of the loss of a point's distance from the surface [noise].
+static const double kDistanceSigma = 1.3;
+// A rough mesh may be off by this many times as much as an exact one.
+static const double kRoughSlack = 2;
+// A point can lie on a sample if the cosine between their normals exceeds this.
+static const double kNormalAgreement = 0.3;
+// The scale of the loss of a colour, as a share of its brightness. The offset, of 255, is added to
+// that brightness, since the hue of a dark pixel is noise.
+static const double kColorSigma = 0.16, kDarkOffset = 50;
+// Light makes a whole object brighter or darker by up to the first factor, and shading then changes
+// each point by up to the second.
+static const double kMostExposure = 1.6, kMostShading = 1.25;
+// The weight of colour beside distance, and the loss that stands in where either side has none.
+// That is about the most that a true match leaves, so a shape alone must fit more closely.
+static const double kColorWeight = 1, kUnknownColorLoss = 0.35;
+// A sample is in empty space or in the scenery from this depth, and fully so at twice that [noise].
+static const double kIntrusionSlack = 1.5;
+// A sample that lies on or just behind another object's surface counts this much as misplaced.
+static const double kForeignShare = 0.5, kForeignDepth = 4;
+// One outside all images counts this much: no camera speaks against it, nor for it.
+static const double kUnframedShare = 0.03;
+// The weight of the misplaced surface, which is measured against the geometric mean of the whole
+// surface and the part that was seen.
+static const double kMisplacedWeight = 3;
+// The cost of a mesh whose surface is e times as large as what was seen. A patch fits many large
+// meshes by chance, so of those that explain it, the one that assumes the least should win.
+static const double kUnseenCost = 0.04;
+
+// ---- The light
+
+// A mesh whose pose costs less than this without its colours shows the light on the object.
+static const double kMostShapeCost = 0.3;
+// Fewer objects cannot tell a coloured light from a wrong match.
+static const int kLeastLitObjects = 3;
+// A light is white if its channels, as shares of their mean, are this near to 1 together.
+static const double kNotableTint = 0.08;
+
+// ---- The search
+
+// An object's points may span this many times a mesh's diameter, since masks spill.
+static const double kMostOversize = 1.15;
+// In the shortlist, the cost of a mesh that is e times as wide as the points.
+static const double kShortlistSizeCost = 0.1;
+// A mesh is not searched if even its best colour for each point leaves this loss.
+static const double kMostPaletteLoss = 0.5;
+// Two oriented pairs of points are alike if each cosine that describes them is within this.
+static const double kPairTolerance = 0.3;
+// Their lengths must agree within this share.
+static const double kPairLengthShare = 0.08;
+// A sample may anchor a pose at a point if their colours leave less than this loss.
+static const double kMostAnchorLoss = 0.6;
+// A mesh leaves the search once it trails the best by this cost: after the quick search, and after
+// the thorough one.
+static const double kQuickLead = 0.45, kThoroughLead = 0.25;
+// Two placed surfaces are the same if they are this near on average [noise].
+static const double kSameSurface = 1.3;
+
+// ---- The choice
+
+// A mesh matches if it costs less than this. Its score is then over one half.
+static const double kMostMatchCost = 0.65;
+// Meshes overlap where one is this deep inside the other [noise].
+static const double kOverlapDepth = 2;
+// The cost of a surface that lies wholly inside its neighbour.
+static const double kOverlapCost = 4;
+// Nested things lie this much on each other's surface. Any more is one thing, matched twice.
+static const double kMostCoincident = 0.5;
+// A match is ambiguous if a mesh of another shape costs less than this much more.
+static const double kAmbiguousLead = 0.04;
+// A piece that was found without masks belongs to a matched mesh that has this share of its points
+// within this distance [noise].
+static const double kCoveredShare = 0.7, kCoveredDistance = 2;
+
+#endif  // ATREST_SOLVER_RECOGNITION_TUNING_H_
