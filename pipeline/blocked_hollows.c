@@ -20,7 +20,9 @@ static void check_object(void* context, int b, Arena* scratch) {
   const Observation* observation = check->observation;
   const ObservedObject* object = &observation->objects[b];
   const EstimatedBody* body = &check->estimate->bodies[b];
-  if (!object->is_exact || !object_has_mesh(object) || object->hull_count) return;
+  if (!object->is_exact || !object_has_mesh(object) ||
+      (object->hull_count && !object->match.has_made_hulls))
+    return;
   const Vec3 eye =
       observation->view_count ? observation->views[0].camera.pose.offset : observation->viewpoint;
   const Affine to_body = compose(affine_inverse(body->pose), check->estimate->world_to_model);

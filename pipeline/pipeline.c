@@ -6,11 +6,13 @@
 #include "mjcf_export/visual.h"
 #include "pipeline/blocked_hollows.h"
 #include "pipeline/host/combine.h"
+#include "pipeline/library/library.h"
 #include "pipeline/observe.h"
 #include "pipeline/options.h"
 #include "pipeline/retry.h"
 #include "report/doubts.h"
 #include "report/fit_page.h"
+#include "report/matches.h"
 #include "report/shape_groups.h"
 #include "simulator/convert.h"
 
@@ -31,6 +33,7 @@ typedef struct {
   Arena* warning_arena;  // of its own, since a stage may rewind the main one
   TextList warnings;
   Frames frames;
+  Library* library;  // may be NULL
   Observation* observation;
   int attempts;
 } Pipeline;
@@ -57,6 +60,10 @@ static bool import(Pipeline* run, Error* error) {
       (source_is_manifest(source) &&
        !options_from_manifest(run->arena, source.path, options, &unused, error)))
     return false;
+  const LibraryOptions library = {
+      run->options->library ? run->options->library : run->frames.library, run->options->cache,
+      options, options_for_solver(run->options)};
+  if (library.folder && !library_open(run->arena, library, &run->library, error)) return false;
   run->stopwatch.seconds.import += stopwatch_lap(&run->stopwatch);
   return true;
 }
@@ -85,6 +92,17 @@ static bool perceive_scene(Pipeline* run, const Observation* earlier, const bool
   return true;
 }
 
+// As perceive_scene. With a library, the pieces of a known object are then joined, and the objects
+// get the meshes that they match.
+static bool recognize_scene(Pipeline* run, const Observation* earlier, const bool* cannot_stand,
+                            Error* error) {
+  const Observation* joined = NULL;
+  if (!perceive_scene(run, earlier, cannot_stand, error)) return false;
+  return !run->library || (library_join_pieces(run->library, run->observation, &joined, error) &&
+                           (!joined || perceive_scene(run, joined, NULL, error)) &&
+                           library_match(run->library, NULL, run->observation, error));
+}
+
 static ContactProfile contact_profile(const Pipeline* run) {
   return contact_profile_mujoco(!run->options->support);
 }
@@ -106,6 +124,29 @@ static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best
                                        &run->stopwatch, best, &attempts, error);
   run->attempts += attempts;
   return is_done;
+}
+
+// As solve_and_check. A match that is a misfit is withdrawn, and the scene is fitted again from
+// where the others stand. One that fails in another way is withdrawn if the scene then rests.
+static bool solve_with_matches(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
+  if (!solve_and_check(run, previous, best, error)) return false;
+  while (run->library && !best->at_rest) {
+    Observation* const matched = run->observation;
+    bool are_misfits;
+    Observation* without = library_withdraw(run->library, matched, best, &are_misfits);
+    if (!without) break;
+    Trial trial;
+    run->observation = without;
+    if (!solve_and_check(run, unchanged_bodies(run->arena, matched, best->estimate, without),
+                         &trial, error))
+      return false;
+    if (!are_misfits && !trial.at_rest) {
+      run->observation = matched;
+      break;
+    }
+    *best = trial;
+  }
+  return true;
 }
 
 static double share_of_points(const Observation* observation, const bool* is_marked) {
@@ -131,11 +172,11 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
     if (!choose_failing(&latest, cannot_stand)) break;
     joined += share_of_points(earlier, cannot_stand);
     if (joined > kMostRegrouped) break;
-    if (!perceive_scene(run, earlier, cannot_stand, error) ||
+    if (!recognize_scene(run, earlier, cannot_stand, error) ||
         run->observation->object_count == earlier->object_count ||
-        !solve_and_check(run,
-                         unchanged_bodies(run->arena, earlier, latest.estimate, run->observation),
-                         &latest, error)) {
+        !solve_with_matches(
+            run, unchanged_bodies(run->arena, earlier, latest.estimate, run->observation), &latest,
+            error)) {
       if (error->kind == ERROR_CANCELLED || error->kind == ERROR_MEMORY) return false;
       *error = (Error){0};  // the earlier result stands
       break;
@@ -164,7 +205,7 @@ static void warn_of_doubts(Pipeline* run, const Estimate* estimate) {
 }
 
 static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
-  if (!perceive_scene(run, NULL, NULL, error) || !solve_and_check(run, NULL, best, error) ||
+  if (!recognize_scene(run, NULL, NULL, error) || !solve_with_matches(run, NULL, best, error) ||
       (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
     return false;
   for (int i = 0; i < best->warnings.count; i++) warn(run, best->warnings.items[i]);
@@ -175,6 +216,8 @@ static bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   for (int i = 0; i < blocked.count; i++) warn(run, blocked.items[i]);
   const TextList parted = shape_group_warnings(run->arena, run->observation, best->estimate);
   for (int i = 0; i < parted.count; i++) warn(run, parted.items[i]);
+  const TextList matches = match_warnings(run->arena, run->observation);
+  for (int i = 0; i < matches.count; i++) warn(run, matches.items[i]);
   warn_of_doubts(run, best->estimate);
   return true;
 }

@@ -69,6 +69,14 @@ static AtrestObject copy_object(Arena* arena, const ObjectReport* report) {
   return object;
 }
 
+static void copy_match(Arena* arena, Match match, AtrestObject* object) {
+  object->match = copy_text(arena, match.name);
+  object->runner_up = copy_text(arena, match.runner_up);
+  object->match_score = match.score;
+  object->runner_up_score = match.runner_up_score;
+  object->is_match_ambiguous = match.is_ambiguous;
+}
+
 void result_describe(AtrestResult* result, const Observation* observation,
                      const FitReport* report) {
   Arena* arena = &result->arena;
@@ -79,6 +87,7 @@ void result_describe(AtrestResult* result, const Observation* observation,
   result->objects = NEW(arena, AtrestObject, result->object_count);
   for (int b = 0; b < result->object_count; b++) {
     result->objects[b] = copy_object(arena, &report->objects[b]);
+    copy_match(arena, observation->objects[b].match, &result->objects[b]);
     sample_points(arena, &observation->objects[b].cloud, report->estimate->world_to_model,
                   &result->objects[b]);
   }

@@ -66,7 +66,8 @@ const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const
        now < regrouped->objects + regrouped->object_count; now++) {
     for (int b = 0; b < earlier->object_count; b++) {
       if (estimate->bodies[b].fault != FAULT_NONE ||
-          !is_same_cloud(&now->cloud, &earlier->objects[b].cloud))
+          !is_same_cloud(&now->cloud, &earlier->objects[b].cloud) ||
+          now->mesh.vertices != earlier->objects[b].mesh.vertices)
         continue;
       kept->bodies[kept->object_count] = estimate->bodies[b];
       kept->bodies[kept->object_count++].name = now->name;

@@ -20,7 +20,7 @@ bool choose_failing(const Trial* trial, bool* is_failing);
 bool trial_is_better(const Trial* a, const Trial* b);
 
 /// What a fit of `regrouped` can start from: the bodies of `estimate`, which is of `earlier`, that
-/// have no fault and the same points as before, under their new names.
+/// have no fault and the same points and mesh as before, under their new names.
 const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const Estimate* estimate,
                                  const Observation* regrouped);
 

@@ -8,6 +8,7 @@
 #include "report/confidence_section.h"
 #include "report/data_url.h"
 #include "report/doubts.h"
+#include "report/matches.h"
 #include "report/page.h"
 #include "report/perceived_sections.h"
 #include "simulator/convert.h"
@@ -309,6 +310,7 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   add_verdict(&text, &fit);
   page_warnings(&text, page.report->warnings.items, page.report->warnings.count);
   add_objects(&text, &fit);
+  add_matches_section(&text, page.report);
   add_labels_section(&text, page.observation);
   for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
   add_confidence_section(&text, page.report, fit.pictures);

@@ -2,6 +2,7 @@
 
 #include "core/json.h"
 #include "report/doubts.h"
+#include "report/matches.h"
 #include "report/scenery.h"
 #include "report/shape_groups.h"
 
@@ -16,7 +17,7 @@ static json_t* vector(Vec3 v) {
   return value_numbers((double[]){v.x, v.y, v.z}, 3);
 }
 
-static json_t* describe_object(Arena* arena, const ObjectReport* object) {
+static json_t* describe_object(Arena* arena, const ObjectReport* object, Match match) {
   const EstimatedBody* body = object->body;
   const TextList doubts = doubt_names(arena, body);
   // clang-format off
@@ -46,6 +47,7 @@ static json_t* describe_object(Arena* arena, const ObjectReport* object) {
       {"invented_share", value_number(body->confidence.invented_share)},
       {"density_change", value_number(body->confidence.density_change)},
       {"least_friction", value_number(body->confidence.least_friction)},
+      {"match", match_json(match)},
       {"doubtful", json_boolean(is_doubtful(body))},
       {"doubts", value_texts(doubts.items, doubts.count)},
       {"doubt_reason", value_text(doubt_reason(arena, body))});
@@ -95,7 +97,8 @@ static json_t* describe_options(const ReportedOptions* options) {
 static json_t* describe(Arena* arena, const FitReport* report) {
   json_t* objects = json_array();
   for (int i = 0; i < report->estimate->object_count; i++)
-    objects = array_append(objects, describe_object(arena, &report->objects[i]));
+    objects =
+        array_append(objects, describe_object(arena, &report->objects[i], match_of(report, i)));
   // clang-format off
   return OBJECT(
       {"atrest", json_integer(REPORT_FORMAT)},

@@ -382,6 +382,12 @@ typedef struct {
   const char* shape_group;
   /// A sentence on why it has left such a group; NULL if it has left none.
   const char* shape_note;
+  /// The name of the library's mesh that it was given, and of the best other one; NULL for none.
+  const char *match, *runner_up;
+  /// How well those explain what was seen, from 0 to 1. A match has over 0.5.
+  double match_score, runner_up_score;
+  /// The runner-up has another shape than the match, and fits about as well.
+  bool is_match_ambiguous;
 } AtrestObject;
 
 ATREST_API int atrest_result_object_count(const AtrestResult* result);

@@ -67,6 +67,11 @@ static void pass_object(Tape* tape, AtrestObject* object) {
   object->shape_group = pass_text(tape, object->shape_group);
   object->shape_note = pass_text(tape, object->shape_note);
   object->rests_on = pass_texts(tape, object->rests_on, &object->rests_on_count);
+  object->match = pass_text(tape, object->match);
+  object->runner_up = pass_text(tape, object->runner_up);
+  PASS(tape, object->match_score);
+  PASS(tape, object->runner_up_score);
+  PASS(tape, object->is_match_ambiguous);
   PASS(tape, object->pose);
   PASS(tape, object->estimated_pose);
   PASS(tape, object->mass);

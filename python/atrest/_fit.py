@@ -55,6 +55,11 @@ class Result(Handle):
         groups.setdefault(each["shape_group"], []).append(each["name"])
     return groups
 
+  @property
+  def matches(self) -> dict[str, dict[str, Any]]:
+    """The report's "match" of each object that was compared with a library, by its name."""
+    return {each["name"]: each["match"] for each in self.report["objects"] if each["match"]}
+
   @cached_property
   def files(self) -> dict[str, bytes]:
     """What `save` writes, by path within the folder."""
