@@ -14,7 +14,8 @@ static const char kIntro[] =
     "report.html into DIR.\n";
 
 static const char kOutro[] =
-    "Exit code: 0 at rest; 1 written, but not at rest; 2 bad input or usage, nothing written.\n";
+    "Exit code: 0 at rest; 1 written, but not at rest or short of variants; 2 bad input or usage,\n"
+    "nothing written.\n";
 
 typedef struct {
   const char *path, *folder;
@@ -111,7 +112,12 @@ static int fit_and_report(Fit* fit) {
   }
   fflush(stdout);
   print_failures(result);
-  int code = atrest_result_at_rest(result) ? EXIT_DONE : EXIT_CHECK_FAILED;
+  const int missing = atrest_result_missing_variants(result);
+  if (fit->options.variants && !fit->json && !fit->quiet) {
+    printf("%d of %d ", fit->options.variants - missing, fit->options.variants);
+    print_path("variants", fit->folder, "variants/");
+  }
+  int code = atrest_result_at_rest(result) && !missing ? EXIT_DONE : EXIT_CHECK_FAILED;
   atrest_result_free(result);
   return code;
 }

@@ -10,6 +10,7 @@
 #include "pipeline/observe.h"
 #include "pipeline/options.h"
 #include "pipeline/retry.h"
+#include "pipeline/variants.h"
 #include "report/doubts.h"
 #include "report/fit_page.h"
 #include "report/matches.h"
@@ -36,6 +37,7 @@ typedef struct {
   Library* library;  // may be NULL
   Observation* observation;
   int attempts;
+  Variants variants;
 } Pipeline;
 
 static void warn(void* context, const char* message) {
@@ -107,13 +109,17 @@ static ContactProfile contact_profile(const Pipeline* run) {
   return contact_profile_mujoco(!run->options->support);
 }
 
+static TrialOptions trial_options(const Pipeline* run) {
+  return (TrialOptions){.profile = contact_profile(run),
+                        .host = run->job->host,
+                        .tilt = run->options->tilt / kTiltReserve,
+                        .threads = run->options->threads,
+                        .progress = run->progress};
+}
+
 // `previous` may be NULL.
 static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
-  const TrialOptions options = {.profile = contact_profile(run),
-                                .host = run->job->host,
-                                .tilt = run->options->tilt / kTiltReserve,
-                                .threads = run->options->threads,
-                                .progress = run->progress};
+  const TrialOptions options = trial_options(run);
   Arena* trial_arena = arena_child(run->arena);
   SolverOptions solving = options_for_solver(run->options);
   solving.previous = previous;
@@ -249,6 +255,7 @@ static FitReport summarize(const Pipeline* run, const Trial* trial) {
                      .estimate = trial->estimate,
                      .objects = trial->objects,
                      .thinnest = find_thinnest(trial->estimate),
+                     .variants = run->variants.reports,
                      .warnings = run->warnings};
 }
 
@@ -263,6 +270,14 @@ static bool export_best(Pipeline* run, const Trial* trial, Arena* arena, SceneFi
                         (ExportOptions){.threads = options->threads,
                                         .add_sensors = options->sensors,
                                         .skip_objects = !options->object_models});
+  run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
+
+  const VariantSource source = {options, run->observation,   run->frames.has_support_friction,
+                                trial,   trial_options(run), &model,
+                                files};
+  if (!variants_make(arena, scratch, &source, &run->variants, error)) return false;
+  if (run->variants.warning) warn(run, run->variants.warning);
+  run->stopwatch.seconds.variants = stopwatch_lap(&run->stopwatch);
   arena_release(scratch);
   return true;
 }
@@ -298,6 +313,9 @@ static bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Err
   FitReport report = summarize(run, trial);
   result_describe(result, run->observation, &report);
   result_add_model(result, &files);
+  result->missing_variants = run->variants.missing;
+  for (int i = 0; i < run->variants.files.count; i++)
+    PUSH(&result->arena, result->files, run->variants.files.items[i]);
   if (run->observation->has_own_labels)
     result_add_labels(result, run->observation, &run->frames.background);
   if (combined) result_add_text(result, COMBINED_FILE, combined);

@@ -14,7 +14,8 @@
 struct AtrestResult {
   Arena arena;  ///< owns all that the other fields point to
   bool at_rest;
-  Files files;  ///< in the order in which they are saved: none names a later one
+  int missing_variants;  ///< how many of those that were asked for could not be made
+  Files files;           ///< in the order in which they are saved: none names a later one
   AtrestObject* objects;
   int object_count;
   TextList warnings;

@@ -112,7 +112,8 @@ static json_t* describe(Arena* arena, const FitReport* report) {
           {"perceive", value_number(report->seconds.perceive)},
           {"estimate", value_number(report->seconds.estimate)},
           {"export", value_number(report->seconds.export)},
-          {"settle", value_number(report->seconds.settle)})},
+          {"settle", value_number(report->seconds.settle)},
+          {"variants", value_number(report->seconds.variants)})},
       {"method", value_text(report->method)},
       {"iterations", json_integer(report->estimate->iterations)},
       {"residual", value_number(report->estimate->residual)},
@@ -132,7 +133,8 @@ static json_t* describe(Arena* arena, const FitReport* report) {
       {"up", describe_up(report)},
       {"scenery", describe_scenery(report)},
       {"warnings", value_texts(report->warnings.items, report->warnings.count)},
-      {"objects", objects});
+      {"objects", objects},
+      {"variants", describe_variants(report->variants)});
   // clang-format on
 }
 

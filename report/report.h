@@ -3,6 +3,7 @@
 #define ATREST_REPORT_REPORT_H_
 
 #include "core/arena.h"
+#include "report/variants.h"
 #include "scene/estimate.h"
 #include "scene/observation.h"
 
@@ -22,7 +23,7 @@ typedef struct {
 } ObjectReport;
 
 typedef struct {
-  double import, perceive, estimate, export, settle;
+  double import, perceive, estimate, export, settle, variants;
 } StageSeconds;
 
 typedef struct {
@@ -62,6 +63,7 @@ typedef struct {
   const Estimate* estimate;
   const ObjectReport* objects;  ///< per object
   ThinnestHull thinnest;
+  VariantReports variants;
   TextList warnings;
 } FitReport;
 

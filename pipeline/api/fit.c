@@ -8,6 +8,7 @@
 #include "pipeline/engine/other_mujoco.h"
 #include "pipeline/options.h"
 #include "pipeline/store/folder.h"
+#include "pipeline/variants.h"
 #include "scene_import/tools/convert.h"
 
 typedef struct {
@@ -119,6 +120,7 @@ typedef struct {
   const AtrestResult* result;
   const char* folder;
   mjSpec** spec;
+  const int* variant;  // NULL for the main scene
 } ResultCall;
 
 static bool save(Call* call, void* context) {
@@ -141,13 +143,31 @@ static bool make_spec(Call* call, void* context) {
                          "put the result's files into an mjVFS, and parse its scene.xml",
                          &call->error))
     return false;
-  SceneFiles files = result_scene(&call->arena, self->result);
+  const SceneFiles files = self->variant
+                               ? variant_scene(&call->arena, self->result->files, *self->variant)
+                               : result_scene(&call->arena, self->result);
+  if (self->variant && !files.xml) {
+    return FAIL(&call->error, ERROR_INPUT,
+                "the result has no variant %d; see the option \"variants\" and the report",
+                *self->variant);
+  }
   return files_to_spec(&call->arena, &files, self->spec, &call->error);
 }
 
 AtrestStatus atrest_result_spec(const AtrestResult* result, mjSpec** spec, AtrestError* error) {
   if (spec) *spec = NULL;
   return call_run(make_spec, &(ResultCall){.result = result, .spec = spec}, error);
+}
+
+int atrest_result_missing_variants(const AtrestResult* result) {
+  return result ? result->missing_variants : 0;
+}
+
+AtrestStatus atrest_result_variant_spec(const AtrestResult* result, int index, mjSpec** spec,
+                                        AtrestError* error) {
+  if (spec) *spec = NULL;
+  return call_run(make_spec, &(ResultCall){.result = result, .spec = spec, .variant = &index},
+                  error);
 }
 
 typedef struct {

@@ -12,7 +12,7 @@
 void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome) {
   if (!result || !outcome || outcome->size < offsetof(AtrestOutcome, doubtful)) return;
   int doubtful = 0;
-  outcome->status = result->at_rest ? "at_rest" : "not_at_rest";
+  outcome->status = result->at_rest && !result->missing_variants ? "at_rest" : "not_at_rest";
   outcome->objects = result->object_count;
   outcome->worst_fit = outcome->worst_drift = 0;
   outcome->message[0] = '\0';
@@ -24,6 +24,10 @@ void atrest_result_outcome(const AtrestResult* result, AtrestOutcome* outcome) {
     if (object->reason && !outcome->message[0])
       (void)snprintf(outcome->message, sizeof outcome->message, "\"%s\" is not at rest: %s",
                      object->name, object->reason);
+  }
+  if (result->missing_variants && !outcome->message[0]) {
+    (void)snprintf(outcome->message, sizeof outcome->message,
+                   "%d of its variants could not be made", result->missing_variants);
   }
   // The struct of release 0.1 ends before this field.
   if (outcome->size >= sizeof *outcome) outcome->doubtful = doubtful;

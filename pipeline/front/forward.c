@@ -90,6 +90,16 @@ AtrestStatus atrest_result_spec(const AtrestResult* result, struct mjSpec_** spe
   return engine ? engine->result_spec(result, spec, error) : refuse(error);
 }
 
+int atrest_result_missing_variants(const AtrestResult* result) {
+  return engine ? engine->result_missing_variants(result) : 0;
+}
+
+AtrestStatus atrest_result_variant_spec(const AtrestResult* result, int index,
+                                        struct mjSpec_** spec, AtrestError* error) {
+  if (spec) *spec = NULL;
+  return engine ? engine->result_variant_spec(result, index, spec, error) : refuse(error);
+}
+
 int atrest_result_object_count(const AtrestResult* result) {
   return engine ? engine->result_object_count(result) : 0;
 }

@@ -343,6 +343,14 @@ ATREST_API const AtrestFile* atrest_result_file(const AtrestResult* result, int 
 ATREST_API AtrestStatus atrest_result_spec(const AtrestResult* result, struct mjSpec_** spec,
                                            AtrestError* error);
 
+/// How many of the variants that were asked for could not be made. Those have no files, and the
+/// report says why.
+ATREST_API int atrest_result_missing_variants(const AtrestResult* result);
+
+/// As atrest_result_spec, for the variant with this number. It fails for one that is missing.
+ATREST_API AtrestStatus atrest_result_variant_spec(const AtrestResult* result, int index,
+                                                   struct mjSpec_** spec, AtrestError* error);
+
 /// The main figures of one object in the report. The result owns it.
 typedef struct {
   const char* name;

@@ -7,34 +7,36 @@
 #include "atrest.h"
 
 /// Calls X with the name of each function of atrest.h that the engine defines.
-#define ENGINE_FUNCTIONS(X) \
-  X(read_options)           \
-  X(import)                 \
-  X(fit_file)               \
-  X(fit_scene)              \
-  X(fit_capture)            \
-  X(result_free)            \
-  X(result_save)            \
-  X(result_at_rest)         \
-  X(result_report)          \
-  X(result_file_count)      \
-  X(result_file)            \
-  X(result_spec)            \
-  X(result_object_count)    \
-  X(result_object)          \
-  X(find_scenes)            \
-  X(fit_into)               \
-  X(result_outcome)         \
-  X(save_summary)           \
-  X(attach)                 \
-  X(validate_model)         \
-  X(validate_file)          \
-  X(validate_xml)           \
-  X(validate_reference)     \
-  X(validation_free)        \
-  X(validation_passed)      \
-  X(validation_report)      \
-  X(validation_summary)     \
+#define ENGINE_FUNCTIONS(X)  \
+  X(read_options)            \
+  X(import)                  \
+  X(fit_file)                \
+  X(fit_scene)               \
+  X(fit_capture)             \
+  X(result_free)             \
+  X(result_save)             \
+  X(result_at_rest)          \
+  X(result_report)           \
+  X(result_file_count)       \
+  X(result_file)             \
+  X(result_spec)             \
+  X(result_missing_variants) \
+  X(result_variant_spec)     \
+  X(result_object_count)     \
+  X(result_object)           \
+  X(find_scenes)             \
+  X(fit_into)                \
+  X(result_outcome)          \
+  X(save_summary)            \
+  X(attach)                  \
+  X(validate_model)          \
+  X(validate_file)           \
+  X(validate_xml)            \
+  X(validate_reference)      \
+  X(validation_free)         \
+  X(validation_passed)       \
+  X(validation_report)       \
+  X(validation_summary)      \
   X(validation_save)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a field.

@@ -112,6 +112,7 @@ static AtrestResult pass_result(Tape* tape, AtrestResult result, Digest inputs) 
   tape->broken |= !digests_match(stored, inputs);
   PASS(tape, tape->embeds);
   PASS(tape, result.at_rest);
+  PASS(tape, result.missing_variants);
   result.warnings.items = pass_texts(tape, result.warnings.items, &result.warnings.count);
   result.objects = pass_list(tape, result.objects, &result.object_count, sizeof(AtrestObject));
   for (int i = 0; i < result.object_count; i++) pass_object(tape, &result.objects[i]);

@@ -11,6 +11,7 @@ from ._fit import Result
 from ._library import MUJOCO_VERSION, call, encode, library
 from ._mujoco import need_mujoco
 from ._scene import as_array
+from ._variant import Variant
 
 if TYPE_CHECKING:
   import mujoco
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 def attach(
   host: "mujoco.MjSpec",
-  scene: "Result | mujoco.MjSpec",
+  scene: "Result | Variant | mujoco.MjSpec",
   *,
   prefix: str = "obs/",
   pose: ArrayLike | None = None,
@@ -29,7 +30,7 @@ def attach(
   is the rigid 4x4 map from the scene's frame to the host's.
   """
   bindings = need_mujoco("attach")
-  spec = scene.spec if isinstance(scene, Result) else scene
+  spec = scene.spec if isinstance(scene, Result | Variant) else scene
   for name, value in (("host", host), ("scene", spec)):
     if not isinstance(value, bindings.MjSpec):
       raise TypeError(f"{name} is a {type(value).__name__}; load it with mujoco.MjSpec.from_file")

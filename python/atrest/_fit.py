@@ -15,10 +15,10 @@ from ._handle import Handle
 from ._keywords import FitOptions
 from ._labels import label_cloud, label_image
 from ._library import PathLike, call, encode, library
-from ._mujoco import need_mujoco
 from ._options import fit_struct
 from ._relay import Progress, Relay
 from ._scene import Scene, SceneStruct, View
+from ._variant import Variant, assets_under, spec_of
 
 if TYPE_CHECKING:
   import mujoco
@@ -82,8 +82,12 @@ class Result(Handle):
     return label_cloud(self.files["labels.ply"]) if "labels.ply" in self.files else None
 
   @property
+  def _xml(self) -> bytes:
+    return self.files["scene.xml"]
+
+  @property
   def _assets(self) -> dict[str, bytes]:
-    return {path: data for path, data in self.files.items() if path.startswith("assets/")}
+    return assets_under(self.files, "")
 
   @cached_property
   def spec(self) -> "mujoco.MjSpec":
@@ -91,10 +95,13 @@ class Result(Handle):
 
     Changes to it do not reach `save`.
     """
-    xml = self.files["scene.xml"].decode()
-    spec = need_mujoco("Result.spec").MjSpec.from_string(xml, assets=self._assets)
-    spec.assets = self._assets  # MuJoCo 3.2.7 uses the argument only to parse
-    return spec
+    return spec_of(self._xml, self._assets, "Result.spec")
+
+  @cached_property
+  def variants(self) -> tuple[Variant, ...]:
+    """Those of the option `variants` that could be made. The report says why any other was not."""
+    listed = enumerate(self.report.get("variants", ()))
+    return tuple(Variant(index, each, self.files) for index, each in listed if each["file"])
 
   def save(self, folder: PathLike) -> None:
     """Writes what `atrest fit` does, whole or not at all. It replaces an earlier result."""

@@ -14,9 +14,12 @@ from ._library import MUJOCO_VERSION, PathLike, call, encode, library
 from ._mujoco import copy_spec, users_mujoco
 from ._options import VALIDATE
 from ._relay import Progress, Relay
+from ._variant import Variant
 
 if TYPE_CHECKING:
   import mujoco
+
+  Validated = mujoco.MjModel | mujoco.MjSpec | Result | Variant | PathLike
 
 
 class Validation(Handle):
@@ -69,12 +72,12 @@ def _spec_as_text(spec: "mujoco.MjSpec") -> tuple[Any, ...]:
   return _as_text(copy.to_xml().encode(), dict(spec.assets), spec.modelfiledir)
 
 
-def _call_for(model: "mujoco.MjModel | mujoco.MjSpec | Result | PathLike") -> tuple[Any, ...]:
+def _call_for(model: "Validated") -> tuple[Any, ...]:
   """The library's function for this form of model, and its first arguments."""
   # `spec` is in the instance's dictionary once it was asked for, and may have been edited since.
-  if isinstance(model, Result) and "spec" not in vars(model):
-    return _as_text(model.files["scene.xml"], model._assets, "")
-  source: Any = model.spec if isinstance(model, Result) else model
+  if isinstance(model, Result | Variant) and "spec" not in vars(model):
+    return _as_text(model._xml, model._assets, "")
+  source: Any = model.spec if isinstance(model, Result | Variant) else model
   theirs = users_mujoco()
   if theirs is None or not isinstance(source, theirs.MjSpec | theirs.MjModel):
     return library.atrest_validate_file, encode(source)
@@ -92,7 +95,7 @@ def _call_for(model: "mujoco.MjModel | mujoco.MjSpec | Result | PathLike") -> tu
 
 
 def validate(
-  model: "mujoco.MjModel | mujoco.MjSpec | Result | PathLike",
+  model: "Validated",
   *,
   progress: Progress | None = None,
   **options: Unpack[ValidateOptions],  # type: ignore[misc]  # the stub has the TypedDict
