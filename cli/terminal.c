@@ -68,6 +68,28 @@ static void print_row(const AtrestObject* object, int name_width) {
   putchar('\n');
 }
 
+// Adds a name to a line that starts with `label`, of which `count` names are printed.
+static void print_listed(const char* label, int count, const char* name) {
+  printf("%s%s", count ? ", " : label, name);
+}
+
+static void print_changes(const AtrestResult* result) {
+  static const char* const kChanges[][2] = {
+      {"moved", "Moved: "}, {"came", "Came: "}, {"hidden", "Hidden: "}};
+  int count = 0;
+  for (size_t k = 0; k < sizeof kChanges / sizeof *kChanges; k++, count = 0) {
+    for (int i = 0; i < atrest_result_object_count(result); i++) {
+      const AtrestObject* object = atrest_result_object(result, i);
+      if (object->change && strcmp(object->change, kChanges[k][0]) == 0)
+        print_listed(kChanges[k][1], count++, object->name);
+    }
+    if (count) putchar('\n');
+  }
+  for (; atrest_result_gone(result, count); count++)
+    print_listed("Went: ", count, atrest_result_gone(result, count));
+  if (count) putchar('\n');
+}
+
 void print_table(const AtrestResult* result, const char* folder, const char* model) {
   int count = atrest_result_object_count(result), name_width = text_width("object");
   for (int i = 0; i < count; i++) {
@@ -77,6 +99,7 @@ void print_table(const AtrestResult* result, const char* folder, const char* mod
   printf("%-*s  hulls   mass kg  fit mm  drift mm  status       on\n", name_width, "object");
   for (int i = 0; i < count; i++) print_row(atrest_result_object(result, i), name_width);
   putchar('\n');
+  print_changes(result);
   print_path(atrest_result_at_rest(result) ? "At rest" : "Not at rest", folder, model);
 }
 

@@ -173,9 +173,8 @@ static void finish(Arena* arena, Arena* scratch, const TexturedBody* textured, c
   visual->surface.uvs = map_corners(arena, atlas, textured->surface, visual);
 }
 
-void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured, Affine prior_map,
-                   Visual* visual) {
-  const ColorSamples* prior = &textured->observation->objects[textured->label].colors;
+void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured,
+                   const ColorSamples* prior, Affine prior_map, Visual* visual) {
   double area = surface_area(textured->surface);
   double texel_size = area > 0 ? choose_texel_size(textured, prior, area) : INFINITY;
   if (isinf(texel_size)) return;

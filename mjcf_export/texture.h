@@ -9,9 +9,9 @@
 double surface_area(const Union* surface);
 
 /// Fills in the visual's texture and UVs, unless nothing gives the body a colour. `prior_map` lays
-/// the object's prior mesh over the body, whose mesh is the visual's.
-void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured, Affine prior_map,
-                   Visual* visual);
+/// the `prior`, which may be empty, over the body, whose mesh is the visual's.
+void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured,
+                   const ColorSamples* prior, Affine prior_map, Visual* visual);
 
 /// The same for a piece of scenery, which `pixels` pixels of the views show, around `seen_at` in
 /// its own frame. `textured` need only have the first of the visual's facets; the rest get its

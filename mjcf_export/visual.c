@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
+#include "mjcf_export/model_shapes.h"
 #include "mjcf_export/scenery_views.h"
 #include "mjcf_export/texture.h"
 #include "mjcf_export/trim_mask.h"
@@ -23,6 +24,8 @@ enum { AROUND_STRIDE = 7 };
 static const double kNearShare = 0.02;
 // A piece of a surface under this share of the whole cannot be seen, and has no sure normal.
 static const double kLeastVisibleShare = 3e-10;
+// An earlier texture is sampled once for this many of its pixels, about half of which are unused.
+enum { PIXELS_PER_SAMPLE = 4, MOST_EARLIER_SAMPLES = 30000 };
 // The light is this many diagonals of the scene's bounding box above the middle of that.
 static const double kLightHeight = 2;
 
@@ -114,6 +117,7 @@ typedef struct {
   Arena** arenas;        // per body
   Model* model;
   bool textured;
+  const EarlierLook* earlier;
 } Job;
 
 static TexturedBody textured_body(const Job* job, int index, const Union* surface,
@@ -132,12 +136,26 @@ static void dress_object(const Job* job, int index, Arena* scratch) {
   Visual* visual = &job->model->bodies[index].visual;
   const EstimatedBody* body = &job->estimate->bodies[index];
   const Vec3 hue = kPalette[(size_t)index % (sizeof kPalette / sizeof *kPalette)];
-  visual->color = mean_color_or(job->sums[index], hue);
+  const EarlierLook was = job->earlier ? job->earlier[index] : (EarlierLook){0};
+  const Texture texture = was.visual ? was.visual->texture : (Texture){0};
+  if (was.still_holds && job->textured == (texture.rgb != NULL)) {
+    *visual = *was.visual;
+    return;
+  }
+  visual->color = mean_color_or(job->sums[index], was.visual ? was.visual->color : hue);
   Union surface = outer_surface(scratch, body);
   visual->surface.mesh = triangulate(job->arenas[index], &surface);
   if (!job->textured) return;
   const TexturedBody textured = textured_body(job, index, &surface, &visual->surface.mesh);
-  texture_paint(job->arenas[index], scratch, &textured, body->prior_map, visual);
+  ColorSamples prior = job->objects->objects[index].colors;
+  Affine prior_map = body->prior_map;
+  if (texture.rgb && !prior.count) {
+    prior = visual_colors(
+        scratch, was.visual,
+        imin(MOST_EARLIER_SAMPLES, 1 + texture.width * texture.height / PIXELS_PER_SAMPLE));
+    prior_map = was.map;
+  }
+  texture_paint(job->arenas[index], scratch, &textured, &prior, prior_map, visual);
 }
 
 // Moves the facets that face some camera to the start of the surface, and returns that part of it.
@@ -214,7 +232,9 @@ static Vec3 place_light(const Estimate* estimate) {
 }
 
 Model model_with_visuals(Arena* arena, const Model* model, const Observation* observation,
-                         const Estimate* estimate, bool textured, int threads) {
+                         const Estimate* estimate, VisualOptions options) {
+  const bool textured = options.textured;
+  const int threads = options.threads;
   Model result = *model;
   result.bodies = COPY(arena, ModelBody, model->bodies, model->body_count);
   result.light = place_light(estimate);
@@ -236,7 +256,8 @@ Model model_with_visuals(Arena* arena, const Model* model, const Observation* ob
              .sums = sums,
              .arenas = NEW(arena, Arena*, model->body_count),
              .model = &result,
-             .textured = textured};
+             .textured = textured,
+             .earlier = options.earlier};
   for (int b = 0; b < model->body_count; b++) job.arenas[b] = arena_child(arena);
   parallel_for(threads, model->body_count, dress_body, &job);
   return result;

@@ -6,6 +6,7 @@
 #include "pipeline/host/combine.h"
 #include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
+#include "report/changes.h"
 #include "report/doubts.h"
 #include "report/shape_groups.h"
 
@@ -83,11 +84,14 @@ void result_describe(AtrestResult* result, const Observation* observation,
   int warning_count = report->warnings.count;
   result->at_rest = report->at_rest;
   result->warnings = (TextList){copy_texts(arena, report->warnings), warning_count, warning_count};
+  const TextList gone = report->changes ? report->changes->went : (TextList){0};
+  result->gone = (TextList){copy_texts(arena, gone), gone.count, gone.count};
   result->object_count = report->estimate->object_count;
   result->objects = NEW(arena, AtrestObject, result->object_count);
   for (int b = 0; b < result->object_count; b++) {
     result->objects[b] = copy_object(arena, &report->objects[b]);
     copy_match(arena, observation->objects[b].match, &result->objects[b]);
+    result->objects[b].change = change_name(report, b);
     sample_points(arena, &observation->objects[b].cloud, report->estimate->world_to_model,
                   &result->objects[b]);
   }

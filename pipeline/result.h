@@ -19,6 +19,7 @@ struct AtrestResult {
   AtrestObject* objects;
   int object_count;
   TextList warnings;
+  TextList gone;
   Paths inputs;  ///< as Output.inputs
 };
 

@@ -54,7 +54,7 @@ bool choose_failing(const Trial* trial, bool* is_failing) {
 }
 
 static bool is_same_cloud(const Cloud* a, const Cloud* b) {
-  return a->count == b->count && distance2(a->points[0], b->points[0]) == 0;
+  return a->count && a->count == b->count && distance2(a->points[0], b->points[0]) == 0;
 }
 
 const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const Estimate* estimate,

@@ -1,5 +1,7 @@
 #include "report/doubts.h"
 
+#include <string.h>
+
 #include "core/text.h"
 
 typedef struct {
@@ -63,6 +65,15 @@ TextList doubt_names(Arena* arena, const EstimatedBody* body) {
   TextList names = {0};
   for (int i = 0; i < wordings.count; i++) PUSH(arena, names, wordings.items[i].name);
   return names;
+}
+
+unsigned doubt_named(Arena* arena, const char* name) {
+  for (unsigned doubt = 1; name; doubt <<= 1) {
+    const char* own = wording_of(arena, &(EstimatedBody){0}, doubt).name;
+    if (!own) break;
+    if (strcmp(own, name) == 0) return doubt;
+  }
+  return 0;
 }
 
 const char* doubt_reason(Arena* arena, const EstimatedBody* body) {

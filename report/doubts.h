@@ -11,6 +11,9 @@ static inline bool is_doubtful(const EstimatedBody* body) {
 /// One word for each of its doubts, such as "little_seen".
 TextList doubt_names(Arena* arena, const EstimatedBody* body);
 
+/// The Doubt with this word; 0 if there is none, or if `name` is NULL.
+unsigned doubt_named(Arena* arena, const char* name);
+
 /// A sentence for each of its doubts, with the cause and the remedy; NULL if it has none.
 const char* doubt_reason(Arena* arena, const EstimatedBody* body);
 

@@ -4,6 +4,7 @@
 
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "report/changes.h"
 #include "report/comparison.h"
 #include "report/confidence_section.h"
 #include "report/data_url.h"
@@ -311,6 +312,7 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   page_warnings(&text, page.report->warnings.items, page.report->warnings.count);
   add_objects(&text, &fit);
   add_matches_section(&text, page.report);
+  add_changes_section(&text, page.report);
   add_labels_section(&text, page.observation);
   for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
   add_confidence_section(&text, page.report, fit.pictures);

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "core/json.h"
+#include "report/changes.h"
 #include "report/doubts.h"
 #include "report/matches.h"
 #include "report/scenery.h"
@@ -17,7 +18,8 @@ static json_t* vector(Vec3 v) {
   return value_numbers((double[]){v.x, v.y, v.z}, 3);
 }
 
-static json_t* describe_object(Arena* arena, const ObjectReport* object, Match match) {
+static json_t* describe_object(Arena* arena, const FitReport* report, int index) {
+  const ObjectReport* object = &report->objects[index];
   const EstimatedBody* body = object->body;
   const TextList doubts = doubt_names(arena, body);
   // clang-format off
@@ -43,11 +45,14 @@ static json_t* describe_object(Arena* arena, const ObjectReport* object, Match m
       {"rests_on", value_texts(object->rests_on.items, object->rests_on.count)},
       {"shape_group", value_text(body->shape_group)},
       {"shape_note", value_text(shape_note(arena, body))},
+      {"mesh_hash", value_text(report->mesh_hashes ? report->mesh_hashes[index] : NULL)},
+      {"exact", json_boolean(report->observation && report->observation->objects[index].is_exact)},
+      {"change", change_json(report, index)},
       {"seen_share", value_number(body->confidence.seen_share)},
       {"invented_share", value_number(body->confidence.invented_share)},
       {"density_change", value_number(body->confidence.density_change)},
       {"least_friction", value_number(body->confidence.least_friction)},
-      {"match", match_json(match)},
+      {"match", match_json(match_of(report, index))},
       {"doubtful", json_boolean(is_doubtful(body))},
       {"doubts", value_texts(doubts.items, doubts.count)},
       {"doubt_reason", value_text(doubt_reason(arena, body))});
@@ -97,8 +102,7 @@ static json_t* describe_options(const ReportedOptions* options) {
 static json_t* describe(Arena* arena, const FitReport* report) {
   json_t* objects = json_array();
   for (int i = 0; i < report->estimate->object_count; i++)
-    objects =
-        array_append(objects, describe_object(arena, &report->objects[i], match_of(report, i)));
+    objects = array_append(objects, describe_object(arena, report, i));
   // clang-format off
   return OBJECT(
       {"atrest", json_integer(REPORT_FORMAT)},
@@ -132,6 +136,7 @@ static json_t* describe(Arena* arena, const FitReport* report) {
       {"world_to_model", matrix(report->estimate->world_to_model)},
       {"up", describe_up(report)},
       {"scenery", describe_scenery(report)},
+      {"changes", changes_json(report)},
       {"warnings", value_texts(report->warnings.items, report->warnings.count)},
       {"objects", objects},
       {"variants", describe_variants(report->variants)});

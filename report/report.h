@@ -4,6 +4,7 @@
 
 #include "core/arena.h"
 #include "report/variants.h"
+#include "scene/earlier.h"
 #include "scene/estimate.h"
 #include "scene/observation.h"
 
@@ -21,6 +22,19 @@ typedef struct {
   double settling, drift, rotation, creep, forecast, penetration;
   TextList rests_on;
 } ObjectReport;
+
+/// What became of an object since the earlier result of a refit.
+typedef struct {
+  bool has_come;  ///< it is none of the earlier objects, so `fate` and `shape` mean nothing
+  Fate fate;
+  ShapeChange shape;
+  double distance, rotation;  ///< of its centre of mass, and of its frame; NaN if unknown
+} ObjectChange;
+
+typedef struct {
+  ObjectChange* objects;  ///< per object
+  TextList went;
+} Changes;
 
 typedef struct {
   double import, perceive, estimate, export, settle, variants;
@@ -65,6 +79,8 @@ typedef struct {
   ThinnestHull thinnest;
   VariantReports variants;
   TextList warnings;
+  const char* const* mesh_hashes;  ///< per object, NULL where its shape is guessed; may be NULL
+  const Changes* changes;          ///< NULL unless the fit is a refit
 } FitReport;
 
 /// JSON text that ends in a newline. A number that is not finite is written as null.

@@ -11,6 +11,7 @@
 #include "solver/start/previous.h"
 #include "solver/start/start.h"
 #include "solver/state.h"
+#include "solver/thaw.h"
 #include "solver/tuning.h"
 
 static bool is_carried(const Solver* s, int b) {
@@ -218,7 +219,11 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->scene = (Scene){.options = options};
   if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
   seating_find_round_bodies(s->scratch, &s->scene, &s->seating);
-  if (!balance(s, false, error) || (hold_unsupported(s) && !balance(s, true, error))) return false;
+  thaw_overlapped(s->scratch, &s->scene);
+  if (!balance(s, false, error) ||
+      (thaw_unseated(&s->scene, &s->seating) && !balance(s, false, error)) ||
+      (hold_unsupported(s) && !balance(s, true, error)))
+    return false;
   find_least_frictions(s);
   return true;
 }
@@ -228,7 +233,8 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
 static void freeze_bystanders(Solver* s, const bool* moved, bool is_local) {
   Scene* scene = &s->scene;
   for (int b = 0; b < scene->object_count; b++)
-    scene->bodies[b].is_frozen = !moved[b] && (is_local || starts_frozen(scene, b));
+    scene->bodies[b].is_frozen =
+        !moved[b] && (is_local || (starts_frozen(scene, b) && scene->bodies[b].is_frozen));
   for (int p = 0; p < s->seating.pairs.count; p++) {
     const int* body = s->seating.pairs.items[p].body;
     if (body[0] >= scene->object_count || (!moved[body[0]] && !moved[body[1]])) continue;

@@ -27,8 +27,9 @@ typedef struct {
   /// May be NULL. Each object that it names starts from its hulls, densities and margin there, and
   /// not from its prior. Both are taken to share the user's world.
   const Estimate* previous;
-  /// May be NULL. Per object: it keeps exactly what `previous` has, until a retry names it or a
-  /// body that it touches. It means nothing for an object that `previous` lacks.
+  /// May be NULL. Per object: it keeps exactly what `previous` has, unless it then overlaps or
+  /// cannot stand, or a retry names it or a body that it touches. It means nothing for an object
+  /// that `previous` lacks.
   const bool* frozen;
   bool share_shapes;  ///< objects that look alike get one shape, as declared groups always do
 } SolverOptions;

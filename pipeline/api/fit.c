@@ -116,6 +116,10 @@ const AtrestObject* atrest_result_object(const AtrestResult* result, int index) 
   return index >= 0 && index < atrest_result_object_count(result) ? &result->objects[index] : NULL;
 }
 
+const char* atrest_result_gone(const AtrestResult* result, int index) {
+  return result && index >= 0 && index < result->gone.count ? result->gone.items[index] : NULL;
+}
+
 typedef struct {
   const AtrestResult* result;
   const char* folder;

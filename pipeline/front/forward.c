@@ -100,6 +100,10 @@ AtrestStatus atrest_result_variant_spec(const AtrestResult* result, int index,
   return engine ? engine->result_variant_spec(result, index, spec, error) : refuse(error);
 }
 
+const char* atrest_result_gone(const AtrestResult* result, int index) {
+  return engine ? engine->result_gone(result, index) : NULL;
+}
+
 int atrest_result_object_count(const AtrestResult* result) {
   return engine ? engine->result_object_count(result) : 0;
 }

@@ -396,12 +396,17 @@ typedef struct {
   double match_score, runner_up_score;
   /// The runner-up has another shape than the match, and fits about as well.
   bool is_match_ambiguous;
+  /// In a refit, what became of it: "stayed", "moved", "came" or "hidden". Otherwise NULL.
+  const char* change;
 } AtrestObject;
 
 ATREST_API int atrest_result_object_count(const AtrestResult* result);
 
 /// Objects are in the manifest's order. NULL if `index` is out of range.
 ATREST_API const AtrestObject* atrest_result_object(const AtrestResult* result, int index);
+
+/// In a refit, the name of an earlier object that has gone. NULL if `index` is out of range.
+ATREST_API const char* atrest_result_gone(const AtrestResult* result, int index);
 
 // ---- Many scenes ----
 

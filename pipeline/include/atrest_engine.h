@@ -24,6 +24,7 @@
   X(result_variant_spec)     \
   X(result_object_count)     \
   X(result_object)           \
+  X(result_gone)             \
   X(find_scenes)             \
   X(fit_into)                \
   X(result_outcome)          \

@@ -66,6 +66,7 @@ static void pass_object(Tape* tape, AtrestObject* object) {
   object->doubt_reason = pass_text(tape, object->doubt_reason);
   object->shape_group = pass_text(tape, object->shape_group);
   object->shape_note = pass_text(tape, object->shape_note);
+  object->change = pass_text(tape, object->change);
   object->rests_on = pass_texts(tape, object->rests_on, &object->rests_on_count);
   object->match = pass_text(tape, object->match);
   object->runner_up = pass_text(tape, object->runner_up);
@@ -113,6 +114,7 @@ static AtrestResult pass_result(Tape* tape, AtrestResult result, Digest inputs) 
   PASS(tape, tape->embeds);
   PASS(tape, result.at_rest);
   PASS(tape, result.missing_variants);
+  result.gone.items = pass_texts(tape, result.gone.items, &result.gone.count);
   result.warnings.items = pass_texts(tape, result.warnings.items, &result.warnings.count);
   result.objects = pass_list(tape, result.objects, &result.object_count, sizeof(AtrestObject));
   for (int i = 0; i < result.object_count; i++) pass_object(tape, &result.objects[i]);

@@ -2,10 +2,11 @@
 
 import itertools
 import json
+import tempfile
 import warnings
 from ctypes import byref, c_bool, string_at
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,16 @@ from ._variant import Variant, assets_under, spec_of
 
 if TYPE_CHECKING:
   import mujoco
+
+
+class Changes(NamedTuple):
+  """The names of the objects that a refit found changed."""
+
+  moved: tuple[str, ...]
+  came: tuple[str, ...]
+  went: tuple[str, ...]
+  hidden: tuple[str, ...]
+  """No view shows them, and they are kept where they were."""
 
 
 class Result(Handle):
@@ -59,6 +70,12 @@ class Result(Handle):
   def matches(self) -> dict[str, dict[str, Any]]:
     """The report's "match" of each object that was compared with a library, by its name."""
     return {each["name"]: each["match"] for each in self.report["objects"] if each["match"]}
+
+  @property
+  def changes(self) -> Changes | None:
+    """What has changed since `previous`. It is None if the fit had none."""
+    lists = self.report["changes"]
+    return None if lists is None else Changes(*(tuple(lists[key]) for key in Changes._fields))
 
   @cached_property
   def files(self) -> dict[str, bytes]:
@@ -121,8 +138,13 @@ def fit(
 
   `progress(step, fraction)` runs on the calling thread, and cancels by returning False or raising.
   `help(atrest.FitOptions)` lists the options. One that is left out is the manifest's, or else the
-  default.
+  default. `previous` may be a folder or a `Result`.
   """
+  if isinstance(earlier := options.get("previous"), Result):
+    with tempfile.TemporaryDirectory(prefix="atrest-") as folder:
+      earlier.save(folder)
+      options["previous"] = folder
+      return fit(source, progress=progress, **options)
   if isinstance(source, View):
     source = Scene([source])
   result = Result()

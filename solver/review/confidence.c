@@ -1,5 +1,6 @@
 #include "solver/review/confidence.h"
 
+#include "solver/start/previous.h"
 #include "solver/tuning.h"
 
 static double density_change(const Body* body) {
@@ -54,6 +55,8 @@ Confidence confidence_of(const Scene* scene, const Seating* seating, int b,
       .density_change = density_change(body),
       .least_friction = seating->least_frictions[b],
       .doubts = doubts_of_shape(body, first->is_loose, evidence)};
+  // What earlier views have bounded stays bounded once it is hidden.
+  if (!first->is_loose && previous_body(scene, b)) figures.doubts &= ~(unsigned)DOUBT_HIDDEN_SIZE;
   if (figures.invented_share > kMostInvented) figures.doubts |= DOUBT_INVENTED;
   if (figures.density_change > kMostDensityChange) figures.doubts |= DOUBT_DENSITY;
   if (isfinite(figures.least_friction) &&

@@ -100,7 +100,7 @@ BodyEvidence evidence_of(Arena* scratch, const Scene* scene, int b) {
   const Body* body = &scene->bodies[b];
   BodyEvidence evidence = {.fit = body_fit(body, body->points, scratch),
                            .missed_points = share_of_points_missed(body)};
-  evidence.full_fit = body->all_points.count > body->points.count
+  evidence.full_fit = body->all_points.count != body->points.count
                           ? body_fit(body, body->all_points, scratch)
                           : evidence.fit;
   compare_silhouette(scene, b, &evidence);

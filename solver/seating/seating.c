@@ -306,6 +306,12 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
 
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
   Run run = {scratch, scene, seating, scene->options.tilt, scene->units, error};
+  bool has_movable = false;
+  for (int b = 0; b < scene->object_count; b++) has_movable |= is_movable(scene, b);
+  if (!has_movable) {
+    seating_read_contacts(scratch, scene, seating);
+    return true;
+  }
   // 1. Remove the overlaps that fitting each body alone has left.
   if (!again && !part_bodies(&run)) return false;
   weigh_all(&run);

@@ -12,14 +12,15 @@ Model model_of(Sandbox* box, const Blocks* blocks, ContactProfile profile) {
 
 Model visible_model_of(Sandbox* box, const Blocks* blocks, bool textured) {
   const Model model = model_of(box, blocks, contact_profile_mujoco(false));
-  return model_with_visuals(box->arena, &model, &blocks->observation, &blocks->estimate, textured,
-                            2);
+  return model_with_visuals(box->arena, &model, &blocks->observation, &blocks->estimate,
+                            (VisualOptions){.textured = textured, .threads = 2});
 }
 
 SceneFiles files_of(Sandbox* box, const Blocks* blocks, ExportOptions options) {
   const Model bare = model_of(box, blocks, contact_profile_mujoco(false));
-  const Model model = model_with_visuals(box->arena, &bare, &blocks->observation, &blocks->estimate,
-                                         true, options.threads);
+  const Model model =
+      model_with_visuals(box->arena, &bare, &blocks->observation, &blocks->estimate,
+                         (VisualOptions){.textured = true, .threads = options.threads});
   return export_files(box->arena, &model, contact_profile_mujoco(false), options);
 }
 

@@ -31,7 +31,8 @@ static Visual visual_of(const Blocks* blocks) {
   Model model = {0};
   assert_true(model_build(blocks->arena, &blocks->estimate, contact_profile_mujoco(false), 1,
                           &model, &(Error){0}));
-  return model_with_visuals(blocks->arena, &model, &blocks->observation, &blocks->estimate, true, 1)
+  return model_with_visuals(blocks->arena, &model, &blocks->observation, &blocks->estimate,
+                            (VisualOptions){.textured = true, .threads = 1})
       .bodies[0]
       .visual;
 }

@@ -1,0 +1,202 @@
+#include "pipeline/estimation.h"
+
+#include "pipeline/blocked_hollows.h"
+#include "pipeline/observe.h"
+#include "pipeline/options.h"
+#include "pipeline/refit_outcome.h"
+#include "pipeline/retry.h"
+#include "report/doubts.h"
+#include "report/matches.h"
+#include "report/shape_groups.h"
+#include "simulator/convert.h"
+
+// Each regrouping of found objects seats the whole scene again.
+enum { MOST_REGROUPINGS = 3 };
+// The pieces that are joined may have this share of the objects' points. If more fail, the scene is
+// wrong as a whole, and fusing it until it rests would only hide that.
+static const double kMostRegrouped = 0.2;
+
+// `earlier` and `cannot_stand` are as in PerceptionOptions.
+static bool perceive_scene(Pipeline* run, const Observation* earlier, const bool* cannot_stand,
+                           Error* error) {
+  run->observation = NEW(run->arena, Observation, 1);
+  const double* region = run->options->region;
+  if (region) {
+    run->frames.has_region = true;
+    run->frames.region = (Box){load_vec(region), load_vec(region + 3)};
+  }
+  const ObserveOptions options = {.perception = {.single_table = !run->options->scenery,
+                                                 .threads = run->options->threads,
+                                                 .warn = run_warn,
+                                                 .user = run,
+                                                 .earlier = earlier,
+                                                 .cannot_stand = cannot_stand},
+                                  .host = run->job->host,
+                                  .on_hosts_table = !run->options->support};
+  if (!progress_report(run->progress, "perceive", 0, error) ||
+      !observe(run->arena, &run->frames, options, run->observation, error))
+    return false;
+  run->stopwatch.seconds.perceive += stopwatch_lap(&run->stopwatch);
+  return true;
+}
+
+// Gives the objects the meshes that they match, and then the masses that they had.
+static bool complete_objects(Pipeline* run, Error* error) {
+  if (run->refit) run->observation = COPY(run->arena, Observation, run->refit->observation, 1);
+  if (run->library && !library_match(run->library, run->refit ? run->refit->has_shape : NULL,
+                                     run->observation, error))
+    return false;
+  if (run->refit) refit_keep_masses(run->arena, run->refit, run->observation);
+  run->stopwatch.seconds.perceive += stopwatch_lap(&run->stopwatch);
+  return true;
+}
+
+// As perceive_scene, and then finds which objects are known from the earlier result or the library.
+// Either may show that what was found without masks is divided wrongly.
+static bool recognize_scene(Pipeline* run, const Observation* earlier, const bool* cannot_stand,
+                            Error* error) {
+  const Observation* regrouped = NULL;
+  if (!perceive_scene(run, earlier, cannot_stand, error) ||
+      (run->library && !run->stored &&
+       !library_join_pieces(run->library, run->observation, &regrouped, error)) ||
+      (regrouped && !perceive_scene(run, regrouped, NULL, error)))
+    return false;
+  const RefitOptions options = {run->frames.has_names, run->library != NULL, run->options->threads};
+  if (run->stored) run->refit = refit_create(run->arena, run->stored, run->observation, options);
+  return complete_objects(run, error);
+}
+
+// `previous` may be NULL.
+static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
+  const TrialOptions options = run_trial_options(run);
+  Arena* trial_arena = arena_child(run->arena);
+  SolverOptions solving = options_for_solver(run->options);
+  solving.previous = run->refit ? &run->refit->previous : previous;
+  solving.frozen = run->refit ? run->refit->frozen : NULL;
+  Solver* solver;
+  int attempts = 0;
+  const bool is_done = solver_run(run->arena, run->observation, solving, &solver, error) &&
+                       check_and_retry(trial_arena, solver, run->options->retries, options,
+                                       &run->stopwatch, best, &attempts, error);
+  run->attempts += attempts;
+  return is_done;
+}
+
+// As solve_and_check. A match that is a misfit is withdrawn, and the scene is fitted again from
+// where the others stand. One that fails in another way is withdrawn if the scene then rests.
+static bool solve_with_matches(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
+  if (!solve_and_check(run, previous, best, error)) return false;
+  while (run->library && !best->at_rest) {
+    Observation* const matched = run->observation;
+    bool are_misfits;
+    Observation* without = library_withdraw(run->library, matched, best, &are_misfits);
+    if (!without) break;
+    Trial trial;
+    run->observation = without;
+    if (!solve_and_check(run, unchanged_bodies(run->arena, matched, best->estimate, without),
+                         &trial, error))
+      return false;
+    if (!are_misfits && !trial.at_rest) {
+      run->observation = matched;
+      break;
+    }
+    *best = trial;
+  }
+  return true;
+}
+
+// As solve_with_matches. Nothing shows that a hidden object is still there, so one that fails is
+// taken to have gone.
+static bool solve_scene(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
+  while (solve_with_matches(run, previous, best, error)) {
+    bool* is_failing = NEW(run->arena, bool, run->observation->object_count);
+    Refit* fewer = run->refit && !best->at_rest && choose_failing(best, is_failing)
+                       ? refit_without_hidden(run->arena, run->refit, is_failing)
+                       : NULL;
+    if (!fewer) return true;
+    run->refit = fewer;
+    if (!complete_objects(run, error)) break;
+  }
+  return false;
+}
+
+static double share_of_points(const Observation* observation, const bool* is_marked) {
+  double marked = 0, all = 0;
+  for (int b = 0; b < observation->object_count; b++) {
+    all += observation->objects[b].cloud.count;
+    marked += is_marked[b] * observation->objects[b].cloud.count;
+  }
+  return marked / all;
+}
+
+// Objects that were found without masks may be mere pieces of objects. While some fail, those are
+// given to what they touch, and the scene is fitted again from where the others stand. That result
+// is taken only if it is better.
+static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
+  Observation* const first = run->observation;
+  Observation* chosen = first;
+  Refit* chosen_refit = run->refit;
+  Trial latest = *best;
+  double joined = 0;
+  for (int round = 0; round < imin(run->options->retries, MOST_REGROUPINGS); round++) {
+    const Observation* earlier = run->observation;
+    bool* cannot_stand = NEW(run->arena, bool, earlier->object_count);
+    if (!choose_failing(&latest, cannot_stand)) break;
+    joined += share_of_points(earlier, cannot_stand);
+    if (joined > kMostRegrouped) break;
+    if (!recognize_scene(run, run->refit ? run->refit->perceived : earlier, cannot_stand, error) ||
+        run->observation->object_count == earlier->object_count ||
+        !solve_scene(run, unchanged_bodies(run->arena, earlier, latest.estimate, run->observation),
+                     &latest, error)) {
+      if (error->kind == ERROR_CANCELLED || error->kind == ERROR_MEMORY) return false;
+      *error = (Error){0};  // the earlier result stands
+      break;
+    }
+    if (!latest.at_rest || (best->at_rest && !trial_is_better(&latest, best))) continue;
+    *best = latest;
+    chosen = run->observation;
+    chosen_refit = run->refit;
+  }
+  run->observation = chosen;
+  run->refit = chosen_refit;
+  if (chosen == first) return true;
+  run_warn(run,
+           arena_format(
+               run->arena,
+               "%d of the %d pieces that were found could not stand alone, and are joined to the "
+               "objects or the scenery that they touch; check the labels",
+               first->object_count - chosen->object_count, first->object_count));
+  return true;
+}
+
+static void warn_of_each(Pipeline* run, TextList warnings) {
+  for (int i = 0; i < warnings.count; i++) run_warn(run, warnings.items[i]);
+}
+
+static void warn_of_doubts(Pipeline* run, const Estimate* estimate) {
+  for (int b = 0; b < estimate->object_count; b++) {
+    const EstimatedBody* body = &estimate->bodies[b];
+    if (!is_doubtful(body)) continue;
+    run_warn(run, arena_format(run->arena, "\"%s\" is doubtful. %s", body->name,
+                               doubt_reason(run->arena, body)));
+  }
+}
+
+bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
+  if (!recognize_scene(run, NULL, NULL, error) || !solve_scene(run, NULL, best, error) ||
+      (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
+    return false;
+  if (run->refit) {
+    warn_of_each(run, run->refit->warnings);
+    warn_of_each(run, refit_mass_warnings(run->arena, run->refit, best->estimate));
+  }
+  warn_of_each(run, best->warnings);
+  for (int i = 0; i < best->compiled.warnings.count; i++)
+    run_warn(run, best->compiled.warnings.items[i]);
+  warn_of_each(run, blocked_hollow_warnings(run->arena, run->observation, best->estimate,
+                                            options_for_solver(run->options)));
+  warn_of_each(run, shape_group_warnings(run->arena, run->observation, best->estimate));
+  warn_of_each(run, match_warnings(run->arena, run->observation));
+  warn_of_doubts(run, best->estimate);
+  return true;
+}

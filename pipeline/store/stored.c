@@ -1,0 +1,228 @@
+#include "pipeline/store/stored.h"
+
+#include <string.h>
+
+#include "geometry/mesh_samples.h"
+#include "mjcf_export/files.h"
+#include "mjcf_export/model_shapes.h"
+#include "mjcf_export/read_model.h"
+#include "pipeline/result.h"
+#include "pipeline/store/memory_file.h"
+#include "report/doubts.h"
+#include "scene_import/formats/json_file.h"
+
+// Samples of an object's surface, of which those in sight of a camera stand in for its memory.
+enum { SURFACE_SAMPLES = 1500 };
+// A sample is in sight if it faces the camera by this cosine, and if nothing lies in the way from
+// this share of the distance on.
+static const double kLeastSight = 0.2, kOwnSurface = 1e-3;
+// A map is rigid if its columns are orthonormal to within this.
+static const double kRigidTolerance = 1e-5;
+
+static const char* text_in(const json_t* object, const char* key) {
+  return json_string_value(json_object_get(object, key));
+}
+
+static bool is_text(const char* text, const char* expected) {
+  return text && strcmp(text, expected) == 0;
+}
+
+static bool read_rigid(const json_t* rows, Affine* map) {
+  double numbers[16];
+  if (json_flatten(rows, numbers, 16) != 16) return false;
+  *map = affine_from_rows(numbers);
+  const Mat3 m = map->linear;
+  return fabs(norm(m.x) - 1) + fabs(norm(m.y) - 1) + fabs(dot(m.x, m.y)) +
+             distance(cross(m.x, m.y), m.z) <
+         kRigidTolerance;
+}
+
+static int index_of(const Model* model, const char* name) {
+  for (int b = 0; b < model->object_count; b++)
+    if (is_text(name, model->bodies[b].name)) return b;
+  return -1;
+}
+
+static void read_verdict(Arena* arena, const Model* model, const json_t* entry,
+                         EarlierObject* object) {
+  EstimatedBody* body = &object->body;
+  const char* status = text_in(entry, "status");
+  const bool is_sound =
+      is_text(status, "rests") || is_text(status, "static") || is_text(status, "untested");
+  body->fault = is_sound ? FAULT_NONE : FAULT_MISFIT;
+  body->is_held = json_is_true(json_object_get(entry, "held"));
+  body->confidence.invented_share =
+      clamp(json_number_value(json_object_get(entry, "invented_share")), 0, 1);
+  const json_t *doubts = json_object_get(entry, "doubts"),
+               *carriers = json_object_get(entry, "rests_on");
+  for (size_t i = 0; i < json_array_size(doubts); i++)
+    body->confidence.doubts |= doubt_named(arena, json_string_value(json_array_get(doubts, i)));
+  object->carriers = NEW(arena, int, json_array_size(carriers));
+  for (size_t i = 0; i < json_array_size(carriers); i++) {
+    const int carrier = index_of(model, json_string_value(json_array_get(carriers, i)));
+    if (carrier >= 0) object->carriers[object->carrier_count++] = carrier;
+  }
+}
+
+static Match read_match(const json_t* entry) {
+  const json_t* match = json_object_get(entry, "match");
+  return (Match){.is_sought = json_is_object(match),
+                 .name = text_in(match, "name"),
+                 .score = json_number_value(json_object_get(match, "score")),
+                 .runner_up = text_in(match, "runner_up"),
+                 .runner_up_score = json_number_value(json_object_get(match, "runner_up_score")),
+                 .is_ambiguous = is_text(text_in(match, "status"), "ambiguous") &&
+                                 text_in(match, "name") && text_in(match, "runner_up")};
+}
+
+// The model has the last word, so that a mass or a friction that the user edited there is kept.
+static bool read_object(Arena* arena, const Model* model, int index, const json_t* entry,
+                        EarlierObject* object) {
+  const ModelBody* stored = &model->bodies[index];
+  *object = (EarlierObject){.body = {.name = stored->name,
+                                     .is_static = stored->is_static,
+                                     .friction = stored->friction,
+                                     .pose = stored->pose,
+                                     .prior_map = affine_identity(),
+                                     .mass = stored->mass,
+                                     .shape_group = text_in(entry, "shape_group")},
+                            .surface = stored->visual.surface.mesh,
+                            .mesh_hash = text_in(entry, "mesh_hash"),
+                            .is_exact = json_is_true(json_object_get(entry, "exact")),
+                            .match = read_match(entry)};
+  EstimatedBody* body = &object->body;
+  if (!is_text(text_in(entry, "name"), stored->name) || !object->surface.triangle_count ||
+      !model_body_hulls(arena, stored, &body->hulls, &body->hull_count))
+    return false;
+  body->densities = NEW(arena, double, body->hull_count);
+  bool is_sound = json_flatten(json_object_get(entry, "hull_densities"), body->densities,
+                               body->hull_count) == body->hull_count;
+  for (int h = 0; h < body->hull_count; h++) is_sound &= body->densities[h] > 0;
+  read_verdict(arena, model, entry, object);
+  return is_sound;
+}
+
+// The face of a slab is the top of the box around it.
+static void read_faces(Arena* arena, Stored* stored) {
+  const json_t* pieces = json_object_get(stored->report, "scenery");
+  for (size_t i = 0; i < json_array_size(pieces); i++) {
+    const json_t* piece = json_array_get(pieces, i);
+    Affine pose;
+    double size[3];
+    if (is_text(text_in(piece, "kind"), "hulls") ||
+        !read_rigid(json_object_get(piece, "pose"), &pose) ||
+        json_flatten(json_object_get(piece, "size"), size, 3) != 3)
+      continue;
+    PUSH(arena, stored->faces,
+         plane_through(transform(pose, vec3(0, 0, size[2] / 2)), normalize(pose.linear.z)));
+  }
+}
+
+static bool read_report(Arena* arena, const char* path, Stored* stored, Error* error) {
+  json_t* report;
+  if (!json_file_read(NULL, arena, path, &report, error)) return false;
+  stored->report = report;
+  const double format = json_number_value(json_object_get(report, "atrest"));
+  if (format > REPORT_FORMAT)
+    return FAIL(error, ERROR_INPUT, "its format %g is newer than this release; update atrest",
+                format);
+  const json_t* entries = json_object_get(report, "objects");
+  if (format < 1 || !read_rigid(json_object_get(report, "world_to_model"), &stored->world_to_model))
+    return FAIL(error, ERROR_INPUT, "it is damaged, or no report of a fit");
+  const int count = stored->model.object_count;
+  if (json_array_size(entries) != (size_t)count) {
+    return FAIL(error, ERROR_INPUT, "it lists %zu objects, but " SCENE_FILE " has %d",
+                json_array_size(entries), count);
+  }
+  stored->objects = (EarlierObjects){NEW(arena, EarlierObject, count), count};
+  for (int b = 0; b < count; b++) {
+    if (read_object(arena, &stored->model, b, json_array_get(entries, (size_t)b),
+                    &stored->objects.items[b]))
+      continue;
+    return FAIL(error, ERROR_INPUT, "objects[%d] does not match the body \"%s\" of " SCENE_FILE, b,
+                stored->model.bodies[b].name);
+  }
+  read_faces(arena, stored);
+  return true;
+}
+
+// ---- Results from before MEMORY_FILE
+
+static bool is_blocked(EarlierObjects objects, Vec3 from, Vec3 eye) {
+  for (const EarlierObject* object = objects.items; object < objects.items + objects.count;
+       object++) {
+    const Affine back = affine_inverse(object->body.pose);
+    const Vec3 start = transform(back, from), way = sub(transform(back, eye), start);
+    Span span;
+    for (int h = 0; h < object->body.hull_count; h++) {
+      if (hull_clip_line(&object->body.hulls[h], start, way, &span) && span.leave > kOwnSurface)
+        return true;
+    }
+  }
+  return false;
+}
+
+// The surface that the model's cameras have in sight, with the texture's colours.
+static Memory memory_from_cameras(Arena* arena, const Stored* stored, int b) {
+  const ModelBody* body = &stored->model.bodies[b];
+  const Mesh* mesh = &body->visual.surface.mesh;
+  const MeshSample* samples = mesh_samples(arena, mesh, SURFACE_SAMPLES);
+  Memory memory = {{NEW(arena, SeenPoint, SURFACE_SAMPLES), 0, 0},
+                   visual_colors(arena, &body->visual, SURFACE_SAMPLES).rgb};
+  for (int i = 0; i < SURFACE_SAMPLES; i++) {
+    SeenPoint seen = {.position = mesh_sample_point(mesh, samples[i]),
+                      .normal = mesh_sample_normal(mesh, samples[i])};
+    for (int c = 0; c < stored->model.camera_count; c++) {
+      const Vec3 eye = stored->model.cameras[c].pose.offset;
+      seen.toward = normalize(sub(transform(affine_inverse(body->pose), eye), seen.position));
+      if (dot(seen.toward, seen.normal) < kLeastSight ||
+          is_blocked(stored->objects, transform(body->pose, seen.position), eye))
+        continue;
+      if (memory.rgb)
+        memmove(memory.rgb + 3 * (size_t)memory.points.count, memory.rgb + 3 * (size_t)i, 3);
+      memory.points.items[memory.points.count++] = seen;
+      break;
+    }
+  }
+  return memory;
+}
+
+// A report that has "changes" was saved with a MEMORY_FILE.
+static bool read_memories(Arena* arena, const char* path, Stored* stored, Error* error) {
+  const int count = stored->objects.count;
+  Memory* memories = NEW(arena, Memory, count);
+  Bytes file;
+  if (!json_object_get(stored->report, "changes")) {
+    for (int b = 0; b < count; b++) memories[b] = memory_from_cameras(arena, stored, b);
+  } else if (!file_read(arena, path, &file, error) ||
+             !memory_file_read(arena, file, memories, count, error)) {
+    return false;
+  }
+  for (int b = 0; b < count; b++) stored->objects.items[b].memory = memories[b];
+  return true;
+}
+
+static bool read_files(Arena* arena, Stored* stored, Error* error) {
+  const char *scene = arena_format(arena, "%s/" SCENE_FILE, stored->folder),
+             *report = path_beside(arena, scene, REPORT_FILE),
+             *memory = path_beside(arena, scene, MEMORY_FILE);
+  if (!model_read(arena, scene, &stored->model, error)) return false;
+  const char* faulty = !read_report(arena, report, stored, error)     ? report
+                       : !read_memories(arena, memory, stored, error) ? memory
+                                                                      : NULL;
+  if (faulty) error_prefix(error, "%s: ", faulty);
+  return !faulty;
+}
+
+bool stored_read(Arena* arena, const char* path, Stored* stored, Error* error) {
+  const bool names_file =
+      is_text(path_name(path), SCENE_FILE) || is_text(path_name(path), REPORT_FILE);
+  *stored = (Stored){.folder = names_file ? path_beside(arena, path, ".") : path};
+  if (!is_folder(stored->folder)) {
+    return FAIL(error, ERROR_INPUT,
+                "option previous: %s is no folder; give the output folder of an earlier fit", path);
+  }
+  if (read_files(arena, stored, error)) return true;
+  error_prefix(error, "option previous: ");
+  return false;
+}
