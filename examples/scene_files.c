@@ -141,14 +141,26 @@ static bool write_input(Output output, Draft* draft) {
 
 // ---- The truth
 
+// The corners of each convex part, in the object's own frame.
+static json_t* json_parts(const Solid* solid) {
+  json_t* parts = json_array();
+  for (const Hull* hull = solid->hulls; hull < solid->hulls + solid->hull_count; hull++) {
+    json_t* corners = json_array();
+    for (int v = 0; v < hull->vertex_count; v++)
+      corners = array_append(corners, json_vector(hull->vertices[v]));
+    parts = array_append(parts, corners);
+  }
+  return parts;
+}
+
 static bool write_true_object(Output output, const TrueObject* object, json_t* objects) {
   const char* name = arena_format(output.arena, "truth.%s.ply", object->name);
   json_t* densities = value_numbers(object->solid.densities, object->solid.hull_count);
   json_array_append_new(
-      objects, json_pack("{ss ss so sf so so si}", "name", object->name, "surface", name, "pose",
+      objects, json_pack("{ss ss so sf so so so si}", "name", object->name, "surface", name, "pose",
                          json_pose(object->pose, 1), "mass", object->mass.mass, "center_of_mass",
                          json_vector(transform(object->pose, object->mass.center)), "densities",
-                         densities, "pixels", object->pixels));
+                         densities, "parts", json_parts(&object->solid), "pixels", object->pixels));
   return write_ply(output, name, &object->solid.surface, object->pose);
 }
 
