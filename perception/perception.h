@@ -13,9 +13,9 @@ typedef struct {
   /// May be NULL. Told of what was guessed, moved or left out, on the calling thread.
   void (*warn)(void* user, const char* message);
   void* user;
-  /// May be NULL. An Observation of the same Frames with `has_found_objects`, whose labels are
-  /// kept. Each of its objects that is marked in `cannot_stand` is given to what it touches, if
-  /// anything.
+  /// May be NULL. An Observation of the same Frames, whose labels are kept; it has the same objects
+  /// unless it `has_found_objects`. Each of its objects that is marked in `cannot_stand` is given
+  /// to what it touches, if anything.
   const Observation* earlier;
   const bool* cannot_stand;
 } PerceptionOptions;

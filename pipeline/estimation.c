@@ -16,6 +16,10 @@ enum { MOST_REGROUPINGS = 3 };
 // wrong as a whole, and fusing it until it rests would only hide that.
 static const double kMostRegrouped = 0.2;
 
+static void warn_of_each(Pipeline* run, TextList warnings) {
+  for (int i = 0; i < warnings.count; i++) run_warn(run, warnings.items[i]);
+}
+
 // `earlier` and `cannot_stand` are as in PerceptionOptions.
 static bool perceive_scene(Pipeline* run, const Observation* earlier, const bool* cannot_stand,
                            Error* error) {
@@ -51,14 +55,25 @@ static bool complete_objects(Pipeline* run, Error* error) {
   return true;
 }
 
+// The earlier result or the library may show that the labels are wrong. Sets `regrouped` to better
+// ones, as in PerceptionOptions.earlier, or leaves it. Those of the earlier result are not laid
+// over a grouping that `is_retry`, since they have failed.
+static bool correct_labels(Pipeline* run, bool is_retry, const Observation** regrouped,
+                           Error* error) {
+  if (!run->stored)
+    return !run->library || library_join_pieces(run->library, run->observation, regrouped, error);
+  TextList warnings = {0};
+  if (!is_retry) *regrouped = refit_relabel(run->arena, run->stored, run->observation, &warnings);
+  warn_of_each(run, warnings);
+  return true;
+}
+
 // As perceive_scene, and then finds which objects are known from the earlier result or the library.
-// Either may show that what was found without masks is divided wrongly.
 static bool recognize_scene(Pipeline* run, const Observation* earlier, const bool* cannot_stand,
                             Error* error) {
   const Observation* regrouped = NULL;
   if (!perceive_scene(run, earlier, cannot_stand, error) ||
-      (run->library && !run->stored &&
-       !library_join_pieces(run->library, run->observation, &regrouped, error)) ||
+      !correct_labels(run, earlier != NULL, &regrouped, error) ||
       (regrouped && !perceive_scene(run, regrouped, NULL, error)))
     return false;
   const RefitOptions options = {run->frames.has_names, run->library != NULL, run->options->threads};
@@ -167,10 +182,6 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
                "objects or the scenery that they touch; check the labels",
                first->object_count - chosen->object_count, first->object_count));
   return true;
-}
-
-static void warn_of_each(Pipeline* run, TextList warnings) {
-  for (int i = 0; i < warnings.count; i++) run_warn(run, warnings.items[i]);
 }
 
 static void warn_of_doubts(Pipeline* run, const Estimate* estimate) {

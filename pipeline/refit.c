@@ -6,6 +6,7 @@
 #include "core/hash.h"
 #include "pipeline/refit_frame.h"
 #include "solver/tracking/memory.h"
+#include "solver/tracking/relabel.h"
 #include "solver/tracking/tracking.h"
 
 static const char* hash_of_mesh(Arena* arena, const ObservedObject* object) {
@@ -174,27 +175,43 @@ static void review_tracks(Arena* arena, bool is_same_world, Refit* refit) {
   }
 }
 
+static EarlierObjects placed_in(Arena* arena, const Stored* stored,
+                                const Observation* observation) {
+  const int count = stored->objects.count;
+  EarlierObject* objects = COPY(arena, EarlierObject, stored->objects.items, count);
+  const Affine to_model =
+      compose(observation->world_to_model, affine_inverse(stored->world_to_model));
+  for (int e = 0; e < count; e++) objects[e].body.pose = compose(to_model, objects[e].body.pose);
+  return (EarlierObjects){objects, count};
+}
+
+const Observation* refit_relabel(Arena* arena, const Stored* stored, const Observation* perceived,
+                                 TextList* warnings) {
+  const EarlierObjects earlier = placed_in(arena, stored, perceived);
+  bool* lacks_mask = NEW(arena, bool, earlier.count);
+  const Observation* relabelled = relabel_by_earlier(arena, perceived, earlier, lacks_mask);
+  for (int e = 0; e < earlier.count && relabelled; e++) {
+    if (!lacks_mask[e]) continue;
+    PUSH(arena, *warnings,
+         arena_format(arena,
+                      "\"%s\" has no mask, but the depth shows it where it was, so it is kept as a "
+                      "hidden object is",
+                      earlier.items[e].body.name));
+  }
+  return relabelled;
+}
+
 Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perceived,
                     RefitOptions options) {
   Observation* aligned = COPY(arena, Observation, perceived, 1);
   const bool is_same_world = keep_earlier_frame(arena, stored, aligned);
-  const int count = stored->objects.count;
   Refit* refit = NEW(arena, Refit, 1);
-  *refit = (Refit){stored,
-                   aligned,
-                   {COPY(arena, EarlierObject, stored->objects.items, count), count},
-                   .options = options};
+  *refit = (Refit){stored, aligned, placed_in(arena, stored, aligned), .options = options};
   if (!is_same_world) {
     PUSH(arena, refit->warnings,
          "none of the scenery is where the earlier result has it, so the camera may have moved; "
          "give each view's \"camera_to_world\", or else every object counts as moved and hidden "
          "ones are dropped");
-  }
-  const Affine to_model = compose(aligned->world_to_model, affine_inverse(stored->world_to_model));
-  for (EarlierObject* earlier = refit->earlier.items; earlier < refit->earlier.items + count;
-       earlier++) {
-    earlier->body.pose = compose(to_model, earlier->body.pose);
-    earlier->memory.points.noise = aligned->noise;
   }
   refit->tracks = track_objects(arena, aligned, refit->earlier, options.by_name, options.threads);
   review_tracks(arena, is_same_world, refit);

@@ -29,6 +29,11 @@ typedef struct {
   Memory* memories;   ///< per object, in the model's frame
 } Refit;
 
+/// The labels as the earlier objects that are still in place correct them, for
+/// PerceptionOptions.earlier; NULL if they need no change. It adds to `warnings`.
+const Observation* refit_relabel(Arena* arena, const Stored* stored, const Observation* perceived,
+                                 TextList* warnings);
+
 /// Finds the earlier objects among the perceived ones.
 Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perceived,
                     RefitOptions options);

@@ -106,7 +106,8 @@ Labelling labelling_create(Arena* arena, Arena* scratch, const Frames* frames,
     *view = frames->view_count ? frames->views[v] : cloud_view(arena, frames);
     any |= view->is_unlabelled;
   }
-  for (View* view = labelling.views; view < labelling.views + count && any; view++)
+  for (View* view = labelling.views; view < labelling.views + count && (any || options.earlier);
+       view++)
     view->label = COPY(arena, int16_t, view->label, pixel_count(view));
   labelling.maps = depth_maps_build(scratch, labelling.views, count, options.threads);
   if (options.earlier) take_earlier(&labelling, options.earlier);

@@ -19,7 +19,7 @@ static bool is_seen_through(const VisibilityView* view, int u, int v, double dep
 
 Witness witness_of(const Scene* scene, SeenPoint seen) {
   const double noise = scene->units.noise;
-  Witness found = {POINT_UNTESTED, LABEL_IGNORED, NULL};
+  Witness found = {.kind = POINT_UNTESTED, .label = LABEL_IGNORED};
   for (int i = 0; i < scene->visibility.count; i++) {
     const VisibilityView* view = &scene->visibility.views[i];
     const Camera* camera = &view->camera;
@@ -31,7 +31,8 @@ Witness witness_of(const Scene* scene, SeenPoint seen) {
     const size_t pixel = (size_t)v * (size_t)camera->width + (size_t)u;
     const uint8_t* colors =
         scene->observation->view_count ? scene->observation->views[i].color : NULL;
-    Witness own = {POINT_UNTESTED, view->label[pixel], colors ? colors + 3 * pixel : NULL};
+    Witness own = {POINT_UNTESTED, i, (int)pixel, view->label[pixel],
+                   colors ? colors + 3 * pixel : NULL};
     const double facing = dot(seen.normal, normalize(sub(camera->pose.offset, seen.position)));
     if (is_seen_through(view, u, v, image.z + kSeenThrough * noise)) {
       own.kind = POINT_THROUGH;
@@ -89,7 +90,11 @@ Agreement agreement_of(const Tracker* tracker, int known, int object, Affine pos
     const SeenPoint seen = memory.points.items[i];
     const Witness witness = witness_of(&tracker->scene, seen_point_transform(pose, seen));
     a.through += witness.kind == POINT_THROUGH;
-    if (object < 0 || witness.label != object) continue;
+    if (object < 0 || witness.label != object) {
+      a.foreign +=
+          (double)(witness.kind == POINT_CONFIRMED && witness.label != LABEL_IGNORED) / count;
+      continue;
+    }
     a.behind += witness.kind == POINT_COVERED && !hides_itself(tracker, own, back, seen);
     if (witness.kind != POINT_CONFIRMED) continue;
     a.confirmed++;

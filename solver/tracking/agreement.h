@@ -15,18 +15,19 @@ typedef struct {
     POINT_CONFIRMED,  ///< a reading lies on it
     POINT_THROUGH,    ///< a view saw past it
   } kind;
-  int label;             ///< of the pixel, unless it is untested
-  const uint8_t* color;  ///< of the pixel; may be NULL
+  int view, pixel, label;  ///< of the reading, unless it is untested
+  const uint8_t* color;    ///< of the pixel; may be NULL
 } Witness;
 
 /// `seen` is in the model's frame.
 Witness witness_of(const Scene* scene, SeenPoint seen);
 
 typedef struct {
-  double confirmed;  ///< the share of the remembered points that the object's own pixels confirm
   /// Of those that the views test: the shares that are seen through, and that lie behind the
   /// object's own present surface.
   double through, behind;
+  double confirmed;  ///< the share of the remembered points that the object's own pixels confirm
+  double foreign;    ///< the same share for the pixels of the background and of other objects
   double recolored;  ///< the mean color_difference of the confirmed ones
   double explained;  ///< the share of the object's present points that lie on the shape
   double cost;       ///< all of that in one figure, which is near 0 at the true pose

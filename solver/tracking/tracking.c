@@ -187,9 +187,11 @@ static void conclude(void* context, int known, Arena* scratch) {
   Track* track = &m->tracks[known];
   if (track->is_located) review_shape(&m->tracker, known, track);
   if (track->object >= 0) return;
-  const bool is_gone = m->has_left[known] || share_displaced(&m->tracker, known) > kGoneShare;
-  *track = (Track){is_gone ? FATE_WENT : FATE_HIDDEN, -1, .is_located = !is_gone,
-                   .pose = m->tracker.known[known].object->body.pose};
+  const Affine pose = m->tracker.known[known].object->body.pose;
+  const bool is_gone = m->has_left[known] ||
+                       agreement_of(&m->tracker, known, -1, pose).foreign > kGoneShare ||
+                       share_displaced(&m->tracker, known) > kGoneShare;
+  *track = (Track){is_gone ? FATE_WENT : FATE_HIDDEN, -1, .is_located = !is_gone, .pose = pose};
 }
 
 // A hidden object cannot have stayed if one that carried it has not.

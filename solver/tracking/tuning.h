@@ -34,6 +34,15 @@ static const double kMostRecolored = 0.3;
 // A body has moved once its surface has gone this far on average [noise].
 static const double kLeastMove = 2;
 
+// ---- Correcting the labels
+
+// A confirmed point claims the pixels within this many spacings of the remembered points.
+static const double kClaimReach = 1.3;
+// A label with this share of its pixels claimed is given to the claimants whole.
+static const double kClaimedShare = 0.6;
+// Fewer pixels than this are no object, and no change worth perceiving the scene again for.
+enum { LEAST_LABEL_PIXELS = 40 };
+
 // ---- Finding it again
 
 // Two objects may be one if their colour histograms overlap by the first share. From the second on,
@@ -59,6 +68,7 @@ static const double kKeptMissed = 0.02, kKeptStray = 0.02, kKeptWithin = 2;
 // It is rebuilt if those shares exceed these, at twice that distance.
 static const double kRebuiltMissed = 0.06, kRebuiltStray = 0.06;
 // A hidden object has gone if this share of its surface is in empty space or in another object.
+// So has one if as many of its remembered points lie on the present surface of something else.
 static const double kGoneShare = 0.2;
 
 #endif  // ATREST_SOLVER_TRACKING_TUNING_H_

@@ -73,7 +73,7 @@ static void test_options_add_and_remove_parts(void** state) {
   assert_true(atrest_result_at_rest(result));
   assert_null(atrest_result_object(result, 0)->model_file);
   assert_int_equal(atrest_result_save(result, "out", NULL), ATREST_OK);
-  assert_int_equal(folder_size("out"), 3);
+  assert_int_equal(folder_size("out"), 4);
   mjModel* model = load(box, "out/scene.xml");
   assert_true(model->ntex == 0 && model->nsensor == 2 && model->body_geomnum[0] == 0);
 }

@@ -51,8 +51,11 @@ static void test_the_report_lists_the_scenery_and_the_way_up(void** state) {
   Scenery scenery[] = {{.name = "support"},
                        {.name = "step", .kind = SCENERY_HIDDEN},
                        {.name = "wall <1>", .kind = SCENERY_HULLS}};
-  const Observation observation = {
-      .up_source = UP_FROM_WALLS, .up_reason = "why", .scenery = scenery, .scenery_count = 3};
+  const Observation observation = {.objects = blocks->observation.objects,
+                                   .up_source = UP_FROM_WALLS,
+                                   .up_reason = "why",
+                                   .scenery = scenery,
+                                   .scenery_count = 3};
   const ObjectReport object = {.body = blocks->estimate.bodies};
   const FitReport report = {
       .observation = &observation, .estimate = &blocks->estimate, .objects = &object};
