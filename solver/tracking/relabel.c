@@ -160,6 +160,39 @@ static void fill_claimed_labels(const Relabelling* r) {
   }
 }
 
+// The claimant on whose shape most of a present object lies; UNCLAIMED if there is none.
+static int shape_under(const Relabelling* r, const Cloud* cloud) {
+  for (int e = 0; e < r->earlier.count; e++) {
+    const EstimatedBody* body = &r->earlier.items[e].body;
+    const Affine back = compose(affine_inverse(body->pose), r->scene.observation->world_to_model);
+    int missed = 0;
+    const int count = imin(cloud->count, LEAST_LABEL_PIXELS),
+              most = (int)((1 - kClaimedShare) * count);
+    for (int i = 0; i < count && missed <= most && r->claimants[e].is_in_place; i++) {
+      const Vec3 p =
+          transform(back, cloud->points[(size_t)i * (size_t)cloud->count / (size_t)count]);
+      missed += fabs(union_height(body->hulls, body->hull_count, p, NULL)) >
+                kConfirming * r->scene.units.noise;
+    }
+    if (count && missed <= most && r->claimants[e].is_in_place) return e;
+  }
+  return UNCLAIMED;
+}
+
+// A side that has come into view, such as the inside of a bowl, may have been found as an object.
+static void claim_revealed_sides(const Relabelling* r) {
+  const Observation* observation = r->scene.observation;
+  int* owners = NEW(r->scratch, int, observation->object_count);
+  for (int n = 0; n < observation->object_count; n++)
+    owners[n] = shape_under(r, &observation->objects[n].cloud);
+  for (int v = 0; v < r->scene.visibility.count; v++) {
+    for (int p = 0; p < pixel_count(r, v); p++) {
+      const int label = r->scene.visibility.views[v].label[p];
+      if (label >= 0 && r->claims[v][p] == UNCLAIMED) r->claims[v][p] = owners[label];
+    }
+  }
+}
+
 // ---- The new labels
 
 // Writes them into `views`, and counts the pixels of each. Returns how many pixels change.
@@ -203,6 +236,7 @@ static const Observation* relabelled(Arena* arena, const Relabelling* r, int cou
     spread_claims(r, v, plant_claims(r, v), NULL);
   }
   fill_claimed_labels(r);
+  if (observation->has_found_objects) claim_revealed_sides(r);
   Observation* result = COPY(arena, Observation, observation, 1);
   result->views = COPY(arena, View, observation->views, observation->view_count);
   View* views = observation->view_count ? result->views : &result->cloud_view;
