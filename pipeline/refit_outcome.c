@@ -5,7 +5,7 @@ static const double kSameVertex = 1e-3;
 // A texture is kept unless more than this share of the object's points is newly seen.
 static const double kMostNovel = 0.1;
 // A mass that is kept gets a warning if the volume has changed by this factor.
-static const double kNotableGrowth = 2;
+static const double kNotableGrowth = 2, kSameMass = 1e-3;
 
 // Seating may have changed a shape that the views agree with.
 static ShapeChange shape_change(const Refit* refit, const Estimate* estimate, int b) {
@@ -61,22 +61,44 @@ static double mean_density(const EstimatedBody* body) {
   return mass / volume;
 }
 
-TextList refit_mass_warnings(Arena* arena, const Refit* refit, const Estimate* estimate) {
-  TextList warnings = {0};
+static void warn_of_masses(Arena* arena, const Refit* refit, const Estimate* estimate,
+                           TextList* warnings) {
   for (int b = 0; b < refit->perceived->object_count; b++) {
     const ObservedObject* given = &refit->perceived->objects[b];
     if (refit->origins[b] < 0 || given->mass > 0 || given->density > 0) continue;
     const EstimatedBody* now = &estimate->bodies[b];
+    if (fabs(now->mass.mass / refit->earlier.items[refit->origins[b]].body.mass.mass - 1) >
+        kSameMass)
+      continue;
     const double density = mean_density(now),
                  growth = mean_density(&refit->earlier.items[refit->origins[b]].body) / density;
     if (growth < kNotableGrowth && growth > 1 / kNotableGrowth) continue;
-    PUSH(arena, warnings,
+    PUSH(arena, *warnings,
          arena_format(
              arena,
              "\"%s\" now shows %.2g times its earlier volume. It keeps its mass of %.3g kg, "
              "which makes %.0f kg/m³; give it a \"mass\" or a \"density\" if that is wrong",
              now->name, growth, now->mass.mass, density));
   }
+}
+
+TextList refit_warnings(Arena* arena, const Refit* refit, const Estimate* estimate) {
+  TextList warnings = {0};
+  for (int i = 0; i < refit->warnings.count; i++) PUSH(arena, warnings, refit->warnings.items[i]);
+  for (int e = 0; e < refit->earlier.count; e++) {
+    const Track* track = &refit->tracks[e];
+    const char* cause =
+        track->fate == FATE_HIDDEN
+            ? "is hidden, and is kept where it was, although nothing shows that it is still there"
+        : track->fate == FATE_MOVED && !track->is_located && !refit->options.by_name
+            ? "is recognised by its colours alone, since its earlier shape does not fit; check "
+              "that it is the same object"
+            : NULL;
+    if (cause)
+      PUSH(arena, warnings,
+           arena_format(arena, "\"%s\" %s", refit->earlier.items[e].body.name, cause));
+  }
+  warn_of_masses(arena, refit, estimate, &warnings);
   return warnings;
 }
 

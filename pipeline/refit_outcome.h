@@ -8,8 +8,8 @@
 /// `estimate` is of the refit's observation.
 Changes* refit_changes(Arena* arena, const Refit* refit, const Estimate* estimate);
 
-/// Of masses that were kept although their shapes changed much.
-TextList refit_mass_warnings(Arena* arena, const Refit* refit, const Estimate* estimate);
+/// The refit's own, and those of what it has kept without good evidence.
+TextList refit_warnings(Arena* arena, const Refit* refit, const Estimate* estimate);
 
 /// Per object, how it looked before.
 const EarlierLook* refit_looks(Arena* arena, const Refit* refit, const Estimate* estimate);

@@ -169,15 +169,30 @@ static void draw_portrait(void* context, int index, Arena* scratch) {
   job->urls[index] = picture_data_url(job->arenas[index], scratch, picture);
 }
 
+// A body looks the same if it moves by less than this share of its radius, far under a pixel.
+static const double kUnseenMotion = 1e-3;
+
+static bool looks_unmoved(const Shapes* shapes, const Affine* before, const Affine* after) {
+  for (const Facet* facet = shapes->facets.items;
+       facet < shapes->facets.items + shapes->facets.count; facet++) {
+    const Vec3 p = facet->corners[0];
+    if (!(distance(transform(before[facet->body], p), transform(after[facet->body], p)) <=
+          kUnseenMotion * shapes->model->geom_rbound[facet->geom]))
+      return false;
+  }
+  return true;
+}
+
 void page_before_and_after(Text* page, const Shapes* shapes, Framing before, const Affine* after,
                            int threads, const char* caption) {
   Portraits job = {shapes,
                    {before.poses, after},
                    before,
                    .arenas = {arena_child(page->arena), arena_child(page->arena)}};
-  parallel_for(threads, 2, draw_portrait, &job);
+  const bool is_still = looks_unmoved(shapes, before.poses, after);
+  parallel_for(threads, is_still ? 1 : 2, draw_portrait, &job);
   text_add(page, "<div class=\"figures\">");
   page_figure(page, job.urls[0], "Before physics");
-  page_figure(page, job.urls[1], caption);
+  page_figure(page, job.urls[!is_still], caption);
   text_add(page, "</div>");
 }

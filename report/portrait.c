@@ -118,7 +118,7 @@ static void add_see_through(Arena* arena, Posed scene, const Shapes* opaque, con
   const Raster raster = render_raster(arena, scene, behind->camera);
   for (int i = 0; i < size; i++)
     if (raster.depth[i] >= behind->depth[i]) raster.depth[i] = INFINITY;
-  Raster part = {raster.camera, NEW(arena, float, size), raster.facets};
+  Raster part = {raster.camera, NEW(arena, float, size), raster.facets, false};
   for (int over_framed = 0; over_framed < 2; over_framed++) {
     for (int i = 0; i < size; i++) {
       const int body = raster_body(behind, opaque, i);
@@ -151,9 +151,10 @@ Picture portrait_render(Arena* arena, Posed scene, Framing framing) {
       frame_points(corners, lamp_axes, SHADOW_SIZE, SHADOW_SIZE, kLampFocal, kLampFill);
   const Lamp lamp = {render_raster(arena, (Posed){&subjects, scene.poses}, above),
                      render_raster(arena, (Posed){&others, scene.poses}, above)};
-  const Raster raster = render_raster(
+  Raster raster = render_raster(
       arena, (Posed){&opaque, scene.poses},
       frame_points(corners, axes, OVERSAMPLING * WIDTH, OVERSAMPLING * HEIGHT, kFocal, fill));
+  raster.is_multisampled = true;
   const Picture picture = render_shaded(arena, (Posed){&opaque, scene.poses}, &raster, &lamp);
   add_see_through(arena, (Posed){&see_through, scene.poses}, &opaque, &raster, framing.framed,
                   picture);

@@ -75,7 +75,7 @@ static void draw_facet(Raster* raster, Mat3 corners, int index) {
 
 Raster render_raster(Arena* arena, Posed scene, Camera camera) {
   int count = camera.width * camera.height;
-  Raster raster = {camera, NEW(arena, float, count), NEW(arena, int, count)};
+  Raster raster = {camera, NEW(arena, float, count), NEW(arena, int, count), false};
   for (int i = 0; i < count; i++) raster.depth[i] = INFINITY;
   const Affine* poses = poses_seen(arena, scene, &camera);
   for (int f = 0; f < scene.shapes->facets.count; f++) {
@@ -137,6 +137,13 @@ void render_over(Arena* arena, Posed scene, const Raster* raster, const Lamp* la
   for (int v = 0, pixel = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++, pixel++) {
       if (isinf(raster->depth[pixel])) continue;
+      const int first =
+          pixel - (u & raster->is_multisampled) - (v & raster->is_multisampled) * camera->width;
+      if (opacity == 1 && first != pixel && !isinf(raster->depth[first]) &&
+          raster->facets[first] == raster->facets[pixel]) {
+        memcpy(&picture.rgb[3 * pixel], &picture.rgb[3 * first], 3);
+        continue;
+      }
       const Facet* facet = &scene.shapes->facets.items[raster->facets[pixel]];
       if (facet != lit.facet) lit = light_facet(scene.shapes, facet, poses, up);
       Vec3 point = scale(camera_ray(camera, u, v), raster->depth[pixel]);

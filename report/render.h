@@ -24,6 +24,8 @@ typedef struct {
   Camera camera;
   float* depth;  ///< along the optical axis; INFINITY for nothing
   int* facets;   ///< index into the shapes' facets, where the depth is finite
+  /// Each block of 2×2 pixels is shaded once for its first facet, as it will be shrunk to one.
+  bool is_multisampled;
 } Raster;
 
 Raster render_raster(Arena* arena, Posed scene, Camera camera);

@@ -106,7 +106,7 @@ Agreement agreement_of(const Tracker* tracker, int known, int object, Affine pos
   a.confirmed /= imax(1, count);
   a.through /= tested;
   a.behind /= tested;
-  if (object >= 0) a.explained = share_explained(own, tracker->sightings[object].points, pose);
+  if (object >= 0) a.explained = share_explained(own, tracker->present[object].points, pose);
   a.cost = (1 - a.explained) + (1 - a.confirmed) / kContradictionCost + a.recolored +
            kContradictionCost * a.through + a.behind;
   return a;
@@ -120,6 +120,10 @@ bool is_disturbed(Agreement a) {
 bool is_supported(Agreement a) {
   return a.through <= kMostThrough && a.behind <= kMostBehind && a.recolored <= kMostRecolored &&
          (a.confirmed >= kLeastConfirmed || a.explained >= kLeastExplained);
+}
+
+bool is_sure(Agreement a) {
+  return a.cost < kSureCost || (!is_disturbed(a) && a.confirmed >= kSureConfirmed);
 }
 
 int object_in_its_place(Arena* scratch, const Tracker* tracker, int known) {
@@ -137,9 +141,9 @@ int object_in_its_place(Arena* scratch, const Tracker* tracker, int known) {
   const Vec3 middle = transform(pose, own->axes.offset);
   int best = -1;
   for (int b = 0; b < count; b++) {
-    const Sighting* sighting = &tracker->sightings[b];
-    if (distance(sighting->middle, middle) < (own->extent + sighting->extent) / 2)
-      votes[b] += kCoveredVote * TESTED_SAMPLES * share_explained(own, sighting->points, pose);
+    const Present* present = &tracker->present[b];
+    if (distance(present->middle, middle) < (own->extent + present->extent) / 2)
+      votes[b] += kCoveredVote * TESTED_SAMPLES * share_explained(own, present->points, pose);
     if (votes[b] > (best < 0 ? 0 : votes[best])) best = b;
   }
   return best;
@@ -157,7 +161,7 @@ static double depth_displaced(const Scene* scene, int object, Vec3 p) {
 void review_shape(const Tracker* tracker, int known, Track* track) {
   const Known* own = &tracker->known[known];
   const EstimatedBody* body = &own->object->body;
-  const SeenPoints points = tracker->sightings[track->object].points;
+  const SeenPoints points = tracker->present[track->object].points;
   const double near = kKeptWithin * points.noise;
   const Affine back = affine_inverse(track->pose);
   double missed[2] = {0}, stray[2] = {0};  // by `near`, and by twice that

@@ -42,6 +42,9 @@ bool is_disturbed(Agreement agreement);
 /// Whether the views support the pose, and do not contradict it.
 bool is_supported(Agreement agreement);
 
+/// Whether no other pose is worth looking for.
+bool is_sure(Agreement agreement);
+
 /// The present object that confirms most of its remembered points, or else covers most; or -1.
 int object_in_its_place(Arena* scratch, const Tracker* tracker, int known);
 

@@ -1,5 +1,6 @@
 // The cheap starts come first: the earlier pose, for what was pushed; then turns about the
-// vertical, for what was put down on the same side; and only then the search over all poses.
+// vertical, for what was put down on the same side; then on each of its other sides; and only then
+// the search over all poses.
 #include "solver/tracking/relocation.h"
 
 #include "solver/linear/dense.h"
@@ -64,7 +65,7 @@ static Affine icp_step(const Known* known, SeenPoints points, double sigma, Affi
 static Placement descend(const Tracker* tracker, int known, int object, Affine start,
                          Effort effort) {
   const Known* own = &tracker->known[known];
-  SeenPoints points = tracker->sightings[object].points;
+  SeenPoints points = tracker->present[object].points;
   points.count = imin(points.count, effort.points);
   const double first = greater(effort.first_sigma * own->extent, points.noise);
   Affine back = affine_inverse(start);
@@ -84,10 +85,10 @@ Placement relocate_near(const Tracker* tracker, int known, int object, Affine st
 }
 
 // Turns it about the vertical, and lays the middle of what then faces the camera on the points'.
-static Affine turned_onto(const Known* known, const Sighting* sighting, double heading) {
-  const Mat3 turn =
-      mat_mul(rotation_from_vector(vec3(0, 0, heading)), known->object->body.pose.linear);
-  const Vec3 toward = mat_apply_transposed(turn, sighting->points.items[0].toward);
+static Affine turned_onto(const Known* known, const Present* present, Mat3 upright,
+                          double heading) {
+  const Mat3 turn = mat_mul(rotation_from_vector(vec3(0, 0, heading)), upright);
+  const Vec3 toward = mat_apply_transposed(turn, present->points.items[0].toward);
   Vec3 shown = {0};
   double area = 1e-12;
   for (int i = 0; i < TESTED_SAMPLES; i++) {
@@ -95,7 +96,7 @@ static Affine turned_onto(const Known* known, const Sighting* sighting, double h
     shown = add_scaled(shown, known->shape.samples[i], facing);
     area += facing;
   }
-  return (Affine){turn, sub(sighting->middle, mat_apply(turn, scale(shown, 1 / area)))};
+  return (Affine){turn, sub(present->middle, mat_apply(turn, scale(shown, 1 / area)))};
 }
 
 // A box fits as well after half a turn about any of its axes, so its colours must decide.
@@ -104,21 +105,31 @@ static Affine flipped(const Known* known, Affine pose, int axis) {
   return compose(pose, compose(known->axes, compose(half_turn, affine_inverse(known->axes))));
 }
 
-static bool is_sure(Placement placement) {
-  return placement.agreement.cost < kSureCost;
+// The best of several headings for each of `count` ways to stand.
+static Placement stand_on_points(const Tracker* tracker, int known, int object,
+                                 const Mat3* uprights, int count, int headings) {
+  Placement best = {affine_identity(), {.cost = INFINITY}};
+  for (int i = 0; i < count * headings; i++) {
+    const Affine start = turned_onto(&tracker->known[known], &tracker->present[object],
+                                     uprights[i / headings], 2 * M_PI * i / headings);
+    keep_better(&best, descend(tracker, known, object, start, kRough));
+  }
+  return descend(tracker, known, object, best.pose, kFine);
 }
 
 Placement relocate(Arena* scratch, const Tracker* tracker, int known, int object) {
   const Known* own = &tracker->known[known];
-  const Sighting* sighting = &tracker->sightings[object];
-  Placement best = {affine_identity(), {.through = 1, .cost = INFINITY}};
-  if (!sighting->points.count) return best;
-  for (int k = 0; k < HEADINGS; k++) {
-    const Affine start = turned_onto(own, sighting, 2 * M_PI * k / HEADINGS);
-    keep_better(&best, descend(tracker, known, object, start, kRough));
-  }
-  best = descend(tracker, known, object, best.pose, kFine);
-  if (is_sure(best)) return best;
+  const Present* present = &tracker->present[object];
+  const Affine earlier = own->object->body.pose;
+  Placement best = relocate_near(tracker, known, object, earlier);
+  if (!present->points.count) return best;
+  keep_better(&best, stand_on_points(tracker, known, object, &earlier.linear, 1, HEADINGS));
+  if (is_sure(best.agreement) || present->extent > kOutgrown * own->extent) return best;
+  Mat3 uprights[6];
+  for (int side = 0; side < 6; side++)
+    uprights[side] = transpose(mat_mul(own->axes.linear, frame_around(side_normal(side))));
+  keep_better(&best, stand_on_points(tracker, known, object, uprights, 6, HEADINGS / 2));
+  if (is_sure(best.agreement)) return best;
   Affine poses[SEARCHED_POSES];
   const int count = search_poses(scratch, &tracker->scene, object, tracker->scene.scenery,
                                  &own->shape, SEARCHED_POSES, poses);

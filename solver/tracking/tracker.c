@@ -41,16 +41,16 @@ static Known know(Arena* arena, Arena* scratch, const EarlierObject* object, Uni
   return known;
 }
 
-static Sighting sight(Arena* arena, Arena* scratch, const Scene* scene, int b) {
+static Present present_of(Arena* arena, Arena* scratch, const Scene* scene, int b) {
   const Memory shown = memory_of_views(arena, scratch, scene->observation, &scene->visibility, b);
-  Sighting sighting = {shown.points, .colors = histogram_of(shown)};
-  if (!shown.points.count) return sighting;
+  Present present = {shown.points, .colors = histogram_of(shown)};
+  if (!shown.points.count) return present;
   Vec3* positions = NEW(scratch, Vec3, shown.points.count);
   for (int i = 0; i < shown.points.count; i++) positions[i] = shown.points.items[i].position;
   Affine axes;
-  sighting.extent = extent_of(scratch, positions, shown.points.count, &axes);
-  sighting.middle = axes.offset;
-  return sighting;
+  present.extent = extent_of(scratch, positions, shown.points.count, &axes);
+  present.middle = axes.offset;
+  return present;
 }
 
 typedef struct {
@@ -67,13 +67,13 @@ static void prepare(void* context, int task, Arena* scratch) {
     t->known[task] = know(job->arenas[task], scratch, &job->earlier[task], t->scene.units);
     return;
   }
-  t->sightings[b] = sight(job->arenas[task], scratch, &t->scene, b);
+  t->present[b] = present_of(job->arenas[task], scratch, &t->scene, b);
   // An earlier shape has its true size, so the search for its pose treats it as an exact one.
   ObservedObject* object =
       COPY(job->arenas[task], ObservedObject, &t->scene.observation->objects[b], 1);
   object->is_exact = true;
   t->scene.bodies[b] =
-      (Body){.object = object, .units = t->scene.units, .points = t->sightings[b].points};
+      (Body){.object = object, .units = t->scene.units, .points = t->present[b].points};
 }
 
 Tracker tracker_create(Arena* arena, const Observation* observation, EarlierObjects earlier,
@@ -88,7 +88,7 @@ Tracker tracker_create(Arena* arena, const Observation* observation, EarlierObje
                 .body_count = count},
                NEW(arena, Known, earlier.count),
                earlier.count,
-               NEW(arena, Sighting, count)};
+               NEW(arena, Present, count)};
   for (const Scenery* piece = observation->scenery;
        piece < observation->scenery + observation->scenery_count; piece++) {
     for (int h = 0; h < piece->hull_count; h++)

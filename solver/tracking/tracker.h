@@ -23,13 +23,13 @@ typedef struct {
   Vec3 middle;
   double extent;
   Histogram colors;
-} Sighting;
+} Present;
 
 typedef struct {
   Scene scene;  ///< its bodies have only their objects and points
   Known* known;
   int known_count;
-  Sighting* sightings;  ///< per present object
+  Present* present;  ///< per present object
 } Tracker;
 
 Tracker tracker_create(Arena* arena, const Observation* observation, EarlierObjects earlier,

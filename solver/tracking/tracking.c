@@ -46,7 +46,7 @@ static bool is_open(const Matching* m, int known, int object) {
 }
 
 static double likeness(const Matching* m, int known, int object) {
-  return histogram_overlap(&m->tracker.known[known].colors, &m->tracker.sightings[object].colors);
+  return histogram_overlap(&m->tracker.known[known].colors, &m->tracker.present[object].colors);
 }
 
 static void accept_offers(Matching* m, int count) {
@@ -89,7 +89,7 @@ static void offer_in_place(void* context, int known, Arena* scratch) {
       way_between(own, pose, near.pose) > kLeastMove * m->tracker.scene.units.noise;
   // A loose fit of what has moved may be the wrong one, so the wider search decides.
   m->offers[known] = located(known, object, has_moved ? FATE_MOVED : FATE_STAYED, near);
-  if (has_moved && near.agreement.cost > kSureCost) m->offers[known].cost = INFINITY;
+  if (has_moved && !is_sure(near.agreement)) m->offers[known].cost = INFINITY;
 }
 
 // A shape that was in doubt may be only a part of its object.
@@ -97,7 +97,7 @@ static bool may_be_its_size(const Matching* m, int known, int object) {
   const Known* own = &m->tracker.known[known];
   const unsigned partial = DOUBT_LITTLE_SEEN | DOUBT_HIDDEN_SIZE;
   return (!own->object->mesh_hash && (own->object->body.confidence.doubts & partial)) ||
-         m->tracker.sightings[object].extent < kMostExtent * own->extent;
+         m->tracker.present[object].extent < kMostExtent * own->extent;
 }
 
 // The open earlier objects that a present one may be, the likeliest first; -1 ends them.
@@ -108,14 +108,14 @@ static void list_candidates(const Matching* m, int object, int candidates[MOST_C
     const bool may_be =
         is_open(m, e, object) &&
         (m->by_name || (likeness(m, e, object) >= kLeastLikeness && may_be_its_size(m, e, object)));
-    const double sizes = m->tracker.sightings[object].extent / m->tracker.known[e].extent;
+    const double sizes = m->tracker.present[object].extent / m->tracker.known[e].extent;
     keys[e] =
         may_be ? kHiddenCost * (!m->has_left[e] + fabs(log(sizes + 1e-9))) - likeness(m, e, object)
                : INFINITY;
   }
   const int* order = ascending_order(m->scratch, keys, count);
   for (int k = 0; k < MOST_CANDIDATES; k++)
-    candidates[k] = k < count && isfinite(keys[order[k]]) ? order[k] : -1;
+    candidates[k] = k < count && keys[order[k]] < keys[order[0]] + kCandidateLead ? order[k] : -1;
 }
 
 static void offer_elsewhere(void* context, int index, Arena* scratch) {
@@ -123,14 +123,13 @@ static void offer_elsewhere(void* context, int index, Arena* scratch) {
   Offer* offer = &m->offers[index];
   const int known = offer->known, object = offer->track.object;
   const Known* own = &m->tracker.known[known];
-  Placement found = relocate(scratch, &m->tracker, known, object);
-  const Placement near = relocate_near(&m->tracker, known, object, own->object->body.pose);
-  if (near.agreement.cost < found.agreement.cost) found = near;
+  const Placement found = relocate(scratch, &m->tracker, known, object);
   const bool has_moved = way_between(own, own->object->body.pose, found.pose) >
                          kLeastMove * m->tracker.scene.units.noise;
   *offer = located(known, object, has_moved ? FATE_MOVED : FATE_STAYED, found);
   // Anywhere else, a few confirmed points may be chance.
-  if (found.agreement.explained < kLeastExplained) offer->cost = INFINITY;
+  if (found.agreement.explained < kLeastExplained && !is_sure(found.agreement))
+    offer->cost = INFINITY;
   offer->cost += kHiddenCost * !m->has_left[known] + 1 - likeness(m, known, object);
 }
 
@@ -162,10 +161,10 @@ static void match_elsewhere(Matching* m) {
 
 static bool colors_tell(const Matching* m, int known, int object) {
   const Known* own = &m->tracker.known[known];
-  const Sighting* sighting = &m->tracker.sightings[object];
-  return m->has_left[known] && own->colors.is_known && sighting->colors.is_known &&
+  const Present* present = &m->tracker.present[object];
+  return m->has_left[known] && own->colors.is_known && present->colors.is_known &&
          !own->object->is_exact && likeness(m, known, object) >= kTellingLikeness &&
-         sighting->extent > kLeastExtent * own->extent && may_be_its_size(m, known, object);
+         present->extent > kLeastExtent * own->extent && may_be_its_size(m, known, object);
 }
 
 static void match_unlocated(Matching* m) {

@@ -52,10 +52,15 @@ static const double kLeastLikeness = 0.3, kTellingLikeness = 0.55;
 static const double kLeastExtent = 0.35, kMostExtent = 1.5;
 // Each new object is registered with this many of the earlier ones, the most alike first.
 enum { MOST_CANDIDATES = 4 };
+// One that is less alike than the first by this much is not tried.
+static const double kCandidateLead = 0.4;
+// No pose can explain points whose extent is this many times the shape's.
+static const double kOutgrown = 1.2;
 // In registration, guessed surface has this weight beside surface that was seen.
 static const double kGuessedWeight = 0.15;
-// A pose with a lower cost is right, so no wider search follows.
-static const double kSureCost = 0.3;
+// A pose with a lower cost is right, so no wider search follows. So is an undisturbed one that has
+// this share of the remembered points confirmed, even if much is seen now that its shape lacks.
+static const double kSureCost = 0.3, kSureConfirmed = 0.35;
 // An object whose earlier place is only hidden may still be there, so it is taken for a new
 // object at this extra cost.
 static const double kHiddenCost = 0.3;
