@@ -21,20 +21,20 @@ static bool hides(const Shape* shape, Vec3 eye, Vec3 point) {
 }
 
 // A point counts as seen if it faces a camera, unless something else hides it. That includes what
-// the mask shows without depth, and what the estimate fits badly.
+// the mask shows without depth, and what the estimate fits badly. So does what earlier fits saw.
 static bool is_seen_on(const Shape* shape, int object, Vec3 point, Vec3 normal) {
   const Affine pose = shape->estimate->bodies[object].pose;
   const Vec3 p = transform(pose, point);
   for (int v = 0; v < shape->visibility->count; v++) {
     const Visibility one = one_view(shape, v);
     const Vec3 eye = transform(affine_inverse(pose), one.views->camera.pose.offset);
-    if (dot(normal, sub(eye, point)) <= 0) continue;
+    if (dot(normal, sub(eye, point)) <= 0 || camera_project(&one.views->camera, p).z <= 0) continue;
     if (is_empty_or_unread(&one, p, -kDepthSlack) ||
         (is_behind_object(&one, p, object) &&
          !hides(shape, eye, add_scaled(point, normal, shape->units.detail))))
       return true;
   }
-  return false;
+  return observation_shows(shape->observation, object, p, mat_apply(pose.linear, normal));
 }
 
 static void add_sample(Arena* arena, Shape* shape, int h, int face, Vec3 weights, bool is_even) {

@@ -18,6 +18,7 @@ typedef LIST(SurfaceSample) SurfaceSamples;
 
 /// Its geometry is in the frame of its bodies.
 typedef struct {
+  const Observation* observation;
   const Estimate* estimate;
   const Visibility* visibility;
   LIST(int) members;  ///< the objects that have exactly these hulls

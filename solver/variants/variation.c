@@ -1,5 +1,7 @@
 #include "solver/variants/variation.h"
 
+#include <string.h>
+
 #include "core/parallel.h"
 #include "geometry/union.h"
 #include "solver/body.h"
@@ -50,7 +52,8 @@ static double reach_of(const ObservedObject* object, const Shape* shape) {
 
 static Shape start_shape(const Variation* variation, int b) {
   const EstimatedBody* body = &variation->estimate->bodies[b];
-  Shape shape = {.estimate = variation->estimate,
+  Shape shape = {.observation = variation->observation,
+                 .estimate = variation->estimate,
                  .visibility = &variation->visibility,
                  .hulls = body->hulls,
                  .hull_count = body->hull_count,
@@ -66,6 +69,24 @@ static Shape start_shape(const Variation* variation, int b) {
   return shape;
 }
 
+// Objects of one group, or of one mesh in a library, are of one kind even if seating has left their
+// hulls a little different. NULL if it is the only one of its kind.
+static const char* kind_of(const Variation* variation, int b) {
+  const EstimatedBody* body = &variation->estimate->bodies[b];
+  if (body->shape_group) return body->shape_group;
+  return body->departure == DEPARTURE_BALANCE ? body->left_group
+                                              : variation->observation->objects[b].match.name;
+}
+
+static int family_of(const Variation* variation, int b) {
+  const char* kind = kind_of(variation, b);
+  for (int earlier = 0; kind && earlier < b; earlier++) {
+    const char* theirs = kind_of(variation, earlier);
+    if (theirs && strcmp(kind, theirs) == 0) return variation->objects[earlier].family;
+  }
+  return b;
+}
+
 static void add_object(Arena* arena, Variation* variation, int b) {
   const Estimate* estimate = variation->estimate;
   const ObservedObject* object = &variation->observation->objects[b];
@@ -76,7 +97,7 @@ static void add_object(Arena* arena, Variation* variation, int b) {
   if (first < b) first = variation->objects[first].shape;
   variation->objects[b] = (Freedom){
       .shape = first,
-      .family = first,
+      .family = first < b ? variation->objects[first].family : family_of(variation, b),
       .varies_mass = !estimate->bodies[b].is_static && object->mass <= 0 && object->density <= 0,
       .varies_friction = !object->has_friction && object->friction == kDefaultFriction};
   Shape* shape = &variation->shapes[first];
