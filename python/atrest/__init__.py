@@ -8,9 +8,10 @@ Units are metres, kilograms, seconds and radians.
 from ._attach import attach
 from ._batch import batch
 from ._errors import AtrestError, AtrestWarning, CancelledError, InputError, OutputError
-from ._fit import Result, fit
+from ._fit import Changes, Result, fit
 from ._keywords import FitOptions, ValidateOptions
 from ._library import LIBRARY_PATH, MUJOCO_VERSION, VERSION
+from ._sampler import Sampler, State
 from ._scene import Object, Scene, View
 from ._sensor import Reading, read_sensor
 from ._summary import Outcome
@@ -25,6 +26,7 @@ __all__ = [
   "AtrestError",
   "AtrestWarning",
   "CancelledError",
+  "Changes",
   "FitOptions",
   "InputError",
   "Object",
@@ -32,7 +34,9 @@ __all__ = [
   "OutputError",
   "Reading",
   "Result",
+  "Sampler",
   "Scene",
+  "State",
   "ValidateOptions",
   "Validation",
   "Variant",
