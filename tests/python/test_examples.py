@@ -1,3 +1,4 @@
+import re
 import sys
 
 from programs import BUILD, EXAMPLES, GRIPPER, run
@@ -9,6 +10,19 @@ def test_the_gripper_takes_the_can_and_the_others_stay_put(demo):
   assert moved.pop("obs/can2") > 110
   assert len(moved) == 6
   assert max(moved.values()) < 1
+
+
+def test_each_refit_sees_just_what_the_gripper_took_from_the_bin(demo, tmp_path):
+  script = EXAMPLES / "python/clear_bin.py"
+  lines = run(sys.executable, script, demo.parent, "--picks", 2, "--output", ".", status=1)
+  picked = re.findall(r"pick \d: (\w+)", lines)
+  assert re.findall(r"fit \d: (.*)", lines) == [
+    "7 objects rest",
+    f"6 objects rest; went: {picked[0]}",
+    f"5 objects rest; went: {picked[1]}",
+  ]
+  assert "Left behind: crate0, book1, bowl4, block5, bottle6" in lines
+  assert (tmp_path / "2/scene.xml").exists()
 
 
 def test_arrays_become_a_saved_scene(tmp_path):
