@@ -20,6 +20,15 @@ static bool hides(const Shape* shape, Vec3 eye, Vec3 point) {
   return false;
 }
 
+// A remembered point near an edge also lies near the face around the corner, which its camera did
+// not see.
+static bool is_remembered(const Shape* shape, int object, Vec3 p, Vec3 normal) {
+  if (!shape->observation->remembered) return false;
+  const SeenSurface* surface = &shape->observation->remembered[object];
+  const int found = seen_surface_at(surface, p, normal, kMissed * shape->units.noise);
+  return found >= 0 && dot(surface->points.items[found].toward, normal) > 0;
+}
+
 // A point counts as seen if it faces a camera, unless something else hides it. That includes what
 // the mask shows without depth, and what the estimate fits badly. So does what earlier fits saw.
 static bool is_seen_on(const Shape* shape, int object, Vec3 point, Vec3 normal) {
@@ -34,7 +43,7 @@ static bool is_seen_on(const Shape* shape, int object, Vec3 point, Vec3 normal) 
          !hides(shape, eye, add_scaled(point, normal, shape->units.detail))))
       return true;
   }
-  return observation_shows(shape->observation, object, p, mat_apply(pose.linear, normal));
+  return is_remembered(shape, object, p, mat_apply(pose.linear, normal));
 }
 
 static void add_sample(Arena* arena, Shape* shape, int h, int face, Vec3 weights, bool is_even) {
