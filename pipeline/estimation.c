@@ -10,11 +10,22 @@
 #include "report/shape_groups.h"
 #include "simulator/convert.h"
 
-// Each regrouping of found objects seats the whole scene again.
-enum { MOST_REGROUPINGS = 3 };
+// Each regrouping of found objects seats the whole scene again, as does each revision of a refit.
+enum { MOST_REGROUPINGS = 3, MOST_REVISIONS = 3 };
 // The pieces that are joined may have this share of the objects' points. If more fail, the scene is
 // wrong as a whole, and fusing it until it rests would only hide that.
 static const double kMostRegrouped = 0.2;
+
+// What a Trial was made from.
+typedef struct {
+  Observation* observation;
+  Refit* refit;
+} Choice;
+
+static void return_to(Pipeline* run, Choice chosen) {
+  run->observation = chosen.observation;
+  run->refit = chosen.refit;
+}
 
 static void warn_of_each(Pipeline* run, TextList warnings) {
   for (int i = 0; i < warnings.count; i++) run_warn(run, warnings.items[i]);
@@ -120,19 +131,27 @@ static bool solve_with_matches(Pipeline* run, const Estimate* previous, Trial* b
   return true;
 }
 
-// As solve_with_matches. Nothing shows that a hidden object is still there, so one that fails is
-// taken to have gone.
+// As solve_with_matches. In a refit, what was taken over for the objects that fail is given up, and
+// the scene is fitted again. That result is taken if it is better.
 static bool solve_scene(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
-  while (solve_with_matches(run, previous, best, error)) {
+  if (!solve_with_matches(run, previous, best, error)) return false;
+  Trial latest = *best;
+  Choice chosen = {run->observation, run->refit};
+  for (int round = 0; round < MOST_REVISIONS && run->refit && !latest.at_rest; round++) {
     bool* is_failing = NEW(run->arena, bool, run->observation->object_count);
-    Refit* fewer = run->refit && !best->at_rest && choose_failing(best, is_failing)
-                       ? refit_without_hidden(run->arena, run->refit, is_failing)
-                       : NULL;
-    if (!fewer) return true;
-    run->refit = fewer;
-    if (!complete_objects(run, error)) break;
+    Refit* revised = choose_failing(&latest, is_failing)
+                         ? refit_revised(run->arena, run->refit, is_failing)
+                         : NULL;
+    if (!revised) break;
+    run->refit = revised;
+    if (!complete_objects(run, error) || !solve_with_matches(run, NULL, &latest, error))
+      return false;
+    if (!trial_is_better(&latest, best)) continue;
+    *best = latest;
+    chosen = (Choice){run->observation, run->refit};
   }
-  return false;
+  return_to(run, chosen);
+  return true;
 }
 
 static double share_of_points(const Observation* observation, const bool* is_marked) {
@@ -149,8 +168,7 @@ static double share_of_points(const Observation* observation, const bool* is_mar
 // is taken only if it is better.
 static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
   Observation* const first = run->observation;
-  Observation* chosen = first;
-  Refit* chosen_refit = run->refit;
+  Choice chosen = {first, run->refit};
   Trial latest = *best;
   double joined = 0;
   for (int round = 0; round < imin(run->options->retries, MOST_REGROUPINGS); round++) {
@@ -169,18 +187,16 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
     }
     if (!latest.at_rest || (best->at_rest && !trial_is_better(&latest, best))) continue;
     *best = latest;
-    chosen = run->observation;
-    chosen_refit = run->refit;
+    chosen = (Choice){run->observation, run->refit};
   }
-  run->observation = chosen;
-  run->refit = chosen_refit;
-  if (chosen == first) return true;
+  return_to(run, chosen);
+  if (chosen.observation == first) return true;
   run_warn(run,
            arena_format(
                run->arena,
                "%d of the %d pieces that were found could not stand alone, and are joined to the "
                "objects or the scenery that they touch; check the labels",
-               first->object_count - chosen->object_count, first->object_count));
+               first->object_count - chosen.observation->object_count, first->object_count));
   return true;
 }
 

@@ -219,20 +219,23 @@ Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perce
   return refit;
 }
 
-Refit* refit_without_hidden(Arena* arena, const Refit* refit, const bool* is_failing) {
-  Refit* fewer = COPY(arena, Refit, refit, 1);
-  fewer->tracks = COPY(arena, Track, refit->tracks, refit->earlier.count);
-  fewer->warnings.capacity = fewer->warnings.count;
-  for (int b = refit->perceived->object_count; b < refit->observation->object_count; b++) {
-    if (!is_failing[b]) continue;
-    fewer->tracks[refit->origins[b]] = (Track){.fate = FATE_WENT, .object = -1};
-    PUSH(arena, fewer->warnings,
-         arena_format(arena,
-                      "\"%s\" is out of sight, but cannot rest where it was, so it is dropped; it "
-                      "may lie somewhere else that is hidden",
-                      refit->observation->objects[b].name));
+Refit* refit_revised(Arena* arena, const Refit* refit, const bool* is_failing) {
+  Refit* revised = COPY(arena, Refit, refit, 1);
+  revised->tracks = COPY(arena, Track, refit->tracks, refit->earlier.count);
+  revised->warnings.capacity = revised->warnings.count;
+  for (int b = 0; b < refit->observation->object_count; b++) {
+    Track* track = refit->origins[b] < 0 ? NULL : &revised->tracks[refit->origins[b]];
+    if (!is_failing[b] || !track || !track->is_located) continue;
+    const bool is_hidden = track->fate == FATE_HIDDEN;
+    *track = (Track){is_hidden ? FATE_WENT : track->fate, track->object, .shape = SHAPE_REBUILT};
+    PUSH(arena, revised->warnings,
+         arena_format(arena, "\"%s\" %s", refit->observation->objects[b].name,
+                      is_hidden ? "is out of sight, but cannot rest where it was, so it is "
+                                  "dropped; it may lie hidden somewhere else"
+                                : "does not both fit and rest with what earlier views saw of it, "
+                                  "so its shape is made from the present views alone"));
   }
-  if (fewer->warnings.count == refit->warnings.count) return NULL;
-  follow_tracks(arena, fewer);
-  return fewer;
+  if (revised->warnings.count == refit->warnings.count) return NULL;
+  follow_tracks(arena, revised);
+  return revised;
 }

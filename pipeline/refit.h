@@ -42,9 +42,10 @@ Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perce
 /// `observation` is the refit's, but for the matches of a library, and gets its own objects.
 void refit_keep_masses(Arena* arena, const Refit* refit, Observation* observation);
 
-/// The same without the hidden objects that are marked in `is_failing`, since they cannot be where
-/// they were. NULL if there are none.
-Refit* refit_without_hidden(Arena* arena, const Refit* refit, const bool* is_failing);
+/// The same with less trust in the earlier result, for the objects that are marked in `is_failing`:
+/// a hidden one is dropped, and any other starts from the present views alone. NULL if that changes
+/// nothing.
+Refit* refit_revised(Arena* arena, const Refit* refit, const bool* is_failing);
 
 /// A hash of the mesh that an object's shape comes from; NULL if it is guessed. `refit` may be
 /// NULL.

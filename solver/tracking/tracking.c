@@ -185,6 +185,10 @@ static void conclude(void* context, int known, Arena* scratch) {
   const Matching* m = context;
   Track* track = &m->tracks[known];
   if (track->is_located) review_shape(&m->tracker, known, track);
+  // The pose of a shape that proves wrong stands only on the remembered points.
+  if (track->is_located && track->fate == FATE_MOVED && track->shape == SHAPE_REBUILT)
+    track->is_located =
+        agreement_of(&m->tracker, known, track->object, track->pose).confirmed >= kSureConfirmed;
   if (track->object >= 0) return;
   const Affine pose = m->tracker.known[known].object->body.pose;
   const bool is_gone = m->has_left[known] ||

@@ -137,3 +137,18 @@ def test_the_model_keeps_every_name_and_each_body_its_frame(fresh):
     old_pose, new_pose = np.array(old["pose"]), np.array(new["pose"])
     assert new_pose[:3, 3] == pytest.approx(old_pose[:3, 3], abs=0.005)
     assert new_pose[:3, :3] == pytest.approx(old_pose[:3, :3], abs=0.1)
+
+
+def test_the_stored_result_serves_for_a_refit():
+  run(ATREST, "fit", MANIFEST, "-o", "named", "--previous", STORED)
+  images = {"depth": "depth0.png", "mask": "mask0.png", "color": "color0.png"}
+  manifest = json.loads(MANIFEST.read_text()) | {"objects": "auto"}
+  manifest["views"][0] |= {key: str(MANIFEST.with_name(name)) for key, name in images.items()}
+  Path("auto.json").write_text(json.dumps(manifest))
+  run(ATREST, "fit", "auto.json", "-o", "auto", "--previous", STORED)
+  for folder in ("named", "auto"):
+    report = read_report(Path(folder))
+    assert report["changes"] == {"moved": [], "came": [], "went": [], "hidden": []}
+    for old, new in zip(read_report(STORED)["objects"], report["objects"], strict=True):
+      assert new["name"] == old["name"]
+      assert new["mass"] == pytest.approx(old["mass"], rel=0.01)
