@@ -75,6 +75,7 @@ typedef struct ObservedObject {
   double density;     ///< kg/m³; 0 unless given
   bool is_static;     ///< fixed to the world
   bool has_friction;  ///< `friction` was given
+  bool is_mass_kept;  ///< `mass` was not given, but is that of an earlier result
   bool lacks_pose;    ///< `pose` is the identity, and means nothing
   bool is_exact;      ///< the mesh is the true shape, so only its pose is estimated
   bool is_held;       ///< nothing in view could carry it, so it is also `is_static`

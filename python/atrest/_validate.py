@@ -3,7 +3,7 @@
 import json
 from ctypes import byref, c_char_p, c_void_p, cast
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from . import _structs
 from ._errors import InputError
@@ -19,7 +19,7 @@ from ._variant import Variant
 if TYPE_CHECKING:
   import mujoco
 
-  Validated = mujoco.MjModel | mujoco.MjSpec | Result | Variant | PathLike
+  Validated: TypeAlias = mujoco.MjModel | mujoco.MjSpec | Result | Variant | PathLike
 
 
 class Validation(Handle):

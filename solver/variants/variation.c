@@ -95,11 +95,12 @@ static void add_object(Arena* arena, Variation* variation, int b) {
                                       kSameVertex * estimate->clearance))
     first++;
   if (first < b) first = variation->objects[first].shape;
-  variation->objects[b] = (Freedom){
-      .shape = first,
-      .family = first < b ? variation->objects[first].family : family_of(variation, b),
-      .varies_mass = !estimate->bodies[b].is_static && object->mass <= 0 && object->density <= 0,
-      .varies_friction = !object->has_friction && object->friction == kDefaultFriction};
+  variation->objects[b] =
+      (Freedom){.shape = first,
+                .family = first < b ? variation->objects[first].family : family_of(variation, b),
+                .varies_mass = !estimate->bodies[b].is_static &&
+                               (object->mass <= 0 || object->is_mass_kept) && object->density <= 0,
+                .varies_friction = !object->has_friction && object->friction == kDefaultFriction};
   Shape* shape = &variation->shapes[first];
   if (first == b) *shape = start_shape(variation, b);
   PUSH(arena, shape->members, b);
