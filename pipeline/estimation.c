@@ -213,7 +213,8 @@ bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   if (!recognize_scene(run, NULL, NULL, error) || !solve_scene(run, NULL, best, error) ||
       (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
     return false;
-  if (run->refit) warn_of_each(run, refit_warnings(run->arena, run->refit, best->estimate));
+  if (run->refit)
+    warn_of_each(run, refit_warnings(run->arena, run->refit, run->observation, best->estimate));
   warn_of_each(run, best->warnings);
   for (int i = 0; i < best->compiled.warnings.count; i++)
     run_warn(run, best->compiled.warnings.items[i]);

@@ -39,8 +39,9 @@ void refit_keep_masses(Arena* arena, const Refit* refit, Observation* observatio
     if (refit->origins[b] < 0 || object->mass > 0 || object->density > 0) continue;
     const EarlierObject* earlier = &refit->earlier.items[refit->origins[b]];
     const char* hash = mesh_hash_of(arena, refit, observation, b);
-    object->is_mass_kept = !hash || is_same_hash(hash, earlier->mesh_hash);
-    if (object->is_mass_kept) object->mass = earlier->body.mass.mass;
+    if (!earlier->has_given_mass && hash && !is_same_hash(hash, earlier->mesh_hash)) continue;
+    object->mass = earlier->body.mass.mass;
+    object->is_mass_kept = !earlier->has_given_mass;
   }
 }
 

@@ -38,7 +38,8 @@ const Observation* refit_relabel(Arena* arena, const Stored* stored, const Obser
 Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perceived,
                     RefitOptions options);
 
-/// Gives each object its earlier mass, unless it now has a mass, a density or another mesh.
+/// Gives each object its earlier mass, unless it now has a mass or a density, or another mesh to
+/// guess one from.
 /// `observation` is the refit's, but for the matches of a library, and gets its own objects.
 void refit_keep_masses(Arena* arena, const Refit* refit, Observation* observation);
 

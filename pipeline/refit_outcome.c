@@ -5,7 +5,7 @@ static const double kSameVertex = 1e-3;
 // A texture is kept unless more than this share of the object's points is newly seen.
 static const double kMostNovel = 0.1;
 // A mass that is kept gets a warning if the volume has changed by this factor.
-static const double kNotableGrowth = 2, kSameMass = 1e-3;
+static const double kNotableGrowth = 2;
 
 // Seating may have changed a shape that the views agree with.
 static ShapeChange shape_change(const Refit* refit, const Estimate* estimate, int b) {
@@ -61,15 +61,11 @@ static double mean_density(const EstimatedBody* body) {
   return mass / volume;
 }
 
-static void warn_of_masses(Arena* arena, const Refit* refit, const Estimate* estimate,
-                           TextList* warnings) {
-  for (int b = 0; b < refit->perceived->object_count; b++) {
-    const ObservedObject* given = &refit->perceived->objects[b];
-    if (refit->origins[b] < 0 || given->mass > 0 || given->density > 0) continue;
+static void warn_of_masses(Arena* arena, const Refit* refit, const Observation* observation,
+                           const Estimate* estimate, TextList* warnings) {
+  for (int b = 0; b < observation->object_count; b++) {
+    if (!observation->objects[b].is_mass_kept) continue;
     const EstimatedBody* now = &estimate->bodies[b];
-    if (fabs(now->mass.mass / refit->earlier.items[refit->origins[b]].body.mass.mass - 1) >
-        kSameMass)
-      continue;
     const double density = mean_density(now),
                  growth = mean_density(&refit->earlier.items[refit->origins[b]].body) / density;
     if (growth < kNotableGrowth && growth > 1 / kNotableGrowth) continue;
@@ -82,7 +78,8 @@ static void warn_of_masses(Arena* arena, const Refit* refit, const Estimate* est
   }
 }
 
-TextList refit_warnings(Arena* arena, const Refit* refit, const Estimate* estimate) {
+TextList refit_warnings(Arena* arena, const Refit* refit, const Observation* observation,
+                        const Estimate* estimate) {
   TextList warnings = {0};
   for (int i = 0; i < refit->warnings.count; i++) PUSH(arena, warnings, refit->warnings.items[i]);
   for (int e = 0; e < refit->earlier.count; e++) {
@@ -98,7 +95,7 @@ TextList refit_warnings(Arena* arena, const Refit* refit, const Estimate* estima
       PUSH(arena, warnings,
            arena_format(arena, "\"%s\" %s", refit->earlier.items[e].body.name, cause));
   }
-  warn_of_masses(arena, refit, estimate, &warnings);
+  warn_of_masses(arena, refit, observation, estimate, &warnings);
   return warnings;
 }
 

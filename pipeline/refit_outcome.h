@@ -9,7 +9,8 @@
 Changes* refit_changes(Arena* arena, const Refit* refit, const Estimate* estimate);
 
 /// The refit's own, and those of what it has kept without good evidence.
-TextList refit_warnings(Arena* arena, const Refit* refit, const Estimate* estimate);
+TextList refit_warnings(Arena* arena, const Refit* refit, const Observation* observation,
+                        const Estimate* estimate);
 
 /// Per object, how it looked before.
 const EarlierLook* refit_looks(Arena* arena, const Refit* refit, const Estimate* estimate);

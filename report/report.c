@@ -21,6 +21,8 @@ static json_t* vector(Vec3 v) {
 static json_t* describe_object(Arena* arena, const FitReport* report, int index) {
   const ObjectReport* object = &report->objects[index];
   const EstimatedBody* body = object->body;
+  const ObservedObject prior =
+      report->observation ? report->observation->objects[index] : (ObservedObject){0};
   const TextList doubts = doubt_names(arena, body);
   // clang-format off
   return OBJECT(
@@ -46,7 +48,8 @@ static json_t* describe_object(Arena* arena, const FitReport* report, int index)
       {"shape_group", value_text(body->shape_group)},
       {"shape_note", value_text(shape_note(arena, body))},
       {"mesh_hash", value_text(report->mesh_hashes ? report->mesh_hashes[index] : NULL)},
-      {"exact", json_boolean(report->observation && report->observation->objects[index].is_exact)},
+      {"exact", json_boolean(prior.is_exact)},
+      {"mass_given", json_boolean((prior.mass > 0 && !prior.is_mass_kept) || prior.density > 0)},
       {"change", change_json(report, index)},
       {"seen_share", value_number(body->confidence.seen_share)},
       {"invented_share", value_number(body->confidence.invented_share)},

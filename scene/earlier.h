@@ -18,6 +18,7 @@ typedef struct {
   Memory memory;
   const char* mesh_hash;  ///< of the mesh that its shape came from; NULL if it was guessed
   bool is_exact;          ///< that mesh was its true shape
+  bool has_given_mass;    ///< its mass or its density was given, and is no guess
   Match match;            ///< only its names and scores
   int* carriers;          ///< the earlier objects that it rested on
   int carrier_count;

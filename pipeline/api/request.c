@@ -4,6 +4,8 @@
 #include "pipeline/options.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/store/cache.h"
+#include "pipeline/store/memory_file.h"
+#include "pipeline/store/stored.h"
 #include "scene_import/library_folder.h"
 
 // Each option is the caller's if that differs from the default, or else the manifest's. The
@@ -37,15 +39,16 @@ static bool digest_library(Call* call, const Job* job, ImportOptions import, Dig
   return is_done;
 }
 
-static void add_earlier_result(Arena* arena, const Job* job, Paths* files) {
-  const char* previous = job->options.previous;
-  if (!previous) return;
-  const char* model =
-      is_model_path(previous) ? previous : arena_format(arena, "%s/" SCENE_FILE, previous);
-  PUSH(arena, *files, model);
-  PUSH(arena, *files, path_beside(arena, model, REPORT_FILE));
-  PUSH(arena, *files, path_beside(arena, model, "seen.ply"));
-  model_companions(job->inputs, arena, model, files);
+// Its files are not recorded as inputs, since the new result may replace them.
+static Digest digest_earlier_result(Arena* arena, const char* previous) {
+  if (!previous) return (Digest){0};
+  const char* model = stored_scene_path(arena, previous);
+  Paths files = {0};
+  PUSH(arena, files, model);
+  PUSH(arena, files, path_beside(arena, model, REPORT_FILE));
+  PUSH(arena, files, path_beside(arena, model, MEMORY_FILE));
+  model_companions(NULL, arena, model, &files);
+  return fingerprint(arena, NULL, files, "");
 }
 
 // The key of a result: a digest of every input file, with those of a library and of an earlier
@@ -59,10 +62,10 @@ static bool digest_inputs(Call* call, const Job* job, Digest* inputs) {
   if (!source_files(arena, job->source, import, &files, &call->error) ||
       !digest_library(call, job, import, &library))
     return false;
-  add_earlier_result(arena, job, &files);
+  const Digest others[] = {library, digest_earlier_result(arena, job->options.previous)};
   const char* settings = arena_format(arena, "%s\n%s", options_cache_key(arena, &job->options),
                                       job->host ? job->host->xml : "");
-  *inputs = digest_add(fingerprint(arena, job->inputs, files, settings), &library, sizeof library);
+  *inputs = digest_add(fingerprint(arena, job->inputs, files, settings), others, sizeof others);
   return true;
 }
 

@@ -89,6 +89,7 @@ static bool read_object(Arena* arena, const Model* model, int index, const json_
                             .surface = stored->visual.surface.mesh,
                             .mesh_hash = text_in(entry, "mesh_hash"),
                             .is_exact = json_is_true(json_object_get(entry, "exact")),
+                            .has_given_mass = json_is_true(json_object_get(entry, "mass_given")),
                             .match = read_match(entry)};
   EstimatedBody* body = &object->body;
   if (!is_text(text_in(entry, "name"), stored->name) || !object->surface.triangle_count ||
@@ -202,9 +203,8 @@ static bool read_memories(Arena* arena, const char* path, Stored* stored, Error*
   return true;
 }
 
-static bool read_files(Arena* arena, Stored* stored, Error* error) {
-  const char *scene = arena_format(arena, "%s/" SCENE_FILE, stored->folder),
-             *report = path_beside(arena, scene, REPORT_FILE),
+static bool read_files(Arena* arena, const char* scene, Stored* stored, Error* error) {
+  const char *report = path_beside(arena, scene, REPORT_FILE),
              *memory = path_beside(arena, scene, MEMORY_FILE);
   if (!model_read(arena, scene, &stored->model, error)) return false;
   const char* faulty = !read_report(arena, report, stored, error)     ? report
@@ -214,15 +214,20 @@ static bool read_files(Arena* arena, Stored* stored, Error* error) {
   return !faulty;
 }
 
+const char* stored_scene_path(Arena* arena, const char* path) {
+  return is_text(path_name(path), SCENE_FILE) || is_text(path_name(path), REPORT_FILE)
+             ? path_beside(arena, path, SCENE_FILE)
+             : arena_format(arena, "%s/" SCENE_FILE, path);
+}
+
 bool stored_read(Arena* arena, const char* path, Stored* stored, Error* error) {
-  const bool names_file =
-      is_text(path_name(path), SCENE_FILE) || is_text(path_name(path), REPORT_FILE);
-  *stored = (Stored){.folder = names_file ? path_beside(arena, path, ".") : path};
-  if (!is_folder(stored->folder)) {
+  const char* scene = stored_scene_path(arena, path);
+  *stored = (Stored){0};
+  if (!is_folder(path_beside(arena, scene, "."))) {
     return FAIL(error, ERROR_INPUT,
                 "option previous: %s is no folder; give the output folder of an earlier fit", path);
   }
-  if (read_files(arena, stored, error)) return true;
+  if (read_files(arena, scene, stored, error)) return true;
   error_prefix(error, "option previous: ");
   return false;
 }

@@ -8,7 +8,6 @@
 #include "scene/model.h"
 
 typedef struct {
-  const char* folder;
   Model model;
   EarlierObjects objects;  ///< with their poses in that model's frame
   const json_t* report;
@@ -16,8 +15,10 @@ typedef struct {
   LIST(Plane) faces;  ///< of its flat scenery, in that frame
 } Stored;
 
-/// `path` is the folder, or its scene.xml or report.json. A file that is missing or damaged gives
-/// ERROR_INPUT with its path.
+/// The scene.xml of the result at `path`, which is its folder, its scene.xml or its report.json.
+const char* stored_scene_path(Arena* arena, const char* path);
+
+/// A file that is missing or damaged gives ERROR_INPUT with its path.
 bool stored_read(Arena* arena, const char* path, Stored* stored, Error* error);
 
 #endif  // ATREST_PIPELINE_STORE_STORED_H_

@@ -249,7 +249,9 @@ static void test_what_was_given_is_kept_unless_it_is_given_again(void** state) {
   assert_near(object_named(result, "slab")->mass, 0.7, 1e-6);
   assert_near(stored_model(box, "new").bodies[0].friction, 0.6, 1e-9);
   assert_near(object_named(result, "brick")->mass, 0.09, 1e-6);
-  assert_contains(atrest_result_report(result), "\"exact\": true");
+  assert_contains(atrest_result_report(result), "\"exact\": true,\n      \"mass_given\": false");
+  const char* report = atrest_result_report(result);
+  assert_true(strstr(report, "\"mass_given\": true") < strstr(report, "\"name\": \"brick\""));
   const double* pose = object_named(result, "can")->pose;  // still that of its mesh
   assert_near(hypot(pose[3] - 0.08, pose[7] + 0.09), 0, 0.002);
 }

@@ -5,15 +5,10 @@ import json
 import pytest
 
 import atrest
-from programs import BUILD, generate, run
+from programs import BUILD, run
 
 ATREST = BUILD / "bin/atrest"
 pytestmark = pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
-
-
-@pytest.fixture(scope="module")
-def tower(tmp_path_factory):
-  return generate(tmp_path_factory.mktemp("tower"), "tower", "--objects", "2")
 
 
 def test_a_result_serves_as_the_earlier_one(tower):
