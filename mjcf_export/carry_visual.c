@@ -10,12 +10,12 @@
 
 // The old surface is searched through this many samples, besides one for each triangle, and the
 // triangles of this many of them are compared.
-enum { SAMPLES = 4000, CANDIDATES = 6 };
+enum { SAMPLES = 4000, CANDIDATES = 4 };
 // A projection may miss by this many texels, which the padding of a chart makes up for.
 static const double kTexelSlack = 1.5;
 // No piece is cut that is shorter than these shares of the body's diagonal: where the surface has
 // stayed, and where it has moved. There the texture was filled in, and is smooth.
-static const double kFinestPiece = 0.02, kCoarsestPiece = 0.12;
+static const double kFinestPiece = 0.02, kCoarsestPiece = 0.2;
 // The surface has stayed where it lies within this share of the diagonal of the old one.
 static const double kStayed = 0.003;
 // A piece under this share of the diagonal's square cannot be seen, and has no sure normal.
@@ -99,8 +99,8 @@ static Uv uv_at(const Carrier* carrier, Triangle t, Vec3 weights) {
               dot(weights, vec3(uvs[t.v[0]].v, uvs[t.v[1]].v, uvs[t.v[2]].v))};
 }
 
-// The triangle's projection, continued over its plane.
-static Uv project(const Carrier* carrier, Triangle t, Vec3 p) {
+// The barycentric weights of the foot of `p` on the triangle's plane.
+static Vec3 project(const Carrier* carrier, Triangle t, Vec3 p) {
   const Vec3* vertices = carrier->old->surface.mesh.vertices;
   const Vec3 across = triangle_cross(vertices, t);
   double weights[3];
@@ -108,14 +108,21 @@ static Uv project(const Carrier* carrier, Triangle t, Vec3 p) {
     const Vec3 a = sub(vertices[t.v[(k + 1) % 3]], p), b = sub(vertices[t.v[(k + 2) % 3]], p);
     weights[k] = dot(cross(a, b), across) / norm2(across);
   }
-  return uv_at(carrier, t, vec3(weights[0], weights[1], weights[2]));
+  return vec3(weights[0], weights[1], weights[2]);
 }
 
+static bool is_same_texel(const Carrier* carrier, Uv uv, Place place) {
+  const Uv own = uv_at(carrier, place.triangle, place.weights);
+  return square((own.u - uv.u) * carrier->old->texture.width) +
+             square((own.v - uv.v) * carrier->old->texture.height) <=
+         square(kTexelSlack);
+}
+
+// Whether the triangle's projection holds at `p`. Near the triangle, that needs no search.
 static bool is_on_chart(const Carrier* carrier, Triangle t, Vec3 p, Vec3 normal) {
-  const Place place = nearest_place(carrier, p, normal);
-  const Uv own = uv_at(carrier, place.triangle, place.weights), projected = project(carrier, t, p);
-  return hypot((own.u - projected.u) * carrier->old->texture.width,
-               (own.v - projected.v) * carrier->old->texture.height) <= kTexelSlack;
+  const Uv projected = uv_at(carrier, t, project(carrier, t, p));
+  return is_same_texel(carrier, projected, place_on(&carrier->old->surface.mesh, t, p)) ||
+         is_same_texel(carrier, projected, nearest_place(carrier, p, normal));
 }
 
 // `uvs` may be NULL.
@@ -138,12 +145,14 @@ static void add_piece(Carrier* carrier, const Vec3* corners, int count, Vec3 nor
   }
   const Place place = nearest_place(carrier, middle, normal);
   const Triangle t = place.triangle;
-  bool fits = true;
+  const bool has_stayed = place.distance < kStayed * carrier->diagonal;
+  const bool is_long =
+      norm(span) > (has_stayed ? kFinestPiece : kCoarsestPiece) * carrier->diagonal;
+  bool fits = has_stayed || is_long;
   for (int k = 0; k < count && fits; k++)
     fits = is_on_chart(carrier, t, lerp(corners[k], middle, kInset), normal);
 
-  const double least = place.distance < kStayed * carrier->diagonal ? kFinestPiece : kCoarsestPiece;
-  if (!fits && norm(span) > least * carrier->diagonal && count + 1 < POLYGON_MAX_CORNERS) {
+  if (!fits && is_long && count + 1 < POLYGON_MAX_CORNERS) {
     const Vec3 end = corners[farthest_along(corners, count, span)];
     const Plane cut = plane_through(add_scaled(end, span, -0.5), normalize(span));
     Vec3 half[POLYGON_MAX_CORNERS];
@@ -153,8 +162,9 @@ static void add_piece(Carrier* carrier, const Vec3* corners, int count, Vec3 nor
   }
   Uv uvs[POLYGON_MAX_CORNERS];
   for (int k = 0; k < count; k++) {
-    uvs[k] = fits ? project(carrier, t, corners[k])
-                  : uv_at(carrier, t, place_on(&carrier->old->surface.mesh, t, corners[k]).weights);
+    uvs[k] = uv_at(carrier, t,
+                   fits ? project(carrier, t, corners[k])
+                        : place_on(&carrier->old->surface.mesh, t, corners[k]).weights);
   }
   add_polygon(carrier, corners, uvs, count);
 }
