@@ -23,7 +23,7 @@ enum { FIELD_WAVES = 3 };
 static const double kWaveNumber = 1.5;
 // At 1 a place is drawn evenly from its leeway. More favours the ends, so that a few variants span
 // the range.
-static const double kFieldContrast = 1.4;
+static const double kFieldContrast = 1.8;
 
 // ---- Where a surface may go
 
@@ -41,14 +41,14 @@ static const double kWallSlack = 0.1;
 static const double kJoinedGap = 0.5;
 // A vertex moves in by up to these shares of its distance from the seen surface, and of the depth
 // of its hull beneath it.
-static const double kInwardOfSeen = 0.9, kInwardOfDepth = 0.3;
+static const double kInwardOfSeen = 0.9, kInwardOfDepth = 0.4;
 // New surface lies no farther than this in front of a reading, and where the estimate hides
 // it, no farther than the second beyond the outline [noise].
 static const double kEmptySlack = 0.5, kRimWidth = 2;
 // A hull gets up to this many new vertices, which let its large faces bulge. They are this share of
 // its diagonal apart, and chosen among this many places.
-static const int kMostAddedVertices = 12, kAddedCandidates = 60;
-static const double kAddedSpacing = 0.15;
+static const int kMostAddedVertices = 16, kAddedCandidates = 60;
+static const double kAddedSpacing = 0.12;
 // No hull gets more vertices than this, which is the most that MuJoCo's documentation advises.
 static const int kMostHullVertices = 64;
 // A move that breaks a rule is cut to this share, up to so many times when the leeway is found and
