@@ -75,6 +75,10 @@ bool inputs_have(Inputs* inputs, const char* path) {
   return found;
 }
 
+bool inputs_have_overlay(const Inputs* inputs) {
+  return inputs && inputs->overlay.fetch;
+}
+
 Paths inputs_on_disk(Inputs* inputs, Arena* arena) {
   Paths paths = {0};
   for (const Record* record = inputs->latest; record; record = record->earlier) {

@@ -23,6 +23,9 @@ bool inputs_read(Inputs* inputs, Arena* arena, const char* path, Bytes* bytes, E
 
 bool inputs_have(Inputs* inputs, const char* path);
 
+/// Whether a file may hold something else than the disk does.
+bool inputs_have_overlay(const Inputs* inputs);
+
 /// Records a file that is read in another way.
 void inputs_record(Inputs* inputs, const char* path);
 

@@ -30,11 +30,11 @@ static bool resolve_options(Call* call, const Request* request, Job* job) {
 // Leaves `digest` as it is if the job has no library.
 static bool digest_library(Call* call, const Job* job, ImportOptions import, Digest* digest) {
   Arena* scratch = arena_child(&call->arena);
-  const char* folder = job->options.library;
+  LibraryOptions library = {job->options.library, job->options.cache, .import = import};
   const bool is_done =
-      (folder || !source_is_manifest(job->source) ||
-       import_library_path(scratch, job->source.path, import, &folder, &call->error)) &&
-      (!folder || library_digest(scratch, folder, import, digest, &call->error));
+      (library.folder || !source_is_manifest(job->source) ||
+       import_library_path(scratch, job->source.path, import, &library.folder, &call->error)) &&
+      (!library.folder || library_digest(scratch, library, digest, &call->error));
   arena_release(scratch);
   return is_done;
 }

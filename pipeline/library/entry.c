@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "core/text.h"
 #include "mjcf_export/model_shapes.h"
 #include "mjcf_export/read_model.h"
+#include "pipeline/library/stamps.h"
 #include "pipeline/store/cache.h"
 #include "pipeline/store/fingerprint.h"
 #include "scene_import/library_folder.h"
@@ -79,13 +81,31 @@ static void keep(LibraryEntry* entry, Arena* scratch, Digest key, Bytes block) {
   }
 }
 
+// Of the files that the entry names, as opposed to what they hold. Paths may be relative.
+static Digest stamp_key(const LibraryEntry* entry, Arena* scratch, const char* settings) {
+  const ObjectSource* source = entry->source;
+  const char* here = source->mesh && *source->mesh == '/' ? NULL : path_canonical(scratch, ".");
+  Text names = {.arena = scratch};
+  text_format(&names, "stamp %s\n%s\n%s", settings, here ? here : "",
+              source->mesh ? source->mesh : "");
+  for (int h = 0; h < source->hulls.count; h++) text_format(&names, "\n%s", source->hulls.items[h]);
+  return fingerprint(scratch, NULL, (Paths){0}, names.data);
+}
+
 void entry_identify(LibraryEntry* entry, Arena* scratch) {
   const ObjectSource* source = entry->source;
+  const char* settings =
+      arena_format(scratch, "template %a %d", value_or(source->mesh_unit, 1), source->hulls.count);
+  const bool uses_stamps = entry->cache && !inputs_have_overlay(entry->inputs);
+  const Digest stamp = stamp_key(entry, scratch, settings);
+  if (uses_stamps && stamp_read(scratch, entry->inputs, entry->cache, stamp, &entry->key)) return;
   Paths files = {0};
   entry_files(entry->inputs, scratch, source, &files);
-  entry->key = fingerprint(
-      scratch, entry->inputs, files,
-      arena_format(scratch, "template %a %d", value_or(source->mesh_unit, 1), source->hulls.count));
+  Digest status;
+  const bool is_settled = files_status(files, &status);
+  entry->key = fingerprint(scratch, entry->inputs, files, settings);
+  if (uses_stamps && is_settled)
+    stamp_write(scratch, entry->cache, stamp, files, status, entry->key);
 }
 
 void entry_prepare(LibraryEntry* entry, Arena* scratch) {

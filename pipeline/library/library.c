@@ -68,11 +68,13 @@ static bool work_on(Library* library, LibraryEntry** entries, int count, Task ta
 
 // ---- Opening
 
-// `cache` may be NULL.
-static bool list_entries(Arena* arena, const char* folder, const char* cache, ImportOptions options,
-                         Library* library, Error* error) {
+static bool list_entries(Library* library, Error* error) {
+  Arena* arena = library->arena;
+  const ImportOptions options = library->options.import;
+  const char* cache = library->options.cache ? library->options.cache : cache_default_folder(arena);
+  if (cache) cache = arena_format(arena, "%s/meshes", cache);
   Manifest listing;
-  if (!library_list(arena, folder, &options, &listing, error)) return false;
+  if (!library_list(arena, library->options.folder, &options, &listing, error)) return false;
   library->count = listing.objects.count;
   library->entries = NEW(arena, LibraryEntry, library->count);
   for (int i = 0; i < library->count; i++) {
@@ -94,10 +96,7 @@ static bool repeats_earlier(const Library* library, int index) {
 bool library_open(Arena* arena, LibraryOptions options, Library** opened, Error* error) {
   Library* library = *opened = NEW(arena, Library, 1);
   *library = (Library){.arena = arena, .options = options};
-  const char* cache = options.cache ? options.cache : cache_default_folder(arena);
-  if (!list_entries(arena, options.folder, cache ? arena_format(arena, "%s/meshes", cache) : NULL,
-                    options.import, library, error))
-    return false;
+  if (!list_entries(library, error)) return false;
   LibraryEntry** all = NEW(arena, LibraryEntry*, library->count);
   for (int i = 0; i < library->count; i++) all[i] = &library->entries[i];
   if (!work_on(library, all, library->count, prepare, error)) return false;
@@ -111,13 +110,12 @@ bool library_open(Arena* arena, LibraryOptions options, Library** opened, Error*
   return true;
 }
 
-bool library_digest(Arena* scratch, const char* folder, ImportOptions options, Digest* digest,
-                    Error* error) {
-  Library library = {0};
-  options.warn = NULL;
-  if (!list_entries(scratch, folder, NULL, options, &library, error)) return false;
-  const char* index = arena_format(scratch, "%s/" LIBRARY_INDEX, folder);
-  *digest = fingerprint(scratch, options.inputs, (Paths){&index, 1, 1}, "library");
+bool library_digest(Arena* scratch, LibraryOptions options, Digest* digest, Error* error) {
+  options.import.warn = NULL;
+  Library library = {.arena = scratch, .options = options};
+  if (!list_entries(&library, error)) return false;
+  const char* index = arena_format(scratch, "%s/" LIBRARY_INDEX, options.folder);
+  *digest = fingerprint(scratch, options.import.inputs, (Paths){&index, 1, 1}, "library");
   for (const LibraryEntry* entry = library.entries; entry < library.entries + library.count;
        entry++) {
     const char* file = path_name(entry->source->mesh ? entry->source->mesh : "");

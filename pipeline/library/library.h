@@ -20,8 +20,7 @@ typedef struct Library Library;
 bool library_open(Arena* arena, LibraryOptions options, Library** library, Error* error);
 
 /// A digest of all in the folder that a fit depends on.
-bool library_digest(Arena* scratch, const char* folder, ImportOptions options, Digest* digest,
-                    Error* error);
+bool library_digest(Arena* scratch, LibraryOptions options, Digest* digest, Error* error);
 
 /// Gives each object that lacks a mesh the one that it matches, with its pose and all that the
 /// object does not have itself, and sets its `match`. The observation gets its own copy of the

@@ -43,8 +43,7 @@ typedef LIST(Entry) Entries;
 
 Pairing pairing_of(const Catalog* catalog, int mesh, const Sighting* sighting) {
   const KnownMesh* known = &catalog->meshes[mesh];
-  return (Pairing){sighting, known->shape,
-                   sighting->points.noise * (known->is_rough ? kRoughSlack : 1), catalog->light};
+  return pairing_create(sighting, known->shape, known->is_rough, catalog->light);
 }
 
 static double one_way_distance(const Template* from, const Template* to, Affine across) {
@@ -103,11 +102,11 @@ static Entries shortlist(Arena* arena, const Catalog* catalog, const Sighting* s
   Entries entries = {0};
   int plausible = 0;
   for (int mesh = 0; mesh < catalog->count; mesh++) {
+    if (!catalog->meshes[mesh].shape) continue;
     const Pairing pairing = pairing_of(catalog, mesh, sighting);
-    if (!pairing.shape) continue;
     const bool is_too_small =
         sighting->span > kMostOversize * pairing.shape->diameter + 2 * pairing.noise;
-    const double loss = is_too_small ? 1 : palette_loss(&pairing),
+    const double loss = is_too_small ? 1 : limited_color_loss(&pairing, palette_loss(&pairing)),
                  larger = log(pairing.shape->diameter / (sighting->span + pairing.noise));
     plausible += loss < kMostPaletteLoss;
     PUSH(arena, entries,

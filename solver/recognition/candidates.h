@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   const KnownMesh* meshes;
   int count;
-  Vec3 light;  ///< as in Pairing
+  Light light;
 } Catalog;
 
 typedef struct {

@@ -18,7 +18,6 @@ typedef struct {
 
 typedef struct {
   const Catalog* catalog;
-  double noise;
   Claim* claims;
   int* options;  // per object, how many of its candidates are good enough to be chosen
   LIST(Rivals) rivals;
@@ -36,12 +35,12 @@ static bool are_near(const Choice* c, const Candidate* a, const Candidate* b) {
 }
 
 // The share of the surface of `a` that is inside `b`, or lies on it too much to be merely nested.
-static double share_inside(const Choice* c, const Candidate* a, const Candidate* b) {
+static double share_inside(const Choice* c, double noise, const Candidate* a, const Candidate* b) {
   const Template *own = shape_of(c, a), *other = shape_of(c, b);
   const Affine across = compose(rigid_inverse(b->pose), a->pose);
   const bool is_rough =
       c->catalog->meshes[a->mesh].is_rough || c->catalog->meshes[b->mesh].is_rough;
-  const double depth = kOverlapDepth * c->noise * (is_rough ? kRoughSlack : 1);
+  const double depth = kOverlapDepth * noise * (is_rough ? kRoughSlack : 1);
   const int count = imin(OVERLAP_SAMPLES, own->sample_count);
   double inside = 0, coincident = 0;
   for (const TemplateSample* s = own->samples; s < own->samples + count; s++) {
@@ -49,7 +48,7 @@ static double share_inside(const Choice* c, const Candidate* a, const Candidate*
     const Footpoint foot =
         template_footpoint(other, transform(across, sample_position(s)), normal, -INFINITY);
     if (!foot.sample || norm2(foot.beyond) > 0) continue;
-    inside += foot.height < -depth;
+    inside += clamp(-foot.height / depth - 1, 0, 1);
     coincident += fabs(foot.height) <= depth && dot(foot.normal, normal) > kSameFace;
   }
   return (inside + (inside + coincident > kMostCoincident * count ? coincident : 0)) / count;
@@ -61,8 +60,10 @@ static double overlap_cost(const Choice* c, const Rivals* rivals) {
   double* cost = &rivals->costs[a->chosen * c->options[rivals->objects[1]] + b->chosen];
   if (!isnan(*cost)) return *cost;
   const Candidate *p = &a->candidates.items[a->chosen], *q = &b->candidates.items[b->chosen];
-  const double share =
-      are_near(c, p, q) ? greater(share_inside(c, p, q), share_inside(c, q, p)) : 0;
+  const double noise = hypot(a->noise, b->noise),
+               share = are_near(c, p, q)
+                           ? greater(share_inside(c, noise, p, q), share_inside(c, noise, q, p))
+                           : 0;
   return *cost = lesser(a->weight, b->weight) * kOverlapCost * share;
 }
 
@@ -126,9 +127,8 @@ static void add_if_rivals(Arena* arena, Choice* c, int a, int b) {
   PUSH(arena, c->rivals, rivals);
 }
 
-void choose_candidates(Arena* scratch, const Catalog* catalog, double noise, Claim* claims,
-                       int count) {
-  Choice c = {.catalog = catalog, .noise = noise, .claims = claims};
+void choose_candidates(Arena* scratch, const Catalog* catalog, Claim* claims, int count) {
+  Choice c = {.catalog = catalog, .claims = claims};
   c.options = NEW(scratch, int, count);
   c.involved = arena_alloc(scratch, (size_t)count, sizeof *c.involved);
   for (int b = 0; b < count; b++) {

@@ -5,13 +5,24 @@
 #include "solver/recognition/sighting.h"
 #include "solver/recognition/template.h"
 
+/// How the colours in the views differ from those of the meshes.
+typedef struct {
+  Vec3 gains;    ///< of red, green and blue
+  double slack;  ///< they differ this many times as much as usual beyond that
+} Light;
+
 /// One mesh against one object. A pose takes the mesh's frame to the model's, and is rigid.
 typedef struct {
   const Sighting* sighting;
   const Template* shape;
-  double noise;  ///< m; the observation's, or more for a rough mesh
-  Vec3 light;    ///< the factors by which the scene's light changes a mesh's red, green and blue
+  double noise;  ///< m; the observation's, with what distortion and a rough mesh add
+  Light light;
+  double seen_share;   ///< the area that was seen over that of the mesh, up to 1
+  double prior;        ///< the part of the cost that no pose changes
+  double color_limit;  ///< see limited_color_loss; 1 unless the shape speaks for itself
 } Pairing;
+
+Pairing pairing_create(const Sighting* sighting, const Template* shape, bool is_rough, Light light);
 
 /// How closely a pose is looked at.
 typedef struct {
@@ -30,9 +41,17 @@ double pose_cost(const Pairing* pairing, Affine pose, Scrutiny scrutiny, double 
 /// has none.
 double shaded_color_loss(const Pairing* pairing, int point, const TemplateSample* sample);
 
-/// Per channel, the mean colour of the points over that of the mesh under them. False if either
-/// has no colours, or if the mesh does not fit by its shape.
-bool pose_light(const Pairing* pairing, Affine pose, Vec3* light);
+/// What a mean loss of colours counts for.
+double limited_color_loss(const Pairing* pairing, double loss);
+
+/// The colours under a pose.
+typedef struct {
+  Vec3 gains;   ///< per channel, the mean colour of the points over that of the mesh under them
+  double loss;  ///< their mean, in the pairing's light
+} ColorComparison;
+
+/// False if the points or the mesh have no colours.
+bool compare_colors(const Pairing* pairing, Affine pose, ColorComparison* comparison);
 
 static inline Affine rigid_inverse(Affine pose) {
   const Mat3 back = transpose(pose.linear);

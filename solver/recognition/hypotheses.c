@@ -66,6 +66,7 @@ typedef struct {
   Feature feature;
   double shortest2, longest2;
   int partners;
+  bool ignores_colors;
 } Sampler;
 
 // A long pair fixes the pose better, and one with different normals fits in fewer places. False if
@@ -97,6 +98,11 @@ static bool draw_pair(Sampler* s) {
   return determinant(s->feature.frame.linear) > 0.99;
 }
 
+static bool may_lie_under(const Sampler* s, int end, const TemplateSample* sample) {
+  return s->ignores_colors ||
+         shaded_color_loss(s->pairing, s->points[end], sample) <= kMostAnchorLoss;
+}
+
 static void try_anchor(Sampler* s, const TemplateSample* anchor) {
   const Pairing* pairing = s->pairing;
   const Scrutiny scrutiny = {TESTED_POINTS, TESTED_SAMPLES, pairing->shape->radius / 20};
@@ -112,9 +118,7 @@ static void try_anchor(Sampler* s, const TemplateSample* anchor) {
     if (fabs(dot(pair.normal[0], pair.normal[1]) - s->feature.cosines[2]) > kPairTolerance)
       continue;
     const Feature feature = feature_of(pair);
-    if (!are_alike(&feature, &s->feature) ||
-        shaded_color_loss(pairing, s->points[1], partner) > kMostAnchorLoss)
-      continue;
+    if (!are_alike(&feature, &s->feature) || !may_lie_under(s, 1, partner)) continue;
     tried++;
     const Affine pose = compose(s->feature.frame, rigid_inverse(frame_of(pair)));
     if (determinant(pose.linear) < 0.99) continue;
@@ -132,11 +136,12 @@ int hypothesize(Arena* scratch, const Pairing* pairing, int pairs, int anchors, 
     s.positions[i] = sample_position(&shape->samples[i]);
   for (int p = 0; p < pairs; p++) {
     if (!draw_pair(&s)) continue;
+    s.ignores_colors = p % 2 && pairing->color_limit < kMostAnchorLoss;
     // A point of a rare colour gets its anchors from more samples, which lie nearer to its place.
     const int first = random_below(&s.random, shape->sample_count);
     for (int i = 0, used = 0; i < imin(shape->sample_count, 4 * anchors) && used < anchors; i++) {
       const TemplateSample* anchor = &shape->samples[(first + i) % shape->sample_count];
-      if (shaded_color_loss(pairing, s.points[0], anchor) > kMostAnchorLoss) continue;
+      if (!may_lie_under(&s, 0, anchor)) continue;
       used++;
       try_anchor(&s, anchor);
     }

@@ -4,8 +4,8 @@
 
 #include "core/hash.h"
 #include "core/parallel.h"
-#include "core/statistics.h"
 #include "solver/recognition/choice.h"
+#include "solver/recognition/light.h"
 #include "solver/recognition/tuning.h"
 #include "solver/tuning.h"
 
@@ -47,7 +47,7 @@ Recognizer* recognizer_create(Arena* arena, const KnownMesh* meshes, int count, 
                               Progress progress) {
   Recognizer* recognizer = NEW(arena, Recognizer, 1);
   *recognizer = (Recognizer){.arena = arena,
-                             .catalog = {meshes, count, {1, 1, 1}},
+                             .catalog = {meshes, count, {{1, 1, 1}, 1}},
                              .threads = threads,
                              .progress = progress};
   return recognizer;
@@ -119,56 +119,21 @@ static bool search_all(Round* round, Error* error) {
   return true;
 }
 
-// The median light on the objects whose best candidate fits by its shape. False if they are few.
-static bool measure_light(const Round* round, Vec3* light) {
-  const int count = round->observation->object_count;
-  double* channels = NEW(round->scratch, double, 3 * count);
-  int measured = 0;
-  for (const Subject* subject = round->subjects; subject < round->subjects + count; subject++) {
-    for (int i = 0; i < subject->candidates.count; i++) {
-      const Candidate* candidate = &subject->candidates.items[i];
-      const Pairing pairing =
-          pairing_of(&round->recognizer->catalog, candidate->mesh, &subject->sighting);
-      if (!pose_light(&pairing, candidate->pose, light)) continue;
-      for (int c = 0; c < 3; c++) channels[c * count + measured] = component(*light, c);
-      measured++;
-      break;
-    }
-  }
-  if (measured < kLeastLitObjects) return false;
-  *light = vec3(quantile(channels, measured, 0.5), quantile(channels + count, measured, 0.5),
-                quantile(channels + 2 * count, measured, 0.5));
-  return true;
-}
-
-static double total_cost(const Subject* subjects, int count) {
-  double total = 0;
-  for (const Subject* subject = subjects; subject < subjects + count; subject++) {
-    total += lesser(subject->candidates.count ? subject->candidates.items->cost : INFINITY,
-                    kMostMatchCost);
-  }
-  return total;
-}
-
-// A camera's exposure and white balance are seldom those of the scanner. If the objects agree on
-// another light, the search is repeated in that, and is kept if it explains more.
+// A camera's exposure and white balance are seldom those of the scanner. If the matched objects
+// agree on another light, the search is repeated in that.
 static bool adapt_to_light(Round* round, Error* error) {
-  Catalog* catalog = &round->recognizer->catalog;
-  const int count = round->observation->object_count;
-  Vec3 light;
-  if (!measure_light(round, &light)) return true;
-  const double level = (light.x + light.y + light.z) / 3;
-  if (distance(scale(light, 1 / level), catalog->light) < kNotableTint &&
-      fabs(log(level)) < log(kMostShading))
-    return true;
-  Subject* before = COPY(round->scratch, Subject, round->subjects, count);
-  const Vec3 usual = catalog->light;
-  catalog->light = light;
-  if (!search_all(round, error)) return false;
-  if (total_cost(round->subjects, count) < total_cost(before, count)) return true;
-  round->subjects = before;
-  catalog->light = usual;
-  return true;
+  LIST(Witness) witnesses = {0};
+  for (int b = 0; b < round->observation->object_count; b++) {
+    const Subject* subject = &round->subjects[b];
+    const Candidate* best = subject->candidates.items;
+    if (!subject->candidates.count || best->cost >= kMostMatchCost) continue;
+    PUSH(round->scratch, witnesses,
+         (Witness){pairing_of(&round->recognizer->catalog, best->mesh, &subject->sighting),
+                   best->pose});
+  }
+  return !light_estimate(round->scratch, witnesses.items, witnesses.count,
+                         &round->recognizer->catalog.light) ||
+         search_all(round, error);
 }
 
 // ---- The choice
@@ -210,7 +175,8 @@ static int mesh_of_group(const Round* round, int b) {
 
 static Claim claim_of(const Round* round, int b) {
   const Subject* subject = &round->subjects[b];
-  Claim claim = {.weight = sqrt(subject->sighting.area)};
+  Claim claim = {.weight = sqrt(subject->sighting.area),
+                 .noise = hypot(round->observation->noise, kDistortion * subject->sighting.span)};
   if (subject->memory && subject->memory->is_refused) return claim;
   const bool is_grouped = round->observation->objects[b].shape_group != NULL;
   const int only = is_grouped ? mesh_of_group(round, b) : -1;
@@ -288,7 +254,7 @@ static void decide(const Round* round, Recognition* results) {
   const int count = observation->object_count;
   Claim* claims = NEW(round->scratch, Claim, count);
   for (int b = 0; b < count; b++) claims[b] = claim_of(round, b);
-  choose_candidates(round->scratch, &round->recognizer->catalog, observation->noise, claims, count);
+  choose_candidates(round->scratch, &round->recognizer->catalog, claims, count);
   for (int b = 0; b < count; b++) {
     const bool is_matched = claims[b].chosen >= 0;
     results[b] =

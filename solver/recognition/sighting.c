@@ -123,7 +123,9 @@ Sighting sighting_create(Arena* arena, Arena* scratch, const Backdrop* backdrop,
   if (!points.count) return sighting;
 
   sighting.colors = NEW(arena, Vec3, points.count);
+  sighting.sides = NEW(arena, int, points.count);
   for (int i = 0; i < points.count; i++) {
+    sighting.sides[i] = nearest_side(points.items[i].normal);
     sighting.colors[i] = seen_color(scene, object, points.items[i].position);
     sighting.middle = add_scaled(sighting.middle, points.items[i].position, 1.0 / points.count);
   }

@@ -20,6 +20,7 @@ typedef struct {
   int object;
   SeenPoints points;  ///< none if nothing of it can be used
   Vec3* colors;       ///< per point, from 0 to 255; negative where no view has one
+  int* sides;         ///< per point, the nearest_side of its normal
   Vec3 middle;
   double span;  ///< the longest distance between its points, less their outliers
   double area;  ///< m², of the surface that was seen

@@ -27,6 +27,15 @@ static bool is_in_layer(const void* context, int index) {
   return fabs(height_above(layer->plane, layer->points[index])) < layer->reach;
 }
 
+static bool has_real_colors(const ColorSamples* colors) {
+  for (int i = 0; i < 3 * colors->count; i++) {
+    if (colors->rgb[i] != *colors->rgb || *colors->rgb < kDarkestPlaceholder ||
+        *colors->rgb > kLightestPlaceholder)
+      return true;
+  }
+  return false;
+}
+
 static void paint(Arena* scratch, const ColorSamples* colors, Template* shape) {
   const KdTree tree = kdtree_build(scratch, colors->points, colors->count);
   for (TemplateSample* s = shape->samples; s < shape->samples + shape->sample_count; s++) {
@@ -111,7 +120,7 @@ void template_build(Arena* scratch, const Mesh* mesh, const ColorSamples* colors
       shape->diameter = greater(shape->diameter, distance2(surface.samples[i], surface.samples[k]));
   }
   shape->diameter = sqrt(shape->diameter);
-  if (colors->count) paint(scratch, colors, shape);
+  if (has_real_colors(colors)) paint(scratch, colors, shape);
   fill_table(scratch, box_around(surface.mesh.vertices, surface.mesh.vertex_count), shape);
 }
 

@@ -11,11 +11,19 @@ static const double kNominalNoise = 1.5e-3;
 static const double kTableReach = 0.08;
 // Two samples are on different faces if the cosine between their normals is below this.
 static const double kSameFace = 0.6;
+// Exporters paint a mesh that has no colour in one grey between these, of 255.
+static const int kDarkestPlaceholder = 100, kLightestPlaceholder = 210;
 
 // ---- The cost of a pose
 
 // The scale of the loss of a point's distance from the surface [noise].
 static const double kDistanceSigma = 1.3;
+// A point is missed beyond this many of those. A mask spills by the given share, and a mesh that
+// misses more is too small for the object, which has the further cost for all of its points.
+static const double kMissedSigmas = 2.5, kSpilledShare = 0.04, kMissedCost = 1.5;
+// A real sensor also bends and scales what it sees, by about this share of an object's span. In the
+// cost of a pose, that is part of the noise.
+static const double kDistortion = 0.012;
 // A rough mesh may be off by this many times as much as an exact one.
 static const double kRoughSlack = 2;
 // A point can lie on a sample if the cosine between their normals exceeds this.
@@ -26,9 +34,17 @@ static const double kColorSigma = 0.16, kDarkOffset = 50;
 // Light makes a whole object brighter or darker by up to the first factor, and shading then changes
 // each point by up to the second.
 static const double kMostExposure = 1.6, kMostShading = 1.25;
-// The weight of colour beside distance, and the loss that stands in where either side has none.
-// That is about the most that a true match leaves, so a shape alone must fit more closely.
-static const double kColorWeight = 1, kUnknownColorLoss = 0.35;
+// Between those, a side may be brighter or darker than the whole by the first factor, and each of
+// its channels than the others by the second.
+static const double kMostSideGain = 1.8, kMostSideTint = 1.12;
+// The loss that stands in where either side has no colour. That is about the most that a true match
+// leaves, so a shape alone must fit more closely.
+static const double kUnknownColorLoss = 0.35;
+// A shape speaks for itself if its points span many times the noise and cover much of the mesh: not
+// at all at the first of each pair of numbers, and fully at the second. Its colours may then be
+// off, as under hard light, so their loss counts only with the slope beyond the limit.
+static const double kTellingSpan[2] = {50, 90}, kTellingShare[2] = {0.15, 0.25};
+static const double kColorLossLimit = 0.5, kLimitedColorSlope = 0.15;
 // A sample is in empty space or in the scenery from this depth, and fully so at twice that [noise].
 static const double kIntrusionSlack = 1.5;
 // A sample that lies on or just behind another object's surface counts this much as misplaced.
@@ -41,15 +57,19 @@ static const double kMisplacedWeight = 3;
 // The cost of a mesh whose surface is e times as large as what was seen. A patch fits many large
 // meshes by chance, so of those that explain it, the one that assumes the least should win.
 static const double kUnseenCost = 0.04;
+// A scrap fits many meshes too. It has this cost if it spans the second number, and none from the
+// first [noise].
+static const double kScrapCost = 0.25, kScrapSpan[2] = {30, 15};
 
 // ---- The light
 
-// A mesh whose pose costs less than this without its colours shows the light on the object.
-static const double kMostShapeCost = 0.3;
-// Fewer objects cannot tell a coloured light from a wrong match.
-static const int kLeastLitObjects = 3;
+// Fewer matched objects than this cannot tell a coloured light from a wrong match.
+static const int kLeastLitObjects = 2;
 // A light is white if its channels, as shares of their mean, are this near to 1 together.
 static const double kNotableTint = 0.08;
+// While those objects' median colour loss is over the first, the scale of that loss grows by the
+// second factor, up to the third in all.
+static const double kUsualColorLoss = 0.3, kColorSigmaStep = 1.25, kMostColorSlack = 3;
 
 // ---- The search
 
@@ -75,8 +95,9 @@ static const double kSameSurface = 1.3;
 
 // A mesh matches if it costs less than this. Its score is then over one half.
 static const double kMostMatchCost = 0.65;
-// Meshes overlap where one is this deep inside the other [noise].
-static const double kOverlapDepth = 2;
+// Meshes overlap where one is this deep inside the other, and fully so at twice that [noise of
+// both together].
+static const double kOverlapDepth = 1.2;
 // The cost of a surface that lies wholly inside its neighbour.
 static const double kOverlapCost = 4;
 // Nested things lie this much on each other's surface. Any more is one thing, matched twice.
