@@ -24,10 +24,11 @@ static void pull(Step* step, Vec3 p, Vec3 direction, double way, double weight) 
                 weight / (square(step->sigma) + square(way)));
 }
 
-static void pull_to_points(Step* step, const Pairing* pairing, Affine pose, int count) {
+static void pull_to_points(Step* step, const Pairing* pairing, Affine pose, int count,
+                           bool is_exact) {
   const Affine back = rigid_inverse(pose);
   for (int i = 0; i < count; i++) {
-    const Footpoint foot = point_on_mesh(pairing, back, i);
+    const Footpoint foot = point_on_mesh(pairing, back, i, is_exact);
     if (!foot.sample) continue;
     const Vec3 p = pairing->sighting->points.items[i].position;
     pull(step, p, mat_apply(pose.linear, foot.normal), foot.height, 1.0 / count);
@@ -53,7 +54,8 @@ Affine align(const Pairing* pairing, Affine pose, Scrutiny scrutiny, int steps) 
     Step step = {{6, matrix, x},
                  pairing->sighting->middle,
                  kDistanceSigma * pairing->noise + scrutiny.blur * pow(0.5, k)};
-    pull_to_points(&step, pairing, pose, imin(scrutiny.points, pairing->sighting->points.count));
+    pull_to_points(&step, pairing, pose, imin(scrutiny.points, pairing->sighting->points.count),
+                   scrutiny.blur == 0);
     push_out(&step, pairing, pose, imin(scrutiny.samples, pairing->shape->sample_count));
     const double damping = kDamping / square(step.sigma);
     for (int i = 0; i < 6; i++)

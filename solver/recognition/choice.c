@@ -64,7 +64,8 @@ static double overlap_cost(const Choice* c, const Rivals* rivals) {
                share = are_near(c, p, q)
                            ? greater(share_inside(c, noise, p, q), share_inside(c, noise, q, p))
                            : 0;
-  return *cost = lesser(a->weight, b->weight) * kOverlapCost * share;
+  return *cost =
+             lesser(a->weight, b->weight) * kOverlapCost * square(share) / (share + kTouchingShare);
 }
 
 // The terms of the sum that depend on object `b`.

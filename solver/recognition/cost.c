@@ -28,10 +28,11 @@ Pairing pairing_create(const Sighting* sighting, const Template* shape, bool is_
                    .color_limit = 1 - telling * (1 - kColorLossLimit)};
 }
 
-Footpoint point_on_mesh(const Pairing* pairing, Affine back, int point) {
+Footpoint point_on_mesh(const Pairing* pairing, Affine back, int point, bool is_exact) {
   const SeenPoint* seen = &pairing->sighting->points.items[point];
-  return template_footpoint(pairing->shape, transform(back, seen->position),
-                            mat_apply(back.linear, seen->normal), kNormalAgreement);
+  return (is_exact ? template_footpoint_exact : template_footpoint)(
+      pairing->shape, transform(back, seen->position), mat_apply(back.linear, seen->normal),
+      kNormalAgreement);
 }
 
 // ---- Colour
@@ -195,7 +196,7 @@ static double distance_loss(const Pairing* pairing, Affine pose, int count, doub
   double loss = 0;
   int missed = 0;
   for (int i = 0; i < count && loss < bound; i++) {
-    const Footpoint foot = point_on_mesh(pairing, back, i);
+    const Footpoint foot = point_on_mesh(pairing, back, i, blur == 0);
     samples[i] = foot.sample;
     const double excess = footpoint_distance2(foot) / sigma2;
     loss += robust_loss(excess) / count;

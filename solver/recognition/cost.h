@@ -59,6 +59,6 @@ static inline Affine rigid_inverse(Affine pose) {
 }
 
 /// The place on the mesh that a point would show; `back` is the inverse of the pose.
-Footpoint point_on_mesh(const Pairing* pairing, Affine back, int point);
+Footpoint point_on_mesh(const Pairing* pairing, Affine back, int point, bool is_exact);
 
 #endif  // ATREST_SOLVER_RECOGNITION_COST_H_

@@ -231,7 +231,7 @@ static double share_covered(const Round* round, int piece, const Claim* whole) {
   const int count = imin(pairing.sighting->points.count, MOST_SCRUTINISED_POINTS);
   double share = 0;
   for (int i = 0; i < count; i++) {
-    if (footpoint_distance2(point_on_mesh(&pairing, back, i)) <
+    if (footpoint_distance2(point_on_mesh(&pairing, back, i, false)) <
         square(kCoveredDistance * pairing.noise))
       share += 1.0 / count;
   }

@@ -124,6 +124,22 @@ void template_build(Arena* scratch, const Mesh* mesh, const ColorSamples* colors
   fill_table(scratch, box_around(surface.mesh.vertices, surface.mesh.vertex_count), shape);
 }
 
+Footpoint template_footpoint_exact(const Template* shape, Vec3 p, Vec3 normal, double least) {
+  Footpoint foot = template_footpoint(shape, p, normal, least);
+  const uint16_t* entries = template_cell(shape, p);
+  for (int k = 0; foot.sample && entries && k < CELL_FACES && entries[k]; k++) {
+    const TemplateSample* other = &shape->samples[entries[k] - 1];
+    const Vec3 n = sample_normal(other),
+               across = sub(sample_position(other), sample_position(foot.sample));
+    const bool is_edge =
+        fabs(dot(n, foot.normal)) < kSameFace && dot(across, foot.normal) < 0 && dot(across, n) > 0;
+    const double over =
+        dot(sub(add_scaled(p, foot.normal, -foot.height), sample_position(other)), n);
+    if (is_edge && over > norm(foot.beyond)) foot.beyond = scale(n, over);
+  }
+  return foot;
+}
+
 Hulls template_hulls(Arena* arena, const Mesh* mesh, int max_hulls, double tolerance) {
   const Surface surface = own_surface(arena, mesh);
   Hollows hollows = hollows_find(arena, &surface, tolerance, true);

@@ -91,6 +91,10 @@ static inline Footpoint template_footpoint(const Template* shape, Vec3 p, Vec3 n
   return best;
 }
 
+/// The same with a sharper `beyond`: a point that is past an edge is over the face that meets
+/// there.
+Footpoint template_footpoint_exact(const Template* shape, Vec3 p, Vec3 normal, double least);
+
 static inline double footpoint_distance2(Footpoint foot) {
   return foot.sample ? square(foot.height) + norm2(foot.beyond) : INFINITY;
 }

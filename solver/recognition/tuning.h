@@ -97,9 +97,10 @@ static const double kSameSurface = 1.3;
 static const double kMostMatchCost = 0.65;
 // Meshes overlap where one is this deep inside the other, and fully so at twice that [noise of
 // both together].
-static const double kOverlapDepth = 1.2;
-// The cost of a surface that lies wholly inside its neighbour.
-static const double kOverlapCost = 4;
+static const double kOverlapDepth = 1.8;
+// The cost of a surface that lies wholly inside its neighbour. Much less than the second share
+// costs little, since the fit parts things that merely touch too deeply.
+static const double kOverlapCost = 4, kTouchingShare = 0.03;
 // Nested things lie this much on each other's surface. Any more is one thing, matched twice.
 static const double kMostCoincident = 0.5;
 // A match is ambiguous if a mesh of another shape costs less than this much more.
