@@ -61,6 +61,8 @@ static bool read_index(Lister* lister) {
                       index->error))
     return fail_in(*index);
   if (field_get(*index, "views")) return true;  // a scene's manifest that happens to have the name
+  if (field_get(*index, "mass"))
+    return FIELDS_FAIL(*index, "give \"mass\" to each of \"objects\", or one \"density\" for all");
   if (!fields_check(*index, kKnown) || !read_model_fields(*index, &lister->defaults) ||
       !check_quantities(index->error, index->where, &lister->defaults))
     return false;
@@ -92,12 +94,11 @@ static json_t* claimed_files(const Lister* lister) {
 }
 
 // Other XML files, such as a robot's, are none of the library's business.
-static bool is_our_model(const Lister* lister, const char* path) {
-  Arena* scratch = arena_child(lister->index.arena);
+static bool is_our_model(Inputs* inputs, Arena* arena, const char* path) {
+  Arena* scratch = arena_child(arena);
   Bytes text;
   const bool is_ours =
-      inputs_read(lister->index.options->inputs, scratch, path, &text, &(Error){0}) &&
-      strstr(text.data, "class=\"atrest");
+      inputs_read(inputs, scratch, path, &text, &(Error){0}) && strstr(text.data, "class=\"atrest");
   arena_release(scratch);
   return is_ours;
 }
@@ -108,7 +109,7 @@ static bool add_files(Lister* lister, const char* const* extensions, const json_
   for (const char* const* path = files.items; path < files.items + files.count; path++) {
     const char* canonical = path_canonical(index.arena, *path);
     if (is_folder(*path) || (canonical && json_object_get(claimed, canonical)) ||
-        (is_model_path(*path) && !is_our_model(lister, *path)))
+        (is_model_path(*path) && !is_our_model(index.options->inputs, index.arena, *path)))
       continue;
     if (lister->listing->objects.count == MAX_LIBRARY_MESHES) {
       return FAIL_AT(index.error, lister->folder, "holds over %d meshes; give a smaller library",
@@ -136,7 +137,12 @@ bool library_list(Arena* arena, const char* folder, const ImportOptions* options
     return FAIL(error, ERROR_INPUT, "library: %s: %s; give a folder of meshes", folder, cause);
   }
   const char* slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-  const char* index = arena_format(arena, "%s%s" LIBRARY_INDEX, folder, slash);
+  const char* objects = arena_format(arena, "%s%sobjects", folder, slash);
+  // A result's folder stands for its objects/.
+  if (is_folder(objects) &&
+      is_our_model(options->inputs, arena, path_beside(arena, objects, "scene.xml")))
+    return library_list(arena, objects, options, listing, error);
+  const char* index = path_beside(arena, objects, LIBRARY_INDEX);
   *listing = (Manifest){arena, index, kJsonNames, .is_file = true};
   Lister lister = {{NULL, index, arena, options, error}, folder, listing, {.is_exact = true}};
   if (!read_index(&lister)) return false;

@@ -17,6 +17,7 @@ enum { MESHES_PER_REPORT = 32 };
 struct Library {
   Arena* arena;
   LibraryOptions options;
+  const char* index;  // its path
   LibraryEntry* entries;
   int count;
   Recognizer* recognizer;
@@ -75,6 +76,7 @@ static bool list_entries(Library* library, Error* error) {
   if (cache) cache = arena_format(arena, "%s/meshes", cache);
   Manifest listing;
   if (!library_list(arena, library->options.folder, &options, &listing, error)) return false;
+  library->index = listing.name;
   library->count = listing.objects.count;
   library->entries = NEW(arena, LibraryEntry, library->count);
   for (int i = 0; i < library->count; i++) {
@@ -114,8 +116,7 @@ bool library_digest(Arena* scratch, LibraryOptions options, Digest* digest, Erro
   options.import.warn = NULL;
   Library library = {.arena = scratch, .options = options};
   if (!list_entries(&library, error)) return false;
-  const char* index = arena_format(scratch, "%s/" LIBRARY_INDEX, options.folder);
-  *digest = fingerprint(scratch, options.import.inputs, (Paths){&index, 1, 1}, "library");
+  *digest = fingerprint(scratch, options.import.inputs, (Paths){&library.index, 1, 1}, "library");
   for (const LibraryEntry* entry = library.entries; entry < library.entries + library.count;
        entry++) {
     const char* file = path_name(entry->source->mesh ? entry->source->mesh : "");

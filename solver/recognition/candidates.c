@@ -136,6 +136,10 @@ static void offer_pose(const Pairing* pairing, Entry* entry, Hypothesis offered)
   entry->cost = entry->poses[0].cost;
 }
 
+static Affine centered(const Template* shape, Mat3 turn, Vec3 center) {
+  return (Affine){turn, sub(center, mat_apply(turn, shape->axes.offset))};
+}
+
 static void refine(const Pairing* pairing, Entry* entry, Affine pose) {
   pose = align(pairing, pose, (Scrutiny){100, 100, 2 * pairing->noise}, 4);
   offer_pose(pairing, entry, (Hypothesis){pose, pose_cost(pairing, pose, kClose, INFINITY)});
@@ -162,7 +166,9 @@ static void search(Arena* scratch, const Pairing* pairing, Effort effort, Entry*
     refine(pairing, entry, aligned[i].pose);
     aligned[refined++] = aligned[i];
   }
-  if (!entry->pose_count) entry->cost = INFINITY;
+  // However poor, any pose gives the mesh a score, so that it can be the runner-up.
+  if (!entry->pose_count)
+    refine(pairing, entry, centered(pairing->shape, mat_identity(), pairing->sighting->middle));
   arena_rewind(scratch, mark);
 }
 
@@ -172,13 +178,12 @@ static void follow_leader(const Catalog* catalog, const Sighting* sighting, Entr
   const Entry* leader = entries.items;
   for (int i = 1; i < entries.count; i++)
     if (entries.items[i].cost < leader->cost) leader = &entries.items[i];
-  if (!entries.count || !leader->pose_count) return;
+  if (!entries.count) return;
   const Affine led = leader->poses[0].pose;
   const Vec3 center = transform(led, catalog->meshes[leader->mesh].shape->axes.offset);
   for (Entry* entry = entries.items; entry < entries.items + entries.count; entry++) {
     const Pairing pairing = pairing_of(catalog, entry->mesh, sighting);
-    const Affine pose = {led.linear,
-                         sub(center, mat_apply(led.linear, pairing.shape->axes.offset))};
+    const Affine pose = centered(pairing.shape, led.linear, center);
     const Affine near = align(&pairing, pose, (Scrutiny){64, 0, pairing.shape->radius / 10}, 4);
     if (entry != leader && pose_cost(&pairing, near, kBrief, INFINITY) < entry->cost + kQuickLead)
       refine(&pairing, entry, near);

@@ -16,12 +16,14 @@ typedef struct {
   double* costs;  // by the first one's candidate, then the second's; NaN until it is needed
 } Rivals;
 
+typedef LIST(Rivals) RivalsList;
+
 typedef struct {
   const Catalog* catalog;
   Claim* claims;
   int* options;  // per object, how many of its candidates are good enough to be chosen
-  LIST(Rivals) rivals;
-  LIST(int) * involved;  // per object, indices into `rivals`
+  RivalsList rivals;
+  RivalsList* involved;  // per object, copies of those that it is one of
 } Choice;
 
 static const Template* shape_of(const Choice* c, const Candidate* candidate) {
@@ -73,8 +75,7 @@ static double cost_of(const Choice* c, int b) {
   const Claim* claim = &c->claims[b];
   if (claim->chosen < 0) return claim->weight * kMostMatchCost;
   double cost = claim->weight * claim->candidates.items[claim->chosen].cost;
-  for (int i = 0; i < c->involved[b].count; i++)
-    cost += overlap_cost(c, &c->rivals.items[c->involved[b].items[i]]);
+  for (int i = 0; i < c->involved[b].count; i++) cost += overlap_cost(c, &c->involved[b].items[i]);
   return cost;
 }
 
@@ -123,15 +124,15 @@ static void add_if_rivals(Arena* arena, Choice* c, int a, int b) {
   if (!any) return;
   const Rivals rivals = {{a, b}, NEW(arena, double, count)};
   for (int i = 0; i < count; i++) rivals.costs[i] = NAN;
-  PUSH(arena, c->involved[a], c->rivals.count);
-  PUSH(arena, c->involved[b], c->rivals.count);
+  PUSH(arena, c->involved[a], rivals);
+  PUSH(arena, c->involved[b], rivals);
   PUSH(arena, c->rivals, rivals);
 }
 
 void choose_candidates(Arena* scratch, const Catalog* catalog, Claim* claims, int count) {
   Choice c = {.catalog = catalog, .claims = claims};
   c.options = NEW(scratch, int, count);
-  c.involved = arena_alloc(scratch, (size_t)count, sizeof *c.involved);
+  c.involved = NEW(scratch, RivalsList, count);
   for (int b = 0; b < count; b++) {
     const Candidates own = claims[b].candidates;
     while (c.options[b] < own.count && own.items[c.options[b]].cost < kMostMatchCost)

@@ -1,7 +1,7 @@
 add_library(import_fixtures STATIC fixtures.c shot.c)
 target_include_directories(import_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(import_fixtures PUBLIC atrest_scene_import test_harness)
-foreach(name image mesh_file import capture priors tools fuzz)
+foreach(name image mesh_file import capture library_folder priors tools fuzz)
   atrest_test(${name} LIBRARIES import_fixtures)
 endforeach()
 # The pipeline turns the public structs into a Manifest.
