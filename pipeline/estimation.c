@@ -98,6 +98,7 @@ static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best
   Arena* trial_arena = arena_child(run->arena);
   SolverOptions solving = options_for_solver(run->options);
   solving.previous = run->refit ? &run->refit->previous : previous;
+  solving.rigid = run->refit ? run->refit->rigid : NULL;
   solving.frozen = run->refit ? run->refit->frozen : NULL;
   Solver* solver;
   int attempts = 0;

@@ -124,6 +124,7 @@ static void follow_tracks(Arena* arena, Refit* refit) {
   observation->objects = NEW(arena, ObservedObject, room);
   refit->origins = NEW(arena, int, room);
   refit->has_shape = NEW(arena, bool, room);
+  refit->rigid = NEW(arena, bool, room);
   refit->frozen = NEW(arena, bool, room);
   refit->memories = NEW(arena, Memory, room);
   refit->previous = (Estimate){.world_to_model = perceived->world_to_model,
@@ -147,6 +148,9 @@ static void follow_tracks(Arena* arena, Refit* refit) {
     if (track->shape == SHAPE_REBUILT) continue;
     EstimatedBody* start = &refit->previous.bodies[refit->previous.object_count++];
     refit->has_shape[b] = true;
+    // What a guessed shape now lies on is new evidence of its hidden sides.
+    refit->rigid[b] =
+        track->shape == SHAPE_KEPT && (track->fate != FATE_MOVED || earlier->mesh_hash);
     *start = earlier->body;
     start->pose = track->pose;
   }

@@ -22,11 +22,11 @@ typedef struct {
   // What follows from the tracks.
   /// The perceived objects under their earlier names, and then the hidden.
   Observation* observation;
-  int* origins;       ///< per object of that: the earlier one that it is, or -1
-  Estimate previous;  ///< as in SolverOptions
-  bool* has_shape;    ///< per object: it is in `previous`
-  bool* frozen;       ///< as in SolverOptions
-  Memory* memories;   ///< per object, in the model's frame
+  int* origins;          ///< per object of that: the earlier one that it is, or -1
+  Estimate previous;     ///< as in SolverOptions
+  bool* has_shape;       ///< per object: it is in `previous`
+  bool *rigid, *frozen;  ///< as in SolverOptions
+  Memory* memories;      ///< per object, in the model's frame
 } Refit;
 
 /// The labels as the earlier objects that are still in place correct them, for

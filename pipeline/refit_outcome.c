@@ -1,7 +1,7 @@
 #include "pipeline/refit_outcome.h"
 
 // A vertex that is within this many clearances of its place is unchanged.
-static const double kSameVertex = 1e-3;
+static const double kSameVertex = 2;
 // A texture is kept unless more than this share of the object's points is newly seen.
 static const double kMostNovel = 0.1;
 // A mass that is kept gets a warning if the volume has changed by this factor.

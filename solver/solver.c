@@ -50,12 +50,12 @@ static bool divide_for_heavy_ends(Solver* s) {
 }
 
 // A guessed shape that cannot stand may have more to it underneath. One that lies on its round side
-// does not: it rolls.
+// does not: it rolls. Nor does one whose earlier shape is known to be right.
 static bool may_have_base(const Solver* s, int b) {
   const Body* body = &s->scene.bodies[b];
   const Roundness round = roundness_follow(s->seating.rounds[b], body);
   return may_change_to_stand(s, b) && !s->sought_base[b] && !has_mesh(body) &&
-         body->hull_count <= s->scene.options.max_hulls &&
+         !starts_rigid(&s->scene, b) && body->hull_count <= s->scene.options.max_hulls &&
          !(round_lies(&round) && is_carried(s, b));
 }
 

@@ -31,6 +31,9 @@ typedef struct {
   /// cannot stand, or a retry names it or a body that it touches. It means nothing for an object
   /// that `previous` lacks.
   const bool* frozen;
+  /// May be NULL. Per object: its shape in `previous` is right, so it yields no more than an exact
+  /// one does.
+  const bool* rigid;
   bool share_shapes;  ///< objects that look alike get one shape, as declared groups always do
 } SolverOptions;
 

@@ -4,6 +4,8 @@ import itertools
 import json
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import byref, c_bool, string_at
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -128,6 +130,17 @@ class Result(Handle):
     return f"<atrest.Result: {len(self.report['objects'])} objects, at_rest={self.at_rest}>"
 
 
+@contextmanager
+def _as_folder(earlier: Result | PathLike | None) -> Iterator[PathLike | None]:
+  """The library reads an earlier result from a folder."""
+  if not isinstance(earlier, Result):
+    yield earlier
+    return
+  with tempfile.TemporaryDirectory(prefix="atrest-") as folder:
+    earlier.save(folder)
+    yield folder
+
+
 def fit(
   source: PathLike | Scene | View,
   *,
@@ -140,16 +153,13 @@ def fit(
   `help(atrest.FitOptions)` lists the options. One that is left out is the manifest's, or else the
   default. `previous` may be a folder or a `Result`.
   """
-  if isinstance(earlier := options.get("previous"), Result):
-    with tempfile.TemporaryDirectory(prefix="atrest-") as folder:
-      earlier.save(folder)
-      options["previous"] = folder
-      return fit(source, progress=progress, **options)
   if isinstance(source, View):
     source = Scene([source])
   result = Result()
-  struct = fit_struct(options, None if isinstance(source, Scene) else source)
-  with Relay(progress) as relay:
+  with _as_folder(options.get("previous")) as previous, Relay(progress) as relay:
+    struct = fit_struct(
+      {**options, "previous": previous}, None if isinstance(source, Scene) else source
+    )
     struct.progress, struct.warning = relay.on_progress, relay.on_warning
     if isinstance(source, Scene):
       scene = SceneStruct(source)

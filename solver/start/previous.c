@@ -16,6 +16,10 @@ const EstimatedBody* previous_body(const Scene* scene, int b) {
   return NULL;
 }
 
+bool starts_rigid(const Scene* scene, int b) {
+  return scene->options.rigid && scene->options.rigid[b] && previous_body(scene, b);
+}
+
 bool starts_frozen(const Scene* scene, int b) {
   return scene->options.frozen && scene->options.frozen[b] && previous_body(scene, b);
 }
@@ -45,6 +49,11 @@ void start_from_previous(Arena* arena, const Scene* scene, int b) {
   // A hull of eight vertices was a cuboid, and should stay one.
   if (was->hull_count == 1 && was->hulls[0].vertex_count == 8)
     body->stiffness = greater(body->stiffness, kCuboidStiffness);
+
+  if (starts_rigid(scene, b)) {
+    body->strain = kExactStrainSigma;
+    body->stiffness = greater(body->stiffness, kYieldingStiffness);
+  }
 
   Hulls hulls = {0};
   for (int h = 0; h < was->hull_count; h++)

@@ -7,6 +7,9 @@
 /// The object of the same name in the options' `previous`; NULL if there is none.
 const EstimatedBody* previous_body(const Scene* scene, int b);
 
+/// Whether the options say that the shape of object `b` in `previous` is right.
+bool starts_rigid(const Scene* scene, int b);
+
 /// Whether the options ask that object `b` stay as it was in `previous`.
 bool starts_frozen(const Scene* scene, int b);
 

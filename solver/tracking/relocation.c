@@ -105,6 +105,14 @@ static Affine flipped(const Known* known, Affine pose, int axis) {
   return compose(pose, compose(known->axes, compose(half_turn, affine_inverse(known->axes))));
 }
 
+static Placement best_of_flips(const Tracker* tracker, int known, int object, Placement found) {
+  Placement best = found;
+  for (int axis = 0; axis < 3; axis++)
+    keep_better(&best, descend(tracker, known, object,
+                               flipped(&tracker->known[known], found.pose, axis), kFine));
+  return best;
+}
+
 // The best of several headings for each of `count` ways to stand.
 static Placement stand_on_points(const Tracker* tracker, int known, int object,
                                  const Mat3* uprights, int count, int headings) {
@@ -114,7 +122,7 @@ static Placement stand_on_points(const Tracker* tracker, int known, int object,
                                      uprights[i / headings], 2 * M_PI * i / headings);
     keep_better(&best, descend(tracker, known, object, start, kRough));
   }
-  return descend(tracker, known, object, best.pose, kFine);
+  return best_of_flips(tracker, known, object, descend(tracker, known, object, best.pose, kFine));
 }
 
 Placement relocate(Arena* scratch, const Tracker* tracker, int known, int object) {
@@ -137,10 +145,7 @@ Placement relocate(Arena* scratch, const Tracker* tracker, int known, int object
     const Affine start = {nearest_rotation(poses[i].linear), poses[i].offset};
     keep_better(&best, descend(tracker, known, object, start, kFine));
   }
-  const Affine found = best.pose;
-  for (int axis = 0; axis < 3; axis++)
-    keep_better(&best, descend(tracker, known, object, flipped(own, found, axis), kFine));
-  return best;
+  return best_of_flips(tracker, known, object, best);
 }
 
 double way_between(const Known* known, Affine a, Affine b) {

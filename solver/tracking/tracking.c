@@ -118,6 +118,18 @@ static void list_candidates(const Matching* m, int object, int candidates[MOST_C
     candidates[k] = k < count && keys[order[k]] < keys[order[0]] + kCandidateLead ? order[k] : -1;
 }
 
+// Far from its place, a supported pose is not enough: a large shape explains a small object of any
+// kind if all that was seen of it is turned away.
+static bool is_recognized(const Matching* m, int known, int object, Agreement a) {
+  const Known* own = &m->tracker.known[known];
+  if (m->by_name) return a.explained >= kLeastExplained || is_sure(a);
+  if (a.confirmed >= kRecognizedConfirmed)
+    return a.explained >= kLeastExplained && a.recolored <= kRecognizedRecolored;
+  return a.explained >= kRecognizedExplained &&
+         m->tracker.present[object].extent > kRecognizedExtent * own->extent &&
+         (own->object->mesh_hash || likeness(m, known, object) >= kRecognizedLikeness);
+}
+
 static void offer_elsewhere(void* context, int index, Arena* scratch) {
   const Matching* m = context;
   Offer* offer = &m->offers[index];
@@ -127,9 +139,7 @@ static void offer_elsewhere(void* context, int index, Arena* scratch) {
   const bool has_moved = way_between(own, own->object->body.pose, found.pose) >
                          kLeastMove * m->tracker.scene.units.noise;
   *offer = located(known, object, has_moved ? FATE_MOVED : FATE_STAYED, found);
-  // Anywhere else, a few confirmed points may be chance.
-  if (found.agreement.explained < kLeastExplained && !is_sure(found.agreement))
-    offer->cost = INFINITY;
+  if (!is_recognized(m, known, object, found.agreement)) offer->cost = INFINITY;
   offer->cost += kHiddenCost * !m->has_left[known] + 1 - likeness(m, known, object);
 }
 
@@ -159,19 +169,24 @@ static void match_elsewhere(Matching* m) {
   accept_offers(m, total);
 }
 
-static bool colors_tell(const Matching* m, int known, int object) {
+// If it `is_alone` in having come, the present object is far likelier one that has left its place
+// than a new one.
+static bool colors_tell(const Matching* m, int known, int object, bool is_alone) {
   const Known* own = &m->tracker.known[known];
   const Present* present = &m->tracker.present[object];
   return m->has_left[known] && own->colors.is_known && present->colors.is_known &&
-         !own->object->is_exact && likeness(m, known, object) >= kTellingLikeness &&
+         !own->object->is_exact &&
+         likeness(m, known, object) >= (is_alone ? kLoneLikeness : kTellingLikeness) &&
          present->extent > kLeastExtent * own->extent && may_be_its_size(m, known, object);
 }
 
 static void match_unlocated(Matching* m) {
   LIST(Offer) offers = {0};
+  int open = 0;
+  for (int b = 0; b < m->tracker.scene.object_count; b++) open += !m->is_taken[b];
   for (int e = 0; e < m->tracker.known_count; e++) {
     for (int b = 0; b < m->tracker.scene.object_count && m->tracks[e].object < 0; b++) {
-      if (!is_open(m, e, b) || !(m->by_name || colors_tell(m, e, b))) continue;
+      if (!is_open(m, e, b) || !(m->by_name || colors_tell(m, e, b, open == 1))) continue;
       PUSH(m->scratch, offers,
            (Offer){e, {FATE_MOVED, b, .shape = SHAPE_REBUILT}, -likeness(m, e, b)});
     }

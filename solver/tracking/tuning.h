@@ -30,7 +30,7 @@ static const double kLeastConfirmed = 0.3, kLeastExplained = 0.6;
 // A present point lies on the shape within this distance [noise], which allows for guessed sides.
 static const double kExplaining = 4;
 // Confirmed points must have their earlier colours, to within this mean color_difference.
-static const double kMostRecolored = 0.3;
+static const double kMostRecolored = 0.2;
 // A body has moved once its surface has gone this far on average [noise].
 static const double kLeastMove = 2;
 
@@ -45,11 +45,18 @@ enum { LEAST_LABEL_PIXELS = 40 };
 
 // ---- Finding it again
 
-// Two objects may be one if their colour histograms overlap by the first share. From the second on,
-// the colours alone tell, if no other pair does better.
-static const double kLeastLikeness = 0.3, kTellingLikeness = 0.55;
+// Two objects may be one if their colour histograms overlap by this share.
+static const double kLeastLikeness = 0.3;
+// Away from its place, an object is recognised if this share of its remembered points is confirmed,
+// in colours that differ by no more than the second. True pairs stay under two thirds of that.
+static const double kRecognizedConfirmed = 0.25, kRecognizedRecolored = 0.15;
+// One that shows only other sides must have this share of its points explained, span this share of
+// its shape, and have colours that overlap by this share.
+static const double kRecognizedExplained = 0.9, kRecognizedExtent = 0.7, kRecognizedLikeness = 0.75;
+// The colours alone tell from the first overlap on, or from the second if no other object has come.
+static const double kTellingLikeness = 0.85, kLoneLikeness = 0.5;
 // Then the extent of what is seen now lies within these factors of the earlier shape's.
-static const double kLeastExtent = 0.35, kMostExtent = 1.5;
+static const double kLeastExtent = 0.5, kMostExtent = 1.5;
 // Each new object is registered with this many of the earlier ones, the most alike first.
 enum { MOST_CANDIDATES = 4 };
 // One that is less alike than the first by this much is not tried.
