@@ -7,6 +7,7 @@ atrest_test(variants LIBRARIES atrest atrest_pipeline atrest_examples test_harne
 atrest_test(usability LIBRARIES atrest atrest_examples atrest_simulator test_harness)
 atrest_test(api LIBRARIES atrest atrest_examples test_harness Threads::Threads)
 atrest_test(products LIBRARIES atrest atrest_examples atrest_simulator test_harness)
+atrest_test(library LIBRARIES atrest atrest_pipeline test_harness)
 atrest_test(reuse LIBRARIES atrest atrest_pipeline atrest_examples test_harness Threads::Threads)
 atrest_test(refit LIBRARIES atrest atrest_examples atrest_mjcf_export test_harness)
 
