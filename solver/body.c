@@ -6,6 +6,7 @@
 #include "geometry/kdtree.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
+#include "solver/alike/members.h"
 #include "solver/tuning.h"
 
 Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights) {
@@ -154,7 +155,18 @@ void body_divide(Arena* arena, Arena* scratch, Body* body) {
     body_restart(arena, body, hulls);
 }
 
+void body_leave_group(Body* body, Departure why) {
+  const Sharing was = body->sharing;
+  if (!was.shape) return;
+  body->strain = was.own_strain;
+  body->stiffness = lesser(body->stiffness, was.own_stiffness);
+  body->sharing = was.departure
+                      ? (Sharing){.left_group = was.left_group, .departure = was.departure}
+                      : (Sharing){.left_group = was.shape->name, .departure = why};
+}
+
 void body_restart(Arena* arena, Body* body, Hulls hulls) {
+  body_leave_group(body, DEPARTURE_BALANCE);
   Surface surface = {.samples = body->prior_samples,
                      .normals = body->prior_normals,
                      .sample_count = body->prior_count};
@@ -173,7 +185,7 @@ MassProperties body_mass(const Body* body) {
   return mass_properties(body->shares, body->densities, body->hull_count);
 }
 
-static Affine mesh_placement(const Body* body) {
+Affine mesh_placement(const Body* body) {
   return compose(body_placement(body), body->mesh_map);
 }
 
@@ -187,7 +199,7 @@ void body_measure_mesh(Body* body, Arena* scratch) {
   arena_rewind(scratch, mark);
   // A cuboid that took the place of a solid rough mesh is nearer to the truth than that mesh.
   const double volume = body->enclosed.volume * determinant(mesh_placement(body).linear);
-  if (!object->is_exact && body->hull_count == 1 && body->vertex_count == 8 &&
+  if (!object->is_exact && is_cuboid(body) &&
       volume > kSolidCuboidShare * hull_moments(body->hulls).volume)
     body->enclosed = (Moments){0};
 }

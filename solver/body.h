@@ -24,6 +24,18 @@ typedef struct {
   double sigma;  ///< m
 } Link;
 
+typedef struct SharedShape SharedShape;
+
+/// A body's part in a group that has one shape; see solver/alike/members.h.
+typedef struct {
+  SharedShape* shape;                ///< NULL if its shape is its own
+  Affine to_rest;                    ///< rigid; from the shape's frame to that of the body's `rest`
+  double own_strain, own_stiffness;  ///< a member is rigid, and gets these back if it leaves
+  double first_stray;                ///< m; its longest_stray before any contact acted on it
+  const char* left_group;            ///< as in EstimatedBody
+  Departure departure;
+} Sharing;
+
 /// Everything is in the model's frame.
 typedef struct {
   const ObservedObject* object;
@@ -69,10 +81,15 @@ typedef struct {
 
   bool is_frozen;  ///< its hulls and densities stay as they are, but it must still balance
   Margin margin;
+  Sharing sharing;
 } Body;
 
 static inline bool has_mesh(const Body* body) {
   return object_has_mesh(body->object);
+}
+
+static inline bool is_cuboid(const Body* body) {
+  return body->hull_count == 1 && body->vertex_count == 8;
 }
 
 /// It has neither a mesh nor hulls from an earlier Estimate.
@@ -83,8 +100,11 @@ static inline bool awaits_completion(const Body* body) {
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
 void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls);
 
-/// Gives the body other hulls where it stands. They become its prior.
+/// Gives the body other hulls where it stands. They become its prior, and its shape its own.
 void body_restart(Arena* arena, Body* body, Hulls hulls);
+
+/// Lets a body that shares its shape change it again.
+void body_leave_group(Body* body, Departure why);
 
 /// Cuts the largest hull in two across its length, so that its ends can differ in density.
 void body_divide(Arena* arena, Arena* scratch, Body* body);
@@ -106,6 +126,9 @@ void body_reset_densities(Body* body);
 
 /// The prior mesh's frame to the model's, without any bend.
 Affine body_placement(const Body* body);
+
+/// The same for the given mesh, which differs if the body started from an Estimate.
+Affine mesh_placement(const Body* body);
 
 MassProperties body_mass(const Body* body);
 

@@ -1,6 +1,7 @@
 #include "solver/result.h"
 
 #include "core/parallel.h"
+#include "solver/alike/unify.h"
 #include "solver/review/confidence.h"
 #include "solver/review/faults.h"
 #include "solver/tuning.h"
@@ -107,6 +108,7 @@ Estimate estimate_of(Arena* arena, const Scene* scene, const Seating* seating) {
   }
   parallel_for(scene->options.threads, scene->object_count, review_body,
                &(Review){scene, seating, estimate.bodies});
+  unify_members(arena, scene, estimate.bodies);
   for (int i = 0; i < seating->sites.count; i++) {
     const Site* site = &seating->sites.items[i];
     const Pair* pair = &seating->pairs.items[site->pair];
