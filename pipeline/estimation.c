@@ -87,7 +87,8 @@ static bool recognize_scene(Pipeline* run, const Observation* earlier, const boo
       !correct_labels(run, earlier != NULL, &regrouped, error) ||
       (regrouped && !perceive_scene(run, regrouped, NULL, error)))
     return false;
-  const RefitOptions options = {run->frames.has_names, run->library != NULL, run->options->threads};
+  const RefitOptions options = {run->frames.has_names, run->library != NULL, !run->options->scenery,
+                                run->options->threads};
   if (run->stored) run->refit = refit_create(run->arena, run->stored, run->observation, options);
   return complete_objects(run, error);
 }

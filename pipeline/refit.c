@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/hash.h"
-#include "pipeline/refit_frame.h"
+#include "pipeline/refit_scenery.h"
 #include "solver/tracking/memory.h"
 #include "solver/tracking/relabel.h"
 #include "solver/tracking/tracking.h"
@@ -210,7 +210,7 @@ const Observation* refit_relabel(Arena* arena, const Stored* stored, const Obser
 Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perceived,
                     RefitOptions options) {
   Observation* aligned = COPY(arena, Observation, perceived, 1);
-  const bool is_same_world = keep_earlier_frame(arena, stored, aligned);
+  const bool is_same_world = keep_earlier_scenery(arena, stored, options.single_table, aligned);
   Refit* refit = NEW(arena, Refit, 1);
   *refit = (Refit){stored, aligned, placed_in(arena, stored, aligned), .options = options};
   if (!is_same_world) {

@@ -8,6 +8,7 @@
 typedef struct {
   bool by_name;  ///< the user has named the objects
   bool has_library;
+  bool single_table;  ///< as in PerceptionOptions
   int threads;
 } RefitOptions;
 

@@ -103,19 +103,33 @@ static bool read_object(Arena* arena, const Model* model, int index, const json_
   return is_sound;
 }
 
-// The face of a slab is the top of the box around it.
-static void read_faces(Arena* arena, Stored* stored) {
+// The report has the box around each piece, whose top is its face, and the model has its shape.
+static void read_scenery(Arena* arena, Stored* stored) {
   const json_t* pieces = json_object_get(stored->report, "scenery");
+  const Model* model = &stored->model;
+  stored->has_scenery_shapes =
+      json_array_size(pieces) == (size_t)(model->body_count - model->object_count);
   for (size_t i = 0; i < json_array_size(pieces); i++) {
-    const json_t* piece = json_array_get(pieces, i);
-    Affine pose;
+    const json_t* entry = json_array_get(pieces, i);
+    const char* kind = text_in(entry, "kind");
+    Scenery piece = {text_in(entry, "name"),
+                     .kind = is_text(kind, "slab") ? SCENERY_SLAB : SCENERY_HIDDEN,
+                     .hull_count = 1};
     double size[3];
-    if (is_text(text_in(piece, "kind"), "hulls") ||
-        !read_rigid(json_object_get(piece, "pose"), &pose) ||
-        json_flatten(json_object_get(piece, "size"), size, 3) != 3)
+    if (!piece.name || is_text(kind, "hulls") ||
+        !read_rigid(json_object_get(entry, "pose"), &piece.pose) ||
+        json_flatten(json_object_get(entry, "size"), size, 3) != 3 ||
+        !(size[0] > 0 && size[1] > 0 && size[2] > 0))
       continue;
-    PUSH(arena, stored->faces,
-         plane_through(transform(pose, vec3(0, 0, size[2] / 2)), normalize(pose.linear.z)));
+    const Vec3 half = scale(vec3(size[0], size[1], size[2]), 0.5);
+    Hull hull = hull_of_box(arena, (Box){neg(half), half}), *shapes;
+    const ModelBody* body =
+        stored->has_scenery_shapes ? &model->bodies[(size_t)model->object_count + i] : NULL;
+    int count;
+    if (body && model_body_hulls(arena, body, &shapes, &count) && count == 1)
+      hull = hull_transform(arena, shapes, compose(affine_inverse(piece.pose), body->pose));
+    piece.hulls = COPY(arena, Hull, &hull, 1);
+    PUSH(arena, stored->scenery, piece);
   }
 }
 
@@ -143,7 +157,7 @@ static bool read_report(Arena* arena, const char* path, Stored* stored, Error* e
     return FAIL(error, ERROR_INPUT, "objects[%d] does not match the body \"%s\" of " SCENE_FILE, b,
                 stored->model.bodies[b].name);
   }
-  read_faces(arena, stored);
+  read_scenery(arena, stored);
   return true;
 }
 

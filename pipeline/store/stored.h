@@ -6,13 +6,16 @@
 #include "core/json.h"
 #include "scene/earlier.h"
 #include "scene/model.h"
+#include "scene/observation.h"
 
 typedef struct {
   Model model;
   EarlierObjects objects;  ///< with their poses in that model's frame
   const json_t* report;
   Affine world_to_model;
-  LIST(Plane) faces;  ///< of its flat scenery, in that frame
+  LIST(Scenery) scenery;    ///< the flat pieces, in that frame, each with one hull
+  bool has_scenery_shapes;  ///< otherwise the model left them out, and each hull is only a box
+                            ///< around one
 } Stored;
 
 /// The scene.xml of the result at `path`, which is its folder, its scene.xml or its report.json.

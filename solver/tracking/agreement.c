@@ -123,7 +123,8 @@ bool is_supported(Agreement a) {
 }
 
 bool is_sure(Agreement a) {
-  return a.cost < kSureCost || (!is_disturbed(a) && a.confirmed >= kSureConfirmed);
+  return a.cost < kSureCost ||
+         (!is_disturbed(a) && a.confirmed >= kSureConfirmed && a.recolored <= kRecognizedRecolored);
 }
 
 int object_in_its_place(Arena* scratch, const Tracker* tracker, int known) {

@@ -17,6 +17,7 @@ typedef struct {
   TrueObject objects[MOST_THINGS];
   Vec3 colors[MOST_THINGS];
   int count;
+  Furniture* wall;  ///< may be NULL
 } Things;
 
 static const Vec3 kRed = {200, 40, 30}, kGreen = {40, 170, 60}, kBlue = {40, 70, 200},
@@ -59,7 +60,8 @@ static inline Camera camera_for(Shot shot) {
 /// Each picture has noise of its own.
 static inline AtrestView shoot(Arena* arena, Things* things, Shot shot) {
   const Camera camera = camera_for(shot);
-  const ExampleTruth truth = {things->objects, things->count, .support = {{0, 0, 1}, 0}};
+  const ExampleTruth truth = {things->objects, things->count, things->wall, things->wall != NULL,
+                              .support = {{0, 0, 1}, 0}};
   const Hit* hits = render_hits(arena, &truth, &camera);
   const int size = SHOT_SIZE * SHOT_SIZE;
   float* depth = NEW(arena, float, size);

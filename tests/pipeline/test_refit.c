@@ -109,6 +109,19 @@ static void test_what_moved_came_and_went_is_told_apart(void** state) {
                       read_text(box->arena, "new/scene.xml"));
 }
 
+static void test_a_small_newcomer_is_not_taken_for_a_large_object_that_went(void** state) {
+  Sandbox* box = *state;
+  Things things = {0};
+  add_thing(&things, "crate", solid_box(box->arena, vec3(0.16, 0.12, 0.1)), kRed,
+            standing(-0.06, 0.05, 0, 20));
+  fit_into(box, &things, kNamed, "old");
+  things.objects[0] = (TrueObject){.solid = solid_box(box->arena, vec3(0.04, 0.04, 0.04)),
+                                   .pose = standing(0.1, -0.1, 0, 40)};
+  const AtrestResult* result = fit_into(box, &things, kAgain, "new");
+  assert_string_equal(atrest_result_object(result, 0)->change, "came");
+  assert_string_equal(atrest_result_gone(result, 0), "crate");
+}
+
 static void test_equal_objects_keep_their_own_names(void** state) {
   Sandbox* box = *state;
   Things things = {0};
@@ -231,6 +244,28 @@ static void test_an_object_that_lost_its_mask_does_not_become_scenery(void** sta
   assert_int_equal(stored_model(box, "new").body_count, 4);
 }
 
+static void test_a_wall_is_kept_while_it_is_hidden_and_dropped_once_it_has_gone(void** state) {
+  Sandbox* box = *state;
+  const Hull panel = hull_of_box(box->arena, (Box){{-0.07, 0.07, 0}, {0.07, 0.09, 0.1}});
+  Things things = {.wall = &(Furniture){.pose = affine_identity(), .hull = panel}};
+  add_thing(&things, "brick", brick(box), kRed, standing(0, 0.03, 0, 20));
+  fit_into(box, &things, kNamed, "old");
+  const int bodies = stored_model(box, "old").body_count;
+  assert_true(bodies > 2);
+  const Box wall = bounds_of(box, "old", 2);
+
+  add_thing(&things, "", solid_box(box->arena, vec3(0.2, 0.03, 0.24)), kBlue,
+            standing(0, -0.04, 0, 0));
+  fit_into(box, &things, kAgain, "covered");
+  const Box kept = bounds_of(box, "covered", 3);
+  assert_near(distance(kept.low, wall.low) + distance(kept.high, wall.high), 0, 1e-6);
+
+  things.count = 1;
+  things.wall = NULL;
+  fit_into(box, &things, (Shot){.previous = "covered"}, "open");
+  assert_int_equal(stored_model(box, "open").body_count, 2);
+}
+
 static void test_what_was_given_is_kept_unless_it_is_given_again(void** state) {
   Sandbox* box = *state;
   Things things = stack_and_can(box);
@@ -289,6 +324,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_scene_that_has_not_changed_stays_as_it_was),
       SANDBOXED(test_what_moved_came_and_went_is_told_apart),
+      SANDBOXED(test_a_small_newcomer_is_not_taken_for_a_large_object_that_went),
       SANDBOXED(test_equal_objects_keep_their_own_names),
       SANDBOXED(test_a_hidden_object_is_kept_until_its_place_shows_empty),
       SANDBOXED(test_a_thin_object_that_has_gone_is_not_taken_for_hidden),
@@ -296,6 +332,7 @@ int main(void) {
       SANDBOXED(test_a_camera_on_the_other_side_adds_to_what_was_seen),
       SANDBOXED(test_without_masks_the_earlier_objects_divide_the_picture),
       SANDBOXED(test_an_object_that_lost_its_mask_does_not_become_scenery),
+      SANDBOXED(test_a_wall_is_kept_while_it_is_hidden_and_dropped_once_it_has_gone),
       SANDBOXED(test_what_was_given_is_kept_unless_it_is_given_again),
       SANDBOXED(test_a_damaged_result_is_refused_by_name),
   };
