@@ -1,6 +1,7 @@
 #include "solver/solver.h"
 
 #include "core/statistics.h"
+#include "solver/alike/members.h"
 #include "solver/alm/sparcs.h"
 #include "solver/completion/bridges.h"
 #include "solver/completion/hidden_base.h"
@@ -173,7 +174,7 @@ static bool restart_marginal(Solver* s, bool* is_seated) {
   return any;
 }
 
-static bool balance(Solver* s, bool again, Error* error) {
+static bool run_method(Solver* s, bool again, Error* error) {
   const Method method = s->scene.options.method;
   if (method != METHOD_SPARCS && !seat_bodies(s, again, error)) return false;
   if (method == METHOD_SEAT) return true;
@@ -185,6 +186,13 @@ static bool balance(Solver* s, bool again, Error* error) {
     seating_read_contacts(s->scratch, &s->scene, &s->seating);
     if (pass == kSparcsPasses || !restart_marginal(s, is_seated)) return true;
   }
+}
+
+// Objects that share a shape move rigidly. One that cannot rest so is released, and tries again.
+static bool balance(Solver* s, bool again, Error* error) {
+  return run_method(s, again, error) &&
+         (!members_release_strained(s->scratch, &s->scene, s->seating.tilted_residuals) ||
+          run_method(s, true, error));
 }
 
 // Fixes each object to the world that is far from balance and has nothing beneath it, so that the
@@ -240,6 +248,7 @@ static void freeze_bystanders(Solver* s, const bool* moved, bool is_local) {
     if (body[0] >= scene->object_count || (!moved[body[0]] && !moved[body[1]])) continue;
     scene->bodies[body[0]].is_frozen = scene->bodies[body[1]].is_frozen = false;
   }
+  members_thaw(scene);
 }
 
 bool solver_reseat(Solver* solver, const bool* moved, Error* error) {

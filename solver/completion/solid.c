@@ -115,5 +115,5 @@ bool start_from_guess(Arena* arena, Arena* scratch, const Scene* scene, int b, c
                           ? hollow_hulls(scratch, scene, b, guess, surface.units)
                           : (Hulls){0};
   return hulls.count ? fit_hulls(arena, scratch, scene, &surface, hulls, body)
-                     : fit_surface(arena, scratch, scene, &surface, body);
+                     : fit_surface(arena, scratch, scene, &surface, false, body);
 }

@@ -10,6 +10,8 @@
 #include "solver/seating/seating.h"
 
 #include "core/parallel.h"
+#include "solver/alike/members.h"
+#include "solver/alike/tuning.h"
 #include "solver/seating/forces.h"
 #include "solver/seating/shapes.h"
 #include "solver/tuning.h"
@@ -90,11 +92,12 @@ static double find_forces(const Run* run, ForceOptions options) {
   return worst;
 }
 
-static bool close_gaps(const Run* run, ShapeOptions options) {
+static bool close_gaps(const Run* run, ShapeOptions options, int round) {
   Seating* s = run->seating;
+  if (round < kSettingRound) members_loosen(run->scratch, run->scene);
   int solves = shape_step(run->scratch, run->scene, s->pairs, s->sites, options);
   s->solves += solves;
-  return solves ||
+  return (solves && members_reunite(run->scratch, run->scene, round < kLastFollowingRound)) ||
          FAIL(run->error, ERROR_INTERNAL, "the shape step broke down: a hull has no volume left");
 }
 
@@ -104,7 +107,7 @@ static bool part_bodies(const Run* run) {
   for (int round = 0; round < kPartingRounds; round++) {
     options.penalty = kPartingPenalty * pow(kPenaltyGrowth, round) / square(run->units.noise);
     update_pairs(run, same_reach(run, options.pair_range));
-    if (!close_gaps(run, options)) return false;
+    if (!close_gaps(run, options, 0)) return false;
   }
   return true;
 }
@@ -190,19 +193,19 @@ static void relax_cuboids(const Run* run) {
     if (site->load <= kFullLoad || site->gap < kWidestExposedGap * run->units.noise) continue;
     for (int side = 0; side < 2; side++) {
       const int b = s->pairs.items[site->pair].body[side];
-      if (is_movable(run->scene, b) && !has_mesh(&run->scene->bodies[b]))
-        run->scene->bodies[b].stiffness = 0;
+      Body* body = &run->scene->bodies[b];
+      if (is_movable(run->scene, b) && !has_mesh(body) && !body->sharing.shape) body->stiffness = 0;
     }
   }
 }
 
-// Lets the vertices of each exact shape that is still out of balance yield a little. Its hulls only
-// approximate its mesh, and may lack a facet that is wide enough to stand on.
+// Lets the vertices of each exact or shared shape that is still out of balance yield a little. Its
+// hulls only approximate it, and may lack a facet that is wide enough to stand on.
 static void soften_exact_shapes(const Run* run) {
   for (int b = 0; b < run->scene->object_count; b++) {
     Body* body = &run->scene->bodies[b];
-    if (body->object->is_exact && run->seating->residuals[b] >= kSeatedResidual &&
-        !run->seating->is_unsupportable[b])
+    if ((body->object->is_exact || body->sharing.shape) &&
+        run->seating->residuals[b] >= kSeatedResidual && !run->seating->is_unsupportable[b])
       body->stiffness = kYieldingStiffness;
   }
 }
@@ -326,7 +329,7 @@ bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* err
     choose_sites(&run, schedule.regularizer);
     // 3. Shape step.
     if (round >= kRelaxingRound) relax_cuboids(&run);
-    if (!close_gaps(&run, schedule.shape)) return false;
+    if (!close_gaps(&run, schedule.shape, round)) return false;
     if (round == kWeighingRound || round + 1 >= kLeastRounds) weigh_all(&run);
     // 4. Test for the end, unless this round closed a wide gap, which may have opened others.
     bool is_quiet = round + 1 >= kLeastRounds &&

@@ -33,9 +33,10 @@ bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Surface* 
   return fit_body(scratch, scene, body);
 }
 
-bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface, Body* body) {
+bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface, bool is_shared,
+                 Body* body) {
   Body boxed = *body;
-  weigh_by_visibility(surface, &scene->visibility);
+  if (!is_shared) weigh_by_visibility(surface, &scene->visibility);
   Hulls hulls = decompose(scratch, surface, scene->options.max_hulls);
   Hollows hollows = {0};
   if (has_mesh(body)) {

@@ -14,7 +14,9 @@ bool fit_body(Arena* scratch, const Scene* scene, Body* body);
 bool fit_hulls(Arena* arena, Arena* scratch, const Scene* scene, const Surface* surface,
                Hulls hulls, Body* body);
 
-/// Fits the decomposition of a registered surface, or a cuboid if that fits about as well.
-bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface, Body* body);
+/// Fits the decomposition of a registered surface, or a cuboid if that fits about as well. If the
+/// shape `is_shared`, other objects show its hidden sides, so all sides are cut with the same care.
+bool fit_surface(Arena* arena, Arena* scratch, const Scene* scene, Surface* surface, bool is_shared,
+                 Body* body);
 
 #endif  // ATREST_SOLVER_START_FIRST_FIT_H_

@@ -45,7 +45,7 @@ static Affine find_pose(Arena* scratch, const Scene* scene, int b, Target target
   return best;
 }
 
-bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b) {
+bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b, MeshRole role) {
   Body* body = &scene->bodies[b];
   const ObservedObject* object = body->object;
   const Target target = {body->points, &scene->visibility, obstacles_for(scratch, scene, b),
@@ -58,15 +58,17 @@ bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b) {
   const Warp warp = register_surface(scratch, &surface, target);
   body->prior_pose = compose(warp_nearest_affine(&warp, unbent, surface.sample_count), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
+  if (role == MESH_COPY) return true;
   // A mesh that contradicts the view stays whole, as an exact one does, and its fit tells of that.
   if (warp_is_rigid(&warp)) {
     body->strain = kExactStrainSigma;
     body->stiffness = kExactStiffness;
   }
   const bool is_solid =
-      object->hull_count ? fit_hulls(arena, scratch, scene, &surface,
-                                     given_hulls(scratch, object, surface.units, pose, &warp), body)
-                         : fit_surface(arena, scratch, scene, &surface, body);
+      object->hull_count
+          ? fit_hulls(arena, scratch, scene, &surface,
+                      given_hulls(scratch, object, surface.units, pose, &warp), body)
+          : fit_surface(arena, scratch, scene, &surface, role == MESH_ORIGINAL, body);
   if (is_solid) body_measure_mesh(body, scratch);
   return is_solid;
 }

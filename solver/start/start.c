@@ -2,6 +2,8 @@
 
 #include "core/parallel.h"
 #include "core/statistics.h"
+#include "solver/alike/alike.h"
+#include "solver/alike/copies.h"
 #include "solver/completion/bridges.h"
 #include "solver/completion/clusters.h"
 #include "solver/completion/completion.h"
@@ -16,8 +18,16 @@ typedef struct {
   Scene* scene;
   Arena** arenas;  // per body
   bool* started;
-  const int* queue;  // the bodies that are being started
+  const int* queue;      // the bodies that are being started
+  const int* originals;  // per body
 } Start;
+
+static MeshRole role_of(const Start* start, int b) {
+  if (start->originals[b] != b) return MESH_COPY;
+  for (int other = 0; other < start->scene->object_count; other++)
+    if (other != b && start->originals[other] == b) return MESH_ORIGINAL;
+  return MESH_ALONE;
+}
 
 static void start_body(void* context, int index, Arena* scratch) {
   const Start* start = context;
@@ -43,7 +53,7 @@ static void start_body(void* context, int index, Arena* scratch) {
         (FirstShape){.invented = was->invented_share, .is_loose = was->doubts & DOUBT_HIDDEN_SIZE};
     start->started[b] = fit_body(scratch, scene, body);
   } else if (has_mesh(body)) {
-    start->started[b] = start_from_mesh(start->arenas[b], scratch, scene, b);
+    start->started[b] = start_from_mesh(start->arenas[b], scratch, scene, b, role_of(start, b));
   }
 }
 
@@ -85,7 +95,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
   scene->silhouettes = silhouettes_find(arena, &scene->visibility, count);
   scene->first_shapes = NEW(arena, FirstShape, count);
   const SeenPoints* outlines = outlines_find(arena, observation, &scene->visibility);
-  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, bool, count), NULL};
+  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, bool, count), NULL, NULL};
   scene->bodies = NEW(arena, Body, count + observation->scenery_count);
   for (int i = 0; i < observation->scenery_count; i++)
     start_scenery(arena, &observation->scenery[i], scene);
@@ -100,6 +110,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
                               .stiffness = object->is_exact ? kExactStiffness : 0};
     start.arenas[b] = arena_child(arena);
   }
+  start.originals = originals_find(scratch, scene);
   const int* order = costliest_first(scratch, observation);
   for (int first = 0; first < count; first += kBodiesPerReport) {
     if (!progress_report(scene->options.progress, "fit", (double)first / count, error))
@@ -107,6 +118,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
     start.queue = order + first;
     parallel_for(scene->options.threads, imin(kBodiesPerReport, count - first), start_body, &start);
   }
+  copies_take_shapes(scratch, scene, start.originals, start.arenas, start.started);
   complete_shapes(scratch, scene, start.arenas, start.started);
   for (int b = 0; b < count; b++) {
     if (start.started[b]) continue;
@@ -115,6 +127,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
         "objects[%d] \"%s\": its points and any mesh give no solid; check \"mask_id\" and \"mesh\"",
         b, observation->objects[b].name);
   }
+  share_shapes(scratch, scene, start.arenas);
   parallel_for(scene->options.threads, count, measure_body, &start);
   arena_release(scratch);
   return true;
