@@ -14,8 +14,11 @@ typedef struct {
 
 // A body's stand is often narrow, and what is inside it is unknown. So its contacts and its centre
 // of mass go back first, and its shape last.
-static const Kept kKept[] = {{1, 1, 1, 1},   {1, 0, 1, 1},     {1, 0, 0.4, 1},  {1, 0, 0, 1},
-                             {1, 0, 0, 0.5}, {0.5, 0, 0, 0.2}, {0.25, 0, 0, 0}, {0, 0, 0, 0}};
+static const Kept kKept[] = {{1, 1, 1, 1},   {1, 0, 1, 1}, {1, 0, 0.4, 1}, {1, 0, 0, 1},
+                             {1, 0, 0, 0.5}, {1, 0, 0, 0}, {0.4, 0, 0, 0}, {0, 0, 0, 0}};
+// By this step a body has the estimate's weight and contacts, so statics has no cause to go on.
+// That does not hold if its density is given, or once it has failed in MuJoCo.
+enum { SAME_LOAD_STEP = 5 };
 static const double kKeptFriction[] = {1, 0.7, 0.4, 0};
 // From these steps on, a body that fails takes those that it touches with it.
 enum { SPREADING_STEP = 3, SPREADING_FRICTION_STEP = 3 };
@@ -24,8 +27,9 @@ enum { STEPS_PER_FAILURE = 2 };
 
 // How far each body has been taken back: an index into one of the tables above.
 typedef struct {
-  int* steps;  // per body
-  int last, spreading;
+  int* steps;   // per body
+  int* limits;  // per body that leads a family
+  int spreading;
 } Restraint;
 
 typedef struct {
@@ -77,18 +81,35 @@ static Choice* choose(Arena* arena, const Variation* variation, Random random) {
   return choices;
 }
 
+// The body whose step this one shares.
+static int leader_of(const Variation* variation, int b) {
+  return is_scenery(variation->estimate, b) ? variation->estimate->object_count
+                                            : variation->objects[b].family;
+}
+
+static Restraint start_restraint(Arena* arena, int count, int limit, int spreading) {
+  const Restraint restraint = {NEW(arena, int, count), NEW(arena, int, count), spreading};
+  for (int b = 0; b < count; b++) restraint.limits[b] = limit;
+  return restraint;
+}
+
+static void let_shape_go_back(const Draw* draw, int b) {
+  draw->build.limits[leader_of(draw->variation, b)] = sizeof kKept / sizeof *kKept - 1;
+}
+
 Draw* draw_create(Arena* arena, const Variation* variation, uint64_t seed) {
   const int count = variation->estimate->body_count;
+  const int last = sizeof kKeptFriction / sizeof *kKeptFriction - 1;
   Draw* draw = NEW(arena, Draw, 1);
-  *draw =
-      (Draw){.arena = arena,
-             .variation = variation,
-             .choices = choose(arena, variation, (Random){seed}),
-             .build = {NEW(arena, int, count), sizeof kKept / sizeof *kKept - 1, SPREADING_STEP},
-             .friction = {NEW(arena, int, count), sizeof kKeptFriction / sizeof *kKeptFriction - 1,
-                          SPREADING_FRICTION_STEP},
-             .shapes = NEW(arena, DrawnShape, count),
-             .masses = NEW(arena, DrawnMass, count)};
+  *draw = (Draw){.arena = arena,
+                 .variation = variation,
+                 .choices = choose(arena, variation, (Random){seed}),
+                 .build = start_restraint(arena, count, SAME_LOAD_STEP, SPREADING_STEP),
+                 .friction = start_restraint(arena, count, last, SPREADING_FRICTION_STEP),
+                 .shapes = NEW(arena, DrawnShape, count),
+                 .masses = NEW(arena, DrawnMass, count)};
+  for (int b = 0; b < variation->estimate->object_count; b++)
+    if (variation->observation->objects[b].density > 0) let_shape_go_back(draw, b);
   return draw;
 }
 
@@ -177,12 +198,6 @@ static void set_frictions(Draw* draw) {
 
 // ---- Taking back
 
-// The body whose step this one shares.
-static int leader_of(const Variation* variation, int b) {
-  return is_scenery(variation->estimate, b) ? variation->estimate->object_count
-                                            : variation->objects[b].family;
-}
-
 static bool step_back(const Draw* draw, Restraint restraint, const bool* is_marked) {
   const int count = draw->variation->estimate->body_count;
   bool* is_taken = NEW(draw->arena, bool, count);
@@ -190,7 +205,8 @@ static bool step_back(const Draw* draw, Restraint restraint, const bool* is_mark
   for (int b = 0; b < count; b++)
     is_taken[leader_of(draw->variation, b)] |= !is_marked || is_marked[b];
   for (int b = 0; b < count; b++) {
-    if (!is_taken[leader_of(draw->variation, b)] || restraint.steps[b] == restraint.last) continue;
+    const int leader = leader_of(draw->variation, b);
+    if (!is_taken[leader] || restraint.steps[b] == restraint.limits[leader]) continue;
     restraint.steps[b]++;
     any = true;
   }
@@ -252,6 +268,8 @@ const Estimate* draw_balance(Draw* draw) {
 }
 
 void draw_restrain(Draw* draw, const bool* has_failed) {
+  for (int b = 0; b < draw->estimate.object_count; b++)
+    if (has_failed[b]) let_shape_go_back(draw, b);
   for (int i = 0; i < STEPS_PER_FAILURE; i++) {
     (void)restrain(draw, draw->build, has_failed, 0);
     (void)restrain(draw, draw->friction, has_failed, draw->friction.spreading);

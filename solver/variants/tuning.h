@@ -13,7 +13,7 @@ static const double kLeastFrictionFactor = 0.375;
 // contact. This share of each draw is therefore common to the scene.
 static const double kCommonFriction = 0.6;
 // A guessed side moves by up to this share of the body's radius, and no more than this [noise].
-// That is about three times the mean error of a guessed side.
+// Views and neighbours stop most of it sooner, so the mean move is near the error of a guess.
 static const double kGuessReach = 0.5, kMostGuessReach = 20;
 // The same for a rough mesh, which is wrong by a few hundredths of its size.
 static const double kMeshReach = 0.06, kMostMeshReach = 3;
