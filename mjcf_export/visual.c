@@ -138,7 +138,7 @@ static void dress_object(const Job* job, int index, Arena* scratch) {
   const Vec3 hue = kPalette[(size_t)index % (sizeof kPalette / sizeof *kPalette)];
   const EarlierLook was = job->earlier ? job->earlier[index] : (EarlierLook){0};
   const Texture texture = was.visual ? was.visual->texture : (Texture){0};
-  if (was.still_holds && job->textured == (texture.rgb != NULL)) {
+  if (was.visual && was.still_holds && job->textured == (texture.rgb != NULL)) {
     *visual = *was.visual;
     return;
   }

@@ -206,8 +206,9 @@ static void refuse_collisions(Arena* scratch, const Sorting* s) {
 // any object joined.
 static bool form_group(const Sorting* s, int b) {
   const Candidate* model = &s->candidates[b];
+  if (!model->shape) return false;
   const Witness *first = model->followers.items, *end = first + model->followers.count;
-  const int before = model->shape ? model->shape->members.count : 0;
+  const int before = model->shape->members.count;
   int count = before;
   for (const Witness* w = first; w < end; w++) count += s->candidates[w->body].has_taken;
   for (const Witness* w = first; w < end && count > 1; w++) {

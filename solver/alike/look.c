@@ -7,19 +7,21 @@
 enum { SPAN_POINTS = 150 };
 
 Surface body_surface(Arena* arena, const Body* body, int count) {
-  LIST(Triangle) faces = {0};
-  LIST(int) owners = {0};
+  int total = 0;
+  for (int h = 0; h < body->hull_count; h++) total += body->hulls[h].face_count;
+  Mesh mesh = {body->vertices, body->vertex_count, NEW(arena, Triangle, total), 0};
+  int* owners = NEW(arena, int, total);
   double area = 0;
   for (int h = 0; h < body->hull_count; h++) {
     const Hull* hull = &body->hulls[h];
     for (const Triangle* face = hull->faces; face < hull->faces + hull->face_count; face++) {
       const int* to = hull->sources;
-      PUSH(arena, faces, (Triangle){{to[face->v[0]], to[face->v[1]], to[face->v[2]]}});
-      PUSH(arena, owners, h);
+      owners[mesh.triangle_count] = h;
+      mesh.triangles[mesh.triangle_count++] =
+          (Triangle){{to[face->v[0]], to[face->v[1]], to[face->v[2]]}};
       area += norm(triangle_cross(hull->vertices, *face)) / 2;
     }
   }
-  const Mesh mesh = {body->vertices, body->vertex_count, faces.items, faces.count};
   const MeshSample* samples = mesh_samples(arena, &mesh, count);
   Surface surface = {.samples = NEW(arena, Vec3, count),
                      .normals = NEW(arena, Vec3, count),
@@ -28,7 +30,7 @@ Surface body_surface(Arena* arena, const Body* body, int count) {
   for (const MeshSample* sample = samples; sample < samples + count; sample++) {
     const Vec3 p = mesh_sample_point(&mesh, *sample);
     if (sample > samples &&
-        union_contains(body->hulls, body->hull_count, owners.items[sample->triangle], p, 0))
+        union_contains(body->hulls, body->hull_count, owners[sample->triangle], p, 0))
       continue;
     surface.samples[surface.sample_count] = p;
     surface.normals[surface.sample_count++] =

@@ -173,7 +173,7 @@ static bool reunite(Arena* scratch, Scene* scene, SharedShape* shape, bool may_f
     body->stiffness = kExactStiffness;
   }
   if (changed.count && !follow(scratch, shape, changed, all)) return false;
-  if (shape->is_plastic)
+  if (shape->is_plastic && all.count)
     memcpy(shape->set, shape->vertices, (size_t)all.items[0]->vertex_count * sizeof(Vec3));
   shape->is_plastic = false;
   return true;

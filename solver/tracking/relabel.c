@@ -238,11 +238,17 @@ static const Observation* relabelled(Arena* arena, const Relabelling* r, int cou
   fill_claimed_labels(r);
   if (observation->has_found_objects) claim_revealed_sides(r);
   Observation* result = COPY(arena, Observation, observation, 1);
-  result->views = COPY(arena, View, observation->views, observation->view_count);
-  View* views = observation->view_count ? result->views : &result->cloud_view;
+  View* views =
+      COPY(arena, View, observation->view_count ? observation->views : &observation->cloud_view,
+           r->scene.visibility.count);
   int* sizes = NEW(r->scratch, int, count);
   if (apply_claims(arena, r, views, sizes) < LEAST_LABEL_PIXELS) return NULL;
   if (observation->has_found_objects) drop_empty_labels(arena, r, views, sizes, count, result);
+  if (observation->view_count) {
+    result->views = views;
+  } else {
+    result->cloud_view = *views;
+  }
   return result;
 }
 

@@ -1,4 +1,4 @@
-"""A refit through Python and the command. tests/pipeline/test_refit.c has the scenes that change."""
+"""A refit through Python and the command. tests/pipeline/test_refit.c has the changing scenes."""
 
 import json
 
