@@ -49,7 +49,7 @@ static void test_a_fit_exits_0_and_its_model_can_be_moved(void** state) {
   assert_contains(outcome.out, name);
   assert_contains(outcome.out, "At rest: out/scene.xml");
   assert_int_equal(folder_size("."), 2);
-  assert_int_equal(folder_size("out"), 5);
+  assert_int_equal(folder_size("out"), 6);
 
   assert_int_equal(rename("out", "else where"), 0);
   mjModel* model = own_model(box->arena, mj_loadXML("else where/scene.xml", NULL, NULL, 0));
