@@ -150,7 +150,7 @@ class Planner:
 
 
 def describe(result: atrest.Result) -> str:
-  parts = [f"{len(result.report['objects'])} objects {'rest' if result.at_rest else 'do not rest'}"]
+  parts = [f"{len(result.report['objects'])} {'at rest' if result.at_rest else 'not at rest'}"]
   for change in ("went", "moved", "came", "hidden") if result.changes else ():
     if names := getattr(result.changes, change):
       parts.append(f"{change}: {', '.join(names)}")

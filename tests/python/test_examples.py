@@ -12,17 +12,19 @@ def test_the_gripper_takes_the_can_and_the_others_stay_put(demo):
   assert max(moved.values()) < 1
 
 
-def test_each_refit_sees_just_what_the_gripper_took_from_the_bin(demo, tmp_path):
-  script = EXAMPLES / "python/clear_bin.py"
-  lines = run(sys.executable, script, demo.parent, "--picks", 2, "--output", ".", status=1)
+def test_the_gripper_clears_the_bin_and_each_refit_sees_just_what_it_took(demo):
+  lines = run(sys.executable, EXAMPLES / "python/clear_bin.py", demo.parent)
   picked = re.findall(r"pick \d: (\w+)", lines)
-  assert re.findall(r"fit \d: (.*)", lines) == [
-    "7 objects rest",
-    f"6 objects rest; went: {picked[0]}",
-    f"5 objects rest; went: {picked[1]}",
-  ]
-  assert "Left behind: crate0, book1, bowl4, block5, bottle6" in lines
-  assert (tmp_path / "2/scene.xml").exists()
+  refits = [f"{6 - i} at rest; went: {name}" for i, name in enumerate(picked[:6])]
+  assert re.findall(r"fit \d: (.*)", lines) == ["7 at rest", *refits]
+  assert "The bin is clear." in lines
+
+
+def test_stopping_early_names_what_is_left_in_the_bin(demo, tmp_path):
+  script = EXAMPLES / "python/clear_bin.py"
+  lines = run(sys.executable, script, demo.parent, "--picks", 1, "--output", ".", status=1)
+  assert len(re.search("Left behind: (.*)", lines)[1].split(", ")) == 6
+  assert (tmp_path / "1/scene.xml").exists()
 
 
 def test_arrays_become_a_saved_scene(tmp_path):
