@@ -131,18 +131,25 @@ static bool is_covered(const Flat* flat, Slabs slabs) {
   return covered >= kCovered * count;
 }
 
+// An earlier part may have grown over this one. Its corners alone do not tell, since those of a
+// shelf's board all lie in the walls.
+static bool is_part_covered(const Face* face, Polygon part, Slabs slabs) {
+  Vec3 middle = {0};
+  for (int k = 0; k < part.count; k++)
+    middle = add_scaled(middle, part.corners[k], 1.0 / part.count);
+  for (int k = 0; k <= part.count; k++) {
+    const Vec3 p = transform(face->frame, k < part.count ? part.corners[k] : middle);
+    if (slabs_height(slabs, p) > kCoverBand * face->noise) return false;
+  }
+  return true;
+}
+
 void slabs_add_flat(const Survey* survey, int flat, Slabs* slabs) {
   if (is_covered(&survey->flats.items[flat], *slabs)) return;
   const Face face = face_create(survey, &survey->flats.items[flat], flat);
   const Polygons parts = face_split(survey, &face);
   for (int i = 0; i < parts.count; i++) {
-    // An earlier part may have grown over this one.
-    bool is_new = false;
-    for (int k = 0; k < parts.items[i].count; k++) {
-      is_new |= slabs_height(*slabs, transform(face.frame, parts.items[i].corners[k])) >
-                kCoverBand * face.noise;
-    }
-    if (is_new)
+    if (!is_part_covered(&face, parts.items[i], *slabs))
       PUSH(survey->arena, *slabs,
            slab_create(survey, &face, face_extend(survey, &face, parts.items[i])));
   }

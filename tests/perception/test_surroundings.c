@@ -1,4 +1,6 @@
 // The scenery and the way up.
+#include "examples/render.h"
+#include "examples/solids.h"
 #include "harness/shapes.h"
 #include "perception/scenes.h"
 #include "scene/clouds.h"
@@ -73,6 +75,42 @@ static void test_a_shelf_gets_each_level(void** state) {
     assert_true(least < 0.002 || least > 0.015);
     assert_false(shown->seen.objects[b].is_held);
   }
+}
+
+static Furniture panel(Arena* arena, Vec3 low, Vec3 high) {
+  return (Furniture){.pose = affine_identity(), .hull = hull_of_box(arena, (Box){low, high})};
+}
+
+// The walls are larger in the picture, so they get their slabs first.
+static void test_a_board_whose_corners_all_lie_in_walls_gets_a_slab(void** state) {
+  Shown* shown = show(state, "step", 1);
+  Arena* arena = shown->box->arena;
+  Furniture shelf[] = {panel(arena, vec3(-0.27, 0.18, 0), vec3(0.27, 0.2, 0.55)),
+                       panel(arena, vec3(-0.27, -0.18, 0), vec3(-0.25, 0.18, 0.55)),
+                       panel(arena, vec3(0.25, -0.18, 0), vec3(0.27, 0.18, 0.55)),
+                       panel(arena, vec3(-0.25, -0.12, 0.26), vec3(0.25, 0.18, 0.28))};
+  const Solid cube = solid_box(arena, vec3(0.08, 0.08, 0.08));
+  TrueObject objects[] = {{.solid = cube, .pose = {mat_identity(), {0.05, 0, 0.28}}},
+                          {.solid = cube, .pose = {mat_identity(), {-0.05, -0.1, 0}}}};
+  View* view = shown->frames->views;
+  const Vec3 back = {0, -cos(radians(12)), sin(radians(12))}, right = {1, 0, 0};
+  view->camera.pose =
+      (Affine){{right, cross(right, back), neg(back)}, add_scaled(vec3(0, 0, 0.26), back, 0.95)};
+  const ExampleTruth truth = {objects, 2, shelf, 4, .support = {{0, 0, 1}, 0}};
+  const Hit* hits = render_hits(arena, &truth, &view->camera);
+  Random random = {1};
+  for (int p = 0; p < pixels_of(view); p++) {
+    const double depth = hits[p].depth + random_uniform(&random, -3e-3, 3e-3);
+    view->depth[p] = depth < 2 ? (float)depth : 0;
+    view->label[p] = (int16_t)(hits[p].object < 0 ? LABEL_BACKGROUND : hits[p].object);
+  }
+  clouds_build(arena, arena, shown->frames);
+  const Observation* seen = look(shown);
+  bool has_board = false;
+  for (const Scenery* piece = seen->scenery; piece < seen->scenery + seen->scenery_count; piece++)
+    has_board |= piece->kind == SCENERY_SLAB && strstr(piece->name, "floor");
+  assert_true(has_board);
+  assert_near(height_over_scenery(seen, vec3(0.05, 0.08, 0.28)), 0, 0.001);
 }
 
 // Takes the depth from the background pixels for which `is_gone` holds.
@@ -232,6 +270,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_bin_gets_its_floor_and_four_walls),
       SANDBOXED(test_a_shelf_gets_each_level),
+      SANDBOXED(test_a_board_whose_corners_all_lie_in_walls_gets_a_slab),
       SANDBOXED(test_a_floor_that_no_view_shows_is_inferred_between_walls),
       SANDBOXED(test_a_wall_alone_is_no_surface_to_stand_on),
       SANDBOXED(test_a_wall_that_shows_only_its_rim_mirrors_the_other),
