@@ -11,17 +11,31 @@ bool are_declared_alike(const ObservedObject* a, const ObservedObject* b) {
   return a->shape_group && b->shape_group && strcmp(a->shape_group, b->shape_group) == 0;
 }
 
-static bool is_declared_name(const Scene* scene, const char* name) {
-  for (const Body* body = scene->bodies; body < scene->bodies + scene->object_count; body++)
-    if (body->object->shape_group && strcmp(body->object->shape_group, name) == 0) return true;
+// The group that it had in an earlier Estimate, unless it has left that.
+static const char* earlier_group(const Scene* scene, int b) {
+  const EstimatedBody* was = previous_body(scene, b);
+  return was && !scene->bodies[b].sharing.departure ? was->shape_group : NULL;
+}
+
+static bool is_named(const char* group, const char* name) {
+  return group && strcmp(group, name) == 0;
+}
+
+static bool is_others_name(const Scene* scene, int b, const char* name) {
+  const bool is_own = is_named(earlier_group(scene, b), name);
+  for (int other = 0; other < scene->object_count; other++) {
+    if (is_named(scene->bodies[other].object->shape_group, name) ||
+        (!is_own && is_named(earlier_group(scene, other), name)))
+      return true;
+  }
   return false;
 }
 
 const char* group_name(Arena* arena, const Scene* scene, int b) {
   const Body* body = &scene->bodies[b];
   if (body->object->shape_group && !body->sharing.departure) return body->object->shape_group;
-  const char* name = body->object->name;
-  while (is_declared_name(scene, name)) name = arena_format(arena, "%s_", name);
+  const char* name = earlier_group(scene, b) ? earlier_group(scene, b) : body->object->name;
+  while (is_others_name(scene, b, name)) name = arena_format(arena, "%s_", name);
   return name;
 }
 

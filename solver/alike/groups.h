@@ -7,8 +7,8 @@
 /// Whether both are in the same declared group.
 bool are_declared_alike(const ObservedObject* a, const ObservedObject* b);
 
-/// The name of a group that object `b` leads: the declared one, or else the object's own, made
-/// different from any declared one.
+/// The name of a group that object `b` leads: the declared one, the one that it had in an earlier
+/// Estimate, or else the object's own, made different from those of other groups.
 const char* group_name(Arena* arena, const Scene* scene, int b);
 
 /// Makes `member` a copy of object `b` with the shape under `pose`, and fits that pose to its

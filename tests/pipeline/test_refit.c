@@ -141,6 +141,19 @@ static void test_equal_objects_keep_their_own_names(void** state) {
   assert_near(json_number_value(change_of(box, result, 0, "distance")), 0.013, 0.002);
 }
 
+static void test_a_shape_group_keeps_its_name(void** state) {
+  Sandbox* box = *state;
+  Things things = {0};
+  add_thing(&things, "left", brick(box), kRed, standing(-0.12, 0, 0, 30));
+  add_thing(&things, "right", brick(box), kRed, standing(0.12, 0, 0, 30));
+  AtrestPrior priors[2] = {{.shape_group = "bricks"}, {.shape_group = "bricks"}};
+  fit_with(box, &things, kNamed, priors, "old");
+  add_thing(&things, "", brick(box), kRed, standing(0, -0.08, 0, 70));
+  const AtrestResult* result = fit_into(box, &things, kAgain, "new");
+  for (int b = 0; b < 3; b++)
+    assert_string_equal(atrest_result_object(result, b)->shape_group, "bricks");
+}
+
 static void test_a_hidden_object_is_kept_until_its_place_shows_empty(void** state) {
   Sandbox* box = *state;
   const Solid cube = solid_box(box->arena, vec3(0.04, 0.04, 0.04));
@@ -326,6 +339,7 @@ int main(void) {
       SANDBOXED(test_what_moved_came_and_went_is_told_apart),
       SANDBOXED(test_a_small_newcomer_is_not_taken_for_a_large_object_that_went),
       SANDBOXED(test_equal_objects_keep_their_own_names),
+      SANDBOXED(test_a_shape_group_keeps_its_name),
       SANDBOXED(test_a_hidden_object_is_kept_until_its_place_shows_empty),
       SANDBOXED(test_a_thin_object_that_has_gone_is_not_taken_for_hidden),
       SANDBOXED(test_a_side_that_comes_into_view_corrects_the_shape_for_good),
