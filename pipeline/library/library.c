@@ -103,9 +103,15 @@ bool library_open(Arena* arena, LibraryOptions options, Library** opened, Error*
   for (int i = 0; i < library->count; i++) all[i] = &library->entries[i];
   if (!work_on(library, all, library->count, prepare, error)) return false;
   KnownMesh* meshes = NEW(arena, KnownMesh, library->count);
+  bool has_any = false;
   for (int i = 0; i < library->count; i++) {
+    has_any |= all[i]->shape != NULL;
     if (!repeats_earlier(library, i))
       meshes[i] = (KnownMesh){all[i]->shape, !all[i]->source->is_exact};
+  }
+  if (!has_any) {
+    return FAIL(error, ERROR_INPUT, "library: no mesh in %s can be used; %s", options.folder,
+                all[0]->fault);
   }
   library->recognizer = recognizer_create(arena, meshes, library->count, options.import.threads,
                                           options.solver.progress);

@@ -45,6 +45,14 @@ def test_the_option_replaces_the_library_of_the_manifest(manifest):
   )
 
 
+@pytest.mark.filterwarnings("ignore:left out of the library")
+def test_a_library_of_broken_meshes_alone_is_refused(manifest):
+  Path("broken").mkdir()
+  Path("broken/cut.stl").write_text("solid cut")
+  with pytest.raises(atrest.InputError, match=r"no mesh in broken can be used; broken/cut\.stl"):
+    atrest.fit(manifest, library="broken", **QUICK)
+
+
 def test_a_cached_refit_follows_the_earlier_result(tower):
   atrest.fit(tower, **QUICK).save("earlier")
   atrest.fit(tower, previous="earlier", cache="cache", **QUICK)
