@@ -26,6 +26,7 @@ Creep creep_measure(Outline outline, const Affine* poses, int count, double inte
   Creep creep = {later / (window * interval), TREND_UNCLEAR, 0};
   if (both > kStraight * (earlier + later) && later > kSlowing * earlier)
     creep.trend = later > kGaining * earlier ? TREND_GROWING : TREND_STEADY;
-  if (creep.trend == TREND_GROWING) creep.growth = log(later / earlier) / (window * interval);
+  if (creep.trend != TREND_UNCLEAR && later > earlier)
+    creep.growth = log(later / earlier) / (window * interval);
   return creep;
 }

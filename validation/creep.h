@@ -13,7 +13,8 @@ typedef enum {
 typedef struct {
   double rate;  ///< m/s, of the fastest point
   Trend trend;
-  /// 1/s; for TREND_GROWING, the rate at which its speed rises, taken to be exponential.
+  /// 1/s; the rate at which its speed rises, taken to be exponential. In a short run this may be
+  /// high although the trend is steady. It is 0 for TREND_UNCLEAR.
   double growth;
 } Creep;
 

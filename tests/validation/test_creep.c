@@ -29,6 +29,10 @@ static double toppling(double t) {
   return 1e-7 * exp(2 * t);
 }
 
+static double barely_gaining(double t) {
+  return 1e-6 * exp(0.4 * t);
+}
+
 static void test_creep_shows_through_jitter(void** state) {
   (void)state;
   Creep creep = creep_of(jitter_and_creep);
@@ -47,6 +51,8 @@ static void test_a_slow_topple_is_seen_to_grow(void** state) {
   (void)state;
   assert_int_equal(creep_of(toppling).trend, TREND_GROWING);
   assert_near(creep_of(toppling).growth, 2, 1e-3);
+  assert_int_equal(creep_of(barely_gaining).trend, TREND_STEADY);
+  assert_near(creep_of(barely_gaining).growth, 0.4, 1e-3);
 }
 
 int main(void) {
