@@ -76,3 +76,7 @@ void text_add_printable(Text* text, const char* part) {
 const char* text_copy(Arena* arena, const Text* text) {
   return text->data ? COPY(arena, char, text->data, text->size + 1) : "";
 }
+
+bool texts_match(const char* a, const char* b) {
+  return a && b && strcmp(a, b) == 0;
+}

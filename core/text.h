@@ -1,4 +1,4 @@
-// Text that grows.
+// Text that grows, and comparing texts.
 #ifndef ATREST_CORE_TEXT_H_
 #define ATREST_CORE_TEXT_H_
 
@@ -27,5 +27,8 @@ void text_add_printable(Text* text, const char* part);
 
 /// A copy in another arena, with no room to spare.
 const char* text_copy(Arena* arena, const Text* text);
+
+/// False if either is NULL.
+bool texts_match(const char* a, const char* b);
 
 #endif  // ATREST_CORE_TEXT_H_

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/text.h"
 #include "geometry/mesh_equal.h"
 
 // A pose scales its mesh if it changes the volume by more than this share.
@@ -20,7 +21,7 @@ static bool check_text(Loading* load, int index) {
 // The first object of a group that has a mesh; NULL if none has.
 static const ObservedObject* mesh_giver(const Frames* frames, const char* group) {
   for (const ObservedObject* o = frames->objects; o < frames->objects + frames->object_count; o++)
-    if (o->shape_group && strcmp(o->shape_group, group) == 0 && object_has_mesh(o)) return o;
+    if (texts_match(o->shape_group, group) && object_has_mesh(o)) return o;
   return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/text.h"
 #include "geometry/mesh_samples.h"
 #include "mjcf_export/files.h"
 #include "mjcf_export/model_shapes.h"
@@ -23,10 +24,6 @@ static const char* text_in(const json_t* object, const char* key) {
   return json_string_value(json_object_get(object, key));
 }
 
-static bool is_text(const char* text, const char* expected) {
-  return text && strcmp(text, expected) == 0;
-}
-
 static bool read_rigid(const json_t* rows, Affine* map) {
   double numbers[16];
   if (json_flatten(rows, numbers, 16) != 16) return false;
@@ -39,7 +36,7 @@ static bool read_rigid(const json_t* rows, Affine* map) {
 
 static int index_of(const Model* model, const char* name) {
   for (int b = 0; b < model->object_count; b++)
-    if (is_text(name, model->bodies[b].name)) return b;
+    if (texts_match(name, model->bodies[b].name)) return b;
   return -1;
 }
 
@@ -47,8 +44,8 @@ static void read_verdict(Arena* arena, const Model* model, const json_t* entry,
                          EarlierObject* object) {
   EstimatedBody* body = &object->body;
   const char* status = text_in(entry, "status");
-  const bool is_sound =
-      is_text(status, "rests") || is_text(status, "static") || is_text(status, "untested");
+  const bool is_sound = texts_match(status, "rests") || texts_match(status, "static") ||
+                        texts_match(status, "untested");
   body->fault = is_sound ? FAULT_NONE : FAULT_MISFIT;
   body->is_held = json_is_true(json_object_get(entry, "held"));
   body->confidence.invented_share =
@@ -71,7 +68,7 @@ static Match read_match(const json_t* entry) {
                  .score = json_number_value(json_object_get(match, "score")),
                  .runner_up = text_in(match, "runner_up"),
                  .runner_up_score = json_number_value(json_object_get(match, "runner_up_score")),
-                 .is_ambiguous = is_text(text_in(match, "status"), "ambiguous") &&
+                 .is_ambiguous = texts_match(text_in(match, "status"), "ambiguous") &&
                                  text_in(match, "name") && text_in(match, "runner_up")};
 }
 
@@ -92,7 +89,7 @@ static bool read_object(Arena* arena, const Model* model, int index, const json_
                             .has_given_mass = json_is_true(json_object_get(entry, "mass_given")),
                             .match = read_match(entry)};
   EstimatedBody* body = &object->body;
-  if (!is_text(text_in(entry, "name"), stored->name) || !object->surface.triangle_count ||
+  if (!texts_match(text_in(entry, "name"), stored->name) || !object->surface.triangle_count ||
       !model_body_hulls(arena, stored, &body->hulls, &body->hull_count))
     return false;
   body->densities = NEW(arena, double, body->hull_count);
@@ -113,10 +110,10 @@ static void read_scenery(Arena* arena, Stored* stored) {
     const json_t* entry = json_array_get(pieces, i);
     const char* kind = text_in(entry, "kind");
     Scenery piece = {text_in(entry, "name"),
-                     .kind = is_text(kind, "slab") ? SCENERY_SLAB : SCENERY_HIDDEN,
+                     .kind = texts_match(kind, "slab") ? SCENERY_SLAB : SCENERY_HIDDEN,
                      .hull_count = 1};
     double size[3];
-    if (!piece.name || is_text(kind, "hulls") ||
+    if (!piece.name || texts_match(kind, "hulls") ||
         !read_rigid(json_object_get(entry, "pose"), &piece.pose) ||
         json_flatten(json_object_get(entry, "size"), size, 3) != 3 ||
         !(size[0] > 0 && size[1] > 0 && size[2] > 0))
@@ -229,7 +226,7 @@ static bool read_files(Arena* arena, const char* scene, Stored* stored, Error* e
 }
 
 const char* stored_scene_path(Arena* arena, const char* path) {
-  return is_text(path_name(path), SCENE_FILE) || is_text(path_name(path), REPORT_FILE)
+  return texts_match(path_name(path), SCENE_FILE) || texts_match(path_name(path), REPORT_FILE)
              ? path_beside(arena, path, SCENE_FILE)
              : arena_format(arena, "%s/" SCENE_FILE, path);
 }

@@ -2,13 +2,14 @@
 
 #include <string.h>
 
+#include "core/text.h"
 #include "solver/alike/floor.h"
 #include "solver/alike/objection.h"
 #include "solver/objective/objective.h"
 #include "solver/start/previous.h"
 
 bool are_declared_alike(const ObservedObject* a, const ObservedObject* b) {
-  return a->shape_group && b->shape_group && strcmp(a->shape_group, b->shape_group) == 0;
+  return texts_match(a->shape_group, b->shape_group);
 }
 
 // The group that it had in an earlier Estimate, unless it has left that.
@@ -17,15 +18,11 @@ static const char* earlier_group(const Scene* scene, int b) {
   return was && !scene->bodies[b].sharing.departure ? was->shape_group : NULL;
 }
 
-static bool is_named(const char* group, const char* name) {
-  return group && strcmp(group, name) == 0;
-}
-
 static bool is_others_name(const Scene* scene, int b, const char* name) {
-  const bool is_own = is_named(earlier_group(scene, b), name);
+  const bool is_own = texts_match(earlier_group(scene, b), name);
   for (int other = 0; other < scene->object_count; other++) {
-    if (is_named(scene->bodies[other].object->shape_group, name) ||
-        (!is_own && is_named(earlier_group(scene, other), name)))
+    if (texts_match(scene->bodies[other].object->shape_group, name) ||
+        (!is_own && texts_match(earlier_group(scene, other), name)))
       return true;
   }
   return false;
@@ -34,7 +31,8 @@ static bool is_others_name(const Scene* scene, int b, const char* name) {
 const char* group_name(Arena* arena, const Scene* scene, int b) {
   const Body* body = &scene->bodies[b];
   if (body->object->shape_group && !body->sharing.departure) return body->object->shape_group;
-  const char* name = earlier_group(scene, b) ? earlier_group(scene, b) : body->object->name;
+  const char* earlier = earlier_group(scene, b);
+  const char* name = earlier ? earlier : body->object->name;
   while (is_others_name(scene, b, name)) name = arena_format(arena, "%s_", name);
   return name;
 }

@@ -1,9 +1,8 @@
 #include "solver/recognition/recognition.h"
 
-#include <string.h>
-
 #include "core/hash.h"
 #include "core/parallel.h"
+#include "core/text.h"
 #include "solver/recognition/choice.h"
 #include "solver/recognition/light.h"
 #include "solver/recognition/tuning.h"
@@ -139,8 +138,7 @@ static bool adapt_to_light(Round* round, Error* error) {
 // ---- The choice
 
 static bool are_grouped(const ObservedObject* a, const ObservedObject* b) {
-  return a == b ||
-         (a->shape_group && b->shape_group && strcmp(a->shape_group, b->shape_group) == 0);
+  return a == b || texts_match(a->shape_group, b->shape_group);
 }
 
 // An object whose shape group has a mesh takes its shape from that.

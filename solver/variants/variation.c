@@ -1,8 +1,7 @@
 #include "solver/variants/variation.h"
 
-#include <string.h>
-
 #include "core/parallel.h"
+#include "core/text.h"
 #include "geometry/union.h"
 #include "solver/body.h"
 #include "solver/variants/reshape.h"
@@ -82,7 +81,7 @@ static int family_of(const Variation* variation, int b) {
   const char* kind = kind_of(variation, b);
   for (int earlier = 0; kind && earlier < b; earlier++) {
     const char* theirs = kind_of(variation, earlier);
-    if (theirs && strcmp(kind, theirs) == 0) return variation->objects[earlier].family;
+    if (texts_match(kind, theirs)) return variation->objects[earlier].family;
   }
   return b;
 }
