@@ -23,7 +23,7 @@ def test_the_gripper_clears_the_bin_and_each_refit_sees_just_what_it_took(demo):
 def test_stopping_early_names_what_is_left_in_the_bin(demo, tmp_path):
   script = EXAMPLES / "python/clear_bin.py"
   lines = run(sys.executable, script, demo.parent, "--picks", 1, "--output", ".", status=1)
-  assert len(re.search("Left behind: (.*)", lines)[1].split(", ")) == 6
+  assert "Left behind: crate0, book1, plank3, bowl4, block5, bottle6" in lines
   assert (tmp_path / "1/scene.xml").exists()
 
 

@@ -31,7 +31,7 @@ def prefix(tmp_path_factory):
 
 
 def test_it_holds_no_other_library(prefix):
-  libraries = [path.name for path in prefix.rglob("lib*.*") if path.suffix != ".md"]
+  libraries = [path.name for path in prefix.rglob("lib*.*") if path.name != "library.md"]
   assert libraries
   assert all(name.startswith("libatrest") for name in libraries)
   assert "libcholmod" in run("readelf", "--dynamic", next(prefix.glob("lib/libatrest-engine*")))
