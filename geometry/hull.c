@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "geometry/primitive.h"
+
 static void release_qhull(void* object) {
   qhT* qh = object;
   int long_count, long_bytes;
@@ -115,6 +117,11 @@ Hull hull_transform(Arena* arena, const Hull* hull, Affine pose) {
   for (int i = 0; i < hull->face_count; i++)
     moved.planes[i] = plane_transform(pose, hull->planes[i]);
   moved.box = box_around(moved.vertices, moved.vertex_count);
+  if (hull->primitive) {
+    Primitive* primitive = COPY(arena, Primitive, hull->primitive, 1);
+    primitive->frame = compose(pose, primitive->frame);
+    moved.primitive = primitive;
+  }
   return moved;
 }
 

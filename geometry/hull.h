@@ -6,6 +6,8 @@
 #include "geometry/mesh.h"
 #include "geometry/vec.h"
 
+typedef struct Primitive Primitive;
+
 typedef struct {
   Vec3* vertices;
   int* sources;  ///< each vertex's index among the points that the hull was built from
@@ -14,6 +16,7 @@ typedef struct {
   Plane* planes;    ///< per face, pointing out
   int face_count;
   Box box;
+  const Primitive* primitive;  ///< the solid of primitive.h that it stands for; mostly NULL
 } Hull;
 
 /// False if the points span no volume.

@@ -48,7 +48,7 @@ static void write_body_files(void* context, int index, Arena* scratch) {
     files->paths->visual = add_asset(files, asset_from_mesh(arena, label, &visual->surface));
   files->paths->geoms = NEW(arena, const char*, body->geom_count);
   for (int g = 0; g < body->geom_count; g++) {
-    if (body->geoms[g].is_box || geom_owner(files->model, files->owners, index, g) != index)
+    if (is_primitive(&body->geoms[g]) || geom_owner(files->model, files->owners, index, g) != index)
       continue;
     MappedMesh mesh = {.mesh = body->geoms[g].mesh};
     files->paths->geoms[g] = add_asset(files, asset_from_mesh(arena, body->geoms[g].name, &mesh));

@@ -156,7 +156,7 @@ static void write_assets(Text* xml, const Model* model, const MeshOwners* owners
   }
   for (int g = 0; g < body->geom_count; g++) {
     const ModelGeom* geom = &body->geoms[g];
-    if (geom->is_box || geom_owner(model, owners, index, g) != index) continue;
+    if (is_primitive(geom) || geom_owner(model, owners, index, g) != index) continue;
     text_format(xml, "    <mesh name=\"%s\"", escape_markup(xml->arena, geom->name));
     write_mesh_source(xml, &(MappedMesh){.mesh = geom->mesh}, paths.geoms ? paths.geoms[g] : NULL);
   }
@@ -192,14 +192,21 @@ static void write_visual(Text* xml, const Model* model, int index, int owner, co
   text_format(xml, " mesh=\"%s\"/>\n", visual_name(xml, model, owner));
 }
 
-// The shape of `geom`, a `pose` in the parent, and a friction.
-static void write_solid(Text* xml, const ModelGeom* geom, Affine pose, double friction) {
+// The shape of `geom`, a `pose` in the parent, and a friction. `mesh` names its asset, if it has
+// one.
+static void write_solid(Text* xml, const ModelGeom* geom, const char* mesh, Affine pose,
+                        double friction) {
   write_pose(xml, pose);
   text_format(xml, " friction=\"%.9g\"", friction);
-  if (geom->is_box) {
-    write_vector(xml, "size", geom->half_size);
+  const Vec3 half = geom->half_size;
+  if (!is_primitive(geom)) {
+    text_format(xml, " mesh=\"%s\"", escape_markup(xml->arena, mesh));
+  } else if (geom->kind == PRIMITIVE_BOX) {
+    write_vector(xml, "size", half);
   } else {
-    text_format(xml, " mesh=\"%s\"", escape_markup(xml->arena, geom->name));
+    text_format(xml, " size=\"%.9g", half.x);
+    if (geom->kind != PRIMITIVE_SPHERE) text_format(xml, " %.9g", half.z);
+    text_add(xml, "\"");
   }
 }
 
@@ -216,12 +223,13 @@ static void write_object(Text* xml, const Model* model, const MeshOwners* owners
   if (has_surface(body)) write_visual(xml, model, index, owners[index].visual, family);
   for (int g = 0; g < body->geom_count; g++) {
     const ModelGeom* geom = &body->geoms[g];
-    text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"%s",
-                escape_markup(xml->arena, geom->name), family, geom->is_box ? " type=\"box\"" : "");
+    text_format(xml, "      <geom name=\"%s\" class=\"%s_collision\"",
+                escape_markup(xml->arena, geom->name), family);
+    if (is_primitive(geom)) text_format(xml, " type=\"%s\"", primitive_name(geom->kind));
     if (geom->on_scenery && profile.on_hosts_table)
       text_format(xml, " solimp=\"%g %g\"", profile.table_impedance, profile.table_impedance);
-    write_solid(xml, &model->bodies[geom_owner(model, owners, index, g)].geoms[g], geom->frame,
-                body->friction);
+    write_solid(xml, geom, model->bodies[geom_owner(model, owners, index, g)].geoms[g].name,
+                geom->frame, body->friction);
     text_format(xml, "/>\n");
   }
   text_format(xml, "    </body>\n");
@@ -235,8 +243,8 @@ static void write_scenery(Text* xml, const Model* model, int index, ContactProfi
     text_format(xml, "    <geom name=\"%s\"%s type=\"%s\" group=\"%d\"",
                 escape_markup(xml->arena, geom->name),
                 profile.on_hosts_table ? "" : " class=\"atrest_collision\"",
-                geom->is_box ? "box" : "mesh", has_surface(body) ? COLLISION_GROUP : VISUAL_GROUP);
-    write_solid(xml, geom, compose(body->pose, geom->frame), body->friction);
+                primitive_name(geom->kind), has_surface(body) ? COLLISION_GROUP : VISUAL_GROUP);
+    write_solid(xml, geom, geom->name, compose(body->pose, geom->frame), body->friction);
     if (has_surface(body)) {
       write_color(xml, body->visual.color);
     } else {

@@ -19,8 +19,15 @@ typedef struct {
   const char* hollow;  // the name of a geom without volume
 } Builder;
 
-// Completes `geom` with the mesh of `hull`.
-static void add_mesh(Builder* builder, ModelGeom geom, const Hull* hull) {
+// Completes `geom` with the primitive that `hull` stands for, or else with its mesh.
+static void add_solid(Builder* builder, ModelGeom geom, const Hull* hull) {
+  if (hull->primitive) {
+    geom.kind = hull->primitive->kind;
+    geom.frame = hull->primitive->frame;
+    geom.half_size = hull->primitive->half_size;
+    PUSH(builder->arena, builder->geoms, geom);
+    return;
+  }
   ContactHull contact;
   if (!contact_hull_build(builder->arena, hull, builder->profile->hull_turn,
                           builder->estimate->clearance, &contact)) {
@@ -52,10 +59,11 @@ static void add_scenery(Builder* builder, const EstimatedBody* body) {
     const Vec3 half_size = scale(sub(hull->box.high, hull->box.low), 0.5);
     if (is_box(hull, half_size)) {
       const Affine frame = {mat_identity(), box_center(hull->box)};
-      PUSH(builder->arena, builder->geoms,
-           (ModelGeom){.name = name, .frame = frame, .is_box = true, .half_size = half_size});
+      PUSH(
+          builder->arena, builder->geoms,
+          (ModelGeom){.name = name, .frame = frame, .kind = PRIMITIVE_BOX, .half_size = half_size});
     } else {
-      add_mesh(builder, (ModelGeom){.name = name}, hull);
+      add_solid(builder, (ModelGeom){.name = name}, hull);
     }
   }
 }
@@ -70,7 +78,7 @@ static void build_geoms(void* context, int index, Arena* scratch) {
   }
   for (int h = 0; h < body->hull_count; h++) {
     ModelGeom geom = {.name = arena_format(builder->arena, "%s_hull%d", body->name, h)};
-    add_mesh(builder, geom, &body->hulls[h]);
+    add_solid(builder, geom, &body->hulls[h]);
   }
   for (int f = 0, number = 0; f < builder->feet->count; f++) {
     const Foot* foot = &builder->feet->items[f];
@@ -78,7 +86,7 @@ static void build_geoms(void* context, int index, Arena* scratch) {
     ModelGeom geom = {.name = arena_format(builder->arena, "%s_foot%d", body->name, number++),
                       .is_foot = true,
                       .on_scenery = foot->on_scenery};
-    add_mesh(builder, geom, &foot->hull);
+    add_solid(builder, geom, &foot->hull);
   }
 }
 
@@ -113,6 +121,8 @@ bool model_build(Arena* arena, const Estimate* estimate, ContactProfile profile,
 
 static double lowest_height(const ModelGeom* geom, Affine pose) {
   const Affine frame = compose(pose, geom->frame);
+  if (is_primitive(geom))
+    return primitive_farthest(&(Primitive){geom->kind, frame, geom->half_size}, vec3(0, 0, -1)).z;
   double lowest = INFINITY;
   for (int i = 0; i < geom->mesh.vertex_count; i++)
     lowest = lesser(lowest, transform(frame, geom->mesh.vertices[i]).z);

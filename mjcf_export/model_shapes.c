@@ -9,14 +9,11 @@ bool model_body_hulls(Arena* arena, const ModelBody* body, Hull** hulls, int* co
   *count = 0;
   for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
     if (geom->is_foot) continue;
-    const Vec3 half = geom->half_size;
+    const Primitive solid = {geom->kind, affine_identity(), geom->half_size};
     Hull own;
-    if (geom->is_box) {
-      if (!(half.x > 0 && half.y > 0 && half.z > 0)) return false;
-      own = hull_of_box(arena, (Box){neg(half), half});
-    } else if (!hull_build(arena, geom->mesh.vertices, geom->mesh.vertex_count, &own)) {
+    if (is_primitive(geom) ? !hull_of_primitive(arena, &solid, &own)
+                           : !hull_build(arena, geom->mesh.vertices, geom->mesh.vertex_count, &own))
       return false;
-    }
     (*hulls)[(*count)++] = hull_transform(arena, &own, geom->frame);
   }
   return true;

@@ -146,16 +146,33 @@ static bool read_visual(const Reader* r, const mjsGeom* geom, Affine pose, Model
          refuse(r, geom->element, "has a texture but no texture coordinates");
 }
 
+// Any other type is taken for a mesh, and refused unless it is one.
+static ModelGeom solid_of(const mjsGeom* geom) {
+  const double* size = geom->size;
+  switch (geom->type) {
+    case mjGEOM_BOX:
+      return (ModelGeom){.kind = PRIMITIVE_BOX, .half_size = load_vec(size)};
+    case mjGEOM_CYLINDER:
+      return (ModelGeom){.kind = PRIMITIVE_CYLINDER, .half_size = {size[0], size[0], size[1]}};
+    case mjGEOM_CAPSULE:
+      return (ModelGeom){.kind = PRIMITIVE_CAPSULE, .half_size = {size[0], size[0], size[1]}};
+    case mjGEOM_SPHERE:
+      return (ModelGeom){.kind = PRIMITIVE_SPHERE, .half_size = {size[0], size[0], 0}};
+    default:
+      return (ModelGeom){.kind = PRIMITIVE_NONE};
+  }
+}
+
 static bool read_geom(const Reader* r, const mjsGeom* geom, int* capacity, ModelBody* body) {
-  ModelGeom solid = {.name = name_of(r, geom->element), .is_box = geom->type == mjGEOM_BOX};
+  ModelGeom solid = solid_of(geom);
+  solid.name = name_of(r, geom->element);
   if (!read_pose(r, geom->element, geom->pos, geom->quat, geom->alt, &solid.frame)) return false;
   if (is_visual(geom)) return read_visual(r, geom, solid.frame, body);
   MappedMesh mapped = {0};
-  if (!solid.is_box && !read_mesh(r, geom, &mapped)) return false;
+  if (!is_primitive(&solid) && !read_mesh(r, geom, &mapped)) return false;
   if (!(geom->friction[0] >= 0 && isfinite(geom->friction[0] + norm2(load_vec(geom->size)))))
     return refuse(r, geom->element, "has no finite friction and size");
   solid.mesh = mapped.mesh;
-  solid.half_size = load_vec(geom->size);
   solid.is_foot = is_numbered(solid.name, "foot");
   body->friction = geom->friction[0];
   body->geoms = arena_grow(r->arena, body->geoms, body->geom_count, capacity, sizeof solid);

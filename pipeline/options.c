@@ -192,7 +192,8 @@ SolverOptions options_for_solver(const AtrestOptions* options) {
                          .cone_share = options->cone_share,
                          .tilt = options->tilt,
                          .progress = {options->progress, options->user},
-                         .share_shapes = options->share_shapes};
+                         .share_shapes = options->share_shapes,
+                         .is_light = options->shapes == ATREST_SHAPES_LIGHT};
 }
 
 Host options_for_host(const AtrestOptions* options) {

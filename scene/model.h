@@ -9,6 +9,7 @@
 #include "geometry/camera.h"
 #include "geometry/mass.h"
 #include "geometry/mesh.h"
+#include "geometry/primitive.h"
 
 /// A place in a texture: across and down from its top left corner.
 typedef struct {
@@ -32,16 +33,25 @@ typedef struct {
   Vec3 color;  ///< red, green and blue, from 0 to 1; for a body without a texture
 } Visual;
 
-/// A convex solid that collides: a mesh, or a box about the origin of its frame.
+/// A convex solid that collides: a mesh, or a primitive about the origin of its frame.
 typedef struct {
   const char* name;
   Affine frame;  ///< rigid; in the body's frame
-  bool is_box;
-  Vec3 half_size;   ///< of a box
-  Mesh mesh;        ///< empty for a box
+  PrimitiveKind kind;
+  Vec3 half_size;   ///< as in Primitive
+  Mesh mesh;        ///< empty for a primitive
   bool is_foot;     ///< a tiny hull that bridges the clearance at a loaded contact
   bool on_scenery;  ///< it is a foot that lands on scenery, and not on an object
 } ModelGeom;
+
+static inline bool is_primitive(const ModelGeom* geom) {
+  return geom->kind != PRIMITIVE_NONE;
+}
+
+/// The solid of a geom that is_primitive, in its body's frame.
+static inline Primitive primitive_of(const ModelGeom* geom) {
+  return (Primitive){geom->kind, geom->frame, geom->half_size};
+}
 
 typedef struct {
   const char* name;

@@ -121,6 +121,16 @@ typedef enum {
   ATREST_METHOD_BOTH = 2,    ///< seating, then the augmented Lagrangian
 } AtrestMethod;
 
+typedef enum {
+  ATREST_CONTACTS_FIRM = 0,  ///< stiff, so that a scene stays where it is for minutes
+  ATREST_CONTACTS_SOFT = 1,  ///< smooth under a push, and stable with few solver iterations
+} AtrestContacts;
+
+typedef enum {
+  ATREST_SHAPES_HULLS = 0,  ///< as many convex hulls as the shape needs, with feet
+  ATREST_SHAPES_LIGHT = 1,  ///< primitives and few small hulls, with feet only where needed
+} AtrestShapes;
+
 /// A new row goes at the end. FIELD declares a field that is no option: leave the reserved ones 0.
 /// With `manifest_options`, which is true by default, the manifest's "options" replace each option
 /// that is at its default.
@@ -174,7 +184,13 @@ typedef enum {
          .omit = ATREST_IN_MANIFEST, .advice = "It may be the output folder.")                     \
   OPTION(INT, variants, 0, "how many other scenes that match the views to write to variants/",     \
          .high = 1000, .advice = "They differ in hidden sides, masses and frictions.")             \
-  OPTION(INT, seed, 0, "chooses the variants; the same seed gives the same ones", .high = 2e9)
+  OPTION(INT, seed, 0, "chooses the variants; the same seed gives the same ones", .high = 2e9)     \
+  OPTION(CHOICE, contacts, ATREST_CONTACTS_FIRM, "how stiff contacts are",                         \
+         .words = (const char* const[]){"firm", "soft", NULL},                                     \
+         .advice = "Firm ones creep least; soft ones suit pushing and training.")                  \
+  OPTION(CHOICE, shapes, ATREST_SHAPES_HULLS, "what the objects collide as",                       \
+         .words = (const char* const[]){"hulls", "light", NULL},                                   \
+         .advice = "Light ones are primitives and few small hulls, which simulate faster.")
 // clang-format on
 
 /// Start from atrest_default_options().
