@@ -27,3 +27,14 @@ ContactProfile contact_profile_mujoco(bool on_hosts_table) {
       // would hide the table's friction, and MuJoCo 4.1 has no `solmix` on geoms.
       .table_impedance = 2};
 }
+
+ContactProfile contact_profile_soft(bool on_hosts_table) {
+  ContactProfile profile = contact_profile_mujoco(on_hosts_table);
+  profile.solref[0] = 0.02;
+  profile.solref[1] = 1;
+  profile.solimp[0] = 0.95;
+  profile.solimp[1] = 0.99;
+  profile.solimp[2] = 1;
+  profile.table_impedance = 0.99;
+  return profile;
+}

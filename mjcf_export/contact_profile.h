@@ -24,7 +24,11 @@ typedef struct {
   double table_impedance;
 } ContactProfile;
 
-/// For MuJoCo, with the scene's own scenery or on a host's table.
+/// Firm contacts for MuJoCo, with the scene's own scenery or on a host's table.
 ContactProfile contact_profile_mujoco(bool on_hosts_table);
+
+/// Soft contacts for MuJoCo: smooth under a push and stable with few solver iterations, at the cost
+/// of creep.
+ContactProfile contact_profile_soft(bool on_hosts_table);
 
 #endif  // ATREST_MJCF_EXPORT_CONTACT_PROFILE_H_

@@ -14,7 +14,9 @@ void run_warn(void* context, const char* message) {
 }
 
 ContactProfile run_contact_profile(const Pipeline* run) {
-  return contact_profile_mujoco(!run->options->support);
+  const bool on_hosts_table = !run->options->support;
+  return run->options->contacts == ATREST_CONTACTS_SOFT ? contact_profile_soft(on_hosts_table)
+                                                        : contact_profile_mujoco(on_hosts_table);
 }
 
 TrialOptions run_trial_options(const Pipeline* run) {
