@@ -21,7 +21,7 @@ static ThinnestHull find_thinnest(const Estimate* estimate) {
   return thinnest;
 }
 
-static FitReport summarize(const Pipeline* run, const Trial* trial) {
+FitReport summarize_run(const Pipeline* run, const Trial* trial) {
   const AtrestOptions* options = run->options;
   const char** hashes = NEW(run->arena, const char*, run->observation->object_count);
   for (int b = 0; b < run->observation->object_count; b++)
@@ -103,7 +103,7 @@ bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* err
                   run->refit ? run->refit->memories : NULL, run->options->threads);
   run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
 
-  FitReport report = summarize(run, trial);
+  FitReport report = summarize_run(run, trial);
   result_describe(result, run->observation, &report);
   result_add_model(result, &files);
   result->missing_variants = run->variants.missing;

@@ -96,6 +96,15 @@ static void test_nudges(Arena* arena, const TrialRuns* runs, Trial* trial) {
                    pile, kLargestNudgedPile));
 }
 
+static bool build(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
+  Model* model = &trial->model;
+  if (!options.model)
+    return model_build(arena, trial->estimate, options.profile, options.threads, model, error);
+  *model = *options.model;
+  model->bodies = COPY(arena, ModelBody, model->bodies, model->body_count);
+  return true;
+}
+
 static bool compile(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
   const Host* host = options.host;
   if (!host) return export_compile(arena, &trial->model, options.profile, &trial->compiled, error);
@@ -110,8 +119,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   trial->limits.threads = options.threads;
   trial->limits.progress = options.progress;
   if (!progress_report(options.progress, "export", 0, error) ||
-      !model_build(arena, estimate, options.profile, options.threads, &trial->model, error) ||
-      !compile(arena, options, trial, error))
+      !build(arena, options, trial, error) || !compile(arena, options, trial, error))
     return false;
   stopwatch->seconds.export += stopwatch_lap(stopwatch);
 

@@ -41,6 +41,7 @@ typedef struct {
   bool skips_nudges;  ///< they take most of the time, and only ever give a warning
   int threads;
   Progress progress;
+  const Model* model;  ///< may be NULL; the estimate's geoms, if they are not to be built anew
 } TrialOptions;
 
 /// The trial lives in `arena`; `estimate` must outlive it.

@@ -124,6 +124,8 @@ static json_t* describe(Arena* arena, const FitReport* report) {
       {"method", value_text(report->method)},
       {"iterations", json_integer(report->estimate->iterations)},
       {"residual", value_number(report->estimate->residual)},
+      {"noise", value_number(report->observation ? report->observation->noise : NAN)},
+      {"clearance", value_number(report->estimate->clearance)},
       {"attempts", json_integer(report->attempts)},
       {"settle", OBJECT(
           {"timestep", value_number(report->settle.timestep)},
