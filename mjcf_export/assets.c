@@ -29,7 +29,8 @@ bool is_asset_name(const char* name) {
   if (length <= SUFFIX_LENGTH) return false;
   const char* suffix = name + length - SUFFIX_LENGTH;
   return suffix[0] == '-' && strspn(suffix + 1, "0123456789abcdef") == HASH_DIGITS &&
-         (path_has_extension(name, ".obj") || path_has_extension(name, ".png"));
+         (path_has_extension(name, ".obj") || path_has_extension(name, ".png") ||
+          path_has_extension(name, ".mtl"));
 }
 
 static bool model_is_intact(const char* name, const char* text, size_t size) {
@@ -73,14 +74,18 @@ Asset asset_from_model(Arena* arena, const char* stem, const char* xml) {
 }
 
 // MuJoCo reads vertices in single precision, which nine digits hold in full. OBJ counts v upward.
-Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped) {
-  Text obj = {.arena = arena};
+static void write_vertices(Text* obj, const MappedMesh* mapped) {
   for (int i = 0; i < mapped->mesh.vertex_count; i++) {
     Vec3 p = mapped->mesh.vertices[i];
-    text_format(&obj, "v %.9g %.9g %.9g\n", (double)(float)p.x, (double)(float)p.y,
+    text_format(obj, "v %.9g %.9g %.9g\n", (double)(float)p.x, (double)(float)p.y,
                 (double)(float)p.z);
-    if (mapped->uvs) text_format(&obj, "vt %.6f %.6f\n", mapped->uvs[i].u, 1 - mapped->uvs[i].v);
+    if (mapped->uvs) text_format(obj, "vt %.6f %.6f\n", mapped->uvs[i].u, 1 - mapped->uvs[i].v);
   }
+}
+
+Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped) {
+  Text obj = {.arena = arena};
+  write_vertices(&obj, mapped);
   for (int i = 0; i < mapped->mesh.triangle_count; i++) {
     const int* v = mapped->mesh.triangles[i].v;
     int a = v[0] + 1, b = v[1] + 1, c = v[2] + 1;
@@ -91,6 +96,45 @@ Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped)
     }
   }
   return name_asset(arena, label, ".obj", obj.data, obj.size);
+}
+
+// Some readers keep one table of materials for all files, so the material has its file's label.
+Asset asset_from_material(Arena* arena, const char* label, const Asset* texture, Vec3 color) {
+  Text mtl = {.arena = arena};
+  if (texture) color = vec3(1, 1, 1);
+  text_format(&mtl, "newmtl %s\nKd %.6g %.6g %.6g\nKs 0 0 0\n", asset_stem(arena, label), color.x,
+              color.y, color.z);
+  if (texture) text_format(&mtl, "map_Kd %s\n", asset_name(*texture));
+  return name_asset(arena, label, ".mtl", mtl.data, mtl.size);
+}
+
+Asset asset_from_surface(Arena* arena, const char* label, const MappedMesh* mapped,
+                         const Asset* material) {
+  Text obj = {.arena = arena};
+  if (material) {
+    const char* file = asset_name(*material);
+    text_format(&obj, "mtllib %s\nusemtl %.*s\n", file, (int)strlen(file) - SUFFIX_LENGTH, file);
+  }
+  write_vertices(&obj, mapped);
+  for (int i = 0; i < mapped->mesh.triangle_count; i++) {
+    const Triangle triangle = mapped->mesh.triangles[i];
+    const Vec3 normal = normalize(triangle_cross(mapped->mesh.vertices, triangle));
+    text_format(&obj, "vn %.4f %.4f %.4f\nf", normal.x, normal.y, normal.z);
+    for (int k = 0; k < 3; k++) {
+      text_format(&obj, " %d/", triangle.v[k] + 1);
+      if (mapped->uvs) text_format(&obj, "%d", triangle.v[k] + 1);
+      text_format(&obj, "/%d", i + 1);
+    }
+    text_add(&obj, "\n");
+  }
+  return name_asset(arena, label, ".obj", obj.data, obj.size);
+}
+
+const char* assets_add(Arena* arena, Assets* assets, Asset asset) {
+  for (int i = 0; i < assets->count; i++)
+    if (texts_match(assets->items[i].path, asset.path)) return asset.path;
+  PUSH(arena, *assets, asset);
+  return asset.path;
 }
 
 // The first number of each of the next `count` words.

@@ -30,10 +30,20 @@ const char* asset_stem(Arena* arena, const char* label);
 Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped);
 Asset asset_from_texture(Arena* arena, const char* label, const Texture* texture);
 
+/// An MTL file with one material, which has the file `texture`, or else the colour.
+Asset asset_from_material(Arena* arena, const char* label, const Asset* texture, Vec3 color);
+
+/// An OBJ file for any renderer: it has normals, and names the file `material` unless that is NULL.
+Asset asset_from_surface(Arena* arena, const char* label, const MappedMesh* mapped,
+                         const Asset* material);
+
+/// Appends `asset` unless the list has its path, and so its content. Returns that path.
+const char* assets_add(Arena* arena, Assets* assets, Asset asset);
+
 /// OBJECT_FOLDER/stem.xml
 Asset asset_from_model(Arena* arena, const char* stem, const char* xml);
 
-/// Each undoes the function above for an intact asset, and for no other file.
+/// They undo asset_from_mesh and asset_from_texture for an intact asset, and for no other file.
 MappedMesh asset_to_mesh(Arena* arena, Asset asset);
 Texture asset_to_texture(Arena* arena, Asset asset);
 
