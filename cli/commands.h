@@ -6,6 +6,7 @@
 
 int run_fit(int count, char** words);
 int run_batch(int count, char** words);
+int run_export(int count, char** words);
 int run_validate(int count, char** words);
 int run_import(int count, char** words);
 

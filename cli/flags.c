@@ -76,7 +76,7 @@ int command_refuse(const Command* command, const char* format, ...) {
   return EXIT_NOT_DONE;
 }
 
-// A default of 0 stands for a choice that the flag's help explains.
+// A default of 0, or of none of the words, stands for a choice that the flag's help explains.
 static void print_flag(const Flag* flag) {
   int width = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
   width += printf("--%s %s", flag->name, flag->value);
@@ -87,7 +87,7 @@ static void print_flag(const Flag* flag) {
                  : flag->count   ? *flag->count
                                  : 0;
   if (flag->choices) {
-    printf(" (default %s)", flag->choices[(int)value]);
+    if (value >= 0) printf(" (default %s)", flag->choices[(int)value]);
   } else if (value != 0) {
     printf(" (default %g)", value);
   }

@@ -11,6 +11,7 @@
 static const char kUsage[] =
     "usage: atrest fit SCENE.json -o DIR     fit a scene, and write it for MuJoCo\n"
     "       atrest batch DIR -o OUT          fit every scene under a folder\n"
+    "       atrest export RESULT -o DIR      write a fit's result as MJCF, URDF or USD\n"
     "       atrest validate MODEL.xml        test whether any MuJoCo scene is sound\n"
     "       atrest view FILE                 look at a model or a manifest, and play with it\n"
     "       atrest import FORMAT FOLDER ...  write a manifest for another tool's output\n"
@@ -37,11 +38,8 @@ static int dispatch(int count, char** words) {
   static const struct {
     const char* name;
     int (*run)(int count, char** words);
-  } commands[] = {{"fit", run_fit},
-                  {"batch", run_batch},
-                  {"validate", run_validate},
-                  {"view", run_view},
-                  {"import", run_import}};
+  } commands[] = {{"fit", run_fit},           {"batch", run_batch}, {"export", run_export},
+                  {"validate", run_validate}, {"view", run_view},   {"import", run_import}};
   if (count == 0) {
     fputs(kUsage, stderr);
     return EXIT_NOT_DONE;

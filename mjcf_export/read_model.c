@@ -2,6 +2,7 @@
 
 #include "core/file.h"
 #include "mjcf_export/assets.h"
+#include "mjcf_export/contact_profile.h"
 #include "simulator/convert.h"
 #include "simulator/simulator.h"
 
@@ -39,6 +40,7 @@ static bool read_pose(const Reader* r, mjsElement* element, const double positio
   double unit[4] = {quat[0], quat[1], quat[2], quat[3]};
   const double length = mju_normalize4(unit);
   *pose = load_pose(position, unit);
+  if (mjs_getFrame(element)) return refuse(r, element, "lies in a <frame>");
   return (other.type == mjORIENTATION_QUAT && isfinite(length + norm2(pose->offset))) ||
          refuse(r, element, "has no finite pos and quat");
 }
@@ -96,6 +98,8 @@ static bool read_mesh(const Reader* r, const mjsGeom* geom, MappedMesh* mapped) 
   const mjsMesh* given =
       mjs_asMesh(mjs_findElement(r->spec, mjOBJ_MESH, mjs_getString(geom->meshname)));
   if (!given || geom->type != mjGEOM_MESH) return refuse(r, geom->element, "has no mesh");
+  if (distance2(load_vec(given->scale), vec3(1, 1, 1)) != 0)
+    return refuse(r, given->element, "has a scale");
   Asset asset;
   if (!*mjs_getString(given->file)) {
     if (!read_mesh_in_text(r, given, mapped)) return false;
@@ -137,8 +141,10 @@ static bool is_visual(const mjsGeom* geom) {
 
 // The surface gives a piece of scenery its frame, in which it then has its geoms.
 static bool read_visual(const Reader* r, const mjsGeom* geom, Affine pose, ModelBody* body) {
+  const Vec3 color = body->visual.color;
   if (!read_mesh(r, geom, &body->visual.surface) || !read_paint(r, geom, &body->visual))
     return false;
+  if (body->geom_count && body->visual.texture.rgb) body->visual.color = color;  // its geoms'
   body->pose = compose(body->pose, pose);
   for (int g = 0; g < body->geom_count; g++)
     body->geoms[g].frame = compose(affine_inverse(pose), body->geoms[g].frame);
@@ -183,6 +189,11 @@ static bool read_geom(const Reader* r, const mjsGeom* geom, int* capacity, Model
 static bool read_object(const Reader* r, mjsBody* given, ModelBody* body) {
   *body = (ModelBody){.name = name_of(r, given->element),
                       .is_static = !mjs_firstChild(given, mjOBJ_JOINT, false)};
+  mjsElement* joint = mjs_firstChild(given, mjOBJ_JOINT, false);
+  if (joint && mjs_asJoint(joint)->type != mjJNT_FREE)
+    return refuse(r, given->element, "has a joint that is not free");
+  if (mjs_firstChild(given, mjOBJ_BODY, false))
+    return refuse(r, given->element, "has a child body");
   Affine axes;
   if (!read_pose(r, given->element, given->pos, given->quat, given->alt, &body->pose)) return false;
   const Vec3 moments = load_vec(given->inertia);
@@ -240,6 +251,11 @@ static bool read_cameras(const Reader* r, mjsBody* world) {
   return true;
 }
 
+static double read_clearance(const Reader* r) {
+  const mjsDefault* collision = mjs_findDefault(r->spec, "atrest_collision");
+  return collision ? collision->geom->solimp[2] / contact_profile_mujoco(false).solimp[2] : 0;
+}
+
 static bool read_world(const Reader* r) {
   mjsBody* world = mjs_findBody(r->spec, "world");
   Bodies bodies = {0};
@@ -249,7 +265,11 @@ static bool read_world(const Reader* r) {
     if (!read_object(r, mjs_asBody(e), &bodies.items[bodies.count - 1])) return false;
   }
   if (!bodies.count) return refuse(r, world->element, "has no bodies");
-  *r->model = (Model){.object_count = bodies.count, .gravity = -r->spec->option.gravity[2]};
+  mjsElement* light = mjs_firstChild(world, mjOBJ_LIGHT, false);
+  *r->model = (Model){.object_count = bodies.count,
+                      .light = light ? load_vec(mjs_asLight(light)->pos) : vec3(0, 0, 0),
+                      .gravity = -r->spec->option.gravity[2],
+                      .clearance = read_clearance(r)};
   if (!read_scenery(r, world, &bodies)) return false;
   r->model->bodies = bodies.items;
   r->model->body_count = bodies.count;

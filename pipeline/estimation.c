@@ -202,7 +202,7 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
   return true;
 }
 
-static void warn_of_doubts(Pipeline* run, const Estimate* estimate) {
+void warn_of_doubts(Pipeline* run, const Estimate* estimate) {
   for (int b = 0; b < estimate->object_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     if (!is_doubtful(body)) continue;

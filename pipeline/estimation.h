@@ -8,4 +8,7 @@
 /// Leaves the observation that `best` is of in `run`.
 bool estimate_scene(Pipeline* run, Trial* best, Error* error);
 
+/// A warning for each object that is doubtful.
+void warn_of_doubts(Pipeline* run, const Estimate* estimate);
+
 #endif  // ATREST_PIPELINE_ESTIMATION_H_

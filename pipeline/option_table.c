@@ -10,12 +10,14 @@
   {#field, __VA_ARGS__, .type = ATREST_OPTION_##kind, .offset = offsetof(Options, field), \
    .size = sizeof(ATREST_TYPE_##kind)},
 #define FIT_ROW(kind, field, value, ...) ROW(AtrestOptions, kind, field, __VA_ARGS__)
+#define EXPORT_ROW(kind, field, value, ...) ROW(AtrestExportOptions, kind, field, __VA_ARGS__)
 #define VALIDATE_ROW(kind, field, value, ...) ROW(AtrestValidateOptions, kind, field, __VA_ARGS__)
 #define DEFAULT(kind, field, value, ...) .field = (value),
 #define SKIP(declaration)
 // NOLINTEND(bugprone-macro-parentheses)
 
 const AtrestOption kFitOptions[] = {ATREST_FIT_OPTIONS(FIT_ROW, FIT_ROW, SKIP){0}};
+const AtrestOption kExportOptions[] = {ATREST_EXPORT_OPTIONS(EXPORT_ROW){0}};
 const AtrestOption kValidateOptions[] = {ATREST_VALIDATE_OPTIONS(VALIDATE_ROW, VALIDATE_ROW){0}};
 
 static const AtrestOption* row_at(const AtrestOption* table, int index) {
@@ -26,6 +28,10 @@ static const AtrestOption* row_at(const AtrestOption* table, int index) {
 
 const AtrestOption* atrest_fit_option(int index) {
   return row_at(kFitOptions, index);
+}
+
+const AtrestOption* atrest_export_option(int index) {
+  return row_at(kExportOptions, index);
 }
 
 const AtrestOption* atrest_validate_option(int index) {
@@ -43,6 +49,11 @@ static void write_sized(void* target, size_t size, const void* known, size_t kno
 void atrest_init_options(AtrestOptions* options, size_t size) {
   static const AtrestOptions defaults = {.manifest_options = true,
                                          ATREST_FIT_OPTIONS(DEFAULT, DEFAULT, SKIP)};
+  write_sized(options, size, &defaults, sizeof defaults);
+}
+
+void atrest_init_export_options(AtrestExportOptions* options, size_t size) {
+  static const AtrestExportOptions defaults = {ATREST_EXPORT_OPTIONS(DEFAULT)};
   write_sized(options, size, &defaults, sizeof defaults);
 }
 

@@ -4,6 +4,6 @@
 
 #include "atrest.h"
 
-extern const AtrestOption kFitOptions[], kValidateOptions[];
+extern const AtrestOption kFitOptions[], kExportOptions[], kValidateOptions[];
 
 #endif  // ATREST_PIPELINE_OPTION_TABLE_H_

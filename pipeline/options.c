@@ -163,6 +163,19 @@ bool options_from_manifest(Arena* arena, const char* path, ImportOptions import,
   return !fields.json || fields_check(fields, known.items);
 }
 
+bool options_from_report(Arena* arena, const json_t* report, AtrestOptions* options, Error* error) {
+  const Fields fields = {json_object_get(report, "options"), "report.json: \"options\"", arena,
+                         .error = error};
+  if (!json_is_object(fields.json))
+    return FIELDS_FAIL(fields, "is missing, so the file is damaged");
+  for (const AtrestOption* option = kFitOptions; option->name; option++) {
+    if (!is_pointer(option) && (!read_option(fields, option, field_of(option, options)) ||
+                                !(check_option(option, options, error) || fail_in(fields))))
+      return false;
+  }
+  return true;
+}
+
 void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged) {
   const AtrestOptions defaults = atrest_default_options();
   for (const AtrestOption* option = kFitOptions; option->name; option++) {
@@ -235,6 +248,14 @@ const char* options_method_name(const AtrestOptions* options) {
   const AtrestOption* option = kFitOptions;
   while (option->offset != offsetof(AtrestOptions, method)) option++;
   return text_of(option, options);
+}
+
+bool options_for_export(const AtrestExportOptions* given, AtrestExportOptions* options,
+                        Error* error) {
+  *options = atrest_default_export_options();
+  return (!given ||
+          read_sized(given, options, sizeof *options, "atrest_default_export_options()", error)) &&
+         check_options(kExportOptions, options, error);
 }
 
 bool options_for_validation(const AtrestValidateOptions* given, ValidateOptions* options,

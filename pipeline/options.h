@@ -4,6 +4,7 @@
 #define ATREST_PIPELINE_OPTIONS_H_
 
 #include "atrest.h"
+#include "core/json.h"
 #include "pipeline/host/host.h"
 #include "report/report.h"
 #include "scene_import/import.h"
@@ -16,6 +17,9 @@ bool options_read(const AtrestOptions* given, AtrestOptions* options, Error* err
 /// Puts each of the manifest's "options" into `options`.
 bool options_from_manifest(Arena* arena, const char* path, ImportOptions import,
                            AtrestOptions* options, Error* error);
+
+/// Puts each number, choice and switch of a stored report's "options" into `options`.
+bool options_from_report(Arena* arena, const json_t* report, AtrestOptions* options, Error* error);
 
 /// Puts back into `merged` each number, choice and switch that the caller moved from its default.
 void options_prefer_caller(const AtrestOptions* caller, AtrestOptions* merged);
@@ -32,7 +36,9 @@ ReportedOptions options_for_report(Arena* arena, const AtrestOptions* options);
 
 const char* options_method_name(const AtrestOptions* options);
 
-/// Completes and checks what the caller gave, which may be NULL.
+/// These complete and check what the caller gave, which may be NULL.
+bool options_for_export(const AtrestExportOptions* given, AtrestExportOptions* options,
+                        Error* error);
 bool options_for_validation(const AtrestValidateOptions* given, ValidateOptions* options,
                             Error* error);
 

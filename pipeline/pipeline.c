@@ -23,7 +23,10 @@ static bool import(Pipeline* run, Error* error) {
   if (library.folder && !library_open(run->arena, library, &run->library, error)) return false;
   if (run->options->previous) {
     Stored* stored = NEW(run->arena, Stored, 1);
-    if (!stored_read(run->arena, run->options->previous, stored, error)) return false;
+    if (!stored_read(run->arena, run->options->previous, stored, error)) {
+      error_prefix(error, "option previous: ");
+      return false;
+    }
     run->stored = stored;
   }
   run->stopwatch.seconds.import += stopwatch_lap(&run->stopwatch);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/random.h"
+#include "pipeline/formats.h"
 #include "pipeline/host/combine.h"
 #include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
@@ -102,7 +103,7 @@ void result_add_text(AtrestResult* result, const char* path, const char* text) {
   PUSH(&result->arena, result->files, file);
 }
 
-static void add_assets(AtrestResult* result, Assets assets) {
+void result_add_assets(AtrestResult* result, Assets assets) {
   for (int i = 0; i < assets.count; i++) {
     Asset asset = assets.items[i];
     PUSH(&result->arena, result->files, (AtrestFile){asset.path, asset.text, asset.size});
@@ -110,8 +111,8 @@ static void add_assets(AtrestResult* result, Assets assets) {
 }
 
 void result_add_model(AtrestResult* result, const SceneFiles* files) {
-  add_assets(result, files->assets);
-  add_assets(result, files->objects);
+  result_add_assets(result, files->assets);
+  result_add_assets(result, files->objects);
   for (int b = 0; b < result->object_count && files->objects.count; b++)
     result->objects[b].model_file = files->objects.items[b].path;
   PUSH(&result->arena, result->files, (AtrestFile){SCENE_FILE, files->xml, strlen(files->xml)});
@@ -145,9 +146,17 @@ bool result_save(Arena* scratch, const AtrestResult* result, const AtrestFile* l
                                        {COMBINED_FILE, COMBINED_MARK},
                                        {RECORD_FILE, RECORD_MARK},
                                        {0}};
+  AtrestFormat other;
+  if (holds_other_format(scratch, folder, result->format, &other)) {
+    return FAIL(
+        error, ERROR_OUTPUT,
+        "%s: holds a result in the format %s, and a folder has room for one; choose another "
+        "output folder, such as %s/%s",
+        folder, format_name(other), folder, format_name(result->format));
+  }
   Output output = {.leftovers = leftovers,
                    .has_assets = true,
-                   .main_file = SCENE_FILE,
+                   .main_file = format_model_file(result->format),
                    .inputs = result->inputs};
   for (int i = 0; i < result->files.count; i++) PUSH(scratch, output.files, result->files.items[i]);
   if (last) PUSH(scratch, output.files, *last);

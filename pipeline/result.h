@@ -14,6 +14,7 @@
 struct AtrestResult {
   Arena arena;  ///< owns all that the other fields point to
   bool at_rest;
+  AtrestFormat format;
   int missing_variants;  ///< how many of those that were asked for could not be made
   Files files;           ///< in the order in which they are saved: none names a later one
   AtrestObject* objects;
@@ -33,6 +34,9 @@ void result_add_text(AtrestResult* result, const char* path, const char* text);
 /// arena. Call it after result_describe.
 void result_add_model(AtrestResult* result, const SceneFiles* files);
 
+/// Adds files that are in the result's arena.
+void result_add_assets(AtrestResult* result, Assets assets);
+
 /// Adds the observation's labels as the files of label_files.h.
 void result_add_labels(AtrestResult* result, const Observation* observation,
                        const Cloud* background);
@@ -46,7 +50,8 @@ const char* result_text(const AtrestResult* result, const char* path);
 /// The model and its assets, which stay the result's.
 SceneFiles result_scene(Arena* scratch, const AtrestResult* result);
 
-/// Saves the files and then `last`, unless that is NULL, as save_output does.
+/// Saves the files and then `last`, unless that is NULL, as save_output does. It fails rather than
+/// take the report and the assets from a result of another format.
 bool result_save(Arena* scratch, const AtrestResult* result, const AtrestFile* last,
                  const char* folder, Error* error);
 

@@ -18,6 +18,11 @@ static inline Units scene_units(const Observation* observation) {
                  lesser(kMostClearance, kClearanceShare * observation->radius)};
 }
 
+/// The least Observation.radius that gives this clearance.
+static inline double radius_for_clearance(double clearance) {
+  return clearance / kClearanceShare;
+}
+
 static inline Units body_units(Units scene, double radius) {
   scene.detail = lesser(scene.noise, kDetailShare * radius);
   return scene;

@@ -6,6 +6,7 @@
 #include "attach/attach.h"
 #include "pipeline/api/request.h"
 #include "pipeline/engine/other_mujoco.h"
+#include "pipeline/formats.h"
 #include "pipeline/options.h"
 #include "pipeline/store/folder.h"
 #include "pipeline/variants.h"
@@ -108,6 +109,10 @@ const AtrestFile* atrest_result_file(const AtrestResult* result, int index) {
   return exists ? &result->files.items[index] : NULL;
 }
 
+const char* atrest_result_model_file(const AtrestResult* result) {
+  return result ? format_model_file(result->format) : NULL;
+}
+
 int atrest_result_object_count(const AtrestResult* result) {
   return result ? result->object_count : 0;
 }
@@ -143,6 +148,10 @@ static bool make_spec(Call* call, void* context) {
   const ResultCall* self = context;
   if (!self->result || !self->spec)
     return FAIL(&call->error, ERROR_INPUT, "atrest_result_spec needs a result and a place");
+  if (self->result->format != ATREST_FORMAT_MJCF) {
+    return FAIL(&call->error, ERROR_INPUT, "the result is in the format %s; export it as mjcf",
+                format_name(self->result->format));
+  }
   if (!check_same_mujoco(&call->arena, "atrest_result_spec",
                          "put the result's files into an mjVFS, and parse its scene.xml",
                          &call->error))

@@ -84,6 +84,10 @@ const AtrestFile* atrest_result_file(const AtrestResult* result, int index) {
   return engine ? engine->result_file(result, index) : NULL;
 }
 
+const char* atrest_result_model_file(const AtrestResult* result) {
+  return engine ? engine->result_model_file(result) : NULL;
+}
+
 AtrestStatus atrest_result_spec(const AtrestResult* result, struct mjSpec_** spec,
                                 AtrestError* error) {
   if (spec) *spec = NULL;
@@ -110,6 +114,11 @@ int atrest_result_object_count(const AtrestResult* result) {
 
 const AtrestObject* atrest_result_object(const AtrestResult* result, int index) {
   return engine ? engine->result_object(result, index) : NULL;
+}
+
+AtrestStatus atrest_export(const char* stored, const AtrestExportOptions* options,
+                           AtrestResult** result, AtrestError* error) {
+  return engine ? engine->export(stored, options, result, error) : refuse_fit(result, error);
 }
 
 AtrestStatus atrest_find_scenes(const char* folder,

@@ -54,7 +54,7 @@ typedef struct {
 } AtrestFile;
 
 // ---- Tables of options ----
-// Each option is one row of ATREST_FIT_OPTIONS or ATREST_VALIDATE_OPTIONS:
+// Each option is one row of ATREST_FIT_OPTIONS, ATREST_EXPORT_OPTIONS or ATREST_VALIDATE_OPTIONS:
 //
 //   OPTION(type, name, default, help, further fields of AtrestOption)
 //
@@ -63,7 +63,7 @@ typedef struct {
 typedef enum {
   ATREST_OPTION_BOOL,
   ATREST_OPTION_INT,
-  ATREST_OPTION_CHOICE,  ///< an int: the index of one of the option's `words`
+  ATREST_OPTION_CHOICE,  ///< an int: the index of one of its `words`, or -1 if `low` is that
   ATREST_OPTION_NUMBER,  ///< a double
   ATREST_OPTION_TEXT,    ///< this and the next two are a const char*, which may be NULL
   ATREST_OPTION_PATH,
@@ -95,8 +95,9 @@ typedef struct {
   int count;          ///< of its numbers
 } AtrestOption;
 
-/// The rows of the two tables, in the order of their fields. NULL if `index` is out of range.
+/// The rows of the tables, in the order of their fields. NULL if `index` is out of range.
 ATREST_API const AtrestOption* atrest_fit_option(int index);
+ATREST_API const AtrestOption* atrest_export_option(int index);
 ATREST_API const AtrestOption* atrest_validate_option(int index);
 
 // How rows become fields. An OPTION starts at a multiple of 8 bytes, so that a new one never falls
@@ -315,7 +316,8 @@ ATREST_API AtrestStatus atrest_import(const AtrestImport* source, const char* ma
 
 // ---- Fitting ----
 
-/// A fitted scene: its model, its meshes and its report. It never changes once it is made.
+/// A fitted or exported scene: its model, its meshes and its report. It never changes once it is
+/// made.
 typedef struct AtrestResult AtrestResult;
 
 /// Fits the scene of a manifest or of a point cloud, and tests it in MuJoCo. It writes no
@@ -337,7 +339,8 @@ ATREST_API void atrest_result_free(AtrestResult* result);
 
 /// Writes the result's files into `folder`, which is made if need be. They appear whole or not at
 /// all, and replace an earlier result. Other files are left alone. It fails if it would replace a
-/// file that the fit has read, or labels that have been edited.
+/// file that the fit or the export has read, labels that have been edited, or a result of another
+/// format.
 ATREST_API AtrestStatus atrest_result_save(const AtrestResult* result, const char* folder,
                                            AtrestError* error);
 
@@ -353,6 +356,10 @@ ATREST_API int atrest_result_file_count(const AtrestResult* result);
 
 /// NULL if `index` is out of range.
 ATREST_API const AtrestFile* atrest_result_file(const AtrestResult* result, int index);
+
+/// The path of the file that a simulator starts from: scene.xml, unless it was exported in another
+/// format.
+ATREST_API const char* atrest_result_model_file(const AtrestResult* result);
 
 /// The model of scene.xml, with its meshes and textures inside, so that it needs no file and
 /// outlives the result. The caller frees it with mj_deleteSpec.
@@ -423,6 +430,56 @@ ATREST_API const AtrestObject* atrest_result_object(const AtrestResult* result, 
 
 /// In a refit, the name of an earlier object that has gone. NULL if `index` is out of range.
 ATREST_API const char* atrest_result_gone(const AtrestResult* result, int index);
+
+// ---- Exporting a stored result ----
+
+typedef enum {
+  ATREST_FORMAT_MJCF = 0,  ///< a whole result again, as a fit writes it
+  ATREST_FORMAT_URDF = 1,  ///< a file for each object and for the scenery, their poses and a loader
+  ATREST_FORMAT_USD = 2,   ///< one stage with UsdPhysics
+} AtrestFormat;
+
+/// In place of an AtrestContacts or an AtrestShapes: whichever the stored result has.
+enum { ATREST_AS_STORED = -1 };
+
+/// A new row goes at the end.
+// clang-format off
+#define ATREST_EXPORT_OPTIONS(OPTION)                                                              \
+  OPTION(CHOICE, format, ATREST_FORMAT_MJCF, "the files to write",                                 \
+         .words = (const char* const[]){"mjcf", "urdf", "usd", NULL},                              \
+         .advice = "The scene is tested in MuJoCo whatever the format.")                           \
+  OPTION(CHOICE, contacts, ATREST_AS_STORED, "how stiff contacts are (default as stored)",         \
+         .words = (const char* const[]){"firm", "soft", NULL}, .low = ATREST_AS_STORED,            \
+         .advice = "Firm ones creep least; soft ones suit pushing and training.")                  \
+  OPTION(CHOICE, shapes, ATREST_AS_STORED, "what the objects collide as (default as stored)",      \
+         .words = (const char* const[]){"hulls", "light", NULL}, .low = ATREST_AS_STORED,          \
+         .advice = "Hulls can become light shapes, but not the other way round.")                  \
+  OPTION(INT, threads, 0, "0 is one per core; the files are the same for any", .high = 1024)
+// clang-format on
+
+/// Start from atrest_default_export_options().
+typedef struct {
+  size_t size;
+  /// These three are as in AtrestOptions.
+  bool (*progress)(void* user, const char* step, double fraction);
+  void (*warning)(void* user, const char* message);
+  void* user;
+  ATREST_EXPORT_OPTIONS(ATREST_ALIGNED_FIELD)
+} AtrestExportOptions;
+
+ATREST_API void atrest_init_export_options(AtrestExportOptions* options, size_t size);
+
+static inline AtrestExportOptions atrest_default_export_options(void) {
+  AtrestExportOptions options;
+  atrest_init_export_options(&options, sizeof options);
+  return options;
+}
+
+/// Reads the result that any release has saved in the folder `stored`, without the inputs of its
+/// fit, and tests it in MuJoCo with the contacts and the shapes of `options`, which may be NULL. It
+/// writes no files: save `*result`, or read its files. On failure `*result` is NULL.
+ATREST_API AtrestStatus atrest_export(const char* stored, const AtrestExportOptions* options,
+                                      AtrestResult** result, AtrestError* error);
 
 // ---- Many scenes ----
 

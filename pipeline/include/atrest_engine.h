@@ -19,12 +19,14 @@
   X(result_report)           \
   X(result_file_count)       \
   X(result_file)             \
+  X(result_model_file)       \
   X(result_spec)             \
   X(result_missing_variants) \
   X(result_variant_spec)     \
   X(result_object_count)     \
   X(result_object)           \
   X(result_gone)             \
+  X(export)                  \
   X(find_scenes)             \
   X(fit_into)                \
   X(result_outcome)          \

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "mjcf_export/files.h"
+#include "mjcf_export/urdf.h"
 #include "pipeline/store/label_files.h"
 
 #define STAGE_PREFIX ".atrest-stage-"
@@ -330,6 +331,7 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
   if (!output->has_assets) return true;
   (void)remove_earlier_assets(save, ASSET_FOLDER);
   (void)remove_earlier_assets(save, OBJECT_FOLDER);
+  (void)remove_earlier_assets(save, URDF_FOLDER);
   remove_earlier_variants(save, variants);
   return true;
 }

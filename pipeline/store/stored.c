@@ -7,6 +7,7 @@
 #include "mjcf_export/files.h"
 #include "mjcf_export/model_shapes.h"
 #include "mjcf_export/read_model.h"
+#include "pipeline/formats.h"
 #include "pipeline/result.h"
 #include "pipeline/store/memory_file.h"
 #include "report/doubts.h"
@@ -22,6 +23,10 @@ static const double kRigidTolerance = 1e-5;
 
 static const char* text_in(const json_t* object, const char* key) {
   return json_string_value(json_object_get(object, key));
+}
+
+static double number_in(const json_t* object, const char* key) {
+  return json_number_value(json_object_get(object, key));
 }
 
 static bool read_rigid(const json_t* rows, Affine* map) {
@@ -48,8 +53,12 @@ static void read_verdict(Arena* arena, const Model* model, const json_t* entry,
                         texts_match(status, "untested");
   body->fault = is_sound ? FAULT_NONE : FAULT_MISFIT;
   body->is_held = json_is_true(json_object_get(entry, "held"));
-  body->confidence.invented_share =
-      clamp(json_number_value(json_object_get(entry, "invented_share")), 0, 1);
+  body->fit = number_in(entry, "fit");
+  body->residual = number_in(entry, "residual");
+  body->confidence = (Confidence){.seen_share = number_in(entry, "seen_share"),
+                                  .invented_share = clamp(number_in(entry, "invented_share"), 0, 1),
+                                  .density_change = greater(1, number_in(entry, "density_change")),
+                                  .least_friction = number_in(entry, "least_friction")};
   const json_t *doubts = json_object_get(entry, "doubts"),
                *carriers = json_object_get(entry, "rests_on");
   for (size_t i = 0; i < json_array_size(doubts); i++)
@@ -65,9 +74,9 @@ static Match read_match(const json_t* entry) {
   const json_t* match = json_object_get(entry, "match");
   return (Match){.is_sought = json_is_object(match),
                  .name = text_in(match, "name"),
-                 .score = json_number_value(json_object_get(match, "score")),
+                 .score = number_in(match, "score"),
                  .runner_up = text_in(match, "runner_up"),
-                 .runner_up_score = json_number_value(json_object_get(match, "runner_up_score")),
+                 .runner_up_score = number_in(match, "runner_up_score"),
                  .is_ambiguous = texts_match(text_in(match, "status"), "ambiguous") &&
                                  text_in(match, "name") && text_in(match, "runner_up")};
 }
@@ -132,9 +141,11 @@ static void read_scenery(Arena* arena, Stored* stored) {
 
 static bool read_report(Arena* arena, const char* path, Stored* stored, Error* error) {
   json_t* report;
-  if (!json_file_read(NULL, arena, path, &report, error)) return false;
+  if (!file_read(arena, path, &stored->report_text, error) ||
+      !json_parse(arena, stored->report_text, &report, error))
+    return false;
   stored->report = report;
-  const double format = json_number_value(json_object_get(report, "atrest"));
+  const double format = number_in(report, "atrest");
   if (format > REPORT_FORMAT)
     return FAIL(error, ERROR_INPUT, "its format %g is newer than this release; update atrest",
                 format);
@@ -204,7 +215,8 @@ static bool read_memories(Arena* arena, const char* path, Stored* stored, Error*
   const int count = stored->objects.count;
   Memory* memories = NEW(arena, Memory, count);
   Bytes file;
-  if (!json_object_get(stored->report, "changes")) {
+  stored->has_memory_file = json_object_get(stored->report, "changes") != NULL;
+  if (!stored->has_memory_file) {
     for (int b = 0; b < count; b++) memories[b] = memory_from_cameras(arena, stored, b);
   } else if (!file_read(arena, path, &file, error) ||
              !memory_file_read(arena, file, memories, count, error)) {
@@ -234,11 +246,32 @@ const char* stored_scene_path(Arena* arena, const char* path) {
 bool stored_read(Arena* arena, const char* path, Stored* stored, Error* error) {
   const char* scene = stored_scene_path(arena, path);
   *stored = (Stored){0};
-  if (!is_folder(path_beside(arena, scene, "."))) {
+  const char* folder = path_beside(arena, scene, ".");
+  AtrestFormat format;
+  if (!is_folder(folder))
+    return FAIL(error, ERROR_INPUT, "%s is no folder; give the output folder of an earlier fit",
+                path);
+  if (holds_other_format(arena, folder, ATREST_FORMAT_MJCF, &format)) {
     return FAIL(error, ERROR_INPUT,
-                "option previous: %s is no folder; give the output folder of an earlier fit", path);
+                "%s is an export in the format %s, which is not read back; give the result that it "
+                "was made from",
+                path, format_name(format));
   }
-  if (read_files(arena, scene, stored, error)) return true;
-  error_prefix(error, "option previous: ");
-  return false;
+  return read_files(arena, scene, stored, error);
+}
+
+Paths stored_files(Arena* arena, const char* path) {
+  const char* scene = stored_scene_path(arena, path);
+  const char* const names[] = {SCENE_FILE, REPORT_FILE, MEMORY_FILE};
+  Paths files = {0};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    const char* file = path_canonical(arena, path_beside(arena, scene, names[i]));
+    if (file) PUSH(arena, files, file);
+  }
+  return files;
+}
+
+const json_t* stored_report_verbatim(Arena* arena, const Stored* stored) {
+  json_t* report = json_loadb(stored->report_text.data, stored->report_text.size, 0, NULL);
+  return report ? json_owned(arena, report) : stored->report;  // an editor's NaN is no strict JSON
 }
