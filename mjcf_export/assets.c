@@ -14,7 +14,6 @@
 enum {
   STEM_LENGTH = 48,  // keeps names far below any file system's limit
   HASH_DIGITS = 8,
-  EXTENSION_LENGTH = sizeof ".obj" - 1,
   SUFFIX_LENGTH = sizeof "-12345678.obj" - 1,
   STAMP_LENGTH = sizeof "<!-- atrest 12345678 -->\n" - 1,
 };
@@ -23,8 +22,12 @@ static uint32_t hash_file(const char* stem, size_t stem_length, const char* text
   return digest_short(digest_add(digest_of(stem, stem_length), text, size));
 }
 
+static bool is_model_name(const char* name) {
+  return path_has_extension(name, ".xml") || path_has_extension(name, ".urdf");
+}
+
 bool is_asset_name(const char* name) {
-  if (path_has_extension(name, ".xml")) return true;
+  if (is_model_name(name)) return true;
   size_t length = strlen(name);
   if (length <= SUFFIX_LENGTH) return false;
   const char* suffix = name + length - SUFFIX_LENGTH;
@@ -38,13 +41,13 @@ static bool model_is_intact(const char* name, const char* text, size_t size) {
   char stamp[STAMP_LENGTH + 1];
   size -= STAMP_LENGTH;
   (void)snprintf(stamp, sizeof stamp, STAMP,
-                 hash_file(name, strlen(name) - EXTENSION_LENGTH, text, size));
+                 hash_file(name, (size_t)(strrchr(name, '.') - name), text, size));
   return memcmp(stamp, text + size, STAMP_LENGTH) == 0;
 }
 
 bool asset_is_intact(const char* name, const char* text, size_t size) {
   if (!is_asset_name(name)) return false;
-  if (path_has_extension(name, ".xml")) return model_is_intact(name, text, size);
+  if (is_model_name(name)) return model_is_intact(name, text, size);
   size_t stem_length = strlen(name) - SUFFIX_LENGTH;
   return strtoul(name + stem_length + 1, NULL, 16) == hash_file(name, stem_length, text, size);
 }

@@ -124,9 +124,10 @@ static Text start_robot(const Writer* w, const char* name) {
 static json_t* finish_robot(const Writer* w, Text* xml, const char* identifier,
                             const ModelBody* body) {
   text_add(xml, "</robot>\n");
-  const char* path =
-      arena_format(w->arena, URDF_FOLDER "/%s.urdf", asset_stem(w->arena, identifier));
-  PUSH(w->arena, *w->files, (Asset){path, xml->data, xml->size});
+  const char *stem = asset_stem(w->arena, identifier),
+             *path = arena_format(w->arena, URDF_FOLDER "/%s.urdf", stem);
+  const Asset stamped = asset_from_model(w->arena, stem, xml->data);
+  PUSH(w->arena, *w->files, (Asset){path, stamped.text, stamped.size});
   const Vec3 p = body->pose.offset;
   const Quat q = quat_from_rotation(body->pose.linear);
   return OBJECT({"name", value_text(body->name)}, {"file", value_text(path)},
