@@ -102,13 +102,10 @@ Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped)
 }
 
 // Some readers keep one table of materials for all files, so the material has its file's label.
-Asset asset_from_material(Arena* arena, const char* label, const Asset* texture, Vec3 color) {
-  Text mtl = {.arena = arena};
-  if (texture) color = vec3(1, 1, 1);
-  text_format(&mtl, "newmtl %s\nKd %.6g %.6g %.6g\nKs 0 0 0\n", asset_stem(arena, label), color.x,
-              color.y, color.z);
-  if (texture) text_format(&mtl, "map_Kd %s\n", asset_name(*texture));
-  return name_asset(arena, label, ".mtl", mtl.data, mtl.size);
+Asset asset_from_material(Arena* arena, const char* label, Asset texture) {
+  const char* mtl = arena_format(arena, "newmtl %s\nKd 1 1 1\nKs 0 0 0\nmap_Kd %s\n",
+                                 asset_stem(arena, label), asset_name(texture));
+  return name_asset(arena, label, ".mtl", mtl, strlen(mtl));
 }
 
 Asset asset_from_surface(Arena* arena, const char* label, const MappedMesh* mapped,

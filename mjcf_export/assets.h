@@ -16,7 +16,7 @@
 #define OBJECT_FOLDER "objects"
 
 typedef struct {
-  const char* path;  ///< folder/name.extension, with only a-z, 0-9, '_' and '-' in the name
+  const char* path;  ///< [folder/]name.extension, with only a-z, 0-9, '_' and '-' in the name
   const char* text;  ///< a PNG holds zero bytes, so go by `size`
   size_t size;
 } Asset;
@@ -30,8 +30,8 @@ const char* asset_stem(Arena* arena, const char* label);
 Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped);
 Asset asset_from_texture(Arena* arena, const char* label, const Texture* texture);
 
-/// An MTL file with one material, which has the file `texture`, or else the colour.
-Asset asset_from_material(Arena* arena, const char* label, const Asset* texture, Vec3 color);
+/// An MTL file with one material, which shows `texture`.
+Asset asset_from_material(Arena* arena, const char* label, Asset texture);
 
 /// An OBJ file for any renderer: it has normals, and names the file `material` unless that is NULL.
 Asset asset_from_surface(Arena* arena, const char* label, const MappedMesh* mapped,

@@ -4,8 +4,10 @@
 
 #include "mjcf_export/assets.h"
 
-/// The folder that holds the URDF file of each object, and that of the scenery.
+/// Each holds a URDF file for each object, and one for the scenery. Those of the first allow for
+/// Bullet's collision margin (bullet_shapes.h), and those of the second have the true shapes.
 #define URDF_FOLDER "urdf"
+#define EXACT_URDF_FOLDER "urdf_exact"
 #define POSES_FILE "poses.json"
 #define LOADER_FILE "load_pybullet.py"
 

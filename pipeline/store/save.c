@@ -332,6 +332,7 @@ bool save_output(Arena* scratch, const Output* output, const char* folder, Error
   (void)remove_earlier_assets(save, ASSET_FOLDER);
   (void)remove_earlier_assets(save, OBJECT_FOLDER);
   (void)remove_earlier_assets(save, URDF_FOLDER);
+  (void)remove_earlier_assets(save, EXACT_URDF_FOLDER);
   remove_earlier_variants(save, variants);
   return true;
 }
