@@ -85,7 +85,7 @@ static View blind_view(Arena* arena, const Model* model) {
       model->camera_count ? model->cameras->pose : (Affine){mat_identity(), model->light};
   return (View){{1, 1, 1, 1, 0, 0, pose},
                 NEW(arena, float, 1),
-                  .label = COPY(arena, int16_t, &(int16_t){LABEL_IGNORED}, 1)};
+                .label = COPY(arena, int16_t, &(int16_t){LABEL_IGNORED}, 1)};
 }
 
 static double median_radius(Arena* arena, const Estimate* estimate) {
@@ -131,8 +131,8 @@ static Observation make_observation(Arena* arena, const Stored* stored, const St
   }
   for (int i = 0; i < pieces; i++) {
     const EstimatedBody* piece = &estimate->bodies[count + i];
-    observation.scenery[i] =
-        (Scenery){piece->name, piece->friction, piece->pose, piece->hulls, .hull_count = piece->hull_count};
+    observation.scenery[i] = (Scenery){piece->name, piece->friction, piece->pose, piece->hulls,
+                                       .hull_count = piece->hull_count};
   }
   return observation;
 }

@@ -8,8 +8,9 @@ Units are metres, kilograms, seconds and radians.
 from ._attach import attach
 from ._batch import batch
 from ._errors import AtrestError, AtrestWarning, CancelledError, InputError, OutputError
+from ._export import export
 from ._fit import Changes, Result, fit
-from ._keywords import FitOptions, ValidateOptions
+from ._keywords import ExportOptions, FitOptions, ValidateOptions
 from ._library import LIBRARY_PATH, MUJOCO_VERSION, VERSION
 from ._sampler import Sampler, State
 from ._scene import Object, Scene, View
@@ -27,6 +28,7 @@ __all__ = [
   "AtrestWarning",
   "CancelledError",
   "Changes",
+  "ExportOptions",
   "FitOptions",
   "InputError",
   "Object",
@@ -43,6 +45,7 @@ __all__ = [
   "View",
   "attach",
   "batch",
+  "export",
   "fit",
   "read_sensor",
   "validate",

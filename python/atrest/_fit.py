@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import AtrestWarning
+from ._errors import AtrestWarning, InputError
 from ._handle import Handle
 from ._keywords import FitOptions
 from ._labels import label_cloud, label_image
@@ -38,7 +38,7 @@ class Changes(NamedTuple):
 
 
 class Result(Handle):
-  """A fitted scene, as `fit` returns it."""
+  """A scene, as `fit` or `export` returns it."""
 
   def __init__(self) -> None:
     super().__init__(library.atrest_result_free)
@@ -57,7 +57,7 @@ class Result(Handle):
   def doubts(self) -> dict[str, str]:
     """Why each doubtful object may be wrong even if it rests, by its name."""
     objects = self.report["objects"]
-    return {each["name"]: each["doubt_reason"] for each in objects if each["doubtful"]}
+    return {each["name"]: each["doubt_reason"] for each in objects if each.get("doubtful")}
 
   @property
   def shape_groups(self) -> dict[str, list[str]]:
@@ -71,12 +71,12 @@ class Result(Handle):
   @property
   def matches(self) -> dict[str, dict[str, Any]]:
     """The report's "match" of each object that was compared with a library, by its name."""
-    return {each["name"]: each["match"] for each in self.report["objects"] if each["match"]}
+    return {each["name"]: each["match"] for each in self.report["objects"] if each.get("match")}
 
   @property
   def changes(self) -> Changes | None:
     """What has changed since `previous`. It is None if the fit had none."""
-    lists = self.report["changes"]
+    lists = self.report.get("changes")
     return None if lists is None else Changes(*(tuple(lists[key]) for key in Changes._fields))
 
   @cached_property
@@ -101,7 +101,14 @@ class Result(Handle):
     return label_cloud(self.files["labels.ply"]) if "labels.ply" in self.files else None
 
   @property
+  def model_file(self) -> str:
+    """The path among `files` that a simulator starts from: scene.xml, unless it is an export."""
+    return str(library.atrest_result_model_file(self._pointer).decode())
+
+  @property
   def _xml(self) -> bytes:
+    if "scene.xml" not in self.files:
+      raise InputError(f"this result holds {self.model_file}, which is no MJCF; export it as mjcf")
     return self.files["scene.xml"]
 
   @property
@@ -131,7 +138,7 @@ class Result(Handle):
 
 
 @contextmanager
-def _as_folder(earlier: Result | PathLike | None) -> Iterator[PathLike | None]:
+def as_folder(earlier: Result | PathLike | None) -> Iterator[PathLike | None]:
   """The library reads an earlier result from a folder."""
   if not isinstance(earlier, Result):
     yield earlier
@@ -156,7 +163,7 @@ def fit(
   if isinstance(source, View):
     source = Scene([source])
   result = Result()
-  with _as_folder(options.get("previous")) as previous, Relay(progress) as relay:
+  with as_folder(options.get("previous")) as previous, Relay(progress) as relay:
     struct = fit_struct(
       {**options, "previous": previous}, None if isinstance(source, Scene) else source
     )

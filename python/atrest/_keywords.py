@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ._options import FIT, VALIDATE
+from ._options import EXPORT, FIT, VALIDATE
 
 FitOptions: Any = FIT.keywords("FitOptions")
+ExportOptions: Any = EXPORT.keywords("ExportOptions")
 ValidateOptions: Any = VALIDATE.keywords("ValidateOptions")

@@ -81,7 +81,9 @@ class Table:
     for name, value in options.items():
       if name not in self.rows:
         raise TypeError(f"there is no option {name!r}; use {', '.join(self.rows)}")
-      if words := choices(self.rows[name]):
+      if (words := choices(self.rows[name])) and value is None and self.rows[name].low < 0:
+        value = -1
+      elif words:
         if value not in words:
           raise InputError(f"{name} is {value!r}; give one of {', '.join(words)}")
         value = words.index(value)
@@ -97,13 +99,15 @@ class Table:
     types, lines, defaults = {}, [], self.defaults()
     for name, row in self.rows.items():
       words, value = choices(row), getattr(defaults, name)
-      if row.type == NUMBERS:
+      if words:
+        value = words[value] if value >= 0 else None
+      elif row.type == NUMBERS:
         value = None
       types[name] = Literal[words] if words else _TYPES[row.type][1]
       text = b"%s (%s)" % (row.help, row.unit) if row.unit else row.help
       text += b", as %s" % row.parts if row.parts else b""
       text += b". %s" % row.advice if row.advice else b"."
-      lines.append(f"{name}={words[value] if words else value!r}: {text.decode()}")
+      lines.append(f"{name}={value!r}: {text.decode()}")
     made = TypedDict(title, types, total=False)  # type: ignore[misc]
     made.__doc__ = "\n".join(lines)
     return made
@@ -112,6 +116,14 @@ class Table:
 FIT = Table(
   library.atrest_fit_option,
   library.atrest_init_options,
+  size=c_size_t,
+  progress=ProgressCallback,
+  warning=WarningCallback,
+  user=c_void_p,
+)
+EXPORT = Table(
+  library.atrest_export_option,
+  library.atrest_init_export_options,
   size=c_size_t,
   progress=ProgressCallback,
   warning=WarningCallback,

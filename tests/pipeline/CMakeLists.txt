@@ -10,6 +10,9 @@ atrest_test(products LIBRARIES atrest atrest_examples atrest_simulator test_harn
 atrest_test(library LIBRARIES atrest atrest_pipeline test_harness)
 atrest_test(reuse LIBRARIES atrest atrest_pipeline atrest_examples test_harness Threads::Threads)
 atrest_test(refit LIBRARIES atrest atrest_examples atrest_mjcf_export test_harness)
+atrest_test(stored_export LIBRARIES atrest test_harness)
+target_compile_definitions(test_stored_export PRIVATE
+  RELEASED_RESULT="${PROJECT_SOURCE_DIR}/tests/released/0.1/result")
 
 atrest_test(decoder LIBRARIES atrest_examples atrest_simulator test_harness)
 target_compile_definitions(test_decoder PRIVATE LIBRARY="$<TARGET_FILE:atrest>")

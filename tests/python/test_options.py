@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import atrest
-from atrest._options import FIT, VALIDATE, choices
+from atrest._options import EXPORT, FIT, VALIDATE, choices
 from programs import BUILD, ROBOT, SOURCE, run
 
 ATREST = BUILD / "bin/atrest"
@@ -18,6 +18,7 @@ BOOL, INT, CHOICE, NUMBER = range(4)
 IN_MANIFEST, IN_REPORT = 1, 4
 TABLES = [
   pytest.param(FIT, "AtrestOptions", atrest.FitOptions, ["fit", "batch"], id="fit"),
+  pytest.param(EXPORT, "AtrestExportOptions", atrest.ExportOptions, ["export"], id="export"),
   pytest.param(
     VALIDATE, "AtrestValidateOptions", atrest.ValidateOptions, ["validate"], id="validate"
   ),
@@ -63,7 +64,7 @@ def test_each_row_is_a_field_a_flag_and_a_typed_keyword(table, struct, keywords,
   Path("layout.c").write_text("\n".join(["#include <atrest.h>", *lines]))
   run("cc", "-fsyntax-only", f"-I{SOURCE}/pipeline/include", "layout.c")
 
-  assert len(table.rows) >= 14
+  assert len(table.rows) >= (4 if table is EXPORT else 14)
   for command in commands:
     text = run(ATREST, command, "--help").splitlines()
     for name, row in table.rows.items():

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from programs import BUILD, GRIPPER, ROBOT, generate, run
+from programs import BUILD, GRIPPER, ROBOT, SOURCE, generate, run
 
 PREFIX = BUILD / "mujoco/newest"
 
@@ -34,6 +34,17 @@ def test_the_demo_and_each_of_its_objects_load_and_rest(demo):
   assert max(moved.values()) < 1e-4
   for name in moved:
     assert simulate(demo / f"objects/{name}.xml") == {name: 0}
+
+
+@pytest.mark.parametrize("flags", [[], ["--shapes=light"], ["--contacts=soft"]])
+def test_a_result_of_the_first_release_loads_and_rests_once_it_is_exported(flags):
+  stored = SOURCE / "tests/released/0.1/result"
+  assert "solmix" in (stored / "scene.xml").read_text()
+  run(BUILD / "bin/atrest", "export", stored, "-o", "out", *flags)
+  moved = simulate("out/scene.xml", [10])
+  assert len(moved) == 2
+  assert max(moved.values()) < 1e-4
+  assert simulate("out/objects/box0.xml") == {"box0": 0}
 
 
 def test_leaning_planks_rest_on_a_hosts_own_floor():
