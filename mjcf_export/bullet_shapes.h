@@ -15,7 +15,8 @@ static const double kBulletMargin = 0.001;
 double bullet_inset(double half_size);
 
 /// A copy without feet, whose geoms touch where the model's carry load once Bullet has added its
-/// margin. A capsule keeps its size, since Bullet adds no margin to the spheres at its ends.
+/// margin. Spheres of the margin's radius follow a body's own geoms, where a face of it lies on
+/// another. A capsule keeps its size, since Bullet adds no margin to the spheres at its ends.
 Model bullet_shapes(Arena* arena, const Model* model);
 
 #endif  // ATREST_MJCF_EXPORT_BULLET_SHAPES_H_

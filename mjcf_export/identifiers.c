@@ -35,6 +35,7 @@ const char* const* body_identifiers(Arena* arena, const Model* model) {
   Stems taken = {0};
   PUSH(arena, taken, "world");
   PUSH(arena, taken, "scenery");
+  PUSH(arena, taken, "cameras");
   // From the scenery on, so that its pieces have the same identifiers in every scene.
   for (int i = 0; i < model->body_count; i++) {
     const int b = (model->object_count + i) % model->body_count;

@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "mjcf_export/bullet_shapes.h"
+#include "mjcf_export/compliance.h"
 #include "mjcf_export/identifiers.h"
 #include "mjcf_export/mesh_owners.h"
 
@@ -170,13 +171,18 @@ static void write_inertial(Text* xml, MassProperties mass) {
 
 // Bullet multiplies the frictions of two links, so each has the root of its own. Without anchors
 // its friction only opposes velocity, and whatever leans creeps.
-static void write_contact(const Writer* w, Text* xml, const ModelBody* body) {
-  (void)w;
+static void write_contact(const Writer* w, Text* xml, int index) {
+  const ModelBody* body = &w->model->bodies[index];
   text_format(xml,
               "    <contact>\n"
               "      <lateral_friction value=\"%.9g\"/>\n"
               "      <friction_anchor/>\n",
               sqrt(body->friction));
+  if (w->is_soft && !body->is_static) {
+    const Compliance soft = soft_compliance(w->model, index);
+    text_format(xml, "      <stiffness value=\"%.6g\"/>\n      <damping value=\"%.6g\"/>\n",
+                soft.stiffness, soft.damping);
+  }
   text_add(xml, "    </contact>\n");
 }
 
@@ -185,7 +191,7 @@ static void write_link(Writer* w, Text* xml, int index, Dialect dialect) {
   const ModelBody* body = &w->model->bodies[index];
   const bool has_mass = dialect == EXACT ? index < w->model->object_count : !body->is_static;
   text_format(xml, "  <link name=\"%s\">\n", w->identifiers[index]);
-  if (dialect == FOR_BULLET) write_contact(w, xml, body);
+  if (dialect == FOR_BULLET) write_contact(w, xml, index);
   write_inertial(xml, has_mass ? body->mass : (MassProperties){0});
   text_add(xml, w->visuals[index]);
   write_collisions(w, xml, index, dialect);

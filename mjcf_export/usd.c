@@ -2,13 +2,18 @@
 //
 //   /World/BODY/{visual, hull0, ..., material, friction}
 //   /World/scenery/PIECE/...          the same
-//   /World/world/{physics, light, view0, ...}
+//   /World/cameras/view0, ...
+//   /PhysicsScene                     outside /World, so that a reference does not bring a second
 //   /Meshes/BODY_hull0, ...           abstract; the meshes that several objects have
 #include "mjcf_export/usd.h"
 
 #include "core/text.h"
+#include "mjcf_export/compliance.h"
 #include "mjcf_export/identifiers.h"
 #include "mjcf_export/mesh_owners.h"
+#include "mjcf_export/small_hulls.h"
+
+enum { MOST_HULL_VERTICES = 64 };  // in PhysX and in Newton
 
 // USD's default, in tenths of the stage's unit. Only its ratio to the aperture matters.
 static const double kFocalLength = 0.5;
@@ -182,10 +187,8 @@ static void write_shared_meshes(Stage* s) {
     const ModelBody* body = &s->model->bodies[b];
     if (s->owners[b].visual == b)
       write_shared_mesh(s, shared_name(s, b, -1), &body->visual.surface);
-    for (int g = 0; s->owners[b].hulls == b && g < body->geom_count; g++) {
-      if (body->geoms[g].is_foot) continue;
+    for (int g = 0; s->owners[b].hulls == b && g < body->geom_count; g++)
       write_shared_mesh(s, shared_name(s, b, g), &(MappedMesh){.mesh = body->geoms[g].mesh});
-    }
   }
   close_prim(s);
 }
@@ -237,13 +240,19 @@ static void write_material(Stage* s, int index, const char* path) {
   close_prim(s);
 }
 
-static void write_friction(Stage* s, const ModelBody* body) {
+static void write_friction(Stage* s, int index) {
+  const ModelBody* body = &s->model->bodies[index];
   open_prim(
       s, (Prim){"Material", "friction", .schemas = "\"PhysicsMaterialAPI\", \"PhysxMaterialAPI\""});
   LINE(s, "float physics:staticFriction = %.9g", body->friction);
   LINE(s, "float physics:dynamicFriction = %.9g", body->friction);
   LINE(s, "float physics:restitution = 0");
   LINE(s, "uniform token physxMaterial:frictionCombineMode = \"max\"");  // as in MuJoCo
+  if (s->is_soft && !body->is_static) {
+    const Compliance soft = soft_compliance(s->model, index);
+    LINE(s, "float physxMaterial:compliantContactStiffness = %.6g", soft.stiffness);
+    LINE(s, "float physxMaterial:compliantContactDamping = %.6g", soft.damping);
+  }
   close_prim(s);
 }
 
@@ -304,10 +313,9 @@ static void write_body(Stage* s, int index, const char* parent) {
   write_pose(s, body->pose);
   if (is_object) write_mass(s, body->mass);
   if (has_surface(body)) write_visual(s, index, path);
-  for (int g = 0; g < body->geom_count; g++)
-    if (!body->geoms[g].is_foot) write_collider(s, index, g, path);
+  for (int g = 0; g < body->geom_count; g++) write_collider(s, index, g, path);
   write_material(s, index, path);
-  write_friction(s, body);
+  write_friction(s, index);
   close_prim(s);
 }
 
@@ -330,22 +338,21 @@ static void write_camera(Stage* s, int index) {
   close_prim(s);
 }
 
-static void write_world(Stage* s) {
-  open_prim(s, (Prim){"Scope", .name = "world"});
-  open_prim(s, (Prim){"PhysicsScene", .name = "physics"});
+static void write_physics_scene(Stage* s) {
+  text_add(&s->text, "\n");
+  open_prim(s, (Prim){"PhysicsScene", .name = "PhysicsScene"});
   LINE(s, "vector3f physics:gravityDirection = (0, 0, -1)");
   LINE(s, "float physics:gravityMagnitude = %.9g", s->model->gravity);
-  close_prim(s);
-  for (int c = 0; c < s->model->camera_count; c++) write_camera(s, c);
   close_prim(s);
 }
 
 Assets usd_files(Arena* arena, const Model* model, bool is_soft) {
+  const Model colliding = with_small_hulls(arena, model, MOST_HULL_VERTICES);
   Stage s = {arena,
-             model,
+             &colliding,
              is_soft,
              body_identifiers(arena, model),
-             mesh_owners_find(arena, model),
+             mesh_owners_find(arena, &colliding),
              .text = {.arena = arena}};
   text_add(&s.text,
            "#usda 1.0\n(\n"
@@ -355,12 +362,15 @@ Assets usd_files(Arena* arena, const Model* model, bool is_soft) {
            "    kilogramsPerUnit = 1\n"
            ")\n\n");
   open_prim(&s, (Prim){"Xform", "World", .kind = "assembly"});
-  write_world(&s);
   open_prim(&s, (Prim){"Xform", "scenery", .kind = "group"});
   for (int b = model->object_count; b < model->body_count; b++) write_body(&s, b, "/World/scenery");
   close_prim(&s);
   for (int b = 0; b < model->object_count; b++) write_body(&s, b, "/World");
+  open_prim(&s, (Prim){"Scope", .name = "cameras"});
+  for (int c = 0; c < model->camera_count; c++) write_camera(&s, c);
   close_prim(&s);
+  close_prim(&s);
+  write_physics_scene(&s);
   write_shared_meshes(&s);
   PUSH(arena, s.files, (Asset){STAGE_FILE, s.text.data, s.text.size});
   return s.files;
