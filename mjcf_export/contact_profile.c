@@ -28,13 +28,22 @@ ContactProfile contact_profile_mujoco(bool on_hosts_table) {
       .table_impedance = 2};
 }
 
+// The geoms are those of firm contacts, so a stored model takes either settings.
 ContactProfile contact_profile_soft(bool on_hosts_table) {
   ContactProfile profile = contact_profile_mujoco(on_hosts_table);
-  profile.solref[0] = 0.02;
-  profile.solref[1] = 1;
-  profile.solimp[0] = 0.95;
-  profile.solimp[1] = 0.99;
-  profile.solimp[2] = 1;
-  profile.table_impedance = 0.99;
+  profile.is_soft = true;
+  // Creep falls in proportion. The contacts are soft enough for the solver to bear this ratio.
+  profile.impedance_ratio = 100;
+  // The shortest time constant that a step of 5 ms allows. A shorter one makes a sliding body hop.
+  profile.solref[0] = 0.01;
+  profile.solref[1] = 2;
+  // A contact that starts this weak, and stiffens over about the depth at which it rests, stays
+  // closed while it slides. Above a full impedance of 0.98, five iterations no longer solve a pile
+  // that has been nudged, and it explodes.
+  profile.solimp[0] = 0.1;
+  profile.solimp[1] = 0.975;
+  profile.least_width = 50e-6;
+  // The mean of this and MuJoCo's default is 0.95 at first touch, and then our full impedance.
+  profile.table_impedance = 1;
   return profile;
 }

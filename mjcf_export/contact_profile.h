@@ -18,6 +18,8 @@ typedef struct {
   double impedance_ratio;  ///< `impratio`, with the elliptic cone
   double solref[2];        ///< time constant in seconds, and damping ratio
   double solimp[3];        ///< impedance at first touch, full impedance, and the depth between them
+  double least_width;      ///< m; that depth is never less
+  bool is_soft;            ///< bodies sink and creep, which the test allows for
   /// The scenery belongs to a host, and has MuJoCo's default settings. The feet that land on it
   /// then have `table_impedance`.
   bool on_hosts_table;

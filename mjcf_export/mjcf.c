@@ -107,7 +107,7 @@ static void write_classes(Text* xml, const Model* model, ContactProfile profile,
               "  </default>\n\n",
               family, family, VISUAL_GROUP, family, COLLISION_GROUP, profile.solref[0],
               profile.solref[1], profile.solimp[0], profile.solimp[1],
-              profile.solimp[2] * model->clearance);
+              greater(profile.solimp[2] * model->clearance, profile.least_width));
 }
 
 // No meshdir: it would break an <include> from another folder, and replace the host's.

@@ -15,14 +15,17 @@ static const double kCalm = 1.0 / 6;
 // A scene is nudged only if no more objects than this touch one another. In a pile of 50, MuJoCo
 // takes several times as long for the nudges as the whole fit does.
 static const int kLargestNudgedPile = 16;
+// Soft contacts may let a body settle by at most this much more, in metres, or the scene would no
+// longer match the view.
+static const double kMostSinking = 3e-3;
 
-static SettlePlan plan_run(const TestedModel* tested, double horizon, double seconds,
-                           double most_seconds) {
-  SettlePlan plan = settle_plan(tested, horizon);
+static SettlePlan plan_run(TrialRuns* runs, double horizon, double seconds, double most_seconds) {
+  SettlePlan plan = settle_plan(&runs->tested, horizon);
+  plan.most = &runs->most;
   plan.seconds = seconds;
   plan.most_seconds = most_seconds;
   plan.stops_at_fault = true;
-  plan.progress = tested->options.progress;
+  plan.progress = runs->tested.options.progress;
   return plan;
 }
 
@@ -30,6 +33,17 @@ static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
   for (int i = 0; i < tested->body_count; i++)
     if (settled->bodies[i].violation == VIOLATION_DRIFT) return false;
   return !settled->is_cut_short;
+}
+
+// The top of a tower sinks by the depths of all the contacts under it, and a body in a pile by
+// less. Marks the bodies that went farther than the drift limit and that sum, which it returns.
+static double allow_sinking(const TestedModel* tested, Settled* settled) {
+  double sum = 0;
+  for (int i = 0; i < tested->body_count; i++) sum += settled->bodies[i].figures.after.penetration;
+  sum = fmin(sum, kMostSinking);
+  for (SettledBody* body = settled->bodies; body < settled->bodies + tested->body_count; body++)
+    if (body->figures.drift > tested->options.drift_limit + sum) body->violation = VIOLATION_DRIFT;
+  return sum;
 }
 
 // Makes the poses that a run ended in the objects' start. A host starts as it did before, as it
@@ -45,27 +59,39 @@ static bool start_from(Arena* arena, const Settled* settled, TestedModel* tested
 }
 
 // Runs the scene from the estimate, and then, unless a body has left, from where it settled.
-static bool run_plain(Arena* arena, const Trial* trial, TrialRuns* runs, Error* error) {
+static bool run_plain(Arena* arena, bool is_soft, Trial* trial, TrialRuns* runs, Error* error) {
   TestedModel* tested = &runs->tested;
   if (!tested_model_create(arena, trial->compiled.model, trial->limits, tested, error))
     return false;
-  SettlePlan settling = plan_run(tested, kRunSeconds, kRunSeconds, kRunSeconds);
+  SettlePlan settling = plan_run(runs, kRunSeconds, kRunSeconds, kRunSeconds);
   settling.calm = kCalm * trial->model.clearance;
-  if (!settle_run(arena, tested, settling, &runs->settling, error)) return false;
+  TestedModel lenient = *tested;
+  if (is_soft) lenient.options.drift_limit += kMostSinking;
+  if (!settle_run(arena, &lenient, settling, &runs->settling, error)) return false;
+  if (is_soft) trial->sinking = allow_sinking(tested, &runs->settling);
   runs->last = runs->settling;
   runs->is_checked = stayed_in_place(tested, &runs->settling);
   return !runs->is_checked ||
          (start_from(arena, &runs->settling, tested, error) &&
-          settle_run(arena, tested, plan_run(tested, REST_SECONDS, kRunSeconds, kLongestSeconds),
+          settle_run(arena, tested, plan_run(runs, trial->horizon, kRunSeconds, kLongestSeconds),
                      &runs->last, error));
 }
 
-// A host sets its own options, so MuJoCo's defaults are tried only without one.
-static const Failures* test_margin(Arena* arena, const TestedModel* tested, TrialOptions options) {
-  SettlePlan plan = plan_run(tested, MARGIN_SECONDS, kProbeSeconds, MARGIN_SECONDS);
+// A host sets its own options, so MuJoCo's defaults are tried only without one. Soft contacts
+// always creep under those, so they are tried in a training host's solver instead.
+static void test_margin(Arena* arena, TrialRuns* runs, TrialOptions options, Trial* trial) {
+  const TestedModel* tested = &runs->tested;
+  SettlePlan plan = plan_run(runs, MARGIN_SECONDS, kProbeSeconds, MARGIN_SECONDS);
   plan.tilt = options.tilt;
-  const unsigned kinds = CONDITION_TILTED | (options.host ? 0 : CONDITION_DEFAULT_OPTIONS);
-  return settle_under(arena, tested, plan, options.tilt > 0 ? kinds : 0);
+  const bool is_soft = options.profile.is_soft;
+  const unsigned kinds =
+      CONDITION_TILTED | (options.host || is_soft ? 0 : CONDITION_DEFAULT_OPTIONS);
+  verdict_on_margin(arena, runs, settle_under(arena, tested, plan, options.tilt > 0 ? kinds : 0),
+                    trial);
+  if (!is_soft || options.host || options.tilt == 0) return;
+  plan.seconds = MARGIN_SECONDS;
+  verdict_on_small_solver(arena, runs, settle_under(arena, tested, plan, CONDITION_SMALL_SOLVER),
+                          trial);
 }
 
 static int largest_pile(Arena* arena, const Estimate* estimate) {
@@ -82,10 +108,10 @@ static int largest_pile(Arena* arena, const Estimate* estimate) {
   return largest;
 }
 
-static void test_nudges(Arena* arena, const TrialRuns* runs, Trial* trial) {
+static void test_nudges(Arena* arena, TrialRuns* runs, Trial* trial) {
   const int pile = largest_pile(arena, trial->estimate);
   if (pile <= kLargestNudgedPile) {
-    verdict_on_nudges(arena, runs, settle_nudged(arena, &runs->tested), trial);
+    verdict_on_nudges(arena, runs, settle_nudged(arena, &runs->tested, &runs->most), trial);
     return;
   }
   PUSH(
@@ -94,6 +120,17 @@ static void test_nudges(Arena* arena, const TrialRuns* runs, Trial* trial) {
                    "%d objects lie in one pile, and piles of over %d are not nudged while they are "
                    "fitted; run \"atrest validate\" to see whether it collapses",
                    pile, kLargestNudgedPile));
+}
+
+// A host's options replace the scene's, and soft contacts depend on them.
+static void warn_of_hosts_friction(Arena* arena, ContactProfile profile, Trial* trial) {
+  const mjOption* physics = &trial->compiled.model->opt;
+  if (physics->cone == mjCONE_ELLIPTIC && physics->impratio >= profile.impedance_ratio) return;
+  PUSH(arena, trial->warnings,
+       arena_format(arena,
+                    "soft contacts creep under the host's friction options; give the host <option "
+                    "cone=\"elliptic\" impratio=\"%g\"/>",
+                    profile.impedance_ratio));
 }
 
 static bool build(Arena* arena, TrialOptions options, Trial* trial, Error* error) {
@@ -116,6 +153,7 @@ static bool compile(Arena* arena, TrialOptions options, Trial* trial, Error* err
 bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Stopwatch* stopwatch,
                Trial* trial, Error* error) {
   *trial = (Trial){.estimate = estimate, .limits = validate_default_options()};
+  trial->horizon = options.profile.is_soft ? SOFT_REST_SECONDS : REST_SECONDS;
   trial->limits.threads = options.threads;
   trial->limits.progress = options.progress;
   if (!progress_report(options.progress, "export", 0, error) ||
@@ -125,16 +163,19 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
 
   TrialRuns runs = {.host = options.host,
                     .lacks_scenery = options.host && options.profile.on_hosts_table};
-  if (!run_plain(arena, trial, &runs, error)) return false;
+  if (!run_plain(arena, options.profile.is_soft, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {
-    verdict_on_margin(arena, &runs, test_margin(arena, &runs.tested, options), trial);
+    test_margin(arena, &runs, options, trial);
     if (options.tilt > 0 && !options.skips_nudges) test_nudges(arena, &runs, trial);
     for (int b = 0; b < estimate->object_count; b++) {
       if (estimate->bodies[b].is_static) continue;
       trial->objects[b].pose = pose_after(&runs, &runs.settling, trial->compiled.body_ids[b]);
       trial->model.bodies[b].pose = trial->objects[b].pose;
     }
+  } else if (options.profile.is_soft) {
+    warn_of_hosts_friction(arena, options.profile, trial);
   }
+  trial->capacity = capacity_of(arena, &runs.tested, runs.most);
   stopwatch->seconds.settle += stopwatch_lap(stopwatch);
   return true;
 }

@@ -25,12 +25,15 @@ typedef struct {
   Model model;             ///< in its settled state if its free bodies rest, or else as estimated
   CompiledModel compiled;  ///< as estimated, and with the host if there is one
   ValidateOptions limits;
+  double horizon;  ///< s; how long the bodies must keep those limits
+  double sinking;  ///< m; how much farther soft contacts let a body settle from the estimate
   bool at_rest;
   Outcome* outcomes;      ///< per object
   ObjectReport* objects;  ///< per object
   int collapses;          ///< the nudges after which any object left its place
   Affine* after;          ///< per object: its pose when the run that gave the verdict ended
   double seconds;         ///< simulated in that run
+  Capacity capacity;      ///< over all runs, and with the host if there is one
   TextList warnings;
 } Trial;
 

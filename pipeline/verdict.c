@@ -77,7 +77,7 @@ static const char* depth_text(Arena* arena, const TrialRuns* runs, int slot) {
                       geom_text(arena, runs, overlap.geom));
 }
 
-static Finding simulator_finding(Arena* arena, const TrialRuns* runs, int slot) {
+static Finding simulator_finding(Arena* arena, const TrialRuns* runs, double horizon, int slot) {
   const Settled* run = &runs->last;
   const SettledBody* body = &run->bodies[slot];
   if (run->breakdown.cause == CAUSE_DIVERGES) {
@@ -97,10 +97,10 @@ static Finding simulator_finding(Arena* arena, const TrialRuns* runs, int slot) 
       return (Finding){"moves", arena_format(arena, "it shakes in place at %.3g mm/s",
                                              kMillimetres * body->figures.jitter)};
     case VIOLATION_CREEP:
-      return (Finding){"creeps",
-                       arena_format(arena, "it creeps at %.3f mm/s, which makes %.1f mm in %d s",
-                                    kMillimetres * body->creep.rate, kMillimetres * body->forecast,
-                                    REST_SECONDS)};
+      return (Finding){
+          "creeps",
+          arena_format(arena, "it creeps at %.3f mm/s, which makes %.1f mm in %g s",
+                       kMillimetres * body->creep.rate, kMillimetres * body->forecast, horizon)};
     case VIOLATION_NONE:
       break;
   }
@@ -160,13 +160,13 @@ static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* tria
   // The solver's finding comes first: it names the cause, where MuJoCo shows only the effect.
   const Finding cause = solver_finding(arena, report->body);
   const Finding effect = blame_host(arena, runs, slot, stands_on_scenery(trial->estimate, object),
-                                    simulator_finding(arena, runs, slot));
+                                    simulator_finding(arena, runs, trial->horizon, slot));
   const Finding finding = cause.status ? cause : effect;
   const bool rests = !finding.status && runs->is_checked && !runs->last.is_cut_short;
   report->status = finding.status ? finding.status : rests ? "rests" : "untested";
   report->reason = finding.reason;
 
-  const bool shifted = report->settling > kOffItsFeet * trial->estimate->clearance;
+  const bool shifted = report->settling > kOffItsFeet * trial->estimate->clearance + trial->sinking;
   if (rests) return shifted ? OUTCOME_SHIFTED : OUTCOME_RESTS;
   return effect.status || shifted ? OUTCOME_MOVED : OUTCOME_UNPROVEN;
 }
@@ -225,7 +225,8 @@ void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Failures* fail
     const ObjectReport* object = &trial->objects[b];
     if (object->body->is_static) continue;
     const int slot = runs->tested.slots[trial->compiled.body_ids[b]];
-    const bool is_sunk = object->penetration > kTallestFoot * trial->estimate->clearance;
+    const bool is_sunk =
+        object->penetration > kTallestFoot * trial->estimate->clearance + trial->sinking;
     if (!is_sunk && !failed[slot].first) continue;
     trial->outcomes[b] = OUTCOME_NO_MARGIN;
     PUSH(arena, trial->warnings,
@@ -252,5 +253,20 @@ void verdict_on_nudges(Arena* arena, const TrialRuns* runs, const Failures* fail
                       "\"%s\" rests, but collapses after %d of %d nudges; add a view, or give it a "
                       "mesh if it has none",
                       body->name, count, NUDGE_COUNT));
+  }
+}
+
+void verdict_on_small_solver(Arena* arena, const TrialRuns* runs, const Failures* failed,
+                             Trial* trial) {
+  for (int b = 0; b < trial->estimate->object_count; b++) {
+    const EstimatedBody* body = &trial->estimate->bodies[b];
+    if (body->is_static) continue;
+    const Condition* condition = failed[runs->tested.slots[trial->compiled.body_ids[b]]].first;
+    if (!condition) continue;
+    PUSH(arena, trial->warnings,
+         arena_format(arena,
+                      "\"%s\" rests, but leaves its place %s, with few iterations and default "
+                      "friction; train with the scene's own cone, impratio and iterations",
+                      body->name, condition->phrase));
   }
 }

@@ -12,6 +12,7 @@ typedef struct {
   Settled settling;    ///< from the estimate
   bool is_checked;     ///< no body left in that run, so a second one started where it ended
   Settled last;        ///< the second run, or else the first
+  Counts most;         ///< in these runs, and in those under other conditions
 } TrialRuns;
 
 /// The pose in which a body ended one of the runs, in the scene's own frame.
@@ -32,5 +33,10 @@ void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Failures* fail
 /// The same for the objects that have their margin, but collapse. `failed` is the result of
 /// settle_nudged.
 void verdict_on_nudges(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial);
+
+/// Warns of the objects that fail under CONDITION_SMALL_SOLVER. Seating cannot help them, so their
+/// outcomes stay.
+void verdict_on_small_solver(Arena* arena, const TrialRuns* runs, const Failures* failed,
+                             Trial* trial);
 
 #endif  // ATREST_PIPELINE_VERDICT_H_

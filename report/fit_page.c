@@ -261,6 +261,22 @@ static void add_physics(Text* page, const Fit* fit) {
   table_close(page);
 }
 
+static void add_count(Text* page, const char* name, int count) {
+  table_setting(page, name, arena_format(page->arena, "%d", count));
+}
+
+static void add_capacity(Text* page, const Capacity* capacity) {
+  page_section(page, "capacity", "Contacts and constraints");
+  table_open(page, NULL, NULL, NULL);
+  add_count(page, "Most contacts in the test", capacity->most.contacts);
+  add_count(page, "Most constraint rows, elliptic cone", capacity->most.elliptic_rows);
+  add_count(page, "Most constraint rows, pyramidal cone", capacity->most.pyramidal_rows);
+  add_count(page, "Pairs of geoms in the broad phase", capacity->pairs);
+  add_count(page, "nconmax for MuJoCo Warp, per world", capacity->nconmax);
+  add_count(page, "njmax for MuJoCo Warp, per world", capacity->njmax);
+  table_close(page);
+}
+
 static void add_option(Text* page, const ReportedOption* option) {
   if (option->kind == REPORTED_TEXT) {
     table_setting(page, option->name, option->text ? option->text : "none");
@@ -285,6 +301,8 @@ static void add_settings(Text* page, const FitReport* report) {
   table_amount(page, "Drift forecast for", report->settle.horizon, &kSeconds);
   table_amount(page, "Drift limit", report->settle.drift_limit, &kMillimetres);
   table_amount(page, "Penetration limit", report->settle.penetration_limit, &kMillimetres);
+  if (report->settle.sinking > 0)
+    table_amount(page, "Sinking allowed", report->settle.sinking, &kMillimetres);
   table_setting(page, "Thinnest hull, of", report->objects[report->thinnest.object].body->name);
   table_amount(page, "Its thickness", report->thinnest.thickness, &kMillimetres);
   table_amount(page, "Its safe step", report->thinnest.safe_step, &kMilliseconds);
@@ -318,6 +336,7 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   add_confidence_section(&text, page.report, fit.pictures);
   add_scenery_section(&text, page.report, fit.pictures[SCENERY_TASK]);
   add_physics(&text, &fit);
+  add_capacity(&text, &page.report->capacity);
   add_settings(&text, page.report);
   page_close(&text);
   const char* html = text_copy(arena, &text);

@@ -132,7 +132,15 @@ static json_t* describe(Arena* arena, const FitReport* report) {
           {"duration", value_number(report->settle.seconds)},
           {"horizon", value_number(report->settle.horizon)},
           {"drift_limit", value_number(report->settle.drift_limit)},
-          {"penetration_limit", value_number(report->settle.penetration_limit)})},
+          {"penetration_limit", value_number(report->settle.penetration_limit)},
+          {"sinking", value_number(report->settle.sinking)})},
+      {"capacity", OBJECT(
+          {"contacts", json_integer(report->capacity.most.contacts)},
+          {"elliptic_rows", json_integer(report->capacity.most.elliptic_rows)},
+          {"pyramidal_rows", json_integer(report->capacity.most.pyramidal_rows)},
+          {"pairs", json_integer(report->capacity.pairs)},
+          {"nconmax", json_integer(report->capacity.nconmax)},
+          {"njmax", json_integer(report->capacity.njmax)})},
       {"thinnest_hull", OBJECT(
           {"object", value_text(report->objects[report->thinnest.object].body->name)},
           {"hull", json_integer(report->thinnest.hull)},

@@ -7,6 +7,7 @@
 #include "scene/earlier.h"
 #include "scene/estimate.h"
 #include "scene/observation.h"
+#include "validation/counts.h"
 
 /// The value of the key "atrest" in each report.json.
 enum { REPORT_FORMAT = 1 };
@@ -68,8 +69,9 @@ typedef struct {
   const char* method;
   ReportedOptions options;
   struct {
-    double timestep, seconds, horizon, drift_limit, penetration_limit;
+    double timestep, seconds, horizon, drift_limit, penetration_limit, sinking;
   } settle;
+  Capacity capacity;
   bool at_rest;
   int attempts;
   StageSeconds seconds;

@@ -9,6 +9,12 @@ static const double kNudgeShare = 0.03;
 // A nudged body may settle anew. It has collapsed once a point is this many drift limits from its
 // place: three times as far as the nudge can have moved it.
 static const double kCollapse = 6;
+// A training host's solver: its step in seconds, its iterations, and those of its line search.
+static const double kTrainingStep = 0.005;
+enum { TRAINING_ITERATIONS = 5, TRAINING_SEARCHES = 8 };
+// Under default friction, a pile with soft contacts creeps by several drift limits a second. A body
+// that goes this many has fallen, or has been thrown.
+static const double kThrown = 20;
 
 const Condition kConditions[] = {
     {CONDITION_PLAIN, "as it stands", {0, 0, 0}, 0},
@@ -25,13 +31,14 @@ const Condition kConditions[] = {
     {CONDITION_NUDGED, "after a nudge", {0, 0, 0}, 5},
     {CONDITION_NUDGED, "after a nudge", {0, 0, 0}, 6},
     {CONDITION_NUDGED, "after a nudge", {0, 0, 0}, 7},
+    {CONDITION_SMALL_SOLVER, "under a training host's solver", {0, 0, 0}, 0},
 };
 const int kConditionCount = sizeof kConditions / sizeof *kConditions;
 
 ValidateOptions condition_limits(const Condition* condition, ValidateOptions limits) {
-  if (condition->kind != CONDITION_NUDGED) return limits;
+  if (!(condition->kind & (CONDITION_NUDGED | CONDITION_SMALL_SOLVER))) return limits;
   // The nudge itself makes overlaps, and a round body may rock for long after it.
-  limits.drift_limit *= kCollapse;
+  limits.drift_limit *= condition->kind == CONDITION_NUDGED ? kCollapse : kThrown;
   limits.penetration_limit = limits.stop_speed = INFINITY;
   return limits;
 }
@@ -43,7 +50,14 @@ void condition_apply(const Condition* condition, double tilt, Run* run) {
     const Mat3 turn = rotation_from_vector(scale(axis, tilt));
     store_vec(physics->gravity, mat_apply(turn, load_vec(physics->gravity)));
   }
-  if (condition->kind == CONDITION_DEFAULT_OPTIONS) {
+  if (condition->kind == CONDITION_SMALL_SOLVER) {
+    run->substeps = imax(1, (int)lround(run->substeps * physics->timestep / kTrainingStep));
+    physics->timestep = kTrainingStep;
+    physics->integrator = mjINT_IMPLICITFAST;
+    physics->iterations = TRAINING_ITERATIONS;
+    physics->ls_iterations = TRAINING_SEARCHES;
+  }
+  if (condition->kind & (CONDITION_DEFAULT_OPTIONS | CONDITION_SMALL_SOLVER)) {
     mjOption defaults;
     mj_defaultOption(&defaults);
     physics->cone = defaults.cone;

@@ -10,6 +10,8 @@ typedef enum {
   CONDITION_TILTED = 2,           ///< gravity is turned about a level axis
   CONDITION_DEFAULT_OPTIONS = 4,  ///< MuJoCo's default friction, as in a host that sets none
   CONDITION_NUDGED = 8,  ///< each free body starts a little shifted and turned, as after a reset
+  CONDITION_SMALL_SOLVER =
+      16,  ///< default friction, a long step and few iterations, as in training
 } ConditionKind;
 
 /// The rows of kConditions that are nudges.

@@ -41,6 +41,7 @@ static void refresh(void* context) {
   mj_checkVel(&run->model, run->data);
   mj_forward(&run->model, run->data);
   mj_checkAcc(&run->model, run->data);
+  run->most = counts_max(run->most, counts_of(run->data));
   note_warnings(run);
 }
 

@@ -2,7 +2,7 @@
 #ifndef ATREST_VALIDATION_RUN_H_
 #define ATREST_VALIDATION_RUN_H_
 
-#include "validation/tested_model.h"
+#include "validation/capacity.h"
 
 /// Between calls, all that MuJoCo derives from the state is up to date, unless the run broke down.
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
   mjData* data;
   int substeps;
   int updates;          ///< steps so far
+  Counts most;          ///< in any of them
   bool touched;         ///< there was a contact in some step of the last sample
   char breakdown[256];  ///< MuJoCo's warning or error; empty while all is well
   int culprit;          ///< the body that the warning points to, or -1

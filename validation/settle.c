@@ -279,6 +279,7 @@ bool settle_run(Arena* arena, const TestedModel* tested, SettlePlan plan, Settle
   const bool finished = run_until_sure(&runner, error);
 
   list_carriers(arena, tested, result);
+  if (plan.most) *plan.most = counts_max(*plan.most, run->most);
   result->culprit = run->culprit;
   if (run->breakdown[0]) result->breakdown = run_failure(arena, run, "the scene");
   arena_release(scratch);
@@ -289,10 +290,12 @@ typedef struct {
   const TestedModel* tested;
   SettlePlan plan;
   bool* fails;  // per free body
+  Counts most;
 } ConditionTest;
 
 static void test_condition(void* context, int index, Arena* scratch) {
-  const ConditionTest* test = (ConditionTest*)context + index;
+  ConditionTest* test = (ConditionTest*)context + index;
+  test->plan.most = &test->most;
   Settled settled;
   settle_run(scratch, test->tested, test->plan, &settled, NULL);
   for (int i = 0; i < test->tested->body_count; i++)
@@ -306,12 +309,13 @@ Failures* settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan,
   for (int c = 0; c < kConditionCount; c++) {
     plan.condition = &kConditions[c];
     if (plan.condition->kind & kinds)
-      PUSH(arena, tests, (ConditionTest){tested, plan, NEW(arena, bool, tested->body_count)});
+      PUSH(arena, tests, (ConditionTest){tested, plan, NEW(arena, bool, tested->body_count), {0}});
   }
   parallel_for(tested->options.threads, tests.count, test_condition, tests.items);
 
   Failures* failed = NEW(arena, Failures, tested->body_count);
   for (int t = 0; t < tests.count; t++) {
+    if (plan.most) *plan.most = counts_max(*plan.most, tests.items[t].most);
     for (int i = 0; i < tested->body_count; i++) {
       if (!tests.items[t].fails[i]) continue;
       if (!failed[i].first) failed[i].first = tests.items[t].plan.condition;
@@ -327,8 +331,9 @@ int scene_failures(const TestedModel* tested, const Failures* failed) {
   return count_rows(rows);
 }
 
-Failures* settle_nudged(Arena* arena, const TestedModel* tested) {
+Failures* settle_nudged(Arena* arena, const TestedModel* tested, Counts* most) {
   SettlePlan plan = settle_plan(tested, MARGIN_SECONDS);
+  plan.most = most;
   plan.seconds = kNudgeSeconds;
   plan.still = tested->options.stop_speed;
   plan.stops_at_fault = true;

@@ -8,8 +8,9 @@
 #include "validation/evidence.h"
 
 /// A body at rest stays within the drift limit for this many seconds: under the plain condition,
-/// unless the user asks for another time, and under any other.
-enum { REST_SECONDS = 60, MARGIN_SECONDS = 1 };
+/// unless the user asks for another time; under that in a fit with soft contacts; and under any
+/// other.
+enum { REST_SECONDS = 60, SOFT_REST_SECONDS = 10, MARGIN_SECONDS = 1 };
 
 typedef struct {
   const Condition* condition;
@@ -27,6 +28,7 @@ typedef struct {
   double still;
   bool stops_at_fault;  ///< it ends once a body has clearly left its place
   bool keeps_samples;   ///< record a series for each body
+  Counts* most;         ///< raised to the counts of each step; may be NULL
   Progress progress;
 } SettlePlan;
 
@@ -90,7 +92,8 @@ int scene_failures(const TestedModel* tested, const Failures* failed);
 /// each free body's failures. It reports no progress.
 Failures* settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan, unsigned kinds);
 
-/// The same for the nudges. A run ends early once all bodies have come to rest again.
-Failures* settle_nudged(Arena* arena, const TestedModel* tested);
+/// The same for the nudges. A run ends early once all bodies have come to rest again. `most` is as
+/// in a plan.
+Failures* settle_nudged(Arena* arena, const TestedModel* tested, Counts* most);
 
 #endif  // ATREST_VALIDATION_SETTLE_H_

@@ -44,7 +44,7 @@ static bool find_tilts(Arena* arena, const TestedModel* tested, Cases bodies, Er
 // Counts the nudges after which each body at rest collapses. Returns the gate, which only warns.
 static Check try_nudges(Arena* arena, const TestedModel* tested, Cases bodies,
                         Validation* validation) {
-  const Failures* failed = settle_nudged(arena, tested);
+  const Failures* failed = settle_nudged(arena, tested, NULL);
   int worst = 0;
   for (int i = 0; i < bodies.count; i++) {
     bodies.items[i].figures.settle.collapse_share =
@@ -127,6 +127,24 @@ static bool lists_scene_failure(const TestedModel* tested, const Settled* settle
   return diagnosis->first.cause == CAUSE_GAINS_ENERGY;
 }
 
+// Tells a scene that only creeps past the drift limit from one that gives way.
+static void warn_of_creep(Arena* arena, const TestedModel* tested, const Settled* settled,
+                          Validation* validation) {
+  double left_at = INFINITY;
+  for (int i = 0; i < tested->body_count; i++) {
+    const SettledBody* body = &settled->bodies[i];
+    if (body->violation == VIOLATION_NONE) continue;
+    if (body->violation != VIOLATION_DRIFT || body->top_speed > tested->options.stop_speed) return;
+    left_at = lesser(left_at, settled->evidence[i].left_at);
+  }
+  if (settled->is_cut_short || isinf(left_at) || left_at < MARGIN_SECONDS) return;
+  PUSH(arena, validation->warnings,
+       arena_format(arena,
+                    "the scene only creeps, as soft contacts do, and stays within %s for %.3g s; "
+                    "if that is long enough, lower seconds (fit tests soft contacts for %d)",
+                    length_text(arena, tested->options.drift_limit), left_at, SOFT_REST_SECONDS));
+}
+
 bool settle_suite(Arena* arena, const TestedModel* tested, Validation* validation, Error* error) {
   SuiteResult* suite = &validation->suites[SUITE_SETTLE];
   SettlePlan plan = settle_plan(tested, suite->seconds);
@@ -137,6 +155,7 @@ bool settle_suite(Arena* arena, const TestedModel* tested, Validation* validatio
   const Diagnosis diagnosis = diagnose(arena, tested, &settled);
   if (lists_scene_failure(tested, &settled, &diagnosis))
     suite_add_failure(arena, suite, diagnosis.scene);
+  warn_of_creep(arena, tested, &settled, validation);
   if (!find_tilts(arena, tested, diagnosis.bodies, error)) return false;
   fail_unsteady_bodies(arena, tested->options.tilt_limit, diagnosis.bodies);
 

@@ -1,0 +1,17 @@
+// Counting a scene's contacts and constraints, and sizing MuJoCo Warp's buffers from them.
+#ifndef ATREST_VALIDATION_CAPACITY_H_
+#define ATREST_VALIDATION_CAPACITY_H_
+
+#include "validation/counts.h"
+#include "validation/tested_model.h"
+
+/// `data` holds the result of mj_forward.
+Counts counts_of(const mjData* data);
+
+/// The greater of each count.
+Counts counts_max(Counts a, Counts b);
+
+/// `most` is what the runs of `tested` have seen.
+Capacity capacity_of(Arena* scratch, const TestedModel* tested, Counts most);
+
+#endif  // ATREST_VALIDATION_CAPACITY_H_
