@@ -22,7 +22,7 @@ typedef struct {
   Stored stored;
   StoredScene scene;
   AtrestFormat format;
-  bool has_other_contacts, is_lightened;
+  bool is_lightened;  // the stored hulls are to become light shapes
   Trial trial;
   bool is_seated;       // `trial` is of the solver's estimate, and not of the stored model
   BodyChange* changes;  // per object
@@ -45,10 +45,8 @@ static bool choose_options(Export* self, const AtrestExportOptions* given, Error
                 "its scenery was removed from " SCENE_FILE
                 "; for a model without any, fit the scene again with --no-support");
   }
-  self->has_other_contacts =
-      given->contacts != ATREST_AS_STORED && given->contacts != options->contacts;
   self->is_lightened = given->shapes != ATREST_AS_STORED && given->shapes != options->shapes;
-  if (self->has_other_contacts) options->contacts = given->contacts;
+  if (given->contacts != ATREST_AS_STORED) options->contacts = given->contacts;
   if (self->is_lightened) options->shapes = given->shapes;
   options->support = has_scenery;
   options->variants = 0;
@@ -100,16 +98,6 @@ static bool test_as_stored(Export* self, Error* error) {
   return true;
 }
 
-// Whether seating could improve on the test of the stored model. It cannot mend what failed in the
-// fit, which had the pictures; and under the same contacts, that fit has sought a margin already.
-static bool needs_seating(const Export* self) {
-  if (!was_at_rest(&self->stored)) return false;
-  bool lacks_margin = false;
-  for (int b = 0; b < self->scene.model.object_count; b++)
-    lacks_margin |= self->trial.outcomes[b] == OUTCOME_NO_MARGIN;
-  return !self->trial.at_rest || (self->has_other_contacts && lacks_margin);
-}
-
 // Unless the shapes are to change, each body is frozen until it is found not to stand.
 static bool seat_again(Export* self, Trial* trial, Error* error) {
   Pipeline* run = &self->run;
@@ -132,13 +120,16 @@ static bool seat_again(Export* self, Trial* trial, Error* error) {
   return is_done;
 }
 
+// Stored shapes were fitted to the pictures, so they are given up only for a scene that rests. What
+// failed in the fit, seating cannot mend without those pictures.
 static bool test(Export* self, Error* error) {
-  if (!self->is_lightened && !test_as_stored(self, error)) return false;
-  if (!self->is_lightened && !needs_seating(self)) return true;
+  if (!self->is_lightened) {
+    if (!test_as_stored(self, error)) return false;
+    if (self->trial.at_rest || !was_at_rest(&self->stored)) return true;
+  }
   Trial seated;
   if (!seat_again(self, &seated, error)) return false;
-  self->is_seated =
-      self->is_lightened || (seated.at_rest && trial_is_better(&seated, &self->trial));
+  self->is_seated = self->is_lightened || seated.at_rest;
   if (self->is_seated) self->trial = seated;
   return true;
 }
@@ -195,8 +186,8 @@ static void warn(Export* self) {
   for (int b = 0; b < trial->estimate->object_count; b++) {
     if (self->is_lightened || self->changes[b].is_kept) continue;
     run_warn(run, arena_format(run->arena,
-                               "\"%s\" is seated again, since the stored scene does not rest with "
-                               "its margin; its surface moves by up to %.2f mm",
+                               "\"%s\" is seated again, since the stored scene does not rest; "
+                               "its surface moves by up to %.2f mm",
                                trial->estimate->bodies[b].name,
                                kMillimetres * self->changes[b].largest));
   }
