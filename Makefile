@@ -40,7 +40,8 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
   --extra-arg=-idirafter"$$($(ENV)/bin/cc -print-file-name=include)"
 
 .PHONY: accuracy pass-rate bench images build demo install package format clean
-.PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-release
+.PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-engines
+.PHONY: test-release
 .NOTPARALLEL:
 
 build: $(ENV)/.ready
@@ -124,6 +125,21 @@ build/mujoco/%/.ready: | $(FETCHED)
 
 $(NEWEST)/node_modules: $(NEWEST)/.ready
 	PATH="$(CURDIR)/$(NEWEST)/bin:$$PATH" npm install --silent --prefix $(NEWEST) @mujoco/mujoco@4.1
+	touch $@
+
+# The exports in PyBullet and OpenUSD. The latter comes without its dependencies: all but TBB serve
+# its viewer, and Qt would double the environment.
+ENGINES := build/engines
+
+test-engines: build $(ENGINES)/.ready
+	$(ENGINES)/bin/python -m pytest tests/engines
+
+$(ENGINES)/.ready: | $(FETCHED)
+	rm -rf $(@D)
+	"$(CONDA)" create --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge \
+	  python=3.11 pybullet=3.25 pillow pytest tbb "libblas=*=*netlib"
+	"$(CONDA)" install --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge --no-deps \
+	  "openusd=25.11=py311*"
 	touch $@
 
 test-release: $(FETCHED)

@@ -82,9 +82,10 @@ static void write_vector(Stage* s, const char* attribute, Vec3 v) {
   LINE(s, "%s = (%.9g, %.9g, %.9g)", attribute, v.x, v.y, v.z);
 }
 
+// In full, since USD takes a small angle from its cosine.
 static void write_rotation(Stage* s, const char* attribute, Mat3 rotation) {
   const Quat q = quat_from_rotation(rotation);
-  LINE(s, "%s = (%.9g, %.9g, %.9g, %.9g)", attribute, q.w, q.x, q.y, q.z);
+  LINE(s, "%s = (%.17g, %.17g, %.17g, %.17g)", attribute, q.w, q.x, q.y, q.z);
 }
 
 // The three operations that Isaac expects of a prim that it moves.
