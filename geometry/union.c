@@ -185,3 +185,17 @@ double union_height(const Hull* hulls, int count, Vec3 p, Vec3* normal) {
   }
   return least;
 }
+
+Mesh union_mesh(Arena* arena, const Union* surface) {
+  int corners = 0;
+  for (int i = 0; i < surface->facet_count; i++) corners += surface->facets[i].count;
+  Mesh mesh = {.vertices = NEW(arena, Vec3, corners), .triangles = NEW(arena, Triangle, corners)};
+  for (int i = 0; i < surface->facet_count; i++) {
+    Facet facet = surface->facets[i];
+    int first = mesh.vertex_count;
+    for (int k = 0; k < facet.count; k++) mesh.vertices[mesh.vertex_count++] = facet.corners[k];
+    for (int k = 2; k < facet.count; k++)
+      mesh.triangles[mesh.triangle_count++] = (Triangle){{first, first + k - 1, first + k}};
+  }
+  return mesh;
+}

@@ -21,6 +21,9 @@ typedef struct {
 
 Union union_build(Arena* arena, const Hull* hulls, int count);
 
+/// Its facets as triangles. The vertices are the facets' corners, in order.
+Mesh union_mesh(Arena* arena, const Union* surface);
+
 /// Whether `p` lies more than `depth` inside one of the hulls, other than number `except`.
 bool union_contains(const Hull* hulls, int count, int except, Vec3 p, double depth);
 

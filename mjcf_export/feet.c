@@ -9,6 +9,8 @@ static const double kBaseRadius = 25, kBaseDepth = 25.0 / 3;
 // A pointed foot needs a landing this wide, and level within this many radians, or it may slip off
 // an edge.
 static const double kLandingRadius = 25.0 / 12, kLandingSlope = 0.06;
+// A round primitive has no edge, and its surface turns by up to this from the faces of its hull.
+static const double kRoundLandingSlope = 0.2;
 // To find such a landing, a foot may move this far from its contact, or twice that.
 static const double kNudge = 5;
 // Without one, it gets a flat tip of this radius; halved where it would be in another hull's way.
@@ -19,7 +21,13 @@ static const double kArrived = 1.0 / 12000;
 // press.
 static const double kHarmless = 2;
 
-enum { BASE_CORNERS = 4, NUDGES = 8, TIP_SIZES = 4 };
+// The tip of a light body's foot is a ball of at most this radius, which is halved until the ball
+// stands out of its host no farther than a foot may.
+static const double kBallRadius = 16;
+// Around a contact, a round primitive is taken as a patch with points this far apart.
+static const double kPatchStep = 5;
+
+enum { BASE_CORNERS = 4, NUDGES = 8, TIP_SIZES = 4, BALL_SIZES = 4, PATCH_STEPS = 4 };
 
 // A hull or a foot. All geometry in this file is in the model's frame, until a foot is finished.
 typedef struct {
@@ -41,6 +49,9 @@ typedef struct {
 typedef struct {
   int body, hull;
   const Hull *host, *target;
+  Hull ground;     // the target, or the patch of its true surface if it is round
+  double tallest;  // m; how far a foot may stand out of the host
+  bool takes_ball;
   Vec3 point;               // on the host
   Mat3 frame;               // z points at the target
   double clearance, press;  // m
@@ -62,29 +73,59 @@ static const Hull* hull_at(const Obstacles* obstacles, const Contact* contact, i
   return &obstacles->solids.items[obstacles->first[contact->body[side]] + contact->hull[side]].hull;
 }
 
-static FootSite site_of(const Obstacles* obstacles, const Contact* contact, int side) {
-  return (FootSite){contact->body[side],
-                    contact->hull[side],
-                    hull_at(obstacles, contact, side),
-                    hull_at(obstacles, contact, !side),
-                    contact->point[side],
-                    frame_around(scale(contact->normal, side ? -1 : 1)),
-                    obstacles->estimate->clearance,
-                    obstacles->press};
+static bool is_round(const Hull* hull) {
+  return hull->primitive && hull->primitive->kind != PRIMITIVE_BOX;
 }
 
-// Where a pointed foot at `p` would land, if that is level ground and within its height.
-static bool find_landing(const FootSite* site, Vec3 p, Vec3* tip) {
+// The hull of a round primitive lies outside it, so a foot must reach on to the surface itself.
+static void land_on_true_surface(Arena* arena, FootSite* site, Vec3 on_target) {
+  enum { SIDE = 2 * PATCH_STEPS + 1, COUNT = SIDE * SIDE };
+  const Primitive* round = site->target->primitive;
+  Vec3 points[COUNT + 1] = {[COUNT] = round->frame.offset}, normal;
+  for (int i = 0; i < COUNT; i++) {
+    const int x = i % SIDE - PATCH_STEPS, y = i / SIDE - PATCH_STEPS;
+    const Vec3 p =
+        add_scaled(on_target, mat_apply(site->frame, vec3(x, y, 0)), kPatchStep * site->clearance);
+    const double height = primitive_height(round, p, &normal);
+    points[i] = add_scaled(p, normal, -height);
+  }
+  Hull patch;
+  if (!hull_build(arena, points, COUNT + 1, &patch)) return;
+  site->ground = patch;
+  site->tallest += primitive_height(round, on_target, NULL);
+}
+
+static FootSite site_of(const Obstacles* obstacles, const Contact* contact, int side) {
+  const double clearance = obstacles->estimate->clearance;
+  FootSite site = {.body = contact->body[side],
+                   .hull = contact->hull[side],
+                   .host = hull_at(obstacles, contact, side),
+                   .target = hull_at(obstacles, contact, !side),
+                   .ground = *hull_at(obstacles, contact, !side),
+                   .tallest = kTallestFoot * clearance,
+                   .takes_ball = obstacles->estimate->bodies[contact->body[side]].is_light,
+                   .point = contact->point[side],
+                   .frame = frame_around(scale(contact->normal, side ? -1 : 1)),
+                   .clearance = clearance,
+                   .press = obstacles->press};
+  if (is_round(site.target)) land_on_true_surface(obstacles->arena, &site, contact->point[!side]);
+  return site;
+}
+
+// Where a pointed foot at `p` would land, if that is level ground and within its height. `up` is
+// the ground's normal there.
+static bool find_landing(const FootSite* site, Vec3 p, Vec3* tip, Vec3* up) {
   const Vec3 normal = site->frame.z;
   Span span;
   for (int k = 0; k <= BASE_CORNERS; k++) {  // the rim, and last the middle
     Vec3 from = add(p, around(site, k < BASE_CORNERS ? kLandingRadius : 0, k, BASE_CORNERS));
-    if (!hull_clip_line(site->target, from, normal, &span) || span.enter_face < 0) return false;
-    if (dot(site->target->planes[span.enter_face].normal, normal) > -cos(kLandingSlope))
+    if (!hull_clip_line(&site->ground, from, normal, &span) || span.enter_face < 0) return false;
+    *up = site->ground.planes[span.enter_face].normal;
+    if (dot(*up, normal) > -cos(is_round(site->target) ? kRoundLandingSlope : kLandingSlope))
       return false;
   }
   *tip = add_scaled(p, normal, span.enter + site->press);
-  return distance(*tip, nearest_in(site->host, *tip)) <= kTallestFoot * site->clearance;
+  return distance(*tip, nearest_in(site->host, *tip)) <= site->tallest;
 }
 
 // Joins the tip to a base inside the host.
@@ -110,10 +151,25 @@ static bool make_foot(Arena* arena, const FootSite* site, const Vec3* tip, int t
   return hull_build(arena, corners, count, &foot->hull);
 }
 
+// MuJoCo collides a ball many times faster than a mesh. The foot's hull is left to be made.
+static Foot ball_foot(const FootSite* site, Vec3 tip, Vec3 up) {
+  Foot foot = {
+      .body = site->body, .host = site->hull, .height = distance(tip, nearest_in(site->host, tip))};
+  for (int size = 0; size < BALL_SIZES; size++) {
+    const double radius = ldexp(kBallRadius * site->clearance, -size);
+    const Vec3 center = add_scaled(tip, up, radius);
+    foot.ball = (Primitive){PRIMITIVE_SPHERE, {mat_identity(), center}, {radius, radius, 0}};
+    if (hull_height(site->host, center) + radius <= site->tallest) break;
+  }
+  return foot;
+}
+
 static bool pointed_foot(Arena* arena, const FootSite* site, int nudge, Foot* foot) {
-  Vec3 tip,
+  Vec3 tip, up,
       p = add(site->point, around(site, kNudge * ceil((double)nudge / NUDGES), nudge, NUDGES));
-  return find_landing(site, p, &tip) && make_foot(arena, site, &tip, 1, foot);
+  if (!find_landing(site, p, &tip, &up)) return false;
+  if (site->takes_ball) *foot = ball_foot(site, tip, up);
+  return site->takes_ball || make_foot(arena, site, &tip, 1, foot);
 }
 
 // A small flat tip, moved along the normal until it presses on the target's edge or corner.
@@ -121,11 +177,11 @@ static bool flat_foot(Arena* arena, const FootSite* site, double radius, Foot* f
   const Vec3 normal = site->frame.z;
   Vec3 tip[3];
   for (int k = 0; k < 3; k++) tip[k] = add(site->point, around(site, 2 * radius, k, 3));
-  const double tallest = kTallestFoot * site->clearance;
+  const double tallest = site->tallest;
   double advance = -tallest;
   for (int i = 0; i < 20; i++) {
     Separation apart = convex_separation((Convex){tip, 3, scale(normal, advance)},
-                                         convex_of(site->target), INFINITY);
+                                         convex_of(&site->ground), INFINITY);
     if (apart.distance < kArrived * site->clearance) break;
     advance += apart.distance / greater(dot(apart.normal, normal), 0.2);
     if (advance > 2 * tallest) return false;
@@ -134,17 +190,28 @@ static bool flat_foot(Arena* arena, const FootSite* site, double radius, Foot* f
   return make_foot(arena, site, tip, 3, foot);
 }
 
+static double depth_in(const Foot* foot, const Hull* other) {
+  const Hull* hull = &foot->hull;
+  if (foot->ball.kind) {
+    const Vec3 center = foot->ball.frame.offset;
+    const double radius = foot->ball.half_size.x;
+    return box_distance2(other->box, center) > square(radius)
+               ? 0
+               : radius - distance(center, nearest_in(other, center));
+  }
+  if (box_gap2(hull->box, other->box) > 0 ||
+      convex_separation(convex_of(hull), convex_of(other), 0).distance > 0)
+    return 0;
+  return -gap_along(convex_of(hull), convex_of(other), overlap_normal(hull, other));
+}
+
 // How deep a foot reaches into anything but its target: the next hull of a bowl, or a third body.
-static double intrusion(const Obstacles* obstacles, const FootSite* site, const Hull* foot) {
+static double intrusion(const Obstacles* obstacles, const FootSite* site, const Foot* foot) {
   double deepest = 0;
   for (int i = 0; i < obstacles->solids.count; i++) {
     const Hull* other = &obstacles->solids.items[i].hull;
-    if (obstacles->solids.items[i].body == site->body || other == site->target ||
-        box_gap2(foot->box, other->box) > 0 ||
-        convex_separation(convex_of(foot), convex_of(other), 0).distance > 0)
-      continue;
-    deepest = greater(deepest,
-                      -gap_along(convex_of(foot), convex_of(other), overlap_normal(foot, other)));
+    if (obstacles->solids.items[i].body != site->body && other != site->target)
+      deepest = greater(deepest, depth_in(foot, other));
   }
   return deepest;
 }
@@ -167,13 +234,20 @@ static bool bridge(const Obstacles* obstacles, const Contact* contact, Foot* bes
     if (flat < 0 ? !pointed_foot(obstacles->arena, site, k % POINTS, &foot)
                  : !flat_foot(obstacles->arena, site, ldexp(kTipRadius, -(flat / hosts)), &foot))
       continue;
-    const double depth = intrusion(obstacles, site, &foot.hull);
+    const double depth = intrusion(obstacles, site, &foot);
     if (depth >= least) continue;
     least = depth;
     *best = foot;
     best->on_scenery = on_scenery;
   }
-  return least < INFINITY;
+  return least < INFINITY &&
+         (!best->ball.kind || hull_of_primitive(obstacles->arena, &best->ball, &best->hull));
+}
+
+static bool needs_foot(const Estimate* estimate, const Contact* contact) {
+  const EstimatedBody *a = &estimate->bodies[contact->body[0]],
+                      *b = &estimate->bodies[contact->body[1]];
+  return !(a->is_bare || a->is_static) || !(b->is_bare || b->is_static);
 }
 
 Feet feet_build(Arena* arena, const Estimate* estimate, double press) {
@@ -190,7 +264,9 @@ Feet feet_build(Arena* arena, const Estimate* estimate, double press) {
   Feet feet = {0};
   for (int i = 0; i < estimate->contact_count; i++) {
     Foot foot = {0};
-    if (!bridge(&obstacles, &estimate->contacts[i], &foot)) continue;
+    if (!needs_foot(estimate, &estimate->contacts[i]) ||
+        !bridge(&obstacles, &estimate->contacts[i], &foot))
+      continue;
     PUSH(scratch, obstacles.solids, (Solid){foot.body, foot.hull});
     foot.hull = hull_transform(arena, &foot.hull, affine_inverse(estimate->bodies[foot.body].pose));
     PUSH(arena, feet, foot);

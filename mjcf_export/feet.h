@@ -6,6 +6,7 @@
 #define ATREST_MJCF_EXPORT_FEET_H_
 
 #include "core/arena.h"
+#include "geometry/primitive.h"
 #include "scene/estimate.h"
 
 /// No foot stands out of its hull by more than this many clearances. The solver's widest loaded gap
@@ -16,13 +17,15 @@ typedef struct {
   int body;         ///< the body that it belongs to; never scenery
   int host;         ///< the hull of that body that it stands out of
   Hull hull;        ///< in the body's frame; all but its tip is inside the host
+  Primitive ball;   ///< in the model's frame; its kind is PRIMITIVE_NONE unless the foot is a ball
   double height;    ///< m; how far it stands out
   bool on_scenery;  ///< it lands on scenery, and not on an object
 } Foot;
 
 typedef LIST(Foot) Feet;
 
-/// Each tip reaches `press` clearances into the hull that it lands on.
+/// Each tip reaches `press` clearances into the hull that it lands on. A light body's pointed feet
+/// are balls. A contact gets none if each of its bodies is bare or static.
 Feet feet_build(Arena* arena, const Estimate* estimate, double press);
 
 #endif  // ATREST_MJCF_EXPORT_FEET_H_

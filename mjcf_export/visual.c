@@ -95,21 +95,6 @@ static Union outer_surface(Arena* arena, const EstimatedBody* body) {
   return surface;
 }
 
-// Its vertices are the facets' corners, in order.
-static Mesh triangulate(Arena* arena, const Union* surface) {
-  int corners = 0;
-  for (int i = 0; i < surface->facet_count; i++) corners += surface->facets[i].count;
-  Mesh mesh = {.vertices = NEW(arena, Vec3, corners), .triangles = NEW(arena, Triangle, corners)};
-  for (int i = 0; i < surface->facet_count; i++) {
-    Facet facet = surface->facets[i];
-    int first = mesh.vertex_count;
-    for (int k = 0; k < facet.count; k++) mesh.vertices[mesh.vertex_count++] = facet.corners[k];
-    for (int k = 2; k < facet.count; k++)
-      mesh.triangles[mesh.triangle_count++] = (Triangle){{first, first + k - 1, first + k}};
-  }
-  return mesh;
-}
-
 typedef struct {
   const Observation *objects, *scenery;  // each with the views that show those bodies
   const Estimate* estimate;
@@ -144,7 +129,7 @@ static void dress_object(const Job* job, int index, Arena* scratch) {
   }
   visual->color = mean_color_or(job->sums[index], was.visual ? was.visual->color : hue);
   Union surface = outer_surface(scratch, body);
-  visual->surface.mesh = triangulate(job->arenas[index], &surface);
+  visual->surface.mesh = union_mesh(job->arenas[index], &surface);
   if (!job->textured) return;
   const TexturedBody textured = textured_body(job, index, &surface, &visual->surface.mesh);
   ColorSamples prior = job->objects->objects[index].colors;
@@ -185,8 +170,8 @@ static void dress_scenery(const Job* job, int index, Arena* scratch) {
   Union surface = outer_surface(scratch, &job->estimate->bodies[index]);
   const Union front = sort_front_first(job, index, &surface);
   if (front.facet_count == 0) return;
-  visual->surface.mesh = triangulate(job->arenas[index], &surface);
-  const Mesh front_mesh = triangulate(scratch, &front);
+  visual->surface.mesh = union_mesh(job->arenas[index], &surface);
+  const Mesh front_mesh = union_mesh(scratch, &front);
   const TexturedBody textured = textured_body(job, index, &front, &front_mesh);
   const Vec3 seen_at = transform(textured.world_to_body, scale(sum.point, 1 / sum.weight));
   texture_paint_scenery(job->arenas[index], scratch, &textured, sum.weight, seen_at, visual);

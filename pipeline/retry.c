@@ -1,5 +1,7 @@
 #include "pipeline/retry.h"
 
+#include "pipeline/footing.h"
+
 static int count_as_bad_as(const Trial* trial, Outcome outcome) {
   int count = 0;
   for (int b = 0; b < trial->estimate->object_count; b++) count += trial->outcomes[b] >= outcome;
@@ -13,17 +15,22 @@ static double worst_forecast(const Trial* trial) {
   return worst;
 }
 
-bool trial_is_better(const Trial* a, const Trial* b) {
+int compare_outcomes(const Trial* a, const Trial* b) {
   // What counts most is how many objects were not shown to rest.
   const Outcome order[] = {OUTCOME_UNPROVEN, OUTCOME_MOVED, OUTCOME_NO_MARGIN, OUTCOME_FRAGILE,
                            OUTCOME_SHIFTED};
   for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
     if (order[i] == OUTCOME_FRAGILE && a->collapses != b->collapses)
-      return a->collapses < b->collapses;
+      return a->collapses - b->collapses;
     const int difference = count_as_bad_as(a, order[i]) - count_as_bad_as(b, order[i]);
-    if (difference != 0) return difference < 0;
+    if (difference != 0) return difference;
   }
-  return worst_forecast(a) < worst_forecast(b);
+  return 0;
+}
+
+bool trial_is_better(const Trial* a, const Trial* b) {
+  const int order = compare_outcomes(a, b);
+  return order ? order < 0 : worst_forecast(a) < worst_forecast(b);
 }
 
 // Marks the objects that more margin may help. False if there are none, or if a free object is in
@@ -33,7 +40,7 @@ static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
   for (int b = 0; b < trial->estimate->object_count; b++) {
     const EstimatedBody* body = &trial->estimate->bodies[b];
     if (!body->is_static && body->fault == FAULT_UNSUPPORTED) return false;
-    needs_margin[b] = trial->outcomes[b] != OUTCOME_RESTS && trial->outcomes[b] != OUTCOME_UNPROVEN;
+    needs_margin[b] = needs_more_margin(trial->outcomes[b]);
     any |= needs_margin[b];
   }
   return any;
@@ -77,24 +84,24 @@ const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const
   return kept;
 }
 
-static bool attempt(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
-                    Trial* trial, Error* error) {
-  Estimate* estimate = NEW(arena, Estimate, 1);
-  *estimate = solver_estimate(solver, arena);
+// `earlier` is the estimate of the attempt before, or NULL.
+static bool attempt(Arena* arena, const Solver* solver, const Estimate* earlier,
+                    TrialOptions options, Stopwatch* stopwatch, Trial* trial, Error* error) {
+  const Estimate estimate = solver_estimate(solver, arena);
   stopwatch->seconds.estimate += stopwatch_lap(stopwatch);
-  return trial_run(arena, estimate, options, stopwatch, trial, error);
+  return trial_with_fewest_feet(arena, &estimate, earlier, options, stopwatch, trial, error);
 }
 
 bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
                      Stopwatch* stopwatch, Trial* best, int* attempts, Error* error) {
   Trial latest;
-  if (!attempt(arena, solver, options, stopwatch, &latest, error)) return false;
+  if (!attempt(arena, solver, NULL, options, stopwatch, &latest, error)) return false;
   *best = latest;
   bool* needs_margin = NEW(arena, bool, latest.estimate->object_count);
   for (*attempts = 1; *attempts <= retries && choose_for_retry(&latest, needs_margin);
        ++*attempts) {
     if (!solver_reseat(solver, needs_margin, error) ||
-        !attempt(arena, solver, options, stopwatch, &latest, error)) {
+        !attempt(arena, solver, latest.estimate, options, stopwatch, &latest, error)) {
       // After a numerical failure the earlier attempts still stand.
       if (error->kind != ERROR_INTERNAL) return false;
       PUSH(arena, best->warnings,

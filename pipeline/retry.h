@@ -16,6 +16,14 @@ bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions opt
 /// else those that moved, or else those that lack a margin. False if there are none.
 bool choose_failing(const Trial* trial, bool* is_failing);
 
+/// Whether more margin, or feet, may help an object with this outcome.
+static inline bool needs_more_margin(Outcome outcome) {
+  return outcome != OUTCOME_RESTS && outcome != OUTCOME_UNPROVEN;
+}
+
+/// Negative if the objects of `a` fared better than those of `b`, and 0 if they fared alike.
+int compare_outcomes(const Trial* a, const Trial* b);
+
 /// Whether `a` came closer to rest than `b`.
 bool trial_is_better(const Trial* a, const Trial* b);
 

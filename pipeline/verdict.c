@@ -143,6 +143,13 @@ static Finding blame_host(Arena* arena, const TrialRuns* runs, int slot, bool is
   return effect;
 }
 
+// A body without feet drops across the clearance, and takes along all that rests on it.
+static bool has_bare_body(const Estimate* estimate) {
+  for (int b = 0; b < estimate->object_count; b++)
+    if (estimate->bodies[b].is_bare) return true;
+  return false;
+}
+
 // Completes the report of a free object.
 static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* trial, int object) {
   const int slot = runs->tested.slots[trial->compiled.body_ids[object]];
@@ -166,7 +173,9 @@ static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* tria
   report->status = finding.status ? finding.status : rests ? "rests" : "untested";
   report->reason = finding.reason;
 
-  const bool shifted = report->settling > kOffItsFeet * trial->estimate->clearance + trial->sinking;
+  const bool shifted =
+      report->settling > kOffItsFeet * trial->estimate->clearance + trial->sinking &&
+      !has_bare_body(trial->estimate);
   if (rests) return shifted ? OUTCOME_SHIFTED : OUTCOME_RESTS;
   return effect.status || shifted ? OUTCOME_MOVED : OUTCOME_UNPROVEN;
 }

@@ -64,6 +64,8 @@ typedef struct {
   const char* name;
   bool is_static;     ///< fixed to the world
   bool is_held;       ///< an object that is static only because nothing in view could carry it
+  bool is_light;      ///< its hulls are primitives and few small ones, in place of its full shape
+  bool is_bare;       ///< it is light, and rests without feet. The solver leaves this false
   double friction;    ///< Coulomb coefficient
   Affine pose;        ///< rigid; the prior mesh's frame to the model's
   Affine prior_map;   ///< lays the prior mesh's vertices over the hulls, in the body's frame

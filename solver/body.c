@@ -7,6 +7,7 @@
 #include "geometry/polygon.h"
 #include "geometry/union.h"
 #include "solver/alike/members.h"
+#include "solver/primitives.h"
 #include "solver/tuning.h"
 
 Anchor anchor_on_face(const Hull* hull, int face, Vec3 weights) {
@@ -37,8 +38,19 @@ bool body_rebuild(Body* body) {
       return false;
     for (int i = 0; i < hull->vertex_count; i++) hull->sources[i] += first;
     body->box = box_join(body->box, hull->box);
+    if (!body->origins[h].primitive) continue;
+    const Primitive now = primitive_now(body, h);
+    hull->primitive = COPY(body->hull_memory, Primitive, &now, 1);
   }
   return true;
+}
+
+Hull body_hull(Arena* arena, const Body* body, int hull) {
+  const Hull* own = &body->hulls[hull];
+  Hull exact;
+  return own->primitive && hull_of_primitive(arena, own->primitive, &exact)
+             ? exact
+             : hull_transform(arena, own, affine_identity());
 }
 
 static void add_link(Arena* arena, Body* body, int vertex, Anchor to) {
@@ -104,6 +116,7 @@ void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
   body->vertex_count = body->first_vertex[hulls.count];
   body->vertices = NEW(arena, Vec3, body->vertex_count);
   body->hulls = NEW(arena, Hull, hulls.count);
+  body->origins = NEW(arena, Hull, hulls.count);
   body->shares = NEW(arena, Moments, hulls.count);
   body->densities = NEW(arena, double, hulls.count);
   body->hull_memory = arena_child(arena);
@@ -114,13 +127,18 @@ void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
       hull->sources[i] = body->first_vertex[h] + i;
       body->vertices[hull->sources[i]] = hull->vertices[i];
     }
+    if (hull->primitive)
+      body->origins[h] = hull_transform(arena, hull, affine_inverse(hull->primitive->frame));
   }
   body->box = box_around(body->vertices, body->vertex_count);
   body->prior_density = body->object->density > 0 ? body->object->density : kPriorDensity;
   for (int h = 0; h < hulls.count; h++) body->densities[h] = body->prior_density;
   take_prior(arena, body, surface);
   body->units = body_units(body->units, body->radius);
-  for (int h = 0; h < hulls.count; h++) link_hull(arena, body, h);
+  body->links.items = NULL;  // a copy of the body may still use them
+  body->links.count = body->links.capacity = 0;
+  for (int h = 0; h < hulls.count; h++)
+    if (!body->hulls[h].primitive) link_hull(arena, body, h);
 }
 
 // The part of a hull below a plane, and a little more.
@@ -167,13 +185,12 @@ void body_leave_group(Body* body, Departure why) {
 
 void body_restart(Arena* arena, Body* body, Hulls hulls) {
   body_leave_group(body, DEPARTURE_BALANCE);
-  Surface surface = {.samples = body->prior_samples,
+  Surface surface = {.samples = COPY(arena, Vec3, body->prior_samples, body->prior_count),
                      .normals = body->prior_normals,
                      .sample_count = body->prior_count};
   for (int i = 0; i < body->prior_count; i++)
     surface.samples[i] = transform(body->map, surface.samples[i]);
   body->prior_pose = body_placement(body);
-  body->links.count = 0;
   body_start(arena, body, &surface, hulls);
 }
 

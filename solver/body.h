@@ -57,6 +57,9 @@ typedef struct {
   double prior_scale;  ///< of the mesh in the pose that it was given or found in
   double strain;       ///< how far the map may stretch
   LIST(Link) links;
+  /// Per hull: if it stands for a primitive, the hull as it started, in that primitive's frame.
+  /// Otherwise it is empty.
+  Hull* origins;
   double stiffness;  ///< above 0, the vertices keep that many times closer to their mapped places
 
   // The unknowns.
@@ -79,6 +82,7 @@ typedef struct {
   double free_fit;  ///< body_fit before any contact acted on it
   double burden;    ///< N; the weight of other bodies that it carried in the last force step
 
+  bool is_light;   ///< as in EstimatedBody
   bool is_frozen;  ///< its hulls and densities stay as they are, but it must still balance
   Margin margin;
   Sharing sharing;
@@ -100,7 +104,8 @@ static inline bool awaits_completion(const Body* body) {
 /// Takes over the hulls of the registered `surface`, and ties neighbouring vertices together.
 void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls);
 
-/// Gives the body other hulls where it stands. They become its prior, and its shape its own.
+/// Gives the body other hulls where it stands. They become its prior, and its shape its own. A copy
+/// of the body stays as it was.
 void body_restart(Arena* arena, Body* body, Hulls hulls);
 
 /// Lets a body that shares its shape change it again.
@@ -111,6 +116,9 @@ void body_divide(Arena* arena, Arena* scratch, Body* body);
 
 /// Builds the hulls anew after the vertices moved. False if one has no volume left.
 bool body_rebuild(Body* body);
+
+/// A copy of one of its hulls. That of a primitive is made anew, so that it is exactly one.
+Hull body_hull(Arena* arena, const Body* body, int hull);
 
 /// Sets `enclosed`, once the body has its hulls.
 void body_measure_mesh(Body* body, Arena* scratch);
@@ -123,6 +131,9 @@ void body_limit_densities(Body* body);
 
 /// Sets every hull's density to the prior, unless the body is frozen.
 void body_reset_densities(Body* body);
+
+/// Gives it another prior density, which all its hulls then have.
+void body_set_prior_density(Body* body, double density);
 
 /// The prior mesh's frame to the model's, without any bend.
 Affine body_placement(const Body* body);

@@ -8,6 +8,11 @@ void body_reset_densities(Body* body) {
     body->densities[h] = body->prior_density;
 }
 
+void body_set_prior_density(Body* body, double density) {
+  body->prior_density = density;
+  body_reset_densities(body);
+}
+
 static Moments solid_of(const Body* body) {
   Moments solid = {0};
   for (int h = 0; h < body->hull_count; h++) solid = moments_add(solid, body->shares[h], 1);

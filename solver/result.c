@@ -17,6 +17,7 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
   EstimatedBody own = {.name = body->object->name,
                        .is_static = body->object->is_static,
                        .is_held = body->object->is_held,
+                       .is_light = body->is_light,
                        .friction = body->object->friction,
                        .pose = {rotation, add_scaled(body->map.offset, mat_apply(rotation, middle),
                                                      -body->prior_scale)},
@@ -29,8 +30,10 @@ static EstimatedBody in_own_frame(Arena* arena, const Body* body) {
   own.prior_map = compose(to_body, compose(placed, body->mesh_map));
   own.mass.center = transform(to_body, own.mass.center);
   own.mass.inertia = mat_mul(transpose(rotation), mat_mul(own.mass.inertia, rotation));
-  for (int h = 0; h < body->hull_count; h++)
-    own.hulls[h] = hull_transform(arena, &body->hulls[h], to_body);
+  for (int h = 0; h < body->hull_count; h++) {
+    const Hull hull = body_hull(arena, body, h);
+    own.hulls[h] = hull_transform(arena, &hull, to_body);
+  }
   return own;
 }
 

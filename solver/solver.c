@@ -5,6 +5,7 @@
 #include "solver/alm/sparcs.h"
 #include "solver/completion/bridges.h"
 #include "solver/completion/hidden_base.h"
+#include "solver/light/light.h"
 #include "solver/result.h"
 #include "solver/scene.h"
 #include "solver/seating/least_friction.h"
@@ -188,10 +189,14 @@ static bool run_method(Solver* s, bool again, Error* error) {
   }
 }
 
-// Objects that share a shape move rigidly. One that cannot rest so is released, and tries again.
+// Objects that share a shape move rigidly, and primitives stay such. One that cannot rest so is
+// released, and tries again.
 static bool balance(Solver* s, bool again, Error* error) {
+  const double* residuals = s->seating.tilted_residuals;
   return run_method(s, again, error) &&
-         (!members_release_strained(s->scratch, &s->scene, s->seating.tilted_residuals) ||
+         (!members_release_strained(s->scratch, &s->scene, residuals) ||
+          run_method(s, true, error)) &&
+         (!release_strained_primitives(s->arena, s->scratch, &s->scene, residuals) ||
           run_method(s, true, error));
 }
 

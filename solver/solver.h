@@ -35,7 +35,8 @@ typedef struct {
   /// one does.
   const bool* rigid;
   bool share_shapes;  ///< objects that look alike get one shape, as declared groups always do
-  bool is_light;      ///< each object that is not frozen gets primitives and few small hulls
+  bool is_light;      ///< each object gets primitives and few small hulls, unless it has those in
+                      ///< `previous`
 } SolverOptions;
 
 typedef struct Solver Solver;

@@ -165,6 +165,8 @@ static bool read_report(Arena* arena, const char* path, Stored* stored, Error* e
     return FAIL(error, ERROR_INPUT, "objects[%d] does not match the body \"%s\" of " SCENE_FILE, b,
                 stored->model.bodies[b].name);
   }
+  const bool is_light = texts_match(text_in(json_object_get(report, "options"), "shapes"), "light");
+  for (int b = 0; b < count; b++) stored->objects.items[b].body.is_light = is_light;
   read_scenery(arena, stored);
   return true;
 }

@@ -38,8 +38,6 @@ void body_take_shape(Arena* arena, Body* body, SharedShape* shape, Affine pose) 
   for (int h = 0; h < shape->hulls.count; h++)
     PUSH(arena, hulls, hull_transform(arena, &shape->hulls.items[h], pose));
   const Surface prior = surface_place(arena, &shape->prior, pose);
-  body->links.items = NULL;  // a copy of the body may still use them
-  body->links.count = body->links.capacity = 0;
   body->radius = 0;
   body_start(arena, body, &prior, hulls);
   body->prior_pose = compose(pose, shape->prior_pose);

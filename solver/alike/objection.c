@@ -26,23 +26,10 @@ double gap_beneath(const Scene* scene, int b, const Surface* surface) {
 }
 
 double longest_stray(const Body* body, const Visibility* visibility) {
-  enum { PIECES = 8 };
   double longest = 0;
-  for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
-    for (int corner = 0; corner < 3 * hull->face_count; corner++) {
-      const int* v = hull->faces[corner / 3].v;
-      const Vec3 from = hull->vertices[v[corner % 3]], to = hull->vertices[v[(corner + 1) % 3]];
-      const double length = distance(from, to);
-      if (v[corner % 3] > v[(corner + 1) % 3] ||
-          length < greater(longest, kMostStrayEdge * visibility->noise))
-        continue;
-      int stray = 0;
-      for (int k = 0; k < PIECES; k++)
-        stray += free_space_depth(visibility, lerp(from, to, (k + 0.5) / PIECES)) >
-                 kStrayEdgeDepth * visibility->noise;
-      longest = greater(longest, length * stray / PIECES);
-    }
-  }
+  for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++)
+    longest =
+        greater(longest, longest_stray_edge(visibility, hull, kMostStrayEdge, kStrayEdgeDepth));
   return longest;
 }
 

@@ -102,10 +102,13 @@ bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance) {
     groups_join(groups, pair[0], pair[1]);
     if (least.distance <= tolerance) continue;
     any = true;
-    const int smaller =
-        hull_moments(&hulls.items[pair[1]]).volume < hull_moments(&hulls.items[pair[0]]).volume;
-    reach_into(arena, &hulls.items[pair[smaller]], &hulls.items[pair[!smaller]],
-               least.point[!smaller], units);
+    // The smaller one grows, unless only the other can without ceasing to be a primitive.
+    const Hull *first = &hulls.items[pair[0]], *second = &hulls.items[pair[1]];
+    const int growing = !first->primitive != !second->primitive
+                            ? !second->primitive
+                            : hull_moments(second).volume < hull_moments(first).volume;
+    reach_into(arena, &hulls.items[pair[growing]], &hulls.items[pair[!growing]],
+               least.point[!growing], units);
   }
   return any;
 }

@@ -2,6 +2,7 @@
 
 #include "geometry/union.h"
 #include "solver/linear/least_squares.h"
+#include "solver/primitives.h"
 #include "solver/tuning.h"
 
 typedef struct {
@@ -30,14 +31,17 @@ static bool is_carried(const Builder* b, Anchor anchor) {
   return carried;
 }
 
-// Term I: each vertex stays near its mapped place in the prior, and neighbours move alike.
+// Term I: each vertex stays near its mapped place in the prior, and neighbours move alike. Those of
+// a primitive stay in that place.
 static void add_vertex_priors(Builder* b) {
   const Body* body = b->body;
-  for (int i = 0; i < body->vertex_count; i++) {
+  for (int i = 0, h = 0; i < body->vertex_count; i++) {
+    h += i == body->first_vertex[h + 1];
     if (is_carried(b, anchor_at(i))) continue;
+    const double stiffness = body->origins[h].primitive ? kExactStiffness : body->stiffness;
     Spring spring =
         pull(b, anchor_at(i), sub(body->vertices[i], transform(body->map, body->rest[i])),
-             (1 + body->stiffness) / square(kVertexSigma * b->units.detail));
+             (1 + stiffness) / square(kVertexSigma * b->units.detail));
     spring_add_map(&spring, b->motion, -1, neg(body->rest[i]));
     PUSH(b->arena, b->terms->springs, spring);
   }
@@ -226,6 +230,7 @@ void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, 
   }
   add_vertex_priors(&builder);
   add_map_prior(&builder);
+  primitive_terms(arena, motion, terms);
   add_observed_points(&builder);
   add_outline(&builder);
   add_prior_samples(&builder);

@@ -139,6 +139,26 @@ double free_space_depth(const Visibility* visibility, Vec3 p) {
   return free_space_exit(visibility, p, &move) ? norm(move) : 0;
 }
 
+double longest_stray_edge(const Visibility* visibility, const Hull* hull, double shortest,
+                          double depth) {
+  enum { PIECES = 8 };
+  double longest = 0;
+  for (int corner = 0; corner < 3 * hull->face_count; corner++) {
+    const int* v = hull->faces[corner / 3].v;
+    const Vec3 from = hull->vertices[v[corner % 3]], to = hull->vertices[v[(corner + 1) % 3]];
+    const double length = distance(from, to);
+    if (v[corner % 3] > v[(corner + 1) % 3] ||
+        length < greater(longest, shortest * visibility->noise))
+      continue;
+    int stray = 0;
+    for (int k = 0; k < PIECES; k++)
+      stray += free_space_depth(visibility, lerp(from, to, (k + 0.5) / PIECES)) >
+               depth * visibility->noise;
+    longest = greater(longest, length * stray / PIECES);
+  }
+  return longest;
+}
+
 // False for a flying pixel, whose neighbours are far away.
 static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, double noise,
                          SeenPoint* seen) {

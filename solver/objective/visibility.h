@@ -40,6 +40,11 @@ bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move);
 /// The length of that move; 0 if no camera saw past `p`.
 double free_space_depth(const Visibility* visibility, Vec3 p);
 
+/// The longest stretch of one of the hull's edges that lies over `depth` in empty space, among the
+/// edges that are longer than `shortest`. Both are multiples of the noise.
+double longest_stray_edge(const Visibility* visibility, const Hull* hull, double shortest,
+                          double depth);
+
 /// A sample of a cloud, in the model's frame, without its flying pixels.
 SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
                        const Visibility* visibility, Affine world_to_model);

@@ -24,7 +24,8 @@ bool starts_frozen(const Scene* scene, int b) {
   return scene->options.frozen && scene->options.frozen[b] && previous_body(scene, b);
 }
 
-// A body with a mesh had the moments of that mesh, which its mass tells if its density was even.
+// A body with a mesh had the moments of that mesh, and a light one those of its full shape. Its
+// mass tells them if its density was even.
 static Moments enclosed_before(const EstimatedBody* was, double volume) {
   for (int h = 1; h < was->hull_count; h++)
     if (fabs(was->densities[h] / was->densities[0] - 1) > kEvenDensity) return (Moments){0};
@@ -45,6 +46,7 @@ void start_from_previous(Arena* arena, const Scene* scene, int b) {
   body->prior_pose = compose(scene->observation->world_to_model, compose(to_world, was->pose));
   body->mesh_map = was->prior_map;
   body->margin = was->margin;
+  body->is_light = was->is_light;
   body->is_frozen = starts_frozen(scene, b);
   // A hull of eight vertices was a cuboid, and should stay one.
   if (was->hull_count == 1 && was->hulls[0].vertex_count == 8)
@@ -60,7 +62,8 @@ void start_from_previous(Arena* arena, const Scene* scene, int b) {
     PUSH(arena, hulls, hull_transform(arena, &was->hulls[h], body->prior_pose));
   body_start(arena, body, &(Surface){0}, hulls);
   memcpy(body->densities, was->densities, (size_t)was->hull_count * sizeof(double));
-  if (has_mesh(body)) body->enclosed = enclosed_before(was, was->mass.mass / was->densities[0]);
+  if (has_mesh(body) || was->is_light)
+    body->enclosed = enclosed_before(was, was->mass.mass / was->densities[0]);
   body_weigh(body, arena);
 
   // Seating starts each round from the prior density, so the earlier mass becomes the prior.

@@ -7,6 +7,7 @@
 #include "solver/completion/bridges.h"
 #include "solver/completion/clusters.h"
 #include "solver/completion/completion.h"
+#include "solver/light/light.h"
 #include "solver/objective/outline.h"
 #include "solver/start/first_fit.h"
 #include "solver/start/from_mesh.h"
@@ -128,6 +129,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
         b, observation->objects[b].name);
   }
   share_shapes(scratch, scene, start.arenas);
+  if (scene->options.is_light) lighten_bodies(scratch, scene, start.arenas);
   parallel_for(scene->options.threads, count, measure_body, &start);
   arena_release(scratch);
   return true;

@@ -44,6 +44,8 @@ static bool has_same_hulls(const EstimatedBody* a, const EstimatedBody* b, doubl
 
 static double reach_of(const ObservedObject* object, const Shape* shape) {
   if (object->is_exact || object->hull_count > 0) return 0;
+  for (int h = 0; h < shape->hull_count; h++)
+    if (shape->hulls[h].primitive) return 0;
   const double noise = shape->units.noise;
   return object_has_mesh(object) ? lesser(kMeshReach * shape->radius, kMostMeshReach * noise)
                                  : lesser(kGuessReach * shape->radius, kMostGuessReach * noise);
