@@ -18,6 +18,8 @@ static const int kLargestNudgedPile = 16;
 // Soft contacts may let a body settle by at most this much more, in metres, or the scene would no
 // longer match the view.
 static const double kMostSinking = 3e-3;
+// The end of a body that leans or overhangs moves this many times as far as its contacts give way.
+static const double kLeverage = 2;
 
 static SettlePlan plan_run(TrialRuns* runs, double horizon, double seconds, double most_seconds) {
   SettlePlan plan = settle_plan(&runs->tested, horizon);
@@ -35,12 +37,12 @@ static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
   return !settled->is_cut_short;
 }
 
-// The top of a tower sinks by the depths of all the contacts under it, and a body in a pile by
-// less. Marks the bodies that went farther than the drift limit and that sum, which it returns.
+// The top of a tower sinks by the depths of all the contacts under it. Returns how far that lets a
+// body go beyond the drift limit, and marks those that went farther.
 static double allow_sinking(const TestedModel* tested, Settled* settled) {
   double sum = 0;
   for (int i = 0; i < tested->body_count; i++) sum += settled->bodies[i].figures.after.penetration;
-  sum = fmin(sum, kMostSinking);
+  sum = fmin(kLeverage * sum, kMostSinking);
   for (SettledBody* body = settled->bodies; body < settled->bodies + tested->body_count; body++)
     if (body->figures.drift > tested->options.drift_limit + sum) body->violation = VIOLATION_DRIFT;
   return sum;

@@ -6,7 +6,8 @@ static const Vec3 kBrick = {0.1, 0.06, 0.04};
 
 static Trial try_with(Sandbox* box, const Blocks* blocks, TrialOptions options) {
   Trial trial;
-  options.profile = contact_profile_mujoco(options.profile.on_hosts_table);
+  options.profile = (options.profile.is_soft ? contact_profile_soft : contact_profile_mujoco)(
+      options.profile.on_hosts_table);
   options.threads = 2;
   assert_succeeds(
       box, trial_run(box->arena, &blocks->estimate, options, &(Stopwatch){0}, &trial, &box->error));
@@ -321,6 +322,73 @@ static void test_the_hosts_free_body_counts_only_if_it_strikes(void** state) {
   assert_false(try_in_host(*state, CUBE("1.01 2.035 3.5"), NULL).at_rest);
 }
 
+static Trial try_soft(Sandbox* box, const Blocks* blocks) {
+  return try_with(box, blocks, (TrialOptions){.profile.is_soft = true, .tilt = radians(2)});
+}
+
+static void test_a_soft_tower_may_sink_but_a_soft_brick_may_not_fall(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = one_brick(box);
+  for (int b = 1; b < 9; b++)
+    blocks_stack(blocks, arena_format(box->arena, "brick%d", b), scale(kBrick, pow(0.99, b)),
+                 b - 1);
+  const Trial tower = try_with(box, blocks, (TrialOptions){.profile.is_soft = true});
+  assert_true(tower.at_rest && tower.objects[8].settling > tower.limits.drift_limit);
+  for (int b = 0; b < 9; b++) assert_int_equal(tower.outcomes[b], OUTCOME_RESTS);
+  assert_int_equal(tower.warnings.count, 0);
+
+  blocks = blocks_create(box->arena);
+  blocks_add(blocks, "brick", kBrick, vec3(0, 0, kBrick.z / 2 + 2e-3));
+  assert_string_equal(try_soft(box, blocks).objects[0].status, "moves");
+}
+
+static void test_a_soft_plank_rests_at_any_size(void** state) {
+  const double factors[] = {0.2, 1, 5};
+  for (int k = 0; k < 3; k++) {
+    Blocks* blocks = blocks_plank_on_a_step(((Sandbox*)*state)->arena);
+    blocks_scale(blocks, factors[k]);
+    assert_int_equal(try_soft(*state, blocks).outcomes[0], OUTCOME_RESTS);
+  }
+}
+
+static Blocks* brick_on_a_slope(Sandbox* box, Vec3 axis) {
+  Blocks* blocks = one_brick(box);
+  blocks_move(blocks, (Affine){rotation_from_vector(scale(axis, radians(23))), {0, 0, 0}});
+  blocks->estimate.bodies[1].friction = blocks->estimate.bodies[0].friction = 0.5;
+  return blocks;
+}
+
+// The lower its impratio, the faster the brick creeps.
+static void test_soft_contacts_may_creep_only_so_far_in_ten_seconds(void** state) {
+  Sandbox* box = *state;
+  const Blocks* blocks = brick_on_a_slope(box, unit_axis(1));
+  const int ratios[] = {6, 1};
+  for (int k = 0; k < 2; k++) {
+    const Host host = host_of(
+        box, arena_format(box->arena, "<option cone='elliptic' impratio='%d'/>", ratios[k]), NULL);
+    const Trial trial =
+        try_with(box, blocks, (TrialOptions){.profile.is_soft = true, .host = &host});
+    assert_int_equal(trial.at_rest, k == 0);
+    assert_true(trial.objects[0].creep * REST_SECONDS > trial.limits.drift_limit);
+    if (k == 0) continue;
+    assert_contains(trial.objects[0].reason, "mm in 10 s");
+    assert_contains(trial.warnings.items[0], "impratio=\"100\"");
+  }
+}
+
+static void test_a_soft_body_that_slides_in_training_gets_a_warning_and_no_retry(void** state) {
+  int warned = 0;
+  for (int degrees = 0; degrees < 90; degrees += 45) {
+    const Blocks* blocks =
+        brick_on_a_slope(*state, vec3(cos(radians(degrees)), sin(radians(degrees)), 0));
+    const Trial trial = try_soft(*state, blocks);
+    assert_int_equal(trial.outcomes[0], OUTCOME_RESTS);
+    if (trial.warnings.count) assert_contains(trial.warnings.items[0], "training host's solver");
+    warned += trial.warnings.count;
+  }
+  assert_int_equal(warned, 1);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_on_a_static_body_rests),
@@ -343,6 +411,10 @@ int main(void) {
       SANDBOXED(test_the_host_starts_from_its_keyframe),
       SANDBOXED(test_a_host_that_moves_is_watched_until_it_pushes),
       SANDBOXED(test_the_hosts_free_body_counts_only_if_it_strikes),
+      SANDBOXED(test_a_soft_tower_may_sink_but_a_soft_brick_may_not_fall),
+      SANDBOXED(test_a_soft_plank_rests_at_any_size),
+      SANDBOXED(test_soft_contacts_may_creep_only_so_far_in_ten_seconds),
+      SANDBOXED(test_a_soft_body_that_slides_in_training_gets_a_warning_and_no_retry),
       SANDBOXED(test_a_slope_holds_only_with_friction)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 atrest_test(creep LIBRARIES atrest_validation test_harness)
 atrest_test(settle LIBRARIES atrest_validation test_harness)
+atrest_test(capacity LIBRARIES atrest_validation test_harness)
 atrest_test(causes LIBRARIES atrest_validation test_harness)
 atrest_test(reference LIBRARIES atrest_validation test_harness)
 atrest_test(validate LIBRARIES atrest_validation test_harness)

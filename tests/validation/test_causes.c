@@ -161,6 +161,20 @@ static void is_unsteady(void** state) {
                    CAUSE_UNSTEADY);
 }
 
+static void creep_is_told_from_a_slide(void** state) {
+#define SLOPE(friction)                                                                            \
+  MODEL(                                                                                           \
+      "<option cone='elliptic' impratio='10' gravity='3 0 -9'/><default><geom friction='" friction \
+      "'/></default>",                                                                             \
+      FLOOR CUBE("box", "0 0 0.05", ""))
+  const Validation* slow = validate_xml(*state, SLOPE("1"), options_for(1U << SUITE_SETTLE, 20));
+  assert_int_equal(slow->status, STATUS_FAIL);
+  assert_contains(slow->warnings.items[0], "only creeps");
+  const Validation* fast = validate_xml(*state, SLOPE("0.2"), options_for(1U << SUITE_SETTLE, 2));
+  assert_int_equal(fast->status, STATUS_FAIL);
+  assert_int_equal(fast->warnings.count, 0);
+}
+
 static void tunnels(void** state) {
   const char* sheet =
       MODEL("<option timestep='0.01'/>", "<geom name='sheet' type='box' size='1 1 0.001'/>" FREE(
@@ -224,6 +238,7 @@ int main(void) {
       SANDBOXED(a_body_that_is_struck_is_not_blamed),
       SANDBOXED(starts_moving),
       SANDBOXED(is_unsteady),
+      SANDBOXED(creep_is_told_from_a_slide),
       SANDBOXED(tunnels),
       SANDBOXED(gains_energy),
       SANDBOXED(did_not_stop),
