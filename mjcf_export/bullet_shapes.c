@@ -1,10 +1,14 @@
 // 1. Each hull is eroded by the margin, less half the clearance. What is left is its core.
 // 2. The margin gives back the hull's faces, but rounds its edges and corners: a cube's corner
-//    recedes by 0.7 mm, and a sharper one by more. So wherever two hulls touch, the vertices of
-//    their cores are moved until the margins meet on the plane halfway between the hulls.
+//    recedes by 0.7 mm, and a sharper one by more. So wherever two solids touch, the vertices of
+//    their cores are moved until the margins meet. Bullet rounds boxes and cylinders too, so those
+//    that touch with an edge become hulls.
 // 3. Bullet finds one new point per step between two shapes, so a face that lies on another tilts
 //    for the first few steps, and a tower of six leans by 2 mm. Spheres at the corners of the
 //    common area have their points at once. They lie within the margin, and add no matter.
+//
+// Feet are left out, but for those at a ball or a capsule. Such a solid is seated as a polyhedron,
+// and would roll off the contacts that its feet give it.
 #include "mjcf_export/bullet_shapes.h"
 
 #include "geometry/distance.h"
@@ -14,13 +18,21 @@
 
 // A solid that is too thin to lose the whole margin loses this share of its depth.
 static const double kMostErosion = 0.9;
-// In m². Two faces with less in common act as one point.
-static const double kLeastArea = 25e-6;
+// In metres. A common area that is narrower than this acts as a line, and a shorter line as a
+// point.
+static const double kLeastSpan = 0.005;
+// A cylinder is seated as a prism, whose edges stand out by this share of the radius.
+static const double kPrismExcess = 0.009;
+
+// A box or a cylinder stays what it is if it then misses no contact by this many clearances.
+static const double kHarmlessGap = 0.5;
 
 enum {
   EROSION_ROUNDS = 3,  // more than one, since the middle of a wedge moves as it gets shorter
   MOST_SPHERES = 4,    // as many points as Bullet keeps between two shapes
   MOST_FACE_CORNERS = 32,
+  CYLINDER_SIDES = 32,  // as many as Bullet gives one
+  OUTLINE_SIDES = 128,  // for the normal of a cylinder's contact, which is then within 1.4°
 };
 
 // A geom, with its geometry in the model's frame.
@@ -29,14 +41,18 @@ typedef struct {
   ModelGeom geom;
   Affine frame;
   Hull hull;
-  LIST(Plane) contacts;  // halfway to each hull that it touches, facing out
-  Vec3* core;            // of a mesh, a point for each vertex of `hull`
+  Convex outline;  // the solid is what lies within `radius` of this
+  double radius;
+  bool is_hull;          // it goes to Bullet as a mesh
+  LIST(Plane) contacts;  // where it is to meet each solid that it touches, facing out
+  Vec3* core;            // if it is a hull, a point for each vertex
 } Solid;
 
 // The body of `host` is not static.
 typedef struct {
-  const Solid *host, *other;
-  Plane plane;  // facing out of the host
+  Solid *host, *other;
+  Plane plane;  // tangent to the host, facing out
+  double gap;
 } Touch;
 
 typedef struct {
@@ -47,41 +63,97 @@ typedef struct {
   LIST(Touch) touches;
 } Shapes;
 
-// ---- Where hulls touch
+// ---- Where solids touch
 
-static void add_solid(Shapes* shapes, int body, ModelGeom geom) {
+static bool is_ball_or_capsule(const Solid* solid) {
+  return solid->geom.kind == PRIMITIVE_SPHERE || solid->geom.kind == PRIMITIVE_CAPSULE;
+}
+
+// The hull of a round primitive is too coarse to tell where that touches.
+static void find_outline(Arena* arena, Solid* solid) {
+  solid->outline = convex_of(&solid->hull);
+  if (!is_primitive(&solid->geom) || solid->geom.kind == PRIMITIVE_BOX) return;
+  const Vec3 half = solid->geom.half_size;
+  solid->radius = is_ball_or_capsule(solid) ? half.x : 0;
+  const int sides = is_ball_or_capsule(solid) ? 1 : OUTLINE_SIDES;
+  Vec3* points = NEW(arena, Vec3, 2 * sides);
+  for (int i = 0; i < 2 * sides; i++) {
+    const double angle = 2 * M_PI * i / sides, rim = half.x - solid->radius;
+    points[i] = transform(solid->frame,
+                          vec3(rim * cos(angle), rim * sin(angle), i < sides ? half.z : -half.z));
+  }
+  solid->outline = (Convex){.points = points, .count = 2 * sides};
+}
+
+// False if the geom has no volume.
+static bool make_solid(const Shapes* shapes, int body, ModelGeom geom, Solid* solid) {
   const Primitive primitive = {geom.kind, affine_identity(), geom.half_size};
-  Solid solid = {body, geom, .frame = compose(shapes->model->bodies[body].pose, geom.frame)};
+  *solid = (Solid){body, geom, compose(shapes->model->bodies[body].pose, geom.frame),
+                   .is_hull = !is_primitive(&geom)};
   Hull own;
   if (is_primitive(&geom)
           ? !hull_of_primitive(shapes->scratch, &primitive, &own)
           : !hull_build(shapes->scratch, geom.mesh.vertices, geom.mesh.vertex_count, &own))
-    return;  // it has no volume
-  solid.hull = hull_transform(shapes->scratch, &own, solid.frame);
-  PUSH(shapes->scratch, shapes->solids, solid);
+    return false;
+  solid->hull = hull_transform(shapes->scratch, &own, solid->frame);
+  find_outline(shapes->scratch, solid);
+  return true;
 }
 
-// The hull of a round primitive is a little too large, so its own surface is asked.
+static bool are_within(const Solid* a, const Solid* b, double gap) {
+  const double limit = gap + a->radius + b->radius;
+  return box_gap2(a->hull.box, b->hull.box) <= square(gap) &&
+         convex_separation(a->outline, b->outline, limit).distance <= limit;
+}
+
+static bool is_at_ball_or_capsule(const Shapes* shapes, const Solid* foot) {
+  for (int i = 0; i < shapes->solids.count; i++) {
+    const Solid* solid = &shapes->solids.items[i];
+    if (!solid->geom.is_foot && is_ball_or_capsule(solid) && are_within(solid, foot, shapes->reach))
+      return true;
+  }
+  return false;
+}
+
+static void add_solids(Shapes* shapes, bool of_feet) {
+  for (int b = 0; b < shapes->model->body_count; b++) {
+    const ModelBody* body = &shapes->model->bodies[b];
+    for (const ModelGeom* geom = body->geoms; geom < body->geoms + body->geom_count; geom++) {
+      Solid solid;
+      if (geom->is_foot == of_feet && make_solid(shapes, b, *geom, &solid) &&
+          (!of_feet || is_at_ball_or_capsule(shapes, &solid)))
+        PUSH(shapes->scratch, shapes->solids, solid);
+    }
+  }
+}
+
 static Vec3 farthest_point(const Solid* solid, Vec3 direction) {
-  const Hull* hull = &solid->hull;
-  return is_primitive(&solid->geom)
-             ? primitive_farthest(
-                   &(Primitive){solid->geom.kind, solid->frame, solid->geom.half_size}, direction)
-             : hull->vertices[farthest_along(hull->vertices, hull->vertex_count, direction)];
+  const Convex outline = solid->outline;
+  return add_scaled(outline.points[farthest_along(outline.points, outline.count, direction)],
+                    direction, solid->radius);
+}
+
+// Solids that have settled without feet overlap a little, and are first drawn `apart`.
+static Vec3 normal_between(const Solid* a, const Solid* b, double apart) {
+  const Separation separation = convex_separation(a->outline, b->outline, INFINITY);
+  if (separation.distance > 0) return separation.normal;
+  const Vec3 way = overlap_normal(&a->hull, &b->hull);
+  Convex moved = b->outline;
+  moved.shift = scale(way, apart - gap_along(a->outline, b->outline, way));
+  return convex_separation(a->outline, moved, INFINITY).normal;
+}
+
+static double prism_excess(const Solid* solid) {
+  return solid->geom.kind == PRIMITIVE_CYLINDER ? kPrismExcess * solid->geom.half_size.x : 0;
 }
 
 static void find_touch(Shapes* shapes, Solid* a, Solid* b) {
-  const double reach = shapes->reach;
-  if (box_gap2(a->hull.box, b->hull.box) > square(reach)) return;
-  const Separation apart = convex_separation(convex_of(&a->hull), convex_of(&b->hull), reach);
-  if (apart.distance > reach) return;
-  const Vec3 normal = apart.distance > 0 ? apart.normal : overlap_normal(&a->hull, &b->hull);
-  const Vec3 on_a = farthest_point(a, normal), on_b = farthest_point(b, neg(normal));
-  if (fabs(dot(sub(on_b, on_a), normal)) > reach) return;  // an overlap that deep stays
-  const Plane halfway = plane_through(lerp(on_a, on_b, 0.5), normal);
-  PUSH(shapes->scratch, a->contacts, halfway);
-  PUSH(shapes->scratch, b->contacts, plane_flip(halfway));
-  PUSH(shapes->scratch, shapes->touches, (Touch){a, b, halfway});
+  if (!are_within(a, b, shapes->reach + prism_excess(a) + prism_excess(b))) return;
+  const Vec3 normal = normal_between(a, b, shapes->model->clearance);
+  const Plane plane = plane_through(farthest_point(a, normal), normal);
+  const double gap = height_above(plane, farthest_point(b, neg(normal)));
+  if (gap < -kBulletMargin) return;  // an overlap that deep stays
+  PUSH(shapes->scratch, shapes->touches, (Touch){a, b, plane, gap});
 }
 
 static void find_touches(Shapes* shapes) {
@@ -93,25 +165,88 @@ static void find_touches(Shapes* shapes) {
   }
 }
 
+// How far Bullet's rounding takes back a box or a cylinder along `normal`. The side of a cylinder
+// counts as an edge, since Bullet makes it a prism, which would roll onto a face.
+static double rounding_loss(const Solid* solid, Vec3 normal) {
+  const Vec3 n = mat_apply_transposed(solid->frame.linear, normal);
+  return kBulletMargin * (solid->geom.kind == PRIMITIVE_BOX ? fabs(n.x) + fabs(n.y) + fabs(n.z) - 1
+                                                            : hypot(n.x, n.y));
+}
+
+static void choose_hulls(const Shapes* shapes) {
+  const double harmless = kHarmlessGap * shapes->model->clearance;
+  for (int t = 0; t < shapes->touches.count; t++) {
+    const Touch touch = shapes->touches.items[t];
+    for (int side = 0; side < 2; side++) {
+      Solid* solid = side ? touch.other : touch.host;
+      solid->is_hull |=
+          !is_ball_or_capsule(solid) && rounding_loss(solid, touch.plane.normal) > harmless;
+    }
+  }
+}
+
+// A hull closes the whole gap to a primitive, and half of that to another hull.
+static void share_gaps(Shapes* shapes) {
+  for (int t = 0; t < shapes->touches.count; t++) {
+    const Touch touch = shapes->touches.items[t];
+    Plane meeting = touch.plane;
+    if (touch.host->is_hull) meeting.offset -= touch.other->is_hull ? touch.gap / 2 : touch.gap;
+    PUSH(shapes->scratch, touch.host->contacts, meeting);
+    PUSH(shapes->scratch, touch.other->contacts, plane_flip(meeting));
+  }
+}
+
 // ---- Cores
 
-// Moves every face in by `depth`, or by as much as the hull allows. Returns how far that was. About
-// an inner point, the plane n·x = d is dual to the point n/d, and each face of the hull of those
-// points is dual to a vertex of the result.
+// What lies deeper than `depth` below all the planes, as `inside` does. About that point, the plane
+// n·x = d is dual to the point n/d, and each face of the hull of those points is dual to a vertex.
+// If there is no such solid, `hull` stays as it is.
+static bool intersect(Arena* arena, const Plane* planes, int count, double depth, Vec3 inside,
+                      Hull* hull) {
+  Vec3* duals = NEW(arena, Vec3, count);
+  for (int f = 0; f < count; f++)
+    duals[f] = scale(planes[f].normal, -1 / (height_above(planes[f], inside) + depth));
+  Hull dual, common;
+  if (!hull_build(arena, duals, count, &dual)) return false;
+  Vec3* corners = NEW(arena, Vec3, dual.face_count);
+  for (int f = 0; f < dual.face_count; f++)
+    corners[f] = add_scaled(inside, dual.planes[f].normal, -1 / dual.planes[f].offset);
+  if (!hull_build(arena, corners, dual.face_count, &common)) return false;
+  *hull = common;
+  return true;
+}
+
+// Moves every face in by `depth`, or by as much as the hull allows. Returns how far that was.
 static double erode(Arena* arena, Hull* hull, double depth) {
   const Vec3 middle = moments_center(hull_moments(hull));
   depth = lesser(depth, -kMostErosion * hull_height(hull, middle));
-  Vec3* duals = NEW(arena, Vec3, hull->face_count);
-  for (int f = 0; f < hull->face_count; f++)
-    duals[f] = scale(hull->planes[f].normal, -1 / (height_above(hull->planes[f], middle) + depth));
-  Hull dual, eroded;
-  if (!(depth > 0) || !hull_build(arena, duals, hull->face_count, &dual)) return 0;
-  Vec3* corners = NEW(arena, Vec3, dual.face_count);
-  for (int f = 0; f < dual.face_count; f++)
-    corners[f] = add_scaled(middle, dual.planes[f].normal, -1 / dual.planes[f].offset);
-  if (!hull_build(arena, corners, dual.face_count, &eroded)) return 0;
-  *hull = eroded;
-  return depth;
+  return depth > 0 && intersect(arena, hull->planes, hull->face_count, depth, middle, hull) ? depth
+                                                                                            : 0;
+}
+
+static Plane tangent_plane(const Solid* solid, Vec3 normal) {
+  return plane_through(farthest_point(solid, normal), normal);
+}
+
+// Gives a cylinder the hull of a prism that has a side at its lowest contact, cut by the tangent
+// planes of all contacts.
+static void make_prism(Arena* arena, Solid* solid) {
+  const Mat3 axes = solid->frame.linear;
+  LIST(Plane) planes = {0};
+  Vec3 lowest = unit_axis(2);
+  for (int c = 0; c < solid->contacts.count; c++) {
+    const Vec3 normal = solid->contacts.items[c].normal;
+    PUSH(arena, planes, tangent_plane(solid, normal));
+    if (reject(normal, axes.z).z < reject(lowest, axes.z).z) lowest = normal;
+  }
+  const double phase = atan2(dot(lowest, axes.y), dot(lowest, axes.x));
+  for (int i = 0; i < CYLINDER_SIDES; i++) {
+    const double angle = phase + 2 * M_PI * i / CYLINDER_SIDES;
+    PUSH(arena, planes, tangent_plane(solid, mat_apply(axes, vec3(cos(angle), sin(angle), 0))));
+  }
+  PUSH(arena, planes, tangent_plane(solid, axes.z));
+  PUSH(arena, planes, tangent_plane(solid, neg(axes.z)));
+  (void)intersect(arena, planes.items, planes.count, 0, solid->frame.offset, &solid->hull);
 }
 
 static Vec3 nearest_point(Convex convex, Vec3 p) {
@@ -139,6 +274,7 @@ static void keep_behind(Solid* solid, Plane contact) {
 }
 
 static void find_core(const Shapes* shapes, Solid* solid) {
+  if (solid->geom.kind == PRIMITIVE_CYLINDER) make_prism(shapes->scratch, solid);
   Hull eroded = solid->hull;
   double depth = kBulletMargin - shapes->model->clearance / 2;
   for (int round = 0; round < EROSION_ROUNDS && depth > 0; round++)
@@ -172,74 +308,92 @@ static Vec3 inset_size(Vec3 half) {
 }
 
 // The margins of boxes and spheres lie inside them.
-static Vec3 primitive_size(const ModelGeom* geom, double growth) {
-  const bool has_ends = geom->kind == PRIMITIVE_BOX || geom->kind == PRIMITIVE_CYLINDER;
-  const Vec3 half = add(geom->half_size, vec3(growth, growth, has_ends ? growth : 0));
-  return geom->kind == PRIMITIVE_CYLINDER ? inset_size(half) : half;
+static ModelGeom geom_for_bullet(const Shapes* shapes, Solid* solid) {
+  ModelGeom geom = solid->geom;
+  if (solid->is_hull) {
+    find_core(shapes, solid);
+    return (ModelGeom){geom.name, geom.frame, .mesh = core_mesh(shapes->arena, solid)};
+  }
+  if (geom.kind == PRIMITIVE_CYLINDER) geom.half_size = inset_size(geom.half_size);
+  geom.is_foot = false;
+  return geom;
 }
 
 // ---- Spheres
 
-// The face that a solid has at the plane z = 0 of `frame`.
+// The face, the edge or the vertex that a solid turns to the plane z = 0 of `frame`.
 static Polygon face_at(const Shapes* shapes, const Solid* solid, Affine frame) {
   const Affine back = affine_inverse(frame);
   LIST(Vec3) corners = {0};
   for (int i = 0; i < solid->hull.vertex_count; i++) {
     const Vec3 p = transform(back, solid->hull.vertices[i]);
-    if (fabs(p.z) < shapes->reach) PUSH(shapes->scratch, corners, p);
+    if (fabs(p.z) < shapes->reach) PUSH(shapes->scratch, corners, vec3(p.x, p.y, 0));
   }
+  if (corners.count < 3) return (Polygon){corners.items, corners.count};
   return polygon_around(shapes->scratch, corners.items, corners.count, shapes->reach,
                         MOST_FACE_CORNERS);
 }
 
-// What two faces have in common, without the rim that the margin rounds.
-static Polygon common_face(const Shapes* shapes, const Touch* touch, Affine frame) {
-  const Polygon faces[] = {face_at(shapes, touch->host, frame),
-                           face_at(shapes, touch->other, frame)};
-  if (faces[0].count < 3 || faces[1].count < 3) return (Polygon){0};
-  Polygon common = faces[0];
-  for (int side = 0; side < 2; side++) {
-    for (int i = 0; i < faces[side].count; i++) {
-      Plane edge = polygon_edge(faces[side], i);
-      edge.offset += kBulletMargin;
-      common = polygon_cut(shapes->scratch, common, edge);
+// The part of `polygon` that lies on `face`, and not on the rim of it that the margin rounds.
+static Polygon part_on(Arena* arena, Polygon polygon, Polygon face) {
+  for (int i = 0; i < face.count; i++) {
+    Plane edge = polygon_edge(face, i);
+    edge.offset += kBulletMargin;
+    polygon = polygon_cut(arena, polygon, edge);
+  }
+  return polygon;
+}
+
+// A few corners of an area, the ends of a line, or nothing of a point.
+static Polygon main_corners(Arena* arena, Polygon area) {
+  Vec3 ends[2] = {0};
+  for (int i = 0; i < area.count; i++) {
+    for (int j = 0; j < i; j++) {
+      if (distance2(area.corners[i], area.corners[j]) <= distance2(ends[0], ends[1])) continue;
+      ends[0] = area.corners[i];
+      ends[1] = area.corners[j];
     }
   }
-  if (polygon_area(common.corners, common.count) < kLeastArea) return (Polygon){0};
-  return polygon_around(shapes->scratch, common.corners, common.count, kBulletMargin, MOST_SPHERES);
+  const double length = distance(ends[0], ends[1]);
+  if (length < kLeastSpan) return (Polygon){0};
+  if (2 * polygon_area(area.corners, area.count) < length * kLeastSpan)
+    return (Polygon){COPY(arena, Vec3, ends, 2), 2};
+  return polygon_around(arena, area.corners, area.count, kBulletMargin, MOST_SPHERES);
 }
 
 static Vec3 nearest_in_core(const Solid* solid, Vec3 p) {
-  const ModelGeom* geom = &solid->geom;
-  if (!is_primitive(geom))
+  if (solid->is_hull)
     return nearest_point((Convex){.points = solid->core, .count = solid->hull.vertex_count}, p);
-  const Primitive core = {
-      geom->kind, solid->frame,
-      geom->kind == PRIMITIVE_BOX ? inset_size(geom->half_size) : geom->half_size};
+  const Primitive core = {solid->geom.kind, solid->frame, inset_size(solid->geom.half_size)};
   Vec3 normal;
   const double height = primitive_height(&core, p, &normal);
   return add_scaled(p, normal, -greater(0, height));
 }
 
-static bool has_flat_faces(const Solid* solid) {
-  return solid->geom.kind != PRIMITIVE_SPHERE && solid->geom.kind != PRIMITIVE_CAPSULE;
+static bool is_box(const Solid* solid) {
+  return solid->geom.kind == PRIMITIVE_BOX && !solid->is_hull;
 }
 
 typedef LIST(ModelGeom) Geoms;
 
-// Two boxes need none, since Bullet clips their faces.
-static void add_spheres(const Shapes* shapes, const Touch* touch, Geoms* geoms) {
-  const Solid *host = touch->host, *other = touch->other;
-  if (!has_flat_faces(host) || !has_flat_faces(other) ||
-      (host->geom.kind == PRIMITIVE_BOX && other->geom.kind == PRIMITIVE_BOX))
+// Two boxes need none, since Bullet clips their faces. Of an edge and a face, the edge gets them.
+static void add_spheres(const Shapes* shapes, const Touch* touch, Geoms* geoms_per_body) {
+  const Solid* sides[] = {touch->host, touch->other};
+  if (is_ball_or_capsule(sides[0]) || is_ball_or_capsule(sides[1]) ||
+      (is_box(sides[0]) && is_box(sides[1])))
     return;
   const Plane plane = touch->plane;
-  const Affine frame = {frame_around(plane.normal), scale(plane.normal, -plane.offset)},
-               to_body = affine_inverse(shapes->model->bodies[host->body].pose);
-  const Polygon face = common_face(shapes, touch, frame);
-  for (int i = 0; i < face.count; i++) {
-    const Vec3 center = nearest_in_core(host, transform(frame, face.corners[i]));
-    PUSH(shapes->arena, *geoms,
+  const Affine frame = {frame_around(plane.normal),
+                        scale(plane.normal, touch->gap / 2 - plane.offset)};
+  const Polygon faces[] = {face_at(shapes, sides[0], frame), face_at(shapes, sides[1], frame)};
+  const int own = faces[1].count < 3;
+  if (faces[!own].count < 3) return;
+  const Polygon corners =
+      main_corners(shapes->scratch, part_on(shapes->scratch, faces[own], faces[!own]));
+  const Affine to_body = affine_inverse(shapes->model->bodies[sides[own]->body].pose);
+  for (int i = 0; i < corners.count; i++) {
+    const Vec3 center = nearest_in_core(sides[own], transform(frame, corners.corners[i]));
+    PUSH(shapes->arena, geoms_per_body[sides[own]->body],
          (ModelGeom){.frame = {mat_identity(), transform(to_body, center)},
                      .kind = PRIMITIVE_SPHERE,
                      .half_size = {kBulletMargin, kBulletMargin, 0}});
@@ -248,25 +402,19 @@ static void add_spheres(const Shapes* shapes, const Touch* touch, Geoms* geoms) 
 
 Model bullet_shapes(Arena* arena, const Model* model) {
   Shapes shapes = {arena, arena_child(arena), model, .reach = kTallestFoot * model->clearance};
-  for (int b = 0; b < model->body_count; b++) {
-    for (int g = 0; g < model->bodies[b].geom_count; g++)
-      if (!model->bodies[b].geoms[g].is_foot) add_solid(&shapes, b, model->bodies[b].geoms[g]);
-  }
+  add_solids(&shapes, false);
+  add_solids(&shapes, true);
   find_touches(&shapes);
+  choose_hulls(&shapes);
+  share_gaps(&shapes);
 
   Geoms* geoms = NEW(shapes.scratch, Geoms, model->body_count);
   for (int i = 0; i < shapes.solids.count; i++) {
     Solid* solid = &shapes.solids.items[i];
-    if (is_primitive(&solid->geom)) {
-      solid->geom.half_size = primitive_size(&solid->geom, model->clearance / 2);
-    } else {
-      find_core(&shapes, solid);
-      solid->geom.mesh = core_mesh(arena, solid);
-    }
-    PUSH(arena, geoms[solid->body], solid->geom);
+    PUSH(arena, geoms[solid->body], geom_for_bullet(&shapes, solid));
   }
   for (int t = 0; t < shapes.touches.count; t++)
-    add_spheres(&shapes, &shapes.touches.items[t], &geoms[shapes.touches.items[t].host->body]);
+    add_spheres(&shapes, &shapes.touches.items[t], geoms);
 
   Model result = *model;
   result.bodies = COPY(arena, ModelBody, model->bodies, model->body_count);

@@ -14,9 +14,9 @@ static const double kBulletMargin = 0.001;
 /// The radius or half length that the margin brings to `half_size`, if that is not too small.
 double bullet_inset(double half_size);
 
-/// A copy without feet, whose geoms touch where the model's carry load once Bullet has added its
-/// margin. Spheres of the margin's radius follow a body's own geoms, where a face of it lies on
-/// another. A capsule keeps its size, since Bullet adds no margin to the spheres at its ends.
+/// A copy whose geoms touch where the model's do, once Bullet has added its margin. None is a foot,
+/// and a body may have more than before. A capsule keeps its size, since Bullet adds no margin to
+/// the spheres at its ends.
 Model bullet_shapes(Arena* arena, const Model* model);
 
 #endif  // ATREST_MJCF_EXPORT_BULLET_SHAPES_H_

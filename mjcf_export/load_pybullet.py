@@ -16,7 +16,7 @@ def load(client: int = 0, folder: str | Path = Path(__file__).parent) -> dict[st
   pybullet.setGravity(*scene["gravity"], physicsClientId=client)
   bodies = {}
   for entry in [scene["scenery"], *scene["objects"]]:
-    if entry is None:
+    if entry is None:  # the scene was fitted for a table of your own
       continue
     body = pybullet.loadURDF(
       str(Path(folder) / entry["file"]),

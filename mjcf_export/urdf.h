@@ -11,8 +11,8 @@
 #define POSES_FILE "poses.json"
 #define LOADER_FILE "load_pybullet.py"
 
-/// All files, with those in ASSET_FOLDER. None names a later one. Feet are left out. Soft contacts
-/// are Bullet's springs (compliance.h).
+/// All files, with those in ASSET_FOLDER. None names a later one. Soft contacts are
+/// Bullet's springs (compliance.h).
 Assets urdf_files(Arena* arena, const Model* model, bool is_soft);
 
 #endif  // ATREST_MJCF_EXPORT_URDF_H_

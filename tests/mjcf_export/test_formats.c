@@ -197,10 +197,10 @@ static void test_primitives_keep_their_frames_and_sizes(void** state) {
     assert_near(rotation_angle(mat_mul(transpose(pose.linear), geom->frame.linear)), 0, 1e-6);
     assert_near(ROW(read->geom_size, g, 3)[0], geom->half_size.x, 1e-9);
   }
-  const char* for_bullet = text_of(files, URDF_FOLDER "/thing.urdf");
-  assert_contains(for_bullet, "<cylinder radius=\"0.09906\" length=\"0.59812\"/>");
-  assert_contains(for_bullet, "<cylinder radius=\"0.09906\" length=\"0.8\"/>");
-  assert_int_equal(count_in(for_bullet, "<sphere radius=\"0.10006\"/>"), 2);
+  const char* for_bullet = strstr(text_of(files, URDF_FOLDER "/thing.urdf"), "<collision>");
+  assert_contains(for_bullet, "<cylinder radius=\"0.099\" length=\"0.598\"/>");
+  assert_contains(for_bullet, "<cylinder radius=\"0.099\" length=\"0.8\"/>");
+  assert_int_equal(count_in(for_bullet, "<sphere radius=\"0.1\"/>"), 2);
   const char* stage = text_of(usd_files(box->arena, &model, false), STAGE_FILE);
   assert_contains(stage, "xformOp:scale = (0.1, 0.2, 0.3)");
   assert_contains(strstr(stage, "def Cylinder"), "height = 0.6\n");
@@ -216,7 +216,7 @@ static void test_bullets_margin_just_reaches_the_table(void** state) {
     Vec3 size, turn;
     int spheres;
   } cases[] = {{cube, level, 4},
-               {cube, {0.7, 0, 0}, 0},
+               {cube, {0.7, 0, 0}, 2},
                {cube, tilted, 0},
                {{0.1, 0.1, 0.0004}, level, 4},
                {{0.0005, 0.0005, 0.1}, tilted, 0}};
@@ -224,20 +224,69 @@ static void test_bullets_margin_just_reaches_the_table(void** state) {
     const Model model = standing(box->arena, cases[i].size, cases[i].turn),
                 shapes = bullet_shapes(box->arena, &model);
     const ModelBody* body = shapes.bodies;
-    const double table = shapes.bodies[1].geoms->half_size.z - 0.1;
-    assert_near(lowest(body) - kBulletMargin, table, 1e-7);
+    assert_near(lowest(body) - kBulletMargin, 0, 1e-7);
     assert_int_equal(body->geom_count, 1 + cases[i].spheres);
     const Convex core = {body->geoms->mesh.vertices, .count = body->geoms->mesh.vertex_count};
     for (int g = 1; g < body->geom_count; g++) {
       const Vec3 center = body->geoms[g].frame.offset;
       assert_near(convex_separation(core, (Convex){&center, .count = 1}, 1).distance, 0, 1e-7);
-      assert_near(transform(body->pose, center).z - body->geoms[g].half_size.x, table, 1e-7);
+      assert_near(transform(body->pose, center).z - body->geoms[g].half_size.x, 0, 1e-7);
     }
   }
   const Model model = standing(box->arena, cube, level);
   const Mesh core = bullet_shapes(box->arena, &model).bodies->geoms->mesh;
   assert_near(box_around(core.vertices, core.vertex_count).high.x + kBulletMargin,
-              0.025 + kClearance / 2, 1e-9);
+              0.025 + kClearance / 2, kClearance);
+}
+
+static Model primitive_standing(Arena* arena, const ModelGeom* geoms, int count, Vec3 turn) {
+  const Model model = over_a_table(arena, geoms, count);
+  Affine* pose = &model.bodies->pose;
+  pose->linear = rotation_from_vector(turn);
+  const Primitive solid = {geoms->kind, *pose, geoms->half_size};
+  pose->offset.z = kClearance - primitive_farthest(&solid, vec3(0, 0, -1)).z;
+  return model;
+}
+
+static void test_a_primitive_that_bullet_would_round_off_becomes_a_hull(void** state) {
+  Sandbox* box = *state;
+  const Vec3 turns[] = {{0, 0, 0.3}, {0.7, 0.5, 0}, {0.6 * M_PI / 2, 0.8 * M_PI / 2, 0}};
+  for (PrimitiveKind kind = PRIMITIVE_BOX; kind <= PRIMITIVE_CYLINDER; kind++) {
+    const ModelGeom geom = {.frame = affine_identity(), kind, .half_size = {0.03, 0.03, 0.05}};
+    for (int i = 0; i < 3; i++) {
+      const Model model = primitive_standing(box->arena, &geom, 1, turns[i]);
+      const ModelBody* body = bullet_shapes(box->arena, &model).bodies;
+      assert_int_equal(body->geoms->kind, i ? PRIMITIVE_NONE : kind);
+      if (i) assert_near(lowest(body), kBulletMargin, 1e-7);
+    }
+  }
+  // A cylinder that lies has a flat side under its axis.
+  const ModelGeom can = {
+      .frame = affine_identity(), PRIMITIVE_CYLINDER, .half_size = {0.03, 0.03, 0.05}};
+  const Model model = primitive_standing(box->arena, &can, 1, turns[2]);
+  const ModelBody* body = bullet_shapes(box->arena, &model).bodies;
+  Vec3 sum = {0};
+  assert_int_equal(body->geom_count, 1 + 4);
+  for (int g = 1; g < body->geom_count; g++)
+    sum = add(sum, transform(body->pose, body->geoms[g].frame.offset));
+  assert_near(distance(scale(sum, 0.25), vec3(0, 0, kBulletMargin)), 0, 1e-4);
+}
+
+static void test_only_a_ball_keeps_its_feet_in_bullet(void** state) {
+  Sandbox* box = *state;
+  ModelGeom geoms[] = {{.frame = affine_identity(), PRIMITIVE_SPHERE, .half_size = {0.03, 0.03, 0}},
+                       {.frame = {mat_identity(), {0.002, 0, -0.028 - kClearance}},
+                        PRIMITIVE_SPHERE,
+                        .half_size = {0.002, 0.002, 0},
+                        .is_foot = true}};
+  Model model = primitive_standing(box->arena, geoms, 2, vec3(0, 0, 0));
+  const Assets files = urdf_files(box->arena, &model, false);
+  assert_int_equal(count_in(text_of(files, URDF_FOLDER "/thing.urdf"), "<collision>"), 2);
+  assert_int_equal(count_in(text_of(files, EXACT_URDF_FOLDER "/thing.urdf"), "<collision>"), 1);
+  geoms->kind = PRIMITIVE_BOX;
+  geoms->half_size.z = 0.03;
+  model = primitive_standing(box->arena, geoms, 2, vec3(0, 0, 0));
+  assert_int_equal(bullet_shapes(box->arena, &model).bodies->geom_count, 1);
 }
 
 static void test_a_large_hull_is_cut_into_pieces_that_fill_it(void** state) {
@@ -271,13 +320,16 @@ static void test_a_large_hull_is_cut_into_pieces_that_fill_it(void** state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOXED(test_identifiers_are_valid_and_distinct),
-                                     SANDBOXED(test_names_stay_text),
-                                     SANDBOXED(test_no_file_names_a_later_one),
-                                     SANDBOXED(test_equal_meshes_are_written_once_and_feet_never),
-                                     SANDBOXED(test_only_free_bodies_move_and_are_soft),
-                                     SANDBOXED(test_primitives_keep_their_frames_and_sizes),
-                                     SANDBOXED(test_bullets_margin_just_reaches_the_table),
-                                     SANDBOXED(test_a_large_hull_is_cut_into_pieces_that_fill_it)};
+  const struct CMUnitTest tests[] = {
+      SANDBOXED(test_identifiers_are_valid_and_distinct),
+      SANDBOXED(test_names_stay_text),
+      SANDBOXED(test_no_file_names_a_later_one),
+      SANDBOXED(test_equal_meshes_are_written_once_and_feet_never),
+      SANDBOXED(test_only_free_bodies_move_and_are_soft),
+      SANDBOXED(test_primitives_keep_their_frames_and_sizes),
+      SANDBOXED(test_bullets_margin_just_reaches_the_table),
+      SANDBOXED(test_a_primitive_that_bullet_would_round_off_becomes_a_hull),
+      SANDBOXED(test_only_a_ball_keeps_its_feet_in_bullet),
+      SANDBOXED(test_a_large_hull_is_cut_into_pieces_that_fill_it)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
