@@ -29,6 +29,7 @@ static const double kHarmlessGap = 0.5;
 
 enum {
   EROSION_ROUNDS = 3,  // more than one, since the middle of a wedge moves as it gets shorter
+  MEETING_ROUNDS = 8,  // a vertex may lie at several contacts
   MOST_SPHERES = 4,    // as many points as Bullet keeps between two shapes
   MOST_FACE_CORNERS = 32,
   CYLINDER_SIDES = 32,  // as many as Bullet gives one
@@ -282,8 +283,10 @@ static void find_core(const Shapes* shapes, Solid* solid) {
   solid->core = NEW(shapes->scratch, Vec3, solid->hull.vertex_count);
   for (int i = 0; i < solid->hull.vertex_count; i++)
     solid->core[i] = nearest_point(convex_of(&eroded), solid->hull.vertices[i]);
-  for (int c = 0; c < solid->contacts.count; c++) reach_contact(solid, solid->contacts.items[c]);
-  for (int c = 0; c < solid->contacts.count; c++) keep_behind(solid, solid->contacts.items[c]);
+  for (int round = 0; round < MEETING_ROUNDS; round++) {
+    for (int c = 0; c < solid->contacts.count; c++) reach_contact(solid, solid->contacts.items[c]);
+    for (int c = 0; c < solid->contacts.count; c++) keep_behind(solid, solid->contacts.items[c]);
+  }
 }
 
 // In the geom's frame. A sheet may be flat by now, which Bullet takes too.
