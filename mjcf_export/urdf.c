@@ -18,6 +18,7 @@ typedef struct {
   bool is_soft;
   const char* const* identifiers;  // per body
   const MeshOwners* owners;        // per body
+  const double* frictions;         // per body, for Bullet
   const char** visuals;            // per body, the elements that both of its files have
   Assets files;
 } Writer;
@@ -169,15 +170,33 @@ static void write_inertial(Text* xml, MassProperties mass) {
               moments.x, moments.y, moments.z);
 }
 
-// Bullet multiplies the frictions of two links, so each has the root of its own. Without anchors
-// its friction only opposes velocity, and whatever leans creeps.
+// Bullet multiplies the frictions of two links, where MuJoCo takes the larger. So each body starts
+// with the root of its own, and then, from the scenery on, gets as much as leaves none of its pairs
+// above MuJoCo's. That is exact if all objects, or all bodies but one, have the same friction.
+static const double* friction_factors(Arena* arena, const Model* model) {
+  const ModelBody* bodies = model->bodies;
+  double* factors = NEW(arena, double, model->body_count);
+  for (int b = 0; b < model->body_count; b++) factors[b] = sqrt(bodies[b].friction);
+  for (int b = model->body_count - 1; b >= 0; b--) {
+    double most = INFINITY;
+    for (int other = 0; other < model->body_count; other++) {
+      if (other == b || !(factors[other] > 0) || (bodies[b].is_static && bodies[other].is_static))
+        continue;
+      most = lesser(most, greater(bodies[b].friction, bodies[other].friction) / factors[other]);
+    }
+    if (isfinite(most)) factors[b] = most;
+  }
+  return factors;
+}
+
+// Without anchors, Bullet's friction only opposes velocity, and whatever leans creeps.
 static void write_contact(const Writer* w, Text* xml, int index) {
   const ModelBody* body = &w->model->bodies[index];
   text_format(xml,
               "    <contact>\n"
               "      <lateral_friction value=\"%.9g\"/>\n"
               "      <friction_anchor/>\n",
-              sqrt(body->friction));
+              w->frictions[index]);
   if (w->is_soft && !body->is_static) {
     const Compliance soft = soft_compliance(w->model, index);
     text_format(xml, "      <stiffness value=\"%.6g\"/>\n      <damping value=\"%.6g\"/>\n",
@@ -282,6 +301,7 @@ Assets urdf_files(Arena* arena, const Model* model, bool is_soft) {
               is_soft,
               body_identifiers(arena, model),
               mesh_owners_find(arena, model),
+              friction_factors(arena, model),
               .visuals = NEW(arena, const char*, model->body_count)};
   for (int b = 0; b < model->body_count; b++) w.visuals[b] = visual_elements(&w, b);
   for (int b = 0; b < imin(model->object_count + 1, model->body_count); b++) {

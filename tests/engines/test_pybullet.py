@@ -1,5 +1,6 @@
 """The URDF export in PyBullet."""
 
+import itertools
 import json
 import runpy
 import shutil
@@ -122,14 +123,21 @@ def test_names_masses_and_static_objects_arrive(awkward, tmp_path):
   assert list(ids) == ["world", *AWKWARD_NAMES]
   assert len(list((folder / "urdf").iterdir())) == len(ids)
   for name, body in reference.bodies.items():
-    mass, friction, moments = pybullet.getDynamicsInfo(ids[name], -1)[:3]
-    assert friction**2 == pytest.approx(body.geoms[0].friction)
+    mass, _, moments = pybullet.getDynamicsInfo(ids[name], -1)[:3]
     assert mass == pytest.approx(0 if body.static else body.mass)
     if not body.static:
       axes = inertial_pose(ids[name])
       np.testing.assert_allclose(axes[:3, 3], body.center, atol=1e-7)
       np.testing.assert_allclose(inertia_of(axes, moments), body.inertia, atol=1e-6 * max(moments))
   assert drift(ids, reference, 1) < 0.002
+
+
+def test_no_pair_has_more_friction_than_in_mujoco(awkward):
+  ids, bodies = by_hand(awkward("urdf")), Reference(awkward("mjcf")).bodies
+  for pair in itertools.combinations(bodies, 2):
+    given = [bodies[name].geoms[0].friction for name in pair]
+    product = np.prod([pybullet.getDynamicsInfo(ids[name], -1)[1] for name in pair])
+    assert np.sqrt(np.prod(given)) - 1e-6 < product < max(given) + 1e-6
 
 
 def test_a_static_object_is_fixed_without_the_loader(awkward):

@@ -1,4 +1,6 @@
 // The writers of URDF and USD. tests/engines loads their files in PyBullet and OpenUSD.
+#include <stdlib.h>
+
 #include "core/json.h"
 #include "core/path.h"
 #include "core/text.h"
@@ -167,6 +169,25 @@ static void test_only_free_bodies_move_and_are_soft(void** state) {
   assert_contains(text_of(urdf_files(box->arena, &model, false), POSES_FILE), "\"scenery\": null");
 }
 
+static double bullet_friction(Assets files, const char* path) {
+  const char* const key = "<lateral_friction value=\"";
+  const char* element = strstr(text_of(files, path), key);
+  return element ? strtod(element + strlen(key), NULL) : NAN;
+}
+
+static void test_bullets_product_of_frictions_is_the_larger_one(void** state) {
+  Sandbox* box = *state;
+  const Model model = standing(box->arena, vec3(0.1, 0.1, 0.1), vec3(0, 0, 0));
+  const double cases[][2] = {{0.8, 0.8}, {0.1, 0.8}, {1.5, 0.3}, {0, 0.8}, {0.8, 0}, {0, 0}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (int b = 0; b < 2; b++) model.bodies[b].friction = cases[i][b];
+    const Assets files = urdf_files(box->arena, &model, false);
+    const double product = bullet_friction(files, URDF_FOLDER "/thing.urdf") *
+                           bullet_friction(files, URDF_FOLDER "/scenery.urdf");
+    assert_true(fabs(product - greater(cases[i][0], cases[i][1])) < 1e-8);
+  }
+}
+
 // MuJoCo reads URDF too. The turns include those at which roll and yaw are about one axis.
 static void test_primitives_keep_their_frames_and_sizes(void** state) {
   Sandbox* box = *state;
@@ -326,6 +347,7 @@ int main(void) {
       SANDBOXED(test_no_file_names_a_later_one),
       SANDBOXED(test_equal_meshes_are_written_once_and_feet_never),
       SANDBOXED(test_only_free_bodies_move_and_are_soft),
+      SANDBOXED(test_bullets_product_of_frictions_is_the_larger_one),
       SANDBOXED(test_primitives_keep_their_frames_and_sizes),
       SANDBOXED(test_bullets_margin_just_reaches_the_table),
       SANDBOXED(test_a_primitive_that_bullet_would_round_off_becomes_a_hull),
