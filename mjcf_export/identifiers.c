@@ -7,16 +7,21 @@
 
 enum { MOST_LETTERS = 40 };  // with a number after them, they still fit in the stem of a file
 
-static bool is_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define WORD_CHARACTERS LETTERS "0123456789_"
 
+// The parts of the name that are words already, joined by '_'.
 static const char* word_of(Arena* arena, const char* name) {
-  char* word = arena_format(arena, "%s%s", is_letter(*name) ? "" : "object_", name);
-  if (strlen(word) > MOST_LETTERS) word[MOST_LETTERS] = '\0';
-  for (char* c = word; *c; c++)
-    if (!is_letter(*c) && (*c < '0' || *c > '9')) *c = '_';
-  return word;
+  Text word = {.arena = arena};
+  name += strcspn(name, WORD_CHARACTERS);
+  if (!strspn(name, LETTERS)) text_add(&word, "object");
+  while (*name) {
+    const size_t length = strspn(name, WORD_CHARACTERS);
+    if (word.size) text_add(&word, "_");
+    text_add_bytes(&word, name, length);
+    name += length + strcspn(name + length, WORD_CHARACTERS);
+  }
+  return arena_format(arena, "%.*s", MOST_LETTERS, word.data);
 }
 
 typedef LIST(const char*) Stems;

@@ -15,8 +15,8 @@ ATREST = BUILD / "bin/atrest"
 AWKWARD_NAMES = [
   'a "mug"',
   "a 'mug'",
-  "a__mug_",
-  "A__MUG_",
+  "a_mug",
+  "A_MUG",
   "../up\\down",
   "<&> @x@ %s -->",
   "größe 茶",

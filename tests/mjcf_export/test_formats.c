@@ -75,8 +75,8 @@ static void test_identifiers_are_valid_and_distinct(void** state) {
                                   {"a_b", "a_b"},
                                   {"A_B", "A_B_4"},
                                   {"a_b_2", "a_b_2"},
-                                  {"3/4\"", "object_3_4_"},
-                                  {"é", "object___"},
+                                  {"3/4\"", "object_3_4"},
+                                  {"é", "object"},
                                   {"World", "World_2"},
                                   {"scenery", "scenery_2"},
                                   {"Support", "Support_2"},
@@ -99,7 +99,7 @@ static void test_names_stay_text(void** state) {
   const json_t* entry = json_array_get(json_object_get(poses, "objects"), 0);
   assert_string_equal(json_string_value(json_object_get(entry, "name")), model.bodies->name);
   assert_contains(text_of(files, json_string_value(json_object_get(entry, "file"))),
-                  "<link name=\"object____a__b_____________\">");
+                  "<link name=\"a_b\">");
   assert_contains(text_of(usd_files(box->arena, &model, false), STAGE_FILE),
                   "displayName = \"../a \\\"b\\\" \\\\ <&> @é@\\012\"\n");
 }
