@@ -8,8 +8,8 @@ static const double kMillimetres = 1000;
 // A body that settles farther than this many clearances has left its feet.
 static const double kOffItsFeet = 1.25;
 // MuJoCo scales a contact's stiffness to the lighter of its bodies, so a body that carries this
-// many times its own weight may be pressed into its neighbours.
-static const double kSuspectLoad = 100;
+// many times its own weight may be pressed into its neighbours; sooner if they are soft.
+static const double kSuspectLoad = 100, kSuspectSoftLoad = 30;
 // A real pile may also give way under the odd nudge, so this many collapses call for no retry.
 static const int kRareCollapses = 1;
 
@@ -185,7 +185,7 @@ static void warn_of_mass_ratios(Arena* arena, Trial* trial) {
   for (int b = 0; b < estimate->object_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     const double ratio = body->burden / (body->mass.mass * estimate->gravity);
-    if (ratio < kSuspectLoad) continue;
+    if (ratio < (trial->sinking > 0 ? kSuspectSoftLoad : kSuspectLoad)) continue;
     PUSH(arena, trial->warnings,
          arena_format(arena,
                       "\"%s\" carries %.0f times its own weight, and MuJoCo's contacts give way "
