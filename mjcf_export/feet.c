@@ -247,6 +247,7 @@ static bool bridge(const Obstacles* obstacles, const Contact* contact, Foot* bes
 static bool needs_foot(const Estimate* estimate, const Contact* contact) {
   const EstimatedBody *a = &estimate->bodies[contact->body[0]],
                       *b = &estimate->bodies[contact->body[1]];
+  if (!a->is_bare && !b->is_bare) return true;
   return !(a->is_bare || a->is_static) || !(b->is_bare || b->is_static);
 }
 
