@@ -103,6 +103,25 @@ def test_soft_contacts_are_those_of_a_fit_and_stay_the_default(tower, stored):
     assert [*ours.solref, *ours.solimp] == pytest.approx([*theirs.solref, *theirs.solimp])
 
 
+def test_light_shapes_keep_masses_and_looks_and_cannot_be_undone(tower, stored):
+  light = atrest.export(stored, "light", shapes="light")
+  assert light.at_rest
+  old, new = mujoco.MjModel.from_xml_path(f"{stored}/scene.xml"), light.spec.compile()
+  assert new.geom("box1_hull0").type == mujoco.mjtGeom.mjGEOM_BOX
+  assert list(new.body_mass) == list(old.body_mass)
+  assert new.body_inertia == pytest.approx(old.body_inertia, rel=0.03)
+  assert np.array_equal(new.tex_data, old.tex_data)
+  assert drift(new) < 1e-4
+  for each in light.report["export"]["objects"]:
+    assert each["shape"] == "light"
+    assert 0 < each["surface_mean"] < each["surface_max"] < 2e-3
+  again = atrest.export("light")
+  assert again.report["options"]["shapes"] == "light"
+  assert again.spec.compile().geom_size == pytest.approx(new.geom_size)
+  assert atrest.fit(tower, previous=light, html=False).at_rest
+  assert "cannot be had back" in run(ATREST, "export", "light", "-ox", "--shapes=hulls", status=2)
+
+
 def test_a_body_that_no_longer_rests_is_seated_again(stored):
   x, y, z = mujoco.MjModel.from_xml_path(f"{stored}/scene.xml").body("box1").pos
   lifted = edited(stored, "scene.xml", r'"box1" pos="[^"]*"', f'"box1" pos="{x} {y} {z + 0.002}"')
