@@ -1,7 +1,7 @@
 #include "pipeline/export/changes.h"
 
 #include "geometry/union.h"
-#include "pipeline/export/stored_scene.h"
+#include "pipeline/export/stored_views.h"
 
 // Of each of the two surfaces.
 enum { SAMPLES = 300 };

@@ -5,7 +5,7 @@
 #include "pipeline/delivery.h"
 #include "pipeline/estimation.h"
 #include "pipeline/export/export_report.h"
-#include "pipeline/export/stored_scene.h"
+#include "pipeline/export/stored_views.h"
 #include "pipeline/formats.h"
 #include "pipeline/options.h"
 #include "pipeline/retry.h"
@@ -109,11 +109,13 @@ static bool seat_again(Export* self, Trial* trial, Error* error) {
   options.share_shapes = false;  // the stored groups are declared
   options.previous = &self->scene.estimate;
   options.frozen = options.rigid = self->is_lightened ? NULL : is_kept;
+  const Observation* observation =
+      observation_with_views(run->arena, &self->scene, run->options->threads);
   Arena* trial_arena = arena_child(run->arena);
   Solver* solver;
   int attempts = 0;
   const bool is_done =
-      solver_run(run->arena, run->observation, options, &solver, error) &&
+      solver_run(run->arena, observation, options, &solver, error) &&
       check_and_retry(trial_arena, solver, run->options->retries, run_trial_options(run),
                       &run->stopwatch, trial, &attempts, error);
   run->attempts += attempts;

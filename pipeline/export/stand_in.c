@@ -14,9 +14,12 @@ static const double kThickness = 0.1;
 typedef LIST(Vec3) Points;
 
 static Points placed_vertices(Arena* arena, const ModelGeom* geom, Affine pose) {
+  Hull hull = {.vertices = geom->mesh.vertices, .vertex_count = geom->mesh.vertex_count};
+  const Primitive ball = {geom->kind, affine_identity(), geom->half_size};
+  if (is_primitive(geom) && !hull_of_primitive(arena, &ball, &hull)) hull.vertex_count = 0;
   Points points = {0};
-  for (int i = 0; i < geom->mesh.vertex_count; i++)
-    PUSH(arena, points, transform(compose(pose, geom->frame), geom->mesh.vertices[i]));
+  for (int i = 0; i < hull.vertex_count; i++)
+    PUSH(arena, points, transform(compose(pose, geom->frame), hull.vertices[i]));
   return points;
 }
 

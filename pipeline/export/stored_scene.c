@@ -1,14 +1,10 @@
 #include "pipeline/export/stored_scene.h"
 
 #include "core/statistics.h"
-#include "geometry/mesh_samples.h"
-#include "mjcf_export/carry_visual.h"
 #include "mjcf_export/model_shapes.h"
 #include "pipeline/export/stand_in.h"
 #include "solver/units.h"
 
-// About as many points as a fit has of an object, on each of its two halves.
-enum { SURFACE_POINTS = 1500 };
 // Older reports do not give the noise. It is then taken to be this share of the median object's
 // half diagonal, which makes 1.5 mm for a mug.
 static const double kNoiseShare = 0.02;
@@ -17,21 +13,6 @@ static Box own_box(const EstimatedBody* body) {
   Box box = box_empty();
   for (int h = 0; h < body->hull_count; h++) box = box_join(box, body->hulls[h].box);
   return box;
-}
-
-SeenPoints surface_points(Arena* arena, const EstimatedBody* body, int count) {
-  Arena* scratch = arena_child(arena);
-  const Box box = own_box(body);
-  const Visual plain = {.surface.mesh = {(Vec3[]){box.low, box.high}, 2}};
-  const Mesh mesh = visual_carry_over(scratch, &plain, body->hulls, body->hull_count).surface.mesh;
-  const SeenPoints points = {NEW(arena, SeenPoint, count), mesh.triangle_count ? count : 0, 0};
-  const MeshSample* samples = points.count ? mesh_samples(scratch, &mesh, count) : NULL;
-  for (int i = 0; i < points.count; i++) {
-    const Vec3 normal = mesh_sample_normal(&mesh, samples[i]);
-    points.items[i] = (SeenPoint){mesh_sample_point(&mesh, samples[i]), normal, normal};
-  }
-  arena_release(scratch);
-  return points;
 }
 
 static double number_or(const Stored* stored, const char* key, double otherwise) {
@@ -79,15 +60,6 @@ static bool make_estimate(Arena* arena, const Stored* stored, StoredScene* scene
   return true;
 }
 
-// The solver needs a view, so it gets one of a single pixel that shows nothing.
-static View blind_view(Arena* arena, const Model* model) {
-  const Affine pose =
-      model->camera_count ? model->cameras->pose : (Affine){mat_identity(), model->light};
-  return (View){{1, 1, 1, 1, 0, 0, pose},
-                NEW(arena, float, 1),
-                .label = COPY(arena, int16_t, &(int16_t){LABEL_IGNORED}, 1)};
-}
-
 static double median_radius(Arena* arena, const Estimate* estimate) {
   double* radii = NEW(arena, double, estimate->object_count);
   for (int b = 0; b < estimate->object_count; b++)
@@ -95,24 +67,20 @@ static double median_radius(Arena* arena, const Estimate* estimate) {
   return quantile(radii, estimate->object_count, 0.5);
 }
 
-// Each object has its stored surface as its mesh, also if that was guessed. The solver adds matter
-// under a guessed shape that cannot stand, and without pictures it cannot tell where there is room.
+// Each object has its stored surface as its mesh, also if that was guessed. Otherwise the solver
+// could invent matter under it, which the stored doubts would not tell.
 static Observation make_observation(Arena* arena, const Stored* stored, const StoredScene* scene) {
   const Estimate* estimate = &scene->estimate;
   const int count = estimate->object_count, pieces = estimate->body_count - count;
-  SeenSurface* remembered = NEW(arena, SeenSurface, count);
   Observation observation = {
       .objects = NEW(arena, ObservedObject, count),
       .object_count = count,
-      .cloud_view = blind_view(arena, &scene->model),
       .radius = radius_for_clearance(estimate->clearance),
       .noise = number_or(stored, "noise", kNoiseShare * median_radius(arena, estimate)),
       .world_to_model = affine_identity(),
       .gravity = estimate->gravity,
       .scenery = NEW(arena, Scenery, pieces),
-      .scenery_count = pieces,
-      .remembered = remembered};
-  observation.viewpoint = observation.cloud_view.camera.pose.offset;
+      .scenery_count = pieces};
   for (int b = 0; b < count; b++) {
     const EarlierObject* earlier = &stored->objects.items[b];
     const EstimatedBody* body = &estimate->bodies[b];
@@ -126,8 +94,6 @@ static Observation make_observation(Arena* arena, const Stored* stored, const St
                                               .is_held = body->is_held,
                                               .shape_group = body->shape_group,
                                               .match = earlier->match};
-    remembered[b] =
-        seen_surface_create(arena, surface_points(arena, body, SURFACE_POINTS), body->pose);
   }
   for (int i = 0; i < pieces; i++) {
     const EstimatedBody* piece = &estimate->bodies[count + i];

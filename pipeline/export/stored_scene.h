@@ -10,14 +10,10 @@ typedef struct {
   Model model;  ///< without visuals
   /// It has no faults, and its contacts tell only which objects carry one another.
   Estimate estimate;
-  /// It has no pictures. In their place, each object remembers points all over its stored surface.
-  Observation observation;
+  Observation observation;  ///< without views and points; see stored_views.h
 } StoredScene;
 
 /// Fails for scenery that has no volume.
 bool stored_scene_create(Arena* arena, const Stored* stored, StoredScene* scene, Error* error);
-
-/// An even sample of the outer surface of a body's hulls, in its own frame.
-SeenPoints surface_points(Arena* arena, const EstimatedBody* body, int count);
 
 #endif  // ATREST_PIPELINE_EXPORT_STORED_SCENE_H_

@@ -171,12 +171,20 @@ def test_the_fits_options_static_objects_and_odd_names_stay(tower, shapes):
   assert (tuple(each["name"] for each in poses["objects"]), poses["scenery"]) == (names, None)
 
 
-def test_feet_for_a_hosts_table_keep_their_settings():
+def test_a_result_without_a_camera_gets_light_shapes_too(stored):
+  result = atrest.export(edited(stored, "scene.xml", r"<camera [^>]*>", ""), shapes="light")
+  assert result.at_rest
+  assert max(each["surface_max"] for each in result.report["export"]["objects"]) < 2e-3
+
+
+@pytest.mark.parametrize("shapes", ["hulls", "light"])
+def test_feet_for_a_hosts_table_keep_their_settings(shapes):
   def on_table(result):
     geoms = ElementTree.fromstring(result.files["scene.xml"]).find("worldbody").iter("geom")
     return {geom.get("name") for geom in geoms if geom.get("solimp")}
 
-  fitted = atrest.fit(generate(Path("in"), "lean"), support=False, texture=False, html=False)
+  manifest = generate(Path("in"), "lean")
+  fitted = atrest.fit(manifest, support=False, shapes=shapes, texture=False, html=False)
   result = atrest.export(fitted)
   assert result.at_rest
   assert on_table(result) == on_table(fitted) != set()
