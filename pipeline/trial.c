@@ -61,7 +61,10 @@ static bool start_from(Arena* arena, const Settled* settled, TestedModel* tested
 }
 
 // Runs the scene from the estimate, and then, unless a body has left, from where it settled.
-static bool run_plain(Arena* arena, bool is_soft, Trial* trial, TrialRuns* runs, Error* error) {
+static bool run_plain(Arena* arena, TrialOptions options, Trial* trial, TrialRuns* runs,
+                      Error* error) {
+  const bool is_soft = options.profile.is_soft;
+  const double seconds = options.is_patient ? kLongestSeconds : kRunSeconds;
   TestedModel* tested = &runs->tested;
   if (!tested_model_create(arena, trial->compiled.model, trial->limits, tested, error))
     return false;
@@ -75,7 +78,7 @@ static bool run_plain(Arena* arena, bool is_soft, Trial* trial, TrialRuns* runs,
   runs->is_checked = stayed_in_place(tested, &runs->settling);
   return !runs->is_checked ||
          (start_from(arena, &runs->settling, tested, error) &&
-          settle_run(arena, tested, plan_run(runs, trial->horizon, kRunSeconds, kLongestSeconds),
+          settle_run(arena, tested, plan_run(runs, trial->horizon, seconds, kLongestSeconds),
                      &runs->last, error));
 }
 
@@ -165,7 +168,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
 
   TrialRuns runs = {.host = options.host,
                     .lacks_scenery = options.host && options.profile.on_hosts_table};
-  if (!run_plain(arena, options.profile.is_soft, trial, &runs, error)) return false;
+  if (!run_plain(arena, options, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {
     test_margin(arena, &runs, options, trial);
     if (options.tilt > 0 && !options.skips_nudges) test_nudges(arena, &runs, trial);
