@@ -7,6 +7,7 @@
 
 typedef struct {
   bool is_kept;  ///< it has the stored hulls, and they were not moved before MuJoCo let it settle
+  bool is_lightened;          ///< its hulls have become a light shape; the caller sets this
   double mean, largest;       ///< m; distances between its two surfaces, before it settled
   double distance, rotation;  ///< of its centre of mass, and of its frame, once it has settled
 } BodyChange;

@@ -5,10 +5,9 @@
 #include "pipeline/delivery.h"
 #include "pipeline/estimation.h"
 #include "pipeline/export/export_report.h"
-#include "pipeline/export/stored_views.h"
+#include "pipeline/export/reseat.h"
 #include "pipeline/formats.h"
 #include "pipeline/options.h"
-#include "pipeline/retry.h"
 #include "pipeline/store/memory_file.h"
 #include "solver/tracking/memory.h"
 
@@ -25,6 +24,7 @@ typedef struct {
   bool is_lightened;  // the stored hulls are to become light shapes
   Trial trial;
   bool is_seated;       // `trial` is of the solver's estimate, and not of the stored model
+  bool* is_light;       // per object: this export has made it so
   BodyChange* changes;  // per object
 } Export;
 
@@ -98,39 +98,18 @@ static bool test_as_stored(Export* self, Error* error) {
   return true;
 }
 
-// Unless the shapes are to change, each body is frozen until it is found not to stand.
-static bool seat_again(Export* self, Trial* trial, Error* error) {
-  Pipeline* run = &self->run;
-  const int count = self->scene.model.object_count;
-  bool* is_kept = NEW(run->arena, bool, count);
-  for (int b = 0; b < count; b++) is_kept[b] = true;
-  SolverOptions options = options_for_solver(run->options);
-  options.method = METHOD_SEAT;
-  options.share_shapes = false;  // the stored groups are declared
-  options.previous = &self->scene.estimate;
-  options.frozen = options.rigid = self->is_lightened ? NULL : is_kept;
-  const Observation* observation =
-      observation_with_views(run->arena, &self->scene, run->options->threads);
-  Arena* trial_arena = arena_child(run->arena);
-  Solver* solver;
-  int attempts = 0;
-  const bool is_done =
-      solver_run(run->arena, observation, options, &solver, error) &&
-      check_and_retry(trial_arena, solver, run->options->retries, run_trial_options(run),
-                      &run->stopwatch, trial, &attempts, error);
-  run->attempts += attempts;
-  return is_done;
-}
-
 // Stored shapes were fitted to the pictures, so they are given up only for a scene that rests. What
 // failed in the fit, seating cannot mend without those pictures.
 static bool test(Export* self, Error* error) {
+  self->is_light = NEW(self->run.arena, bool, self->scene.model.object_count);
   if (!self->is_lightened) {
     if (!test_as_stored(self, error)) return false;
     if (self->trial.at_rest || !was_at_rest(&self->stored)) return true;
   }
   Trial seated;
-  if (!seat_again(self, &seated, error)) return false;
+  if (!(self->is_lightened ? seat_light(&self->run, &self->scene, &seated, self->is_light, error)
+                           : seat_frozen(&self->run, &self->scene, &seated, error)))
+    return false;
   self->is_seated = self->is_lightened || seated.at_rest;
   if (self->is_seated) self->trial = seated;
   return true;
@@ -169,6 +148,7 @@ static void measure_changes(Export* self) {
     self->changes[b] =
         body_change(self->run.arena, &self->scene.estimate.bodies[b], &estimate->bodies[b],
                     self->trial.objects[b].pose, estimate->clearance);
+    self->changes[b].is_lightened = self->is_light[b];
   }
 }
 
@@ -186,6 +166,12 @@ static void warn(Export* self) {
              "not written; attach the export to the host");
   }
   for (int b = 0; b < trial->estimate->object_count; b++) {
+    if (self->is_lightened && !self->is_light[b]) {
+      run_warn(run, arena_format(
+                        run->arena,
+                        "\"%s\" keeps its hulls, since its pile does not rest with light shapes",
+                        trial->estimate->bodies[b].name));
+    }
     if (self->is_lightened || self->changes[b].is_kept) continue;
     run_warn(run, arena_format(run->arena,
                                "\"%s\" is seated again, since the stored scene does not rest; "
@@ -269,9 +255,8 @@ static void write_result(Export* self, AtrestResult* result) {
   result_describe(result, with_clouds(self), &test);
   add_model(self, result);
   test.seconds.export += stopwatch_lap(&run->stopwatch);
-  const ExportReport report = {&self->stored,   &test,
-                               self->changes,   format_name(self->format),
-                               self->is_seated, self->is_lightened};
+  const ExportReport report = {&self->stored, &test, self->changes, format_name(self->format),
+                               self->is_seated};
   result_add_text(result, REPORT_FILE, export_report_json(run->arena, &report));
 }
 

@@ -35,7 +35,7 @@ static json_t* describe_changes(const ExportReport* report) {
     // clang-format off
     objects = array_append(objects, OBJECT(
         {"name", value_text(report->test->estimate->bodies[b].name)},
-        {"shape", value_text(report->is_lightened ? "light" : change->is_kept ? "kept" : "seated")},
+        {"shape", value_text(change->is_lightened ? "light" : change->is_kept ? "kept" : "seated")},
         {"surface_mean", value_number(change->mean)},
         {"surface_max", value_number(change->largest)},
         {"distance", value_number(change->distance)},

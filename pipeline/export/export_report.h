@@ -12,8 +12,7 @@ typedef struct {
   const FitReport* test;      ///< of the new test, as if that were a fit
   const BodyChange* changes;  ///< per object
   const char* format;
-  bool is_seated;     ///< the solver has run; otherwise the stored geoms were tested as they are
-  bool is_lightened;  ///< it has turned hulls into light shapes
+  bool is_seated;  ///< the solver has run; otherwise the stored geoms were tested as they are
 } ExportReport;
 
 /// JSON text that ends in a newline.

@@ -12,6 +12,7 @@ import pytest
 
 import atrest
 from programs import BUILD, ROBOT, SOURCE, files_under, generate, run
+from test_shape_groups import CAN, PAIR, at, fit, mesh_of
 
 ATREST = BUILD / "bin/atrest"
 RELEASED = SOURCE / "tests/released/0.1/result"
@@ -106,6 +107,7 @@ def test_soft_contacts_are_those_of_a_fit_and_stay_the_default(tower, stored):
 def test_light_shapes_keep_masses_and_looks_and_cannot_be_undone(tower, stored):
   light = atrest.export(stored, "light", shapes="light")
   assert light.at_rest
+  assert light.report["settle"]["duration"] == pytest.approx(8)
   old, new = mujoco.MjModel.from_xml_path(f"{stored}/scene.xml"), light.spec.compile()
   assert new.geom("box1_hull0").type == mujoco.mjtGeom.mjGEOM_BOX
   assert list(new.body_mass) == list(old.body_mass)
@@ -134,10 +136,13 @@ def test_a_body_that_no_longer_rests_is_seated_again(stored):
   assert list(model.body_mass[1:]) == [each["mass"] for each in report_of(stored)["objects"]]
 
 
-def test_a_body_in_mid_air_is_not_at_rest(stored):
+@pytest.mark.parametrize("shapes", ["hulls", "light"])
+def test_a_body_in_mid_air_is_not_at_rest(stored, shapes):
   lifted = edited(stored, "scene.xml", r'"box1" pos="[^"]*"', '"box1" pos="0 0 0.5"')
-  assert '"box1" is not at rest' in run(ATREST, "export", lifted, "-o", "out", status=1)
-  assert mujoco.MjModel.from_xml_path("out/scene.xml").body("box1").pos[2] == 0.5
+  command = ATREST, "export", lifted, "-o", "out", "--shapes", shapes
+  assert '"box1" is not at rest' in run(*command, status=1)
+  height = mujoco.MjModel.from_xml_path("out/scene.xml").body("box1").pos[2]
+  assert height == pytest.approx(0.5, abs=1e-3)
 
 
 @pytest.mark.parametrize("flag", ["--format=urdf", "--shapes=light", "--contacts=soft"])
@@ -169,6 +174,31 @@ def test_the_fits_options_static_objects_and_odd_names_stay(tower, shapes):
   assert (model.nq, model.nsensor, model.body_geomnum[0]) == (7, 1, 0)
   poses = json.loads(atrest.export(result, format="urdf").files["poses.json"])
   assert (tuple(each["name"] for each in poses["objects"]), poses["scenery"]) == (names, None)
+
+
+@pytest.mark.parametrize("shapes", ["hulls", "light"])
+def test_a_held_object_stays_held(shapes):
+  fitted = atrest.fit(generate(Path("in"), "floating"), texture=False, html=False)
+  result = atrest.export(fitted, shapes=shapes)
+  assert not result.at_rest
+  assert any(each["held"] for each in fitted.report["objects"])
+  for was, now in zip(fitted.report["objects"], result.report["objects"], strict=True):
+    assert all(now[key] == was[key] for key in ("status", "reason", "held", "static"))
+
+
+@pytest.mark.parametrize("shapes", ["hulls", "light"])
+def test_objects_of_one_shape_still_share_their_meshes(shapes):
+  objects = [
+    atrest.Object(name, i + 1, mesh=CAN, pose=at(0.08 * i - 0.04), exact=True)
+    for i, name in enumerate("ab")
+  ]
+  result = atrest.export(fit(PAIR, *objects), shapes=shapes)
+  assert result.at_rest
+  assert result.shape_groups == {"a": ["a", "b"]}
+  assert mesh_of(result, "b_visual") == "a_visual"
+  model = result.spec.compile()
+  assert model.geom("b_hull0").dataid == model.geom("a_hull0").dataid
+  assert list(model.geom("b_hull0").size) == list(model.geom("a_hull0").size)
 
 
 def test_a_result_without_a_camera_gets_light_shapes_too(stored):
