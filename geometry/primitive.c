@@ -107,3 +107,16 @@ bool hull_of_primitive(Arena* arena, const Primitive* primitive, Hull* hull) {
   hull->primitive = COPY(arena, Primitive, primitive, 1);
   return true;
 }
+
+bool hull_fills_its_box(const Hull* hull) {
+  // A vertex is a corner if it lies within this share of the box's diagonal of one.
+  static const double kCornerTolerance = 1e-9;
+  const Vec3 half_size = scale(sub(hull->box.high, hull->box.low), 0.5);
+  int corners = 0;
+  for (int i = 0; i < hull->vertex_count; i++) {
+    const Vec3 p = sub(hull->vertices[i], box_center(hull->box));
+    corners += distance(vec3(fabs(p.x), fabs(p.y), fabs(p.z)), half_size) <=
+               kCornerTolerance * box_diagonal(hull->box);
+  }
+  return corners == 8;
+}

@@ -36,4 +36,7 @@ Vec3 primitive_farthest(const Primitive* primitive, Vec3 direction);
 /// stand off by under 2% of the radius. Its `primitive` is a copy. False if it has no volume.
 bool hull_of_primitive(Arena* arena, const Primitive* primitive, Hull* hull);
 
+/// Whether the hull is a box along the axes of its frame, although it may name no primitive.
+bool hull_fills_its_box(const Hull* hull);
+
 #endif  // ATREST_GEOMETRY_PRIMITIVE_H_

@@ -28,6 +28,16 @@ ContactProfile contact_profile_mujoco(bool on_hosts_table) {
       .table_impedance = 2};
 }
 
+ContactProfile contact_profile_light(bool on_hosts_table) {
+  // In single precision, MJX's solver gives NaN if contacts stiffen over less than about 20 µm.
+  static const double kLightDepth = 1.0 / 5;
+  ContactProfile profile = contact_profile_mujoco(on_hosts_table);
+  profile.solimp[2] = kLightDepth;
+  // The finest that single precision reaches. At rest, the solver then often needs no iteration.
+  profile.tolerance = 1e-6;
+  return profile;
+}
+
 // The geoms are those of firm contacts, so a stored model takes either settings.
 ContactProfile contact_profile_soft(bool on_hosts_table) {
   ContactProfile profile = contact_profile_mujoco(on_hosts_table);

@@ -16,6 +16,7 @@ typedef struct {
 
   // These are settings of MuJoCo's solver.
   double impedance_ratio;  ///< `impratio`, with the elliptic cone
+  double tolerance;        ///< of the solver; 0 leaves MuJoCo's default
   double solref[2];        ///< time constant in seconds, and damping ratio
   double solimp[3];        ///< impedance at first touch, full impedance, and the depth between them
   double least_width;      ///< m; that depth is never less
@@ -28,6 +29,9 @@ typedef struct {
 
 /// Firm contacts for MuJoCo, with the scene's own scenery or on a host's table.
 ContactProfile contact_profile_mujoco(bool on_hosts_table);
+
+/// Firm contacts for light shapes, which also run in single precision.
+ContactProfile contact_profile_light(bool on_hosts_table);
 
 /// Soft contacts for MuJoCo: smooth under a push and stable with few solver iterations, at the cost
 /// of creep.

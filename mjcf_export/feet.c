@@ -244,11 +244,23 @@ static bool bridge(const Obstacles* obstacles, const Contact* contact, Foot* bes
          (!best->ball.kind || hull_of_primitive(obstacles->arena, &best->ball, &best->hull));
 }
 
+static PrimitiveKind kind_at(const Estimate* estimate, const Contact* contact, int side) {
+  const Hull* hull = &estimate->bodies[contact->body[side]].hulls[contact->hull[side]];
+  if (hull->primitive) return hull->primitive->kind;
+  return is_scenery(estimate, contact->body[side]) && hull_fills_its_box(hull) ? PRIMITIVE_BOX
+                                                                               : PRIMITIVE_NONE;
+}
+
+// Every MuJoCo finds all points of a contact among boxes, capsules and spheres. On a mesh or a
+// cylinder, older ones find one point unless they are told otherwise.
 static bool needs_foot(const Estimate* estimate, const Contact* contact) {
-  const EstimatedBody *a = &estimate->bodies[contact->body[0]],
-                      *b = &estimate->bodies[contact->body[1]];
-  if (!a->is_bare && !b->is_bare) return true;
-  return !(a->is_bare || a->is_static) || !(b->is_bare || b->is_static);
+  for (int side = 0; side < 2; side++) {
+    const EstimatedBody* body = &estimate->bodies[contact->body[side]];
+    const PrimitiveKind kind = kind_at(estimate, contact, side);
+    if (!(body->is_bare || body->is_static) || kind == PRIMITIVE_NONE || kind == PRIMITIVE_CYLINDER)
+      return true;
+  }
+  return false;
 }
 
 Feet feet_build(Arena* arena, const Estimate* estimate, double press) {

@@ -25,7 +25,8 @@ typedef struct {
 typedef LIST(Foot) Feet;
 
 /// Each tip reaches `press` clearances into the hull that it lands on. A light body's pointed feet
-/// are balls. A contact gets none if each of its bodies is bare or static.
+/// are balls. A contact among boxes, capsules and spheres gets none if each of its bodies is bare
+/// or static.
 Feet feet_build(Arena* arena, const Estimate* estimate, double press);
 
 #endif  // ATREST_MJCF_EXPORT_FEET_H_

@@ -87,6 +87,7 @@ static double arena_megabytes(const Model* model) {
 
 static void write_options(Text* xml, const Model* model, ContactProfile profile) {
   text_format(xml, "  <option impratio=\"%g\" cone=\"elliptic\"", profile.impedance_ratio);
+  if (profile.tolerance > 0) text_format(xml, " tolerance=\"%g\"", profile.tolerance);
   if (model->gravity != kDefaultGravity) text_format(xml, " gravity=\"0 0 %.9g\"", -model->gravity);
   text_format(xml, "/>\n\n  <size memory=\"%.0fM\"/>\n\n", arena_megabytes(model));
 }

@@ -6,8 +6,6 @@
 
 // An object alone stands on those of its feet that reach below this many clearances.
 static const double kSoleHeight = 8;
-// A vertex is a corner of a box if it lies within this share of the box's diagonal of one.
-static const double kCornerTolerance = 1e-9;
 
 // One body's geoms, built on any thread.
 typedef struct {
@@ -40,24 +38,13 @@ static void add_solid(Builder* builder, ModelGeom geom, const Hull* hull) {
   PUSH(builder->arena, builder->geoms, geom);
 }
 
-// Whether the hull fills its bounding box, which has `half_size`.
-static bool is_box(const Hull* hull, Vec3 half_size) {
-  int corners = 0;
-  for (int i = 0; i < hull->vertex_count; i++) {
-    Vec3 p = sub(hull->vertices[i], box_center(hull->box));
-    corners += distance(vec3(fabs(p.x), fabs(p.y), fabs(p.z)), half_size) <=
-               kCornerTolerance * box_diagonal(hull->box);
-  }
-  return corners == 8;
-}
-
 // The first geom has the piece's own name. The names of the others cannot be those of an object's.
 static void add_scenery(Builder* builder, const EstimatedBody* body) {
   for (int h = 0; h < body->hull_count; h++) {
     const Hull* hull = &body->hulls[h];
     const char* name = h ? arena_format(builder->arena, "%s_part%d", body->name, h) : body->name;
     const Vec3 half_size = scale(sub(hull->box.high, hull->box.low), 0.5);
-    if (is_box(hull, half_size)) {
+    if (hull_fills_its_box(hull)) {
       const Affine frame = {mat_identity(), box_center(hull->box)};
       PUSH(
           builder->arena, builder->geoms,

@@ -80,6 +80,7 @@ typedef struct {
   Arena* hull_memory;
 
   double free_fit;  ///< body_fit before any contact acted on it
+  double full_fit;  ///< the same for the full shape of a light body; otherwise 0
   double burden;    ///< N; the weight of other bodies that it carried in the last force step
 
   bool is_light;   ///< as in EstimatedBody

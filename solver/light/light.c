@@ -2,8 +2,8 @@
 
 #include "core/parallel.h"
 #include "solver/alike/groups.h"
-#include "solver/alike/tuning.h"
 #include "solver/light/simplify.h"
+#include "solver/light/tuning.h"
 #include "solver/primitives.h"
 
 typedef struct {
@@ -37,6 +37,7 @@ static void share_again(Arena* scratch, const Lightening* l, int leader) {
       continue;
     }
     l->light[b].is_light = true;
+    l->light[b].full_fit = bodies[b].free_fit;
     body_set_prior_density(&l->light[b], bodies[b].prior_density);
     PUSH(l->arenas[leader], shape->members, b);
   }
@@ -61,6 +62,13 @@ void lighten_bodies(Arena* scratch, Scene* scene, Arena** arenas) {
   for (int b = 0; b < count; b++) scene->bodies[b] = l.light[b];
 }
 
+// One that was light already in an earlier Estimate has only its own first fit to compare with.
+static bool is_off_its_points(Arena* scratch, const Body* body) {
+  const double before = body->full_fit > 0 ? body->full_fit : body->free_fit;
+  return body_fit(body, body->points, scratch) >
+         before + lesser(kMostLightLoss * body->units.noise, kLargestPrimitiveLoss);
+}
+
 bool release_strained_primitives(Arena* arena, Arena* scratch, Scene* scene,
                                  const double* residuals) {
   const Arena mark = *scratch;
@@ -68,9 +76,7 @@ bool release_strained_primitives(Arena* arena, Arena* scratch, Scene* scene,
   for (int b = 0; b < scene->object_count; b++) {
     Body* body = &scene->bodies[b];
     if (body->is_frozen || !body_has_primitive(body) ||
-        (residuals[b] < kMarginalResidual &&
-         body_fit(body, body->points, scratch) <
-             body->free_fit + kMostSeatingLoss * body->units.noise))
+        (residuals[b] < kMarginalResidual && !is_off_its_points(scratch, body)))
       continue;
     body_restart(arena, body,
                  small_hulls(scratch, (Hulls){body->hulls, body->hull_count, 0}, body->units));

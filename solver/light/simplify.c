@@ -8,7 +8,6 @@
 #include "geometry/random.h"
 #include "geometry/rays.h"
 #include "solver/alike/objection.h"
-#include "solver/alike/tuning.h"
 #include "solver/completion/bridges.h"
 #include "solver/light/merging.h"
 #include "solver/light/primitive_fit.h"
@@ -150,6 +149,7 @@ static Body with_hulls(const Source* source, Hulls hulls) {
   body.enclosed = moments_transform(source->weighted, affine_inverse(mesh_placement(&body)));
   body_set_prior_density(&body, source->density);
   body.is_light = true;
+  body.full_fit = source->full->free_fit;
   return body;
 }
 
@@ -175,7 +175,7 @@ static bool is_near_enough(const Source* source, Body* body) {
              full->free_fit + lesser(kMostLightLoss * units.noise, kLargestLightLoss) &&
          shift < kMostLightShift * units.detail &&
          longest_stray(body, &source->scene->visibility) <
-             longest_stray(full, &source->scene->visibility) + kMostStrayEdge * units.noise &&
+             longest_stray(full, &source->scene->visibility) + kMostLightStray * units.noise &&
          intrusion(source, body) < intrusion(source, full) + kMostLightIntrusion * units.noise;
 }
 
