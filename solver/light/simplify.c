@@ -181,7 +181,11 @@ static bool is_near_enough(const Source* source, Body* body) {
 
 static bool try_hulls(const Source* source, Hulls parts, double tolerance, Body* body) {
   *body = with_hulls(source, fit_to_full_shape(source, light_hulls(source, parts, tolerance)));
-  return is_near_enough(source, body);
+  if (!is_near_enough(source, body)) return false;
+  // Points on one side draw coarse hulls their way, but the object and its mass have not moved.
+  body->prior_pose = compose(body->prior_pose, compose(affine_inverse(body_placement(body)),
+                                                       body_placement(source->full)));
+  return true;
 }
 
 Body light_body(Arena* arena, Arena* scratch, const Scene* scene, int b) {

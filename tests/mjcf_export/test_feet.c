@@ -70,11 +70,70 @@ static void test_a_foot_keeps_out_of_a_third_body(void** state) {
   }
 }
 
+static void make_light(Arena* arena, EstimatedBody* body, PrimitiveKind kind, Vec3 half_size) {
+  body->is_light = true;
+  assert_true(
+      hull_of_primitive(arena, &(Primitive){kind, affine_identity(), half_size}, body->hulls));
+}
+
+static void test_only_bare_boxes_go_without_feet(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Blocks* blocks = blocks_create(arena);
+  const Vec3 size = {0.1, 0.1, 0.03};
+  blocks_stack(blocks, "box", size, ON_SUPPORT);
+  EstimatedBody* body = blocks->estimate.bodies;
+  body->is_light = body->is_bare = true;
+  assert_int_equal(feet_build(arena, &blocks->estimate, kPress).count, 4);  // it is still a mesh
+  make_light(arena, body, PRIMITIVE_BOX, scale(size, 0.5));
+  assert_int_equal(feet_build(arena, &blocks->estimate, kPress).count, 0);
+
+  body->is_bare = false;
+  const Feet feet = feet_build(arena, &blocks->estimate, kPress);
+  assert_int_equal(feet.count, 4);
+  for (const Foot* foot = feet.items; foot < feet.items + feet.count; foot++) {
+    const Primitive* ball = foot->hull.primitive;
+    assert_int_equal(ball->kind, PRIMITIVE_SPHERE);
+    assert_near(transform(body->pose, ball->frame.offset).z - ball->half_size.x, -2e-6, 1e-7);
+    assert_true(hull_height(body->hulls, ball->frame.offset) + ball->half_size.x <= 0.3e-3);
+  }
+}
+
+// The contact is at a corner of the sphere's hull, which lies 0.5 mm outside the sphere.
+static void test_a_foot_lands_on_the_sphere_and_not_on_its_hull(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Blocks* blocks = blocks_create(arena);
+  blocks_add(blocks, "ball", vec3(0.06, 0.06, 0.06), vec3(0, 0, 0.1));
+  EstimatedBody* bodies = blocks->estimate.bodies;
+  make_light(arena, bodies, PRIMITIVE_SPHERE, vec3(0.03, 0.03, 0));
+  const Hull* hull = bodies->hulls;
+  const Vec3 up = {0, 0, 1},
+             top =
+                 transform(bodies->pose,
+                           hull->vertices[farthest_along(hull->vertices, hull->vertex_count, up)]);
+  blocks_add(blocks, "plank", vec3(0.1, 0.1, 0.02), add_scaled(top, up, 0.01012));
+  bodies = blocks->estimate.bodies;
+  make_light(arena, &bodies[1], PRIMITIVE_BOX, vec3(0.05, 0.05, 0.01));
+  Contact contact = {{0, 1}, {0, 0}, {top, add_scaled(top, up, 0.12e-3)}, up, 1};
+  blocks->estimate.contacts = &contact;
+  blocks->estimate.contact_count = 1;
+
+  const Feet feet = feet_build(arena, &blocks->estimate, kPress);
+  assert_int_equal(feet.count, 1);
+  for (const Foot* foot = feet.items; foot < feet.items + feet.count; foot++) {
+    assert_int_equal(foot->body, 1);
+    const Primitive* ball = foot->hull.primitive;
+    const Vec3 center = transform(bodies[1].pose, ball->frame.offset);
+    assert_near(distance(center, bodies->pose.offset) - 0.03 - ball->half_size.x, -4e-6, 3e-6);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_stack_gets_a_foot_at_each_contact),
       SANDBOXED(test_crossing_edges_get_a_flat_tip),
       SANDBOXED(test_a_foot_keeps_out_of_a_third_body),
+      SANDBOXED(test_only_bare_boxes_go_without_feet),
+      SANDBOXED(test_a_foot_lands_on_the_sphere_and_not_on_its_hull),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
