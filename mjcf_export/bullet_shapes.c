@@ -21,6 +21,8 @@ static const double kMostErosion = 0.9;
 // In metres. A common area that is narrower than this acts as a line, and a shorter line as a
 // point.
 static const double kLeastSpan = 0.005;
+// In metres. A smaller cut is not worth the vertices that it adds.
+static const double kLeastCut = 5e-6;
 // A cylinder is seated as a prism, whose edges stand out by this share of the radius.
 static const double kPrismExcess = 0.009;
 
@@ -36,6 +38,8 @@ enum {
   OUTLINE_SIDES = 128,  // for the normal of a cylinder's contact, which is then within 1.4°
 };
 
+typedef LIST(Plane) Planes;
+
 // A geom, with its geometry in the model's frame.
 typedef struct {
   int body;
@@ -44,9 +48,10 @@ typedef struct {
   Hull hull;
   Convex outline;  // the solid is what lies within `radius` of this
   double radius;
-  bool is_hull;          // it goes to Bullet as a mesh
-  LIST(Plane) contacts;  // where it is to meet each solid that it touches, facing out
-  Vec3* core;            // if it is a hull, a point for each vertex
+  bool is_hull;     // it goes to Bullet as a mesh
+  Planes contacts;  // where it is to meet each solid that it touches, facing out
+  Planes limits;    // those, and one halfway to each other solid that its margin could reach
+  Mesh core;        // if it is a hull
 } Solid;
 
 // The body of `host` is not static.
@@ -149,12 +154,18 @@ static double prism_excess(const Solid* solid) {
 }
 
 static void find_touch(Shapes* shapes, Solid* a, Solid* b) {
-  if (!are_within(a, b, shapes->reach + prism_excess(a) + prism_excess(b))) return;
+  const double reach = shapes->reach + prism_excess(a) + prism_excess(b);
+  if (!are_within(a, b, reach + 2 * kBulletMargin)) return;
   const Vec3 normal = normal_between(a, b, shapes->model->clearance);
   const Plane plane = plane_through(farthest_point(a, normal), normal);
   const double gap = height_above(plane, farthest_point(b, neg(normal)));
-  if (gap < -kBulletMargin) return;  // an overlap that deep stays
-  PUSH(shapes->scratch, shapes->touches, (Touch){a, b, plane, gap});
+  if (gap > reach) {
+    const Plane halfway = {normal, plane.offset - gap / 2};
+    PUSH(shapes->scratch, a->limits, halfway);
+    PUSH(shapes->scratch, b->limits, plane_flip(halfway));
+  } else if (gap > -kBulletMargin) {  // a deeper overlap stays
+    PUSH(shapes->scratch, shapes->touches, (Touch){a, b, plane, gap});
+  }
 }
 
 static void find_touches(Shapes* shapes) {
@@ -192,8 +203,11 @@ static void share_gaps(Shapes* shapes) {
     const Touch touch = shapes->touches.items[t];
     Plane meeting = touch.plane;
     if (touch.host->is_hull) meeting.offset -= touch.other->is_hull ? touch.gap / 2 : touch.gap;
-    PUSH(shapes->scratch, touch.host->contacts, meeting);
-    PUSH(shapes->scratch, touch.other->contacts, plane_flip(meeting));
+    for (int side = 0; side < 2; side++, meeting = plane_flip(meeting)) {
+      Solid* solid = side ? touch.other : touch.host;
+      PUSH(shapes->scratch, solid->contacts, meeting);
+      PUSH(shapes->scratch, solid->limits, meeting);
+    }
   }
 }
 
@@ -233,7 +247,7 @@ static Plane tangent_plane(const Solid* solid, Vec3 normal) {
 // planes of all contacts.
 static void make_prism(Arena* arena, Solid* solid) {
   const Mat3 axes = solid->frame.linear;
-  LIST(Plane) planes = {0};
+  Planes planes = {0};
   Vec3 lowest = unit_axis(2);
   for (int c = 0; c < solid->contacts.count; c++) {
     const Vec3 normal = solid->contacts.items[c].normal;
@@ -257,49 +271,69 @@ static Vec3 nearest_point(Convex convex, Vec3 p) {
 
 // Draws each point near the contact back out toward its vertex, until the margin around it stands
 // as high as that vertex would if the hull touched the plane.
-static void reach_contact(Solid* solid, Plane contact) {
+static void reach_contact(const Solid* solid, Plane contact, Vec3* points) {
   const Vec3 *vertices = solid->hull.vertices, top = farthest_point(solid, contact.normal);
   const double inset = kBulletMargin + height_above(contact, top);
   for (int i = 0; i < solid->hull.vertex_count && inset > 0; i++) {
-    const double depth = dot(sub(vertices[i], solid->core[i]), contact.normal);
+    const double depth = dot(sub(vertices[i], points[i]), contact.normal);
     if (dot(sub(top, vertices[i]), contact.normal) < kBulletMargin && depth > inset)
-      solid->core[i] = lerp(vertices[i], solid->core[i], inset / depth);
+      points[i] = lerp(vertices[i], points[i], inset / depth);
   }
 }
 
-// The margin would cross the plane where a hull is thin, or where a point has reached for another
+// The margin would cross a limit where a hull is thin, or where a point has reached for another
 // contact.
-static void keep_behind(Solid* solid, Plane contact) {
-  for (Vec3* p = solid->core; p < solid->core + solid->hull.vertex_count; p++)
-    *p = add_scaled(*p, contact.normal, -greater(0, height_above(contact, *p) + kBulletMargin));
+static void keep_behind(Plane limit, Vec3* points, int count) {
+  for (Vec3* p = points; p < points + count; p++)
+    *p = add_scaled(*p, limit.normal, -greater(0, height_above(limit, *p) + kBulletMargin));
 }
 
-static void find_core(const Shapes* shapes, Solid* solid) {
-  if (solid->geom.kind == PRIMITIVE_CYLINDER) make_prism(shapes->scratch, solid);
-  Hull eroded = solid->hull;
+// The tip of a wedge that is touched on both sides has no place behind both limits, and is cut off.
+// A sheet that is too thin for both stays as it is.
+static void cut_to_limits(Arena* arena, Planes limits, Hull* core) {
+  const Vec3 middle = moments_center(hull_moments(core));
+  Planes planes = {0};
+  for (int i = 0; i < limits.count; i++) {
+    const Plane plane = {limits.items[i].normal, limits.items[i].offset + kBulletMargin};
+    const Vec3 top =
+        core->vertices[farthest_along(core->vertices, core->vertex_count, plane.normal)];
+    if (height_above(plane, top) > kLeastCut && height_above(plane, middle) < 0)
+      PUSH(arena, planes, plane);
+  }
+  if (!planes.count) return;
+  for (int f = 0; f < core->face_count; f++) PUSH(arena, planes, core->planes[f]);
+  (void)intersect(arena, planes.items, planes.count, 0, middle, core);
+}
+
+static Mesh find_core(const Shapes* shapes, const Solid* solid) {
+  Arena* arena = shapes->scratch;
+  const Hull* hull = &solid->hull;
+  Hull core = *hull;
   double depth = kBulletMargin - shapes->model->clearance / 2;
   for (int round = 0; round < EROSION_ROUNDS && depth > 0; round++)
-    depth -= erode(shapes->scratch, &eroded, depth);
-  solid->core = NEW(shapes->scratch, Vec3, solid->hull.vertex_count);
-  for (int i = 0; i < solid->hull.vertex_count; i++)
-    solid->core[i] = nearest_point(convex_of(&eroded), solid->hull.vertices[i]);
+    depth -= erode(arena, &core, depth);
+  const int count = hull->vertex_count;
+  Vec3* points = NEW(arena, Vec3, count);
+  for (int i = 0; i < count; i++) points[i] = nearest_point(convex_of(&core), hull->vertices[i]);
   for (int round = 0; round < MEETING_ROUNDS; round++) {
-    for (int c = 0; c < solid->contacts.count; c++) reach_contact(solid, solid->contacts.items[c]);
-    for (int c = 0; c < solid->contacts.count; c++) keep_behind(solid, solid->contacts.items[c]);
+    for (int c = 0; c < solid->contacts.count; c++)
+      reach_contact(solid, solid->contacts.items[c], points);
+    for (int i = 0; i < solid->limits.count; i++)
+      keep_behind(solid->limits.items[i], points, count);
   }
+  // A sheet may be flat by now, which Bullet takes too.
+  if (!hull_build(arena, points, count, &core))
+    return (Mesh){points, count, hull->faces, hull->face_count};
+  cut_to_limits(arena, solid->limits, &core);
+  return (Mesh){core.vertices, core.vertex_count, core.faces, core.face_count};
 }
 
-// In the geom's frame. A sheet may be flat by now, which Bullet takes too.
-static Mesh core_mesh(Arena* arena, const Solid* solid) {
-  const Hull* hull = &solid->hull;
-  const Affine back = affine_inverse(solid->frame);
-  Vec3* points = NEW(arena, Vec3, hull->vertex_count);
-  for (int i = 0; i < hull->vertex_count; i++) points[i] = transform(back, solid->core[i]);
-  Hull core;
-  if (hull_build(arena, points, hull->vertex_count, &core))
-    return (Mesh){core.vertices, core.vertex_count, core.faces, core.face_count};
-  return (Mesh){points, hull->vertex_count, COPY(arena, Triangle, hull->faces, hull->face_count),
-                hull->face_count};
+static Mesh moved_mesh(Arena* arena, Mesh mesh, Affine motion) {
+  mesh.vertices = COPY(arena, Vec3, mesh.vertices, mesh.vertex_count);
+  mesh.triangles = COPY(arena, Triangle, mesh.triangles, mesh.triangle_count);
+  for (int i = 0; i < mesh.vertex_count; i++)
+    mesh.vertices[i] = transform(motion, mesh.vertices[i]);
+  return mesh;
 }
 
 double bullet_inset(double half_size) {
@@ -314,8 +348,11 @@ static Vec3 inset_size(Vec3 half) {
 static ModelGeom geom_for_bullet(const Shapes* shapes, Solid* solid) {
   ModelGeom geom = solid->geom;
   if (solid->is_hull) {
-    find_core(shapes, solid);
-    return (ModelGeom){geom.name, geom.frame, .mesh = core_mesh(shapes->arena, solid)};
+    if (geom.kind == PRIMITIVE_CYLINDER) make_prism(shapes->scratch, solid);
+    solid->core = find_core(shapes, solid);
+    return (ModelGeom){
+        geom.name, geom.frame,
+        .mesh = moved_mesh(shapes->arena, solid->core, affine_inverse(solid->frame))};
   }
   if (geom.kind == PRIMITIVE_CYLINDER) geom.half_size = inset_size(geom.half_size);
   geom.is_foot = false;
@@ -366,7 +403,8 @@ static Polygon main_corners(Arena* arena, Polygon area) {
 
 static Vec3 nearest_in_core(const Solid* solid, Vec3 p) {
   if (solid->is_hull)
-    return nearest_point((Convex){.points = solid->core, .count = solid->hull.vertex_count}, p);
+    return nearest_point(
+        (Convex){.points = solid->core.vertices, .count = solid->core.vertex_count}, p);
   const Primitive core = {solid->geom.kind, solid->frame, inset_size(solid->geom.half_size)};
   Vec3 normal;
   const double height = primitive_height(&core, p, &normal);

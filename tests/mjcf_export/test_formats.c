@@ -260,6 +260,36 @@ static void test_bullets_margin_just_reaches_the_table(void** state) {
               0.025 + kClearance / 2, kClearance);
 }
 
+// A block lies on the wedge's slope, or hovers so near it that only the margins would touch.
+static void test_the_tip_of_a_wedge_keeps_out_of_both_neighbours(void** state) {
+  Sandbox* box = *state;
+  const Vec3 corners[] = {{0, -0.05, 0},  {0, 0.05, 0},       {0.2, -0.05, 0},
+                          {0.2, 0.05, 0}, {0.2, -0.05, 0.02}, {0.2, 0.05, 0.02}};
+  Hull hull;
+  assert_true(hull_build(box->arena, corners, 6, &hull));
+  const ModelGeom wedge = mesh_geom(hull);
+  const Mat3 slope = rotation_from_vector(vec3(0, -atan(0.1), 0));
+  for (int gap = 1; gap <= 4; gap += 3) {
+    ModelGeom block = mesh_geom(box_hull(box->arena, vec3(0.1, 0.05, 0.02)));
+    block.frame = (Affine){slope, mat_apply(slope, vec3(0.055, 0, 0.01 + gap * kClearance))};
+    Model model = over_a_table(box->arena, &wedge, 1);
+    model.bodies->pose.offset.z = kClearance;
+    ModelBody bodies[] = {model.bodies[0], model.bodies[0], model.bodies[1]};
+    bodies[1].geoms = &block;
+    model = (Model){bodies, 2, 3, .clearance = kClearance};
+    const ModelBody* shapes = bullet_shapes(box->arena, &model).bodies;
+    const Mesh below = shapes[0].geoms->mesh, above = shapes[1].geoms->mesh;
+    for (int i = 0; i < above.vertex_count; i++)
+      above.vertices[i] = transform(block.frame, above.vertices[i]);
+    const Separation cores =
+        convex_separation((Convex){below.vertices, .count = below.vertex_count},
+                          (Convex){above.vertices, .count = above.vertex_count}, 1);
+    assert_near(lowest(&shapes[0]), kBulletMargin, 1e-5);
+    assert_near(cores.distance, 2 * kBulletMargin + (gap - 1) * kClearance / 2,
+                1e-5 + (gap - 1) * kClearance / 2);
+  }
+}
+
 static Model primitive_standing(Arena* arena, const ModelGeom* geoms, int count, Vec3 turn) {
   const Model model = over_a_table(arena, geoms, count);
   Affine* pose = &model.bodies->pose;
@@ -350,6 +380,7 @@ int main(void) {
       SANDBOXED(test_bullets_product_of_frictions_is_the_larger_one),
       SANDBOXED(test_primitives_keep_their_frames_and_sizes),
       SANDBOXED(test_bullets_margin_just_reaches_the_table),
+      SANDBOXED(test_the_tip_of_a_wedge_keeps_out_of_both_neighbours),
       SANDBOXED(test_a_primitive_that_bullet_would_round_off_becomes_a_hull),
       SANDBOXED(test_only_a_ball_keeps_its_feet_in_bullet),
       SANDBOXED(test_a_large_hull_is_cut_into_pieces_that_fill_it)};
