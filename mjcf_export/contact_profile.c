@@ -28,16 +28,6 @@ ContactProfile contact_profile_mujoco(bool on_hosts_table) {
       .table_impedance = 2};
 }
 
-ContactProfile contact_profile_light(bool on_hosts_table) {
-  // In single precision, MJX's solver gives NaN if contacts stiffen over less than about 20 µm.
-  static const double kLightDepth = 1.0 / 5;
-  ContactProfile profile = contact_profile_mujoco(on_hosts_table);
-  profile.solimp[2] = kLightDepth;
-  // The finest that single precision reaches. At rest, the solver then often needs no iteration.
-  profile.tolerance = 1e-6;
-  return profile;
-}
-
 // The geoms are those of firm contacts, so a stored model takes either settings.
 ContactProfile contact_profile_soft(bool on_hosts_table) {
   ContactProfile profile = contact_profile_mujoco(on_hosts_table);
@@ -55,5 +45,24 @@ ContactProfile contact_profile_soft(bool on_hosts_table) {
   profile.least_width = 50e-6;
   // The mean of this and MuJoCo's default is 0.95 at first touch, and then our full impedance.
   profile.table_impedance = 1;
+  return profile;
+}
+
+ContactProfile contact_profile_light(ContactProfile profile) {
+  profile.is_light = true;
+  // The finest that single precision reaches. At rest, the solver then often needs no iteration.
+  profile.tolerance = 1e-6;
+  return profile;
+}
+
+ContactProfile contact_profile_for(const Model* model, ContactProfile profile) {
+  if (!profile.is_light) return profile;
+  for (const ModelBody* body = model->bodies; body < model->bodies + model->object_count; body++)
+    if (body->geoms[body->geom_count - 1].is_foot) return profile;
+  // In MJX, the elliptic cone makes boxes walk, and with firm contacts it gives NaN. Whatever would
+  // creep without that cone fails the test, and so gets feet.
+  profile.impedance_ratio = 0;
+  // MJX's contacts between two faces come and go over the first few micrometres.
+  profile.solimp[2] = greater(profile.solimp[2], 1.0 / 5);
   return profile;
 }

@@ -86,7 +86,9 @@ static double arena_megabytes(const Model* model) {
 }
 
 static void write_options(Text* xml, const Model* model, ContactProfile profile) {
-  text_format(xml, "  <option impratio=\"%g\" cone=\"elliptic\"", profile.impedance_ratio);
+  text_add(xml, "  <option");
+  if (profile.impedance_ratio > 0)
+    text_format(xml, " impratio=\"%g\" cone=\"elliptic\"", profile.impedance_ratio);
   if (profile.tolerance > 0) text_format(xml, " tolerance=\"%g\"", profile.tolerance);
   if (model->gravity != kDefaultGravity) text_format(xml, " gravity=\"0 0 %.9g\"", -model->gravity);
   text_format(xml, "/>\n\n  <size memory=\"%.0fM\"/>\n\n", arena_megabytes(model));
@@ -321,6 +323,7 @@ const char* mjcf_scene(Arena* arena, const Model* model, ContactProfile profile,
                        const BodyPaths* paths, bool add_sensors) {
   Text xml = {.arena = arena};
   const MeshOwners* owners = mesh_owners_find(arena, model);
+  profile = contact_profile_for(model, profile);
   text_format(&xml, "<mujoco model=\"atrest\">\n");
   write_options(&xml, model, profile);
   write_render_settings(&xml, model);

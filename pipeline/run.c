@@ -15,9 +15,10 @@ void run_warn(void* context, const char* message) {
 
 ContactProfile run_contact_profile(const Pipeline* run) {
   const bool on_hosts_table = !run->options->support;
-  if (run->options->contacts == ATREST_CONTACTS_SOFT) return contact_profile_soft(on_hosts_table);
-  return run->options->shapes == ATREST_SHAPES_LIGHT ? contact_profile_light(on_hosts_table)
-                                                     : contact_profile_mujoco(on_hosts_table);
+  const ContactProfile profile = run->options->contacts == ATREST_CONTACTS_SOFT
+                                     ? contact_profile_soft(on_hosts_table)
+                                     : contact_profile_mujoco(on_hosts_table);
+  return run->options->shapes == ATREST_SHAPES_LIGHT ? contact_profile_light(profile) : profile;
 }
 
 TrialOptions run_trial_options(const Pipeline* run) {
