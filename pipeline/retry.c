@@ -111,5 +111,6 @@ bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions opt
     }
     if (trial_is_better(&latest, best)) *best = latest;
   }
-  return true;
+  return !best->at_rest || count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0 ||
+         trial_confirm(arena, options, stopwatch, best, error);
 }

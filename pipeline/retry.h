@@ -8,7 +8,7 @@
 
 /// Tests the estimate that `solver` holds, and up to `retries` more. `best` lives in `arena`, which
 /// must not be the solver's. A later attempt that breaks down ends the loop with a warning in
-/// `best`.
+/// `best`. If the best rests without its margin, it must also pass trial_confirm.
 bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
                      Stopwatch* stopwatch, Trial* best, int* attempts, Error* error);
 

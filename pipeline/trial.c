@@ -184,3 +184,24 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   stopwatch->seconds.settle += stopwatch_lap(stopwatch);
   return true;
 }
+
+bool trial_confirm(Arena* arena, TrialOptions options, Stopwatch* stopwatch, Trial* trial,
+                   Error* error) {
+  options.model = &trial->model;
+  options.tilt = 0;
+  options.is_patient = true;
+  Trial again;
+  if (!trial_run(arena, trial->estimate, options, stopwatch, &again, error)) return false;
+  for (int b = 0; b < trial->estimate->object_count; b++) {
+    again.objects[b].pose = trial->objects[b].pose;
+    again.objects[b].settling = trial->objects[b].settling;
+  }
+  trial->is_confirmed = true;
+  trial->at_rest = again.at_rest;
+  trial->seconds = again.seconds;
+  trial->objects = again.objects;
+  if (again.at_rest) return true;
+  trial->outcomes = again.outcomes;
+  trial->warnings = again.warnings;
+  return true;
+}

@@ -28,6 +28,7 @@ typedef struct {
   double horizon;  ///< s; how long the bodies must keep those limits
   double sinking;  ///< m; how much farther soft contacts let a body settle from the estimate
   bool at_rest;
+  bool is_confirmed;      ///< by trial_confirm
   Outcome* outcomes;      ///< per object
   ObjectReport* objects;  ///< per object
   int collapses;          ///< the nudges after which any object left its place
@@ -51,5 +52,10 @@ typedef struct {
 /// The trial lives in `arena`; `estimate` must outlive it.
 bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Stopwatch* stopwatch,
                Trial* trial, Error* error);
+
+/// Gives the settled model of a trial at rest a long run, as it will be written, and takes the
+/// verdict from that. A body at the limit of its balance can stay for a second and then give way.
+bool trial_confirm(Arena* arena, TrialOptions options, Stopwatch* stopwatch, Trial* trial,
+                   Error* error);
 
 #endif  // ATREST_PIPELINE_TRIAL_H_

@@ -10,28 +10,6 @@
 // piles.
 enum { MOST_ROUNDS = 3 };
 
-// A body at the limit of its balance can stay for a second and then give way. So the settled model,
-// as it will be written, gets a long run, which has the last word.
-static bool confirm(Pipeline* run, Arena* arena, Trial* trial, Error* error) {
-  TrialOptions options = run_trial_options(run);
-  options.model = &trial->model;
-  options.tilt = 0;
-  options.is_patient = true;
-  Trial again;
-  if (!trial_run(arena, trial->estimate, options, &run->stopwatch, &again, error)) return false;
-  for (int b = 0; b < trial->estimate->object_count; b++) {
-    again.objects[b].pose = trial->objects[b].pose;
-    again.objects[b].settling = trial->objects[b].settling;
-  }
-  trial->at_rest = again.at_rest;
-  trial->seconds = again.seconds;
-  trial->objects = again.objects;
-  if (again.at_rest) return true;
-  trial->outcomes = again.outcomes;
-  trial->warnings = again.warnings;
-  return true;
-}
-
 // `frozen` may be NULL.
 static bool seat(Pipeline* run, const Observation* observation, const Estimate* previous,
                  const bool* frozen, Trial* trial, Error* error) {
@@ -48,7 +26,10 @@ static bool seat(Pipeline* run, const Observation* observation, const Estimate* 
                        &run->stopwatch, trial, &attempts, error))
     return false;
   run->attempts += attempts;
-  return !trial->at_rest || confirm(run, trial_arena, trial, error);
+  // With the errors of two shapes and no pictures, even a scene that has its margin gets a long
+  // run.
+  return !trial->at_rest || trial->is_confirmed ||
+         trial_confirm(trial_arena, run_trial_options(run), &run->stopwatch, trial, error);
 }
 
 bool seat_frozen(Pipeline* run, const StoredScene* scene, Trial* trial, Error* error) {
