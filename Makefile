@@ -41,7 +41,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
 
 .PHONY: accuracy pass-rate bench images build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-engines
-.PHONY: test-release
+.PHONY: test-mjx test-release
 .NOTPARALLEL:
 
 build: $(ENV)/.ready
@@ -141,6 +141,12 @@ $(ENGINES)/.ready: | $(FETCHED)
 	"$(CONDA)" install --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge --no-deps \
 	  "openusd=25.11=py311*"
 	touch $@
+
+# MJX is large, and slow to compile, so .ci/run leaves it out.
+packages_mjx := python=3.11 mujoco-python=3.2.7 mujoco-mjx=3.2.7 pytest
+
+test-mjx: build build/mujoco/mjx/.ready
+	CONDA_PREFIX="$(CURDIR)/build/mujoco/mjx" build/mujoco/mjx/bin/python -m pytest tests/mjx
 
 test-release: $(FETCHED)
 	CONDA="$(CONDA)" tests/release.sh

@@ -18,6 +18,8 @@ static const int kLargestNudgedPile = 16;
 // Soft contacts may let a body settle by at most this much more, in metres, or the scene would no
 // longer match the view.
 static const double kMostSinking = 3e-3;
+// For the same reason, a stack may drop by at most this many clearances more before it gets feet.
+static const int kMostBareLevels = 4;
 // The end of a body that leans or overhangs moves this many times as far as its contacts give way.
 static const double kLeverage = 2;
 
@@ -39,13 +41,21 @@ static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
 
 // The top of a tower sinks by the depths of all the contacts under it. Returns how far that lets a
 // body go beyond the drift limit, and marks those that went farther.
-static double allow_sinking(const TestedModel* tested, Settled* settled) {
+static double allow_sinking(const TestedModel* tested, double drop, Settled* settled) {
   double sum = 0;
   for (int i = 0; i < tested->body_count; i++) sum += settled->bodies[i].figures.after.penetration;
   sum = fmin(kLeverage * sum, kMostSinking);
   for (SettledBody* body = settled->bodies; body < settled->bodies + tested->body_count; body++)
-    if (body->figures.drift > tested->options.drift_limit + sum) body->violation = VIOLATION_DRIFT;
+    if (body->figures.drift > tested->options.drift_limit + drop + sum)
+      body->violation = VIOLATION_DRIFT;
   return sum;
+}
+
+// A body without feet drops across the clearance, and takes along all that rests on it.
+static double bare_drop(const Estimate* estimate) {
+  int count = 0;
+  for (int b = 0; b < estimate->object_count; b++) count += estimate->bodies[b].is_bare;
+  return imin(count, kMostBareLevels) * estimate->clearance;
 }
 
 // Makes the poses that a run ended in the objects' start. A host starts as it did before, as it
@@ -71,9 +81,10 @@ static bool run_plain(Arena* arena, TrialOptions options, Trial* trial, TrialRun
   SettlePlan settling = plan_run(runs, kRunSeconds, kRunSeconds, kRunSeconds);
   settling.calm = kCalm * trial->model.clearance;
   TestedModel lenient = *tested;
-  if (is_soft) lenient.options.drift_limit += kMostSinking;
+  runs->drop = bare_drop(trial->estimate);
+  lenient.options.drift_limit += runs->drop + (is_soft ? kMostSinking : 0);
   if (!settle_run(arena, &lenient, settling, &runs->settling, error)) return false;
-  if (is_soft) trial->sinking = allow_sinking(tested, &runs->settling);
+  if (is_soft) trial->sinking = allow_sinking(tested, runs->drop, &runs->settling);
   runs->last = runs->settling;
   runs->is_checked = stayed_in_place(tested, &runs->settling);
   return !runs->is_checked ||
@@ -177,7 +188,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
       trial->objects[b].pose = pose_after(&runs, &runs.settling, trial->compiled.body_ids[b]);
       trial->model.bodies[b].pose = trial->objects[b].pose;
     }
-  } else if (options.profile.is_soft) {
+  } else if (options.host && options.profile.is_soft) {
     warn_of_hosts_friction(arena, options.profile, trial);
   }
   trial->capacity = capacity_of(arena, &runs.tested, runs.most);

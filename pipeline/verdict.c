@@ -143,13 +143,6 @@ static Finding blame_host(Arena* arena, const TrialRuns* runs, int slot, bool is
   return effect;
 }
 
-// A body without feet drops across the clearance, and takes along all that rests on it.
-static bool has_bare_body(const Estimate* estimate) {
-  for (int b = 0; b < estimate->object_count; b++)
-    if (estimate->bodies[b].is_bare) return true;
-  return false;
-}
-
 // Completes the report of a free object.
 static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* trial, int object) {
   const int slot = runs->tested.slots[trial->compiled.body_ids[object]];
@@ -173,9 +166,11 @@ static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* tria
   report->status = finding.status ? finding.status : rests ? "rests" : "untested";
   report->reason = finding.reason;
 
+  // Where some bodies have no feet, all may tilt as those drop, and none is said to be off its
+  // feet.
   const bool shifted =
       report->settling > kOffItsFeet * trial->estimate->clearance + trial->sinking &&
-      !has_bare_body(trial->estimate);
+      runs->drop == 0;
   if (rests) return shifted ? OUTCOME_SHIFTED : OUTCOME_RESTS;
   return effect.status || shifted ? OUTCOME_MOVED : OUTCOME_UNPROVEN;
 }

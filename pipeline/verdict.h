@@ -10,6 +10,7 @@ typedef struct {
   bool lacks_scenery;  ///< the host's own geoms must carry the objects
   TestedModel tested;  ///< starts where the last run did
   Settled settling;    ///< from the estimate
+  double drop;         ///< m; how much farther bodies may go in that run since some have no feet
   bool is_checked;     ///< no body left in that run, so a second one started where it ended
   Settled last;        ///< the second run, or else the first
   Counts most;         ///< in these runs, and in those under other conditions
