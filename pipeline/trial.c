@@ -40,7 +40,7 @@ static bool stayed_in_place(const TestedModel* tested, const Settled* settled) {
 }
 
 // The top of a tower sinks by the depths of all the contacts under it. Returns how far that lets a
-// body go beyond the drift limit, and marks those that went farther.
+// body go beyond the drift limit and the `drop` of bare bodies, and marks those that went farther.
 static double allow_sinking(const TestedModel* tested, double drop, Settled* settled) {
   double sum = 0;
   for (int i = 0; i < tested->body_count; i++) sum += settled->bodies[i].figures.after.penetration;

@@ -79,7 +79,7 @@ bool release_strained_primitives(Arena* arena, Arena* scratch, Scene* scene,
         (residuals[b] < kMarginalResidual && !is_off_its_points(scratch, body)))
       continue;
     body_restart(arena, body,
-                 small_hulls(scratch, (Hulls){body->hulls, body->hull_count, 0}, body->units));
+                 pruned_hulls(scratch, (Hulls){body->hulls, body->hull_count, 0}, body->units));
     any = true;
   }
   arena_rewind(scratch, mark);

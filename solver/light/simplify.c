@@ -89,7 +89,7 @@ static double area_of(const Hull* hull) {
 }
 
 // One of `all`, with vertices by its share of their area.
-static Hull small_hull(Arena* arena, const Hull* hull, Units units, Hulls all) {
+static Hull pruned_hull(Arena* arena, const Hull* hull, Units units, Hulls all) {
   double area = 0;
   for (int h = 0; h < all.count; h++) area += area_of(&all.items[h]);
   const int vertices = kLeastLightVertices + (int)(kSharedLightVertices * area_of(hull) / area);
@@ -99,10 +99,10 @@ static Hull small_hull(Arena* arena, const Hull* hull, Units units, Hulls all) {
   return small.face_count ? small : *hull;
 }
 
-Hulls small_hulls(Arena* arena, Hulls hulls, Units units) {
+Hulls pruned_hulls(Arena* arena, Hulls hulls, Units units) {
   Hulls small = {0};
   for (int h = 0; h < hulls.count; h++)
-    PUSH(arena, small, small_hull(arena, &hulls.items[h], units, hulls));
+    PUSH(arena, small, pruned_hull(arena, &hulls.items[h], units, hulls));
   hulls_connect(arena, small, units, 0);
   return small;
 }
@@ -115,7 +115,7 @@ static Hulls light_hulls(const Source* source, Hulls parts, double tolerance) {
   for (const Hull* part = parts.items; part < parts.items + parts.count; part++) {
     Hull hull;
     if (!primitive_fit(scratch, part, tolerance, &hull))
-      hull = small_hull(scratch, part, full->units, parts);
+      hull = pruned_hull(scratch, part, full->units, parts);
     PUSH(scratch, hulls, hull);
   }
   hulls_connect(scratch, hulls, full->units, 0);

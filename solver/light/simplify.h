@@ -9,6 +9,6 @@
 Body light_body(Arena* arena, Arena* scratch, const Scene* scene, int b);
 
 /// The same hulls with few vertices each, and none as a primitive.
-Hulls small_hulls(Arena* arena, Hulls hulls, Units units);
+Hulls pruned_hulls(Arena* arena, Hulls hulls, Units units);
 
 #endif  // ATREST_SOLVER_LIGHT_SIMPLIFY_H_
