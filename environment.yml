@@ -15,6 +15,9 @@ dependencies:
   - libpng
   - libjpeg-turbo
   - libtiff
+  - openexr
+  - libzip
+  - libxml2-devel
   - liblzf
   - yaml
   - jansson
