@@ -8,6 +8,10 @@
 typedef struct {
   uint16_t* values;  ///< of its label image or cloud; NULL if it has none
   Vec3* points;      ///< of an unorganised cloud, in the world. Its View is one row, a pixel each
+  int depth_bits;    ///< of a stored depth sample; 0 for a cloud
+  bool depth_is_float;
+  /// As stored, before they took the depth's size; 0 if absent. Of several masks, the widest.
+  int color_width, color_height, mask_width, mask_height;
 } ViewData;
 
 typedef struct {

@@ -24,10 +24,21 @@ static bool read_image(Loading* load, const char* where, const char* field, Imag
   return is_read || fail_in_file(load, where, field, source.path);
 }
 
+static void note_size(ViewData* data, ImageRole role, const Image* image) {
+  if (role == IMAGE_COLOR) {
+    data->color_width = image->width;
+    data->color_height = image->height;
+  } else if (image->width > data->mask_width) {
+    data->mask_width = image->width;
+    data->mask_height = image->height;
+  }
+}
+
 bool view_image_read(Loading* load, int v, const char* where, const char* field, ImageSource source,
                      ImageRole role, Arena* arena, Image* image) {
   const Camera* camera = &load->frames->views[v].camera;
   if (!read_image(load, where, field, source, role, arena, image)) return false;
+  note_size(&load->view_data[v], role, image);
   if (image->width == camera->width && image->height == camera->height) return true;
   return FAIL_AT(load->error, where,
                  "%s: %s is %dx%d but the depth is %dx%d; align it with the depth image", field,
@@ -53,7 +64,7 @@ static bool check_intrinsics(Loading* load, const ViewSource* source, const Came
   return true;
 }
 
-static bool read_depth(Loading* load, ViewSource* source, View* view) {
+static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* data) {
   Image image;
   if (!read_image(load, source->where, load->manifest->names.depth, source->depth, IMAGE_DEPTH,
                   load->arena, &image)) {
@@ -62,6 +73,8 @@ static bool read_depth(Loading* load, ViewSource* source, View* view) {
   Intrinsics k = source->intrinsics;
   view->camera = (Camera){image.width, image.height, k.fx, k.fy, k.cx, k.cy, view->camera.pose};
   view->depth = image.depth;
+  data->depth_bits = image.bits;
+  data->depth_is_float = image.is_float;
   if (!source->depth_unit) source->depth_unit = image.is_float ? &kFloatUnit : &kIntegerUnit;
   for (size_t i = 0; i < view_pixels(view); i++)
     view->depth[i] = (float)(view->depth[i] * *source->depth_unit);
@@ -132,7 +145,7 @@ static bool read_view(Loading* load, int v) {
   view->camera.pose.linear = nearest_rotation(view->camera.pose.linear);
   Image mask = {0}, color = {0};
   if (source->cloud ? !read_cloud(load, source, view, &load->view_data[v])
-                    : !read_depth(load, source, view)) {
+                    : !read_depth(load, source, view, &load->view_data[v])) {
     return false;
   }
   if ((source->mask.path && !view_image_read(load, v, source->where, names->mask, source->mask,

@@ -57,6 +57,7 @@ static bool check_grey(const Raster* raster, ImageRole role, Error* error) {
 
 static void take_depth(Arena* arena, const Raster* raster, Image* image) {
   image->depth = NEW(arena, float, pixel_count(raster));
+  image->bits = 8 * (int)number_size(raster->type);
   image->is_float = number_is_float(raster->type);
   for (size_t i = 0; i < pixel_count(raster); i++) {
     double value = sample(raster, i, 0);

@@ -19,6 +19,7 @@ typedef struct {
   int width, height;
   float* depth;      ///< 0 is no reading
   bool is_float;     ///< whether the depth was stored so
+  int bits;          ///< of a stored sample of the depth
   uint16_t* values;  ///< of labels and silhouettes
   bool is_cutout;    ///< whether a silhouette came from alpha
   uint8_t* rgb;      ///< of colour
