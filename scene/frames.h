@@ -8,6 +8,7 @@
 
 #include "geometry/camera.h"
 #include "geometry/hull.h"
+#include "geometry/lens.h"
 #include "geometry/mesh.h"
 #include "geometry/vec.h"
 
@@ -36,6 +37,9 @@ typedef struct {
   bool is_unlabelled;
   Proposal* proposals;  ///< of an unlabelled view; if there are any, its objects are among them
   int proposal_count;
+  /// If the images were corrected for a lens, the camera that took them; otherwise NULL. `camera`
+  /// is then a pinhole one, whose images may be larger.
+  const RawCamera* raw;
 } View;
 
 typedef struct {

@@ -9,6 +9,7 @@ atrest_stage(scene_import
     shape_groups.c
     shapes.c
     view_files.c
+    cameras/view_camera.c
     checks/masks.c
     checks/plausibility.c
     checks/values.c

@@ -115,9 +115,11 @@ bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* 
   if (!read_quietly(arena, path, options, &manifest, error)) return false;
   for (int v = 0; v < manifest.views.count; v++) {
     const ViewSource* view = &manifest.views.items[v];
-    const char* paths[] = {view->depth.path,       view->mask.path, view->color.path,
-                           view->ignore_mask.path, view->cloud,     view->intrinsics.path};
+    const char* paths[] = {view->depth.path, view->mask.path, view->color.path, view->cloud,
+                           view->intrinsics.path};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) add_path(arena, paths[i], files);
+    for (int i = 0; i < view->ignore_masks.count; i++)
+      add_path(arena, view->ignore_masks.items[i], files);
     for (int i = 0; i < view->proposals.count; i++)
       add_path(arena, view->proposals.items[i], files);
   }

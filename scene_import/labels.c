@@ -154,8 +154,12 @@ static bool label_view(Loading* load, int v, Values* values) {
     if (mask.path && !paint(load, v, object->where, manifest->names.mask, mask, i, areas))
       return false;
   }
-  return !source->ignore_mask.path || paint(load, v, source->where, "\"ignore_mask\"",
-                                            source->ignore_mask, LABEL_IGNORED, areas);
+  for (int i = 0; i < source->ignore_masks.count; i++) {
+    ImageSource mask = {.path = source->ignore_masks.items[i]};
+    if (!paint(load, v, source->where, manifest->names.ignore_mask, mask, LABEL_IGNORED, areas))
+      return false;
+  }
+  return true;
 }
 
 bool labels_assign(Loading* load) {

@@ -12,6 +12,7 @@ enum {
   MAX_SCENE_MEGAPIXELS = 256,  ///< of all views together
   MAX_TRIANGLES = 10000000,    ///< of one mesh: ten times a raw scan
   MAX_GIVEN_HULLS = 256,       ///< of one object
+  MAX_IGNORE_MASKS = 64,       ///< of one view
   MAX_NESTING = 32,            ///< of JSON and YAML; a manifest has 5 levels
 };
 

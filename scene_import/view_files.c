@@ -1,5 +1,6 @@
 #include "scene_import/view_files.h"
 
+#include "scene_import/cameras/view_camera.h"
 #include "scene_import/formats/cloud_file.h"
 #include "scene_import/limits.h"
 
@@ -48,12 +49,6 @@ bool view_image_read(Loading* load, int v, const char* where, const char* field,
 static bool check_intrinsics(Loading* load, const ViewSource* source, const Camera* camera) {
   const char* name = load->manifest->names.intrinsics;
   Intrinsics k = source->intrinsics;
-  if (k.width && k.height && (k.width != camera->width || k.height != camera->height)) {
-    return FAIL_AT(load->error, source->where,
-                   "%s are for %dx%d images but the depth is %dx%d; give those of the "
-                   "stream that the depth is aligned with",
-                   name, k.width, k.height, camera->width, camera->height);
-  }
   // A crop may leave the principal point outside the image, so this is no error.
   if (k.cx < 0 || k.cx >= camera->width - 1 || k.cy < 0 || k.cy >= camera->height - 1) {
     import_warn(&load->options, source->where,
@@ -70,6 +65,7 @@ static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* 
                   load->arena, &image)) {
     return false;
   }
+  if (!view_camera_choose(load, source, &image)) return false;
   Intrinsics k = source->intrinsics;
   view->camera = (Camera){image.width, image.height, k.fx, k.fy, k.cx, k.cy, view->camera.pose};
   view->depth = image.depth;

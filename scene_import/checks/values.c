@@ -81,6 +81,12 @@ static bool resolve(Part part, const char* name, const char** path) {
   return true;
 }
 
+static bool resolve_each(Part part, const char* name, Paths paths) {
+  for (int i = 0; i < paths.count; i++)
+    if (!resolve(part, name, &paths.items[i])) return false;
+  return true;
+}
+
 // ---- Views
 
 static bool check_cloud(Part part, const ViewSource* view) {
@@ -129,8 +135,7 @@ static bool check_camera_pose(Part part, const double* matrix, bool is_required)
 static bool resolve_proposals(Part part, ViewSource* view) {
   static const char* const kImages[] = {".png", ".jpg", ".jpeg", ".npy", ".tif", ".tiff", NULL};
   const char *name = part.manifest->names.mask, *folder = view->mask.path;
-  for (int i = 0; i < view->proposals.count; i++)
-    if (!resolve(part, name, &view->proposals.items[i])) return false;
+  if (!resolve_each(part, name, view->proposals)) return false;
   if (folder && !view->mask.raster.samples && is_folder(folder)) {
     if (!part.manifest->finds_objects) {
       return REFUSE(part, "%s: %s is a folder; set \"objects\": \"auto\", or give a label image",
@@ -154,7 +159,7 @@ static bool check_view(Part part, const ImportOptions* options, int index) {
          resolve(part, names->intrinsics, &view->intrinsics.path) &&
          resolve(part, names->mask, &view->mask.path) && resolve_proposals(part, view) &&
          resolve(part, names->color, &view->color.path) &&
-         resolve(part, "\"ignore_mask\"", &view->ignore_mask.path) &&
+         resolve_each(part, names->ignore_mask, view->ignore_masks) &&
          (view->cloud ? check_cloud(part, view) : check_depth(part, options, view)) &&
          in_range(part, names->depth_unit, kDepthUnit, view->depth_unit) &&
          check_ids(part, names->ignore, view->ignore, 1) &&

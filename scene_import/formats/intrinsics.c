@@ -15,6 +15,9 @@ enum { MAX_KILOBYTES = 1024 };
 static const double kLeastDistortion = 0.01;
 // Entries that should be 0 or 1 may be this far off; a skew, this share of the focal length.
 static const double kRounding = 1e-3;
+// Numbers whose principal point is farther than this share of the stated size from its centre may
+// not belong to that size, so they are not scaled.
+static const double kOffCentre = 0.2;
 
 static const Range kFocalLength = {10, 1e6, "the focal length in pixels"};
 static const Range kPrincipalPoint = {-1e5, 1e5, "the principal point in pixels"};
@@ -159,4 +162,20 @@ bool intrinsics_complete(Fields fields, Intrinsics* k) {
          check_number(fields.error, fields.where, "\"fy\"", kFocalLength, &k->fy) &&
          check_number(fields.error, fields.where, "\"cx\"", kPrincipalPoint, &k->cx) &&
          check_number(fields.error, fields.where, "\"cy\"", kPrincipalPoint, &k->cy);
+}
+
+bool intrinsics_for_size(Intrinsics* k, int width, int height) {
+  if (!k->width || !k->height || (k->width == width && k->height == height)) return true;
+  const double across = (double)width / k->width, down = (double)height / k->height;
+  // Rounding the smaller image's size may change its shape by a pixel.
+  if (fabs(across / down - 1) * imin(height, k->height) > 1 ||
+      fabs(k->cx / k->width - 0.5) > kOffCentre || fabs(k->cy / k->height - 0.5) > kOffCentre)
+    return false;
+  k->fx *= across;
+  k->fy *= down;
+  k->cx = (k->cx + 0.5) * across - 0.5;
+  k->cy = (k->cy + 0.5) * down - 0.5;
+  k->width = width;
+  k->height = height;
+  return true;
 }

@@ -19,4 +19,8 @@ bool intrinsics_from_json(Fields fields, Intrinsics* intrinsics);
 /// the numbers. `fields` gives the place for messages; its `json` is NULL.
 bool intrinsics_complete(Fields fields, Intrinsics* k);
 
+/// Makes them those of an image of this size. False, with nothing changed, if they state a size
+/// that it is no resized copy of.
+bool intrinsics_for_size(Intrinsics* k, int width, int height);
+
 #endif  // ATREST_SCENE_IMPORT_FORMATS_INTRINSICS_H_

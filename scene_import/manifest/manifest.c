@@ -14,19 +14,37 @@ const FieldNames kJsonNames = {.depth = "\"depth\"",
                                .ignore = "\"ignore\"",
                                .background = "\"background\"",
                                .group_labels = "\"group_labels\"",
-                               .mask_id = "\"mask_id\""};
+                               .mask_id = "\"mask_id\"",
+                               .camera = "\"camera\"",
+                               .images = "\"images\"",
+                               .ignore_mask = "\"ignore_mask\"",
+                               .mesh = "\"mesh\"",
+                               .mesh_unit = "\"mesh_unit\"",
+                               .set_camera = "\"camera\":",
+                               .set_images = "\"images\":",
+                               .set_mesh_unit = "\"mesh_unit\":",
+                               .quote = "\""};
 
-const FieldNames kFlagNames = {.depth = "--depth",
-                               .mask = "--mask",
-                               .color = "--color",
-                               .intrinsics = "--intrinsics",
-                               .cloud = "cloud",
-                               .depth_unit = "--depth-unit",
-                               .set_depth_unit = "--depth-unit",
-                               .ignore = "--ignore",
-                               .background = "--background",
-                               .group_labels = "--group-labels",
-                               .mask_id = "label"};
+// The flags that `fit` and `import` share.
+#define VIEW_FLAGS                                                                        \
+  .depth = "--depth", .color = "--color", .intrinsics = "--intrinsics", .cloud = "cloud", \
+  .depth_unit = "--depth-unit", .set_depth_unit = "--depth-unit", .camera = "--camera",   \
+  .set_camera = "--camera", .images = "--images", .set_images = "--images",               \
+  .ignore_mask = "--ignore-mask", .mask_id = "label", .quote = ""
+
+const FieldNames kFlagNames = {VIEW_FLAGS, .mask = "--mask", .ignore = "--ignore",
+                               .background = "--background", .group_labels = "--group-labels"};
+
+// An importer reads no label image, so it has nothing to say of labels.
+const FieldNames kImportNames = {VIEW_FLAGS,
+                                 .mask = "the mask",
+                                 .ignore = "",
+                                 .background = "",
+                                 .group_labels = "",
+                                 .mesh = "--mesh",
+                                 .mesh_unit = "--mesh-unit",
+                                 .set_mesh_unit = "--mesh-unit",
+                                 .pose_remedy = "give --no-poses to have the poses searched for"};
 
 // The control characters are those of ASCII, and U+0080 to U+009F in UTF-8.
 static bool has_control_character(const char* text) {

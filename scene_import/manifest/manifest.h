@@ -20,10 +20,13 @@ typedef struct {
 
 typedef struct {
   const char* where;  ///< its place in messages: `scene.json: views[0]`
-  ImageSource depth, mask, color, ignore_mask;
+  ImageSource depth, mask, color;
+  Paths ignore_masks;
   Paths proposals;    ///< a segmenter's masks, a file each, in place of `mask`
   const char* cloud;  ///< in place of depth, mask and intrinsics
   Intrinsics intrinsics;
+  const char* camera;       ///< which of several in the intrinsics
+  const char* images;       ///< "raw" or "rectified"
   const double* viewpoint;  ///< x, y, z in the cloud's frame
   const double* depth_unit;
   const double* camera_to_world;
@@ -48,10 +51,15 @@ typedef struct {
   const char *depth, *mask, *color, *intrinsics, *cloud;
   const char *depth_unit, *set_depth_unit;  ///< the second is followed by a value
   const char *ignore, *background, *group_labels, *mask_id;
+  const char *camera, *images, *ignore_mask, *mesh, *mesh_unit;
+  const char *set_camera, *set_images, *set_mesh_unit;  ///< each is followed by a value
+  const char* quote;                                    ///< goes around a value that is text
+  /// For a user who cannot edit the poses, the advice that replaces any on them. Otherwise NULL.
+  const char* pose_remedy;
 } FieldNames;
 
-/// As in a manifest's file, and as the command's flags.
-extern const FieldNames kJsonNames, kFlagNames;
+/// As in a manifest's file, as the flags of `atrest fit`, and as those of `atrest import`.
+extern const FieldNames kJsonNames, kFlagNames, kImportNames;
 
 struct Manifest {
   Arena* arena;      ///< holds its lists and texts

@@ -20,6 +20,18 @@ static bool read_text(Fields fields, const char* key, const char** text) {
   return field_text(fields, key, field_get(fields, key), text);
 }
 
+static bool read_paths(Fields fields, const char* key, int most, Paths* paths) {
+  const json_t* value = field_get(fields, key);
+  if (json_is_array(value) && !field_list_size(fields, key, most, &(int){0})) return false;
+  for (size_t i = 0; i < entry_count(value); i++) {
+    const char* path = NULL;
+    if (!field_text(fields, key, entry_of(value, i), &path)) return false;
+    if (!path) return FIELDS_FAIL(fields, "\"%s\" holds null; give paths", key);
+    PUSH(fields.arena, *paths, path);
+  }
+  return true;
+}
+
 // Labels are a number, a text such as "20-29,31", or a list of these. `value` is the field `key`,
 // or an entry of its list.
 static bool read_ids(Fields fields, const char* key, const json_t* value, IdSet* ids) {
@@ -49,7 +61,7 @@ static bool read_view(Fields fields, ViewSource* view) {
   return fields_check(fields, kKnown) && read_text(fields, "depth", &view->depth.path) &&
          read_text(fields, "cloud", &view->cloud) && read_text(fields, "mask", &view->mask.path) &&
          read_text(fields, "color", &view->color.path) &&
-         read_text(fields, "ignore_mask", &view->ignore_mask.path) &&
+         read_paths(fields, "ignore_mask", MAX_IGNORE_MASKS, &view->ignore_masks) &&
          read_intrinsics(fields, &view->intrinsics) &&
          field_optional(fields, "depth_unit", &view->depth_unit) &&
          (!view->cloud || field_numbers(fields, "viewpoint", 3, &view->viewpoint)) &&
@@ -94,25 +106,13 @@ static bool read_masks(Fields fields, size_t view_count, ObjectSource* object) {
          FIELDS_FAIL(fields, "\"%s\" is null in every view; give it in one or more", key);
 }
 
-static bool read_hulls(Fields fields, Paths* hulls) {
-  const json_t* value = field_get(fields, "hulls");
-  if (json_is_array(value) && !field_list_size(fields, "hulls", MAX_GIVEN_HULLS, &(int){0}))
-    return false;
-  for (size_t i = 0; i < entry_count(value); i++) {
-    const char* path = NULL;
-    if (!field_text(fields, "hulls", entry_of(value, i), &path)) return false;
-    if (!path) return FIELDS_FAIL(fields, "\"hulls\" holds null; give paths");
-    PUSH(fields.arena, *hulls, path);
-  }
-  return true;
-}
-
 bool read_model_fields(Fields fields, ObjectSource* object) {
   static const char* const kShapes[] = {"rough", "fixed", NULL};
   int shape = object->is_exact;
   if (!field_choice(fields, "shape", kShapes, &shape)) return false;
   object->is_exact = shape == 1;
-  return read_text(fields, "mesh", &object->mesh) && read_hulls(fields, &object->hulls) &&
+  return read_text(fields, "mesh", &object->mesh) &&
+         read_paths(fields, "hulls", MAX_GIVEN_HULLS, &object->hulls) &&
          field_optional(fields, "mesh_unit", &object->mesh_unit) &&
          field_optional(fields, "friction", &object->friction) &&
          field_optional(fields, "mass", &object->mass) &&

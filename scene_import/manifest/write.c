@@ -45,6 +45,14 @@ static json_t* path_value(Writer* writer, const char* path) {
   return value ? value : json_null();
 }
 
+// One path stands alone, and several make a list.
+static json_t* paths_value(Writer* writer, const char* const* paths, int count) {
+  if (count <= 1) return path_value(writer, count ? paths[0] : NULL);
+  json_t* list = json_array();
+  for (int i = 0; i < count; i++) list = array_append(list, path_value(writer, paths[i]));
+  return list;
+}
+
 static json_t* matrix_value(const double* matrix) {
   return matrix ? value_rows(matrix, 4, 4) : json_null();
 }
@@ -68,21 +76,20 @@ static void add_entry(Writer* writer, int index, json_t* entry) {
 
 static json_t* view_value(Writer* writer, const ViewSource* view) {
   const Intrinsics* k = &view->intrinsics;
-  return OBJECT({"depth", path_value(writer, view->depth.path)},
-                {"depth_unit", value_number(*view->depth_unit)},
-                {"color", path_value(writer, view->color.path)},
-                {"intrinsics", k->path ? path_value(writer, k->path)
-                                       : json_pack("{sf sf sf sf}", "fx", k->fx, "fy", k->fy, "cx",
-                                                   k->cx, "cy", k->cy)},
-                {"camera_to_world", matrix_value(view->camera_to_world)},
-                {"ignore_mask", path_value(writer, view->ignore_mask.path)});
+  return OBJECT(
+      {"depth", path_value(writer, view->depth.path)},
+      {"depth_unit", value_number(*view->depth_unit)},
+      {"color", path_value(writer, view->color.path)},
+      {"intrinsics",
+       k->path ? path_value(writer, k->path)
+               : json_pack("{sf sf sf sf}", "fx", k->fx, "fy", k->fy, "cx", k->cx, "cy", k->cy)},
+      {"camera_to_world", matrix_value(view->camera_to_world)},
+      {"ignore_mask", paths_value(writer, view->ignore_masks.items, view->ignore_masks.count)});
 }
 
 static json_t* object_value(Writer* writer, const ObjectSource* object, int view_count) {
-  json_t* masks = view_count == 1 ? path_value(writer, object->masks[0]) : json_array();
-  for (int v = 0; view_count > 1 && v < view_count; v++)
-    masks = array_append(masks, path_value(writer, object->masks[v]));
-  return OBJECT({"name", value_text(object->name)}, {"mask", masks},
+  return OBJECT({"name", value_text(object->name)},
+                {"mask", paths_value(writer, object->masks, view_count)},
                 {"mesh", path_value(writer, object->mesh)},
                 {"mesh_unit", value_number(value_or(object->mesh_unit, NAN))},
                 {"pose", matrix_value(object->pose)});

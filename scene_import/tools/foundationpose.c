@@ -37,8 +37,9 @@ static void add_view(Manifest* manifest, const Conversion* conversion, const cha
   view->color.path =
       FIND_FILE(arena, arena_format(arena, "%s/rgb/%s", folder, frame), ".png", ".jpg");
   view->intrinsics.path = arena_format(arena, "%s/cam_K.txt", folder);
-  view->ignore_mask.path =
+  const char* hand =
       FIND_FILE(arena, arena_format(arena, "%s/masks_hand/%s", folder, frame), ".png");
+  if (hand) PUSH(arena, view->ignore_masks, hand);
 }
 
 static bool find_mesh(Fields tool, const char* folder, const char** mesh) {
