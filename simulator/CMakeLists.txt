@@ -1,4 +1,4 @@
 atrest_stage(simulator
-  SOURCES embed.c simulator.c
+  SOURCES embed.c plugins.c simulator.c
   USES core geometry
-  LIBRARIES mujoco::mujoco)
+  LIBRARIES mujoco::mujoco ${CMAKE_DL_LIBS})

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "simulator/plugins.h"
+
 // MuJoCo's public log handler is global, and belongs to the host. These per-thread switches are
 // exported but not declared. Its soname holds the full version, so they cannot change under a
 // built library.
@@ -56,13 +58,26 @@ mjSpec* parse_model_file(Arena* arena, const char* path, const mjVFS* vfs, Warni
   const int earlier = warnings->count;
   nearest_log->arena = arena;
   nearest_log->warnings = warnings;
-  mjSpec* spec = mj_parseXML(path, vfs, refusal, refusal_size);
+  mjSpec* spec;
+  do {
+    warnings->count = earlier;
+    spec = mj_parseXML(path, vfs, refusal, refusal_size);
+  } while (!spec && plugins_supply(arena, refusal, refusal_size));
   nearest_log->warnings = NULL;
   if (spec || warnings->count == earlier) return spec;
   // A decoder gives the cause of its failure as its last warning.
   const char* cause = arena_format(arena, "%s\n%s", warnings->items[warnings->count - 1], refusal);
   (void)snprintf(refusal, (size_t)refusal_size, "%s", cause);
   return NULL;
+}
+
+mjSpec* parse_model_text(Arena* scratch, const char* xml, const mjVFS* vfs, char* refusal,
+                         int refusal_size) {
+  mjSpec* spec;
+  do {
+    spec = mj_parseXMLString(xml, vfs, refusal, refusal_size);
+  } while (!spec && plugins_supply(scratch, refusal, refusal_size));
+  return spec;
 }
 
 static void release_spec(void* spec) {

@@ -16,9 +16,14 @@ bool simulator_call(void (*work)(void*), void* context, Error* error);
 typedef LIST(const char*) Warnings;
 
 /// As mj_parseXML, within simulator_call. It also adds the warnings of decoders to `warnings`, in
-/// `arena`, and puts the cause of a decoder's failure into `refusal`.
+/// `arena`, and puts the cause of a decoder's failure into `refusal`. A plugin of MuJoCo's own is
+/// loaded if the model needs it.
 mjSpec* parse_model_file(Arena* arena, const char* path, const mjVFS* vfs, Warnings* warnings,
                          char* refusal, int refusal_size);
+
+/// As mj_parseXMLString, with plugins as above.
+mjSpec* parse_model_text(Arena* scratch, const char* xml, const mjVFS* vfs, char* refusal,
+                         int refusal_size);
 
 /// Each hands an object, which may be NULL, to the arena, and returns it.
 mjSpec* own_spec(Arena* arena, mjSpec* spec);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "core/path.h"
+#include "simulator/plugins.h"
 
 typedef struct {
   Arena *arena, *scratch;
@@ -25,19 +26,30 @@ static const mjVFS* mount_assets(const Load* job) {
   return vfs;
 }
 
+static void load_binary(Load* job) {
+  const mjModel* model = own_model(job->arena, mj_loadModel(job->path, NULL));
+  if (!model) {
+    (void)snprintf(job->refusal, sizeof job->refusal, "it is not an MJB file of MuJoCo %s",
+                   mj_versionString());
+  } else if (!plugins_match(model)) {
+    (void)snprintf(job->refusal, sizeof job->refusal,
+                   "it uses plugins, and an MJB file does not say which; validate its XML instead");
+  } else {
+    job->loaded->model = model;
+  }
+}
+
 static void load(void* context) {
   Load* job = context;
   if (job->path && path_has_extension(job->path, ".mjb")) {
-    job->loaded->model = own_model(job->arena, mj_loadModel(job->path, NULL));
-    (void)snprintf(job->refusal, sizeof job->refusal, "it is not an MJB file of MuJoCo %s",
-                   mj_versionString());
+    load_binary(job);
     return;
   }
   const mjVFS* vfs = job->path ? NULL : mount_assets(job);
-  mjSpec* spec = job->path
-                     ? parse_model_file(job->arena, job->path, NULL, &job->loaded->warnings,
-                                        job->refusal, sizeof job->refusal)
-                     : mj_parseXMLString(job->text->xml, vfs, job->refusal, sizeof job->refusal);
+  mjSpec* spec = job->path ? parse_model_file(job->arena, job->path, NULL, &job->loaded->warnings,
+                                              job->refusal, sizeof job->refusal)
+                           : parse_model_text(job->scratch, job->text->xml, vfs, job->refusal,
+                                              sizeof job->refusal);
   if (!own_spec(job->scratch, spec)) return;
   if (job->text && job->text->folder) mjs_setString(spec->modelfiledir, job->text->folder);
   job->loaded->model = compile_spec(job->arena, spec, vfs);
