@@ -32,19 +32,28 @@ static const void* item_at(const void* list, int index) {
   return (const char*)list + (size_t)index * *(const size_t*)list;
 }
 
-static ImageSource array_image(const AtrestView* view, int channels, NumberType type,
-                               const void* samples) {
-  return (ImageSource){samples ? kArray : NULL,
-                       {view->width, view->height, channels, type, false, samples}};
+// Without a size of its own, an image has the depth's.
+static ImageSource array_image(const AtrestView* view, Raster raster) {
+  if (!raster.width && !raster.height) {
+    raster.width = view->width;
+    raster.height = view->height;
+  }
+  return (ImageSource){raster.samples ? kArray : NULL, raster};
 }
 
 static bool add_view(Manifest* manifest, const void* given, IdSet ignore, Error* error) {
   AtrestView view = {0};
   if (!read_sized(given, &view, sizeof view, "{sizeof(AtrestView)}", error)) return false;
   ViewSource* source = manifest_add_view(manifest);
-  source->depth = array_image(&view, 1, NUMBER_FLOAT32, view.depth);
-  source->mask = array_image(&view, 1, NUMBER_UINT16, view.mask);
-  source->color = array_image(&view, 3, NUMBER_UINT8, view.color);
+  const int channels = view.mask_channels ? view.mask_channels : 1;
+  if (channels != 1 && channels != 3 && channels != 4)
+    return FAIL(error, ERROR_INPUT, "mask_channels is %d; give 3 or 4 for colours, or 0", channels);
+  source->depth = array_image(&view, (Raster){0, 0, 1, NUMBER_FLOAT32, .samples = view.depth});
+  source->mask =
+      array_image(&view, (Raster){view.mask_width, view.mask_height, channels, NUMBER_UINT16,
+                                  .samples = view.mask, .layers = view.mask_count});
+  source->color = array_image(
+      &view, (Raster){view.color_width, view.color_height, 3, NUMBER_UINT8, .samples = view.color});
   source->intrinsics = (Intrinsics){view.fx, view.fy, view.cx, view.cy, .has_numbers = true};
   source->camera_to_world = view.camera_to_world;
   source->ignore = ignore;

@@ -2,30 +2,45 @@ atrest_stage(scene_import
   SOURCES
     import.c
     inputs.c
+    label_colors.c
     labels.c
     library_folder.c
     messages.c
     proposals.c
     shape_groups.c
     shapes.c
+    silhouettes.c
     view_files.c
     cameras/view_camera.c
     checks/masks.c
     checks/plausibility.c
     checks/values.c
+    formats/array.c
+    formats/background.c
     formats/cloud_camera.c
     formats/cloud_file.c
+    formats/coco.c
+    formats/coco_draw.c
     formats/codecs.c
+    formats/color_labels.c
+    formats/exr.c
     formats/image.c
+    formats/image_file.c
     formats/intrinsics.c
     formats/json_file.c
+    formats/json_scan.c
     formats/mesh_colors.c
     formats/mesh_file.c
     formats/mesh_format.c
     formats/mesh_scene.c
+    formats/netpbm.c
     formats/npy.c
+    formats/npz.c
     formats/numbers.c
+    formats/parts.c
     formats/ply.c
+    formats/raster.c
+    formats/resample.c
     formats/text.c
     formats/tiff.c
     formats/yaml_text.c

@@ -4,6 +4,7 @@
 #include "scene_import/checks/plausibility.h"
 #include "scene_import/checks/values.h"
 #include "scene_import/formats/mesh_scene.h"
+#include "scene_import/formats/parts.h"
 #include "scene_import/labels.h"
 #include "scene_import/manifest/read.h"
 #include "scene_import/proposals.h"
@@ -60,7 +61,7 @@ static void forget_view(Frames* frames) {
 static bool load_frames(Loading* load) {
   Frames* frames = load->frames;
   // Labelling comes first, since it may add objects to the manifest or remove some.
-  if (!view_files_read(load) || !labels_assign(load) || !proposals_read(load)) return false;
+  if (!view_files_read(load) || !proposals_read(load) || !labels_assign(load)) return false;
   copy_priors(load->arena, load->manifest, frames);
   if (!shapes_read(load)) return false;
   const Vec3* points = load->view_data[0].points;
@@ -97,7 +98,7 @@ bool import_scene(Arena* arena, const char* path, ImportOptions options, Frames*
 // ---- The files of a scene
 
 static void add_path(Arena* arena, const char* path, Paths* files) {
-  if (path) PUSH(arena, *files, path);
+  if (path) PUSH(arena, *files, image_path_split(arena, path, NULL));
 }
 
 static bool read_quietly(Arena* arena, const char* path, ImportOptions options, Manifest* manifest,

@@ -1,15 +1,14 @@
 #include "scene_import/labels.h"
 
 #include "scene_import/checks/masks.h"
+#include "scene_import/label_colors.h"
 #include "scene_import/limits.h"
+#include "scene_import/silhouettes.h"
 #include "scene_import/view_files.h"
-
-// In a table from values to labels: a value that the manifest does not mention.
-enum { UNCLAIMED = -3 };
 
 static bool require_values(Loading* load, int v) {
   const ViewSource* source = &load->manifest->views.items[v];
-  if (load->view_data[v].values) return true;
+  if (load->view_data[v].values || load->view_data[v].masks.count) return true;
   if (source->cloud) {
     return FAIL_AT(load->error, source->where,
                    "%s has no field \"label\"; segment it, and save a label per point",
@@ -20,9 +19,11 @@ static bool require_values(Loading* load, int v) {
 }
 
 // Starts the table from raw values to labels with the view's background and ignored values.
-static void start_table(const ViewSource* source, int16_t* table) {
+static void start_table(const Loading* load, int v, int16_t* table) {
+  const ViewSource* source = &load->manifest->views.items[v];
   for (int id = 0; id < ID_COUNT; id++) table[id] = id ? UNCLAIMED : LABEL_BACKGROUND;
-  const IdSet sets[] = {source->background, source->ignore};
+  const IdSet sets[] = {label_colors_resolve(load, v, source->background),
+                        label_colors_resolve(load, v, source->ignore)};
   for (int s = 0; s < 2; s++) {
     for (int r = 0; r < sets[s].count; r++) {
       for (int id = sets[s].items[r].first; id <= sets[s].items[r].last; id++)
@@ -40,7 +41,7 @@ static int mark_groups(Loading* load, int group_size, bool* is_object) {
   for (int v = 0; v < load->frames->view_count; v++) {
     if (!load->view_data[v].values) continue;
     labelled = v;
-    start_table(&load->manifest->views.items[v], table);
+    start_table(load, v, table);
     for (size_t i = 0; i < view_pixels(&load->frames->views[v]); i++) {
       uint16_t value = load->view_data[v].values[i];
       if (table[value] == UNCLAIMED) is_object[value / group_size] = true;
@@ -82,8 +83,8 @@ static bool find_objects(Loading* load) {
 // Enters an object's values in the table. Fails if one of them already has another meaning.
 static bool claim(Loading* load, int v, int object, int16_t* table) {
   const ObjectSource* source = &load->manifest->objects.items[object];
-  IdSet ids = source->ids[v];
-  if (ids.count && !require_values(load, v)) return false;
+  const IdSet ids = label_colors_resolve(load, v, source->ids[v]);
+  if (source->ids[v].count && !require_values(load, v)) return false;
   for (int r = 0; r < ids.count; r++) {
     for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
       if (table[id] == UNCLAIMED) table[id] = (int16_t)object;
@@ -99,29 +100,6 @@ static bool claim(Loading* load, int v, int object, int16_t* table) {
   return true;
 }
 
-// Gives `label` to the pixels of a silhouette. Where two overlap, the smaller one wins, because a
-// segmenter's mask of a bowl often covers what lies in it. `areas` holds each object's count of
-// pixels so far.
-static bool paint(Loading* load, int v, const char* where, const char* field, ImageSource source,
-                  int label, size_t* areas) {
-  View* view = &load->frames->views[v];
-  Arena* arena = arena_child(load->scratch);
-  Image image;
-  if (!view_image_read(load, v, where, field, source, IMAGE_SILHOUETTE, arena, &image))
-    return false;
-  size_t area = 0;
-  for (size_t i = 0; i < view_pixels(view); i++) area += image.values[i];
-  for (size_t i = 0; i < view_pixels(view); i++) {
-    int held = view->label[i];
-    bool wins =
-        label == LABEL_IGNORED || held == LABEL_BACKGROUND || (held >= 0 && areas[held] > area);
-    if (image.values[i] && wins) view->label[i] = (int16_t)label;
-  }
-  if (label >= 0) areas[label] += area;
-  arena_release(arena);
-  return true;
-}
-
 // The values that occur in any view, and those among them that nothing claims.
 typedef struct {
   bool seen[ID_COUNT], unclaimed[ID_COUNT];
@@ -130,48 +108,60 @@ typedef struct {
 
 static bool label_view(Loading* load, int v, Values* values) {
   const Manifest* manifest = load->manifest;
-  const ViewSource* source = &manifest->views.items[v];
+  const ViewData* data = &load->view_data[v];
   View* view = &load->frames->views[v];
-  int count = load->manifest->objects.count;
-  start_table(source, values->table);
-  for (int i = 0; i < count; i++)
+  start_table(load, v, values->table);
+  view->is_unlabelled = !data->values && (manifest->finds_objects || !data->masks.count);
+  for (int i = 0; i < manifest->objects.count; i++) {
     if (!claim(load, v, i, values->table)) return false;
-  size_t* areas = NEW(load->scratch, size_t, count);
+    view->is_unlabelled &= !manifest->objects.items[i].masks[v];
+  }
   view->label = NEW(load->arena, int16_t, view_pixels(view));
   for (size_t i = 0; i < view_pixels(view); i++) {
-    uint16_t value = load->view_data[v].values ? load->view_data[v].values[i] : 0;
+    uint16_t value = data->values ? data->values[i] : 0;
     int16_t label = values->table[value];
     values->seen[value] = true;
     values->unclaimed[value] |= label == UNCLAIMED;
     view->label[i] = (int16_t)(label == UNCLAIMED ? LABEL_BACKGROUND : label);
-    if (label >= 0) areas[label]++;
   }
-  view->is_unlabelled = !load->view_data[v].values;
-  for (int i = 0; i < count; i++) {
-    const ObjectSource* object = &manifest->objects.items[i];
-    view->is_unlabelled &= !object->masks[v];
-    ImageSource mask = {.path = object->masks[v]};
-    if (mask.path && !paint(load, v, object->where, manifest->names.mask, mask, i, areas))
-      return false;
+  for (int m = 0; m < data->masks.count; m++) {
+    const ViewMask* mask = &data->masks.items[m];
+    values->seen[mask->number] = true;
+    values->unclaimed[mask->number] |= values->table[mask->number] == UNCLAIMED && !mask->is_crowd;
   }
-  for (int i = 0; i < source->ignore_masks.count; i++) {
-    ImageSource mask = {.path = source->ignore_masks.items[i]};
-    if (!paint(load, v, source->where, manifest->names.ignore_mask, mask, LABEL_IGNORED, areas))
-      return false;
+  return silhouettes_paint(load, v, values->table);
+}
+
+// Whether an object claims a colour by its number, which the user may have guessed.
+static bool counts_colors(const Loading* load) {
+  for (int i = 0; i < load->manifest->objects.count; i++) {
+    for (int v = 0; v < load->frames->view_count; v++) {
+      const IdSet ids = load->manifest->objects.items[i].ids[v];
+      if (load->view_data[v].colors.are_numbered && ids.count && ids.items[0].first < COLOR_ID)
+        return true;
+    }
   }
-  return true;
+  return false;
 }
 
 bool labels_assign(Loading* load) {
-  if (load->manifest->finds_objects && !find_objects(load)) return false;
+  const Manifest* manifest = load->manifest;
+  if (!label_colors_unify(load) || (manifest->finds_objects && !find_objects(load))) return false;
   Values* values = NEW(load->scratch, Values, 1);
   for (int v = 0; v < load->frames->view_count; v++)
     if (!label_view(load, v, values)) return false;
   if (!masks_check(load, values->seen)) return false;
-  const char* unclaimed = list_ids(load->scratch, values->unclaimed);
-  if (unclaimed && !load->manifest->finds_objects) {
-    import_warn(&load->options, load->manifest->name,
+  if (manifest->finds_objects) return true;
+  const char* unclaimed = list_ids(load, values->unclaimed);
+  if (unclaimed) {
+    import_warn(&load->options, manifest->name,
                 "no object has the \"mask_id\" %s; taken as background", unclaimed);
+  }
+  if (manifest->objects.count > 1 && counts_colors(load)) {
+    import_warn(&load->options, manifest->name,
+                "the mask's colours are numbered %s; to be sure of the order, give each object its "
+                "colour, as in \"mask_id\": \"#ff0000\"",
+                list_ids(load, values->seen));
   }
   return true;
 }

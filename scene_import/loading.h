@@ -4,6 +4,13 @@
 
 #include "scene_import/manifest/manifest.h"
 
+/// One of a view's masks that may overlap.
+typedef struct {
+  Proposal area;
+  int number;  ///< from 1, its place in the view's one mask file, which serves as its label; else 0
+  bool is_crowd;  ///< it shows several objects together
+} ViewMask;
+
 /// What is read for a view besides its View.
 typedef struct {
   uint16_t* values;  ///< of its label image or cloud; NULL if it has none
@@ -12,6 +19,8 @@ typedef struct {
   bool depth_is_float;
   /// As stored, before they took the depth's size; 0 if absent. Of several masks, the widest.
   int color_width, color_height, mask_width, mask_height;
+  LabelColors colors;    ///< of `values`
+  LIST(ViewMask) masks;  ///< in place of `values`
 } ViewData;
 
 typedef struct {
@@ -21,6 +30,7 @@ typedef struct {
   Frames* frames;
   Error* error;
   ViewData* view_data;
+  double mask_pixels;  ///< how many the masks of all views cover
 } Loading;
 
 #endif  // ATREST_SCENE_IMPORT_LOADING_H_

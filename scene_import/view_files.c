@@ -2,10 +2,15 @@
 
 #include "scene_import/cameras/view_camera.h"
 #include "scene_import/formats/cloud_file.h"
+#include "scene_import/formats/resample.h"
 #include "scene_import/limits.h"
+#include "scene_import/proposals.h"
 
 // Metres per depth value if the user gave no unit, by the convention of ROS and of most cameras.
 static const double kIntegerUnit = 0.001, kFloatUnit = 1;
+
+// A mask that is enlarged more than this has no outline left.
+enum { MOST_ENLARGEMENT = 8 };
 
 // Puts the place, the field and the path in front of a decoder's error, and returns false.
 static bool fail_in_file(Loading* load, const char* where, const char* field, const char* path) {
@@ -14,15 +19,26 @@ static bool fail_in_file(Loading* load, const char* where, const char* field, co
   return false;
 }
 
-static bool read_image(Loading* load, const char* where, const char* field, ImageSource source,
-                       ImageRole role, Arena* arena, Image* image) {
-  Arena* scratch = arena_child(load->scratch);
-  bool is_read =
+// ---- Images
+
+bool view_file_open(Loading* load, int v, ImageSource source, Arena* arena, ViewFile* file) {
+  const ViewSource* view = &load->manifest->views.items[v];
+  const Camera* camera = &load->frames->views[v].camera;
+  const ImageQuery query = {file->role,
+                            NULL,
+                            camera->width,
+                            camera->height,
+                            load->view_data[v].color_width,
+                            load->view_data[v].color_height,
+                            view->cloud ? view->cloud : view->depth.path,
+                            view->color.path};
+  file->path = source.path;
+  const bool is_open =
       source.raster.samples
-          ? image_from_raster(arena, &source.raster, role, image, load->error)
-          : image_read(load->options.inputs, arena, scratch, source.path, role, image, load->error);
-  arena_release(scratch);
-  return is_read || fail_in_file(load, where, field, source.path);
+          ? image_file_wrap(&source.raster, file->role, &file->content, load->error)
+          : image_file_read(load->options.inputs, arena, source.path, query, &file->content,
+                            load->error);
+  return is_open || fail_in_file(load, file->where, file->field, file->path);
 }
 
 static void note_size(ViewData* data, ImageRole role, const Image* image) {
@@ -35,15 +51,96 @@ static void note_size(ViewData* data, ImageRole role, const Image* image) {
   }
 }
 
-bool view_image_read(Loading* load, int v, const char* where, const char* field, ImageSource source,
-                     ImageRole role, Arena* arena, Image* image) {
+static bool check_field_of_view(Loading* load, int v, const ViewFile* file, const Image* image) {
+  const int width = load->frames->views[v].camera.width,
+            height = load->frames->views[v].camera.height;
+  if (image->width == width && image->height == height) return true;
+  const char* advice =
+      "a different aspect means a different field of view, as of a crop or another lens, so align "
+      "it with the depth image";
+  if (load->view_data[v].points) {
+    advice =
+        "a list of points has no pixels, so give an organised cloud, or store this with its points";
+  } else if (sizes_share_aspect(image->width, image->height, width, height)) {
+    if (MOST_ENLARGEMENT * image->width >= width) return true;
+    advice = "it is too coarse, so save it at the depth's size";
+  } else if (sizes_share_aspect(image->height, image->width, width, height)) {
+    advice = "it is turned or transposed, so save it as the depth is";
+  }
+  return FAIL_AT(load->error, file->where, "%s: %s is %dx%d but the depth is %dx%d; %s",
+                 file->field, file->path, image->width, image->height, width, height, advice);
+}
+
+bool view_file_image(Loading* load, int v, const ViewFile* file, int index, Arena* arena,
+                     Image* image) {
   const Camera* camera = &load->frames->views[v].camera;
-  if (!read_image(load, where, field, source, role, arena, image)) return false;
-  note_size(&load->view_data[v], role, image);
-  if (image->width == camera->width && image->height == camera->height) return true;
-  return FAIL_AT(load->error, where,
-                 "%s: %s is %dx%d but the depth is %dx%d; align it with the depth image", field,
-                 source.path, image->width, image->height, camera->width, camera->height);
+  const int count = file->content.mask_count;
+  const bool is_read =
+      count && index != WHOLE_FILE
+          ? image_check_stack(count, camera->width, camera->height, load->error) &&
+                image_file_mask(arena, &file->content, index, image, load->error)
+          : image_file_single(arena, &file->content, file->role, image, load->error);
+  if (!is_read) return fail_in_file(load, file->where, file->field, file->path);
+  note_size(&load->view_data[v], file->role, image);
+  if (!check_field_of_view(load, v, file, image)) return false;
+  image_resample(arena, camera->width, camera->height, image);
+  return true;
+}
+
+static bool read_color(Loading* load, int v) {
+  const ViewSource* source = &load->manifest->views.items[v];
+  View* view = &load->frames->views[v];
+  Arena* scratch = arena_child(load->scratch);
+  ViewFile file = {source->where, load->manifest->names.color, .role = IMAGE_COLOR};
+  Image image;
+  if (!view_file_open(load, v, source->color, scratch, &file) ||
+      !view_file_image(load, v, &file, WHOLE_FILE, scratch, &image))
+    return false;
+  view->color = COPY(load->arena, uint8_t, image.rgb, 3 * view_pixels(view));
+  arena_release(scratch);
+  return true;
+}
+
+static bool read_labels(Loading* load, int v, const ViewFile* file, Arena* scratch) {
+  ViewData* data = &load->view_data[v];
+  Image image;
+  if (!view_file_image(load, v, file, WHOLE_FILE, scratch, &image)) return false;
+  data->values = COPY(load->scratch, uint16_t, image.values, view_pixels(&load->frames->views[v]));
+  data->colors = image.colors;
+  data->colors.rgb = COPY(load->scratch, uint32_t, image.colors.rgb, image.colors.count);
+  if (image.zero_label) {
+    import_warn(&load->options, file->where,
+                "%s: in %s, 0 lies within another value as an object does; that value is taken as "
+                "the background, and 0 as the label %d",
+                file->field, file->path, image.zero_label);
+  }
+  return true;
+}
+
+// It takes the place of a cloud's own labels.
+static bool read_mask(Loading* load, int v) {
+  const ViewSource* source = &load->manifest->views.items[v];
+  Arena* scratch = arena_child(load->scratch);
+  ViewFile file = {source->where, load->manifest->names.mask, .role = IMAGE_LABELS};
+  load->view_data[v].values = NULL;
+  const bool is_read = view_file_open(load, v, source->mask, scratch, &file) &&
+                       (file.content.mask_count ? masks_add(load, v, file, true)
+                                                : read_labels(load, v, &file, scratch));
+  arena_release(scratch);
+  return is_read;
+}
+
+// ---- Depth
+
+static bool read_depth_image(Loading* load, int v, Image* image) {
+  const ViewSource* source = &load->manifest->views.items[v];
+  Arena* scratch = arena_child(load->scratch);
+  ViewFile file = {source->where, load->manifest->names.depth, .role = IMAGE_DEPTH};
+  if (!view_file_open(load, v, source->depth, scratch, &file)) return false;
+  const bool is_read =
+      image_file_single(load->arena, &file.content, IMAGE_DEPTH, image, load->error);
+  arena_release(scratch);
+  return is_read || fail_in_file(load, file.where, file.field, file.path);
 }
 
 static bool check_intrinsics(Loading* load, const ViewSource* source, const Camera* camera) {
@@ -61,10 +158,7 @@ static bool check_intrinsics(Loading* load, const ViewSource* source, const Came
 
 static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* data) {
   Image image;
-  if (!read_image(load, source->where, load->manifest->names.depth, source->depth, IMAGE_DEPTH,
-                  load->arena, &image)) {
-    return false;
-  }
+  if (!read_depth_image(load, (int)(view - load->frames->views), &image)) return false;
   if (!view_camera_choose(load, source, &image)) return false;
   Intrinsics k = source->intrinsics;
   view->camera = (Camera){image.width, image.height, k.fx, k.fy, k.cx, k.cy, view->camera.pose};
@@ -136,23 +230,14 @@ static bool read_cloud(Loading* load, ViewSource* source, View* view, ViewData* 
 static bool read_view(Loading* load, int v) {
   ViewSource* source = &load->manifest->views.items[v];
   View* view = &load->frames->views[v];
-  const FieldNames* names = &load->manifest->names;
   view->camera.pose = affine_from_rows(source->camera_to_world);
   view->camera.pose.linear = nearest_rotation(view->camera.pose.linear);
-  Image mask = {0}, color = {0};
   if (source->cloud ? !read_cloud(load, source, view, &load->view_data[v])
                     : !read_depth(load, source, view, &load->view_data[v])) {
     return false;
   }
-  if ((source->mask.path && !view_image_read(load, v, source->where, names->mask, source->mask,
-                                             IMAGE_LABELS, load->scratch, &mask)) ||
-      (source->color.path && !view_image_read(load, v, source->where, names->color, source->color,
-                                              IMAGE_COLOR, load->arena, &color))) {
-    return false;
-  }
-  if (mask.values) load->view_data[v].values = mask.values;
-  if (color.rgb) view->color = color.rgb;
-  return true;
+  // The colour comes first, since polygons may have been drawn on it.
+  return (!source->color.path || read_color(load, v)) && (!source->mask.path || read_mask(load, v));
 }
 
 bool view_files_read(Loading* load) {

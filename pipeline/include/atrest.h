@@ -235,6 +235,10 @@ typedef struct {
   const double* camera_to_world;  ///< optional for the first view
   double fx, fy, cx, cy;          ///< pixels
   int width, height;
+  /// Of a mask or a colour image that shows the depth's field of view at another resolution.
+  int mask_width, mask_height, color_width, color_height;
+  int mask_count;     ///< `mask` holds this many silhouettes in a row, whose mask_ids count from 1
+  int mask_channels;  ///< 3 or 4: `mask` holds red, green, blue and any alpha, a colour per object
 } AtrestView;
 
 /// What is known of an object beforehand. Only `name` and `mask_id` are required.

@@ -24,7 +24,7 @@ class View:
   depth: ArrayLike
   """Height by width, along the optical axis. 0 and NaN are no reading."""
   mask: ArrayLike | None = None
-  """Height by width: each pixel's `mask_id`, and 0 for the background. None finds the objects."""
+  """Each pixel's `mask_id` or colour, or a stack of silhouettes. None finds the objects."""
   intrinsics: ArrayLike = ()
   """The 3x3 camera matrix, or fx, fy, cx and cy. It is required."""
   _: KW_ONLY
@@ -97,8 +97,29 @@ def as_array(
   return np.ascontiguousarray(array, dtype)
 
 
+def _image(value: ArrayLike) -> NDArray[Any]:
+  """Without the axes of a batch of one, or of a single channel."""
+  array = np.asarray(value)
+  while array.ndim > 2 and 1 in array.shape:
+    array = array.squeeze(array.shape.index(1))
+  return array
+
+
+def _mask(name: str, value: ArrayLike) -> NDArray[np.uint16]:
+  """As count by height by width by channels."""
+  mask = _image(value)
+  if not mask.size:
+    raise InputError(f"{name} has the shape {mask.shape}, which is empty; give a mask, or None")
+  if mask.ndim != 3:
+    return as_array(name, mask, np.uint16, (None, None))[None, ..., None]
+  mask = as_array(name, mask, np.uint16, (None, None, None))
+  if mask.shape[2] in (3, 4) and mask.max() > 1:
+    return mask[None]
+  return (np.moveaxis(mask, 2, 0) if mask.shape[2] <= 4 else mask)[..., None]
+
+
 def _metres(name: str, view: View) -> NDArray[np.float32]:
-  raw = np.asarray(view.depth)
+  raw = _image(view.depth)
   depth = as_array(f"{name}.depth", raw, np.float64, (None, None))
   unit = _positive(f"{name}.depth_unit", view.depth_unit)
   if raw.dtype.kind == "f":
@@ -170,14 +191,20 @@ class SceneStruct:
     struct = _structs.AtrestView(
       size=ctypes.sizeof(_structs.AtrestView),
       depth=self._address(f"{name}.depth", depth, np.float32, height, width),
-      mask=self._address(f"{name}.mask", view.mask, np.uint16, height, width),
-      color=self._address(f"{name}.color", view.color, np.uint8, height, width, 3),
       camera_to_world=self._address(
         f"{name}.camera_to_world", view.camera_to_world, np.float64, 4, 4
       ),
       width=width,
       height=height,
     )
+    if view.mask is not None:
+      mask = _mask(f"{name}.mask", view.mask)
+      struct.mask = self._address(f"{name}.mask", mask, np.uint16, *mask.shape)
+      struct.mask_count, struct.mask_height, struct.mask_width, struct.mask_channels = mask.shape
+    if view.color is not None:
+      color = as_array(f"{name}.color", _image(view.color), np.uint8, (None, None, 3))
+      struct.color = self._address(f"{name}.color", color, np.uint8, *color.shape)
+      struct.color_height, struct.color_width, _ = color.shape
     struct.fx, struct.fy, struct.cx, struct.cy = _intrinsics(f"{name}.intrinsics", view.intrinsics)
     return struct
 

@@ -61,7 +61,8 @@ class AtrestView(Structure):
     ("size", c_size_t),
     *_each(c_void_p, "depth mask color camera_to_world"),
     *_each(c_double, "fx fy cx cy"),
-    *_each(c_int, "width height"),
+    *_each(c_int, "width height mask_width mask_height color_width color_height"),
+    *_each(c_int, "mask_count mask_channels"),
   )
 
 

@@ -1,5 +1,6 @@
 #include "scene_import/checks/masks.h"
 
+#include "scene_import/label_colors.h"
 #include "scene_import/view_files.h"
 
 // How many of a mask's values a message lists.
@@ -13,12 +14,13 @@ static const double kFlatShare = 0.05;
 // at least LEAST_SPECKS, have fewer than SPECK_PIXELS.
 enum { LEAST_SPECKS = 8, SPECK_PIXELS = 20 };
 
-const char* list_ids(Arena* arena, const bool* marked) {
+const char* list_ids(const Loading* load, const bool* marked) {
+  Arena* arena = load->scratch;
   const char* list = NULL;
   for (int id = 1, count = 0; id < ID_COUNT; id++) {
     if (!marked[id]) continue;
     if (count++ == LISTED_IDS) return arena_format(arena, "%s, ...", list);
-    list = list ? arena_format(arena, "%s, %d", list, id) : arena_format(arena, "%d", id);
+    list = list ? arena_format(arena, "%s, %s", list, label_text(load, id)) : label_text(load, id);
   }
   return list;
 }
@@ -61,8 +63,10 @@ static const char* why_unseen(const Loading* load, const ObjectSource* object, P
                         : view->cloud ? view->cloud
                                       : view->depth.path);
   }
-  if (object->masks[v]) return "its mask is empty, or others cover it";
-  const char* held = list_ids(arena, seen);
+  const IdSet ids = label_colors_resolve(load, v, object->ids[v]);
+  if (object->masks[v] || (ids.count && seen[ids.items[0].first]))
+    return "its mask is empty, or others cover it";
+  const char* held = list_ids(load, seen);
   return arena_format(arena, "%s is not in %s%s, where the values are %s", mask, values_path(view),
                       has_several ? " or the other masks" : "", held ? held : "all 0");
 }

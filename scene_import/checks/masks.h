@@ -13,7 +13,7 @@ enum { ID_COUNT = MAX_MASK_ID + 1 };
 bool masks_check(Loading* load, const bool* seen);
 
 /// The marked values except 0, as "1, 2, 5"; NULL if there are none.
-const char* list_ids(Arena* arena, const bool* marked);
+const char* list_ids(const Loading* load, const bool* marked);
 
 /// The file that holds a view's labels.
 const char* values_path(const ViewSource* source);

@@ -68,7 +68,7 @@ bool check_matrix(Error* error, const char* where, const char* name, const doubl
 }
 
 static bool check_ids(Part part, const char* name, IdSet ids, int least) {
-  return ids_within(ids, least, MAX_MASK_ID) ||
+  return ids_are_labels(ids, least) ||
          ids_refuse(part.error, part.where, name, ids_text(part.manifest->arena, ids));
 }
 
@@ -133,7 +133,8 @@ static bool check_camera_pose(Part part, const double* matrix, bool is_required)
 
 // A "mask" that is a folder stands for the silhouettes in it.
 static bool resolve_proposals(Part part, ViewSource* view) {
-  static const char* const kImages[] = {".png", ".jpg", ".jpeg", ".npy", ".tif", ".tiff", NULL};
+  static const char* const kImages[] = {".png",  ".jpg", ".jpeg", ".npy", ".tif",
+                                        ".tiff", ".pgm", ".npz",  ".exr", NULL};
   const char *name = part.manifest->names.mask, *folder = view->mask.path;
   if (!resolve_each(part, name, view->proposals)) return false;
   if (folder && !view->mask.raster.samples && is_folder(folder)) {

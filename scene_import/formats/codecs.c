@@ -10,10 +10,6 @@
 
 #include <jerror.h>
 
-size_t raster_row_size(const Raster* raster) {
-  return (size_t)raster->width * (size_t)raster->channels * number_size(raster->type);
-}
-
 // ---- PNG
 
 typedef struct {
@@ -45,18 +41,21 @@ static void png_supply(png_structp png, png_bytep target, size_t size) {
   *unread = (Bytes){unread->data + size, unread->size - size};
 }
 
-// In a palette, the background is black if a pixel is, else the first entry.
-static void zero_black(png_structp png, png_infop info, const Raster* raster, uint8_t* indices) {
-  png_colorp palette = NULL;
-  int size = 0;
-  bool is_black[256] = {0}, shows_black = false;
-  png_get_PLTE(png, info, &palette, &size);
-  for (int i = 0; i < size; i++)
-    is_black[i] = !(palette[i].red | palette[i].green | palette[i].blue);
-  size_t count = (size_t)raster->width * (size_t)raster->height;
-  for (size_t i = 0; i < count; i++) shows_black |= is_black[indices[i]];
-  for (size_t i = 0; i < count; i++)
-    indices[i] = shows_black ? !is_black[indices[i]] : indices[i] != 0;
+static const Palette* png_palette(Arena* arena, png_structp png, png_infop info) {
+  png_colorp colors = NULL;
+  png_bytep alphas = NULL;
+  int count = 0, alpha_count = 0;
+  png_get_PLTE(png, info, &colors, &count);
+  png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
+  Palette* palette = NEW(arena, Palette, 1);
+  for (int i = 0; i < PALETTE_SIZE; i++) {
+    const png_color color = i < count ? colors[i] : (png_color){0};
+    palette->entries[i][0] = color.red;
+    palette->entries[i][1] = color.green;
+    palette->entries[i][2] = color.blue;
+    palette->entries[i][3] = i < alpha_count ? alphas[i] : UINT8_MAX;
+  }
+  return palette;
 }
 
 static bool png_read_raster(Arena* arena, png_structp png, png_infop info, ImageRole role,
@@ -65,23 +64,22 @@ static bool png_read_raster(Arena* arena, png_structp png, png_infop info, Image
   png_uint_32 width = png_get_image_width(png, info), height = png_get_image_height(png, info);
   if (!image_check_size(width, height, error)) return false;
   bool is_indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
-  bool has_alpha = png_get_valid(png, info, PNG_INFO_tRNS);
-  if (role == IMAGE_COLOR) {
-    png_set_expand(png);
-    png_set_scale_16(png);
-    png_set_gray_to_rgb(png);
-  } else if (role == IMAGE_DEPTH && is_indexed) {
-    png_set_palette_to_rgb(png);
-  } else if (role == IMAGE_SILHOUETTE && has_alpha) {
-    png_set_expand(png);
-  }
+  const int bits = png_get_bit_depth(png, info);
+  if (role == IMAGE_COLOR) png_set_scale_16(png);
+  // Without a palette, one grey or colour may be named as transparent.
+  const bool has_key = !is_indexed && png_get_valid(png, info, PNG_INFO_tRNS) &&
+                       (role == IMAGE_SILHOUETTE || png_get_channels(png, info) == 3);
+  if (has_key) png_set_expand(png);
   png_set_packing(png);
   int passes = png_set_interlace_handling(png);
   png_read_update_info(png, info);
 
-  *raster = (Raster){(int)width, (int)height, png_get_channels(png, info),
+  *raster = (Raster){(int)width,
+                     (int)height,
+                     png_get_channels(png, info),
                      png_get_bit_depth(png, info) == 16 ? NUMBER_UINT16 : NUMBER_UINT8,
-                     .is_swapped = !machine_is_big_endian()};
+                     .is_swapped = !machine_is_big_endian(),
+                     .bits = bits < 8 && !has_key ? bits : 0};
   uint8_t* samples = arena_alloc(arena, height, raster_row_size(raster));
   for (int pass = 0; pass < passes; pass++) {
     for (size_t v = 0; v < height; v++)
@@ -89,7 +87,7 @@ static bool png_read_raster(Arena* arena, png_structp png, png_infop info, Image
   }
   png_read_end(png, NULL);
   raster->samples = samples;
-  if (role == IMAGE_SILHOUETTE && is_indexed && !has_alpha) zero_black(png, info, raster, samples);
+  if (is_indexed) raster->palette = png_palette(arena, png, info);
   return true;
 }
 

@@ -1,26 +1,25 @@
 #include "scene_import/formats/image.h"
 
-#include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "geometry/vec.h"
-#include "scene_import/formats/codecs.h"
+#include "scene_import/formats/background.h"
+#include "scene_import/formats/color_labels.h"
+#include "scene_import/formats/image_file.h"
 #include "scene_import/limits.h"
 
-// Cameras write the largest 16-bit value, as they do 0, where they have no reading.
-enum { SATURATED_DEPTH = 65535 };
+// Where there is no reading, cameras write the largest 16-bit value, as they do 0. Renderers write
+// the largest half float, or 1e10 and more.
+static const double kSaturatedDepth = 65535, kLargestHalf = 65504, kSkyDepth = 1e9;
 
-bool image_check_size(double width, double height, Error* error) {
-  if (width < 1 || height < 1)
-    return FAIL(error, ERROR_INPUT, "is %.0fx%.0f, which is empty; give an image", width, height);
-  if (width * height <= MAX_MEGAPIXELS * 1e6) return true;
-  return FAIL(error, ERROR_INPUT, "is %.0fx%.0f, over the limit of %d megapixels; scale it down",
-              width, height, MAX_MEGAPIXELS);
+// An unsigned -1 marks what has no label, too.
+static bool is_negative(double number) {
+  return number < 0 || number == UINT32_MAX;
 }
 
 bool label_value(double number, uint16_t* label, Error* error) {
-  // An unsigned -1 marks what has no label.
-  if (!(number > 0) || number == UINT32_MAX) number = 0;
+  if (isnan(number) || is_negative(number)) number = 0;
   if (number > MAX_MASK_ID || number != floor(number)) {
     return FAIL(error, ERROR_INPUT, "holds the label %.10g; number the labels from 0 to %d", number,
                 MAX_MASK_ID);
@@ -29,82 +28,126 @@ bool label_value(double number, uint16_t* label, Error* error) {
   return true;
 }
 
-static size_t pixel_count(const Raster* raster) {
-  return (size_t)raster->width * (size_t)raster->height;
+static Raster expand_palette(Arena* arena, const Raster* indexed) {
+  uint8_t* samples = arena_alloc(arena, raster_pixels(indexed), 4);
+  for (size_t i = 0; i < raster_pixels(indexed); i++)
+    memcpy(samples + 4 * i, indexed->palette->entries[(int)raster_sample(indexed, i, 0)], 4);
+  return (Raster){indexed->width, indexed->height, 4, NUMBER_UINT8, .samples = samples};
 }
 
-static int color_channels(const Raster* raster) {
-  return raster->channels < 3 ? 1 : 3;
+// ---- Depth and colour
+
+// A renderer may write depth to the red channel alone.
+static bool is_red_alone(const Raster* raster) {
+  const SampleRange others = raster_range(raster, 1, 3);
+  return number_is_float(raster->type) && others.least == others.most;
 }
 
-static double sample(const Raster* raster, size_t pixel, int channel) {
-  size_t index = pixel * (size_t)raster->channels + (size_t)channel;
-  const uint8_t* bytes = raster->samples;
-  if (raster->type == NUMBER_UINT8) return bytes[index];
-  return number_at(bytes + index * number_size(raster->type), raster->type, raster->is_swapped);
-}
-
-static bool check_grey(const Raster* raster, ImageRole role, Error* error) {
-  for (size_t i = 0; color_channels(raster) > 1 && i < pixel_count(raster); i++) {
-    double red = sample(raster, i, 0);
-    if (red == sample(raster, i, 1) && red == sample(raster, i, 2)) continue;
-    return FAIL(error, ERROR_INPUT, "is a colour picture; save %s",
-                role == IMAGE_DEPTH ? "the raw depth as a 16-bit grey PNG"
-                                    : "one id per pixel, as a grey or palette PNG");
+static bool take_depth(Arena* arena, const Raster* raster, Image* image, Error* error) {
+  if (!raster_is_grey(raster) && !is_red_alone(raster)) {
+    return FAIL(error, ERROR_INPUT,
+                "is a colour picture, such as a colour-mapped preview, and holds no distances; "
+                "save the raw depth as a 16-bit grey PNG, or as floats in an NPY or EXR");
   }
-  return true;
-}
-
-static void take_depth(Arena* arena, const Raster* raster, Image* image) {
-  image->depth = NEW(arena, float, pixel_count(raster));
-  image->bits = 8 * (int)number_size(raster->type);
+  image->depth = NEW(arena, float, raster_pixels(raster));
+  image->bits = raster->bits ? raster->bits : 8 * (int)number_size(raster->type);
   image->is_float = number_is_float(raster->type);
-  for (size_t i = 0; i < pixel_count(raster); i++) {
-    double value = sample(raster, i, 0);
-    if (value > 0 && value < FLT_MAX && value != SATURATED_DEPTH) image->depth[i] = (float)value;
+  const double saturated = raster->type == NUMBER_FLOAT16 ? kLargestHalf : kSaturatedDepth;
+  for (size_t i = 0; i < raster_pixels(raster); i++) {
+    double value = raster_sample(raster, i, 0);
+    if (value > 0 && value < kSkyDepth && value != saturated) image->depth[i] = (float)value;
   }
-}
-
-static bool take_labels(Arena* arena, const Raster* raster, Image* image, Error* error) {
-  image->values = NEW(arena, uint16_t, pixel_count(raster));
-  for (size_t i = 0; i < pixel_count(raster); i++)
-    if (!label_value(sample(raster, i, 0), &image->values[i], error)) return false;
   return true;
-}
-
-static double brightest(const Raster* raster, size_t pixel, int first, int end) {
-  double value = 0;
-  for (int c = first; c < end; c++) value = greater(sample(raster, pixel, c), value);
-  return value;
-}
-
-// The cut is at half the brightest value, for soft edges and for probabilities.
-static void take_silhouette(Arena* arena, const Raster* raster, Image* image) {
-  int first = 0, end = color_channels(raster);
-  for (size_t i = 0; end < raster->channels && i < pixel_count(raster); i++) {
-    double alpha = sample(raster, i, end);
-    if (alpha == 0 || alpha != sample(raster, 0, end)) first = end++;
-  }
-  image->is_cutout = first > 0;
-  double most = 0;
-  for (size_t i = 0; i < pixel_count(raster); i++)
-    most = greater(most, brightest(raster, i, first, end));
-  image->values = NEW(arena, uint16_t, pixel_count(raster));
-  for (size_t i = 0; i < pixel_count(raster); i++) {
-    image->values[i] = brightest(raster, i, first, end) > most / 2;
-  }
 }
 
 static bool take_color(Arena* arena, const Raster* raster, Image* image, Error* error) {
   if (raster->type != NUMBER_UINT8)
     return FAIL(error, ERROR_INPUT, "does not hold 8-bit colours; save it as PNG");
-  image->rgb = NEW(arena, uint8_t, 3 * pixel_count(raster));
-  for (size_t i = 0; i < pixel_count(raster); i++) {
-    for (int c = 0; c < 3; c++)
-      image->rgb[3 * i + (size_t)c] = (uint8_t)sample(raster, i, raster->channels < 3 ? 0 : c);
+  const int gain = raster->bits ? UINT8_MAX / ((1 << raster->bits) - 1) : 1;
+  image->rgb = NEW(arena, uint8_t, 3 * raster_pixels(raster));
+  for (size_t i = 0; i < raster_pixels(raster); i++) {
+    for (int c = 0; c < 3; c++) {
+      image->rgb[3 * i + (size_t)c] =
+          (uint8_t)(gain * raster_sample(raster, i, raster->channels < 3 ? 0 : c));
+    }
   }
   return true;
 }
+
+// ---- Labels
+
+static bool take_labels(Arena* arena, const Raster* raster, Image* image, Error* error) {
+  if (!raster_is_grey(raster)) return color_labels(arena, raster, image, error);
+  uint16_t* values = image->values = NEW(arena, uint16_t, raster_pixels(raster));
+  bool has_negatives = false;
+  for (size_t i = 0; i < raster_pixels(raster); i++) {
+    const double number = raster_sample(raster, i, 0);
+    if (!label_value(number, &values[i], error)) return false;
+    has_negatives |= is_negative(number);
+  }
+  // Until the background is known, negative values are told from 0 by their place in 16 bits.
+  for (size_t i = 0; has_negatives && i < raster_pixels(raster); i++)
+    if (is_negative(raster_sample(raster, i, 0))) values[i] = MAX_MASK_ID;
+  background_to_zero(raster, image);
+  for (size_t i = 0; has_negatives && i < raster_pixels(raster); i++)
+    if (is_negative(raster_sample(raster, i, 0))) values[i] = 0;
+
+  if (!raster->palette) return true;
+  image->colors = (LabelColors){NEW(arena, uint32_t, PALETTE_SIZE), .count = PALETTE_SIZE};
+  for (int i = 1; i < PALETTE_SIZE; i++)
+    image->colors.rgb[i] = palette_color(raster->palette, i == image->zero_label ? 0 : i);
+  return true;
+}
+
+// ---- Silhouettes
+
+static double brightest(const Raster* raster, size_t pixel, int first, int end) {
+  double value = 0;
+  for (int c = first; c < end; c++) value = greater(raster_sample(raster, pixel, c), value);
+  return value;
+}
+
+// Logits are cut at 0, and a stack's probabilities at a half. All else is cut at half the brightest
+// value, for soft edges.
+static double silhouette_cut(const Raster* raster, SampleRange range) {
+  if (range.least < 0) return 0;
+  return raster->layers && range.most <= 1 ? 0.5 : range.most / 2;
+}
+
+static void take_silhouette(Arena* arena, const Raster* raster, Image* image) {
+  int first = 0, end = raster_color_channels(raster);
+  for (size_t i = 0; end < raster->channels && i < raster_pixels(raster); i++) {
+    double alpha = raster_sample(raster, i, end);
+    if (alpha == 0 || alpha != raster_sample(raster, 0, end)) first = end++;
+  }
+  image->is_cutout = first > 0;
+  const double cut = silhouette_cut(raster, raster_range(raster, first, end));
+  image->values = NEW(arena, uint16_t, raster_pixels(raster));
+  for (size_t i = 0; i < raster_pixels(raster); i++)
+    image->values[i] = brightest(raster, i, first, end) > cut;
+}
+
+static bool is_opaque(const Palette* palette) {
+  for (int i = 0; i < PALETTE_SIZE; i++)
+    if (palette->entries[i][3] != UINT8_MAX) return false;
+  return true;
+}
+
+// In a palette, the background is black if a pixel is, and else that of a label image.
+static bool take_indexed_silhouette(Arena* arena, const Raster* raster, Image* image,
+                                    Error* error) {
+  if (!take_labels(arena, raster, image, error)) return false;
+  const uint8_t* indices = raster->samples;
+  bool shows_black = false;
+  for (size_t i = 0; i < raster_pixels(raster); i++)
+    shows_black |= !palette_color(raster->palette, indices[i]);
+  for (size_t i = 0; i < raster_pixels(raster); i++)
+    image->values[i] =
+        (shows_black ? palette_color(raster->palette, indices[i]) : image->values[i]) != 0;
+  return true;
+}
+
+// ---- Any role
 
 bool image_from_raster(Arena* arena, const Raster* raster, ImageRole role, Image* image,
                        Error* error) {
@@ -112,41 +155,30 @@ bool image_from_raster(Arena* arena, const Raster* raster, ImageRole role, Image
   if ((unsigned)raster->type >= NUMBER_TYPES)
     return FAIL(error, ERROR_INPUT, "has an unknown number type; name that of its samples");
   *image = (Image){.width = raster->width, .height = raster->height};
-  if (role == IMAGE_COLOR) return take_color(arena, raster, image, error);
-  if (role == IMAGE_SILHOUETTE) {
-    take_silhouette(arena, raster, image);
-    return true;
-  }
-  if (!check_grey(raster, role, error)) return false;
   if (role == IMAGE_LABELS) return take_labels(arena, raster, image, error);
-  take_depth(arena, raster, image);
-  return true;
-}
+  if (role == IMAGE_SILHOUETTE && raster->palette && is_opaque(raster->palette))
+    return take_indexed_silhouette(arena, raster, image, error);
 
-static bool decode(Arena* arena, Bytes bytes, ImageRole role, Raster* raster, Error* error) {
-  if (bytes_start_with(bytes, "\x89PNG")) return png_decode(arena, bytes, role, raster, error);
-  if (bytes_start_with(bytes, "\x93NUMPY")) return npy_decode(arena, bytes, raster, error);
-  if (bytes_start_with(bytes, "II") || bytes_start_with(bytes, "MM"))
-    return tiff_decode(arena, bytes, raster, error);
-  if (!bytes_start_with(bytes, "\xff\xd8"))
-    return FAIL(error, ERROR_INPUT, "is not a PNG or JPEG image, a TIFF or an NPY; save it as PNG");
-  if (role == IMAGE_DEPTH || role == IMAGE_LABELS) {
-    return FAIL(error, ERROR_INPUT,
-                "is a JPEG, which alters pixel values; save the original as PNG");
-  }
-  return jpeg_decode(arena, bytes, raster, error);
+  Arena* scratch = arena_child(arena);
+  const Raster plain = raster->palette ? expand_palette(scratch, raster) : *raster;
+  bool is_taken = true;
+  if (role == IMAGE_SILHOUETTE) take_silhouette(arena, &plain, image);
+  if (role == IMAGE_COLOR) is_taken = take_color(arena, &plain, image, error);
+  if (role == IMAGE_DEPTH) is_taken = take_depth(arena, &plain, image, error);
+  arena_release(scratch);
+  return is_taken;
 }
 
 bool image_decode(Arena* arena, Arena* scratch, Bytes bytes, ImageRole role, Image* image,
                   Error* error) {
-  Raster raster;
-  return decode(scratch, bytes, role, &raster, error) &&
-         image_from_raster(arena, &raster, role, image, error);
+  ImageFile file;
+  return image_file_decode(scratch, bytes, &(ImageQuery){.role = role}, &file, error) &&
+         image_file_single(arena, &file, role, image, error);
 }
 
 bool image_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, ImageRole role,
                 Image* image, Error* error) {
-  Bytes bytes;
-  return inputs_read(inputs, scratch, path, &bytes, error) &&
-         image_decode(arena, scratch, bytes, role, image, error);
+  ImageFile file;
+  return image_file_read(inputs, scratch, path, (ImageQuery){.role = role}, &file, error) &&
+         image_file_single(arena, &file, role, image, error);
 }

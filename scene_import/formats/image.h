@@ -1,18 +1,17 @@
-// Depth, label and colour images: PNG, JPEG, TIFF and NPY files, and arrays in memory.
+// Samples as depth, labels, a silhouette or colour.
 #ifndef ATREST_SCENE_IMPORT_FORMATS_IMAGE_H_
 #define ATREST_SCENE_IMPORT_FORMATS_IMAGE_H_
 
-#include <stdint.h>
-
-#include "scene_import/formats/numbers.h"
+#include "scene_import/formats/raster.h"
 #include "scene_import/inputs.h"
 
-typedef enum {
-  IMAGE_DEPTH,       ///< one value per pixel, as stored
-  IMAGE_LABELS,      ///< the same, and a palette image gives its indices
-  IMAGE_SILHOUETTE,  ///< 1 on an object and 0 elsewhere, from alpha if that varies
-  IMAGE_COLOR,       ///< red, green and blue, 8 bits each
-} ImageRole;
+/// The colours that the labels of an image stand for.
+typedef struct {
+  uint32_t* rgb;  ///< per label, as 0xRRGGBB
+  int count;      ///< 0 if the labels have no colours
+  /// The image holds colours alone, so its labels only count them: see color_rank.
+  bool are_numbered;
+} LabelColors;
 
 /// By rows.
 typedef struct {
@@ -21,29 +20,20 @@ typedef struct {
   bool is_float;     ///< whether the depth was stored so
   int bits;          ///< of a stored sample of the depth
   uint16_t* values;  ///< of labels and silhouettes
-  bool is_cutout;    ///< whether a silhouette came from alpha
-  uint8_t* rgb;      ///< of colour
+  LabelColors colors;
+  int zero_label;  ///< not 0: the background was stored as this, and this label's object as 0
+  bool is_cutout;  ///< whether a silhouette came from alpha
+  uint8_t* rgb;    ///< of colour
 } Image;
-
-/// Samples as a decoder or the user holds them: by rows, a pixel's channels together.
-typedef struct {
-  int width, height;
-  int channels;  ///< grey, grey and alpha, colour, or colour and alpha
-  NumberType type;
-  bool is_swapped;
-  const void* samples;
-} Raster;
-
-/// Fails past the limit on pixels.
-bool image_check_size(double width, double height, Error* error);
 
 /// A label image's value for a number that is stored as a label. Negative ones and NaN are 0.
 bool label_value(double number, uint16_t* label, Error* error);
 
+/// Of a stack, it takes the first image.
 bool image_from_raster(Arena* arena, const Raster* raster, ImageRole role, Image* image,
                        Error* error);
 
-/// The format is told from the content.
+/// A file with one image. The format is told from the content.
 bool image_decode(Arena* arena, Arena* scratch, Bytes bytes, ImageRole role, Image* image,
                   Error* error);
 

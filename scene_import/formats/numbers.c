@@ -1,14 +1,15 @@
 #include "scene_import/formats/numbers.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
 static const struct {
   char kind;
   size_t size;
-} kTypes[NUMBER_TYPES] = {{'u', 1}, {'i', 1}, {'u', 2}, {'i', 2}, {'u', 4},
-                          {'i', 4}, {'u', 8}, {'i', 8}, {'f', 4}, {'f', 8}};
+} kTypes[NUMBER_TYPES] = {{'u', 1}, {'i', 1}, {'u', 2}, {'i', 2}, {'u', 4}, {'i', 4},
+                          {'u', 8}, {'i', 8}, {'f', 4}, {'f', 8}, {'f', 2}};
 
 bool number_type(char kind, size_t size, NumberType* type) {
   for (int i = 0; i < NUMBER_TYPES; i++) {
@@ -25,6 +26,14 @@ size_t number_size(NumberType type) {
 
 bool number_is_float(NumberType type) {
   return kTypes[type].kind == 'f';
+}
+
+// IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
+static double half_value(uint16_t bits) {
+  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+  double value = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+  if (exponent == 31) value = fraction ? NAN : INFINITY;
+  return bits >> 15 ? -value : value;
 }
 
 double number_at(const void* data, NumberType type, bool is_swapped) {
@@ -60,6 +69,8 @@ double number_at(const void* data, NumberType type, bool is_swapped) {
       return (double)n.u64;
     case NUMBER_INT64:
       return (double)n.i64;
+    case NUMBER_FLOAT16:
+      return half_value(n.u16);
     case NUMBER_FLOAT32:
       return n.f32;
     default:

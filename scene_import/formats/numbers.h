@@ -16,6 +16,7 @@ typedef enum {
   NUMBER_INT64,
   NUMBER_FLOAT32,
   NUMBER_FLOAT64,
+  NUMBER_FLOAT16,
   NUMBER_TYPES,  ///< how many there are
 } NumberType;
 

@@ -226,9 +226,9 @@ static void mistakes_name_the_flag(void** state) {
   for (uint16_t i = 1; i < 30; i++) shot->labels[i] = 100 + i;
   write_labels_png(shot, "labels.png");
   assert_refused(*state, capture(shot, kPlain), "as if its edges were smoothed");
-  write_labels_png(shot_create(*state, 20), "labels.png");
+  write_png(*state, "labels.png", (PngLayout){80, 45, PNG_COLOR_TYPE_GRAY, 8, false}, shot->labels);
   assert_refused(*state, capture(shot, kPlain),
-                 "--mask: labels.png is 80x60 but the depth is 160x120");
+                 "--mask: labels.png is 80x45 but the depth is 160x120");
 }
 
 // ---- Clouds

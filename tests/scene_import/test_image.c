@@ -54,12 +54,10 @@ static void colour_comes_from_palettes_greys_and_jpegs(void** state) {
 static void pictures_are_no_depth_or_labels(void** state) {
   Image image;
   write_ramp(*state, PNG_COLOR_TYPE_PALETTE, 1, 8, false);
-  assert_refused(*state, read_as(*state, "a.png", IMAGE_DEPTH, &image), "16-bit grey PNG");
-  write_png(*state, "a.png", (PngLayout){1, 1, PNG_COLOR_TYPE_RGB, 8, false},
-            (uint16_t[]){1, 2, 3});
-  assert_refused(*state, read_as(*state, "a.png", IMAGE_LABELS, &image), "one id per pixel");
+  assert_refused(*state, read_as(*state, "a.png", IMAGE_DEPTH, &image), "colour-mapped preview");
   write_jpeg("a.jpg", WIDTH, HEIGHT, kOrange);
   assert_refused(*state, read_as(*state, "a.jpg", IMAGE_LABELS, &image), "is a JPEG");
+  assert_refused(*state, read_as(*state, "a.jpg", IMAGE_DEPTH, &image), "preview of depth");
   write_text("a.png", "text");
   assert_refused(*state, read_as(*state, "a.png", IMAGE_COLOR, &image), "not a PNG or JPEG");
 }
