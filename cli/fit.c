@@ -38,10 +38,14 @@ static void add_flags(Command* command, Fit* fit) {
       {"depth", "FILE", "without a manifest: the depth image", .text = &capture->depth},
       {"mask", "FILE", "a label image, a folder of masks, or one per object", .list = &fit->masks},
       {"intrinsics", "FILE", "the camera's", .text = &capture->intrinsics},
+      {"camera", "NAME", "which of several in the intrinsics' file", .text = &capture->camera},
+      {"images", "raw|rectified", "whether the images still have the lens's distortion",
+       .text = &capture->images},
       {"color", "FILE", "a picture aligned with the depth", .text = &capture->color},
       {"depth-unit", "METRES", "of a depth or a cloud's value (default: mm if whole, or else m)",
        .number = &capture->depth_unit},
       {"ignore", "LABELS", "neither table nor object, as in 7,10-19", .text = &capture->ignore},
+      {"ignore-mask", "FILE", "the same as a silhouette", .text = &capture->ignore_mask},
       {"background", "LABELS", "the table's, besides 0", .text = &capture->background},
       {"group-labels", "N", "10 makes labels 20 to 29 one object", .count = &capture->group_labels},
       {.name = ""}});
@@ -49,7 +53,9 @@ static void add_flags(Command* command, Fit* fit) {
 }
 
 static bool names_images(const Fit* fit) {
-  return fit->capture.depth || fit->masks.count || fit->capture.intrinsics || fit->capture.color;
+  const AtrestCapture* capture = &fit->capture;
+  return capture->depth || fit->masks.count || capture->intrinsics || capture->color ||
+         capture->camera || capture->images || capture->ignore_mask;
 }
 
 static bool is_capture(const Fit* fit) {

@@ -101,7 +101,7 @@ static void print_help(const Command* command) {
   printf("\n%s", command->outro);
 }
 
-static bool read_number(const char* word, double unit, double* value) {
+bool read_number(const char* word, double unit, double* value) {
   char* end;
   *value = unit * strtod(word, &end);
   return end != word && !*end && isfinite(*value);

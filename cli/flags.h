@@ -53,6 +53,9 @@ bool command_parse(Command* command, int count, char** words, Words* operands, i
 int command_refuse(const Command* command, const char* format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/// False unless all of the word is a finite number, which is then multiplied by `unit`.
+bool read_number(const char* word, double unit, double* value);
+
 /// Whether the path ends as a manifest's does.
 bool names_manifest(const char* path);
 

@@ -15,7 +15,7 @@ static const char kOutro[] = "Exit code: 0 written; 2 bad input or usage, nothin
 typedef struct {
   AtrestImport source;
   const char* manifest;
-  Words meshes, poses;
+  Words meshes, poses, mesh_units;
 } Import;
 
 static void add_flags(Command* command, Import* self) {
@@ -29,10 +29,22 @@ static void add_flags(Command* command, Import* self) {
        .list = &self->meshes},
       {"poses", "PATH", "bop: a results CSV; foundationpose: each run's debug folder",
        .list = &self->poses},
-      {"depth", "FILE", "sam3d: the depth image", .text = &source->depth},
-      {"intrinsics", "FILE", "sam3d: the camera's", .text = &source->intrinsics},
-      {"color", "FILE", "sam3d: a picture aligned with the depth", .text = &source->color},
+      {"no-poses", "", "leave out the poses, so that they are searched for",
+       .on = &source->no_poses},
+      {"mesh-unit", "METRES", "of the meshes' lengths; once, or once per object",
+       .list = &self->mesh_units},
+      {"shape", "rough|fixed", "whether the fit may adjust the meshes (default fixed for bop)",
+       .text = &source->shape},
+      {"sensor", "NAME", "bop: which of an industrial set's; also several, as in xyz,photoneo",
+       .text = &source->sensor},
+      {"depth", "FILE", "the depth image; sam3d needs it", .text = &source->depth},
       {"depth-unit", "METRES", "of a depth value", .number = &source->depth_unit},
+      {"intrinsics", "FILE", "the camera's; sam3d needs it", .text = &source->intrinsics},
+      {"camera", "NAME", "which of several in the intrinsics' file", .text = &source->camera},
+      {"images", "raw|rectified", "whether the images still have the lens's distortion",
+       .text = &source->images},
+      {"color", "FILE", "a picture aligned with the depth", .text = &source->color},
+      {"ignore-mask", "FILE", "what hides the scene, such as an arm", .text = &source->ignore_mask},
       {.name = ""}});
   // clang-format on
 }
@@ -59,6 +71,14 @@ int run_import(int count, char** words) {
   source->mesh_count = self.meshes.count;
   source->poses = self.poses.items;
   source->pose_count = self.poses.count;
+  double units[MOST_WORDS];
+  for (int i = 0; i < self.mesh_units.count; i++) {
+    const char* word = self.mesh_units.items[i];
+    if (!read_number(word, 1, &units[i]))
+      return command_refuse(&command, "--mesh-unit needs a number, not '%s'", word);
+  }
+  source->mesh_units = units;
+  source->mesh_unit_count = self.mesh_units.count;
   AtrestError error;
   if (atrest_import(source, self.manifest, &object_count, &error) != ATREST_OK)
     return print_error(&error);

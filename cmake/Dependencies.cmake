@@ -10,6 +10,12 @@ find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(LibXml2 REQUIRED)
+# GNU libiconv's header hides the C library's, so where it is installed, it must be linked.
+find_library(Iconv_LIBRARY iconv)
+if(Iconv_LIBRARY)
+  set(Iconv_IS_BUILT_IN FALSE)
+endif()
+find_package(Iconv REQUIRED)
 
 # Imports a plain C library as atrest::<name>, from its header and its library file.
 function(atrest_find name header library)

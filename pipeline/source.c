@@ -1,6 +1,7 @@
 #include "pipeline/source.h"
 
 #include "pipeline/api/call.h"
+#include "scene_import/cameras/lens_fields.h"
 #include "scene_import/limits.h"
 #include "scene_import/manifest/mask_files.h"
 
@@ -10,7 +11,7 @@ enum { MOST_ITEMS = 1 << 16 };
 // What messages call an array, where a file would have a path.
 static const char kArray[] = "the array";
 
-static bool check_list(const void* list, int count, const char* name, Error* error) {
+bool check_list(const void* list, int count, const char* name, Error* error) {
   if (count < 0 || count > MOST_ITEMS)
     return FAIL(error, ERROR_INPUT, "the count of %s is %d; give their number", name, count);
   if (count && !list) return FAIL(error, ERROR_INPUT, "%s is NULL, but its count is not 0", name);
@@ -57,7 +58,11 @@ static bool add_view(Manifest* manifest, const void* given, IdSet ignore, Error*
   source->intrinsics = (Intrinsics){view.fx, view.fy, view.cx, view.cy, .has_numbers = true};
   source->camera_to_world = view.camera_to_world;
   source->ignore = ignore;
-  return true;
+  source->images = "raw";
+  const Fields place = {.where = source->where, .arena = manifest->arena, .error = error};
+  return check_list(view.distortion, view.distortion_count, "distortion", error) &&
+         lens_from_list(place, view.distortion_model, view.distortion, view.distortion_count,
+                        &source->intrinsics.lens);
 }
 
 static bool add_prior(Manifest* manifest, const void* given, Error* error) {
@@ -131,7 +136,10 @@ static bool describe_capture(Arena* arena, const AtrestCapture* given, Manifest*
                        .color.path = capture.color,
                        .cloud = capture.cloud,
                        .intrinsics.path = capture.intrinsics,
+                       .camera = capture.camera,
+                       .images = capture.images,
                        .depth_unit = manifest_number(manifest, capture.depth_unit)};
+  if (capture.ignore_mask) PUSH(arena, view->ignore_masks, capture.ignore_mask);
   manifest_add_masks(manifest, capture.masks, capture.mask_count);
   return parse_labels(arena, kFlagNames.ignore, capture.ignore, &view->ignore, error) &&
          parse_labels(arena, kFlagNames.background, capture.background, &view->background, error);

@@ -24,7 +24,8 @@ bool source_import(Arena* arena, Source source, ImportOptions options, Frames* f
 /// The files that a source with a `path` is read from.
 bool source_files(Arena* arena, Source source, ImportOptions options, Paths* files, Error* error);
 
-/// Whether `list` holds `count` texts; `name` is for the message.
+/// Whether `list` holds `count` items, or texts; `name` is for the message.
+bool check_list(const void* list, int count, const char* name, Error* error);
 bool check_texts(const char* const* list, int count, const char* name, Error* error);
 
 #endif  // ATREST_PIPELINE_SOURCE_H_

@@ -11,6 +11,15 @@ atrest_stage(scene_import
     shapes.c
     silhouettes.c
     view_files.c
+    cameras/camera_fields.c
+    cameras/flatness.c
+    cameras/kinect.c
+    cameras/lens_fields.c
+    cameras/lenses.c
+    cameras/quantities.c
+    cameras/search.c
+    cameras/typed_cameras.c
+    cameras/undistort.c
     cameras/view_camera.c
     checks/masks.c
     checks/plausibility.c
@@ -29,6 +38,7 @@ atrest_stage(scene_import
     formats/intrinsics.c
     formats/json_file.c
     formats/json_scan.c
+    formats/json_relax.c
     formats/mesh_colors.c
     formats/mesh_file.c
     formats/mesh_format.c
@@ -43,6 +53,9 @@ atrest_stage(scene_import
     formats/resample.c
     formats/text.c
     formats/tiff.c
+    formats/typed_numbers.c
+    formats/typed_text.c
+    formats/xml_text.c
     formats/yaml_text.c
     manifest/fields.c
     manifest/ids.c
@@ -51,9 +64,11 @@ atrest_stage(scene_import
     manifest/read.c
     manifest/write.c
     tools/bop.c
+    tools/bop_layout.c
     tools/convert.c
     tools/foundationpose.c
     tools/sam3d.c
   USES core geometry scene
-  LIBRARIES assimp::assimp atrest::exr atrest::lzf atrest::tiff atrest::yaml atrest::zip JPEG::JPEG
+  LIBRARIES assimp::assimp atrest::exr Iconv::Iconv
+            atrest::lzf atrest::tiff atrest::yaml atrest::zip JPEG::JPEG
             LibXml2::LibXml2 PNG::PNG)

@@ -1,6 +1,7 @@
 #include "scene_import/import.h"
 
 #include "scene/clouds.h"
+#include "scene_import/cameras/lenses.h"
 #include "scene_import/checks/plausibility.h"
 #include "scene_import/checks/values.h"
 #include "scene_import/formats/mesh_scene.h"
@@ -62,6 +63,7 @@ static bool load_frames(Loading* load) {
   Frames* frames = load->frames;
   // Labelling comes first, since it may add objects to the manifest or remove some.
   if (!view_files_read(load) || !proposals_read(load) || !labels_assign(load)) return false;
+  if (!lenses_correct(load)) return false;
   copy_priors(load->arena, load->manifest, frames);
   if (!shapes_read(load)) return false;
   const Vec3* points = load->view_data[0].points;

@@ -23,6 +23,7 @@ enum {
   MAX_TRIANGLES = 10000000,      ///< of one mesh: ten times a raw scan
   MAX_GIVEN_HULLS = 256,         ///< of one object
   MAX_IGNORE_MASKS = 64,         ///< of one view
+  MAX_CAMERAS = 4096,            ///< in one file of intrinsics
   MAX_NESTING = 32,              ///< of JSON and YAML; a manifest has 5 levels
 };
 

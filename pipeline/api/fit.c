@@ -254,7 +254,8 @@ static bool import(Call* call, void* context) {
   if (!read_sized(self->source, &from, sizeof from, "{sizeof(AtrestImport)}", error) ||
       !check_texts(from.folders, from.folder_count, "folders", error) ||
       !check_texts(from.meshes, from.mesh_count, "meshes", error) ||
-      !check_texts(from.poses, from.pose_count, "poses", error))
+      !check_texts(from.poses, from.pose_count, "poses", error) ||
+      !check_list(from.mesh_units, from.mesh_unit_count, "mesh_units", error))
     return false;
   call->listener = (Listener){.warning = from.warning, .user = from.user};
   Conversion conversion = {.tool = from.format ? from.format : "",
@@ -269,7 +270,15 @@ static bool import(Call* call, void* context) {
                            .depth = from.depth,
                            .intrinsics = from.intrinsics,
                            .color = from.color,
-                           .depth_unit = from.depth_unit};
+                           .depth_unit = from.depth_unit,
+                           .sensor = from.sensor,
+                           .camera = from.camera,
+                           .images = from.images,
+                           .ignore_mask = from.ignore_mask,
+                           .mesh_units = from.mesh_units,
+                           .mesh_unit_count = from.mesh_unit_count,
+                           .shape = from.shape,
+                           .drops_poses = from.no_poses};
   ImportOptions options = {.warn = call_warn, .user = call};
   return convert_to_manifest(&call->arena, &conversion, options, &self->object_count, error);
 }

@@ -239,6 +239,13 @@ typedef struct {
   int mask_width, mask_height, color_width, color_height;
   int mask_count;     ///< `mask` holds this many silhouettes in a row, whose mask_ids count from 1
   int mask_channels;  ///< 3 or 4: `mask` holds red, green, blue and any alpha, a colour per object
+  /// The lens's coefficients in OpenCV's order, if the images are distorted: k1, k2, p1, p2, k3 and
+  /// so on, or a fisheye's k1 to k4.
+  const double* distortion;
+  /// As in a camera's file, such as "equidistant". By default it is Brown and Conrady's.
+  const char* distortion_model;
+  int distortion_count;
+  int reserved;  ///< leave it 0
 } AtrestView;
 
 /// What is known of an object beforehand. Only `name` and `mask_id` are required.
@@ -287,7 +294,10 @@ typedef struct {
   const char* background;    ///< labels of the table and its surroundings, besides 0
   double depth_unit;         ///< if absent, millimetres for integers and metres for floats
   int mask_count;
-  int group_labels;  ///< 10 makes 20 to 29 one object, and 0 to 9 the background
+  int group_labels;    ///< 10 makes 20 to 29 one object, and 0 to 9 the background
+  const char* camera;  ///< which of several in `intrinsics`, where the depth's size does not tell
+  const char* images;  ///< "raw" or "rectified"; by default `intrinsics` and the depth tell
+  const char* ignore_mask;  ///< a silhouette of what is neither table nor object, such as an arm
 } AtrestCapture;
 
 /// Another tool's output. Start from {.size = sizeof(AtrestImport)}; what is 0 or NULL is absent.
@@ -303,7 +313,7 @@ typedef struct {
   const char* const* poses;
   /// bop: image ids, as in "3,40", a view each. foundationpose: a frame's name or number.
   const char* frame;
-  /// For sam3d, which does not save them.
+  /// These replace the tool's. sam3d needs the first two, since it does not save them.
   const char *depth, *intrinsics, *color;
   double depth_unit;
   /// As in AtrestOptions.
@@ -311,6 +321,17 @@ typedef struct {
   void* user;
   int folder_count, mesh_count, pose_count;
   int reserved;  ///< leave it 0
+  /// bop: one or more of an industrial set's sensors, as in "xyz,photoneo", a view each.
+  const char* sensor;
+  /// As in AtrestCapture.
+  const char *camera, *images, *ignore_mask;
+  /// "rough" or "fixed". By default only BOP's models are fixed.
+  const char* shape;
+  /// Metres per unit of the meshes: one for all objects, or one for each.
+  const double* mesh_units;
+  int mesh_unit_count;
+  bool no_poses;           ///< leave out the tool's poses, so that they are searched for
+  char reserved_bytes[3];  ///< leave it 0
 } AtrestImport;
 
 /// Writes a manifest, whole or not at all, once the scene has passed the checks of a fit's import.

@@ -78,13 +78,32 @@ static void add_chunk(Text* png, const char* type, const void* data, size_t size
   seal_chunk(png, start, size);
 }
 
+// The labels lie over the user's own images, so that they can be given back as a mask.
+static const Camera* users_camera(const View* view) {
+  return view->raw ? &view->raw->camera : &view->camera;
+}
+
+static int label_at(const View* view, size_t u, size_t v) {
+  const Camera* camera = &view->camera;
+  if (view->raw) {
+    Vec3 ray;
+    if (!raw_camera_ray(view->raw, (double)u, (double)v, &ray)) return LABEL_BACKGROUND;
+    const double x = round(camera->fx * ray.x + camera->cx),
+                 y = round(camera->fy * ray.y + camera->cy);
+    if (x < 0 || x >= camera->width || y < 0 || y >= camera->height) return LABEL_BACKGROUND;
+    u = (size_t)x;
+    v = (size_t)y;
+  }
+  return view->label[v * (size_t)camera->width + u];
+}
+
 static Bytes packed_rows(Arena* scratch, const View* view, int sample_bytes) {
-  const size_t width = (size_t)view->camera.width, row = 1 + width * (size_t)sample_bytes;
-  const size_t height = (size_t)view->camera.height;
+  const size_t width = (size_t)users_camera(view)->width, row = 1 + width * (size_t)sample_bytes;
+  const size_t height = (size_t)users_camera(view)->height;
   uint8_t* rows = NEW(scratch, uint8_t, row* height);
   for (size_t i = 0; i < width * height; i++) {
     put_big_endian(rows + i / width * row + 1 + i % width * (size_t)sample_bytes,
-                   (uint32_t)imax(0, view->label[i] + 1), sample_bytes);
+                   (uint32_t)imax(0, label_at(view, i % width, i / width) + 1), sample_bytes);
   }
   uLongf size = compressBound(row * height);
   uint8_t* packed = NEW(scratch, uint8_t, size);
@@ -97,8 +116,8 @@ static Text label_image(Arena* arena, const View* view, int object_count) {
   static const char kComment[] = "Comment\0" BLANK_STAMP;
   const int sample_bytes = object_count > UINT8_MAX ? 2 : 1;
   uint8_t header[13] = {[8] = (uint8_t)(8 * sample_bytes)};
-  put_big_endian(header, (uint32_t)view->camera.width, 4);
-  put_big_endian(header + 4, (uint32_t)view->camera.height, 4);
+  put_big_endian(header, (uint32_t)users_camera(view)->width, 4);
+  put_big_endian(header + 4, (uint32_t)users_camera(view)->height, 4);
   Arena* scratch = arena_child(arena);
   const Bytes rows = packed_rows(scratch, view, sample_bytes);
 

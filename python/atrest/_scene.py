@@ -33,6 +33,10 @@ class View:
   camera_to_world: ArrayLike | None = None
   depth_unit: float | None = None
   """Metres per depth value. Unless it is given, integers are millimetres and floats are metres."""
+  distortion: ArrayLike | None = None
+  """If the images are distorted, the lens's coefficients in OpenCV's order: k1, k2, p1, p2, k3."""
+  distortion_model: str | None = None
+  """As in a camera's file, such as "equidistant". By default it is Brown and Conrady's."""
 
   def __post_init__(self) -> None:
     if isinstance(self.intrinsics, tuple) and not self.intrinsics:
@@ -206,6 +210,11 @@ class SceneStruct:
       struct.color = self._address(f"{name}.color", color, np.uint8, *color.shape)
       struct.color_height, struct.color_width, _ = color.shape
     struct.fx, struct.fy, struct.cx, struct.cy = _intrinsics(f"{name}.intrinsics", view.intrinsics)
+    if view.distortion is not None:
+      coefficients = np.ravel(view.distortion)
+      struct.distortion = self._address(f"{name}.distortion", coefficients, np.float64, None)
+      struct.distortion_count = len(coefficients)
+    set_field(struct, "distortion_model", view.distortion_model)
     return struct
 
   def _prior(self, name: str, item: Object) -> _structs.AtrestPrior:

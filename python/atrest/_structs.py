@@ -63,6 +63,9 @@ class AtrestView(Structure):
     *_each(c_double, "fx fy cx cy"),
     *_each(c_int, "width height mask_width mask_height color_width color_height"),
     *_each(c_int, "mask_count mask_channels"),
+    ("distortion", c_void_p),
+    ("distortion_model", c_char_p),
+    *_each(c_int, "distortion_count reserved"),
   )
 
 

@@ -72,11 +72,28 @@ static bool check_ids(Part part, const char* name, IdSet ids, int least) {
          ids_refuse(part.error, part.where, name, ids_text(part.manifest->arena, ids));
 }
 
+// In "masks\new\box.png", JSON reads a line feed and a backspace, which no path holds.
+static const char* with_backslashes(Arena* arena, const char* path) {
+  static const char kControls[] = "\b\f\n\r\t", kLetters[] = "bfnrt";
+  char *restored = NEW(arena, char, 2 * strlen(path) + 1), *end = restored;
+  for (; *path; path++) {
+    const char* control = strchr(kControls, *path);
+    if (control) *end++ = '\\';
+    *end++ = *(control ? &kLetters[control - kControls] : path);
+  }
+  return restored;
+}
+
 // Checks a path as the user wrote it, and replaces it by one that can be opened.
 static bool resolve(Part part, const char* name, const char** path) {
   if (!*path) return true;
-  if (text_fault(*path)) return REFUSE(part, "%s %s", name, text_fault(*path));
   const Manifest* manifest = part.manifest;
+  const char* fault = text_fault(*path);
+  if (fault && manifest->is_file) {
+    *path = with_backslashes(manifest->arena, *path);
+    fault = text_fault(*path);
+  }
+  if (fault) return REFUSE(part, "%s %s", name, fault);
   *path = path_beside(manifest->arena, manifest->is_file ? manifest->name : "", *path);
   return true;
 }
@@ -113,8 +130,9 @@ static bool check_depth(Part part, const ImportOptions* options, ViewSource* vie
   const char* where = place_within(manifest->arena, part.where, names->intrinsics);
   if (!intrinsics_complete((Fields){NULL, where, manifest->arena, options, part.error}, k))
     return false;
-  if (!view->depth_unit) view->depth_unit = manifest_number(manifest, k->depth_unit);
-  return view->depth_unit || !manifest->is_file ||
+  if (view->images && strcmp(view->images, "raw") != 0 && strcmp(view->images, "rectified") != 0)
+    return REFUSE(part, "%s is \"%.40s\"; give raw or rectified", names->images, view->images);
+  return view->depth_unit || k->depth_unit != 0 || !manifest->is_file ||
          REFUSE(part, "%s is missing; give %s", names->depth_unit, kDepthUnit.meaning);
 }
 

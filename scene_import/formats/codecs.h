@@ -22,7 +22,14 @@ bool npy_take_header(Arena* arena, Bytes* bytes, Array* array, Error* error);
 bool npy_decode_image(Arena* arena, Bytes bytes, const ImageQuery* query, Raster* raster,
                       Error* error);
 
-/// A plain matrix or vector.
-bool npy_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error);
+typedef struct {
+  const char* name;
+  Bytes npy;
+} NpzMember;
+
+typedef LIST(NpzMember) NpzMembers;
+
+/// The first `size` bytes of each NPY file in an archive.
+bool npz_member_starts(Arena* arena, Bytes bytes, size_t size, NpzMembers* members, Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_FORMATS_CODECS_H_

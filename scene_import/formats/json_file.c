@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "geometry/vec.h"
+#include "scene_import/formats/json_relax.h"
 #include "scene_import/formats/text.h"
 #include "scene_import/limits.h"
 
@@ -19,32 +20,15 @@ static size_t token_size(Bytes text, size_t at) {
   return (end < text.size ? end + 1 : text.size) - at;
 }
 
-static size_t non_finite_size(Bytes text, size_t at) {
-  static const char* const kWords[] = {"NaN", "Infinity", "-Infinity", "nan", "inf", "-inf"};
-  for (size_t i = 0; i < sizeof kWords / sizeof *kWords; i++) {
-    if (bytes_start_with((Bytes){text.data + at, text.size - at}, kWords[i]))
-      return strlen(kWords[i]);
-  }
-  return 0;
-}
-
 bool json_is_non_finite(const json_t* value) {
-  Bytes text = {json_string_value(value), json_string_length(value)};
-  return text.size && non_finite_size(text, 0) == text.size;
+  return json_is_string(value) && is_non_finite_word(bytes_of(json_string_value(value)));
 }
 
-static Bytes quote_non_finite(Arena* arena, Bytes text) {
-  char* quoted = NEW(arena, char, 2 * text.size + 1);
-  size_t used = 0;
-  for (size_t at = 0; at < text.size;) {
-    size_t word = non_finite_size(text, at), size = word ? word : token_size(text, at);
-    if (word) quoted[used++] = '"';
-    memcpy(quoted + used, text.data + at, size);
-    used += size;
-    at += size;
-    if (word) quoted[used++] = '"';
-  }
-  return (Bytes){quoted, used};
+bool json_as_number(const json_t* value, double* number) {
+  *number = json_number_value(value);
+  if (!json_is_string(value)) return json_is_number(value);
+  const Bytes word = trim(bytes_of(json_string_value(value)));
+  return !thousands_before_comma(word) && word_decimal(word, number) && isfinite(*number);
 }
 
 // The last field name, with its quotes, that starts before `position`; may be empty.
@@ -71,7 +55,7 @@ static const char* syntax_fix(const json_error_t* fault, Bytes text) {
     case json_error_numeric_overflow:
       return "give a finite number";
     default:
-      return "write plain JSON: double quotes, no comments, no comma before a closing bracket";
+      return "write JSON: text in quotes, a comma between two values, and decimal points";
   }
 }
 
@@ -84,6 +68,13 @@ static bool is_too_deep(Bytes text) {
   for (size_t at = 0; at < text.size && depth <= MAX_NESTING; at += token_size(text, at))
     depth += nesting_step(text.data[at]);
   return depth > MAX_NESTING;
+}
+
+Bytes json_text(Arena* arena, Bytes file) {
+  if (file.size >> 20 >= MAX_JSON_MEGABYTES) file.size = (size_t)MAX_JSON_MEGABYTES << 20;
+  Bytes text = file;
+  (void)text_decode(arena, file, &text, &(Error){0});
+  return json_relax(arena, bytes_skip_bom(text));
 }
 
 bool json_text_has_key(Bytes text, const char* key) {
@@ -123,11 +114,10 @@ bool json_parse(Arena* arena, Bytes text, json_t** root, Error* error) {
     return FAIL(error, ERROR_INPUT, "the file is larger than %d MB; name the scene's manifest",
                 MAX_JSON_MEGABYTES);
   }
-  if (memchr(text.data, 0, text.size))
-    return FAIL(error, ERROR_INPUT, "is binary or UTF-16; save it as JSON text in UTF-8");
+  if (!text_decode(arena, text, &text, error)) return false;
+  text = json_relax(arena, text);
   if (is_too_deep(text))
     return FAIL(error, ERROR_INPUT, "is nested more than %d deep; check its brackets", MAX_NESTING);
-  text = quote_non_finite(arena, bytes_skip_bom(text));
   json_error_t fault;
   *root =
       json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);

@@ -13,14 +13,21 @@ bool json_file_read(Inputs* inputs, Arena* arena, const char* path, json_t** roo
 /// The same from text.
 bool json_parse(Arena* arena, Bytes text, json_t** root, Error* error);
 
-/// Whether the text, which may be broken, starts an object that has the key.
+/// As much of a file as can be decoded and made strict JSON, without parsing it.
+Bytes json_text(Arena* arena, Bytes file);
+
+/// Whether such a text, which may be broken, starts an object that has the key.
 bool json_text_has_key(Bytes text, const char* key);
 
 /// The numbers of a list, or of a list of lists. Returns their count, or -1 if it holds anything
 /// else, or more than `most`.
 int json_flatten(const json_t* list, double* numbers, int most);
 
-/// Whether `value` is such a string.
+/// A finite number, which may be in quotes, and there with a decimal comma. False for any other
+/// value, and for one whose comma may also part thousands.
+bool json_as_number(const json_t* value, double* number);
+
+/// Whether `value` is a string that stands for NaN or Infinity.
 bool json_is_non_finite(const json_t* value);
 
 #endif  // ATREST_SCENE_IMPORT_FORMATS_JSON_FILE_H_

@@ -63,7 +63,3 @@ bool npy_decode_image(Arena* arena, Bytes bytes, const ImageQuery* query, Raster
   if (array_bytes(&array) > (double)bytes.size) return FAIL_DAMAGED(error, "NPY", "it ends early");
   return array_raster(arena, &array, bytes.data, query, raster, error);
 }
-
-bool npy_decode(Arena* arena, Bytes bytes, Raster* raster, Error* error) {
-  return npy_decode_image(arena, bytes, &(ImageQuery){.role = IMAGE_DEPTH}, raster, error);
-}

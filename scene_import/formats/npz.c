@@ -133,3 +133,17 @@ bool npz_decode(Arena* arena, Bytes bytes, const ImageQuery* query, Raster* rast
   if (npy.size != stated.size) return FAIL_DAMAGED(error, "NPZ", "its sizes disagree");
   return npy_decode_image(arena, npy, query, raster, error);
 }
+
+bool npz_member_starts(Arena* arena, Bytes bytes, size_t size, NpzMembers* members, Error* error) {
+  Archive* archive = NEW(arena, Archive, 1);
+  arena_defer(arena, archive_release, archive);
+  if (!check_entries(bytes, error) || !archive_open(archive, bytes, error)) return false;
+  for (int i = 0; i < zip_get_num_entries(archive->zip, 0); i++) {
+    const char* file = zip_get_name(archive->zip, (zip_uint64_t)i, 0);
+    if (!file) return fail_zip(zip_get_error(archive->zip), error);
+    NpzMember member = {.name = path_stem(arena, file)};
+    if (!unpack(arena, archive, i, size, &member.npy, error)) return false;
+    PUSH(arena, *members, member);
+  }
+  return true;
+}

@@ -45,6 +45,10 @@ static void add_scalar(Reader* reader) {
 static bool take_event(Reader* reader, Error* error) {
   yaml_event_type_t type = reader->event.type;
   if (type == YAML_SCALAR_EVENT) add_scalar(reader);
+  if (reader->key && json_object_get(reader->open[reader->depth], reader->key)) {
+    return FAIL(error, ERROR_INPUT, "line %zu: \"%.60s\" comes twice; give each field once",
+                reader->event.start_mark.line + 1, reader->key);
+  }
   if (type == YAML_ALIAS_EVENT) add_value(reader, json_null());
   if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT) {
     reader->depth--;

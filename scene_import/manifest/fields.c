@@ -4,9 +4,12 @@
 #include <string.h>
 
 #include "scene_import/formats/json_file.h"
+#include "scene_import/formats/text.h"
 
 // Only this many letters of a field's name are compared.
 enum { MAX_COMPARED = 32 };
+
+#define SPELLING "with a decimal point and no comma or unit"
 
 Fields fields_child(Fields parent, const char* key) {
   parent.json = field_get(parent, key);
@@ -99,8 +102,9 @@ bool field_require(Fields fields, const char* key, const char* meaning) {
 bool field_optional(Fields fields, const char* key, const double** number) {
   const json_t* value = field_get(fields, key);
   if (!value) return true;
-  if (!json_is_number(value)) return fail_value(fields, key, "a finite number, without quotes");
-  *number = COPY(fields.arena, double, &(double){json_number_value(value)}, 1);
+  double given = 0;
+  if (!json_as_number(value, &given)) return fail_value(fields, key, "a finite number, " SPELLING);
+  *number = COPY(fields.arena, double, &given, 1);
   return true;
 }
 
@@ -155,8 +159,11 @@ bool field_choice(Fields fields, const char* key, const char* const* words, int*
 bool field_flag(Fields fields, const char* key, bool* flag) {
   const json_t* value = field_get(fields, key);
   if (!value) return true;
-  if (!json_is_boolean(value)) return fail_value(fields, key, "true or false, without quotes");
-  *flag = json_is_true(value);
+  const Bytes word =
+      bytes_of(json_is_string(value) ? json_string_value(value) : json_show(fields.arena, value));
+  if (!is_word(word, "true") && !is_word(word, "false"))
+    return fail_value(fields, key, "true or false");
+  *flag = is_word(word, "true");
   return true;
 }
 
@@ -170,11 +177,9 @@ bool field_text(Fields fields, const char* key, const json_t* value, const char*
 static bool read_list(Fields fields, const char* key, const json_t* list, double* numbers) {
   for (size_t i = 0; i < json_array_size(list); i++) {
     const json_t* value = json_array_get(list, i);
-    if (!json_is_number(value)) {
-      return FIELDS_FAIL(fields, "\"%s\" holds %s; give finite numbers, without quotes", key,
-                         json_show(fields.arena, value));
-    }
-    numbers[i] = json_number_value(value);
+    if (json_as_number(value, &numbers[i])) continue;
+    return FIELDS_FAIL(fields, "\"%s\" holds %s; give finite numbers, " SPELLING, key,
+                       json_show(fields.arena, value));
   }
   return true;
 }

@@ -55,14 +55,15 @@ static bool read_intrinsics(Fields view, Intrinsics* intrinsics) {
 }
 
 static bool read_view(Fields fields, ViewSource* view) {
-  static const char* const kKnown[] = {"depth",      "depth_unit",      "color",     "mask",
-                                       "intrinsics", "camera_to_world", "ignore",    "ignore_mask",
-                                       "background", "cloud",           "viewpoint", NULL};
+  static const char* const kKnown[] = {
+      "depth",       "depth_unit", "color", "mask",      "intrinsics", "camera_to_world", "ignore",
+      "ignore_mask", "background", "cloud", "viewpoint", "camera",     "images",          NULL};
   return fields_check(fields, kKnown) && read_text(fields, "depth", &view->depth.path) &&
          read_text(fields, "cloud", &view->cloud) && read_text(fields, "mask", &view->mask.path) &&
          read_text(fields, "color", &view->color.path) &&
          read_paths(fields, "ignore_mask", MAX_IGNORE_MASKS, &view->ignore_masks) &&
-         read_intrinsics(fields, &view->intrinsics) &&
+         read_intrinsics(fields, &view->intrinsics) && read_text(fields, "camera", &view->camera) &&
+         read_text(fields, "images", &view->images) &&
          field_optional(fields, "depth_unit", &view->depth_unit) &&
          (!view->cloud || field_numbers(fields, "viewpoint", 3, &view->viewpoint)) &&
          field_matrix(fields, "camera_to_world", &view->camera_to_world) &&
@@ -167,10 +168,24 @@ static bool read_version(Fields root) {
                      version, FORMAT_VERSION);
 }
 
+typedef struct {
+  Arena arena;
+  Bytes file;
+  bool is_manifest;
+} Probe;
+
 // A report has "atrest" too.
+static void probe_text(void* context) {
+  Probe* probe = context;
+  const Bytes text = json_text(&probe->arena, probe->file);
+  probe->is_manifest = json_text_has_key(text, "atrest") && !json_text_has_key(text, "versions");
+}
+
 bool is_manifest(const void* text, size_t size) {
-  Bytes bytes = bytes_skip_bom((Bytes){text, size});
-  return json_text_has_key(bytes, "atrest") && !json_text_has_key(bytes, "versions");
+  Probe probe = {.file = {text, size}};
+  (void)guarded(probe_text, &probe);
+  arena_release(&probe.arena);
+  return probe.is_manifest;
 }
 
 bool manifest_open(Fields* root) {

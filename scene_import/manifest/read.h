@@ -5,7 +5,7 @@
 #include "scene_import/manifest/manifest.h"
 
 /// Whether the text is meant as a manifest, even a broken one: it has "atrest" at its top level,
-/// and is no report. It is not parsed, and takes no memory.
+/// and is no report. It is not parsed, and the caller needs no guard.
 bool is_manifest(const void* text, size_t size);
 
 /// Parses the file at `root->where` into `root->json`, and checks the format's version.

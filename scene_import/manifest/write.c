@@ -8,7 +8,7 @@
 #include "scene_import/manifest/read.h"
 
 // Enough for nanometres in a pose, without the rounding noise of the last bits.
-enum { DIGITS = 10 };
+enum { PRECISION = 10 };
 
 // The resolved folder of a file, with a slash at its end; NULL if it does not exist.
 static const char* folder_of(Arena* arena, const char* path) {
@@ -65,7 +65,7 @@ static void add_entry(Writer* writer, int index, json_t* entry) {
   json_owned(arena, entry);
   json_object_foreach(entry, key, value) {
     if (json_is_null(value)) continue;
-    char* dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS));
+    char* dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(PRECISION));
     if (!dumped) out_of_memory();
     arena_defer(arena, free, dumped);
     text_format(&writer->text, "%s\"%s\": %s", before, key, dumped);
@@ -83,6 +83,7 @@ static json_t* view_value(Writer* writer, const ViewSource* view) {
       {"intrinsics",
        k->path ? path_value(writer, k->path)
                : json_pack("{sf sf sf sf}", "fx", k->fx, "fy", k->fy, "cx", k->cx, "cy", k->cy)},
+      {"camera", value_text(view->camera)}, {"images", value_text(view->images)},
       {"camera_to_world", matrix_value(view->camera_to_world)},
       {"ignore_mask", paths_value(writer, view->ignore_masks.items, view->ignore_masks.count)});
 }
@@ -92,6 +93,7 @@ static json_t* object_value(Writer* writer, const ObjectSource* object, int view
                 {"mask", paths_value(writer, object->masks, view_count)},
                 {"mesh", path_value(writer, object->mesh)},
                 {"mesh_unit", value_number(value_or(object->mesh_unit, NAN))},
+                {"shape", value_text(object->is_exact ? "fixed" : NULL)},
                 {"pose", matrix_value(object->pose)});
 }
 

@@ -1,7 +1,7 @@
 // A scene of a BOP dataset: millimetres, matrices by rows, and a mask per annotated instance.
 #include "scene_import/formats/text.h"
 #include "scene_import/limits.h"
-#include "scene_import/tools/tools.h"
+#include "scene_import/tools/bop_layout.h"
 
 // Ids have six digits in file names.
 enum { MAX_ID = 999999 };
@@ -21,15 +21,17 @@ typedef struct {
 } BopObject;
 
 typedef struct {
+  const BopSensor* sensor;
   int image;
   Affine camera;  // to the world
 } BopView;
 
 typedef struct {
-  Fields tool, cameras, truth;
+  Fields tool;
   const Conversion* conversion;
   Manifest* manifest;
   const char *folder, *models;
+  BopSensors sensors;
   LIST(BopView) views;
   LIST(BopObject) objects;
 } Bop;
@@ -52,11 +54,12 @@ static bool read_pose(Fields fields, const char* rotation, const char* translati
 
 // ---- Views
 
-static bool choose_images(Bop* bop) {
+static bool choose_images(Bop* bop, const BopSensor* sensor) {
   Arena* arena = bop->tool.arena;
+  const Fields listing = sensor->cameras.json ? sensor->cameras : sensor->truth;
   const char* chosen = bop->conversion->frame;
-  if (!chosen) chosen = json_object_iter_key(json_object_iter(bop->cameras.json));
-  if (!chosen) return FIELDS_FAIL(bop->cameras, "lists no image; copy it again");
+  if (!chosen) chosen = json_object_iter_key(json_object_iter(listing.json));
+  if (!chosen) return FIELDS_FAIL(listing, "lists no image; copy it again");
   IdSet ids = {0};
   if (!ids_parse(arena, chosen, &ids) || !ids_within(ids, 0, MAX_ID))
     return FIELDS_FAIL(bop->tool, "\"%s\" is no image id; give --frame as in 3 or 3,40", chosen);
@@ -64,47 +67,58 @@ static bool choose_images(Bop* bop) {
     for (int id = ids.items[r].first; id <= ids.items[r].last; id++) {
       if (bop->views.count == MAX_VIEWS)
         return FIELDS_FAIL(bop->tool, "--frame names over %d images; give fewer", MAX_VIEWS);
-      PUSH(arena, bop->views, (BopView){id, affine_identity()});
+      if (!field_get(listing, arena_format(arena, "%d", id)))
+        return FIELDS_FAIL(listing, "has no image %d; give --frame one of its ids", id);
+      PUSH(arena, bop->views, (BopView){sensor, id, affine_identity()});
     }
   }
   return true;
 }
 
-static bool image_fields(Fields file, int image, Fields* fields) {
-  *fields = fields_child(file, arena_format(file.arena, "%d", image));
-  return fields->json || FIELDS_FAIL(file, "has no image %d; give --frame one of its ids", image);
+static const char* find_image(const Bop* bop, const char* kind, const BopView* view) {
+  Arena* arena = bop->tool.arena;
+  return FIND_FILE(
+      arena,
+      arena_format(arena, "%s/%s%s/%06d", bop->folder, kind, view->sensor->suffix, view->image),
+      ".png", ".jpg", ".tif");
 }
 
-static const char* find_image(const Bop* bop, const char* kind, int image) {
-  Arena* arena = bop->tool.arena;
-  return FIND_FILE(arena, arena_format(arena, "%s/%s/%06d", bop->folder, kind, image), ".png",
-                   ".jpg", ".tif");
+// What an image's own entry lacks comes from the dataset's camera.json.
+static bool read_camera(Bop* bop, Fields own, Fields common, ViewSource* source) {
+  Intrinsics* k = &source->intrinsics;
+  if (!k->path && field_get(own, "cam_K")) {
+    if (!intrinsics_from_json(fields_child(own, "cam_K"), k)) return false;
+  } else if (!k->path) {
+    if (!common.json) return field_require(own, "cam_K", "the camera's file as --intrinsics");
+    k->path = common.where;
+  }
+  if (source->depth_unit) return true;
+  const Fields holder = field_get(own, "depth_scale") || !common.json ? own : common;
+  double depth_scale = 0;
+  if (!field_require(holder, "depth_scale", "the metres per depth value as --depth-unit") ||
+      !field_number(holder, "depth_scale", kDepthScale, &depth_scale))
+    return false;
+  source->depth_unit = manifest_number(bop->manifest, depth_scale * kMillimetre);
+  return true;
 }
 
 static bool add_view(Bop* bop, BopView* view) {
-  Fields camera;
-  ViewSource* source = manifest_add_view(bop->manifest);
-  double depth_scale = 0;
-  if (!image_fields(bop->cameras, view->image, &camera) ||
-      !field_require(camera, "cam_K", "the camera matrix") ||
-      !intrinsics_from_json(fields_child(camera, "cam_K"), &source->intrinsics) ||
-      !field_required_number(camera, "depth_scale", kDepthScale, &depth_scale)) {
-    return false;
+  const BopSensor* sensor = view->sensor;
+  const Fields camera =
+      fields_child(sensor->cameras, arena_format(bop->tool.arena, "%d", view->image));
+  ViewSource* source = tool_add_view(bop->conversion, bop->manifest);
+  if (!read_camera(bop, camera, sensor->common, source)) return false;
+  if (!source->depth.path) source->depth.path = find_image(bop, "depth", view);
+  if (!source->depth.path) {
+    return FIELDS_FAIL(bop->tool, "%s/depth%s/%06d.png is missing; copy it there", bop->folder,
+                       sensor->suffix, view->image);
   }
-  const char *depth = find_image(bop, "depth", view->image),
-             *color = find_image(bop, "rgb", view->image);
-  if (!depth) {
-    return FIELDS_FAIL(bop->tool, "%s/depth/%06d.png is missing; copy it there", bop->folder,
-                       view->image);
-  }
-  double unit = bop->conversion->depth_unit;
-  source->depth.path = depth;
-  source->depth_unit = manifest_number(bop->manifest, unit != 0 ? unit : depth_scale * kMillimetre);
-  source->color.path = color ? color : find_image(bop, "gray", view->image);
+  if (!source->color.path) source->color.path = find_image(bop, "rgb", view);
+  if (!source->color.path) source->color.path = find_image(bop, "gray", view);
   if (!field_get(camera, "cam_R_w2c")) {
     return bop->views.count == 1 ||
-           FIELDS_FAIL(camera,
-                       "has no \"cam_R_w2c\", so images cannot be combined; give one --frame");
+           FIELDS_FAIL(camera, "has no \"cam_R_w2c\", so images cannot be combined; give one %s",
+                       bop->sensors.count > 1 ? "--sensor and one --frame" : "--frame");
   }
   if (!read_pose(camera, "cam_R_w2c", "cam_t_w2c", &view->camera)) return false;
   view->camera = affine_inverse(view->camera);
@@ -135,6 +149,7 @@ static int add_instance(Bop* bop, int model, Affine pose, int view) {
   ObjectSource* object = manifest_add_object(manifest, manifest_unique_name(manifest, name));
   object->mesh = arena_format(manifest->arena, "%s/%s.ply", bop->models, name);
   object->mesh_unit = &kMillimetre;
+  object->is_exact = true;
   if (!bop->conversion->pose_count) object->pose = manifest_matrix(manifest, pose);
   PUSH(manifest->arena, bop->objects, (BopObject){model, view, pose, -INFINITY});
   return bop->objects.count - 1;
@@ -146,9 +161,10 @@ static bool add_objects(Bop* bop, int v) {
   BopView view = bop->views.items[v];
   const char* key = arena_format(arena, "%d", view.image);
   int count = 0;
-  if (!field_list_size(bop->truth, key, MAX_OBJECTS - bop->objects.count, &count)) return false;
+  if (!field_list_size(view.sensor->truth, key, MAX_OBJECTS - bop->objects.count, &count))
+    return false;
   for (int i = 0; i < count; i++) {
-    Fields instance = fields_at(bop->truth, key, i);
+    Fields instance = fields_at(view.sensor->truth, key, i);
     int model = 0;
     Affine pose;
     if (!field_require(instance, "obj_id", kObjectId.meaning) ||
@@ -159,20 +175,15 @@ static bool add_objects(Bop* bop, int v) {
     pose = compose(view.camera, pose);
     int index = find_instance(bop, model, pose.offset, v);
     if (index < 0) index = add_instance(bop, model, pose, v);
-    bop->manifest->objects.items[index].masks[v] =
-        arena_format(arena, "%s/mask_visib/%06d_%06d.png", bop->folder, view.image, i);
+    bop->manifest->objects.items[index].masks[v] = arena_format(
+        arena, "%s/mask_visib%s/%06d_%06d.png", bop->folder, view.sensor->suffix, view.image, i);
   }
   return true;
 }
 
 static bool find_models(Bop* bop) {
-  static const char* const kPlaces[] = {"../../models", "../../models_cad", "../../models_eval",
-                                        "../models", "models"};
-  bop->models = bop->conversion->mesh_count ? bop->conversion->meshes[0] : NULL;
-  for (size_t i = 0; !bop->models && i < sizeof kPlaces / sizeof *kPlaces; i++) {
-    const char* place = arena_format(bop->tool.arena, "%s/%s", bop->folder, kPlaces[i]);
-    if (is_folder(place)) bop->models = place;
-  }
+  bop->models = bop->conversion->mesh_count ? bop->conversion->meshes[0]
+                                            : bop_find_models(bop->tool.arena, bop->folder);
   return bop->models ||
          FIELDS_FAIL(bop->tool, "%s/../../models is missing; give the models' folder as --mesh",
                      bop->folder);
@@ -183,9 +194,10 @@ static bool find_models(Bop* bop) {
 // The columns scene_id, im_id, obj_id, score, R and t; the time may follow.
 enum { SCENE = 0, IMAGE = 1, MODEL = 2, SCORE = 3, ROTATION = 4, TRANSLATION = 13, COLUMNS = 16 };
 
-// A method may give one instance many estimates; the best score counts.
+// A method may give one instance many estimates; the best score counts. They are in the frame of
+// the first sensor.
 static void take_estimate(Bop* bop, const double* row) {
-  for (int v = 0; v < bop->views.count; v++) {
+  for (int v = 0; v < bop->views.count && bop->views.items[v].sensor == bop->sensors.items; v++) {
     if (row[IMAGE] != bop->views.items[v].image || !(row[MODEL] >= 0 && row[MODEL] <= MAX_ID))
       continue;
     Affine pose = compose(bop->views.items[v].camera, pose_of(row + ROTATION, row + TRANSLATION));
@@ -235,17 +247,12 @@ bool bop_describe(Fields tool, const Conversion* conversion, Manifest* manifest)
     return FIELDS_FAIL(tool,
                        "takes one --mesh, the models' folder, and one --poses, a results CSV");
   }
-  const char* cameras = arena_format(tool.arena, "%s/scene_camera.json", bop.folder);
-  const char* truth = arena_format(tool.arena, "%s/scene_gt.json", bop.folder);
-  if (!file_exists(cameras) || !file_exists(truth)) {
-    return FIELDS_FAIL(
-        tool, "%s is missing; name the folder of one annotated scene, such as ycbv/test/000048",
-        file_exists(cameras) ? truth : cameras);
-  }
-  if (!tool_read_json(tool, cameras, &bop.cameras) || !tool_read_json(tool, truth, &bop.truth) ||
-      !find_models(&bop) || !choose_images(&bop)) {
+  if (!bop_open_sensors(tool, bop.folder, conversion->sensor, &bop.sensors) || !find_models(&bop))
     return false;
-  }
+  for (int s = 0; s < bop.sensors.count; s++)
+    if (!choose_images(&bop, &bop.sensors.items[s])) return false;
+  if (bop.views.count > 1 && (conversion->depth || conversion->color))
+    return FIELDS_FAIL(tool, "--depth and --color are those of one image; give one --frame");
   for (int v = 0; v < bop.views.count; v++)
     if (!add_view(&bop, &bop.views.items[v])) return false;
   for (int v = 0; v < bop.views.count; v++)

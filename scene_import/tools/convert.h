@@ -20,8 +20,15 @@ typedef struct {
   /// bop: a results CSV, in place of the ground truth. foundationpose: each run's debug folder.
   const char* const* poses;
   int pose_count;
-  const char *depth, *intrinsics, *color;  ///< sam3d, which does not save them
+  /// These replace the tool's. sam3d needs the first two, since it does not save them.
+  const char *depth, *intrinsics, *color;
   double depth_unit;
+  const char* sensor;  ///< bop: one or more, as in "xyz,photoneo", a view each
+  const char *camera, *images, *ignore_mask;  ///< as in a manifest's view
+  const double* mesh_units;                   ///< one for all objects, or one for each
+  int mesh_unit_count;
+  const char* shape;  ///< "rough" or "fixed"; by default only BOP's models are fixed
+  bool drops_poses;   ///< they are searched for
 } Conversion;
 
 /// Writes the manifest, whole or not at all, once the scene has passed the checks of

@@ -154,16 +154,14 @@ static void add_shape(Fields tool, const Piece* piece, double factor, Manifest* 
 
 bool sam3d_describe(Fields tool, const Conversion* conversion, Manifest* manifest) {
   static const char* const kGlb[] = {".glb", NULL};
-  const char *folder = conversion->folders[0], *color = conversion->color;
+  const char* folder = conversion->folders[0];
   if (!conversion->depth || !conversion->intrinsics) {
     return FIELDS_FAIL(tool,
                        "its output has no depth; give the picture's --depth and --intrinsics");
   }
-  ViewSource* view = manifest_add_view(manifest);
-  view->depth.path = conversion->depth;
-  view->depth_unit = manifest_number(manifest, conversion->depth_unit);
-  view->color.path = color ? color : FIND_FILE(tool.arena, folder, "/image.png", "/image.jpg");
-  view->intrinsics.path = conversion->intrinsics;
+  ViewSource* view = tool_add_view(conversion, manifest);
+  if (!view->color.path)
+    view->color.path = FIND_FILE(tool.arena, folder, "/image.png", "/image.jpg");
   Paths meshes = folder_files(tool.arena, folder, kGlb);
   if (!meshes.count || meshes.count > MAX_OBJECTS) {
     return FIELDS_FAIL(

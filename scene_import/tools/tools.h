@@ -11,6 +11,9 @@ bool bop_describe(Fields tool, const Conversion* conversion, Manifest* manifest)
 bool foundationpose_describe(Fields tool, const Conversion* conversion, Manifest* manifest);
 bool sam3d_describe(Fields tool, const Conversion* conversion, Manifest* manifest);
 
+/// Adds a view with what the user's flags say of it. The tool fills in what they leave open.
+ViewSource* tool_add_view(const Conversion* conversion, Manifest* manifest);
+
 /// The JSON file at `path`, as fields whose messages start with it.
 bool tool_read_json(Fields tool, const char* path, Fields* file);
 

@@ -4,5 +4,8 @@ target_link_libraries(import_fixtures PUBLIC atrest_scene_import test_harness)
 foreach(name image mesh_file import capture library_folder priors tools fuzz)
   atrest_test(${name} LIBRARIES import_fixtures)
 endforeach()
+foreach(name intrinsics lens typed_manifest)
+  atrest_test(${name} LIBRARIES import_fixtures)
+endforeach()
 # The pipeline turns the public structs into a Manifest.
 target_link_libraries(test_capture PRIVATE atrest_pipeline)

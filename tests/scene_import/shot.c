@@ -66,6 +66,23 @@ void write_json(Sandbox* box, const char* path, const char* text) {
   write_text(with_folders(box, path), quoted);
 }
 
+void write_resaved(Sandbox* box, const char* path, int way) {
+  const char* text = arena_format(box->arena, "\ufeff%s", read_text(box->arena, path));
+  char *saved = NEW(box->arena, char, 2 * strlen(text)), *end = saved;
+  for (const unsigned char* c = (const unsigned char*)text; *c; c++) {
+    if (way < 2) {
+      if (*c == '\n') *end++ = '\r';
+      if (*c != '\n' || way == 0) *end++ = (char)*c;
+      continue;
+    }
+    unsigned code = *c & (*c < 0x80 ? 0x7fU : *c < 0xe0 ? 0x1fU : 0x0fU);
+    while ((c[1] & 0xc0) == 0x80) code = code << 6 | (*++c & 0x3fU);
+    *end++ = (char)(way == 2 ? code : code >> 8);
+    *end++ = (char)(way == 2 ? code >> 8 : code);
+  }
+  write_bytes(path, (Bytes){saved, (size_t)(end - saved)});
+}
+
 bool shot_import(Shot* shot, const char* json) {
   write_json(shot->box, "scene.json", json);
   return import_scene(shot->box->arena, "scene.json", shot_options(shot), &shot->seen,

@@ -29,6 +29,10 @@ ImportOptions shot_options(Shot* shot);
 /// Text with double quotes for single ones. Folders are made as needed, here and below.
 void write_json(Sandbox* box, const char* path, const char* text);
 
+/// Saves a text file in UTF-8 again: 0 with a byte order mark and Windows' line ends, 1 with an old
+/// Mac's, and 2 and 3 as UTF-16 in either byte order.
+void write_resaved(Sandbox* box, const char* path, int way);
+
 /// Writes scene.json and imports it.
 bool shot_import(Shot* shot, const char* json);
 

@@ -92,9 +92,8 @@ static void intrinsics_come_in_every_form(void** state) {
   assert_both_boxes(shot, capture(shot, kPlain));
   write_depth_png(shot, "depth.png", 0.0001);
   write_json(*state, "K.txt",
-             "{'intrinsic_matrix': [200,0,0, 0,201,0, 79.5,60,1], 'depth_scale': 1e4, 'd': [0.2]}");
+             "{'intrinsic_matrix': [200,0,0, 0,201,0, 79.5,60,1], 'depth_scale': 1e4}");
   assert_both_boxes(shot, capture(shot, kPlain));
-  assert_contains(shot->warnings, "lens distortion");
 }
 
 static void wrong_intrinsics_are_named(void** state) {
@@ -102,13 +101,13 @@ static void wrong_intrinsics_are_named(void** state) {
       {"200 0 79.5\n0 201 60\n0 0", "--intrinsics: K.txt: is not a camera matrix"},
       {"200 0 79.5\n0", "\"fy\" is 0"},
       {"200 0 nan\n0 201 60\n0 0 1", "\"cx\" is NaN"},
-      {"200,0 0,0 79,5\n0,0 201,0 60,0\n0,0 0,0 1,0", "not a camera matrix"},
       {"200 0 79.5\n0 201 60\n0 0 2", "not a pinhole"},
       {"0.9 0 0.5\n0 1.2 0.5\n0 0 1", "focal length in pixels"},
       {"{'fx': 200, 'fy': 201, 'cx': 79.5, 'cy': 60, 'width': 640, 'height': 480}",
        "for 640x480 images but the depth is 160x120"},
-      {"K: [1, 2\nD: }", "line 2"},
-      {"K: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested more than 32"},
+      {"---\nK: [1, 2\nD: }", "line 3"},
+      {"K: [1, 2\nD: }", "has a [ that is never closed"},
+      {"---\nK: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "nested more than 32"},
   };
   Shot* shot = plain_files(state);
   for (size_t i = 0; i < sizeof kCases / sizeof *kCases; i++) {

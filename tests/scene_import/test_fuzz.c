@@ -109,7 +109,7 @@ static void manifests_and_intrinsics_survive(void** state) {
   fuzz(*state, "K", read_scene);
   write_text("K",
              "%YAML:1.0\nimage_width: 16\ncamera_matrix: &a !!m\n  data: "
-             "[20,0,7.5,0,21,6,0,0,1]\nD:\n- *a\n---\n");
+             "[20,0,7.5,0,21,6,0,0,1]\nE:\n- *a\n---\n");
   fuzz(*state, "K", read_scene);
   write_json(*state, "K",
              "{'intrinsic_matrix': [20,0,0,0,21,0,7.5,6,1], 'width': 16, 'depth_scale': 1}");

@@ -235,7 +235,7 @@ static const char* const kMistakes[][3] = {
     {"views/0/depth_unit", "0.0001", "set \"depth_unit\": 0.001"},
     {"views/0/intrinsics/fx", "NaN", "\"intrinsics\": \"fx\" is NaN"},
     {"views/0/intrinsics/fy", "-300", "\"fy\" is -300"},
-    {"views/0/intrinsics/cx", "'159.5'", "\"cx\" is the text \"159.5\""},
+    {"views/0/intrinsics/cx", "'middle'", "\"cx\" is the text \"middle\""},
     {"views/0/intrinsics/cy", "1e999", "after \"cy\""},
     {"views/0/camera_to_world", "[2,0,0,0, 0,-2,0,0, 0,0,-2,0.8, 0,0,0,1]", "scales or shears"},
     {"views/0/camera_to_world", "[1,0,0,0, 0,1,0,0, 0,0,1,0.8, 0,0,0,1]", "OpenGL"},
@@ -305,7 +305,7 @@ static void an_object_needs_depth(void** state) {
 static void broken_json_is_refused(void** state) {
   Scene scene = two_boxes(*state);
   assert_refused(*state, import_text(&scene, "{\"atrest\": 1,\n\"atrest\": 1}"), "line 2");
-  assert_refused(*state, import_text(&scene, "{\"atrest\": 1,}"), "no comma before");
+  assert_refused(*state, import_text(&scene, "{\"atrest\": 1 2}"), "a comma between");
   assert_refused(*state, import_text(&scene, "[1]"), "scene manifest");
   char* text = manifest_text(&scene);
   for (int size = (int)strlen(text) - 1; size > 0; size -= 7) {
