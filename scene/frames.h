@@ -35,6 +35,7 @@ typedef struct {
   uint8_t* color;  ///< red, green and blue per pixel; may be NULL
   /// It came without labels, so each pixel is background or ignored until perception segments it.
   bool is_unlabelled;
+  bool is_flipped;      ///< the user's cloud and images have their rows in the reverse order
   Proposal* proposals;  ///< of an unlabelled view; if there are any, its objects are among them
   int proposal_count;
   /// If the images were corrected for a lens, the camera that took them; otherwise NULL. `camera`

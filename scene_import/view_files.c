@@ -84,6 +84,10 @@ bool view_file_image(Loading* load, int v, const ViewFile* file, int index, Aren
   note_size(&load->view_data[v], file->role, image);
   if (!check_field_of_view(load, v, file, image)) return false;
   image_resample(arena, camera->width, camera->height, image);
+  if (load->frames->views[v].is_flipped) {
+    flip_rows(image->values, image->width, image->height, sizeof *image->values);
+    flip_rows(image->rgb, image->width, image->height, 3);
+  }
   return true;
 }
 
@@ -176,6 +180,7 @@ static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* 
 static void take_organised(Loading* load, const CloudFile* cloud, Camera camera, View* view) {
   Affine to_world = view->camera.pose;
   view->camera = camera;
+  view->is_flipped = cloud->is_flipped;
   view->camera.pose = compose(to_world, camera.pose);
   view->depth = NEW(load->arena, float, view_pixels(view));
   for (size_t i = 0; i < view_pixels(view); i++) {

@@ -94,6 +94,7 @@ static int label_at(const View* view, size_t u, size_t v) {
     u = (size_t)x;
     v = (size_t)y;
   }
+  if (view->is_flipped) v = (size_t)camera->height - 1 - v;
   return view->label[v * (size_t)camera->width + u];
 }
 

@@ -61,3 +61,16 @@ void image_resample(Arena* arena, int width, int height, Image* image) {
   image->width = width;
   image->height = height;
 }
+
+void flip_rows(void* pixels, int width, int height, size_t size) {
+  const size_t row = (size_t)width * size;
+  for (int v = 0; pixels && v < height / 2; v++) {
+    char *upper = (char*)pixels + (size_t)v * row,
+         *lower = (char*)pixels + (size_t)(height - 1 - v) * row;
+    for (size_t i = 0; i < row; i++) {
+      const char kept = upper[i];
+      upper[i] = lower[i];
+      lower[i] = kept;
+    }
+  }
+}

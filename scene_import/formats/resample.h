@@ -7,4 +7,7 @@
 /// Labels and silhouettes take the value under each pixel's centre. Colour is filtered.
 void image_resample(Arena* arena, int width, int height, Image* image);
 
+/// Turns an image of `size` bytes per pixel upside down, in place. It may be NULL.
+void flip_rows(void* pixels, int width, int height, size_t size);
+
 #endif  // ATREST_SCENE_IMPORT_FORMATS_RESAMPLE_H_
