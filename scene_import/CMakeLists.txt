@@ -21,6 +21,7 @@ atrest_stage(scene_import
     cameras/typed_cameras.c
     cameras/undistort.c
     cameras/view_camera.c
+    checks/hulls.c
     checks/masks.c
     checks/plausibility.c
     checks/values.c
@@ -39,10 +40,22 @@ atrest_stage(scene_import
     formats/json_file.c
     formats/json_scan.c
     formats/json_relax.c
+    formats/mesh_assimp.c
     formats/mesh_colors.c
+    formats/mesh_dae.c
+    formats/mesh_dae_material.c
+    formats/mesh_dae_shape.c
+    formats/mesh_dae_xml.c
     formats/mesh_file.c
-    formats/mesh_format.c
+    formats/mesh_gltf.c
+    formats/mesh_gltf_data.c
+    formats/mesh_obj.c
+    formats/mesh_off.c
+    formats/mesh_ply.c
+    formats/mesh_readers.c
     formats/mesh_scene.c
+    formats/mesh_shapes.c
+    formats/mesh_stl.c
     formats/netpbm.c
     formats/npy.c
     formats/npz.c

@@ -4,7 +4,6 @@
 #include "scene_import/cameras/lenses.h"
 #include "scene_import/checks/plausibility.h"
 #include "scene_import/checks/values.h"
-#include "scene_import/formats/mesh_scene.h"
 #include "scene_import/formats/parts.h"
 #include "scene_import/labels.h"
 #include "scene_import/manifest/read.h"
@@ -129,10 +128,7 @@ bool import_files(Arena* arena, const char* path, ImportOptions options, Paths* 
   for (int i = 0; i < manifest.objects.count; i++) {
     const ObjectSource* object = &manifest.objects.items[i];
     for (int v = 0; v < manifest.views.count; v++) add_path(arena, object->masks[v], files);
-    for (int h = 0; h < object->hulls.count; h++) add_path(arena, object->hulls.items[h], files);
-    add_path(arena, object->mesh, files);
-    if (object->mesh && options.reads_colors)
-      mesh_companions(options.inputs, arena, object->mesh, files);
+    shape_files(options.inputs, arena, object, options.reads_colors, files);
   }
   return true;
 }

@@ -8,6 +8,7 @@
 #include "scene_import/formats/mesh_scene.h"
 #include "scene_import/limits.h"
 #include "scene_import/manifest/read.h"
+#include "scene_import/shapes.h"
 
 typedef struct {
   Fields index;  // its `json` is NULL if there is none
@@ -151,7 +152,8 @@ bool library_list(Arena* arena, const char* folder, const ImportOptions* options
     return false;
   return listing->objects.count ||
          FAIL(error, ERROR_INPUT,
-              "library: %s holds no OBJ, GLB, PLY or STL file and no model from a result's "
+              "library: %s holds no " MESH_FORMATS
+              " file and no model from a result's "
               "objects/; name the folder that does, or list meshes in subfolders in " LIBRARY_INDEX,
               folder);
 }
@@ -173,9 +175,10 @@ void model_companions(Inputs* inputs, Arena* arena, const char* path, Paths* fil
 }
 
 void entry_files(Inputs* inputs, Arena* arena, const ObjectSource* entry, Paths* files) {
-  for (int h = 0; h < entry->hulls.count; h++) PUSH(arena, *files, entry->hulls.items[h]);
-  if (!entry->mesh) return;
+  if (!is_model_path(entry->mesh)) {
+    shape_files(inputs, arena, entry, true, files);
+    return;
+  }
   PUSH(arena, *files, entry->mesh);
-  (is_model_path(entry->mesh) ? model_companions : mesh_companions)(inputs, arena, entry->mesh,
-                                                                    files);
+  model_companions(inputs, arena, entry->mesh, files);
 }

@@ -27,4 +27,14 @@ enum {
   MAX_NESTING = 32,              ///< of JSON and YAML; a manifest has 5 levels
 };
 
+// Of mesh files.
+enum {
+  MAX_MESH_PARTS = 100000,         ///< nodes, groups and shapes, each as often as it is shown
+  MAX_NODE_DEPTH = 256,            ///< of nodes, and of DAE's XML
+  MAX_OBJ_NAMES = 10000,           ///< of objects, and of materials
+  MAX_MESH_MARKUP = 500000,        ///< values in glTF's JSON; tags and attributes in DAE
+  MAX_MARKUP_MESH_MEGABYTES = 64,  ///< of a .gltf or DAE file
+  MAX_OFF_MEGABYTES = 128,
+};
+
 #endif  // ATREST_SCENE_IMPORT_LIMITS_H_

@@ -1,11 +1,11 @@
 #include "scene_import/shapes.h"
 
 #include "core/parallel.h"
+#include "scene_import/checks/hulls.h"
+#include "scene_import/formats/mesh_scene.h"
 
-// The hulls are taken to be in another frame or unit than the mesh if a corner of their bounding
-// box is farther from that of the mesh than this share of its width. It leaves room for CoACD,
-// whose hulls are up to 5 mm too large.
-static const double kHullSlackShare = 0.25;
+// Hulls that leave this share of their mesh's surface well outside them get a warning.
+static const double kLeastWarnedShare = 0.05;
 
 // An object's files, to read on any thread, with memory and an error of its own.
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
   Inputs* inputs;
   Arena* arena;
   int flat_hulls;
+  double uncovered_share;
   Error error;
 } ShapeLoad;
 
@@ -52,18 +53,15 @@ static bool load_hulls(ShapeLoad* load, Arena* scratch) {
   load->flat_hulls = given.flat_count;
   object->hulls = given.hulls.items;
   object->hull_count = given.hulls.count;
-  Mesh outline =
-      hulls_mesh(source->mesh ? scratch : load->arena, object->hulls, object->hull_count);
-  if (!source->mesh) object->mesh = outline;
-  Box own = box_around(outline.vertices, outline.vertex_count);
-  Box box = box_around(object->mesh.vertices, object->mesh.vertex_count);
-  double off = greater(distance(own.low, box.low), distance(own.high, box.high));
-  if (off <= kHullSlackShare * box_diagonal(box)) return true;
-  return FAIL(
-      &load->error, ERROR_INPUT,
-      "%s: \"hulls\" (%.3g m wide) do not cover \"mesh\" (%.3g m wide); give all of them, in "
-      "the mesh's frame and unit",
-      source->where, box_diagonal(own), box_diagonal(box));
+  if (!source->mesh) {
+    object->mesh = hulls_mesh(load->arena, object->hulls, object->hull_count);
+    return true;
+  }
+  if (hulls_check(scratch, &object->mesh, object->hulls, object->hull_count, &load->uncovered_share,
+                  &load->error))
+    return true;
+  error_locate(&load->error, source->where);
+  return false;
 }
 
 static void load_shape(void* context, int index, Arena* scratch) {
@@ -94,9 +92,26 @@ bool shapes_read(Loading* load) {
       *load->error = shapes[i].error;
       return false;
     }
+    if (shapes[i].uncovered_share >= kLeastWarnedShare) {
+      import_warn(&load->options, shapes[i].source->where,
+                  "%.0f%% of the surface of \"mesh\" lies well outside \"hulls\"; are they all "
+                  "there, and those of this mesh?",
+                  100 * shapes[i].uncovered_share);
+    }
     if (!shapes[i].flat_hulls) continue;
     import_warn(&load->options, shapes[i].source->where,
                 "%d of \"hulls\" have no volume, and are left out", shapes[i].flat_hulls);
   }
   return true;
+}
+
+void shape_files(Inputs* inputs, Arena* arena, const ObjectSource* source, bool with_colors,
+                 Paths* files) {
+  for (int h = 0; h < source->hulls.count; h++) {
+    PUSH(arena, *files, source->hulls.items[h]);
+    mesh_companions(inputs, arena, source->hulls.items[h], false, files);
+  }
+  if (!source->mesh) return;
+  PUSH(arena, *files, source->mesh);
+  mesh_companions(inputs, arena, source->mesh, with_colors, files);
 }

@@ -12,4 +12,8 @@ bool shapes_read(Loading* load);
 bool shape_read(Inputs* inputs, Arena* arena, Arena* scratch, const ObjectSource* source,
                 ObservedObject* object, Error* error);
 
+/// Adds the files that an object's mesh and hulls are read from, `with_colors` also the textures.
+void shape_files(Inputs* inputs, Arena* arena, const ObjectSource* source, bool with_colors,
+                 Paths* files);
+
 #endif  // ATREST_SCENE_IMPORT_SHAPES_H_

@@ -228,7 +228,7 @@ static bool ply_take_points(Arena* arena, Bytes* body, const PlyLayout* layout,
   }
   double record[PLY_MAX_PROPERTIES] = {0}, values[OTHER + 1] = {0};
   for (size_t i = 0; i < element->count; i++) {
-    if (!ply_take_record(body, layout, element, record))
+    if (!ply_take_record(body, layout, element, record, NULL))
       return FAIL_DAMAGED(error, "cloud", arena_format(arena, "point %zu lacks a number", i + 1));
     for (int p = 0; p < element->property_count; p++) {
       bool is_share = roles[p] >= RED && number_is_float(element->properties[p].type);
@@ -244,7 +244,7 @@ static bool ply_take_camera(Bytes* body, const PlyLayout* layout, const PlyEleme
                             CloudFile* cloud) {
   static const char* const kNames[] = {"view_px", "view_py", "view_pz", "viewportx", "viewporty"};
   double record[PLY_MAX_PROPERTIES] = {0}, values[5] = {0};
-  if (!ply_take_record(body, layout, element, record)) return false;
+  if (!ply_take_record(body, layout, element, record, NULL)) return false;
   for (int p = 0; p < element->property_count; p++) {
     for (int i = 0; i < 5; i++) {
       if (is_word(element->properties[p].name, kNames[i]) && isfinite(record[p]))

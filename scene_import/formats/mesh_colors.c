@@ -1,12 +1,11 @@
 #include "scene_import/formats/mesh_colors.h"
 
-#include <assimp/material.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/random.h"
 #include "scene_import/formats/image.h"
+#include "scene_import/limits.h"
 
 // About one per square millimetre of a mug.
 enum { COLOR_SAMPLES = 40000 };
@@ -17,14 +16,6 @@ typedef struct {
   Random random;
   ColorSamples samples;
 } Sampler;
-
-// How a shape is coloured: by the first of texture, vertex colours and material that it has.
-typedef struct {
-  Image texture;
-  bool names_texture, has_color;
-  Vec3 color;
-  bool is_linear;  // glTF's numbers are linear light, where all others are sRGB
-} Paint;
 
 static Sampler sampler_over(Arena* arena, double area) {
   ColorSamples room = {NEW(arena, Vec3, COLOR_SAMPLES), NEW(arena, uint8_t, 3 * COLOR_SAMPLES), 0};
@@ -62,63 +53,22 @@ static Vec3 color_at(const uint8_t* rgb, size_t index) {
 
 // ---- Materials
 
-static Image read_texture(Arena* arena, const MeshScene* scene, const char* name) {
-  Image image = {0};
-  Error ignored;
-  // Assimp calls an embedded texture "*0", and gives it no height while it is still a file.
-  unsigned long index = name[0] == '*' ? strtoul(name + 1, NULL, 10) : ULONG_MAX;
-  const struct aiTexture* embedded =
-      index < scene->assimp->mNumTextures ? scene->assimp->mTextures[index] : NULL;
-  Bytes bytes;
-  if (embedded) {
-    if (embedded->mHeight) return image;
-    bytes = (Bytes){(const char*)embedded->pcData, embedded->mWidth};
-  } else if (!inputs_read(scene->inputs, arena,
-                          texture_path(scene->inputs, arena, scene->materials_path, name), &bytes,
-                          &ignored)) {
-    return image;
-  }
-  return image_decode(arena, arena, bytes, IMAGE_COLOR, &image, &ignored) ? image : (Image){0};
+// A shape is coloured by the first of texture, vertex colours and material that it has.
+static bool is_textured(const Shape* shape, const Image* texture) {
+  return texture->rgb && shape->has_uvs;
 }
 
-// Assimp gives grey or white to a shape that has no colour of its own.
-static bool is_default(struct aiColor4D color) {
-  return color.r == color.g && color.g == color.b && (color.r == 1 || color.r == 0.6F);
-}
-
-static Paint read_paint(Arena* arena, const MeshScene* scene, const struct aiMaterial* material) {
-  Paint paint = {.is_linear = strcmp(scene->format, "glb") == 0};
-  struct aiString name;
-  struct aiColor4D color;
-  if (aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &name) == aiReturn_SUCCESS) {
-    // The colour beside a texture is only a factor, which would pass for grey paint.
-    paint.texture = read_texture(arena, scene, name.data);
-    paint.names_texture = true;
-  } else if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS) {
-    paint.has_color = !is_default(color);
-    paint.color = vec3(color.r, color.g, color.b);
-  }
-  return paint;
-}
-
-static bool is_textured(const struct aiMesh* shape, const Paint* paint) {
-  return paint->texture.rgb && shape->mTextureCoords[0];
-}
-
-static bool is_colored(const struct aiMesh* shape, const Paint* paint) {
-  if (is_textured(shape, paint) || paint->has_color) return true;
+static bool is_colored(const Instance* instance, const Image* texture) {
+  const Shape* shape = instance->shape;
+  if (is_textured(shape, texture) || instance->material.has_color) return true;
   // Beside a lost texture, vertices of one colour are a placeholder.
-  const struct aiColor4D* colors = shape->mColors[0];
-  for (unsigned i = 0; colors && i < shape->mNumVertices; i++) {
-    if (!paint->names_texture || colors[i].r != colors->r || colors[i].g != colors->g ||
-        colors[i].b != colors->b)
+  for (int i = 0; shape->has_colors && i < 3 * shape->triangle_count; i++) {
+    const float *own = shape->corners[i].color, *first = shape->corners->color;
+    if (!instance->material.texture || own[0] != first[0] || own[1] != first[1] ||
+        own[2] != first[2])
       return true;
   }
   return false;
-}
-
-static double srgb(double linear) {
-  return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
 // Textures repeat.
@@ -127,66 +77,79 @@ static size_t texel_along(double coordinate, int size) {
 }
 
 // Vertex colours are taken as sRGB in glTF too: scanners and generators write pixel values there.
-static Vec3 face_color(const struct aiMesh* shape, struct aiFace face, const Paint* paint,
-                       Vec3 weights) {
-  bool has_texture = is_textured(shape, paint);
-  if (!has_texture && !shape->mColors[0]) {
-    Vec3 c = paint->color;
-    return paint->is_linear ? vec3(srgb(c.x), srgb(c.y), srgb(c.z)) : c;
-  }
+static Vec3 face_color(const Instance* instance, int triangle, const Image* texture, Vec3 weights) {
+  const Shape* shape = instance->shape;
+  bool has_texture = is_textured(shape, texture);
+  if (!has_texture && !shape->has_colors) return instance->material.color;
   Vec3 mixed = {0};
   for (int i = 0; i < 3; i++) {
-    if (has_texture) {
-      struct aiVector3D uv = shape->mTextureCoords[0][face.mIndices[i]];
-      mixed = add_scaled(mixed, vec3(uv.x, uv.y, 0), component(weights, i));
-    } else {
-      struct aiColor4D color = shape->mColors[0][face.mIndices[i]];
-      mixed = add_scaled(mixed, vec3(color.r, color.g, color.b), component(weights, i));
-    }
+    const Corner c = shape->corners[3 * triangle + i];
+    Vec3 own = has_texture ? vec3(c.uv[0], c.uv[1], 0) : vec3(c.color[0], c.color[1], c.color[2]);
+    mixed = add_scaled(mixed, own, component(weights, i));
   }
-  if (!has_texture) return mixed;
-  Image texture = paint->texture;
-  size_t row = texel_along(-mixed.y, texture.height), at = texel_along(mixed.x, texture.width);
-  return color_at(texture.rgb, row * (size_t)texture.width + at);
+  if (!has_texture) return scale(mixed, 1.0 / shape->color_range);
+  size_t row = texel_along(-mixed.y, texture->height), at = texel_along(mixed.x, texture->width);
+  return color_at(texture->rgb, row * (size_t)texture->width + at);
 }
 
 // Returns the instance's area, and samples it if there is a sampler.
-static double walk_instance(Instance instance, const Paint* paint, Sampler* sampler) {
+static double walk_instance(const Instance* instance, const Image* texture, Sampler* sampler) {
   double total = 0;
-  for (unsigned f = 0; f < instance.shape->mNumFaces; f++) {
-    struct aiFace face = instance.shape->mFaces[f];
-    if (face.mNumIndices != 3) continue;
-    Mat3 corners = instance_corners(instance, face);
+  for (int t = 0; t < instance->shape->triangle_count; t++) {
+    Mat3 corners = instance_corners(instance, t);
     total += area_of(corners);
     if (!sampler) continue;
     sampler->owed += area_of(corners) * sampler->per_area;
     for (Vec3 weights; next_weights(sampler, &weights);) {
       add_sample(&sampler->samples, mat_apply(corners, weights),
-                 face_color(instance.shape, face, paint, weights));
+                 face_color(instance, t, texture, weights));
     }
   }
   return total;
 }
 
-// One material at a time, so that only one texture is in memory.
+static Image read_texture(Arena* arena, Inputs* inputs, const Material* material) {
+  Image image = {0};
+  Error ignored;
+  Bytes bytes = material->embedded;
+  if (!bytes.size && !inputs_read(inputs, arena, material->texture, &bytes, &ignored)) return image;
+  return image_decode(arena, arena, bytes, IMAGE_COLOR, &image, &ignored) ? image : (Image){0};
+}
+
+static int compare_textures(const Instance* a, const Instance* b) {
+  const char *left = a->material.texture, *right = b->material.texture;
+  return left && right ? strcmp(left, right) : !left - !right;
+}
+
+static int compare_instances(const void* left, const void* right) {
+  const Instance *a = *(const Instance* const*)left, *b = *(const Instance* const*)right;
+  const int order = compare_textures(a, b);
+  return order ? order : (a > b) - (a < b);
+}
+
+// One texture at a time, so that only one is in memory.
 ColorSamples scene_colors(Arena* arena, Arena* scratch, const MeshScene* scene) {
-  double total = 0;
-  for (int i = 0; i < scene->instance_count; i++)
-    total += walk_instance(scene->instances[i], NULL, NULL);
+  const int count = scene->instances.count;
+  const Instance** order = NEW(scratch, const Instance*, count);
+  double total = 0, texels = 0;
+  for (int i = 0; i < count; i++) {
+    order[i] = &scene->instances.items[i];
+    total += walk_instance(order[i], NULL, NULL);
+  }
+  qsort((void*)order, (size_t)count, sizeof *order, compare_instances);
   Sampler sampler = sampler_over(scratch, total);
   Arena* textures = arena_child(scratch);
-  for (unsigned m = 0; m < scene->assimp->mNumMaterials; m++) {
-    Paint paint = {0};
-    bool is_read = false;
-    for (int i = 0; i < scene->instance_count; i++) {
-      Instance instance = scene->instances[i];
-      if (instance.shape->mMaterialIndex != m) continue;
-      if (!is_read) paint = read_paint(textures, scene, scene->assimp->mMaterials[m]);
-      is_read = true;
-      if (is_colored(instance.shape, &paint)) walk_instance(instance, &paint, &sampler);
+  Image texture = {0};
+  for (int i = 0; i < count; i++) {
+    if (i == 0 || compare_textures(order[i - 1], order[i]) != 0) {
+      arena_release(textures);
+      const bool is_read = order[i]->material.texture && texels < MAX_SCENE_MEGAPIXELS * 1e6;
+      texture = is_read ? read_texture(textures, scene->inputs, &order[i]->material) : (Image){0};
+      texels += (double)texture.width * texture.height;
     }
-    arena_release(textures);
+    if (is_colored(order[i], &texture)) walk_instance(order[i], &texture, &sampler);
   }
+  arena_release(textures);
   ColorSamples found = sampler.samples;
   return (ColorSamples){COPY(arena, Vec3, found.points, found.count),
                         COPY(arena, uint8_t, found.rgb, 3 * found.count), found.count};

@@ -4,7 +4,7 @@
 
 #include "core/random.h"
 #include "scene/frames.h"
-#include "scene_import/formats/mesh_scene.h"
+#include "scene_import/formats/mesh_shapes.h"
 
 /// Barycentric weights of a point anywhere on a triangle.
 Vec3 random_weights(Random* random);

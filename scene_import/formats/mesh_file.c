@@ -6,10 +6,11 @@
 #include "core/groups.h"
 #include "core/random.h"
 #include "scene_import/formats/mesh_colors.h"
-#include "scene_import/formats/mesh_format.h"
+#include "scene_import/formats/mesh_scene.h"
 #include "scene_import/limits.h"
 
-const char* const kMeshExtensions[] = {".obj", ".stl", ".ply", ".glb", NULL};
+const char* const kMeshExtensions[] = {".obj",  ".stl", ".ply", ".glb",
+                                       ".gltf", ".dae", ".off", NULL};
 
 // A piece is not convex if one of this many faces lies deeper in its hull than this share of its
 // width.
@@ -60,20 +61,13 @@ static void add_triangle(Welder* welder, Mat3 corners) {
 }
 
 static Mesh merge(Arena* arena, const Instance* instances, int count) {
-  size_t faces = 0, vertices = 0;
-  for (int i = 0; i < count; i++) {
-    size_t own_faces = instances[i].shape->mNumFaces,
-           own_vertices = instances[i].shape->mNumVertices;
-    faces += own_faces;
-    vertices += own_vertices < 3 * own_faces ? own_vertices : 3 * own_faces;
-  }
-  Welder welder = welder_create(arena, faces, vertices);
+  size_t faces = 0;
+  for (int i = 0; i < count; i++) faces += (size_t)instances[i].shape->triangle_count;
+  Welder welder = welder_create(arena, faces, 3 * faces);
   for (int i = 0; i < count; i++) {
     bool mirrors = determinant(instances[i].pose.linear) < 0;
-    for (unsigned f = 0; f < instances[i].shape->mNumFaces; f++) {
-      struct aiFace face = instances[i].shape->mFaces[f];
-      if (face.mNumIndices != 3) continue;
-      Mat3 corners = instance_corners(instances[i], face);
+    for (int t = 0; t < instances[i].shape->triangle_count; t++) {
+      Mat3 corners = instance_corners(&instances[i], t);
       add_triangle(&welder, mirrors ? (Mat3){corners.z, corners.y, corners.x} : corners);
     }
   }
@@ -81,10 +75,7 @@ static Mesh merge(Arena* arena, const Instance* instances, int count) {
 }
 
 static bool keep(Arena* arena, Mesh welded, Mesh* mesh, Error* error) {
-  if (!welded.triangle_count) {
-    return FAIL(error, ERROR_INPUT,
-                "has no triangles: it is truncated, or a point cloud; export a surface mesh");
-  }
+  if (!welded.triangle_count) return refuse_no_faces(error);
   *mesh = welded;
   mesh->vertices = COPY(arena, Vec3, welded.vertices, welded.vertex_count);
   mesh->triangles = COPY(arena, Triangle, welded.triangles, welded.triangle_count);
@@ -95,7 +86,7 @@ bool mesh_read_colored(Inputs* inputs, Arena* arena, Arena* scratch, const char*
                        Mesh* mesh, ColorSamples* colors, Error* error) {
   MeshScene scene;
   if (!mesh_scene_read(inputs, scratch, path, unit, colors != NULL, &scene, error) ||
-      !keep(arena, merge(scratch, scene.instances, scene.instance_count), mesh, error)) {
+      !keep(arena, merge(scratch, scene.instances.items, scene.instances.count), mesh, error)) {
     return false;
   }
   if (colors) *colors = scene_colors(arena, scratch, &scene);
@@ -194,14 +185,10 @@ bool hulls_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, 
                 GivenHulls* given, Error* error) {
   MeshScene scene;
   if (!mesh_scene_read(inputs, scratch, path, unit, false, &scene, error)) return false;
-  // Only OBJ keeps a node for each shape, which its materials may divide.
-  bool is_by_node = strcmp(scene.format, "obj") == 0;
-  for (int first = 0, end = 1; first < scene.instance_count; first = end++) {
-    while (is_by_node && end < scene.instance_count &&
-           scene.instances[end].node == scene.instances[first].node) {
-      end++;
-    }
-    Mesh shape = merge(scratch, scene.instances + first, end - first);
+  const Instance* instances = scene.instances.items;
+  for (int first = 0, end = 1; first < scene.instances.count; first = end++) {
+    while (end < scene.instances.count && instances[end].group == instances[first].group) end++;
+    Mesh shape = merge(scratch, instances + first, end - first);
     if (!add_pieces(arena, scratch, &shape, given, error)) return false;
   }
   return true;

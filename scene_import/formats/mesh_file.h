@@ -1,4 +1,4 @@
-// OBJ, GLB, PLY and STL files, as one welded mesh or as convex hulls.
+// Mesh files, as one welded mesh or as convex hulls.
 #ifndef ATREST_SCENE_IMPORT_FORMATS_MESH_FILE_H_
 #define ATREST_SCENE_IMPORT_FORMATS_MESH_FILE_H_
 
@@ -12,7 +12,7 @@ extern const char* const kMeshExtensions[];
 
 /// All of the file's shapes, placed by its nodes and multiplied by `unit`, on the file's own axes.
 /// Vertices at one position become one; triangles without area and unused vertices are left out.
-/// No other file is opened. The error's message does not repeat the path.
+/// No material is opened. The error's message does not repeat the path.
 bool mesh_read(Arena* arena, Arena* scratch, const char* path, double unit, Mesh* mesh,
                Error* error);
 

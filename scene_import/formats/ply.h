@@ -26,14 +26,26 @@ typedef struct {
   bool is_text, is_swapped;
   PlyElement elements[PLY_MAX_ELEMENTS];
   int element_count;
+  Bytes texture;  ///< the name of the first texture file; may be empty
 } PlyLayout;
+
+/// The items of a list that are yet to be taken.
+typedef struct {
+  Bytes items;
+  uint64_t count;
+  NumberType type;
+} PlyList;
 
 /// Leaves `text` at the first byte after the header. `layout` starts as zeros.
 bool ply_take_header(Bytes* text, PlyLayout* layout);
 
-/// Takes one record, and stores a number per property, unless `values` is NULL. Lists are skipped.
+/// Takes one record. At each property's index, it stores a number in `values` or a list in `lists`.
+/// Either may be NULL.
 bool ply_take_record(Bytes* body, const PlyLayout* layout, const PlyElement* element,
-                     double* values);
+                     double* values, PlyList* lists);
+
+/// The next item of a list that has one. NaN for a word that is no number.
+double ply_take_item(PlyList* list, const PlyLayout* layout);
 
 bool ply_skip_element(Bytes* body, const PlyLayout* layout, const PlyElement* element);
 

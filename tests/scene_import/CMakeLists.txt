@@ -7,5 +7,8 @@ endforeach()
 foreach(name intrinsics lens typed_manifest)
   atrest_test(${name} LIBRARIES import_fixtures)
 endforeach()
+foreach(name mesh_gltf mesh_dae mesh_text hulls cloud_frames)
+  atrest_test(${name} LIBRARIES import_fixtures)
+endforeach()
 # The pipeline turns the public structs into a Manifest.
 target_link_libraries(test_capture PRIVATE atrest_pipeline)

@@ -7,11 +7,9 @@
 
 static const Vec3 kSize = {20, 40, 60};
 // Assimp's name of each format that it writes, and the file's.
-static const char* const kFormats[][2] = {{"ply", "text.ply"},
-                                          {"plyb", "binary.PLY"},
-                                          {"stl", "text.STL"},
-                                          {"stlb", "binary.stl"},
-                                          {"glb2", "box.glb"}};
+static const char* const kFormats[][2] = {
+    {"ply", "text.ply"}, {"plyb", "binary.PLY"}, {"stl", "text.STL"},   {"stlb", "binary.stl"},
+    {"glb2", "box.glb"}, {"gltf2", "box.gltf"},  {"collada", "box.dae"}};
 enum { FORMATS = sizeof kFormats / sizeof *kFormats };
 static const char kPlyHeader[] =
     "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
@@ -126,7 +124,7 @@ static void broken_meshes_are_refused_by_cause(void** state) {
       {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n", "NaN"},
       {"a.obj", "", "empty"},
       {"a.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
-      {"a.fbx", "anything", "OBJ, GLB, PLY or STL"},
+      {"a.fbx", "anything", "OBJ, STL, PLY, GLB, glTF, DAE or OFF"},
       {"a.ply",
        "ply\nformat ascii 1.0\nelement vertex 4000000000\nproperty float x\nend_header\n1\n",
        "fewer vertices"},
