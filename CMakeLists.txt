@@ -5,6 +5,7 @@ option(ATREST_TESTS "Build the tests" ON)
 option(ATREST_WERROR "Treat compiler warnings as errors" OFF)
 option(ATREST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ATREST_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
+option(ATREST_FUZZ "Build the libFuzzer targets; needs Clang and ATREST_SANITIZE" OFF)
 
 # Beside the libraries: the sources of the decoder and the sensor, for hosts of other versions.
 set(ATREST_LAYER_FOLDER atrest-layer)

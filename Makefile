@@ -3,6 +3,7 @@
 #   make build     build/bin/atrest, build/lib/libatrest.so and the package build/python/atrest
 #   make demo      generate an example scene and fit it
 #   make test      lint, and run all tests, also under the sanitizers
+#   make fuzz      run libFuzzer on each reader of files, for FUZZ_SECONDS each
 #   make accuracy  score a fit of each kind of generated scene against its truth
 #   make pass-rate the same for 70 scenes from seeds that no tuning used
 #   make bench     time and memory per stage, on generated scenes
@@ -41,7 +42,7 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
 
 .PHONY: accuracy pass-rate bench images build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-engines
-.PHONY: test-mjx test-release
+.PHONY: test-mjx test-release fuzz
 .NOTPARALLEL:
 
 build: $(ENV)/.ready
@@ -102,6 +103,18 @@ test-threads: $(ENV)/.ready-for-tests
 	$(call configure,build/threads,-DATREST_SANITIZE_THREADS=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo)
 	$(call compile,build/threads) --target $(THREADED_TESTS:%=test_%)
 	OMP_NUM_THREADS=4 $(call run_tests,build/threads) -R "^($$(echo $(THREADED_TESTS) | tr ' ' '|'))$$"
+
+# Clang takes the C library and the linker of conda's GCC.
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_OPTIONS = -DATREST_FUZZ=ON -DATREST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug \
+  -DCMAKE_C_COMPILER="$(CURDIR)/$(ENV)/bin/clang-22"
+
+fuzz: build $(ENV)/.ready-for-tests
+	$(call configure,build/fuzz,$(FUZZ_OPTIONS))
+	$(call compile,build/fuzz) --target tests/scene_import/all $(FUZZ_TARGETS:%=fuzz_%)
+	tests/fuzz/seeds.sh build/fuzz build/bin/atrest
+	printf '%s\n' $(FUZZ_TARGETS) | xargs -n 1 -P $(JOBS) tests/fuzz/run.sh build/fuzz $(FUZZ_SECONDS)
 
 test-python: build $(ENV)/.ready-for-tests
 	$(ENV)/bin/python -m pytest

@@ -1,6 +1,7 @@
 #include "mjcf_export/assets.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -160,7 +161,9 @@ MappedMesh asset_to_mesh(Arena* arena, Asset asset) {
     } else if (line[0] == 'v') {
       PUSH(arena, vertices, vec3(n[0], n[1], n[2]));
     } else {
-      PUSH(arena, triangles, (Triangle){{(int)n[0] - 1, (int)n[1] - 1, (int)n[2] - 1}});
+      Triangle triangle;
+      for (int i = 0; i < 3; i++) triangle.v[i] = (int)clamp(n[i], 0, INT_MAX) - 1;
+      PUSH(arena, triangles, triangle);
     }
     line += strcspn(line, "\n");
   }
