@@ -41,7 +41,12 @@ void fuzz_read(Arena* arena, Bundle files) {
                                  .pose_count = poses.count,
                                  .depth = value_of(arena, text, "depth"),
                                  .intrinsics = value_of(arena, text, "intrinsics"),
-                                 .color = value_of(arena, text, "color")};
+                                 .color = value_of(arena, text, "color"),
+                                 .sensor = value_of(arena, text, "sensor"),
+                                 .camera = value_of(arena, text, "camera"),
+                                 .images = value_of(arena, text, "images"),
+                                 .ignore_mask = value_of(arena, text, "ignore_mask"),
+                                 .shape = value_of(arena, text, "shape")};
   if (!conversion.tool) return;
   Error error = {0};
   const bool is_written = is_accepted(

@@ -14,8 +14,10 @@ void fuzz_read(Arena* arena, Bundle files) {
   Error error = {0};
   Intrinsics k = {.path = files.items->path};
   const Fields fields = {NULL, "intrinsics", arena, &(ImportOptions){0}, &error};
-  if (is_accepted(intrinsics_complete(fields, &k), &error))
+  if (is_accepted(intrinsics_complete(fields, &k), &error)) {
     expect(k.fx > 0 && k.fy > 0 && isfinite(k.fx + k.fy + k.cx + k.cy), "a camera");
+    (void)intrinsics_for_size(&k, 640, 480);
+  }
 
   IdSet ids = {0};
   if (ids_parse(arena, bytes_text(arena, files.items->content), &ids) &&

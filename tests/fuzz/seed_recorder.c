@@ -111,6 +111,11 @@ bool __wrap_convert_to_manifest(Arena* arena, const Conversion* conversion, Impo
   add_arguments(&text, "depth", &conversion->depth, 1);
   add_arguments(&text, "intrinsics", &conversion->intrinsics, 1);
   add_arguments(&text, "color", &conversion->color, 1);
+  add_arguments(&text, "sensor", &conversion->sensor, 1);
+  add_arguments(&text, "camera", &conversion->camera, 1);
+  add_arguments(&text, "images", &conversion->images, 1);
+  add_arguments(&text, "ignore_mask", &conversion->ignore_mask, 1);
+  add_arguments(&text, "shape", &conversion->shape, 1);
   const int first = files_so_far();
   const bool is_read = __real_convert_to_manifest(arena, conversion, options, object_count, error);
   save("importers", (BundledFile){"arguments", {text.data, text.size}}, first);

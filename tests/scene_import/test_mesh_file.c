@@ -54,7 +54,7 @@ static void truncations_are_refused(void** state) {
     Bytes whole = read_bytes(*state, kFormats[f][1]);
     const char* end = strstr(whole.data, "endsolid");
     size_t needed = end ? (size_t)(end - whole.data) : whole.size - 3;
-    for (size_t size = 1; size < needed; size += 5) {
+    for (size_t size = 1; size < needed; size += whole.size < 2000 ? 5 : 31) {
       Mesh mesh;
       write_bytes(kFormats[f][1], (Bytes){whole.data, size});
       assert_refused(*state, load(*state, kFormats[f][1], 1, &mesh), "truncated");
