@@ -160,7 +160,7 @@ static void test_a_scene_in_memory_is_fitted(void** state) {
   Hull brick = box_hull(box->arena, kSnapshotBrick);
   int32_t triangles[36];
   for (int i = 0; i < 36; i++) triangles[i] = brick.faces[i / 3].v[i % 3];
-  AtrestView view = {sizeof view, shot.depth, shot.mask, NULL,       camera,     seen.fx,
+  AtrestView view = {sizeof view, shot.depth, shot.mask, NULL,       camera,     .fx = seen.fx,
                      seen.fy,     seen.cx,    seen.cy,   seen.width, seen.height};
   AtrestPrior prior = {.size = sizeof prior,
                        .name = "brick",

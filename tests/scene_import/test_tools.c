@@ -2,6 +2,7 @@
 #include <assimp/cexport.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
+#include <unistd.h>
 
 #include "scene_import/shot.h"
 #include "scene_import/tools/convert.h"
@@ -144,6 +145,64 @@ static void bop_results_give_each_instance_its_best_estimate(void** state) {
   assert_refused(*state, convert(shot, conversion), "results.csv: line 2 is no result");
 }
 
+// Gives the scene's files the suffix of each sensor.
+static void name_sensors(Sandbox* box, const char* const* sensors, int count) {
+  static const char* const kFiles[][2] = {
+      {"depth", ""}, {"mask_visib", ""}, {"scene_camera", ".json"}, {"scene_gt", ".json"}};
+  for (size_t f = 0; f < sizeof kFiles / sizeof *kFiles; f++) {
+    const char *stem = arena_format(box->arena, "set/test/000002/%s", kFiles[f][0]),
+               *first = arena_format(box->arena, "%s_%s%s", stem, sensors[0], kFiles[f][1]);
+    (void)!rename(arena_format(box->arena, "%s%s", stem, kFiles[f][1]), first);
+    for (int s = 1; s < count; s++) {
+      const char* other = arena_format(box->arena, "%s_%s%s", stem, sensors[s], kFiles[f][1]);
+      assert_int_equal(symlink(path_name(first), other), 0);
+    }
+  }
+}
+
+static void bop_sensors_are_chosen_or_listed(void** state) {
+  Shot* shot = bop_dataset(state, ", 'cam_R_w2c': [1,0,0, 0,1,0, 0,0,1], 'cam_t_w2c': [0, 0, 0]");
+  Conversion conversion = {"bop", PATHS("set/test/000002"), 1, .sensor = "left"};
+  assert_refused(*state, convert(shot, conversion), "names no sensors; remove --sensor");
+  name_sensors(*state, PATHS("left"), 1);
+  write_text("set/test/000002/scene_camera_rgbonly.json", "{}");
+  conversion.sensor = NULL;
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_posed(shot, 1, shot->poses[1], 1e-6);
+  assert_true(shot->seen.objects[1].is_exact);
+
+  name_sensors(*state, PATHS("left", "right"), 2);
+  assert_refused(*state, convert(shot, conversion),
+                 "has the sensors left, right; give one or more");
+  conversion.sensor = "rgbonly";
+  assert_refused(*state, convert(shot, conversion), "those with depth: left, right");
+  conversion.sensor = "right,left";
+  conversion.shape = "rough";
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_true(shot->seen.view_count == 2 && shot->seen.object_count == 2);
+  assert_false(shot->seen.objects[1].is_exact);
+
+  name_sensors(*state, PATHS("left", "xyz"), 2);
+  conversion.sensor = NULL;
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_contains(shot->warnings, "of the sensors left, right, xyz, xyz is taken");
+}
+
+static void bop_camera_json_fills_what_an_image_lacks(void** state) {
+  Shot* shot = bop_dataset(state, "");
+  Conversion conversion = {"bop", PATHS("set/test/000002"), .folder_count = 1};
+  write_json(*state, "set/test/000002/scene_camera.json", "{'3': {'mode': 0}}");
+  assert_refused(*state, convert(shot, conversion), "give the camera's file as --intrinsics");
+  write_json(*state, "set/camera.json",
+             "{'cx': 79.5, 'cy': 60, 'depth_scale': 0.1, 'fx': 200, 'fy': 201, 'height': 120, "
+             "'width': 160}");
+  for (int lacks_file = 0; lacks_file < 2; lacks_file++) {
+    if (lacks_file) assert_int_equal(unlink("set/test/000002/scene_camera.json"), 0);
+    assert_succeeds(*state, convert(shot, conversion));
+    assert_shows_box(shot, &shot->seen.objects[1], 1);
+  }
+}
+
 static void other_files_are_not_overwritten(void** state) {
   Shot* shot = bop_dataset(state, "");
   const char* before = folder_snapshot(shot->box->arena, ".");
@@ -162,19 +221,23 @@ static void other_files_are_not_overwritten(void** state) {
 
 // ---- FoundationPose
 
+// `unit` is the metres per unit of its translation.
+static void write_pose(Shot* shot, const char* path, Affine pose, double unit) {
+  const char* text = "";
+  for (int r = 0; r < 3; r++) {
+    Vec3 row = column(transpose(pose.linear), r);
+    text = arena_format(shot->box->arena, "%s%.18e %.18e %.18e %.18e\n", text, row.x, row.y, row.z,
+                        component(pose.offset, r) / unit);
+  }
+  write_json(shot->box, path, arena_format(shot->box->arena, "%s0 0 0 1\n", text));
+}
+
 static void foundationpose_runs_join(void** state) {
   Shot* shot = shot_create(*state, 40);
   Arena* arena = shot->box->arena;
   const char* const* folders = PATHS("mustard", "thé");
   for (int b = 0; b < BOXES; b++) {
-    const char* text = "";
-    for (int r = 0; r < 3; r++) {
-      Vec3 row = column(transpose(shot->poses[b].linear), r);
-      text = arena_format(arena, "%s%.18e %.18e %.18e %.18e\n", text, row.x, row.y, row.z,
-                          component(shot->poses[b].offset, r));
-    }
-    write_json(*state, arena_format(arena, "debug%d/ob_in_cam/000070.txt", b),
-               arena_format(arena, "%s0 0 0 1\n", text));
+    write_pose(shot, arena_format(arena, "debug%d/ob_in_cam/000070.txt", b), shot->poses[b], 1);
     write_json(*state, arena_format(arena, "%s/cam_K.txt", folders[b]),
                "2e+02 0 79.5\n0 2.01e+02 60\n0 0 1\n");
     write_depth_png(shot, arena_format(arena, "%s/depth/000070.png", folders[b]), 0.001);
@@ -198,6 +261,87 @@ static void foundationpose_runs_join(void** state) {
   assert_refused(*state, convert(shot, conversion), "mustard has no ob_in_cam/000070.txt");
   conversion.frame = "71";
   assert_refused(*state, convert(shot, conversion), "no mask of the frame 71");
+}
+
+// A run on the first box, whose picture and mask have twice the depth's resolution.
+static Shot* foundationpose_run(void** state) {
+  Shot *shot = shot_create(*state, 40), *picture = shot_create(*state, 80);
+  write_depth_png(shot, "run/depth/0.png", 0.001);
+  write_silhouette(picture, "run/masks/0.png", 0, PNG_COLOR_TYPE_GRAY);
+  write_silhouette(picture, "run/rgb/0.png", 0, PNG_COLOR_TYPE_RGB);
+  write_text("run/cam_K.txt", "400 0 159.5\n0 402 120.5\n0 0 1\n");
+  write_box(*state, with_folders(*state, "run/mesh/box.obj"), shot->size);
+  write_pose(shot, "run/ob_in_cam/0.txt", shot->poses[0], 1);
+  return shot;
+}
+
+static const char* const kRun[] = {"run"};
+static const Conversion kRunConversion = {"foundationpose", kRun, .folder_count = 1};
+
+static void foundationpose_depth_may_be_smaller(void** state) {
+  Shot* shot = foundationpose_run(state);
+  for (int way = 0; way < 3; way++) {
+    if (way == 1) assert_int_equal(unlink("run/rgb/0.png"), 0);
+    if (way == 2) write_text("run/cam_K.txt", "200 201 79.5 60");  // already the depth's
+    assert_succeeds(*state, convert(shot, kRunConversion));
+    assert_shows_box(shot, shot->seen.objects, 0);
+    assert_string_equal(shot->warnings, "");
+  }
+}
+
+static void foundationpose_hands_are_ignored(void** state) {
+  Shot* shot = foundationpose_run(state);
+  write_silhouette(shot, "run/masks_hand/0.png", 1, PNG_COLOR_TYPE_GRAY);
+  enum { FINGER = 500 };
+  Shot* other = shot_create(*state, 40);
+  for (int i = 0; i < shot->pixels; i++) other->labels[i] = i < FINGER;
+  write_silhouette(other, "run/masks_hand_right/0.png", 0, PNG_COLOR_TYPE_GRAY);
+  assert_succeeds(*state, convert(shot, kRunConversion));
+  for (int i = 0; i < shot->pixels; i++)
+    assert_int_equal(shot->seen.views->label[i] == LABEL_IGNORED,
+                     i < FINGER || shot->labels[i] == 2);
+}
+
+static void foundationpose_takes_millimetres(void** state) {
+  Shot* shot = foundationpose_run(state);
+  write_box(*state, "run/mesh/box.obj", scale(shot->size, 1000));
+  for (int is_pose_too = 0; is_pose_too < 2; is_pose_too++) {
+    write_pose(shot, "run/ob_in_cam/0.txt", shot->poses[0], is_pose_too ? 0.001 : 1);
+    assert_succeeds(*state, convert(shot, kRunConversion));
+    assert_posed(shot, 0, shot->poses[0], 1e-6);
+    assert_contains(shot->warnings, "wide, which is taken as millimetres");
+  }
+}
+
+static void advice_can_be_followed_with_flags(void** state) {
+  Shot* shot = foundationpose_run(state);
+  Conversion conversion = kRunConversion;
+  write_box(*state, "run/mesh/box.obj", scale(shot->size, 100));
+  assert_refused(*state, convert(shot, conversion), "set --mesh-unit 0.01");
+  conversion.mesh_units = &(double){0.01};
+  conversion.mesh_unit_count = 1;
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_posed(shot, 0, shot->poses[0], 1e-6);
+
+  const Affine moved = {shot->poses[0].linear, add(shot->poses[0].offset, vec3(0, 0.4, 0))};
+  const Affine wrong[] = {
+      affine_inverse(shot->poses[0]), moved, {mat_scale(mat_identity(), -1), {0, 0, 1}}};
+  for (int i = 0; i < 3; i++) {
+    write_pose(shot, "run/ob_in_cam/0.txt", wrong[i], 1);
+    assert_refused(*state, convert(shot, conversion), "--no-poses");
+  }
+  conversion.drops_poses = true;
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_true(shot->seen.objects->lacks_pose);
+
+  write_json(*state, "K.json",
+             "{'b': {'K': [200, 201, 79.5, 60], 'k1': -0.3}, 'c': {'K': [130, 130, 80, 60]}}");
+  conversion.intrinsics = "K.json";
+  assert_refused(*state, convert(shot, conversion), "set --camera");
+  conversion.camera = "b";
+  conversion.images = "rectified";
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_shows_box(shot, shot->seen.objects, 0);
 }
 
 // ---- SAM 3D
@@ -248,8 +392,14 @@ int main(void) {
       SANDBOXED(bop_ground_truth_gives_the_poses),
       SANDBOXED(bop_images_join_in_its_world),
       SANDBOXED(bop_results_give_each_instance_its_best_estimate),
+      SANDBOXED(bop_sensors_are_chosen_or_listed),
+      SANDBOXED(bop_camera_json_fills_what_an_image_lacks),
       SANDBOXED(other_files_are_not_overwritten),
       SANDBOXED(foundationpose_runs_join),
+      SANDBOXED(foundationpose_depth_may_be_smaller),
+      SANDBOXED(foundationpose_hands_are_ignored),
+      SANDBOXED(foundationpose_takes_millimetres),
+      SANDBOXED(advice_can_be_followed_with_flags),
       SANDBOXED(sam3d_poses_come_to_the_depth),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
