@@ -17,6 +17,8 @@ static const Range kImageSide = {0, 1e8, "the image's size in pixels"};
 static const Range kBinning = {0, 1024, "how many pixels are joined into one"};
 static const Range kDepthScale = {1e-7, 1e7, "the scale of the depth's values"};
 
+#define SPELLING "with decimal points and nothing between thousands"
+
 // ---- The pinhole
 
 // The places of the zeros tell whether a matrix is stored by rows or by columns.
@@ -42,6 +44,11 @@ static bool has_trailing_lens(int count) {
   return count == 9 + 4 || count == 9 + 5 || count == 9 + 8 || count == 9 + 12 || count == 9 + 14;
 }
 
+static bool has_trailing_size(const CameraValue* value) {
+  return value && value->count == 9 + 2 &&
+         lesser(value->numbers[9], value->numbers[10]) >= kFocalLength.low;
+}
+
 bool value_is_camera_matrix(const CameraValue* value) {
   double four[4];
   return value && is_matrix_size(value->count) && from_matrix(value->numbers, value->count, four) &&
@@ -49,7 +56,7 @@ bool value_is_camera_matrix(const CameraValue* value) {
 }
 
 static bool read_matrix(Fields place, const CameraValue* value, double four[4]) {
-  const int count = has_trailing_lens(value->count) ? 9 : value->count;
+  const int count = has_trailing_lens(value->count) || has_trailing_size(value) ? 9 : value->count;
   if (count == TYPED_AMBIGUOUS) return camera_value_check(place, value, 4, 4, "");
   if (strcmp(value->key, UNNAMED_KEY) != 0)
     place.where = arena_format(place.arena, "%s: \"%.60s\"", place.where, value->key);
@@ -57,12 +64,11 @@ static bool read_matrix(Fields place, const CameraValue* value, double four[4]) 
   if (count != 4 && !is_matrix_size(count)) {
     return FIELDS_FAIL(place,
                        "is not a camera matrix; give the 9 numbers fx 0 cx, 0 fy cy, 0 0 1, or the "
-                       "4 numbers fx fy cx cy, with decimal points");
+                       "4 numbers fx fy cx cy, " SPELLING);
   }
   return count == 4 || from_matrix(value->numbers, count, four) ||
          FIELDS_FAIL(place,
-                     "is not a pinhole camera's matrix; give fx 0 cx, 0 fy cy, 0 0 1, with decimal "
-                     "points");
+                     "is not a pinhole camera's matrix; give fx 0 cx, 0 fy cy, 0 0 1, " SPELLING);
 }
 
 static bool read_named(Fields place, const CameraFields* fields, double four[4]) {
@@ -136,12 +142,14 @@ static bool read_whole(Fields place, const CameraValue* value, Range range, int*
 }
 
 static bool read_size(Fields place, const CameraFields* fields, Intrinsics* k) {
-  const CameraValue* size = fields->of[QUANTITY_SIZE];
-  if (size && size->count == 2) {
-    if (!check_range(place, size, 0, kImageSide) || !check_range(place, size, 1, kImageSide))
+  const CameraValue* matrix = fields->of[QUANTITY_MATRIX];
+  const CameraValue* size = has_trailing_size(matrix) ? matrix : fields->of[QUANTITY_SIZE];
+  if (size && (size->count == 2 || size == matrix)) {
+    const int at = size->count - 2;
+    if (!check_range(place, size, at, kImageSide) || !check_range(place, size, at + 1, kImageSide))
       return false;
-    k->width = (int)size->numbers[0];
-    k->height = (int)size->numbers[1];
+    k->width = (int)size->numbers[at];
+    k->height = (int)size->numbers[at + 1];
   }
   return read_whole(place, fields->of[QUANTITY_WIDTH], kImageSide, &k->width) &&
          read_whole(place, fields->of[QUANTITY_HEIGHT], kImageSide, &k->height);
@@ -182,7 +190,8 @@ static bool apply_region(Fields place, const CameraFields* fields, Intrinsics* k
 static bool read_depth_scale(Fields place, const CameraFields* fields, Intrinsics* k) {
   const CameraValue *value = fields->of[QUANTITY_DEPTH_SCALE],
                     *matrix = fields->of[QUANTITY_MATRIX];
-  if (!value || (value->count == TYPED_NO_NUMBERS && strcmp(value->key, "depth_scale") != 0))
+  if (!value || (value->count == 1 && value->numbers[0] == 0) ||
+      (value->count == TYPED_NO_NUMBERS && strcmp(value->key, "depth_scale") != 0))
     return true;
   if (!camera_value_check(place, value, 1, 1, kDepthScale.meaning) ||
       !check_range(place, value, 0, kDepthScale))

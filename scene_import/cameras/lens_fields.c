@@ -55,11 +55,12 @@ bool names_lens_model(Arena* arena, const char* words) {
 }
 
 static bool refuse_model(Fields place, const char* name) {
-  return FIELDS_FAIL(place,
-                     "the lens model \"%.60s\" cannot be corrected; give plumb_bob, "
-                     "rational_polynomial, equidistant, or inverse or modified Brown-Conrady, or "
-                     "undistort the images and give their pinhole camera",
-                     name);
+  return FIELDS_FAIL(
+      place,
+      "the lens model \"%.60s\" cannot be corrected; give the \"distortion_model\" as plumb_bob, "
+      "rational_polynomial, equidistant, or inverse or modified Brown-Conrady, or undistort the "
+      "images and give their pinhole camera",
+      name);
 }
 
 static bool any_not_zero(const double* numbers, int count) {

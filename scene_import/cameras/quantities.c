@@ -40,8 +40,8 @@ static const char* const kNames[QUANTITIES] = {
     [QUANTITY_FOREIGN] = "xi k0 k7 d0 d1 d2 d3 d4 taux tauy",
     [QUANTITY_K1] = "k1",
     [QUANTITY_K2] = "k2",
-    [QUANTITY_P1] = "p1 t1",
-    [QUANTITY_P2] = "p2 t2",
+    [QUANTITY_P1] = "p1",
+    [QUANTITY_P2] = "p2",
     [QUANTITY_K3] = "k3",
     [QUANTITY_K4] = "k4",
     [QUANTITY_K5] = "k5",
@@ -110,7 +110,8 @@ bool quantity_is_scalar(Quantity quantity) {
 
 static int flatten(const json_t* json, double* numbers, int least, int most) {
   if (json_is_string(json))
-    return typed_numbers(bytes_of(json_string_value(json)), numbers, least, most);
+    return typed_numbers((Bytes){json_string_value(json), json_string_length(json)}, numbers, least,
+                         most);
   if ((json_is_number(json) || json_is_boolean(json)) && most) {
     *numbers = json_is_number(json) ? json_number_value(json) : json_is_true(json);
     return 1;
@@ -135,6 +136,15 @@ static int read_numbers(const json_t* json, int least, double numbers[MOST_NUMBE
   return flatten(json, numbers, least, MOST_NUMBERS);
 }
 
+// pandas writes a 3×3 matrix under the numbers of its columns, and mostly beside those of its rows.
+static void drop_table_index(CameraValue* value) {
+  double* n = value->numbers;
+  const bool has_rows = value->count == 15 && n[3] == 0 && n[7] == 1 && n[11] == 2;
+  if ((value->count != 12 && !has_rows) || n[0] != 0 || n[1] != 1 || n[2] != 2) return;
+  for (int i = 0; i < 9; i++) n[i] = n[3 + i + (has_rows ? 1 + i / 3 : 0)];
+  value->count = 9;
+}
+
 static int least_numbers(Quantity quantity) {
   if (quantity == QUANTITY_MATRIX || quantity == QUANTITY_NONE) return 4;
   return quantity == QUANTITY_CENTER || quantity == QUANTITY_SIZE ? 2 : 1;
@@ -152,6 +162,13 @@ static Quantity settle(const CameraValue* value) {
   if (quantity == QUANTITY_PROJECTION)
     return value->count == 2 ? QUANTITY_CENTER : value->count == 12 ? quantity : QUANTITY_NONE;
   if (quantity == QUANTITY_COEFFICIENTS && is_words) return QUANTITY_LENS_MODEL;
+  // One number alone under "d", "dist_to_table" or "h" is a length.
+  const bool is_single = value->count == 1 && !json_is_array(value->json);
+  if (is_single && quantity == QUANTITY_COEFFICIENTS && !strstr(value->key, "istort"))
+    return QUANTITY_NONE;
+  if (is_single && (quantity == QUANTITY_WIDTH || quantity == QUANTITY_HEIGHT) && !value->key[1] &&
+      value->numbers[0] != floor(value->numbers[0]))
+    return QUANTITY_NONE;
   // OpenCV's stereo calibration has the matrices K1, D1 and P1.
   return quantity >= QUANTITY_FOREIGN && value->count > 2 ? QUANTITY_NONE : quantity;
 }
@@ -160,6 +177,7 @@ CameraValue camera_value(Arena* arena, const char* key, const json_t* json) {
   CameraValue value = {.json = json, .key = key};
   value.quantity = classify(arena, key, &value.rank);
   value.count = read_numbers(json, least_numbers(value.quantity), value.numbers);
+  if (value.quantity == QUANTITY_MATRIX) drop_table_index(&value);
   value.quantity = settle(&value);
   return value;
 }

@@ -140,12 +140,13 @@ static json_t* group_by_camera(Arena* arena, const json_t* object) {
 static void search_value(Search* search, const char* key, const json_t* json,
                          const CameraFields* outer, const char* name);
 
-static void search_members(Search* search, const json_t* object, const CameraFields* outer,
-                           const char* name) {
+// `done` is a member that has been searched already.
+static void search_members(Search* search, const json_t* object, const json_t* done,
+                           const CameraFields* outer, const char* name) {
   const char* key = NULL;
   json_t* json = NULL;
   json_object_foreach((json_t*)object, key, json) {
-    if (!*key) continue;
+    if (json == done) continue;
     const Arena mark = *search->scratch;
     search_value(search, key, json, outer, name_within(search->scratch, name, key));
     arena_rewind(search->scratch, mark);
@@ -171,8 +172,8 @@ static void search_object(Search* search, const json_t* object, const CameraFiel
   const int before = search->cameras->count;
   const json_t* inner = json_object_get(object, "intrinsic");
   if (!inner) inner = json_object_get(object, "intrinsics");
-  if (json_is_object(inner) && !json_object_get(inner, "data"))
-    search_object(search, inner, &fields, name, true);
+  if (!json_is_object(inner) || json_object_get(inner, "data")) inner = NULL;
+  if (inner) search_object(search, inner, &fields, name, true);
   if (search->cameras->count > before) return;
   json_t* groups = may_group ? group_by_camera(arena, object) : NULL;
   const json_t* ungrouped = groups ? json_object_get(groups, "") : object;
@@ -188,7 +189,7 @@ static void search_object(Search* search, const json_t* object, const CameraFiel
     return;
   }
   fields = fields_of(arena, ungrouped, outer);
-  search_members(search, ungrouped, &fields, name);
+  search_members(search, ungrouped, inner, &fields, name);
   const char* key = NULL;
   json_t* group = NULL;
   json_object_foreach(groups, key, group) {
@@ -224,7 +225,8 @@ bool cameras_find(Fields file, Cameras* cameras) {
   *cameras = (Cameras){0};
   kinect_cameras(file, cameras);
   if (!cameras->count) search_value(&search, UNNAMED_KEY, file.json, &(CameraFields){0}, "");
-  if (!cameras->count && !json_is_object(file.json)) {
+  if (!cameras->count && !json_is_object(file.json) &&
+      !json_is_object(json_array_get(file.json, 0))) {
     // Four numbers, or else wrong ones, for which this gives the message.
     const CameraValue value = camera_value(search.scratch, UNNAMED_KEY, file.json);
     add_camera(&search, &(CameraFields){.of[QUANTITY_MATRIX] = &value}, "");

@@ -5,7 +5,7 @@
 #include "scene_import/limits.h"
 
 static const Range kDepthUnit = {1e-7, 1, "metres per depth unit (0.001 for millimetres)"};
-static const Range kMeshUnit = {1e-9, 1e6, "metres per mesh unit (0.001 for millimetres)"};
+const Range kMeshUnit = {1e-9, 1e6, "metres per mesh unit (0.001 for millimetres)"};
 static const Range kLabelGroup = {1, MAX_MASK_ID, "how many labels in a row make one object"};
 static const Range kFriction = {0, 10, "the Coulomb coefficient"};
 static const Range kMass = {1e-6, 1e4, "the mass in kg"};

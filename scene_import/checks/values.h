@@ -4,6 +4,8 @@
 
 #include "scene_import/manifest/manifest.h"
 
+extern const Range kMeshUnit;
+
 /// Checks that each value is in range, and that none is missing or in conflict with another. It
 /// also makes the paths ready to open, lists folders of hulls, and reads files of intrinsics. It
 /// opens no image or mesh.

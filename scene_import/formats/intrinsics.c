@@ -10,8 +10,8 @@
 #include "scene_import/formats/xml_text.h"
 #include "scene_import/formats/yaml_text.h"
 
-// A camera's file has a few hundred bytes.
-enum { MAX_KILOBYTES = 1024 };
+// A camera's file has a few hundred bytes, and a list of all a device's modes some tens of kB.
+enum { MAX_KILOBYTES = 1024, MAX_TYPED_KILOBYTES = 256 };
 // Enough for an NPY file of MOST_NUMBERS.
 enum { NPY_BYTES = 1024 };
 // Numbers whose principal point is farther than this share of the stated size from its centre may
@@ -114,7 +114,7 @@ static bool is_json(Arena* arena, Bytes text) {
 static bool is_marked_as_yaml(Bytes text) {
   const bool is_marked =
       bytes_start_with(text, "%YAML") || is_word(take_word(&(Bytes){text.data, text.size}), "---");
-  return is_marked || strstr(text.data, " data:") || strstr(text.data, "!!");
+  return is_marked || strstr(text.data, " data:") || strstr(text.data, "!!opencv");
 }
 
 // YAML has one value for a key, whereas `Focal length (fx, fy): 615, 615` names two.
@@ -124,19 +124,40 @@ static bool has_plain_keys(json_t* object) {
   return json_is_object(object);
 }
 
-// Lines such as `fx: 615` are YAML too. What is no YAML with a camera in it is typed text.
+static bool has_sound_camera(Cameras cameras) {
+  for (int i = 0; i < cameras.count; i++)
+    if (!cameras.items[i].fault) return true;
+  return false;
+}
+
+// Lines such as `fx: 615` are YAML too, but it takes a decimal comma in brackets for a separator.
+// What is no YAML with a camera in it is typed text.
+static bool read_lines(Fields file, Bytes text, Cameras* cameras) {
+  // ros2 topic echo may print this first.
+  if (bytes_start_with(text, "A message was lost") && strstr(text.data, "---"))
+    text = bytes_of(strstr(text.data, "---"));
+  const bool is_marked = is_marked_as_yaml(text);
+  file.json = yaml_parse(file.arena, text, is_marked ? file.error : &(Error){0});
+  if (is_marked && !file.json) return fail_in(file);
+  json_t* first = json_is_array(file.json) ? json_array_get(file.json, 0) : file.json;
+  if ((is_marked || has_plain_keys(first)) && !cameras_find(file, cameras)) return false;
+  const bool has_points = strchr(text.data, '.') != NULL;
+  if (is_marked || has_sound_camera(*cameras) || (cameras->count && has_points)) return true;
+  if (text.size >> 10 >= MAX_TYPED_KILOBYTES) {
+    return FIELDS_FAIL(file, "is plain text of over %d kB; name the camera's file",
+                       MAX_TYPED_KILOBYTES);
+  }
+  file.json = cameras_from_text(file.arena, text, file.error);
+  return file.json ? cameras_find(file, cameras) : fail_in(file);
+}
+
 static bool read_text(Fields file, Bytes text, Cameras* cameras) {
   if (bytes_start_with(trim(text), "<")) {
     file.json = xml_parse(file.arena, trim(text), file.error);
   } else if (is_json(file.arena, text)) {
     (void)json_parse(file.arena, text, &file.json, file.error);
   } else {
-    const bool is_marked = is_marked_as_yaml(text);
-    file.json = yaml_parse(file.arena, text, is_marked ? file.error : &(Error){0});
-    json_t* first = json_is_array(file.json) ? json_array_get(file.json, 0) : file.json;
-    if (has_plain_keys(first) && !cameras_find(file, cameras)) return false;
-    if (cameras->count) return true;
-    if (!is_marked) file.json = cameras_from_text(file.arena, text, file.error);
+    return read_lines(file, text, cameras);
   }
   return file.json ? cameras_find(file, cameras) : fail_in(file);
 }

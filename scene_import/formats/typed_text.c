@@ -180,11 +180,27 @@ static int split_cells(Bytes line, char mark, Bytes* cells) {
   int count = 0;
   for (line = trim(line); line.size; count++) {
     if (count == MOST_COLUMNS) return 0;
-    Bytes cell = trim(mark == ' ' ? take_word(&line) : take_until(&line, mark));
-    take_span(&cell, "\"");
-    cells[count] = take_until(&cell, '"');
+    take_span(&line, " ");
+    const bool is_quoted = take_span(&line, "\"").size == 1;
+    if (is_quoted) cells[count] = take_until(&line, '"');
+    const Bytes cell = is_quoted || mark != ' ' ? take_until(&line, mark) : take_word(&line);
+    if (!is_quoted) cells[count] = trim(cell);
   }
   return count;
+}
+
+static void add_row(Reader* r, const Bytes* names, const Bytes* cells, int count, int number) {
+  finish_entry(r);
+  const char* heading = arena_format(r->arena, "row %d", number);
+  for (int i = 0; i < count; i++) {
+    Bytes name = names[i], cell = cells[i];
+    // A spreadsheet may mean a negative number by this.
+    if (bytes_start_with(cell, "("))
+      cell = bytes_of(arena_format(r->arena, "%.*s in brackets", (int)cell.size, cell.data));
+    name = take_until(&name, '(');
+    if (name.size > LONGEST_NAME) name.size = LONGEST_NAME;
+    PUSH(r->arena, *r->entries, (TypedEntry){heading, bytes_text(r->arena, trim(name)), cell});
+  }
 }
 
 // A line of names over a line with as many cells. NumPy writes the names as a comment.
@@ -196,25 +212,22 @@ static bool read_table(Reader* r, Bytes header, Bytes* text) {
   const int count = split_cells(header, *mark, names);
   bool has_fx = false;
   for (int i = 0; i < count; i++) {
-    Bytes name = names[i];
-    if (name.size && (!starts_name(name) || starts_assignment((take_name(&name), name))))
-      return false;
-    has_fx |= is_word(names[i], "fx") || is_word(names[i], "f_x");
+    Bytes after = names[i];
+    const Bytes name = take_name(&after);
+    if (names[i].size && (!starts_name(names[i]) || starts_assignment(after))) return false;
+    has_fx |= is_word(name, "fx") || is_word(name, "f_x");
   }
   if (count < 4 || !has_fx) return false;
   int rows = 0;
-  for (;; rows++) {
+  for (bool is_later = false;; is_later = true) {  // the first may give units
     const Bytes row = without_comment(take_line(&rest));
     if (split_cells(row, *mark, cells) != count && split_cells(row, ' ', cells) != count) break;
-    finish_entry(r);
-    const char* heading = arena_format(r->arena, "row %d", rows + 1);
-    for (int i = 0; i < count; i++) {
-      add_word(r, names[i]);
-      PUSH(r->arena, *r->entries,
-           (TypedEntry){heading, arena_format(r->arena, "%s", r->name), cells[i]});
-      r->name[0] = '\0';
+    if (strcspn(bytes_text(r->arena, row), DIGITS) < row.size) {
+      add_row(r, names, cells, count, ++rows);
+    } else if (is_later) {
+      break;
     }
-    *text = rest;
+    if (rows) *text = rest;
   }
   return rows > 0;
 }

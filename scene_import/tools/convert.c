@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "scene_import/checks/values.h"
 #include "scene_import/formats/json_file.h"
 #include "scene_import/manifest/write.h"
 #include "scene_import/tools/tools.h"
@@ -41,6 +42,11 @@ static bool apply_object_flags(Fields tool, const Conversion* conversion, Manife
     return FIELDS_FAIL(tool, "--shape is \"%.40s\"; give rough or fixed", shape);
   if (units > 1 && units != count)
     return FIELDS_FAIL(tool, "give --mesh-unit once, or once for each of the %d objects", count);
+  for (int i = 0; i < units; i++) {
+    if (!check_number(tool.error, tool.where, kImportNames.mesh_unit, kMeshUnit,
+                      &conversion->mesh_units[i]))
+      return false;
+  }
   for (int i = 0; i < count; i++) {
     ObjectSource* object = &manifest->objects.items[i];
     if (units) object->mesh_unit = &conversion->mesh_units[units > 1 ? i : 0];

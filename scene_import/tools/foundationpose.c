@@ -140,7 +140,9 @@ static bool read_pose(Fields tool, const char* run, const char* frame, const dou
     import_warn(tool.options, path, "is %.3g from the camera, which is taken as millimetres",
                 range);
   }
-  return check_matrix(tool.error, path, "the pose", numbers);
+  Error fault = {0};
+  return check_matrix(&fault, path, "the pose", numbers) ||
+         FAIL(tool.error, ERROR_INPUT, "%s, or %s", fault.message, kImportNames.pose_remedy);
 }
 
 static bool add_object(Fields tool, const Conversion* conversion, int i, const char* frame,

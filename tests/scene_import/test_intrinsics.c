@@ -51,13 +51,19 @@ static const char* const kPinholes[] = {
     "615,5, 616,0, 319,5, 240,0",
     "fx,fy,cx,cy\n615.5,616,319.5,240\n",
     "serial;cx;cy;fx;fy\nA12;319,5;240;615,5;616\n",
+    "note,fx (px),fy (px),cx,cy\n,px,px,px,px\n'left, top',615.5,616,319.5,240\n",
+    ",0,1,2\n0,615.5,0.0,319.5\n1,0.0,616.0,240.0\n2,0.0,0.0,1.0\n",
     "# fx cx fy cy\n615.5 319.5 616 240\n",
     "| fx | fy | cx | cy |\n|---|---|---|---|\n| 615.5 | 616 | 319.5 | 240 |\n",
     "Calibration of 2024-05-01, camera 2\n\n615.5 0 319.5\n0 616 240\n0 0 1",
     "My camera\n615.5 616 319.5 240",
     "```text\n615.5\u00a00\u00a0319.5\n0 616 240\n\u22120 0 1\n```",
     "K (3x3):\n615.5 0 319.5\n0 616 240\n0 0 1\n",
+    "615.5 0 319.5\n0 616 240\n0 0 1\n640 480",
     // Names
+    "K: [615,5; 0; 319,5; 0; 616; 240; 0; 0; 1]",
+    "{" NAMED ", 'd': 0.3, 'dist_to_table': 0.8, 'h': 0.5, 'undistorted': true, 'depth_scale': 0}",
+    "A message was lost!!!\n\ttotal count: 1---\nk:\n- 615.5\n- 616\n- 319.5\n- 240\n---\n",
     "fx=615.5\nfy=616\ncx=319.5\ncy=240",
     "fx=615.5,fy=616,cx=319.5,cy=240",
     "cx: 319.5, cy: 240, fx: 615.5, fy: 616",
@@ -152,6 +158,7 @@ static const struct {
     {"fx = 615,5\nfy = 616\ncx = 319,5\ncy = 240\nSize: big\nResolution: 640 \u00d7 480\n"
      "Distortion (k1, k2, p1, p2): \u20130,25; 0,125; 2e-3; 0,004\n",
      LENS_BROWN_CONRADY, true},
+    {"spare: &id001 [-0.25, 0.125, 0.002, 0.004]\n" LINES "D: *id001", LENS_BROWN_CONRADY, false},
     {"{'rgb_camera_matrix': " MATRIX ", 'rgb_distortion': [-0.25, 0.125, 0.002, 0.004]}",
      LENS_BROWN_CONRADY, false},
 };
@@ -199,6 +206,8 @@ static void what_is_ambiguous_or_wrong_is_named(void** state) {
       {"fx=615\nfy=615\ncx=320\ncy=240\nk1=\x96"
        "0.3",
        "\"k1\" is the text \"?0.3\""},
+      {"fx,fy,cx,cy,k1\n615,615,320,240,(0.2)", "(0.2) in brackets"},
+      {"a: &a {k1: 0.1}\n" LINES "D: *a", "\"D\" is the text \"*a\""},
       {"{'serial': 12}", "holds no camera"},
       {"{" NAMED ", 'distortion_model': 'fov', 'D': [0.9]}", "the lens model \"fov\""},
       {"{" NAMED ", 'model': 3, 'coeffs': [0.9, 0, 0, 0, 0]}", "the lens model \"ftheta\""},
@@ -238,6 +247,11 @@ static void files_past_a_limit_are_refused(void** state) {
       read_form(box, repeated(box->arena, repeated(box->arena, "", "<a>", 40), "</a>", 40), &k),
       "nested more than 32");
   assert_refused(box, read_form(box, repeated(box->arena, "", "fx=1\n", 5000), &k), "over 4096");
+  assert_refused(box, read_form(box, repeated(box->arena, "", "fx=1\n", 60000), &k), "over 256 kB");
+  // This must not be searched twice at each level.
+  const char* nested =
+      repeated(box->arena, repeated(box->arena, "", "{'intrinsics': ", 31), "{}", 1);
+  assert_refused(box, read_form(box, repeated(box->arena, nested, "}", 31), &k), "holds no camera");
 }
 
 // ---- Which camera, at which size and in which unit
