@@ -29,11 +29,12 @@ enum {
 
 // Of mesh files.
 enum {
-  MAX_MESH_PARTS = 100000,         ///< nodes, groups and shapes, each as often as it is shown
-  MAX_NODE_DEPTH = 256,            ///< of nodes, and of DAE's XML
-  MAX_OBJ_NAMES = 10000,           ///< of objects, and of materials
-  MAX_MESH_MARKUP = 500000,        ///< values in glTF's JSON; tags and attributes in DAE
-  MAX_MARKUP_MESH_MEGABYTES = 64,  ///< of a .gltf or DAE file
+  MAX_MESH_PARTS = 100000,   ///< nodes, groups and shapes, each as often as it is shown
+  MAX_NODE_DEPTH = 256,      ///< of nodes, and of DAE's XML
+  MAX_GLTF_VALUES = 300000,  ///< in its JSON
+  MAX_GLTF_MEGABYTES = 32,   ///< of its JSON
+  MAX_DAE_TAGS = 150000,     ///< with their attributes
+  MAX_DAE_MEGABYTES = 64,
   MAX_OFF_MEGABYTES = 128,
 };
 

@@ -2,7 +2,6 @@
 #include <assimp/cimport.h>
 #include <assimp/material.h>
 #include <assimp/scene.h>
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,61 +39,42 @@ static bool read_shape(MeshScene* scene, const struct aiMesh* mesh, Shape* shape
   return true;
 }
 
-typedef struct {
-  MeshScene* scene;
-  const struct aiScene* parsed;
-  const Material* materials;
-  int material_count;
-} Adapter;
-
-static Material read_material(const Adapter* adapter, const struct aiMesh* mesh) {
-  const struct aiMaterial* material = adapter->parsed->mMaterials[mesh->mMaterialIndex];
-  struct aiString name;
+static Material stl_material(const struct aiScene* parsed) {
   struct aiColor4D color;
-  if (aiGetMaterialString(material, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS &&
-      isdigit((unsigned char)*name.data)) {
-    const long index = strtol(name.data, NULL, 10);
-    if (index < adapter->material_count) return adapter->materials[index];
-  }
-  if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color) != aiReturn_SUCCESS)
+  if (aiGetMaterialColor(parsed->mMaterials[0], AI_MATKEY_COLOR_DIFFUSE, &color) !=
+      aiReturn_SUCCESS)
     return (Material){0};
   return material_of_color(vec3(color.r, color.g, color.b));
 }
 
-// Neither format has transforms, or shows a shape twice.
-static bool read_node(const Adapter* adapter, const struct aiNode* given, MeshNode* root) {
-  MeshScene* scene = adapter->scene;
-  MeshNode* group = mesh_node_add(scene, root);
-  if (!group) return false;
-  group->is_group = true;
-  for (unsigned i = 0; i < given->mNumMeshes; i++) {
-    const struct aiMesh* mesh = adapter->parsed->mMeshes[given->mMeshes[i]];
-    MeshNode* node = mesh_node_add(scene, group);
+// Neither format has transforms or shows a shape twice, so Assimp's nodes are not needed.
+static bool read_meshes(MeshScene* scene, const struct aiScene* parsed, const ObjPart* parts,
+                        MeshNode* root) {
+  MeshNode* group = NULL;
+  for (unsigned m = 0; m < parsed->mNumMeshes; m++) {
+    const struct aiMesh* mesh = parsed->mMeshes[m];
+    const ObjPart part = parts ? parts[strtol(mesh->mName.data, NULL, 10)]
+                               : (ObjPart){.material = stl_material(parsed)};
+    if (!group || part.starts_shape) group = mesh_node_add(scene, root);
+    MeshNode* node = group ? mesh_node_add(scene, group) : NULL;
     Shape* shape = NEW(scene->arena, Shape, 1);
     if (!node || !read_shape(scene, mesh, shape)) return false;
+    group->is_group = true;
     node->shape = shape;
-    node->material = read_material(adapter, mesh);
+    node->material = part.material;
   }
-  for (unsigned i = 0; i < given->mNumChildren; i++)
-    if (!read_node(adapter, given->mChildren[i], root)) return false;
   return true;
 }
 
 // Assimp keeps its reason for failing in one string for all threads, so it is not quoted.
-bool assimp_read(MeshScene* scene, Bytes file, const char* format, const Material* materials,
-                 int material_count) {
+bool assimp_read(MeshScene* scene, Bytes file, const ObjPart* parts) {
   Arena* while_parsed = arena_child(scene->arena);
-  const struct aiScene* parsed = aiImportFileFromMemory(file.data, (unsigned)file.size, 0, format);
-  if (!parsed) {
-    return FAIL(scene->error, ERROR_INPUT,
-                "cannot be read as a mesh in the %s format: it is truncated, damaged or has no "
-                "faces; copy or export it again",
-                format);
-  }
+  const struct aiScene* parsed =
+      aiImportFileFromMemory(file.data, (unsigned)file.size, 0, parts ? "obj" : "stl");
+  if (!parsed) return FAIL_DAMAGED(scene->error, "mesh", "Assimp cannot read it");
   arena_defer(while_parsed, release_scene, (void*)parsed);
   MeshNode root = {.pose = affine_identity()};
-  const Adapter adapter = {scene, parsed, materials, material_count};
-  const bool is_read = read_node(&adapter, parsed->mRootNode, &root);
+  const bool is_read = read_meshes(scene, parsed, parts, &root);
   arena_release(while_parsed);
   return is_read && mesh_scene_place(scene, &root);
 }

@@ -37,7 +37,7 @@ static const Source* read_source(const Dae* dae, xmlNode* element) {
                      dae_number(accessor, "offset", 0), dae_number(accessor, "stride", 0)};
   double number;
   for (uint64_t i = 0; i < count; i++)
-    source->numbers[i] = mesh_number(take_word(&text), &number) ? (float)number : NAN;
+    source->numbers[i] = word_decimal(take_word(&text), &number) ? (float)number : NAN;
   return source;
 }
 

@@ -56,13 +56,13 @@ Bytes dae_text(const Dae* dae, const xmlNode* element) {
 double dae_number(const xmlNode* element, const char* name, double when_absent) {
   const char* text = dae_attribute(element, name);
   double number;
-  return !text ? when_absent : mesh_number(trim(bytes_of(text)), &number) ? number : NAN;
+  return !text ? when_absent : word_decimal(trim(bytes_of(text)), &number) ? number : NAN;
 }
 
 bool dae_numbers(const Dae* dae, const xmlNode* element, double* numbers, int count) {
   Bytes text = dae_text(dae, element);
   for (int i = 0; i < count; i++)
-    if (!mesh_number(take_word(&text), &numbers[i])) return false;
+    if (!word_decimal(take_word(&text), &numbers[i])) return false;
   return !take_word(&text).size;
 }
 
@@ -120,10 +120,10 @@ static bool add_names(Dae* dae, xmlNode* element, const xmlNode* scope, int dept
 static bool check_markup(Bytes file, Error* error) {
   size_t marks = 0;
   for (size_t i = 0; i < file.size; i++) marks += file.data[i] == '<' || file.data[i] == '=';
-  if (marks <= MAX_MESH_MARKUP) return true;
+  if (marks <= MAX_DAE_TAGS) return true;
   return FAIL(error, ERROR_INPUT,
               "has over %d tags and attributes; export it with triangles alone, or as GLB or PLY",
-              MAX_MESH_MARKUP);
+              MAX_DAE_TAGS);
 }
 
 static void release_parser(void* object) {

@@ -51,8 +51,8 @@ static bool refuse_extension(const Reader* r, const char* name) {
 
 // Those of materials, textures, lights and metadata do not change the shape.
 static bool check_extensions(const Reader* r) {
-  static const char* const kHarmless[] = {"KHR_mesh_quantization", "_materials_", "_texture_",
-                                          "_lights_", "_xmp"};
+  static const char* const kHarmless[] = {
+      "KHR_mesh_quantization", "_materials_", "_texture_", "_technique", "_lights_", "_xmp"};
   const json_t* required = json_object_get(r->gltf.root, "extensionsRequired");
   for (size_t i = 0; i < json_array_size(required); i++) {
     const char* name = json_string_value(json_array_get(required, i));

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "scene_import/formats/json_file.h"
 #include "scene_import/limits.h"
 
 // Sizes in bytes, from the format's definition.
@@ -45,11 +44,25 @@ static bool check_json_size(Bytes json, Error* error) {
   size_t values = 0;
   for (size_t i = 0; i < json.size; i++)
     values += json.data[i] == ',' || json.data[i] == '[' || json.data[i] == '{';
-  if (values <= MAX_MESH_MARKUP && json.size >> 20 < MAX_MARKUP_MESH_MEGABYTES) return true;
+  if (values <= MAX_GLTF_VALUES && json.size >> 20 < MAX_GLTF_MEGABYTES) return true;
   return FAIL(error, ERROR_INPUT,
               "its JSON is over the limit of %d values or %d MB; export the object alone, without "
               "animations",
-              MAX_MESH_MARKUP, MAX_MARKUP_MESH_MEGABYTES);
+              MAX_GLTF_VALUES, MAX_GLTF_MEGABYTES);
+}
+
+// Programs write it, so it is taken as strict JSON; but some do not write their names in UTF-8.
+static bool parse_json(Gltf* gltf, Bytes json) {
+  Arena* arena = gltf->scene->arena;
+  json_error_t fault;
+  gltf->root = json_loadb(json.data, json.size, JSON_DECODE_INT_AS_REAL, &fault);
+  if (!gltf->root && json_error_code(&fault) == json_error_invalid_utf8) {
+    json = text_plain(arena, json);
+    gltf->root = json_loadb(json.data, json.size, JSON_DECODE_INT_AS_REAL, &fault);
+  }
+  if (gltf->root || json_error_code(&fault) == json_error_out_of_memory)
+    return json_owned(arena, gltf->root);
+  return refuse(gltf, arena_format(arena, "line %d of its JSON: %s", fault.line, fault.text));
 }
 
 bool gltf_open(MeshScene* scene, Bytes file, Gltf* gltf) {
@@ -58,12 +71,9 @@ bool gltf_open(MeshScene* scene, Bytes file, Gltf* gltf) {
   const bool is_glb = bytes_start_with(file, "glTF");
   bool is_old = is_glb && file.size >= GLB_HEADER && uint32_at(file.data + GLB_VERSION_AT) == 1;
   if (!is_old) {
-    if ((is_glb && !split_glb(gltf, file, &json)) || !check_json_size(json, scene->error))
+    if ((is_glb && !split_glb(gltf, file, &json)) || !check_json_size(json, scene->error) ||
+        !parse_json(gltf, json))
       return false;
-    if (!json_parse(scene->arena, json, &gltf->root, scene->error)) {
-      error_prefix(scene->error, "the JSON of the mesh file is truncated or damaged: ");
-      return false;
-    }
     is_old = json_is_object(json_object_get(gltf->root, "meshes"));
   }
   if (is_old) return FAIL(scene->error, ERROR_INPUT, "is glTF 1; export it as glTF 2");

@@ -41,33 +41,37 @@ static Bytes skip_options(Bytes statement) {
   }
 }
 
-// The names' numbers, from 0 in the order in which they were first met.
-static int number_of(json_t* names, Bytes name) {
-  const json_t* known = json_object_getn(names, name.data, name.size);
-  if (known) return (int)json_integer_value(known);
-  const int number = (int)json_object_size(names);
-  if (json_object_setn_new_nocheck(names, name.data, name.size, json_integer(number)) != 0)
-    out_of_memory();
-  return number;
+typedef struct {
+  json_t* numbers;  // for each material's name, its place in the list
+  LIST(Material) materials;
+} Library;
+
+// NULL if there is none of that name.
+static Material* find_material(const Library* library, Bytes name) {
+  const json_t* number = json_object_getn(library->numbers, name.data, name.size);
+  return number ? &library->materials.items[json_integer_value(number)] : NULL;
 }
 
-typedef struct {
-  json_t* names;
-  LIST(Material) materials;  // by the numbers of their names
-} Library;
+static Material* add_material(Arena* arena, Library* library, Bytes name) {
+  json_t* number = json_integer(library->materials.count);
+  if (json_object_setn_new_nocheck(library->numbers, name.data, name.size, number) != 0)
+    out_of_memory();
+  PUSH(arena, library->materials, (Material){0});
+  return &library->materials.items[library->materials.count - 1];
+}
 
 // One number stands for a grey.
 static void read_color(Bytes line, Material* material) {
   double rgb[3];
-  if (material->texture || !mesh_number(take_word(&line), rgb)) return;
-  if (!mesh_number(take_word(&line), rgb + 1) || !mesh_number(take_word(&line), rgb + 2))
+  if (material->texture || !word_decimal(take_word(&line), rgb)) return;
+  if (!word_decimal(take_word(&line), rgb + 1) || !word_decimal(take_word(&line), rgb + 2))
     rgb[1] = rgb[2] = rgb[0];
   *material = material_of_color(vec3(rgb[0], rgb[1], rgb[2]));
 }
 
 // The colour beside a texture is only a factor, which would pass for grey paint.
 static Library read_library(const MeshScene* scene, const char* path) {
-  Library library = {.names = json_owned(scene->arena, json_object())};
+  Library library = {.numbers = json_owned(scene->arena, json_object())};
   Bytes text;
   if (!path || !inputs_read(scene->inputs, scene->arena, path, &text, &(Error){0})) return library;
   text = bytes_skip_bom(text);
@@ -75,10 +79,8 @@ static Library read_library(const MeshScene* scene, const char* path) {
   for (Bytes line; (line = take_statement(&text)).size;) {
     const Bytes keyword = take_word(&line);
     if (is_word(keyword, "newmtl")) {
-      if (library.materials.count == MAX_OBJ_NAMES) break;
-      const int number = number_of(library.names, name_after(keyword, text));
-      if (number == library.materials.count) PUSH(scene->arena, library.materials, (Material){0});
-      material = &library.materials.items[number];
+      if (library.materials.count == MAX_MESH_PARTS) break;
+      material = add_material(scene->arena, &library, name_after(keyword, text));
     } else if (material && is_word(keyword, "Kd")) {
       read_color(line, material);
     } else if (material && !material->texture && is_word(keyword, "map_Kd") && line.size) {
@@ -105,10 +107,14 @@ typedef struct {
   MeshScene* scene;
   Bytes rest, line;  // of the file, and of the statement
   Text copy;
-  json_t *materials, *objects;
+  Library library;
+  Bytes object, group;       // the latest names
+  const Material* material;  // the latest; may be NULL
+  ObjPart next;              // of the faces to come
+  bool is_in_part;
+  LIST(ObjPart) parts;
   long vertex_total, uv_total, vertices, uvs;  // in the file, and so far
   bool has_colors;
-  uint64_t triangles, parts;
 } Tidier;
 
 // A backslash continues a statement on the next line.
@@ -129,6 +135,7 @@ static long count_words(Tidier* t) {
 
 // Vertices have colours only if all have.
 static bool count_statements(Tidier* t, Bytes file) {
+  uint64_t triangles = 0;
   t->has_colors = true;
   for (t->rest = file; (t->line = take_statement(&t->rest)).size;) {
     const Bytes keyword = take_word(&t->line);
@@ -140,16 +147,16 @@ static bool count_statements(Tidier* t, Bytes file) {
       count_words(t);
     } else if (is_word(keyword, "f")) {
       const long corners = count_words(t);
-      if (corners >= 3) t->triangles += (uint64_t)corners - 2;
+      if (corners >= 3) triangles += (uint64_t)corners - 2;
     }
   }
-  return check_triangle_count(t->triangles, t->scene->error);
+  return check_triangle_count(triangles, t->scene->error);
 }
 
 // A plain decimal number is copied as it is. Any other gets the nine digits that a float has.
 static bool copy_number(Tidier* t, Bytes word, double* number) {
   if (word.size && word.data[word.size - 1] == ',') word.size--;
-  if (!mesh_number(word, number)) return false;
+  if (!word_decimal(word, number)) return false;
   const size_t sign = *word.data == '-', rest = strspn(word.data + sign, "0123456789.");
   if (sign + rest == word.size && isdigit((unsigned char)word.data[sign]) && word.size <= 18) {
     text_add(&t->copy, " ");
@@ -187,6 +194,16 @@ static long take_index(Bytes* word, long so_far, long total) {
   return is_index(number - 1, (double)total) ? (long)number : 0;
 }
 
+// Assimp searches all earlier objects and materials for each name, so it gets only groups. Each
+// becomes two nodes.
+static bool start_part(Tidier* t) {
+  text_format(&t->copy, "\ng %d", t->parts.count);
+  PUSH(t->scene->arena, t->parts, t->next);
+  t->next.starts_shape = false;
+  t->is_in_part = true;
+  return check_part_count(2 * (uint64_t)t->parts.count, t->scene->error);
+}
+
 // Normals are left out, and so are a face's texture coordinates unless it has them all.
 static bool copy_face(Tidier* t) {
   Tidier ahead = *t;
@@ -199,6 +216,7 @@ static bool copy_face(Tidier* t) {
   if (corners < 3 && !trim(ahead.rest).size)
     return FAIL_DAMAGED(t->scene->error, "mesh", "its last line is incomplete");
   if (corners < 3) return true;
+  if (!t->is_in_part && !start_part(t)) return false;
   text_add(&t->copy, "\nf");
   for (Bytes word; (word = next_word(t)).size;) {
     const long vertex = take_index(&word, t->vertices, t->vertex_total);
@@ -209,23 +227,28 @@ static bool copy_face(Tidier* t) {
   return true;
 }
 
-// Assimp searches all earlier names for each, so their number is limited too.
-static bool copy_name(Tidier* t, const char* keyword, json_t* names, Bytes name) {
-  text_format(&t->copy, "\n%s %d", keyword, number_of(names, name));
-  if (json_object_size(names) <= MAX_OBJ_NAMES)
-    return check_part_count(++t->parts, t->scene->error);
-  return FAIL(t->scene->error, ERROR_INPUT,
-              "names over %d objects or materials; join them in a mesh editor", MAX_OBJ_NAMES);
+static void set_name(Tidier* t, Bytes* latest, Bytes name) {
+  if (latest->data && latest->size == name.size && memcmp(latest->data, name.data, name.size) == 0)
+    return;
+  *latest = name;
+  t->next.starts_shape = true;
+  t->is_in_part = false;
+}
+
+static void set_material(Tidier* t, Bytes name) {
+  const Material* material = find_material(&t->library, name);
+  if (material == t->material) return;
+  t->material = material;
+  t->next.material = material ? *material : (Material){0};
+  t->is_in_part = false;
 }
 
 static bool copy_statement(Tidier* t) {
   const Bytes statement = t->line, keyword = take_word(&t->line);
   if (is_word(keyword, "f")) return copy_face(t);
-  if (is_word(keyword, "o") || is_word(keyword, "g"))
-    return copy_name(t, is_word(keyword, "o") ? "o" : "g", t->objects,
-                     name_after(keyword, t->rest));
-  if (is_word(keyword, "usemtl"))
-    return copy_name(t, "usemtl", t->materials, name_after(keyword, t->rest));
+  if (is_word(keyword, "o")) set_name(t, &t->object, name_after(keyword, t->rest));
+  if (is_word(keyword, "g")) set_name(t, &t->group, name_after(keyword, t->rest));
+  if (is_word(keyword, "usemtl")) set_material(t, name_after(keyword, t->rest));
   if (is_word(keyword, "vt")) copy_uv(t);
   if (!is_word(keyword, "v") || copy_vertex(t)) return true;
   const char* cause = arena_format(t->scene->arena, "the vertex \"%.*s\" lacks a number",
@@ -238,16 +261,14 @@ bool obj_read(MeshScene* scene, Bytes file) {
   while (file.size && !file.data[file.size - 1]) file.size--;
   if (memchr(file.data, 0, file.size))
     return FAIL(scene->error, ERROR_INPUT, "is not OBJ text; export it as OBJ in UTF-8, or as PLY");
-  const Library library = read_library(scene, library_path(scene, file));
-  Tidier t = {scene, .copy = {.arena = arena_child(scene->arena)}, .materials = library.names,
-              .objects = json_owned(scene->arena, json_object())};
+  Tidier t = {scene, .copy = {.arena = arena_child(scene->arena)},
+              .library = read_library(scene, library_path(scene, file))};
   if (!count_statements(&t, file)) return false;
   for (t.rest = file; (t.line = take_statement(&t.rest)).size;)
     if (!copy_statement(&t)) return false;
-  if (!t.triangles) return refuse_no_faces(scene->error);
+  if (!t.parts.count) return refuse_no_faces(scene->error);
   text_add(&t.copy, "\n");
-  const bool is_read = assimp_read(scene, (Bytes){t.copy.data, t.copy.size}, "obj",
-                                   library.materials.items, library.materials.count);
+  const bool is_read = assimp_read(scene, (Bytes){t.copy.data, t.copy.size}, t.parts.items);
   arena_release(t.copy.arena);
   return is_read;
 }

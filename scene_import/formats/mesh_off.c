@@ -11,7 +11,7 @@ typedef struct {
 // Up to `most` numbers; returns how many there were before the end or another word.
 static int take_numbers(Bytes* line, double* numbers, int most) {
   int count = 0;
-  while (count < most && mesh_number(take_word(line), &numbers[count])) count++;
+  while (count < most && word_decimal(take_word(line), &numbers[count])) count++;
   return count;
 }
 
@@ -59,7 +59,8 @@ static bool count_triangles(MeshScene* scene, Bytes text, Header header, Shape* 
     *widest = imax(*widest, (int)corners);
     if (corners >= 3) shape->declared += (uint64_t)corners - 2;
   }
-  if (!take_statement(&text).size) return true;
+  Bytes next = take_statement(&text);
+  if (take_numbers(&next, (double[4]){0}, 4) < 4) return true;  // edges or other words may follow
   return FAIL_DAMAGED(scene->error, "mesh", "it holds more vertices or faces than its header says");
 }
 
@@ -107,7 +108,7 @@ bool off_read(MeshScene* scene, Bytes file) {
   for (size_t i = 0; i < (size_t)header.vertex_count; i++)
     if (!take_vertex(&file, header, &vertices[i])) return refuse_short(scene);
   shape->has_colors = true;
-  for (Bytes line; (line = take_statement(&file)).size;)
-    if (!add_face(scene, line, header, vertices, corners, shape)) return false;
+  for (size_t i = 0; i < (size_t)header.face_count; i++)
+    if (!add_face(scene, take_statement(&file), header, vertices, corners, shape)) return false;
   return true;
 }

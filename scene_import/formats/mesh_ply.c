@@ -52,10 +52,14 @@ static bool refuse_short(const Reader* r) {
                       "it holds fewer vertices or faces than its header says");
 }
 
-// Checks that all records are there, and counts the triangles.
+// Checks that the records up to the last vertex or face are there, and counts the triangles.
 static bool survey(Reader* r, Bytes body) {
   PlyList lists[PLY_MAX_PROPERTIES];
-  for (int e = 0; e < r->layout.element_count; e++) {
+  int count = r->layout.element_count;
+  while (count && !is_word(r->layout.elements[count - 1].name, "vertex") &&
+         find_indices(&r->layout.elements[count - 1]) < 0)
+    count--;
+  for (int e = 0; e < count; e++) {
     const PlyElement* element = &r->layout.elements[e];
     const int indices = find_indices(element);
     r->bodies[e] = body;

@@ -33,12 +33,3 @@ Bytes take_statement(Bytes* text) {
   }
   return *text;
 }
-
-bool mesh_number(Bytes word, double* number) {
-  char copy[64];
-  const char* comma = memchr(word.data, ',', word.size);
-  if (!comma || word.size > sizeof copy) return word_number(word, number);
-  memcpy(copy, word.data, word.size);
-  copy[comma - word.data] = '.';
-  return word_number((Bytes){copy, word.size}, number);
-}

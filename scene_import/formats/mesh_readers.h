@@ -21,9 +21,15 @@ void ply_companions(MeshScene* scene, Bytes file, Paths* files);
 void gltf_companions(MeshScene* scene, Bytes file, Paths* files);
 void dae_companions(MeshScene* scene, Bytes file, Paths* files);
 
-/// `format` is "obj" or "stl". An OBJ calls each of its materials by its index in `materials`.
-bool assimp_read(MeshScene* scene, Bytes file, const char* format, const Material* materials,
-                 int material_count);
+/// Faces of an OBJ that follow each other, with one material.
+typedef struct {
+  Material material;
+  bool starts_shape;
+} ObjPart;
+
+/// Reads a tidy OBJ, in which each group is named by its index in `parts`; or if that is NULL, a
+/// binary STL.
+bool assimp_read(MeshScene* scene, Bytes file, const ObjPart* parts);
 
 /// Where to find the file that the one at `origin` calls `name`.
 const char* companion_path(const MeshScene* scene, const char* origin, const char* name);
@@ -33,9 +39,6 @@ const char* companion_at_uri(const MeshScene* scene, const char* uri);
 
 /// The next line that holds a word, without its comment after '#'; empty at the end of the text.
 Bytes take_statement(Bytes* text);
-
-/// As word_number, and with the decimal comma that exporters write in some locales.
-bool mesh_number(Bytes word, double* number);
 
 /// False unless `number` is a whole number from 0 to under `count`.
 static inline bool is_index(double number, double count) {

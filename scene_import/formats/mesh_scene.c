@@ -18,8 +18,8 @@ static const Format kFormats[] = {
     {".ply", "ply", ply_read, ply_companions, 0},
     {".obj", NULL, obj_read, obj_companions, 0},
     {".stl", NULL, stl_read, NULL, 0},
-    {".gltf", NULL, gltf_read, gltf_companions, MAX_MARKUP_MESH_MEGABYTES},
-    {".dae", NULL, dae_read, dae_companions, MAX_MARKUP_MESH_MEGABYTES},
+    {".gltf", NULL, gltf_read, gltf_companions, MAX_GLTF_MEGABYTES},
+    {".dae", NULL, dae_read, dae_companions, MAX_DAE_MEGABYTES},
     {".off", NULL, off_read, NULL, MAX_OFF_MEGABYTES},
 };
 enum { FORMATS = sizeof kFormats / sizeof *kFormats };

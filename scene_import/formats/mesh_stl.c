@@ -38,7 +38,7 @@ static bool fill_solid(MeshScene* scene, Bytes text, Shape* shape) {
     if (count < 0 || !is_word(word, "vertex")) continue;
     for (int i = 0; i < 3; i++) {
       double number;
-      if (!mesh_number(take_word(&text), &number))
+      if (!word_decimal(take_word(&text), &number))
         return FAIL_DAMAGED(scene->error, "mesh", "a vertex lacks a number");
       corners[count].position[i] = (float)number;
     }
@@ -48,6 +48,7 @@ static bool fill_solid(MeshScene* scene, Bytes text, Shape* shape) {
   return count <= 0 || FAIL_DAMAGED(scene->error, "mesh", "a facet is no triangle");
 }
 
+// Other words may follow the last solid.
 static bool read_text(MeshScene* scene, Bytes text) {
   while (text.size && !text.data[text.size - 1]) text.size--;
   if (memchr(text.data, 0, text.size)) return refuse_cut(scene);
@@ -60,7 +61,10 @@ static bool read_text(MeshScene* scene, Bytes text) {
   while (trim(text).size) {
     Solid solid = {.shape = NEW(scene->arena, Shape, 1)};
     uint64_t vertices = 0;
-    if (!take_solid(&text, &solid.text, &vertices)) return refuse_cut(scene);
+    if (!take_solid(&text, &solid.text, &vertices)) {
+      if (solids.count && !vertices && !is_word(take_word(&solid.text), "solid")) break;
+      return refuse_cut(scene);
+    }
     MeshNode* node = mesh_node_add(scene, &root);
     if (!node) return false;
     solid.shape->declared = vertices / 3;
@@ -81,5 +85,5 @@ bool stl_read(MeshScene* scene, Bytes file) {
   if (STL_HEADER + STL_TRIANGLE * count > file.size) return read_text(scene, file);
   if (!count) return refuse_no_faces(scene->error);
   file.size = STL_HEADER + STL_TRIANGLE * count;
-  return check_triangle_count(count, scene->error) && assimp_read(scene, file, "stl", NULL, 0);
+  return check_triangle_count(count, scene->error) && assimp_read(scene, file, NULL);
 }

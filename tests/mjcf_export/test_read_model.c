@@ -109,11 +109,19 @@ static void test_each_damaged_file_is_named(void** state) {
   assert_refused(box, "ball", "no model that atrest wrote");
 }
 
+static void test_an_index_that_no_int_holds_names_no_vertex(void** state) {
+  static const char kText[] = "v 0 0 0\nf 112147483647 nan -1e300\n";
+  const Asset asset = {"a.obj", kText, sizeof kText - 1};
+  const Mesh mesh = asset_to_mesh(((Sandbox*)*state)->arena, asset).mesh;
+  for (int i = 0; i < 3; i++) assert_int_not_equal(mesh.triangles->v[i], 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_scene_reads_back_as_it_was_written),
       SANDBOXED(test_an_objects_own_model_has_its_shape_and_colours),
       SANDBOXED(test_each_damaged_file_is_named),
+      SANDBOXED(test_an_index_that_no_int_holds_names_no_vertex),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,6 +64,17 @@ static void test_an_image_reads_back_with_few_objects_and_with_many(void** state
   }
 }
 
+static void test_an_image_has_the_rows_of_the_users_cloud(void** state) {
+  Sandbox* box = *state;
+  const Observation observation = with_views(box->arena, 1, 500);
+  observation.views->is_flipped = true;
+  const AtrestFile file = label_files(box->arena, &observation, NULL).items[0];
+  Image image;
+  assert_succeeds(box, image_decode(box->arena, box->arena, (Bytes){file.data, file.size},
+                                    IMAGE_LABELS, &image, &box->error));
+  assert_int_equal(image.values[PIXELS - 1], observation.views->label[WIDTH - 1] + 1);
+}
+
 static void test_a_cloud_reads_back_with_each_point_once(void** state) {
   Sandbox* box = *state;
   Vec3 points[] = {{0.1, 0.2, 0.3}, {0.4, 0.5, 0.6}, {-0.7, 0.8, 0.9}};
@@ -133,6 +144,7 @@ static void test_a_record_keeps_them(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_an_image_reads_back_with_few_objects_and_with_many),
+      SANDBOXED(test_an_image_has_the_rows_of_the_users_cloud),
       SANDBOXED(test_a_cloud_reads_back_with_each_point_once),
       SANDBOXED(test_labels_that_nobody_edited_go_with_their_result),
       SANDBOXED(test_edited_labels_are_neither_replaced_nor_deleted),

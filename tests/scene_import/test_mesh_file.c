@@ -4,6 +4,7 @@
 
 #include "scene_import/fixtures.h"
 #include "scene_import/formats/mesh_file.h"
+#include "scene_import/library_folder.h"
 
 static const Vec3 kSize = {20, 40, 60};
 // Assimp's name of each format that it writes, and the file's.
@@ -44,6 +45,25 @@ static void every_format_gives_the_same_welded_box(void** state) {
       Triangle triangle = mesh.triangles[t];
       assert_true(dot(triangle_cross(mesh.vertices, triangle), mesh.vertices[triangle.v[0]]) > 0);
     }
+  }
+}
+
+static void every_format_serves_as_hulls_and_in_a_library(void** state) {
+  Sandbox* box = *state;
+  write_every_format(box);
+  Manifest listing;
+  assert_succeeds(box, library_list(box->arena, ".", &(ImportOptions){0}, &listing, &box->error));
+  assert_int_equal(listing.objects.count, FORMATS + 1);
+  for (int i = 0; i < listing.objects.count; i++) {
+    const ObjectSource* entry = &listing.objects.items[i];
+    GivenHulls given = {0};
+    assert_succeeds(box,
+                    hulls_read(NULL, box->arena, box->arena, entry->mesh, 1, &given, &box->error));
+    assert_int_equal(given.hulls.count, 1);
+    assert_at(given.hulls.items->box.high, scale(kSize, 0.5), 0);
+    Paths files = {0};
+    entry_files(NULL, box->arena, entry, &files);
+    assert_int_equal(files.count, path_has_extension(entry->mesh, ".gltf") ? 2 : 1);
   }
 }
 
@@ -148,6 +168,7 @@ static void broken_meshes_are_refused_by_cause(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(every_format_gives_the_same_welded_box),
+      SANDBOXED(every_format_serves_as_hulls_and_in_a_library),
       SANDBOXED(truncations_are_refused),
       SANDBOXED(a_messy_obj_is_cleaned),
       SANDBOXED(a_big_endian_ply_is_read),

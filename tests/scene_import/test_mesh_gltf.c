@@ -162,6 +162,7 @@ static void other_ways_to_write_the_square_are_read(void** state) {
       {",'indices':1", ",'mode':6"},
       {"'indices':1", "'indices':1,'mode':4},{'mode':1,'attributes':{'POSITION':3}"},
       {"'scene':0,", ""},
+      {"{'mesh':0}", "{'mesh':0,'name':'caf\xe9','name':''}"},
       {"'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}]",
        "'nodes':[{'mesh':0},{'children':[0]}]"},
       {"'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],", ""},
@@ -246,10 +247,10 @@ static void files_past_the_limits_are_refused(void** state) {
   assert_mesh_refused(box,
                       doubling_nodes(box, edited(box, kSquare, "'count':6", "'count':30000"), 11),
                       "has 20480000 triangles");
-  assert_mesh_refused(box, written(box, repeated(box, "[", 100)), "nested");
-  assert_mesh_refused(box, written(box, repeated(box, "{},", 300000)), "500000 values");
-  assert_int_equal(truncate("a.gltf", 64 << 20), 0);
-  assert_mesh_refused(box, "a.gltf", "larger than 64 MB");
+  assert_mesh_refused(box, written(box, repeated(box, "[", 10000)), "depth");
+  assert_mesh_refused(box, written(box, repeated(box, "{},", 200000)), "300000 values");
+  assert_int_equal(truncate("a.gltf", 32 << 20), 0);
+  assert_mesh_refused(box, "a.gltf", "larger than 32 MB");
 }
 
 int main(void) {

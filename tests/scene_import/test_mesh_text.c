@@ -19,6 +19,7 @@ static void each_holds_the_unit_square(void** state) {
       {"a.off", "OFF\n4 1 4\n" CORNERS "4 0 1 2 3\n"},
       {"a.OFF", "OFF4 2 0\n" CORNERS "3 0 1 2\n3 0 2 3"},
       {"a.off", "# made by hand\r\nOFF 4 1 # no edges\r\n\r\n" CORNERS "# faces\r4\t0 1 2 3 7\r\n"},
+      {"a.off", "OFF\n4 1 1\n" CORNERS "4 0 1 2 3\n0 2\nEND\n"},
       {"a.off", "4 2 0\n" CORNERS "4.0e+00 0.0 1.0 2.0 3.0\n2 0 2\n"},
       {"a.obj", VERTICES "vn 0 0 1\nf 1/1/1 2/2/1 3/3/1 4/4/1\n"},
       {"a.obj", VERTICES "vt 0 0\nf 1/1/9 2/2/9 3/0/9\nf 1// 3/ 4//4\n"},
@@ -28,7 +29,7 @@ static void each_holds_the_unit_square(void** state) {
       {"a.obj", "mtllib\rusemtl\rg\ro\rv 0 0 0\rv 1 0 0\rv 1 1 0\rv 0 1 0\rvt\rf\t-4 -3 -2 -1\r"},
       {"a.ply", PLY PLY_FACE "end_header\n\n" CORNERS "\n4.0 0.0 1.0 2.0 3.0"},
       {"a.ply", PLY "element face 1\nproperty uchar flags\nproperty list uint64 int64 corners\n"
-                    "element edge 0\nend_header\n" CORNERS "7 4 0 1 2 3\n"},
+                    "element edge 5\nproperty int vertex1\nend_header\n" CORNERS "7 4 0 1 2 3\n"},
       {"a.ply",
        PLY "element tristrips 1\nproperty list int int vertex_indices\nend_header\n" CORNERS
            "7 0 1 3 2 -1 0 1\n"},
@@ -36,7 +37,8 @@ static void each_holds_the_unit_square(void** state) {
                     "0 0 0", "1 1 0", "0 1 0") "end solid b\n"},
       {"a.stl",
        " SOLID W\xc3\xbcrfel\r\nFACET NORMAL -1.#IND 0 0 OUTER LOOP VERTEX 0 0 0 VERTEX 1 0 0 "
-       "VERTEX 1,0 1 0 ENDLOOP ENDFACET\n" FACET("0 0 0", "1 1 0", "0 1 0") "ENDSOLID"},
+       "VERTEX 1,0 1 0 ENDLOOP ENDFACET\n" FACET("0 0 0", "1 1 0",
+                                                 "0 1 0") "ENDSOLID\n# done\n\x1a"},
   };
   for (size_t i = 0; i < sizeof kFiles / sizeof *kFiles; i++) {
     write_text(kFiles[i][0], kFiles[i][1]);
@@ -149,12 +151,9 @@ static void damage_is_named(void** state) {
 
 static void files_past_the_limits_are_refused(void** state) {
   Sandbox* box = *state;
-  write_text("a.obj", repeated(box, "g a\ng b\n", 60000));
+  write_text("a.obj", arena_format(box->arena, VERTICES "%s",
+                                   repeated(box, "g a\nf 1 2 3\ng b\nf 1 2 3\n", 50001)));
   assert_mesh_refused(box, "a.obj", "over 100000 nodes, groups or shapes");
-  Text names = {.arena = box->arena};
-  for (int i = 0; i <= 10000; i++) text_format(&names, "usemtl %d\n", i);
-  write_text("a.obj", names.data);
-  assert_mesh_refused(box, "a.obj", "over 10000 objects or materials");
   write_text("a.off", "OFF\n");
   assert_int_equal(truncate("a.off", 128 << 20), 0);
   assert_mesh_refused(box, "a.off", "larger than 128 MB");
