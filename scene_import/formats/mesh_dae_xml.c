@@ -80,7 +80,7 @@ static Key key_of(const xmlNode* scope, const char* name, const char* id) {
 }
 
 xmlNode* dae_find(const Dae* dae, const xmlNode* scope, const char* name, const char* reference) {
-  if (!reference) return NULL;
+  if (!reference || !dae->named.items) return NULL;
   const Key key = key_of(scope, name, reference + (*reference == '#'));
   const json_t* number = json_object_get(dae->numbers, key.text);
   return number ? dae->named.items[json_integer_value(number)] : NULL;

@@ -102,7 +102,9 @@ static void add_triangle(Shape* shape, Corner a, Corner b, Corner c) {
   corners[0] = a, corners[1] = b, corners[2] = c;
   for (int i = 0; shape->has_colors && i < 9; i++) {
     const float value = corners[i / 3].color[i % 3];
-    shape->color_range = fmaxf(shape->color_range, value > 256 ? 65535 : value >= 2 ? 255 : 1);
+    shape->color_range = fmaxf(shape->color_range, value > 256  ? 65535.0F
+                                                   : value >= 2 ? 255.0F
+                                                                : 1);
   }
 }
 

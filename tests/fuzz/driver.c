@@ -15,8 +15,10 @@
 enum { GRANTED_MEGABYTES = 8 };
 
 size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
-void* __real_arena_alloc(Arena* arena, size_t count, size_t size);
-bool __real_file_read(Arena* arena, const char* path, Bytes* bytes, Error* error);
+__typeof__(arena_alloc) __real_arena_alloc;
+__typeof__(file_read) __real_file_read;
+
+// NOLINTBEGIN(misc-use-internal-linkage): libFuzzer and the linker find these by name.
 
 static char* folder;
 
@@ -110,3 +112,4 @@ size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t most, unsigned
   arena_release(&arena);
   return size < most ? size : most;
 }
+// NOLINTEND(misc-use-internal-linkage)

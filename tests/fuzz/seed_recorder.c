@@ -56,6 +56,7 @@ static int files_so_far(void) {
   return count;
 }
 
+// NOLINTBEGIN(misc-use-internal-linkage): the linker finds these by name.
 bool __wrap_file_read(Arena* arena, const char* path, Bytes* bytes, Error* error) {
   if (!__real_file_read(arena, path, bytes, error)) return false;
   const char *whole = path_canonical(arena, path), *here = path_canonical(arena, ".");
@@ -121,3 +122,4 @@ bool __wrap_convert_to_manifest(Arena* arena, const Conversion* conversion, Impo
   save("importers", (BundledFile){"arguments", {text.data, text.size}}, first);
   return is_read;
 }
+// NOLINTEND(misc-use-internal-linkage)

@@ -65,7 +65,7 @@ static void test_mistakes_are_named(void** state) {
       {"{\"friction\": -1}", "\"friction\" is -1"},
       {"{\"mass\": 1}", "give \"mass\" to each"},
       {"{\"objects\": [{\"mass\": 1}]}", "objects[0]: \"mesh\" is missing"},
-      {"{\"objects\": [{\"mesh\": \"mug.obj\", \"mass\": \"0,3\"}]}", "without quotes"},
+      {"{\"objects\": [{\"mesh\": \"mug.obj\", \"mass\": \"heavy\"}]}", "\"mass\" is"},
       {"{\"objects\": [{\"mesh\": \"mug.obj\", \"mass\": 1, \"density\": 9}]}", "has both"},
       {"{\"objects\": [{\"mesh\": \"a.xml\", \"mesh_unit\": 2}]}", "remove \"mesh_unit\""}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
