@@ -124,7 +124,7 @@ static bool is_fourth_a_mask(const Raster* raster) {
 // A label image of H x W x 2, 3 or 4 holds colours, or that many masks.
 static bool are_channels_masks(const Array* array, const Raster* raster, bool* are_masks,
                                Error* error) {
-  *are_masks = raster->channels == 2 || is_fourth_a_mask(raster);
+  *are_masks = (raster->channels == 2 && !array->has_alpha) || is_fourth_a_mask(raster);
   if (*are_masks || raster_is_grey(raster)) return true;
   const SampleRange range = raster_range(raster, 0, raster->channels);
   *are_masks = array->is_bool || range.least < 0 || (range.is_whole && range.most <= 1);

@@ -16,6 +16,7 @@ typedef struct {
   int rank;
   NumberType type;
   bool is_swapped, is_bool;
+  bool has_alpha;  ///< the file says that its last channel is that
 } Array;
 
 double array_bytes(const Array* array);

@@ -77,9 +77,9 @@ static Picture read_picture(Arena* arena, Bytes entry) {
 }
 
 // A data set lists its images. Results only carry their ids, and are grouped by them as a rule.
-static bool list_pictures(Arena* arena, Bytes root, Bytes annotations, Pictures* pictures,
+static bool list_pictures(Arena* arena, Bytes images, Bytes annotations, Pictures* pictures,
                           Error* error) {
-  for (Bytes rest = json_scan_inside(json_scan_member(root, "images")); rest.size;)
+  for (Bytes rest = json_scan_inside(images); rest.size;)
     if (!add_picture(arena, pictures, read_picture(arena, json_scan_next(&rest)), error))
       return false;
   for (Bytes rest = pictures->count ? bytes_of("") : annotations; rest.size;) {
@@ -150,9 +150,8 @@ static bool choose_picture(Arena* arena, Pictures pictures, const ImageQuery* qu
 // ---- Its annotations
 
 // A list is of annotations. So is an object's "annotations", and any other object is one itself.
-static Bytes find_annotations(Bytes root) {
+static Bytes find_annotations(Bytes root, Bytes list) {
   if (bytes_start_with(root, "[")) return json_scan_inside(root);
-  const Bytes list = json_scan_member(root, "annotations");
   return list.size ? json_scan_inside(list) : root;
 }
 
@@ -247,15 +246,19 @@ bool coco_decode(Arena* arena, Bytes bytes, const ImageQuery* query, CocoMasks* 
                  Error* error) {
   const Bytes root = trim(bytes_skip_bom(bytes));
   if (!json_scan_is_whole(root)) return FAIL_DAMAGED(error, "JSON", "its brackets do not match");
-  const Bytes annotations = find_annotations(root);
+  enum { ANNOTATIONS, IMAGES, IMAGE, CATEGORIES, KEYS };
+  Bytes members[KEYS];
+  json_scan_members(root, (const char* [KEYS]){"annotations", "images", "image", "categories"},
+                    KEYS, members);
+  const Bytes annotations = find_annotations(root, members[ANNOTATIONS]);
   Pictures pictures = {0};
-  Picture picture = read_picture(arena, json_scan_member(root, "image"));  // as in SA-1B
+  Picture picture = read_picture(arena, members[IMAGE]);  // as in SA-1B
   *masks = (CocoMasks){0};
-  if (!list_pictures(arena, root, annotations, &pictures, error) ||
+  if (!list_pictures(arena, members[IMAGES], annotations, &pictures, error) ||
       (pictures.count && !choose_picture(arena, pictures, query, &picture, error)) ||
       !collect(arena, annotations, picture.id, pictures.count <= 1, masks, error) ||
       !image_check_stack(masks->count, 1, 1, error) || !find_size(picture, query, masks, error))
     return false;
-  name_masks(arena, json_scan_inside(json_scan_member(root, "categories")), masks);
+  name_masks(arena, json_scan_inside(members[CATEGORIES]), masks);
   return true;
 }

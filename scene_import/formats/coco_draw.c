@@ -6,8 +6,9 @@
 #include "scene_import/formats/json_file.h"
 #include "scene_import/formats/text.h"
 
-// Drawing a mask's polygons may take this many steps for each pixel of the image.
-enum { STEPS_PER_PIXEL = 16 };
+// The boxes around a mask's polygons may cover the image this many times. Their edges may cross as
+// many rows as the image has pixels, which is more than the outline of any mask does.
+enum { MOST_COVERINGS = 16 };
 // Labelling tools let a vertex stray a little past the image: by this share of its size.
 static const double kOvershoot = 0.05;
 
@@ -112,36 +113,73 @@ static bool read_polygon(Arena* arena, const json_t* list, Polygon* polygon, Err
               "grids of pixels as a stack in an NPZ");
 }
 
-// By the even-odd rule: each edge flips the pixels to its right, in the rows that it crosses.
-// `flips` is zero before and after. `steps` is the work that is still allowed.
-static bool fill_polygon(const Canvas* canvas, const Polygon* polygon, uint8_t* flips,
-                         double* steps) {
-  const int width = canvas->width, height = canvas->height;
-  const int left = pixel_from(polygon->low[0], width), right = pixel_from(polygon->high[0], width),
-            top = pixel_from(polygon->low[1], height),
-            bottom = pixel_from(polygon->high[1], height);
-  *steps -= (double)(right - left) * (bottom - top);
-  for (int i = 0; i < polygon->count && *steps >= 0; i++) {
-    const double *a = polygon->xy + 2 * i, *b = polygon->xy + 2 * ((i + 1) % polygon->count);
-    const int first = pixel_from(fmin(a[1], b[1]), height),
-              end = pixel_from(fmax(a[1], b[1]), height);
-    *steps -= end - first;
-    for (int v = first; v < end; v++) {
-      const int u = pixel_from(a[0] + (v + 0.5 - a[1]) / (b[1] - a[1]) * (b[0] - a[0]), width);
-      if (u < right) flips[v * width + (u < left ? left : u)] ^= 1;
+// Pixels from the first of each up to the second.
+typedef struct {
+  int left, right, top, bottom;
+} Block;
+
+static Block block_around(const Canvas* canvas, const double* a, const double* b) {
+  return (Block){
+      pixel_from(fmin(a[0], b[0]), canvas->width), pixel_from(fmax(a[0], b[0]), canvas->width),
+      pixel_from(fmin(a[1], b[1]), canvas->height), pixel_from(fmax(a[1], b[1]), canvas->height)};
+}
+
+static const double* vertex(const Polygon* polygon, int index) {
+  return polygon->xy + 2 * (index % polygon->count);
+}
+
+static bool check_polygons(const Canvas* canvas, const Polygon* polygons, int count,
+                           bool is_size_assumed) {
+  double right = 0, bottom = 0, covered = 0, crossed = 0;
+  for (int p = 0; p < count; p++) {
+    const Polygon* polygon = &polygons[p];
+    right = fmax(right, polygon->high[0]);
+    bottom = fmax(bottom, polygon->high[1]);
+    const Block box = block_around(canvas, polygon->low, polygon->high);
+    covered += (double)(box.right - box.left + 1) * (box.bottom - box.top);
+    for (int i = 0; i < polygon->count; i++) {
+      const Block edge = block_around(canvas, vertex(polygon, i), vertex(polygon, i + 1));
+      crossed += edge.bottom - edge.top;
     }
   }
-  if (*steps < 0)
+  const double pixels = (double)canvas->width * canvas->height;
+  if (crossed > pixels || covered > MOST_COVERINGS * pixels)
     return FAIL(canvas->error, ERROR_INPUT, "has polygons that are too intricate; save it as RLE");
-  for (int v = top; v < bottom; v++) {
+  if (right <= 1 && bottom <= 1) {
+    return FAIL(canvas->error, ERROR_INPUT,
+                "has no polygon that reaches past one pixel; give three or more vertices, in "
+                "pixels and not in shares of the image");
+  }
+  if (!is_size_assumed || fmax(right / canvas->width, bottom / canvas->height) <= 1 + kOvershoot)
+    return true;
+  return FAIL(canvas->error, ERROR_INPUT,
+              "reaches to %.0f, %.0f, outside of %dx%d; state the \"width\" and \"height\" under "
+              "\"images\"",
+              right, bottom, canvas->width, canvas->height);
+}
+
+// By the even-odd rule: each edge flips the pixels to its right, in the rows that it crosses.
+// `flips` is zero before and after.
+static void fill_polygon(const Canvas* canvas, const Polygon* polygon, uint8_t* flips) {
+  const int width = canvas->width;
+  const Block box = block_around(canvas, polygon->low, polygon->high);
+  for (int i = 0; i < polygon->count; i++) {
+    const double *a = vertex(polygon, i), *b = vertex(polygon, i + 1);
+    const Block edge = block_around(canvas, a, b);
+    for (int v = edge.top; v < edge.bottom; v++) {
+      const double x = a[0] + (v + 0.5 - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
+      const int u = pixel_from(fmax(x, polygon->low[0]), width);
+      if (u < box.right) flips[v * width + u] ^= 1;
+    }
+  }
+  for (int v = box.top; v < box.bottom; v++) {
     uint8_t is_inside = 0;
-    for (int i = v * width + left; i < v * width + right; i++) {
+    for (int i = v * width + box.left; i < v * width + box.right; i++) {
       is_inside ^= flips[i];
       flips[i] = 0;
       canvas->pixels[i] |= is_inside;
     }
   }
-  return true;
 }
 
 static bool draw_polygons(Arena* arena, const Canvas* canvas, const json_t* list,
@@ -150,27 +188,17 @@ static bool draw_polygons(Arena* arena, const Canvas* canvas, const json_t* list
   const json_t* first = json_array_get(list, 0);
   const bool is_single = !json_is_array(first) ||
                          (json_array_size(first) == 2 && json_is_number(json_array_get(first, 0)));
-  uint8_t* flips = NEW(arena, uint8_t, canvas->width * canvas->height);
-  double steps = (double)STEPS_PER_PIXEL * canvas->width * canvas->height, reach[2] = {0};
+  LIST(Polygon) polygons = {0};
   for (size_t p = 0; p < (is_single ? 1 : json_array_size(list)); p++) {
     Polygon polygon;
     if (!read_polygon(arena, is_single ? list : json_array_get(list, p), &polygon, canvas->error))
       return false;
-    if (polygon.count < 3) continue;
-    for (int i = 0; i < 2; i++) reach[i] = fmax(reach[i], polygon.high[i]);
-    if (!fill_polygon(canvas, &polygon, flips, &steps)) return false;
+    if (polygon.count >= 3) PUSH(arena, polygons, polygon);
   }
-  if (reach[0] <= 1 && reach[1] <= 1)
-    return FAIL(canvas->error, ERROR_INPUT,
-                "has no polygon that reaches past one pixel; give three or more vertices, in "
-                "pixels and not in shares of the image");
-  if (!is_size_assumed || (reach[0] <= (1 + kOvershoot) * canvas->width &&
-                           reach[1] <= (1 + kOvershoot) * canvas->height))
-    return true;
-  return FAIL(canvas->error, ERROR_INPUT,
-              "reaches to %.0f, %.0f, outside of %dx%d; state the \"width\" and \"height\" under "
-              "\"images\"",
-              reach[0], reach[1], canvas->width, canvas->height);
+  if (!check_polygons(canvas, polygons.items, polygons.count, is_size_assumed)) return false;
+  uint8_t* flips = NEW(arena, uint8_t, canvas->width * canvas->height);
+  for (int p = 0; p < polygons.count; p++) fill_polygon(canvas, &polygons.items[p], flips);
+  return true;
 }
 
 bool coco_draw(Arena* arena, const CocoMasks* masks, int index, Raster* raster, Error* error) {

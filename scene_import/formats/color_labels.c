@@ -36,8 +36,8 @@ typedef struct {
 
 static bool refuse_picture(Error* error) {
   return FAIL(error, ERROR_INPUT,
-              "is a photograph, an overlay or a blurred picture, and no mask; save one id per "
-              "pixel, or one flat colour per object, as a PNG");
+              "has too many colours for a mask, as a photograph, an overlay or a copy of a JPEG "
+              "does; save one id per pixel, or one flat colour per object, as a PNG");
 }
 
 static Vec3 shade_color(const Shade* shade) {

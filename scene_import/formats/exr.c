@@ -68,8 +68,7 @@ static bool exr_open(ExrFile* file, Error* error) {
   setup.user_data = file;
   setup.read_fn = exr_supply;
   setup.size_fn = exr_size;
-  setup.flags =
-      EXR_CONTEXT_FLAG_SILENT_HEADER_PARSE | EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+  setup.flags = EXR_CONTEXT_FLAG_SILENT_HEADER_PARSE;
   // The library builds sorted lists of the attributes and channels, in quadratic time.
   file->readable = (size_t)MAX_EXR_HEADER_KILOBYTES << 10;
   const exr_result_t result = exr_start_read(&file->context, "image", &setup);

@@ -4,6 +4,9 @@
 
 #include "scene_import/formats/text.h"
 
+static const bool kMarks[256] = {
+    ['"'] = true, ['{'] = true, ['}'] = true, ['['] = true, [']'] = true};
+
 // Where the first comma or colon outside of all brackets and strings is; else the size, or one more
 // if a bracket or a string is left open.
 static size_t value_end(Bytes text) {
@@ -11,6 +14,7 @@ static size_t value_end(Bytes text) {
   size_t at = 0;
   for (; at < text.size; at++) {
     const char c = text.data[at];
+    if (depth && !kMarks[(unsigned char)c]) continue;
     if (c == '"') {
       for (at++; at < text.size && text.data[at] != '"'; at++) at += text.data[at] == '\\';
     } else if ((c == ',' || c == ':') && !depth) {
@@ -38,14 +42,24 @@ Bytes json_scan_next(Bytes* inside) {
   return trim(value);
 }
 
-Bytes json_scan_member(Bytes object, const char* key) {
-  const size_t length = strlen(key);
+void json_scan_members(Bytes object, const char* const* keys, int count, Bytes* values) {
+  for (int k = 0; k < count; k++) values[k] = bytes_of("");
   Bytes inside = bytes_start_with(object, "{") ? json_scan_inside(object) : bytes_of("");
-  while (inside.size) {
+  for (int found = 0; inside.size && found < count;) {
     const Bytes name = json_scan_next(&inside), value = json_scan_next(&inside);
-    if (name.size == length + 2 && memcmp(name.data + 1, key, length) == 0 &&
-        !is_word(value, "null"))
-      return value;
+    for (int k = 0; k < count; k++) {
+      const size_t length = strlen(keys[k]);
+      if (name.size != length + 2 || memcmp(name.data + 1, keys[k], length) != 0 ||
+          is_word(value, "null"))
+        continue;
+      values[k] = value;
+      found++;
+    }
   }
-  return bytes_of("");
+}
+
+Bytes json_scan_member(Bytes object, const char* key) {
+  Bytes value;
+  json_scan_members(object, &key, 1, &value);
+  return value;
 }

@@ -15,6 +15,9 @@ Bytes json_scan_inside(Bytes value);
 /// the end.
 Bytes json_scan_next(Bytes* inside);
 
+/// The values of `count` keys, in one pass. Each is as json_scan_member gives it.
+void json_scan_members(Bytes object, const char* const* keys, int count, Bytes* values);
+
 /// The value of a key. Empty if it is absent or null, or if `object` is none.
 Bytes json_scan_member(Bytes object, const char* key);
 

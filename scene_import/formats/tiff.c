@@ -73,11 +73,12 @@ static TIFF* tiff_open(Arena* arena, TiffFile* file) {
 typedef struct {
   uint32_t width, height;
   uint16_t bits, channels, format, planes, model;
+  bool has_alpha;
 } Page;
 
 static Page read_page(TIFF* tiff) {
   Page page = {.model = PHOTOMETRIC_MINISBLACK};
-  uint16_t order = 0;
+  uint16_t order = 0, extra_count = 0, *extras = NULL;
   TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &page.width);
   TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &page.height);
   TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &page.model);
@@ -85,6 +86,8 @@ static Page read_page(TIFF* tiff) {
   TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &page.channels);
   TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &page.format);
   TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &order);
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+  page.has_alpha = extra_count == 1 && extras[0] != EXTRASAMPLE_UNSPECIFIED;
   page.planes = order == PLANARCONFIG_SEPARATE ? page.channels : 1;
   return page;
 }
@@ -114,7 +117,7 @@ static bool describe(Page page, int pages, Array* array, Error* error) {
   if (page.format == SAMPLEFORMAT_IEEEFP) kind = 'f';
   if (page.format == SAMPLEFORMAT_INT) kind = 'i';
   const bool is_packed = page.bits == 1 || page.bits == 2 || page.bits == 4;
-  *array = (Array){.is_bool = page.bits == 1};
+  *array = (Array){.is_bool = page.bits == 1, .has_alpha = page.has_alpha};
   if (!(is_packed || page.bits % 8 == 0) || !page.channels || page.model > PHOTOMETRIC_PALETTE ||
       !number_type(kind, is_packed ? 1 : page.bits / 8U, &array->type)) {
     return FAIL(error, ERROR_INPUT,
