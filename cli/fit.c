@@ -36,7 +36,7 @@ static void add_flags(Command* command, Fit* fit) {
   command_add_options(command, atrest_fit_option, &fit->options, sizeof fit->options);
   command_add(command, (Flag[]){
       {"depth", "FILE", "without a manifest: the depth image", .text = &capture->depth},
-      {"mask", "FILE", "a label image, a folder of masks, or one per object", .list = &fit->masks},
+      {"mask", "FILE", "labels, colours, a stack, COCO JSON, a folder, or one per object", .list = &fit->masks},
       {"intrinsics", "FILE", "the camera's", .text = &capture->intrinsics},
       {"camera", "NAME", "which of several in the intrinsics' file", .text = &capture->camera},
       {"images", "raw|rectified", "whether the images still have the lens's distortion",

@@ -288,7 +288,7 @@ typedef struct {
 typedef struct {
   size_t size;
   const char *depth, *intrinsics, *color;
-  const char* const* masks;  ///< one label image; or a file per object, or one folder of them
+  const char* const* masks;  ///< one file of all objects; or a file per object, or a folder
   const char* cloud;         ///< a PCD or PLY file, in place of all those
   const char* ignore;        ///< labels that are neither table nor object, as in "7,10-19"
   const char* background;    ///< labels of the table and its surroundings, besides 0

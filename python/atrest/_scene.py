@@ -109,8 +109,8 @@ def _image(value: ArrayLike) -> NDArray[Any]:
   return array
 
 
-def _mask(name: str, value: ArrayLike) -> NDArray[np.uint16]:
-  """As count by height by width by channels."""
+def _mask(name: str, value: ArrayLike, size: tuple[int, int]) -> NDArray[np.uint16]:
+  """As count by height by width by channels. `size` is the shape of the depth."""
   mask = _image(value)
   if not mask.size:
     raise InputError(f"{name} has the shape {mask.shape}, which is empty; give a mask, or None")
@@ -119,7 +119,8 @@ def _mask(name: str, value: ArrayLike) -> NDArray[np.uint16]:
   mask = as_array(name, mask, np.uint16, (None, None, None))
   if mask.shape[2] in (3, 4) and mask.max() > 1:
     return mask[None]
-  return (np.moveaxis(mask, 2, 0) if mask.shape[2] <= 4 else mask)[..., None]
+  is_last = mask.shape[1:] != size and (mask.shape[:2] == size or mask.shape[2] < len(mask))
+  return (np.moveaxis(mask, 2, 0) if is_last else mask)[..., None]
 
 
 def _metres(name: str, view: View) -> NDArray[np.float32]:
@@ -202,7 +203,7 @@ class SceneStruct:
       height=height,
     )
     if view.mask is not None:
-      mask = _mask(f"{name}.mask", view.mask)
+      mask = _mask(f"{name}.mask", view.mask, (height, width))
       struct.mask = self._address(f"{name}.mask", mask, np.uint16, *mask.shape)
       struct.mask_count, struct.mask_height, struct.mask_width, struct.mask_channels = mask.shape
     if view.color is not None:

@@ -21,7 +21,12 @@ typedef struct {
 
 typedef LIST(Picture) Pictures;
 
+static bool is_utf16(Bytes bytes) {
+  return bytes_start_with(bytes, "\xff\xfe") || bytes_start_with(bytes, "\xfe\xff");
+}
+
 bool is_coco(Bytes bytes) {
+  if (is_utf16(bytes)) return true;
   bytes = trim(bytes_skip_bom(bytes));
   return bytes_start_with(bytes, "{") || bytes_start_with(bytes, "[");
 }
@@ -244,6 +249,7 @@ static bool find_size(Picture picture, const ImageQuery* query, CocoMasks* masks
 
 bool coco_decode(Arena* arena, Bytes bytes, const ImageQuery* query, CocoMasks* masks,
                  Error* error) {
+  if (is_utf16(bytes) && !text_decode(arena, bytes, &bytes, error)) return false;
   const Bytes root = trim(bytes_skip_bom(bytes));
   if (!json_scan_is_whole(root)) return FAIL_DAMAGED(error, "JSON", "its brackets do not match");
   enum { ANNOTATIONS, IMAGES, IMAGE, CATEGORIES, KEYS };

@@ -18,7 +18,7 @@ typedef struct {
   bool is_size_assumed;  ///< the file states none, so it is that of the view's colour or depth
 } CocoMasks;
 
-/// Whether the text starts as a JSON object or list.
+/// Whether the text starts as a JSON object or list, or as UTF-16 does.
 bool is_coco(Bytes bytes);
 
 /// `masks` points into `bytes`.

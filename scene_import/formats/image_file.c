@@ -67,7 +67,7 @@ static bool decode_raster(Arena* arena, Bytes bytes, const ImageQuery* query, Ra
   if (!bytes_start_with(bytes, "\xff\xd8")) {
     return FAIL(error, ERROR_INPUT,
                 "is not a PNG or JPEG image, nor TIFF, EXR, PGM, PFM, NPY%s; save it as PNG",
-                is_mask_role(role) ? ", NPZ or COCO's JSON in UTF-8" : " or NPZ");
+                is_mask_role(role) ? ", NPZ or COCO's JSON" : " or NPZ");
   }
   if (role == IMAGE_DEPTH) {
     return FAIL(error, ERROR_INPUT,

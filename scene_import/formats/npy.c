@@ -50,6 +50,7 @@ bool npy_take_header(Arena* arena, Bytes* bytes, Array* array, Error* error) {
   take(bytes, LENGTH_AT + number_size(length_type));
   if (length > bytes->size) return FAIL_DAMAGED(error, "NPY", "it ends early");
   const char* header = bytes_text(arena, take(bytes, length));
+  *array = (Array){0};
   const bool is_by_columns = bytes_start_with(value_of(header, "fortran_order"), "True");
   return read_type(value_of(header, "descr"), array, error) &&
          read_shape(value_of(header, "shape"), is_by_columns, array, error);

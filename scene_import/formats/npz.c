@@ -1,4 +1,5 @@
-// NumPy's archives: NPY files in a ZIP file, which libzip unpacks.
+// NumPy's archives: NPY files in a ZIP file, which libzip unpacks. Assimp exports a zip_open, a
+// zip_close and a zip_strerror of its own, so those must not be called.
 #include <string.h>
 #include <zip.h>
 

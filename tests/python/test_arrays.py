@@ -1,11 +1,13 @@
+import json
 import runpy
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import atrest
-from programs import EXAMPLES
+from programs import BUILD, EXAMPLES, run
 
 EXAMPLE = runpy.run_path(str(EXAMPLES / "python/from_arrays.py"))
 VIEW, OBJECTS = EXAMPLE["observe"](), EXAMPLE["guess_objects"]()
@@ -37,6 +39,34 @@ def test_the_form_of_the_arrays_does_not_matter():
   assert fit(other).files["scene.xml"] == fit(replace(VIEW, depth=millimetres)).files["scene.xml"]
 
 
+@pytest.mark.filterwarnings("ignore:.*colours are numbered:atrest.AtrestWarning")
+def test_the_form_of_the_mask_does_not_matter():
+  stack = np.stack([VIEW.mask == 1, VIEW.mask == 2])
+  colors = np.array([[0, 0, 0], [255, 0, 0], [0, 255, 0]], np.uint8)[VIEW.mask]
+  expected = fit().files["scene.xml"]
+  for mask in stack[:, None], np.moveaxis(stack, 0, 2), colors.repeat(2, 0).repeat(2, 1):
+    assert fit(replace(VIEW, depth=VIEW.depth[..., None], mask=mask)).files["scene.xml"] == expected
+
+
+def test_colour_may_have_another_resolution():
+  color = np.random.default_rng(0).integers(0, 256, (240, 320, 3), np.uint8)
+  large = color.repeat(2, 0).repeat(2, 1)
+  first, second = (fit(replace(VIEW, color=picture)).files for picture in (color, large))
+  textures = [name for name in first if name.endswith(".png")]
+  assert textures
+  assert all(first[name] == second[name] for name in textures)
+
+
+def test_the_command_reads_an_archive_and_drops_a_near_copy_of_a_mask():
+  crate, block = VIEW.mask == 1, VIEW.mask == 2
+  masks = [crate, block, block | np.roll(block, -1, 0)]
+  np.savez_compressed("view.npz", depth=VIEW.depth.astype(np.float16), masks=masks)
+  np.savetxt("K.txt", VIEW.intrinsics)
+  flags = "--depth", "view.npz", "--mask", "view.npz:masks", "--intrinsics", "K.txt", "--no-html"
+  assert "repeat others, and are left out" in run(BUILD / "bin/atrest", "fit", *flags, "-o", "out")
+  assert len(json.loads(Path("out/report.json").read_text())["objects"]) == 2
+
+
 def test_given_properties_are_kept():
   objects = [replace(OBJECTS[0], static=True), replace(OBJECTS[1], mass=0.3, friction=0.4)]
   model = fit(objects=objects, support_friction=0, gravity=(0, 0, -3)).spec.compile()
@@ -56,10 +86,10 @@ def test_a_view_alone_is_enough():
 @pytest.mark.parametrize(
   ("fields", "message"),
   [
-    ({"depth": VIEW.depth[..., None]}, r"views\[0\].depth has the shape"),
+    ({"depth": np.stack([VIEW.depth] * 2)}, r"views\[0\].depth has the shape"),
     ({"depth": VIEW.depth.astype(str)}, "give numbers"),
     ({"depth_unit": 0}, "depth_unit"),
-    ({"mask": VIEW.mask.T}, "give 240 by 320"),
+    ({"mask": VIEW.mask.T}, "turned or transposed"),
     ({"mask": VIEW.mask - 1}, "integers from 0 to 65535"),
     ({"mask": VIEW.mask / 2}, "integers"),
     ({"color": np.zeros((240, 320, 4), np.uint8)}, "by 3"),

@@ -12,3 +12,11 @@ foreach(name mesh_gltf mesh_dae mesh_text hulls cloud_frames)
 endforeach()
 # The pipeline turns the public structs into a Manifest.
 target_link_libraries(test_capture PRIVATE atrest_pipeline)
+
+add_library(image_fixtures STATIC image_files.c)
+target_include_directories(image_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+# libzip comes first, since Assimp exports a zip_open and a zip_close of its own.
+target_link_libraries(image_fixtures PUBLIC atrest::zip atrest::exr import_fixtures)
+atrest_test(image_formats LIBRARIES image_fixtures)
+atrest_test(masks LIBRARIES image_fixtures atrest_pipeline)
+atrest_test(coco LIBRARIES import_fixtures atrest_pipeline)
