@@ -21,7 +21,8 @@ static json_t* with_fields(json_t* object, const Field* fields, const void* reco
 static json_t* describe_check(Check check) {
   return OBJECT({"name", value_text(check.name)}, {"status", value_text(status_name(check.status))},
                 {"cause", value_text(cause_name(check.cause))}, {"time", value_number(check.time)},
-                {"detail", value_text(check.detail)});
+                {"detail", value_text(check.detail)},
+                {"remedy", check.remedy ? json_integer(check.remedy->number - 1) : json_null()});
 }
 
 static json_t* describe_checks(Checks checks) {
@@ -112,6 +113,7 @@ const char* validation_json(Arena* arena, Arena* scratch, const Validation* vali
           {"mujoco", value_text(mj_versionString())})},
       {"options", describe_options(validation)},
       {"warnings", value_texts(validation->warnings.items, validation->warnings.count)},
+      {"proof", describe_proof(validation)},
       {"suites", suites}));
   // clang-format on
 }

@@ -64,8 +64,10 @@ static void add_spreads(Text* page, Cases bodies, const Field* fields) {
 
 static void add_pictures(Text* page, const Validation* validation) {
   const mjModel* model = validation->model;
-  const Case* first = &validation->suites[SUITE_SETTLE].cases.items[0];
-  double seconds = first->sample_count ? first->samples[first->sample_count - 1].time : 0;
+  const Cases bodies = validation->suites[SUITE_SETTLE].cases;
+  double seconds = 0;
+  for (const Case* body = bodies.items; body < bodies.items + bodies.count; body++)
+    if (body->sample_count) seconds = body->samples[body->sample_count - 1].time;
   Shapes shapes = shapes_create(page->arena, model);
   bool* moves = NEW(page->arena, bool, model->nbody);
   for (int b = 0; b < model->nbody; b++) moves[b] = model->body_treeid[b] >= 0;
@@ -192,6 +194,7 @@ static void add_settings(Text* page, const Validation* validation, const char* v
 void validation_page(Text* page, const Validation* validation, const char* version) {
   add_verdict(page, validation);
   page_warnings(page, validation->warnings.items, validation->warnings.count);
+  page_remedies(page, validation);
   for (int s = 0; s < SUITE_COUNT; s++)
     if (validation->suites[s].ran) add_suite(page, validation, s);
   add_settings(page, validation, version);

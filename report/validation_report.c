@@ -58,6 +58,9 @@ static void write_summary(Text* text, const Validation* validation) {
     if (failures.count > MOST_FAILURES_SHOWN)
       text_format(text, "%s: and %d more\n", suite_name(s), failures.count - MOST_FAILURES_SHOWN);
   }
+  const Lines remedies = remedy_lines(text->arena, validation);
+  for (int i = 0; i < remedies.count; i++)
+    add_line(text, remedies.items[i].lead, remedies.items[i].text);
   for (int i = 0; i < validation->warnings.count; i++)
     add_line(text, "warning", validation->warnings.items[i]);
   text_format(text, "%s%s\n", text->size > table_size ? "\n" : "",

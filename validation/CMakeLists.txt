@@ -1,5 +1,7 @@
 atrest_stage(validation
-  SOURCES capacity.c conditions.c creep.c diagnosis.c drop.c evidence.c geoms.c isolated.c load.c
-          options.c outline.c reference.c results.c run.c settle.c settle_suite.c slide.c
-          step_flags.c step_suite.c tested_model.c validate.c
+  SOURCES advice.c capacity.c conditions.c conveyors.c creep.c diagnosis.c drop.c edits.c evidence.c
+          fault.c geoms.c holders.c hollows.c isolated.c load.c options.c outline.c placing.c
+          proof.c reference.c remedies.c reshaping.c results.c retest.c roles.c run.c search.c
+          settle.c settle_suite.c slide.c step_flags.c step_suite.c tested_model.c touch.c tuning.c
+          validate.c visuals.c
   USES core geometry simulator)

@@ -23,34 +23,44 @@ static Reason contact_reason(Arena* arena, const mjModel* model, const Evidence*
   double enough = kContactShare * evidence->drift;
   const char* carrier = geom_label(arena, model, contacts->carrier);
   if (contacts->sink > enough && contacts->sink > contacts->slip) {
-    return (Reason){CAUSE_SINKS,
-                    arena_format(arena, "its contact with %s is too soft for the load", carrier)};
+    return (Reason){CAUSE_SINKS, arena_format(arena, "it goes into %s", carrier)};
   }
   if (contacts->slip > enough) {
-    return (Reason){CAUSE_SLIPS, arena_format(arena, "friction %.3g does not hold it on %s",
-                                              contacts->friction, carrier)};
+    return (Reason){CAUSE_SLIPS, arena_format(arena, "it slides on %s", carrier)};
   }
   return (Reason){CAUSE_TIPS, arena_format(arena, "it tips or rolls on %s", carrier)};
 }
 
-static Reason drift_reason(Arena* arena, const TestedModel* tested, const Evidence* evidence) {
+// Contacts that bear no load may be there all the same.
+static Reason unheld_reason(Arena* arena, const TestedModel* tested, Overlap overlap) {
+  if (overlap.depth == 0) return (Reason){CAUSE_FLOATS, "no contact holds it"};
+  const char* other = geom_label(arena, &tested->model, overlap.geom);
+  if (overlap.depth > tested->options.penetration_limit)
+    return (Reason){CAUSE_SINKS, arena_format(arena, "it goes into %s", other)};
+  return (Reason){CAUSE_TIPS, arena_format(arena, "it tips or rolls on %s", other)};
+}
+
+static Reason drift_reason(Arena* arena, const TestedModel* tested, const FreeBody* body,
+                           const Evidence* evidence) {
   const ValidateOptions* options = &tested->options;
   const ContactMotion* contacts = &evidence->contacts;
   if (evidence->first_speed > options->stop_speed) {
     return (Reason){CAUSE_STARTS_MOVING,
                     arena_format(arena, "the start gives it %.3g m/s", evidence->first_speed)};
   }
-  if (evidence->free_fall > kFreeShare * options->drift_limit)
-    return (Reason){CAUSE_FLOATS, "nothing holds it at the start"};
+  const bool falls = evidence->free_fall > kFreeShare * options->drift_limit;
+  if (body->hangs && evidence->rise <= kExplosion && (falls || contacts->load == 0))
+    return (Reason){CAUSE_FLOATS,
+                    arena_format(arena, "%s does not keep it in place", body->holder)};
+  if (falls && !body->stands) return (Reason){CAUSE_FLOATS, "nothing holds it at the start"};
   if (contacts->carried > contacts->slip && contacts->carried > kContactShare * evidence->drift) {
     return (Reason){CAUSE_PUSHED, arena_format(arena, "%s moves, and takes it along",
                                                geom_label(arena, &tested->model, contacts->mover))};
   }
-  if (evidence->rise > kExplosion)
-    return (Reason){CAUSE_DIVERGES, "it is flung away; soften its contacts or shorten the step"};
+  if (evidence->rise > kExplosion) return (Reason){CAUSE_DIVERGES, "it is flung away"};
   if (evidence->rise > options->energy_limit || evidence->reversals >= JITTER_REVERSALS)
-    return (Reason){CAUSE_JITTERS, "it shakes or hops; damp its contacts or shorten the step"};
-  if (contacts->load == 0) return (Reason){CAUSE_FLOATS, "no contact holds it"};
+    return (Reason){CAUSE_JITTERS, "it shakes or hops"};
+  if (contacts->load == 0) return unheld_reason(arena, tested, evidence->unheld);
   return contact_reason(arena, &tested->model, evidence);
 }
 
@@ -67,6 +77,7 @@ static Check diagnose_body(Arena* arena, const TestedModel* tested, const Settle
   const Violation violation = settled->bodies[slot].violation;
   if (settled->culprit >= 0 && tested->slots[settled->culprit] == slot)
     return check_failed(name, CAUSE_DIVERGES, settled->breakdown.time, settled->breakdown.detail);
+  if (tested->bodies[slot].is_marker) return check_skipped(name, "it has no geom that collides");
   if (violation == VIOLATION_NONE)
     return settled->is_cut_short ? check_skipped(name, "the run ended early")
                                  : check_passed(name, NULL);
@@ -81,11 +92,9 @@ static Check diagnose_body(Arena* arena, const TestedModel* tested, const Settle
   if (violation == VIOLATION_JITTER) {
     return check_failed(
         name, CAUSE_JITTERS, settled->seconds / 2,
-        arena_format(arena,
-                     "it shakes in place at %.3g mm/s; damp its contacts or shorten the step",
-                     kMillimetres * figures->jitter));
+        arena_format(arena, "it shakes in place at %.3g mm/s", kMillimetres * figures->jitter));
   }
-  const Reason reason = drift_reason(arena, tested, evidence);
+  const Reason reason = drift_reason(arena, tested, &tested->bodies[slot], evidence);
   return check_failed(
       name, reason.cause, evidence->left_at,
       arena_format(arena, "%s; it moves %s and turns %.1f°", reason.detail,

@@ -1,4 +1,5 @@
-// A settle run in words: for each body that does not rest, when it failed and the likely cause.
+// A settle run in words: for each body that does not rest, when it failed and what was seen.
+// Why it failed is for proof.h to show.
 #ifndef ATREST_VALIDATION_DIAGNOSIS_H_
 #define ATREST_VALIDATION_DIAGNOSIS_H_
 

@@ -68,11 +68,10 @@ static Check judge(Arena* arena, const Isolated* alone, const DropFigures* figur
   }
   // Springs and motors may give a jointed body energy.
   if (!alone->body->jointed && landing.rise > options->energy_limit) {
-    return check_failed(name, CAUSE_GAINS_ENERGY, landing.rose_at,
-                        arena_format(arena,
-                                     "it rebounds with enough to rise %.3g mm above its start; "
-                                     "damp the contact or shorten the step",
-                                     1000 * landing.rise));
+    return check_failed(
+        name, CAUSE_GAINS_ENERGY, landing.rose_at,
+        arena_format(arena, "it rebounds with enough to rise %.3g mm above its start",
+                     1000 * landing.rise));
   }
   return check_passed(name, NULL);
 }

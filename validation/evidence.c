@@ -54,7 +54,6 @@ static void add_contact(const Run* run, const mjContact* contact, int side, cons
   if (load > now->carrier_force) {
     now->carrier_force = load;
     now->sums.carrier = other;
-    now->sums.friction = contact->dim > 1 ? contact->friction[0] : 0;
   }
   if (load * norm(carried) > now->mover_work) {
     now->mover_work = load * norm(carried);
@@ -106,7 +105,8 @@ void evidence_update(const Run* run, const FreeBody* body, const Sample* sample,
       evidence->free_fall = greater(evidence->free_fall, contacts.sink - sample->penetration);
     evidence->was_held = true;
   } else if (!evidence->was_held) {
-    evidence->free_fall = sample->drift;
+    evidence->free_fall = greater(evidence->free_fall, sample->drift - sample->penetration);
+    evidence->unheld = evidence->now.overlap;
   }
 
   // Whether it hops or shakes.

@@ -7,13 +7,12 @@
 
 /// How far a body's loaded contacts have moved since the start: means in metres, weighted by force.
 typedef struct {
-  double load;      ///< N; the sum of the normal forces
-  double slip;      ///< along the other surface
-  double sink;      ///< into it
-  double carried;   ///< the other surface's own travel
-  int carrier;      ///< the other geom with the largest force
-  int mover;        ///< the other geom with the largest part in `carried`
-  double friction;  ///< the coefficient at the carrier
+  double load;     ///< N; the sum of the normal forces
+  double slip;     ///< along the other surface
+  double sink;     ///< into it
+  double carried;  ///< the other surface's own travel
+  int carrier;     ///< the other geom with the largest force
+  int mover;       ///< the other geom with the largest part in `carried`
 } ContactMotion;
 
 typedef struct {
@@ -38,7 +37,8 @@ typedef struct {
   double first_energy;
   double sank_at;    ///< when it passed the penetration limit
   double left_at;    ///< when it passed the drift limit
-  double free_fall;  ///< how far it went before anything held it
+  double free_fall;  ///< how far it went before anything held it, less the depth of its contacts
+  Overlap unheld;    ///< at the last sample before that
   bool was_held;
   bool has_left;  ///< it has gone several drift limits, so its direction is clear
   // These are kept up only until it has left, since what follows hides the cause.

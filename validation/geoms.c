@@ -12,6 +12,37 @@ bool geom_collides(const mjModel* model, int geom) {
   return false;
 }
 
+int explicit_pair(const mjModel* model, int a, int b) {
+  for (int p = 0; p < model->npair; p++) {
+    const int first = model->pair_geom1[p], second = model->pair_geom2[p];
+    if ((first == a && second == b) || (first == b && second == a)) return p;
+  }
+  return -1;
+}
+
+int explicit_exclude(const mjModel* model, int a, int b) {
+  const int first = model->geom_bodyid[a], second = model->geom_bodyid[b];
+  const unsigned signature = ((unsigned)imin(first, second) << 16) + imax(first, second);
+  for (int e = 0; e < model->nexclude; e++)
+    if ((unsigned)model->exclude_signature[e] == signature) return e;
+  return -1;
+}
+
+bool geoms_collide(const mjModel* model, int a, int b) {
+  const bool masks_meet = (model->geom_contype[a] & model->geom_conaffinity[b]) ||
+                          (model->geom_contype[b] & model->geom_conaffinity[a]);
+  return (masks_meet && explicit_exclude(model, a, b) < 0) || explicit_pair(model, a, b) >= 0;
+}
+
+double geoms_friction(const mjModel* model, int a, int b) {
+  if (model->opt.enableflags & mjENBL_OVERRIDE) return model->opt.o_friction[0];
+  const int pair = explicit_pair(model, a, b);
+  if (pair >= 0) return *ROW(model->pair_friction, pair, 5);
+  const double first = *ROW(model->geom_friction, a, 3), second = *ROW(model->geom_friction, b, 3);
+  if (model->geom_priority[a] == model->geom_priority[b]) return greater(first, second);
+  return model->geom_priority[a] > model->geom_priority[b] ? first : second;
+}
+
 Vec3 mesh_vertex(const mjModel* model, int mesh, int index) {
   const float* v = ROW(model->mesh_vert, model->mesh_vertadr[mesh] + index, 3);
   return vec3(v[0], v[1], v[2]);
@@ -54,6 +85,26 @@ Vec3 geom_farthest(const mjModel* model, int geom, Vec3 direction) {
                       copysign(bounds[5], direction.z)));
     }
   }
+}
+
+double geom_reach(const mjModel* model, const mjData* data, int geom, Vec3 direction) {
+  Affine pose = geom_pose(data, geom);
+  Vec3 local = geom_farthest(model, geom, mat_apply_transposed(pose.linear, direction));
+  return dot(direction, transform(pose, local));
+}
+
+double geom_ray(const mjModel* model, const mjData* data, int geom, Vec3 from, Vec3 direction,
+                mjtNum* normal) {
+  mjtNum origin[3], way[3], size[3] = {0};  // a plane's size bounds only its picture
+  store_vec(origin, from);
+  store_vec(way, direction);
+  const int type = model->geom_type[geom];
+  if (type == mjGEOM_MESH) return mj_rayMesh(model, data, geom, origin, way, normal);
+  if (type == mjGEOM_HFIELD) return mj_rayHfield(model, data, geom, origin, way, normal);
+  if (type == mjGEOM_SDF) return -1;
+  if (type != mjGEOM_PLANE) mju_copy3(size, ROW(model->geom_size, geom, 3));
+  return mju_rayGeom(ROW(data->geom_xpos, geom, 3), ROW(data->geom_xmat, geom, 9), size, origin,
+                     way, type, normal);
 }
 
 static double width(const mjModel* model, int geom, Vec3 direction) {

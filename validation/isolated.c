@@ -2,6 +2,7 @@
 
 #include "simulator/convert.h"
 #include "validation/geoms.h"
+#include "validation/holders.h"
 
 // A support is level if its normal is within 5° of the vertical.
 static const double kLevel = 0.996;
@@ -10,26 +11,12 @@ static const double kFlatness = 1e-3;
 // A support must reach out from its middle by this share of the body's radius.
 static const double kLeastRoom = 0.5;
 
-// The height of the geom's farthest point along `direction`, in the world.
-static double reach(const mjModel* model, const mjData* data, int geom, Vec3 direction) {
-  Affine pose = geom_pose(data, geom);
-  Vec3 local = geom_farthest(model, geom, mat_apply_transposed(pose.linear, direction));
-  return dot(direction, transform(pose, local));
-}
-
-// How far below `from` the geom's surface lies; negative if it is not there.
+// How far below `from` the geom's surface lies; negative if it is not there, or cannot be flat.
 static double depth_below(const TestedModel* tested, int geom, Vec3 from, mjtNum normal[3]) {
-  const mjModel* model = &tested->model;
-  const mjData* data = tested->start;
-  mjtNum origin[3], down[3], size[3] = {0};  // a plane's size bounds only its picture
-  store_vec(origin, from);
-  store_vec(down, neg(tested->up));
-  int type = model->geom_type[geom];
-  if (type == mjGEOM_MESH) return mj_rayMesh(model, data, geom, origin, down, normal);
-  if (type != mjGEOM_PLANE && type != mjGEOM_BOX && type != mjGEOM_CYLINDER) return -1;
-  if (type != mjGEOM_PLANE) mju_copy3(size, ROW(model->geom_size, geom, 3));
-  return mju_rayGeom(ROW(data->geom_xpos, geom, 3), ROW(data->geom_xmat, geom, 9), size, origin,
-                     down, type, normal);
+  const int type = tested->model.geom_type[geom];
+  if (type != mjGEOM_MESH && type != mjGEOM_PLANE && type != mjGEOM_BOX && type != mjGEOM_CYLINDER)
+    return -1;
+  return geom_ray(&tested->model, tested->start, geom, from, neg(tested->up), normal);
 }
 
 // False unless the geom has a level, flat top that reaches `room` from its middle.
@@ -41,7 +28,7 @@ static bool find_top(const TestedModel* tested, int geom, double room, Affine* t
   double depth = depth_below(tested, geom, above, normal);
   if (depth < 0 || dot(load_vec(normal), tested->up) < kLevel) return false;
   *top = (Affine){frame_around(load_vec(normal)), add_scaled(above, tested->up, -depth)};
-  double highest = reach(model, tested->start, geom, top->linear.z);
+  double highest = geom_reach(model, tested->start, geom, top->linear.z);
   for (int i = 0; i < 4; i++) {
     Vec3 probe = add_scaled(above, column(top->linear, i % 2), i < 2 ? room : -room);
     depth = depth_below(tested, geom, probe, normal);
@@ -51,24 +38,35 @@ static bool find_top(const TestedModel* tested, int geom, double room, Affine* t
   return true;
 }
 
-// The nearest under the body, or else the nearest of all.
-static void find_support(const TestedModel* tested, Isolated* alone) {
+static bool collides_with(const TestedModel* tested, const FreeBody* body, int geom) {
   const mjModel* model = &tested->model;
-  Vec3 center = load_vec(ROW(tested->start->subtree_com, alone->body->id, 3));
+  for (int g = 0; g < model->ngeom; g++)
+    if (model->body_rootid[model->geom_bodyid[g]] == body->id && geoms_collide(model, g, geom))
+      return true;
+  return false;
+}
+
+// The nearest under the body, or else the nearest of all. One that the body's masks pass over, such
+// as a marker of a goal, is taken only if there is no other.
+int isolated_support(const TestedModel* tested, const FreeBody* body, Affine* top) {
+  const mjModel* model = &tested->model;
+  Vec3 center = load_vec(ROW(tested->start->subtree_com, body->id, 3));
   double nearest = INFINITY;
-  alone->support = -1;
+  int support = -1;
   for (int g = 0; g < model->ngeom; g++) {
-    Affine top;
+    Affine found;
     if (model->body_treeid[model->geom_bodyid[g]] >= 0 || !geom_collides(model, g) ||
-        !find_top(tested, g, kLeastRoom * alone->body->radius, &top))
+        !find_top(tested, g, kLeastRoom * body->radius, &found))
       continue;
     double away = depth_below(tested, g, center, NULL);
-    if (away < 0) away = mjMAXVAL + distance(center, top.offset);
+    if (away < 0) away = mjMAXVAL + distance(center, found.offset);
+    if (!collides_with(tested, body, g)) away += 2 * mjMAXVAL;
     if (away >= nearest) continue;
     nearest = away;
-    alone->support = g;
-    alone->top = top;
+    support = g;
+    *top = found;
   }
+  return support;
 }
 
 static bool is_own(const Isolated* alone, int geom) {
@@ -108,7 +106,7 @@ static double least_height(const Isolated* alone, double sign) {
   double least = INFINITY;
   for (int g = 0; g < model->ngeom; g++) {
     if (is_own(alone, g) && geom_collides(model, g))
-      least = lesser(least, -reach(model, alone->run.data, g, neg(normal)));
+      least = lesser(least, -geom_reach(model, alone->run.data, g, neg(normal)));
   }
   return least - dot(normal, alone->top.offset);
 }
@@ -137,14 +135,20 @@ bool isolated_start(Arena* arena, Arena* scratch, Experiment experiment, double 
   const TestedModel* tested = experiment.tested;
   *alone = (Isolated){.body = &tested->bodies[experiment.body], .in_place = experiment.in_place};
   const char* name = alone->body->name;
+  if (alone->body->hangs) {
+    *answer = check_skipped(
+        name, arena_format(arena, "it is held by %s, and stands on nothing", alone->body->holder));
+    return false;
+  }
   *answer = check_skipped(name, "no fixed geom has a level, flat top that is large enough");
-  find_support(tested, alone);
+  alone->support = isolated_support(tested, alone->body, &alone->top);
   if (alone->support < 0) return false;
   run_prepare(&alone->run, tested);
   isolate(scratch, alone);
   if (run_start(scratch, &alone->run)) {
     *answer = check_skipped(name, "it has no geom that collides");
     if (isinf(isolated_clearance(alone))) return false;
+    holders_release(scratch, &alone->run, experiment.body);
     if (!alone->in_place) recenter(alone, height - isolated_clearance(alone));
     mju_zero(alone->run.data->qvel, (int)tested->model.nv);
     if (run_refresh(&alone->run)) return true;
@@ -175,10 +179,9 @@ bool isolated_advance(Isolated* alone) {
 
 Check isolated_tunnelled(Arena* arena, const Isolated* alone, double time, bool touched) {
   const char* support = geom_label(arena, &alone->run.model, alone->support);
-  const char* advice = touched ? "; stiffen the contact or shorten the step"
-                               : " with no contact; check contype and conaffinity, and the step";
-  return check_failed(alone->body->name, CAUSE_TUNNELS, time,
-                      arena_format(arena, "it goes through %s%s", support, advice));
+  return check_failed(
+      alone->body->name, CAUSE_TUNNELS, time,
+      arena_format(arena, "it goes through %s%s", support, touched ? "" : " with no contact"));
 }
 
 typedef struct {

@@ -14,6 +14,9 @@ typedef struct {
   Vec3 shifted;  ///< how far the body was moved back, in all, to keep it over the middle
 } Isolated;
 
+/// The geom on which the body is tried, or -1. `top` is as above.
+int isolated_support(const TestedModel* tested, const FreeBody* body, Affine* top);
+
 /// Starts the body at rest, turned as in the scene, with its lowest point `height` above the
 /// support. If that cannot be done it is false, and `answer` says why.
 bool isolated_start(Arena* arena, Arena* scratch, Experiment experiment, double height,

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+#include "validation/settle.h"
+
+// Seconds of each run, unless the user says otherwise. A sweep has many runs, so it takes no more.
+static const double kSeconds[SUITE_COUNT] = {
+    [SUITE_SETTLE] = REST_SECONDS, [SUITE_DROP] = 3, [SUITE_SLIDE] = 3, [SUITE_STEP] = 2};
 static const char* const kSuiteNames[SUITE_COUNT] = {"settle", "drop", "slide", "step"};
 
 ValidateOptions validate_default_options(void) {
@@ -27,6 +32,11 @@ bool validate_check_options(const ValidateOptions* options, Error* error) {
 
 const char* suite_name(Suite suite) {
   return kSuiteNames[suite];
+}
+
+double suite_seconds(const ValidateOptions* options, Suite suite) {
+  const double seconds = options->seconds > 0 ? options->seconds : kSeconds[suite];
+  return suite == SUITE_STEP ? lesser(seconds, kSeconds[suite]) : seconds;
 }
 
 static unsigned suite_bit(const char* word, size_t length) {

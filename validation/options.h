@@ -14,6 +14,7 @@ typedef struct {
   int substeps;    ///< MuJoCo's step is dt / substeps; 0 keeps nearest to the model's own step
   double seconds;  ///< of a run; 0 is 60 to settle and 3 to drop or slide. A sweep takes 2 at most.
   const char* keyframe;  ///< the state to start from; NULL is the model's initial state
+  const double* qpos;    ///< replaces the positions of that state; may be NULL
   /// The bodies before this one are simulated but not judged, such as those of a scene's host.
   int first_judged_body;
 
@@ -39,6 +40,9 @@ bool validate_check_options(const ValidateOptions* options, Error* error);
 
 /// "settle", "drop", "slide" or "step".
 const char* suite_name(Suite suite);
+
+/// The length of each of its runs.
+double suite_seconds(const ValidateOptions* options, Suite suite);
 
 /// Reads a list such as "settle,drop" into bits for `ValidateOptions.suites`.
 bool suites_parse(const char* list, unsigned* suites, Error* error);

@@ -34,6 +34,17 @@ const char* length_text(Arena* arena, double metres) {
   return arena_format(arena, "%.1f m", metres);
 }
 
+const char* list_text(Arena* arena, const char* const* items, int count, int most) {
+  const char* text = "";
+  for (int i = 0; i < imin(count, most); i++)
+    text = arena_format(arena, "%s%s%s", text,
+                        i == 0           ? ""
+                        : i == count - 1 ? " and "
+                                         : ", ",
+                        items[i]);
+  return count > most ? arena_format(arena, "%s and %d more", text, count - most) : text;
+}
+
 Cases cases_create(Arena* arena, int count) {
   return (Cases){NEW(arena, Case, count), count};
 }

@@ -3,6 +3,7 @@
 #define ATREST_VALIDATION_RESULTS_H_
 
 #include "geometry/vec.h"
+#include "validation/edits.h"
 #include "validation/validate.h"
 
 /// A body counts as separated from the support once it is this far above it, in metres.
@@ -31,13 +32,41 @@ typedef enum {
   CAUSE_UNEXPECTED,
 } Cause;
 
+/// A change that cures failures, and so proves their cause.
+typedef struct {
+  int number;  ///< from 1, in the order in which they were found
+  const char *reason, *advice;
+  Edits edits;               ///< none if it cannot be tried, and the cause was shown in another way
+  LIST(const char*) bodies;  ///< that it cures
+  double drift, seconds;     ///< the most that those then drift, and in how long a run
+  bool reveals_more;         ///< one of them then fails in another way
+} Remedy;
+
+/// A trial of a remedy on the failure of one body, or of the scene.
+typedef struct {
+  Suite suite;
+  const char *body, *name;
+  const char* outcome;  ///< why it was rejected; NULL if it works
+  double drift;
+} Attempt;
+
+typedef LIST(Attempt) Attempts;
+
+typedef struct {
+  LIST(const Remedy*) remedies;
+  Attempts attempts;
+  bool passes;        ///< a copy with all the remedies does
+  bool is_cut_short;  ///< by the limit on trials
+} Proof;
+
 /// The answer for a body, a gate or an expected relation.
 typedef struct {
   const char* name;
   Status status;
-  Cause cause;
-  double time;         ///< when it failed
-  const char* detail;  ///< may be NULL
+  Cause cause;           ///< what was seen
+  double time;           ///< when it failed
+  const char* detail;    ///< may be NULL
+  const Remedy* remedy;  ///< the first that cures it; NULL while its reason is not known
 } Check;
 
 typedef LIST(Check) Checks;
@@ -120,6 +149,8 @@ struct Validation {
   Cases largest_steps;     ///< per integrator, with StepFigures
   Cases travels;           ///< per free body, with TravelFigures
   Affine *before, *after;  ///< per body of the model, around the settle run; NULL without one
+  Check scene;             ///< of the settle run as a whole
+  Proof proof;             ///< empty unless a model fails
   LIST(const char*) warnings;
 };
 
@@ -132,14 +163,17 @@ const char* cause_name(Cause cause);
 /// Such as "0.25 mm" or "4.9 m".
 const char* length_text(Arena* arena, double metres);
 
+/// Such as "a, b and c", or with `most` 2, "a, b and 1 more".
+const char* list_text(Arena* arena, const char* const* items, int count, int most);
+
 static inline Check check_passed(const char* name, const char* detail) {
-  return (Check){name, STATUS_PASS, CAUSE_NONE, NAN, detail};
+  return (Check){name, STATUS_PASS, CAUSE_NONE, NAN, detail, NULL};
 }
 static inline Check check_skipped(const char* name, const char* why) {
-  return (Check){name, STATUS_DOES_NOT_APPLY, CAUSE_NONE, NAN, why};
+  return (Check){name, STATUS_DOES_NOT_APPLY, CAUSE_NONE, NAN, why, NULL};
 }
 static inline Check check_failed(const char* name, Cause cause, double time, const char* detail) {
-  return (Check){name, STATUS_FAIL, cause, time, detail};
+  return (Check){name, STATUS_FAIL, cause, time, detail, NULL};
 }
 
 /// Room for `count` cases.

@@ -103,6 +103,7 @@ static void sample_scene(Runner* runner) {
   evidence_read_contacts(&runner->run, result->evidence);
   double energy = 0;
   for (int i = 0; i < count; i++) {
+    if (runner->tested->bodies[i].is_marker) continue;
     const Sample sample = sample_body(runner, i, &energy);
     worst->drift = greater(worst->drift, sample.drift);
     worst->penetration = greater(worst->penetration, sample.penetration);
@@ -115,8 +116,8 @@ static void sample_scene(Runner* runner) {
   result->energy_gain = greater(result->energy_gain, energy / runner->weight);
   if (isnan(result->gained_at) && result->energy_gain > runner->tested->options.energy_limit)
     result->gained_at = worst->time;
-  for (int i = 0; i < count && runner->plan.keeps_samples; i++)
-    result->bodies[i].samples[index].total_energy = energy;
+  for (int i = 0; i < count; i++)
+    if (result->bodies[i].samples) result->bodies[i].samples[index].total_energy = energy;
   for (int b = 0; b < runner->run.model.nbody; b++)
     result->after[b] = body_pose(runner->run.data, b);
   result->sample_count++;
@@ -130,6 +131,7 @@ static void judge_bodies(Runner* runner) {
     const FreeBody* body = &runner->tested->bodies[i];
     const History* history = &runner->histories[i];
     SettledBody* settled = &result->bodies[i];
+    if (body->is_marker) continue;
     double energy = 0;
     for (int s = late; s < count; s++) energy += history->kinetic_energies[s] / (count - late);
     settled->figures.jitter = result->is_cut_short ? NAN : sqrt(2 * energy / body->mass);
@@ -240,13 +242,14 @@ static void allocate(Arena* arena, Arena* scratch, Runner* runner) {
   for (int b = 0; b < tested->model.nbody; b++) result->after[b] = body_pose(tested->start, b);
   runner->histories = NEW(scratch, History, tested->body_count);
   for (int i = 0; i < tested->body_count; i++) {
-    runner->weight += tested->bodies[i].mass * tested->gravity;
     runner->histories[i] =
         (History){plan->seconds < plan->horizon ? NEW(scratch, Affine, samples) : NULL,
                   NEW(scratch, double, samples)};
     result->evidence[i].lift = NEW(arena, double, tested->model.nbody);
     result->bodies[i].figures =
         (SettleFigures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+    if (tested->bodies[i].is_marker) continue;
+    runner->weight += tested->bodies[i].mass * tested->gravity;
     if (plan->keeps_samples) result->bodies[i].samples = NEW(arena, Sample, samples);
   }
 }

@@ -16,11 +16,11 @@ static double next_tilt(double angle, double limit) {
   return next;
 }
 
-// Lowers the tilt until each body at rest has survived one.
+// Lowers the tilt until each body at rest has survived one. One that hangs just follows gravity.
 static bool find_tilts(Arena* arena, const TestedModel* tested, Cases bodies, Error* error) {
   int open = 0;
   for (int i = 0; i < bodies.count; i++) {
-    if (bodies.items[i].check.status != STATUS_PASS) continue;
+    if (bodies.items[i].check.status != STATUS_PASS || tested->bodies[i].hangs) continue;
     bodies.items[i].figures.settle.tilt = 0;
     open++;
   }
@@ -47,6 +47,7 @@ static Check try_nudges(Arena* arena, const TestedModel* tested, Cases bodies,
   const Failures* failed = settle_nudged(arena, tested, NULL);
   int worst = 0;
   for (int i = 0; i < bodies.count; i++) {
+    if (tested->bodies[i].is_marker) continue;
     bodies.items[i].figures.settle.collapse_share =
         (double)count_rows(failed[i].rows) / NUDGE_COUNT;
     if (count_rows(failed[i].rows) > count_rows(failed[worst].rows)) worst = i;
@@ -58,7 +59,7 @@ static Check try_nudges(Arena* arena, const TestedModel* tested, Cases bodies,
       arena, "the scene collapses after %d of %d nudges of %s, most often at \"%s\"", collapses,
       NUDGE_COUNT, length_text(arena, tested->options.drift_limit), bodies.items[worst].check.name);
   PUSH(arena, validation->warnings, detail);
-  return (Check){"nudge", STATUS_FLAGGED, CAUSE_NONE, NAN, detail};
+  return (Check){"nudge", STATUS_FLAGGED, CAUSE_NONE, NAN, detail, NULL};
 }
 
 // The settle figures at their worst over the bodies.
@@ -66,9 +67,9 @@ static SettleFigures worst_figures(Cases bodies) {
   SettleFigures worst = {.tilt = NAN};
   for (int i = 0; i < bodies.count; i++) {
     const SettleFigures* figures = &bodies.items[i].figures.settle;
-    worst.drift = greater(worst.drift, figures->drift);
-    worst.penetration = greater(worst.penetration, figures->penetration);
-    worst.jitter = greater(worst.jitter, figures->jitter);
+    worst.drift = fmax(worst.drift, figures->drift);
+    worst.penetration = fmax(worst.penetration, figures->penetration);
+    worst.jitter = fmax(worst.jitter, figures->jitter);
     worst.tilt = fmin(worst.tilt, figures->tilt);
   }
   return worst;
@@ -77,7 +78,7 @@ static SettleFigures worst_figures(Cases bodies) {
 // A gate applies only if all those before it have passed.
 static void add_gate(Arena* arena, Checks* gates, const char* name, bool holds,
                      const char* detail) {
-  Check gate = {name, holds ? STATUS_PASS : STATUS_FAIL, CAUSE_NONE, NAN, detail};
+  Check gate = {name, holds ? STATUS_PASS : STATUS_FAIL, CAUSE_NONE, NAN, detail, NULL};
   if (gates->count > 0 && gates->items[gates->count - 1].status != STATUS_PASS)
     gate = check_skipped(name, "an earlier gate failed");
   PUSH(arena, *gates, gate);
@@ -102,7 +103,7 @@ static void add_gates(Arena* arena, const ValidateOptions* options, const Diagno
                           1000 * limits[i].limit));
   }
   if (options->tilt_limit > 0) {
-    add_gate(arena, gates, "tilt", worst.tilt >= options->tilt_limit,
+    add_gate(arena, gates, "tilt", !(worst.tilt < options->tilt_limit),
              arena_format(arena, "all bodies survive %g°; the limit is %g°",
                           worst.tilt / radians(1), options->tilt_limit / radians(1)));
   }
@@ -162,6 +163,7 @@ bool settle_suite(Arena* arena, const TestedModel* tested, Validation* validatio
   validation->before = NEW(arena, Affine, tested->model.nbody);
   for (int b = 0; b < tested->model.nbody; b++) validation->before[b] = body_pose(tested->start, b);
   validation->after = settled.after;
+  validation->scene = diagnosis.scene;
   suite->cases = diagnosis.bodies;
   add_gates(arena, &tested->options, &diagnosis, settled.energy_gain, &suite->gates);
   if (!progress_report(tested->options.progress, "settle", 1, error)) return false;

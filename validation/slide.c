@@ -51,10 +51,10 @@ static Check judge_moving(Arena* arena, const Isolated* alone, const Case* resul
   bool had_time = last->time > options->slide_speed / braking + 2 * options->stop_window;
   if (had_time && turning >= kRollingShare * speed && fastest_turning >= options->stop_speed)
     return check_passed(alone->body->name, "did not stop: it rolls or rocks on");
-  const char* advice = had_time ? "check its friction and its contacts"
-                                : "at its friction, the run is too short to show a stop";
+  const char* note =
+      had_time || braking == 0 ? "" : ", and at its friction the run is too short to show a stop";
   return check_failed(alone->body->name, CAUSE_DID_NOT_STOP, last->time,
-                      arena_format(arena, "it ends at %.2g m/s; %s", last->speed, advice));
+                      arena_format(arena, "it ends at %.2g m/s%s", last->speed, note));
 }
 
 static Check follow(Arena* arena, Isolated* alone, double seconds, Case* result) {

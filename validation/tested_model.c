@@ -108,6 +108,7 @@ mjData* tested_model_start(Arena* arena, const TestedModel* tested) {
   mjData* data = own_data(arena, mj_makeData(&tested->model));
   if (!data) out_of_memory();
   if (tested->key >= 0) mj_resetDataKeyframe(&tested->model, data, tested->key);
+  if (tested->options.qpos) mju_copy(data->qpos, tested->options.qpos, (int)tested->model.nq);
   return data;
 }
 

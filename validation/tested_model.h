@@ -13,6 +13,11 @@ typedef struct {
   double mass;
   Outline outline;
   double radius;  ///< the farthest that the outline lies from the centre of mass
+  // These are set only by roles.h.
+  const char* holder;  ///< what acts on it besides contacts, for a sentence; may be NULL
+  bool stands;         ///< it starts on a geom that it collides with
+  bool hangs;          ///< it has a holder, and does not stand
+  bool is_marker;      ///< it has no holder and cannot collide, so it is not judged
 } FreeBody;
 
 typedef struct {
@@ -26,6 +31,11 @@ typedef struct {
   int body_count;
   int* slots;  ///< per body of the model: the free body that it belongs to, or -1
 } TestedModel;
+
+/// Replaces one of a model's tables, which it shares, by a copy, and gives a row of that to change.
+#define OWN_ROW(arena, table, rows, index, width)                                   \
+  (((table) = arena_copy(arena, table, (size_t)(rows) * (width), sizeof *(table))), \
+   (table) + (ptrdiff_t)(index) * (width))
 
 bool tested_model_create(Arena* arena, const mjModel* model, ValidateOptions options,
                          TestedModel* tested, Error* error);

@@ -1,11 +1,10 @@
 #include "validation/validate.h"
 
-#include "validation/settle.h"
+#include "validation/proof.h"
+#include "validation/roles.h"
 #include "validation/suites.h"
+#include "validation/visuals.h"
 
-// Seconds of each run, unless the user says otherwise. A sweep has many runs, so it takes no more.
-static const double kSeconds[SUITE_COUNT] = {
-    [SUITE_SETTLE] = REST_SECONDS, [SUITE_DROP] = 3, [SUITE_SLIDE] = 3, [SUITE_STEP] = 2};
 // Samples of all bodies in one suite. This many take a gigabyte.
 static const double kMostSamples = 1e7;
 
@@ -20,11 +19,9 @@ static bool is_chosen(const ValidateOptions* options, int suite) {
 
 static void plan_suites(Validation* validation) {
   const ValidateOptions* options = &validation->options;
-  for (int s = 0; s < SUITE_COUNT; s++) {
-    double seconds = options->seconds > 0 ? options->seconds : kSeconds[s];
-    if (s == SUITE_STEP) seconds = lesser(seconds, kSeconds[s]);
-    validation->suites[s] = (SuiteResult){.ran = is_chosen(options, s), .seconds = seconds};
-  }
+  for (int s = 0; s < SUITE_COUNT; s++)
+    validation->suites[s] =
+        (SuiteResult){.ran = is_chosen(options, s), .seconds = suite_seconds(options, s)};
 }
 
 static Status overall_status(const Validation* validation) {
@@ -61,12 +58,23 @@ static void warn_of_start(Arena* arena, const mjModel* model, Validation* valida
   }
 }
 
+// Why no suite applies, or NULL.
+static const char* find_obstacle(const TestedModel* tested) {
+  int markers = 0;
+  for (int i = 0; i < tested->body_count; i++) markers += tested->bodies[i].is_marker;
+  if (tested->body_count == 0) return "the model has no free body";
+  if (tested->gravity == 0) return "the model has no gravity";
+  return markers == tested->body_count ? "no free body has a geom that collides" : NULL;
+}
+
 static bool run_suites(Arena* arena, const char* title, Loaded loaded, ValidateOptions options,
                        const Validation** result, Error* error) {
   bool (*const suites[SUITE_COUNT])(Arena*, const TestedModel*, Validation*, Error*) = {
       settle_suite, drop_suite, slide_suite, step_suite};
   TestedModel tested;
-  if (!tested_model_create(arena, loaded.model, options, &tested, error)) return false;
+  if (!tested_model_with_roles(arena, loaded.model, options, &tested, &loaded.warnings, error) ||
+      !visuals_compare(arena, &tested, &loaded.warnings, error))
+    return false;
   Validation* validation = NEW(arena, Validation, 1);
   *validation = (Validation){.title = title,
                              .model = loaded.model,
@@ -76,15 +84,16 @@ static bool run_suites(Arena* arena, const char* title, Loaded loaded, ValidateO
     PUSH(arena, validation->warnings, loaded.warnings.items[i]);
   plan_suites(validation);
   if (!check_size(validation, tested.body_count, tested.options.dt, error)) return false;
-  const char* obstacle = tested.body_count == 0 ? "the model has no free body"
-                         : tested.gravity == 0  ? "the model has no gravity"
-                                                : NULL;
+  const char* obstacle = find_obstacle(&tested);
   for (int s = 0; s < SUITE_COUNT; s++) {
     validation->suites[s].note = obstacle;
     if (!obstacle && validation->suites[s].ran && !suites[s](arena, &tested, validation, error))
       return false;
   }
   validation->status = overall_status(validation);
+  if (validation->status == STATUS_FAIL &&
+      !prove_causes(arena, (Subject){*loaded.model, options}, &tested, validation, error))
+    return false;
   warn_of_start(arena, loaded.model, validation);
   *result = validation;
   return true;

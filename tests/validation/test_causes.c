@@ -38,7 +38,8 @@ static void floats(void** state) {
 
 static void slips(void** state) {
   Check failure = assert_cause(*state, SUITE_SETTLE, RAMP("0.2", ""), "box", "slips");
-  assert_contains(failure.detail, "friction 0.2 does not hold it on \"ramp\"");
+  assert_contains(failure.detail, "friction 0.2 does not hold it");
+  assert_contains(failure.detail, "slides on \"ramp\"");
 }
 
 static void coarse_samples_keep_the_causes_apart(void** state) {
