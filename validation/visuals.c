@@ -95,9 +95,10 @@ static double gap_under(const TestedModel* tested, const Touch* touch, double he
     // From just above, for a surface that is right or too low, and from higher for one too high.
     for (int i = 0; i < 2; i++) {
       const double height = i ? headroom : kLeastGap;
-      const double depth = geom_ray(model, tested->start, g,
-                                    add_scaled(add(touch->point, kAside), touch->normal, height),
-                                    neg(touch->normal), NULL);
+      const double depth = geom_ray(
+          model, tested->start, g,
+          add_scaled(add(touch->point, reject(kAside, touch->normal)), touch->normal, height),
+          neg(touch->normal), NULL);
       if (depth < 0 || fabs(depth - height) >= gap) continue;
       gap = fabs(depth - height);
       is_mesh = model->geom_type[g] == mjGEOM_MESH;

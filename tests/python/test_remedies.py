@@ -124,7 +124,7 @@ def test_a_hull_is_blamed_only_if_the_mesh_itself_is_clear(name):
   validation = validate(xml, {"suites": "step", "seconds": 0.1})
   assert not validation.passed
   assert (f'the mesh of "{hollow}" is hollow' if hollow else "deep in") in validation.summary
-  assert ("convex hull" in validation.summary) == bool(hollow)
+  assert ("is hollow" in validation.summary) == bool(hollow)
 
 
 def test_the_remedies_are_the_same_for_any_number_of_threads():
