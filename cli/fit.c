@@ -48,6 +48,11 @@ static void add_flags(Command* command, Fit* fit) {
       {"ignore-mask", "FILE", "the same as a silhouette", .text = &capture->ignore_mask},
       {"background", "LABELS", "the table's, besides 0", .text = &capture->background},
       {"group-labels", "N", "10 makes labels 20 to 29 one object", .count = &capture->group_labels},
+      {"camera-to-world", "M00,...,M33", "the camera's pose: 16 numbers by rows",
+       .numbers = &capture->camera_to_world, .number_count = 16},
+      {"support-plane", "A,B,C,D", "the table top ax + by + cz + d = 0, normal up",
+       .numbers = &capture->support_plane, .number_count = 4},
+      {"gravity", "X,Y,Z", "in m/s^2", .numbers = &capture->gravity, .number_count = 3},
       {.name = ""}});
   // clang-format on
 }
@@ -61,7 +66,8 @@ static bool names_images(const Fit* fit) {
 static bool is_capture(const Fit* fit) {
   const AtrestCapture* capture = &fit->capture;
   return names_images(fit) || capture->depth_unit != 0 || capture->ignore || capture->background ||
-         capture->group_labels;
+         capture->group_labels || capture->camera_to_world || capture->support_plane ||
+         capture->gravity;
 }
 
 static int check_usage(const Command* command, const Fit* fit, const Words* operands) {
@@ -70,7 +76,8 @@ static int check_usage(const Command* command, const Fit* fit, const Words* oper
   if (fit->path && names_images(fit))
     return command_refuse(command, "give either %s or --depth with its files", fit->path);
   if (fit->path && is_capture(fit) && names_manifest(fit->path)) {
-    return command_refuse(command, "%s is a manifest, so it must state its units and labels itself",
+    return command_refuse(command,
+                          "%s is a manifest, so it must state its units, labels and world itself",
                           fit->path);
   }
   if (!fit->path && !names_images(fit))

@@ -24,10 +24,11 @@ static void keep_warning(void* user, const char* message) {
   PUSH(run->scratch, run->warnings, message);
 }
 
-static bool refuse_without_surface(Error* error) {
+static bool refuse_without_surface(const Run* run, Error* error) {
   return FAIL(error, ERROR_INPUT,
               "support: no surface shows under the objects; leave the table or the bin unlabelled "
-              "(0) in the mask, or set \"support\": {\"plane\": [a, b, c, d]}");
+              "(0) in the mask, or set %s",
+              support_setting(run->survey.frames));
 }
 
 // Measures the objects as they are labelled now, and finds the way up and what is around them.
@@ -49,7 +50,7 @@ static bool survey_scene(Run* run, Error* error) {
   run->survey.are_found = run->labelling.are_found;
   return (up_find(run->arena, &run->survey, run->observation) &&
           surroundings_find(&run->survey, run->observation->up_source, &run->around)) ||
-         refuse_without_surface(error);
+         refuse_without_surface(run, error);
 }
 
 static void warn_of_lost_masks(const Run* run, const int* labels) {
@@ -88,7 +89,7 @@ static bool observe(Run* run, Error* error) {
   }
   // A surface that most objects would hang over is no evidence for the way up; it may be a wall.
   if (observation->up_source == UP_FROM_SURFACE && held > 1 && 2 * held > observation->object_count)
-    return refuse_without_surface(error);
+    return refuse_without_surface(run, error);
   scenery_from_surroundings(run->arena, &run->survey, &run->around, observation);
   for (int i = 0; i < run->warnings.count; i++)
     perception_warn(run->labelling.options, run->warnings.items[i]);
@@ -99,6 +100,7 @@ bool perceive(Arena* arena, const Frames* frames, PerceptionOptions options,
               Observation* observation, Error* error) {
   *observation =
       (Observation){.viewpoint = frames->viewpoint,
+                    .is_from_flags = frames->is_from_flags,
                     .gravity = frames->has_gravity ? norm(frames->gravity) : kStandardGravity};
   Run run = {arena, arena_child(arena), .observation = observation};
   run.labelling = labelling_create(arena, run.scratch, frames, options);

@@ -256,11 +256,11 @@ Affine up_model_frame(const Survey* survey, UpSource source, Plane support) {
   if (frames->has_world && source != UP_FROM_GRAVITY && source != UP_FROM_SUPPORT) {
     perception_warn(
         survey->options,
-        arena_format(survey->arena,
-                     "the z axis of the cameras' world is %.0f° from the way up, so the model is "
-                     "turned upright, as \"world_to_model\" in the report says; if that is wrong, "
-                     "check \"camera_to_world\" or give \"gravity\"",
-                     acos(clamp(up.z, -1, 1)) / radians(1)));
+        arena_format(
+            survey->arena,
+            "the z axis of the cameras' world is %.0f° from the way up, so the model is "
+            "turned upright, as \"world_to_model\" in the report says; if that is wrong, %s",
+            acos(clamp(up.z, -1, 1)) / radians(1), pose_or_gravity(frames)));
   }
   Vec3 middle = {0};
   double count = 0;

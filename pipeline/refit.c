@@ -214,10 +214,14 @@ Refit* refit_create(Arena* arena, const Stored* stored, const Observation* perce
   Refit* refit = NEW(arena, Refit, 1);
   *refit = (Refit){stored, aligned, placed_in(arena, stored, aligned), .options = options};
   if (!is_same_world) {
-    PUSH(arena, refit->warnings,
-         "none of the scenery is where the earlier result has it, so the camera may have moved; "
-         "give each view's \"camera_to_world\", or else every object counts as moved and hidden "
-         "ones are dropped");
+    PUSH(
+        arena, refit->warnings,
+        arena_format(
+            arena,
+            "none of the scenery is where the earlier result has it, so the camera may have moved; "
+            "give %s, or else every object counts as moved and hidden ones are dropped",
+            perceived->is_from_flags ? "--camera-to-world to both fits"
+                                     : "each view's \"camera_to_world\""));
   }
   refit->tracks = track_objects(arena, aligned, refit->earlier, options.by_name, options.threads);
   review_tracks(arena, is_same_world, refit);

@@ -73,8 +73,10 @@ static void warn_of_masses(Arena* arena, const Refit* refit, const Observation* 
          arena_format(
              arena,
              "\"%s\" now shows %.2g times its earlier volume. It keeps its mass of %.3g kg, "
-             "which makes %.0f kg/m³; give it a \"mass\" or a \"density\" if that is wrong",
-             now->name, growth, now->mass.mass, density));
+             "which makes %.0f kg/m³; %s if that is wrong",
+             now->name, growth, now->mass.mass, density,
+             observation->is_from_flags ? "fit without --previous"
+                                        : "give it a \"mass\" or a \"density\""));
   }
 }
 

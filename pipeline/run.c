@@ -25,6 +25,7 @@ TrialOptions run_trial_options(const Pipeline* run) {
   return (TrialOptions){.profile = run_contact_profile(run),
                         .host = run->job->host,
                         .tilt = run->options->tilt / kTiltReserve,
+                        .is_from_flags = run->frames.is_from_flags,
                         .threads = run->options->threads,
                         .progress = run->progress};
 }

@@ -128,7 +128,12 @@ static bool describe_capture(Arena* arena, const AtrestCapture* given, Manifest*
   if (!read_sized(given, &capture, sizeof capture, "{sizeof(AtrestCapture)}", error) ||
       !check_texts(capture.masks, capture.mask_count, "masks", error))
     return false;
-  *manifest = (Manifest){arena, "", kFlagNames, .drops_unseen = true};
+  *manifest = (Manifest){arena,
+                         "",
+                         kFlagNames,
+                         .drops_unseen = true,
+                         .support_plane = capture.support_plane,
+                         .gravity = capture.gravity};
   manifest->group_labels = manifest_number(manifest, capture.group_labels);
   ViewSource* view = manifest_add_view(manifest);
   *view = (ViewSource){.where = "",
@@ -138,6 +143,7 @@ static bool describe_capture(Arena* arena, const AtrestCapture* given, Manifest*
                        .intrinsics.path = capture.intrinsics,
                        .camera = capture.camera,
                        .images = capture.images,
+                       .camera_to_world = capture.camera_to_world,
                        .depth_unit = manifest_number(manifest, capture.depth_unit)};
   if (capture.ignore_mask) PUSH(arena, view->ignore_masks, capture.ignore_mask);
   manifest_add_masks(manifest, capture.masks, capture.mask_count);

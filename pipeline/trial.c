@@ -178,6 +178,7 @@ bool trial_run(Arena* arena, const Estimate* estimate, TrialOptions options, Sto
   stopwatch->seconds.export += stopwatch_lap(stopwatch);
 
   TrialRuns runs = {.host = options.host,
+                    .is_from_flags = options.is_from_flags,
                     .lacks_scenery = options.host && options.profile.on_hosts_table};
   if (!run_plain(arena, options, trial, &runs, error)) return false;
   if (verdict_on_rest(arena, &runs, trial)) {

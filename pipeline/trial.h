@@ -40,10 +40,11 @@ typedef struct {
 
 typedef struct {
   ContactProfile profile;
-  const Host* host;   ///< the scene is tested inside it; may be NULL
-  double tilt;        ///< radians, of the tilted conditions; 0 tests only the plain condition
-  bool skips_nudges;  ///< they take most of the time, and only ever give a warning
-  bool is_patient;    ///< the run that gives the verdict is as long as it is for a scene in doubt
+  const Host* host;    ///< the scene is tested inside it; may be NULL
+  double tilt;         ///< radians, of the tilted conditions; 0 tests only the plain condition
+  bool skips_nudges;   ///< they take most of the time, and only ever give a warning
+  bool is_patient;     ///< the run that gives the verdict is as long as it is for a scene in doubt
+  bool is_from_flags;  ///< as in the Frames
   int threads;
   Progress progress;
   const Model* model;  ///< may be NULL; the estimate's geoms, if they are not to be built anew

@@ -17,21 +17,37 @@ typedef struct {
   const char *status, *reason;  // NULL if nothing is wrong
 } Finding;
 
-static const Finding kHeld = {"unsupported",
-                              "nothing in view could carry it, so it is held fixed in the model; "
-                              "if a gripper or a wall holds it, declare it with \"static\": true"};
+// `lead` goes before the manifest's field.
+static const char* fixing_advice(Arena* arena, const TrialRuns* runs, const char* lead) {
+  return runs->is_from_flags ? "make it scenery: give its label in --mask to --background"
+                             : arena_format(arena, "%s \"static\": true", lead);
+}
 
-static Finding solver_finding(Arena* arena, const EstimatedBody* body) {
+static Finding held_finding(Arena* arena, const TrialRuns* runs) {
+  return (Finding){"unsupported",
+                   arena_format(arena,
+                                "nothing in view could carry it, so it is held fixed in the model; "
+                                "if a gripper or a wall holds it, %s",
+                                fixing_advice(arena, runs, "declare it with"))};
+}
+
+static Finding solver_finding(Arena* arena, const TrialRuns* runs, const EstimatedBody* body) {
   switch (body->fault) {
     case FAULT_UNSUPPORTED:
-      return (Finding){"unsupported",
+      return (Finding){
+          "unsupported",
+          arena_format(arena,
                        "nothing is within reach that could carry it; add what holds it to the "
-                       "scene, or set \"static\": true"};
+                       "scene, or %s",
+                       fixing_advice(arena, runs, "set"))};
     case FAULT_UNBALANCED:
       return (Finding){
           "unbalanced",
-          "its contacts cannot hold it, so it slips, tips or rolls; check the friction and "
-          "the direction of gravity, or set \"static\": true"};
+          arena_format(
+              arena,
+              "its contacts cannot hold it, so it slips, tips or rolls; check the friction and "
+              "the direction of gravity, or %s",
+              fixing_advice(arena, runs, "set"))};
     case FAULT_OVERLAPS:
       return (Finding){"overlaps",
                        "it could not be parted from a neighbour; check both masks and meshes"};
@@ -158,7 +174,7 @@ static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* tria
     PUSH(arena, report->rests_on, body_name(arena, runs, body->carriers.items[i]));
 
   // The solver's finding comes first: it names the cause, where MuJoCo shows only the effect.
-  const Finding cause = solver_finding(arena, report->body);
+  const Finding cause = solver_finding(arena, runs, report->body);
   const Finding effect = blame_host(arena, runs, slot, stands_on_scenery(trial->estimate, object),
                                     simulator_finding(arena, runs, trial->horizon, slot));
   const Finding finding = cause.status ? cause : effect;
@@ -201,7 +217,8 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
     trial->after[b] = pose_after(runs, &runs->last, trial->compiled.body_ids[b]);
     trial->objects[b] = (ObjectReport){.body = body, .pose = body->pose, .status = "static"};
     if (body->is_held || (body->is_static && body->fault != FAULT_NONE)) {
-      const Finding finding = body->is_held ? kHeld : solver_finding(arena, body);
+      const Finding finding =
+          body->is_held ? held_finding(arena, runs) : solver_finding(arena, runs, body);
       trial->outcomes[b] = OUTCOME_UNPROVEN;
       trial->objects[b].status = finding.status;
       trial->objects[b].reason = finding.reason;

@@ -8,6 +8,7 @@
 typedef struct {
   const Host* host;    ///< may be NULL
   bool lacks_scenery;  ///< the host's own geoms must carry the objects
+  bool is_from_flags;  ///< as in the Frames
   TestedModel tested;  ///< starts where the last run did
   Settled settling;    ///< from the estimate
   double drop;         ///< m; how much farther bodies may go in that run since some have no feet

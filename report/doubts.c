@@ -41,7 +41,7 @@ static Wording wording_of(Arena* arena, const EstimatedBody* body, Doubt doubt) 
       return (Wording){"friction",
                        arena_format(arena,
                                     "It needs a friction of %.2f, which is nearly all that it has; "
-                                    "check the \"friction\" of it and of what it touches.",
+                                    "check the friction of it and of what it touches.",
                                     figures->least_friction)};
     case DOUBT_LOOSE_FIT:
       return (Wording){"loose_fit",

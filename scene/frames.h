@@ -114,6 +114,19 @@ typedef struct {
   bool has_region;
   Box region;           ///< objects are sought only inside it
   const char* library;  ///< the folder of known meshes that the manifest names; may be NULL
+  bool is_from_flags;   ///< the user has no manifest, so advice names the command's flags
 } Frames;
+
+/// How a message tells the user to give the support's plane.
+static inline const char* support_setting(const Frames* frames) {
+  return frames->is_from_flags ? "--support-plane a,b,c,d"
+                               : "\"support\": {\"plane\": [a, b, c, d]}";
+}
+
+/// The same for the camera's pose or gravity, as the end of a sentence.
+static inline const char* pose_or_gravity(const Frames* frames) {
+  return frames->is_from_flags ? "check --camera-to-world, or give --gravity"
+                               : "check \"camera_to_world\", or give \"gravity\"";
+}
 
 #endif  // ATREST_SCENE_FRAMES_H_

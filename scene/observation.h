@@ -46,6 +46,7 @@ typedef struct {
   /// Perception made the labels, from unlabelled views or points. Object i then has the label i + 1
   /// in the files that are written for the user to correct.
   bool has_own_labels;
+  bool is_from_flags;      ///< as in the Frames
   bool has_found_objects;  ///< nobody picked them: they had no masks, or a segmenter's raw ones
 
   double radius;  ///< m; of what was seen of the median object

@@ -16,6 +16,7 @@
 static void copy_priors(Arena* arena, const Manifest* manifest, Frames* frames) {
   const double *plane = manifest->support_plane, *gravity = manifest->gravity;
   frames->has_world = manifest->views.items[0].camera_to_world != NULL;
+  frames->is_from_flags = !*manifest->names.quote;
   frames->has_support = plane != NULL;
   frames->has_gravity = gravity != NULL;
   if (plane) {

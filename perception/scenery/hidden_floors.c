@@ -140,8 +140,10 @@ bool hidden_floors_add(const Survey* survey, Slabs* slabs) {
   if (added) {
     perception_warn(
         survey->options,
-        "no view shows the floor that the objects stand on, so it is put under their "
-        "lowest points; if you know its plane, set \"support\": {\"plane\": [a, b, c, d]}");
+        arena_format(survey->arena,
+                     "no view shows the floor that the objects stand on, so it is put under their "
+                     "lowest points; if you know its plane, set %s",
+                     support_setting(survey->frames)));
   }
   return added > 0;
 }

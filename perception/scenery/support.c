@@ -96,9 +96,8 @@ static void level(Survey* survey, UpSource source, Flat* flat) {
     perception_warn(survey->options,
                     arena_format(survey->arena,
                                  "the support is %.1f° off level in the cameras' world, which is "
-                                 "likely a hand-eye error; check \"camera_to_world\", or give "
-                                 "\"gravity\" if it does slope",
-                                 tilt / radians(1)));
+                                 "likely a hand-eye error; %s if it does slope",
+                                 tilt / radians(1), pose_or_gravity(survey->frames)));
   }
 }
 

@@ -298,6 +298,8 @@ typedef struct {
   const char* camera;  ///< which of several in `intrinsics`, where the depth's size does not tell
   const char* images;  ///< "raw" or "rectified"; by default `intrinsics` and the depth tell
   const char* ignore_mask;  ///< a silhouette of what is neither table nor object, such as an arm
+  /// As in AtrestView and AtrestScene. Without the first, the world is the camera.
+  const double *camera_to_world, *support_plane, *gravity;
 } AtrestCapture;
 
 /// Another tool's output. Start from {.size = sizeof(AtrestImport)}; what is 0 or NULL is absent.

@@ -137,7 +137,7 @@ static bool check_depth(Part part, const ImportOptions* options, ViewSource* vie
 }
 
 static bool check_camera_pose(Part part, const double* matrix, bool is_required) {
-  const char* name = "\"camera_to_world\"";
+  const char* name = part.manifest->names.camera_to_world;
   if (!matrix)
     return !is_required || REFUSE(part, "%s is missing; give a pose for each further view", name);
   if (!check_matrix(part.error, part.where, name, matrix)) return false;
@@ -250,20 +250,21 @@ static bool check_object(Part part, int index) {
 
 static bool check_support(Part part) {
   const double* plane = part.manifest->support_plane;
-  part.where = place_within(part.manifest->arena, part.where, "\"support\"");
-  if (!check_entries(part, "\"plane\"", plane, 4)) return false;
+  const char* name = part.manifest->names.plane;
+  if (*part.where) part.where = place_within(part.manifest->arena, part.where, "\"support\"");
+  if (!check_entries(part, name, plane, 4)) return false;
   if (plane && norm(vec3(plane[0], plane[1], plane[2])) < 1e-9)
-    return REFUSE(part, "\"plane\" has no normal; give a, b, c, d of ax + by + cz + d = 0");
+    return REFUSE(part, "%s has no normal; give a, b, c, d of ax + by + cz + d = 0", name);
   return in_range(part, "\"friction\"", kFriction, part.manifest->support_friction);
 }
 
 static bool check_gravity(Part part, const double* gravity) {
+  const char* name = part.manifest->names.gravity;
   if (!gravity) return true;
-  if (!check_entries(part, "\"gravity\"", gravity, 3)) return false;
+  if (!check_entries(part, name, gravity, 3)) return false;
   const double length = norm(vec3(gravity[0], gravity[1], gravity[2]));
   return (length >= kLeastGravity && length <= kMostGravity) ||
-         REFUSE(part, "\"gravity\" has the length %g; give it in m/s^2, such as [0, 0, -9.81]",
-                length);
+         REFUSE(part, "%s has the length %g; give it in m/s^2, such as 0, 0, -9.81", name, length);
 }
 
 static bool check_region(Part part, const double* region) {

@@ -18,6 +18,9 @@ const FieldNames kJsonNames = {.depth = "\"depth\"",
                                .camera = "\"camera\"",
                                .images = "\"images\"",
                                .ignore_mask = "\"ignore_mask\"",
+                               .camera_to_world = "\"camera_to_world\"",
+                               .plane = "\"plane\"",
+                               .gravity = "\"gravity\"",
                                .mesh = "\"mesh\"",
                                .mesh_unit = "\"mesh_unit\"",
                                .set_camera = "\"camera\":",
@@ -32,12 +35,19 @@ const FieldNames kJsonNames = {.depth = "\"depth\"",
   .set_camera = "--camera", .images = "--images", .set_images = "--images",               \
   .ignore_mask = "--ignore-mask", .mask_id = "label", .quote = ""
 
-const FieldNames kFlagNames = {VIEW_FLAGS, .mask = "--mask", .ignore = "--ignore",
-                               .background = "--background", .group_labels = "--group-labels"};
+const FieldNames kFlagNames = {VIEW_FLAGS,
+                               .mask = "--mask",
+                               .camera_to_world = "--camera-to-world",
+                               .plane = "--support-plane",
+                               .gravity = "--gravity",
+                               .ignore = "--ignore",
+                               .background = "--background",
+                               .group_labels = "--group-labels"};
 
 // An importer reads no label image, so it has nothing to say of labels.
 const FieldNames kImportNames = {VIEW_FLAGS,
                                  .mask = "the mask",
+                                 .camera_to_world = "the camera's pose",
                                  .ignore = "",
                                  .background = "",
                                  .group_labels = "",

@@ -52,6 +52,7 @@ typedef struct {
   const char *depth_unit, *set_depth_unit;  ///< the second is followed by a value
   const char *ignore, *background, *group_labels, *mask_id;
   const char *camera, *images, *ignore_mask, *mesh, *mesh_unit;
+  const char *camera_to_world, *plane, *gravity;
   const char *set_camera, *set_images, *set_mesh_unit;  ///< each is followed by a value
   const char* quote;                                    ///< goes around a value that is text
   /// For a user who cannot edit the poses, the advice that replaces any on them. Otherwise NULL.

@@ -125,8 +125,8 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
     if (start.started[b]) continue;
     return FAIL(
         error, ERROR_INPUT,
-        "objects[%d] \"%s\": its points and any mesh give no solid; check \"mask_id\" and \"mesh\"",
-        b, observation->objects[b].name);
+        "objects[%d] \"%s\": its points and any mesh give no solid; check its mask and any mesh", b,
+        observation->objects[b].name);
   }
   share_shapes(scratch, scene, start.arenas);
   if (scene->options.is_light) lighten_bodies(scratch, scene, start.arenas);

@@ -83,7 +83,7 @@ static inline AtrestView shoot(Arena* arena, Things* things, Shot shot) {
                       shot.lacks_masks ? NULL : mask,
                       color,
                       shot.lacks_pose ? NULL : pose,
-                      camera.fx,
+                      .fx = camera.fx,
                       camera.fy,
                       camera.cx,
                       camera.cy,

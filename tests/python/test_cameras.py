@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import atrest
-from programs import BUILD, EXAMPLES, run
+from programs import BUILD, EXAMPLES, generate, run
 
 ATREST = BUILD / "bin/atrest"
 EXAMPLE = runpy.run_path(str(EXAMPLES / "python/from_arrays.py"))
@@ -87,6 +87,27 @@ def test_the_flags_choose_a_camera_and_its_kind_of_image():
   assert '"ir", "rgb"; set --camera' in run(*fit, status=2)
   assert "set --images rectified" in run(*fit, "--camera", "rgb")
   assert "warning" not in run(*fit, "--camera", "rgb", "--images", "rectified")
+
+
+def test_a_fit_with_flags_advises_flags():
+  np.savetxt("K.txt", VIEW.intrinsics)
+  np.save("mask.npy", VIEW.mask)
+  fit = ATREST, "fit", "--depth", "depth.npy", "--mask", "mask.npy", "--intrinsics", "K.txt"
+  fit = *fit, *QUICK_FLAGS, "-o", "out"
+  np.save("depth.npy", VIEW.depth * (VIEW.mask > 0))
+  assert "set --support-plane a,b,c,d" in run(*fit, status=2)
+  fit = *fit, "--camera-to-world", ",".join(map(str, np.ravel(VIEW.camera_to_world)))
+  run(*fit, "--support-plane", "0,0,1,0", "--gravity", "0,0,-9.81")
+  assert json.loads(Path("out/report.json").read_text())["world_to_model"] == np.eye(4).tolist()
+
+
+def test_a_floating_object_can_be_made_scenery_with_flags():
+  generate(Path("in"), "floating")
+  Path("K.txt").write_text("615 615 319.5 239.5")
+  fit = ATREST, "fit", "--depth", "in/depth0.png", "--mask", "in/mask0.png", "--intrinsics", "K.txt"
+  fit = *fit, *QUICK_FLAGS, "-o", "out"
+  assert "give its label in --mask to --background" in run(*fit, status=1)
+  run(*fit, "--background", "2")
 
 
 def write_ply(path, vertices, faces):
