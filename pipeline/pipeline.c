@@ -10,7 +10,8 @@ static bool import(Pipeline* run, Error* error) {
                            .user = run,
                            .threads = run->options->threads,
                            .reads_colors = run->options->texture,
-                           .inputs = run->job->inputs};
+                           .inputs = run->job->inputs,
+                           .trusts_input = !run->options->check_input};
   AtrestOptions unused = *run->options;  // they are read again for their warnings
   if (!progress_report(run->progress, "import", 0, error) ||
       !source_import(run->arena, source, options, &run->frames, error) ||

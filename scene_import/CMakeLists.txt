@@ -21,9 +21,19 @@ atrest_stage(scene_import
     cameras/typed_cameras.c
     cameras/undistort.c
     cameras/view_camera.c
+    checks/alignment.c
+    checks/cameras.c
+    checks/depth.c
+    checks/focal.c
     checks/hulls.c
     checks/masks.c
+    checks/mix_up.c
+    checks/outlines.c
+    checks/overlap.c
     checks/plausibility.c
+    checks/poses.c
+    checks/sighting.c
+    checks/units.c
     checks/values.c
     formats/array.c
     formats/background.c

@@ -14,6 +14,7 @@ typedef struct {
   int threads;        ///< for reading files; 0 means one per core
   bool reads_colors;  ///< whether to fill `ObservedObject.colors`
   Inputs* inputs;     ///< every file is read through it; may be NULL
+  bool trusts_input;  ///< input that seems to contradict itself is a warning, and no error
 } ImportOptions;
 
 typedef struct Manifest Manifest;

@@ -279,7 +279,8 @@ static bool import(Call* call, void* context) {
                            .mesh_unit_count = from.mesh_unit_count,
                            .shape = from.shape,
                            .drops_poses = from.no_poses};
-  ImportOptions options = {.warn = call_warn, .user = call};
+  // The manifest is written all the same, so that the user can mend it. A fit checks it again.
+  ImportOptions options = {.warn = call_warn, .user = call, .trusts_input = true};
   return convert_to_manifest(&call->arena, &conversion, options, &self->object_count, error);
 }
 

@@ -191,7 +191,9 @@ typedef enum {
          .advice = "Firm ones creep least; soft ones suit pushing and training.")                  \
   OPTION(CHOICE, shapes, ATREST_SHAPES_HULLS, "what the objects collide as",                       \
          .words = (const char* const[]){"hulls", "light", NULL},                                   \
-         .advice = "Light ones are primitives and few small hulls, which simulate faster.")
+         .advice = "Light ones are primitives and few small hulls, which simulate faster.")        \
+  OPTION(BOOL, check_input, true, "refuse input that seems to contradict itself",                  \
+         .advice = "Without it, masks beside the depth and the like are only warnings.")
 // clang-format on
 
 /// Start from atrest_default_options().

@@ -20,3 +20,4 @@ target_link_libraries(image_fixtures PUBLIC atrest::zip atrest::exr import_fixtu
 atrest_test(image_formats LIBRARIES image_fixtures)
 atrest_test(masks LIBRARIES image_fixtures atrest_pipeline)
 atrest_test(coco LIBRARIES import_fixtures atrest_pipeline)
+atrest_test(mix_ups LIBRARIES import_fixtures atrest_examples)

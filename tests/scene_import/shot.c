@@ -50,7 +50,7 @@ static void note_warning(void* user, const char* message) {
 
 ImportOptions shot_options(Shot* shot) {
   shot->warnings = "";
-  return (ImportOptions){note_warning, shot, 1, true, NULL};
+  return (ImportOptions){note_warning, shot, 1, .reads_colors = true};
 }
 
 const char* with_folders(Sandbox* box, const char* path) {
