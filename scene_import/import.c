@@ -2,6 +2,7 @@
 
 #include "scene/clouds.h"
 #include "scene_import/cameras/lenses.h"
+#include "scene_import/checks/focal.h"
 #include "scene_import/checks/plausibility.h"
 #include "scene_import/checks/values.h"
 #include "scene_import/formats/parts.h"
@@ -63,6 +64,7 @@ static bool load_frames(Loading* load) {
   Frames* frames = load->frames;
   // Labelling comes first, since it may add objects to the manifest or remove some.
   if (!view_files_read(load) || !proposals_read(load) || !labels_assign(load)) return false;
+  for (int v = 0; v < frames->view_count; v++) focal_find_size(load, v);
   if (!lenses_correct(load)) return false;
   copy_priors(load->arena, load->manifest, frames);
   if (!shapes_read(load)) return false;

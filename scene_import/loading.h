@@ -21,6 +21,7 @@ typedef struct {
   int color_width, color_height, mask_width, mask_height;
   LabelColors colors;    ///< of `values`
   LIST(ViewMask) masks;  ///< in place of `values`
+  Camera stored_camera;  ///< of the depth image, before its lens was corrected
 } ViewData;
 
 typedef struct {

@@ -147,19 +147,6 @@ static bool read_depth_image(Loading* load, int v, Image* image) {
   return is_read || fail_in_file(load, file.where, file.field, file.path);
 }
 
-static bool check_intrinsics(Loading* load, const ViewSource* source, const Camera* camera) {
-  const char* name = load->manifest->names.intrinsics;
-  Intrinsics k = source->intrinsics;
-  // A crop may leave the principal point outside the image, so this is no error.
-  if (k.cx < 0 || k.cx >= camera->width - 1 || k.cy < 0 || k.cy >= camera->height - 1) {
-    import_warn(&load->options, source->where,
-                "%s: cx, cy = %g, %g lies outside the %dx%d image; are they those "
-                "of another resolution?",
-                name, k.cx, k.cy, camera->width, camera->height);
-  }
-  return true;
-}
-
 static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* data) {
   Image image;
   if (!read_depth_image(load, (int)(view - load->frames->views), &image)) return false;
@@ -172,7 +159,7 @@ static bool read_depth(Loading* load, ViewSource* source, View* view, ViewData* 
   if (!source->depth_unit) source->depth_unit = image.is_float ? &kFloatUnit : &kIntegerUnit;
   for (size_t i = 0; i < view_pixels(view); i++)
     view->depth[i] = (float)(view->depth[i] * *source->depth_unit);
-  return check_intrinsics(load, source, &view->camera);
+  return true;
 }
 
 // ---- Clouds

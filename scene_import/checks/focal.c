@@ -86,14 +86,49 @@ static const char* fault_of_size(Arena* arena, const Camera* camera, Size size) 
       (double)h / size.height);
 }
 
+void focal_find_size(Loading* load, int v) {
+  ViewSource* source = &load->manifest->views.items[v];
+  ViewData* data = &load->view_data[v];
+  Camera* camera = &load->frames->views[v].camera;
+  data->stored_camera = *camera;
+  const Size own = {camera->width, camera->height};
+  const Size sizes[] = {{data->color_width, data->color_height},
+                        {data->mask_width, data->mask_height}};
+  if (source->cloud || source->intrinsics.width || off_centre(camera, own) <= kOffCentre) return;
+  for (int i = 0; i < 2; i++) {
+    Intrinsics k = source->intrinsics;
+    k.width = sizes[i].width;
+    k.height = sizes[i].height;
+    if (!k.width || off_centre(camera, sizes[i]) > kCentred ||
+        !intrinsics_for_size(&k, own.width, own.height)) {
+      continue;
+    }
+    source->intrinsics = k;
+    *camera = (Camera){own.width, own.height, k.fx, k.fy, k.cx, k.cy, camera->pose};
+    data->stored_camera = *camera;
+    return;
+  }
+}
+
+// A crop may leave the principal point there, so this is no error.
+static void warn_if_outside(const Loading* load, const ViewSource* source, const Camera* camera) {
+  if (off_centre(camera, (Size){camera->width, camera->height}) < 0.5) return;
+  import_warn(&load->options, source->where,
+              "%s: cx, cy = %g, %g lies outside the %dx%d image; are they those of another "
+              "resolution?",
+              load->manifest->names.intrinsics, camera->cx, camera->cy, camera->width,
+              camera->height);
+}
+
 bool focal_check(const Loading* load, int v, bool is_confirmed) {
   const ViewSource* source = &load->manifest->views.items[v];
-  const Camera* camera = &load->frames->views[v].camera;
+  const Camera* camera = &load->view_data[v].stored_camera;
   const char* name = load->manifest->names.intrinsics;
   if (source->cloud || is_confirmed) return true;
   const char* fault = fault_of_numbers(load->scratch, camera);
   if (fault) return mix_up(load, source->where, "%s %s", name, fault);
   const Size own = {camera->width, camera->height}, size = likely_size(camera);
+  if (!size.width) warn_if_outside(load, source, camera);
   if (off_centre(camera, own) <= kOffCentre || !size.width) return true;
   fault = fault_of_size(load->scratch, camera, size);
   // An image of an odd size and shape may be a crop whose principal point lies there by chance.

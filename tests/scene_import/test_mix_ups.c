@@ -250,6 +250,25 @@ static void intrinsics_are_compared_with_the_size_of_the_image(void** state) {
   assert_named(scene, "give it in pixels");
 }
 
+static void intrinsics_may_be_those_of_a_larger_mask(void** state) {
+  Scene* scene = generate(*state, "lean", 1, EXAMPLE_NO_MESHES);
+  const View* view = &scene->clean.views[0];
+  const Camera k = view->camera;
+  const size_t pixels = 4 * (size_t)k.width * (size_t)k.height;
+  uint8_t* labels = NEW(scene->box->arena, uint8_t, pixels);
+  for (int i = 0; i < (int)pixels; i++)
+    labels[i] = view->label[i / (4 * k.width) * k.width + i % (2 * k.width) / 2] + 1;
+  write_npy(scene->box, "in/large.npy",
+            "'descr': '|u1', 'fortran_order': False, 'shape': (960, 1280)",
+            (Bytes){(const void*)labels, pixels});
+  first_view(scene)->mask.path = "large.npy";
+  set_intrinsics(scene, 2 * k.fx, 2 * k.fy, 2 * k.cx + 0.5, 2 * k.cy + 0.5);
+  scene->clean.views = NULL;
+  assert_passes(scene);
+  assert_near(scene->clean.views[0].camera.fx, k.fx, 1e-9);
+  assert_near(scene->clean.views[0].camera.cx, k.cx, 1e-9);
+}
+
 // ---- Poses of cameras and objects
 
 typedef Affine (*Change)(Affine);
@@ -352,6 +371,7 @@ int main(void) {
       SANDBOXED(depth_must_be_what_a_sensor_gives),
       SANDBOXED(any_depth_unit_is_found_from_the_poses_or_the_support),
       SANDBOXED(intrinsics_are_compared_with_the_size_of_the_image),
+      SANDBOXED(intrinsics_may_be_those_of_a_larger_mask),
       SANDBOXED(views_are_compared_with_each_other),
       SANDBOXED(views_without_masks_are_compared_too),
       SANDBOXED(one_view_with_opengl_axes_is_upside_down),
