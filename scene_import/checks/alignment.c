@@ -41,7 +41,7 @@ typedef struct {
 } Search;
 
 static Trial try_move(const Search* search, MaskMove move, double reach, int stride) {
-  return (Trial){move, outlines_match(search->outlines, &move, reach, stride).all};
+  return (Trial){move, mask_outlines_match(search->outlines, &move, reach, stride).all};
 }
 
 static Trial better(Trial a, Trial b) {
@@ -141,7 +141,7 @@ static double given_match(const Search* search) {
 }
 
 static bool is_convincing(const Search* search, Trial trial, double given) {
-  const StepShare share = outlines_match(search->outlines, &trial.move, search->on, 1);
+  const StepShare share = mask_outlines_match(search->outlines, &trial.move, search->on, 1);
   int sides = 0;
   for (int side = 0; side < 4; side++) sides += share.sides[side] > kLeastSideMatch;
   double least = kLeastMatch * (trial.move.scale == 1 ? 1 : square(kWorthAScale));
@@ -155,7 +155,7 @@ static bool is_convincing(const Search* search, Trial trial, double given) {
 
 static bool check_outlines(const Loading* load, int v, Arena* arena) {
   const View* view = &load->frames->views[v];
-  const Outlines outlines = outlines_find(arena, view);
+  const Outlines outlines = mask_outlines_find(arena, view);
   if (outlines.count < LEAST_CROSSINGS) return true;
   // A long lens must not make the search cover more than the image.
   const double focal = lesser(view->camera.fx / outlines.cell, 2 * outlines.width);

@@ -103,7 +103,7 @@ static const int16_t* proposed_labels(Arena* arena, const View* view) {
   return labels;
 }
 
-Outlines outlines_find(Arena* arena, const View* view) {
+Outlines mask_outlines_find(Arena* arena, const View* view) {
   const int cell = 1 + (imax(view->camera.width, view->camera.height) - 1) / MOST_CELLS;
   Outlines outlines = {cell, view->camera.width / cell, .height = view->camera.height / cell};
   if (view->is_unlabelled && !view->proposal_count) return outlines;
@@ -139,7 +139,8 @@ Crossing crossing_moved(const MaskMove* move, Crossing crossing) {
   return crossing;
 }
 
-StepShare outlines_match(const Outlines* outlines, const MaskMove* move, double reach, int stride) {
+StepShare mask_outlines_match(const Outlines* outlines, const MaskMove* move, double reach,
+                              int stride) {
   StepShare share = {0};
   const int count = outlines->count / stride;
   for (int i = 0; i < count; i++) {

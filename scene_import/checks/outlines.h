@@ -29,7 +29,7 @@ typedef struct {
   double inset;            ///< cells by which each outline moves into its mask
 } MaskMove;
 
-Outlines outlines_find(Arena* arena, const View* view);
+Outlines mask_outlines_find(Arena* arena, const View* view);
 
 Crossing crossing_moved(const MaskMove* move, Crossing crossing);
 
@@ -42,6 +42,7 @@ typedef struct {
 
 /// A crossing counts for less the farther it is from a step, up to `reach` cells. It looks at one
 /// crossing in `stride`.
-StepShare outlines_match(const Outlines* outlines, const MaskMove* move, double reach, int stride);
+StepShare mask_outlines_match(const Outlines* outlines, const MaskMove* move, double reach,
+                              int stride);
 
 #endif  // ATREST_SCENE_IMPORT_CHECKS_OUTLINES_H_
