@@ -88,7 +88,7 @@ static inline AtrestView shoot(Arena* arena, Things* things, Shot shot) {
                       camera.cx,
                       camera.cy,
                       SHOT_SIZE,
-                      SHOT_SIZE};
+                      .height = SHOT_SIZE};
 }
 
 static inline void release_fitted(void* result) {
