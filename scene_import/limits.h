@@ -33,7 +33,7 @@ enum {
   MAX_NODE_DEPTH = 256,      ///< of nodes, and of DAE's XML
   MAX_GLTF_VALUES = 300000,  ///< in its JSON
   MAX_GLTF_MEGABYTES = 32,   ///< of its JSON
-  MAX_DAE_TAGS = 150000,     ///< with their attributes
+  MAX_DAE_TAGS = 120000,     ///< with their attributes
   MAX_DAE_MEGABYTES = 64,
   MAX_OFF_MEGABYTES = 128,
 };

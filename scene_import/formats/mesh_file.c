@@ -75,7 +75,10 @@ static Mesh merge(Arena* arena, const Instance* instances, int count) {
 }
 
 static bool keep(Arena* arena, Mesh welded, Mesh* mesh, Error* error) {
-  if (!welded.triangle_count) return refuse_no_faces(error);
+  if (!welded.triangle_count) {
+    return FAIL(error, ERROR_INPUT,
+                "has no triangles: it is truncated, or a point cloud; export a surface mesh");
+  }
   *mesh = welded;
   mesh->vertices = COPY(arena, Vec3, welded.vertices, welded.vertex_count);
   mesh->triangles = COPY(arena, Triangle, welded.triangles, welded.triangle_count);
@@ -160,7 +163,7 @@ static bool add_pieces(Arena* arena, Arena* scratch, const Mesh* mesh, GivenHull
   }
   for (int root = 0; root < mesh->vertex_count; root++) {
     if (group_of(pieces, root) != root) continue;
-    if (given->hulls.count + given->flat_count == MAX_GIVEN_HULLS) {
+    if (given->hulls.count + given->flat_count >= MAX_GIVEN_HULLS) {
       return FAIL(error, ERROR_INPUT, "makes more than %d hulls; decompose it more coarsely",
                   MAX_GIVEN_HULLS);
     }
@@ -186,6 +189,7 @@ bool hulls_read(Inputs* inputs, Arena* arena, Arena* scratch, const char* path, 
   MeshScene scene;
   if (!mesh_scene_read(inputs, scratch, path, unit, false, &scene, error)) return false;
   const Instance* instances = scene.instances.items;
+  given->flat_count += !scene.triangle_count;
   for (int first = 0, end = 1; first < scene.instances.count; first = end++) {
     while (end < scene.instances.count && instances[end].group == instances[first].group) end++;
     Mesh shape = merge(scratch, instances + first, end - first);

@@ -266,7 +266,7 @@ bool obj_read(MeshScene* scene, Bytes file) {
   if (!count_statements(&t, file)) return false;
   for (t.rest = file; (t.line = take_statement(&t.rest)).size;)
     if (!copy_statement(&t)) return false;
-  if (!t.parts.count) return refuse_no_faces(scene->error);
+  if (!t.parts.count) return true;
   text_add(&t.copy, "\n");
   const bool is_read = assimp_read(scene, (Bytes){t.copy.data, t.copy.size}, t.parts.items);
   arena_release(t.copy.arena);

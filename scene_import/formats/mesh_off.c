@@ -102,7 +102,7 @@ bool off_read(MeshScene* scene, Bytes file) {
       !count_triangles(scene, file, header, shape, &widest) ||
       !mesh_scene_place(scene, &(MeshNode){affine_identity(), .shape = shape}))
     return false;
-  if (!shape->declared) return refuse_no_faces(scene->error);
+  if (!shape->declared) return true;
   Corner *vertices = NEW(scene->arena, Corner, header.vertex_count),
          *corners = NEW(scene->arena, Corner, widest);
   for (size_t i = 0; i < (size_t)header.vertex_count; i++)

@@ -158,7 +158,7 @@ bool ply_read(MeshScene* scene, Bytes file) {
   const MeshNode node = {affine_identity(), r->shape,
                          .material = {.texture = texture_path(scene, &r->layout)}};
   if (!survey(r, file) || !mesh_scene_place(scene, &node)) return false;
-  if (!r->shape->declared) return refuse_no_faces(scene->error);
+  if (!r->shape->declared) return true;
   const PlyElement* elements = r->layout.elements;
   for (int e = 0; e < r->layout.element_count && !r->vertices; e++) {
     if (is_word(elements[e].name, "vertex") && !read_vertices(r, &elements[e], r->bodies[e]))

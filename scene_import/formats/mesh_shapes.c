@@ -24,11 +24,6 @@ bool refuse_index(const MeshScene* scene) {
               "a face names a vertex that is not there, so it is damaged; export it again");
 }
 
-bool refuse_no_faces(Error* error) {
-  return FAIL(error, ERROR_INPUT,
-              "has no triangles: it is truncated, or a point cloud; export a surface mesh");
-}
-
 Material material_of_color(Vec3 color) {
   const bool is_grey = color.x == color.y && color.y == color.z;
   return (Material){.has_color = !is_grey || (color.x != 1 && fabs(color.x - 0.6) > 1e-6),

@@ -84,8 +84,7 @@ Material material_of_color(Vec3 color);
 /// A triangle's placed corners, as columns.
 Mat3 instance_corners(const Instance* instance, int triangle);
 
-/// These set the error for an index past the vertices, and for a file without faces, and are false.
+/// Sets the error for an index past the vertices, and returns false.
 bool refuse_index(const MeshScene* scene);
-bool refuse_no_faces(Error* error);
 
 #endif  // ATREST_SCENE_IMPORT_FORMATS_MESH_SHAPES_H_

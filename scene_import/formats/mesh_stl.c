@@ -83,7 +83,7 @@ bool stl_read(MeshScene* scene, Bytes file) {
   const uint64_t count =
       (uint64_t)number_at(file.data + STL_COUNT_AT, NUMBER_UINT32, machine_is_big_endian());
   if (STL_HEADER + STL_TRIANGLE * count > file.size) return read_text(scene, file);
-  if (!count) return refuse_no_faces(scene->error);
+  if (!count) return true;
   file.size = STL_HEADER + STL_TRIANGLE * count;
   return check_triangle_count(count, scene->error) && assimp_read(scene, file, NULL);
 }

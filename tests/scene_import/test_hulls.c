@@ -128,6 +128,9 @@ static void a_manifest_hears_of_missing_and_turned_hulls(void** state) {
     assert_succeeds(box, shot_import(shot, kScene));
     assert_int_equal(strstr(shot->warnings, "lies well outside \"hulls\"") != NULL, i == 1);
   }
+  write_text("parts/3.obj", "v 0 0 0\n");
+  assert_succeeds(box, shot_import(shot, kScene));
+  assert_contains(shot->warnings, "1 of \"hulls\" have no volume");
   write_off(box, "a.off",
             bracket(box, (Affine){{{-1, 0, 0}, {0, -1, 0}, {0, 0, 1}}, {0.1, 0.06, 0}}));
   assert_refused(box, shot_import(shot, kScene),

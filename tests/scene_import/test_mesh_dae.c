@@ -142,7 +142,7 @@ static void files_past_the_limits_are_refused(void** state) {
   const char* deep =
       arena_format(box->arena, "%s%s", repeated(box, "<node>", 300), repeated(box, "</node>", 300));
   assert_mesh_refused(box, variant(box, "<instance_node url='#l'/>", deep), "over 256 deep");
-  assert_mesh_refused(box, variant(box, "<asset>", repeated(box, "<a/>", 150000)), "150000 tags");
+  assert_mesh_refused(box, variant(box, "<asset>", repeated(box, "<a/>", 120000)), "120000 tags");
   assert_int_equal(truncate("a.dae", 64 << 20), 0);
   assert_mesh_refused(box, "a.dae", "larger than 64 MB");
 }
