@@ -109,6 +109,10 @@ def _image(value: ArrayLike) -> NDArray[Any]:
   return array
 
 
+def _overlap(channels: NDArray[np.uint16]) -> bool:
+  return bool((np.count_nonzero(channels, axis=2) > 1).any())
+
+
 def _mask(name: str, value: ArrayLike, size: tuple[int, int]) -> NDArray[np.uint16]:
   """As count by height by width by channels. `size` is the shape of the depth."""
   mask = _image(value)
@@ -117,7 +121,8 @@ def _mask(name: str, value: ArrayLike, size: tuple[int, int]) -> NDArray[np.uint
   if mask.ndim != 3:
     return as_array(name, mask, np.uint16, (None, None))[None, ..., None]
   mask = as_array(name, mask, np.uint16, (None, None, None))
-  if mask.shape[2] in (3, 4) and mask.max() > 1:
+  # An opaque colour has two channels that are not 0, and masks that lie apart have one.
+  if mask.max() > 1 and mask.shape[2] in (3, 4) and (mask.shape[2] == 3 or _overlap(mask)):
     return mask[None]
   is_last = mask.shape[1:] != size and (mask.shape[:2] == size or mask.shape[2] < len(mask))
   return (np.moveaxis(mask, 2, 0) if is_last else mask)[..., None]

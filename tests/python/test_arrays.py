@@ -39,12 +39,13 @@ def test_the_form_of_the_arrays_does_not_matter():
   assert fit(other).files["scene.xml"] == fit(replace(VIEW, depth=millimetres)).files["scene.xml"]
 
 
-@pytest.mark.filterwarnings("ignore:.*colours are numbered:atrest.AtrestWarning")
+@pytest.mark.filterwarnings("ignore::atrest.AtrestWarning")
 def test_the_form_of_the_mask_does_not_matter():
   stack = np.stack([VIEW.mask == 1, VIEW.mask == 2])
   colors = np.array([[0, 0, 0], [255, 0, 0], [0, 255, 0]], np.uint8)[VIEW.mask]
+  four = 255 * np.dstack([*stack, *np.zeros_like(stack)])
   expected = fit().files["scene.xml"]
-  for mask in stack[:, None], np.moveaxis(stack, 0, 2), colors.repeat(2, 0).repeat(2, 1):
+  for mask in stack[:, None], four, colors.repeat(2, 0).repeat(2, 1):
     assert fit(replace(VIEW, depth=VIEW.depth[..., None], mask=mask)).files["scene.xml"] == expected
 
 
