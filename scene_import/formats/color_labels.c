@@ -30,8 +30,9 @@ typedef struct {
 } Shade;
 
 typedef struct {
-  Image* image;  // its values are indices into `shades`, until they become labels
-  LIST(Shade) shades;
+  Image* image;   // its values are indices into `shades`, until they become labels
+  Shade* shades;  // with room for one of each value
+  int count;
 } Coding;
 
 static bool refuse_picture(Error* error) {
@@ -78,9 +79,9 @@ static bool find_shades(Arena* scratch, const Raster* raster, Coding* coding, Er
       rank |= (uint32_t)lround(gain * greater(raster_sample(raster, i, c), 0)) << 8 * c;
     if (cut > 0 && !(raster_sample(raster, i, 3) > cut)) rank = CLEAR;
     if (!numbers[rank]) {
-      if (coding->shades.count == UINT16_MAX) return refuse_picture(error);
-      PUSH(scratch, coding->shades, (Shade){.rank = rank});
-      numbers[rank] = (uint16_t)coding->shades.count;
+      if (coding->count == UINT16_MAX) return refuse_picture(error);
+      coding->shades[coding->count++].rank = rank;
+      numbers[rank] = (uint16_t)coding->count;
     }
     coding->image->values[i] = numbers[rank] - 1;
   }
@@ -106,8 +107,8 @@ static void count_flat_pixels(const Coding* coding) {
       for (int u = near.left; u <= near.right; u++)
         is_flat &= image->values[v * image->width + u] == image->values[i];
     }
-    coding->shades.items[image->values[i]].pixels++;
-    coding->shades.items[image->values[i]].flat += is_flat;
+    coding->shades[image->values[i]].pixels++;
+    coding->shades[image->values[i]].flat += is_flat;
   }
 }
 
@@ -123,7 +124,7 @@ static double distance_to_blends(Vec3 color, Vec3 a, Vec3 b) {
 // colour lies between that one and another.
 static int nearest_solid(const Coding* coding, int pixel, bool* is_blend) {
   const Image* image = coding->image;
-  const Shade* shades = coding->shades.items;
+  const Shade* shades = coding->shades;
   const Window near = window_around(image, pixel, BLEND_REACH);
   const Vec3 color = shade_color(&shades[image->values[pixel]]);
   int found[(2 * BLEND_REACH + 1) * (2 * BLEND_REACH + 1)], count = 0, best = -1;
@@ -151,7 +152,7 @@ static int nearest_solid(const Coding* coding, int pixel, bool* is_blend) {
 static bool check_distinct(const Coding* coding, const int* solids, int count, Error* error) {
   for (int i = 0; i < count; i++) {
     for (int j = 0; j < i; j++) {
-      const Shade *a = &coding->shades.items[solids[i]], *b = &coding->shades.items[solids[j]];
+      const Shade *a = &coding->shades[solids[i]], *b = &coding->shades[solids[j]];
       if (distance(shade_color(a), shade_color(b)) > kColorTolerance) continue;
       return FAIL(error, ERROR_INPUT,
                   "has blurred edges and colours that nearly match, #%06x and #%06x, as JPEG or "
@@ -167,13 +168,13 @@ static bool check_distinct(const Coding* coding, const int* solids, int count, E
 static bool check_solids(Arena* scratch, const Coding* coding, bool* is_blended, Error* error) {
   LIST(int) solids = {0};
   int solid_pixels = 0;
-  for (int s = 0; s < coding->shades.count; s++) {
-    const Shade* shade = &coding->shades.items[s];
+  for (int s = 0; s < coding->count; s++) {
+    const Shade* shade = &coding->shades[s];
     if (!is_solid(shade)) continue;
     solid_pixels += shade->pixels;
     if (shade->rank != CLEAR) PUSH(scratch, solids, s);
   }
-  *is_blended = coding->shades.count > 2 * solids.count + LEAST_THIN_PIXELS;
+  *is_blended = coding->count > 2 * solids.count + LEAST_THIN_PIXELS;
   const bool is_mostly_solid = 2 * solid_pixels > coding->image->width * coding->image->height;
   if (solids.count > MAX_OBJECTS || (*is_blended && !is_mostly_solid)) return refuse_picture(error);
   return !*is_blended || check_distinct(coding, solids.items, solids.count, error);
@@ -182,7 +183,7 @@ static bool check_solids(Arena* scratch, const Coding* coding, bool* is_blended,
 // Marks the shades that are kept, and gives one of them to each pixel that it can.
 static bool sharpen(Arena* scratch, const Coding* coding, Error* error) {
   Image* image = coding->image;
-  Shade* shades = coding->shades.items;
+  Shade* shades = coding->shades;
   const int count = image->width * image->height;
   bool is_blended;
   if (!check_solids(scratch, coding, &is_blended, error)) return false;
@@ -194,7 +195,7 @@ static bool sharpen(Arena* scratch, const Coding* coding, Error* error) {
     if (s >= 0) nearest[i] = (uint16_t)s;
   }
   int widest = 0, strays = 0;
-  for (Shade* shade = shades; shade < shades + coding->shades.count; shade++) {
+  for (Shade* shade = shades; shade < shades + coding->count; shade++) {
     shade->is_kept =
         is_solid(shade) || shade->rank == CLEAR ||
         (shade->unexplained >= LEAST_THIN_PIXELS && 2 * shade->unexplained > shade->pixels);
@@ -212,9 +213,9 @@ static bool sharpen(Arena* scratch, const Coding* coding, Error* error) {
 // Transparent pixels are background, and so are black ones, unless they lie within another
 // background. That is the colour around the others, if black does not reach the border.
 static void drop_background(const Coding* coding) {
-  Shade *shades = coding->shades.items, *black = NULL;
+  Shade *shades = coding->shades, *black = NULL;
   bool has_other = false;
-  for (Shade* shade = shades; shade < shades + coding->shades.count; shade++) {
+  for (Shade* shade = shades; shade < shades + coding->count; shade++) {
     if (shade->rank == 0 && shade->is_kept) black = shade;
     if (shade->rank != CLEAR) continue;
     shade->is_kept = false;
@@ -236,10 +237,10 @@ static int compare_ranks(const void* a, const void* b) {
 
 static void number_shades(Arena* arena, Arena* scratch, const Coding* coding) {
   Image* image = coding->image;
-  Shade** kept = NEW(scratch, Shade*, coding->shades.count);
+  Shade** kept = NEW(scratch, Shade*, coding->count);
   int count = 0;
-  for (int s = 0; s < coding->shades.count; s++)
-    if (coding->shades.items[s].is_kept) kept[count++] = &coding->shades.items[s];
+  for (int s = 0; s < coding->count; s++)
+    if (coding->shades[s].is_kept) kept[count++] = &coding->shades[s];
   qsort((void*)kept, (size_t)count, sizeof *kept, compare_ranks);
   image->colors = (LabelColors){NEW(arena, uint32_t, count + 1), count + 1, true};
   for (int k = 0; k < count; k++) {
@@ -247,13 +248,13 @@ static void number_shades(Arena* arena, Arena* scratch, const Coding* coding) {
     image->colors.rgb[k + 1] = color_rank(kept[k]->rank);
   }
   for (int i = 0; i < image->width * image->height; i++)
-    image->values[i] = coding->shades.items[image->values[i]].label;
+    image->values[i] = coding->shades[image->values[i]].label;
 }
 
 bool color_labels(Arena* arena, const Raster* raster, Image* image, Error* error) {
   image->values = NEW(arena, uint16_t, raster_pixels(raster));
   Arena* scratch = arena_child(arena);
-  Coding coding = {.image = image};
+  Coding coding = {image, NEW(scratch, Shade, UINT16_MAX), .count = 0};
   bool is_mask = find_shades(scratch, raster, &coding, error);
   if (is_mask) count_flat_pixels(&coding);
   is_mask = is_mask && sharpen(scratch, &coding, error);

@@ -119,6 +119,7 @@ static int channel_score(const Channel* channel, const ImageQuery* query) {
 static bool choose(Arena* arena, Channels all, const ImageQuery* query, Channels* chosen,
                    Error* error) {
   Paths names = {0};
+  *chosen = (Channels){NEW(arena, Channel, all.count), 0, all.count};
   int best = all.count > 1 || query->part;
   for (int i = 0; i < all.count; i++) {
     PUSH(arena, names, all.items[i].name);
@@ -126,7 +127,7 @@ static bool choose(Arena* arena, Channels all, const ImageQuery* query, Channels
     if (score > best) chosen->count = 0;
     if (score < best) continue;
     best = score;
-    PUSH(arena, *chosen, all.items[i]);
+    chosen->items[chosen->count++] = all.items[i];
   }
   const Channel* c = chosen->items;
   const bool is_layer = chosen->count == 3 && c[0].part == c[2].part &&

@@ -9,7 +9,7 @@ static void write_exr_chunk(exr_context_t file, const exr_chunk_info_t* chunk, i
   for (int c = 0; c < encoder.channel_count; c++) {
     exr_coding_channel_info_t* target = &encoder.channels[c];
     const ExrChannel* source = channels;
-    while (source[1].name && strcmp(source->name, target->channel_name) != 0) source++;
+    while (source->name && strcmp(source->name, target->channel_name) != 0) source++;
     target->encode_from_ptr = (const uint8_t*)(source->samples + first);
     target->user_data_type = EXR_PIXEL_FLOAT;
     target->user_bytes_per_element = sizeof(float);
@@ -47,8 +47,10 @@ void write_exr(const char* path, int width, int height, int tile, const ExrChann
 
 void write_npz(const char* path, bool is_deflated, const char* const* members) {
   zip_t* zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+  if (!zip) abort();
   for (zip_uint64_t i = 0; members[i]; i++) {
-    assert_true(zip_file_add(zip, members[i], zip_source_file(zip, members[i], 0, 0), 0) >= 0);
+    zip_source_t* source = zip_source_file(zip, members[i], 0, 0);
+    assert_true(source && zip_file_add(zip, members[i], source, 0) >= 0);
     zip_set_file_compression(zip, i, is_deflated ? ZIP_CM_DEFLATE : ZIP_CM_STORE, 1);
   }
   assert_int_equal(zip_close(zip), 0);
