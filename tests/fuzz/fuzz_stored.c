@@ -1,5 +1,6 @@
-// A result's folder: its model, assets, report, seen points and record. Checksums guard three of
-// these against damage, so the readers behind them are also given files whose checksums are mended.
+// A result's folder: its model, assets, report, labels, seen points and record. Checksums guard
+// three of these against damage, so the readers behind them are also given files whose checksums
+// are mended.
 #include <inttypes.h>
 #include <string.h>
 
@@ -7,9 +8,11 @@
 #include "mjcf_export/assets.h"
 #include "pipeline/export/stored_scene.h"
 #include "pipeline/options.h"
+#include "pipeline/store/label_files.h"
 #include "pipeline/store/memory_file.h"
 #include "pipeline/store/record.h"
 #include "scene_import/formats/text.h"
+#include "scene_import/library_folder.h"
 
 const size_t kMostMegabytes = 200;
 
@@ -50,6 +53,7 @@ static void read_folder(Arena* arena) {
   Stored stored;
   AtrestOptions options;
   Error error = {0};
+  model_companions(NULL, arena, SCENE_FILE, &(Paths){0});
   if (!is_accepted(stored_read(arena, ".", &stored, &error), &error)) return;
   (void)stored_report_verbatim(arena, &stored);
   if (options_read(NULL, &options, &error))
@@ -59,6 +63,8 @@ static void read_folder(Arena* arena) {
 
 void fuzz_read(Arena* arena, Bundle files) {
   const BundledFile file = *files.items;
+  (void)label_file_is_intact(file.content);
+  (void)asset_is_intact(path_name(file.path), file.content.data, file.content.size);
   if (texts_match(file.path, MEMORY_FILE)) {
     read_memory_file(arena, file.content);
   } else if (texts_match(file.path, RECORD_FILE)) {

@@ -7,8 +7,9 @@ released=$(realpath "$(dirname "$0")/../released/0.1")
 seeds=$build/seeds
 
 rm -rf "$seeds" "$build/result"
-ATREST_SEEDS=$seeds ctest --test-dir "$build/tests/scene_import" --output-on-failure \
-  --exclude-regex '^fuzz$'
+export ATREST_SEEDS="$seeds"
+ctest --test-dir "$build/tests/scene_import" --output-on-failure --exclude-regex '^fuzz$'
+"$build/tests/scene_import/test_fuzz" 0 >/dev/null  # its clean files, without the damaged ones
 
 "$atrest" batch "$released/input" -o "$build/result" --no-texture --quiet
 mkdir "$seeds/stored"

@@ -1,5 +1,5 @@
-// Seeded damage to a file of each kind: it is read, or refused as bad input. For a longer search,
-// build with the sanitizers and run `test_fuzz ROUNDS`.
+// Seeded damage to a file of each kind: it is read, or refused as bad input. `test_fuzz ROUNDS`
+// sets how often. `make fuzz` makes a long search, guided by coverage.
 #include "core/random.h"
 #include "scene_import/manifest/manifest.h"
 #include "scene_import/manifest/read.h"
