@@ -20,8 +20,8 @@ static const char* const kNames[QUANTITIES] = {
     [QUANTITY_FOCAL] = "focallength focallengths focal f fc",
     [QUANTITY_CENTER] = "principalpoint opticalcenter opticalcentre center centre pp cc",
     [QUANTITY_MATRIX] =
-        "intrinsic intrinsics intrinsicmatrix k cameramatrix camk mtx intrinsicsmatrix "
-        "cameraintrinsics cameraintrinsic camintr m " UNNAMED_KEY,
+        ("intrinsic intrinsics intrinsicmatrix k cameramatrix camk mtx intrinsicsmatrix "
+         "cameraintrinsics cameraintrinsic camintr m " UNNAMED_KEY),
     [QUANTITY_PROJECTION] = "p projectionmatrix projection",
     [QUANTITY_WIDTH] = "width imagewidth imgwidth imwidth w resolutionx",
     [QUANTITY_HEIGHT] = "height imageheight imgheight imheight h resolutiony",
@@ -116,10 +116,11 @@ static int flatten(const json_t* json, double* numbers, int least, int most) {
     *numbers = json_is_number(json) ? json_number_value(json) : json_is_true(json);
     return 1;
   }
-  int count = json_is_array(json) ? 0 : TYPED_NO_NUMBERS;
+  if (!json_is_array(json)) return TYPED_NO_NUMBERS;
+  int count = 0;
   for (size_t i = 0; i < json_array_size(json); i++) {
     const int more = flatten(json_array_get(json, i), numbers + count, 1, most - count);
-    if (more <= 0) return more ? more : TYPED_NO_NUMBERS;
+    if (more <= 0) return more == TYPED_AMBIGUOUS ? TYPED_AMBIGUOUS : TYPED_NO_NUMBERS;
     count += more;
   }
   return count;

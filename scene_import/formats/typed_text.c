@@ -1,5 +1,6 @@
 #include "scene_import/formats/typed_text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "core/text.h"
@@ -85,11 +86,9 @@ static void finish_entry(Reader* r) {
 static void add_word(Reader* r, Bytes word) {
   if (r->value.size || r->name_is_closed) finish_entry(r);
   r->name_is_new = true;
-  size_t used = strlen(r->name);
-  if (used && used < LONGEST_NAME) r->name[used++] = ' ';
-  if (word.size > LONGEST_NAME - used) word.size = LONGEST_NAME - used;
-  memcpy(r->name + used, word.data, word.size);
-  r->name[used + word.size] = '\0';
+  const size_t used = strlen(r->name);
+  (void)snprintf(r->name + used, sizeof r->name - used, "%s%.*s", used ? " " : "", (int)word.size,
+                 word.data);
 }
 
 // Words after a colon are its value, up to the next comma or the next name with a colon.

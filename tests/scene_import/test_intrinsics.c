@@ -32,6 +32,7 @@ static Intrinsics assert_camera(Sandbox* box, const char* text) {
   return k;
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long texts take several lines
 static const char* const kPinholes[] = {
     // NumPy, PyTorch, MATLAB, C and spreadsheets
     "array([[615.5,   0. , 319.5],\n       [  0. , 616. , 240. ],\n   [0., 0., 1.]], "
@@ -88,6 +89,7 @@ static const char* const kPinholes[] = {
     "[ 640x480  p[319.5 240]  f[615.5 616]  Brown Conrady [0 0 0 0 0] ]",
     "K: [0,0,0,0,0,0,0,0,0]\nP: [615.5, 0, 319.5, 0, 0, 616, 240, 0, 0, 0, 1, 0]",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 static void pinholes_come_as_people_write_them(void** state) {
   for (size_t i = 0; i < COUNT(kPinholes); i++) {

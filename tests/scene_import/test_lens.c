@@ -131,12 +131,11 @@ static void nothing_is_cut_off_and_no_edge_is_smeared(void** state) {
     const int v = i / camera->width;
     const Vec3 point = camera_unproject(camera, i % camera->width, v, view->depth[i]);
     const bool is_proposed = next < view->proposals->count && view->proposals->pixels[next] == i;
-    const int box = is_proposed ? 0 : view->label[i] == LABEL_IGNORED ? 1 : -1;
+    const Vec3 own = transform(affine_inverse(shot->poses[is_proposed ? 0 : 1]), point);
+    const bool is_box = is_proposed || view->label[i] == LABEL_IGNORED;
     next += is_proposed;
     // A pixel at an edge keeps its depth, and moves by half its width at most.
-    assert_near(box < 0 ? height_above(kTable, point)
-                        : hull_height(&hull, transform(affine_inverse(shot->poses[box]), point)),
-                0, 0.005);
+    assert_near(is_box ? hull_height(&hull, own) : height_above(kTable, point), 0, 0.005);
     assert_true(is_proposed ? view->color[3 * i] > 60 : view->color[3 * i] < 195);
   }
   assert_true(next > 500 && next == view->proposals->count);
