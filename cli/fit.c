@@ -39,7 +39,7 @@ static void add_flags(Command* command, Fit* fit) {
       {"mask", "FILE", "labels, colours, a stack, COCO JSON, a folder, or one per object", .list = &fit->masks},
       {"intrinsics", "FILE", "the camera's", .text = &capture->intrinsics},
       {"camera", "NAME", "which of several in the intrinsics' file", .text = &capture->camera},
-      {"images", "raw|rectified", "whether the images still have the lens's distortion",
+      {"images", "KIND", "raw, if they still have the lens's distortion, or rectified",
        .text = &capture->images},
       {"color", "FILE", "a picture aligned with the depth", .text = &capture->color},
       {"depth-unit", "METRES", "of a depth or a cloud's value (default: mm if whole, or else m)",

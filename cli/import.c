@@ -41,7 +41,7 @@ static void add_flags(Command* command, Import* self) {
       {"depth-unit", "METRES", "of a depth value", .number = &source->depth_unit},
       {"intrinsics", "FILE", "the camera's; sam3d needs it", .text = &source->intrinsics},
       {"camera", "NAME", "which of several in the intrinsics' file", .text = &source->camera},
-      {"images", "raw|rectified", "whether the images still have the lens's distortion",
+      {"images", "KIND", "raw, if they still have the lens's distortion, or rectified",
        .text = &source->images},
       {"color", "FILE", "a picture aligned with the depth", .text = &source->color},
       {"ignore-mask", "FILE", "what hides the scene, such as an arm", .text = &source->ignore_mask},

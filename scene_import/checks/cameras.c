@@ -80,7 +80,7 @@ static const char* describe(const Loading* load, Mistake mistake) {
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
     if (!faults[i]) continue;
     text = text ? arena_format(arena, "%s. It also %s", text, faults[i])
-                : arena_format(arena, "\"camera_to_world\" %s", faults[i]);
+                : arena_format(arena, "%s %s", load->manifest->names.camera_to_world, faults[i]);
   }
   return text;
 }
@@ -186,11 +186,12 @@ bool cameras_check_mix_ups(const Loading* load) {
   Mistake mistake;
   if (find_mistake(&views, -1, &mistake)) {
     const bool is_single = frames->view_count == 1;
-    return mix_up(
-        load, is_single ? load->manifest->views.items[0].where : load->manifest->name,
-        "%s, because %s",
-        is_single ? "the table is not on the support's \"plane\"" : "the views do not agree",
-        describe(load, mistake));
+    return mix_up(load, is_single ? load->manifest->views.items[0].where : load->manifest->name,
+                  "%s, because %s",
+                  is_single ? arena_format(load->scratch, "the table is not on the support's %s",
+                                           load->manifest->names.plane)
+                            : "the views do not agree",
+                  describe(load, mistake));
   }
   // Of two views, either may be the wrong one.
   const int odd = odd_view(&views), last = frames->view_count == 2 ? 0 : odd;
@@ -275,9 +276,9 @@ static void check_upside_down(const Loading* load) {
   if (ceiling <= kCeilingShare * cells || floor > kNoFloorShare * cells) return;
   import_warn(
       &load->options, load->manifest->views.items[0].where,
-      "the scene is upside down in the world, whose %s; if \"camera_to_world\" has %s, %s",
-      frames->has_gravity ? "\"gravity\" pulls the objects off the table" : "z then points down",
-      kCameraAxes[0].name, kCameraAxes[0].fix);
+      "the scene is upside down in the world, whose %s; if %s has %s, %s",
+      frames->has_gravity ? "gravity pulls the objects off the table" : "z then points down",
+      load->manifest->names.camera_to_world, kCameraAxes[0].name, kCameraAxes[0].fix);
 }
 
 bool cameras_check_agreement(const Loading* load) {

@@ -124,7 +124,7 @@ bool focal_check(const Loading* load, int v, bool is_confirmed) {
   const ViewSource* source = &load->manifest->views.items[v];
   const Camera* camera = &load->view_data[v].stored_camera;
   const char* name = load->manifest->names.intrinsics;
-  if (source->cloud || is_confirmed) return true;
+  if (source->cloud || is_confirmed || source->intrinsics.is_cropped) return true;
   const char* fault = fault_of_numbers(load->scratch, camera);
   if (fault) return mix_up(load, source->where, "%s %s", name, fault);
   const Size own = {camera->width, camera->height}, size = likely_size(camera);

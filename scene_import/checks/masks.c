@@ -155,9 +155,10 @@ bool masks_check(Loading* load, const bool* seen) {
       const char *where = manifest->objects.items[i].where,
                  *why = why_unseen(load, &manifest->objects.items[i], pixels[i], seen);
       if (!(manifest->drops_unseen || manifest->finds_objects) || --left == 0) {
-        return FAIL_AT(load->error, where,
-                       "%s; correct the mask, add a view that measures it, or remove the object",
-                       why);
+        return FAIL_AT(load->error, where, "%s; correct the mask%s", why,
+                       manifest->drops_unseen
+                           ? " or the depth"
+                           : ", add a view that measures it, or remove the object");
       }
       import_warn(&load->options, "", "%s is left out: %s", where, why);
     }

@@ -13,6 +13,7 @@ static const double kDeepestUnder = 0.05;
 static bool check_support(const Loading* load, const Sighting* sightings) {
   const Frames* frames = load->frames;
   const char* path = load->manifest->name;
+  const FieldNames* names = &load->manifest->names;
   if (!frames->has_support) return true;
   bool is_seen_from_above = false;
   for (int v = 0; v < frames->view_count; v++) {
@@ -21,21 +22,23 @@ static bool check_support(const Loading* load, const Sighting* sightings) {
   }
   if (!is_seen_from_above) {
     return FAIL_AT(load->error, path,
-                   "\"support\": the normal of \"plane\" points away from the camera; negate all "
-                   "four numbers, and give the plane in the world's frame");
+                   "the normal of %s points away from the camera; negate all "
+                   "four numbers, and give the plane in the world's frame",
+                   names->plane);
   }
   if (frames->has_gravity && dot(frames->gravity, frames->support.normal) >= 0) {
     return FAIL_AT(load->error, path,
-                   "\"gravity\" does not pull towards the support's \"plane\"; give the way that "
-                   "things fall, such as [0, 0, -9.81] for the normal [0, 0, 1]");
+                   "%s does not pull towards %s; give the way that "
+                   "things fall, such as 0, 0, -9.81 for the normal 0, 0, 1",
+                   names->gravity, names->plane);
   }
   for (int i = 0; i < frames->object_count; i++) {
     double under = -height_above(frames->support, sightings[i].center);
     if (under <= kDeepestUnder || frames->objects[i].is_static) continue;
     return FAIL_AT(load->error, load->manifest->objects.items[i].where,
                    "its points lie %.2g m under the support; check the sign and unit of the last "
-                   "number of \"plane\" (a table at height h has [0, 0, 1, -h])",
-                   under);
+                   "number of %s (a table at height h has 0, 0, 1, -h)",
+                   under, names->plane);
   }
   return true;
 }

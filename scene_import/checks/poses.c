@@ -195,6 +195,12 @@ static bool explains(Misfit given, Misfit mended) {
   return mended.slid * kBetterSlid < given.slid && mended.plain * kBetterPlain < given.plain;
 }
 
+// An importer's poses are in another tool's files, so its user has a way around them too.
+static const char* with_remedy(const Loading* load, const char* fix) {
+  const char* remedy = load->manifest->names.pose_remedy;
+  return remedy ? arena_format(load->scratch, "%s; or %s", fix, remedy) : fix;
+}
+
 static bool refuse_far(const Loading* load, int index, Posed* posed) {
   const ObservedObject* object = posed->surface.object;
   try_mistakes(load, posed);
@@ -203,7 +209,8 @@ static bool refuse_far(const Loading* load, int index, Posed* posed) {
       load->error, load->manifest->objects.items[index].where,
       "\"pose\" puts the mesh %.3g m from its points; %s",
       distance(box_center(posed_box(object, object->pose)), posed->surface.sighting->center),
-      best < 0 ? "check it, \"mask_id\" and \"camera_to_world\"" : posed->mistakes.items[best].fix);
+      with_remedy(load, best < 0 ? "check it, the object's mask and the camera's pose"
+                                 : posed->mistakes.items[best].fix));
 }
 
 // One program wrote all the poses, so a mistake that is common to them is found even where a
@@ -234,8 +241,8 @@ static bool name_mistake(const Loading* load, Posed* all, int index, int common)
       "\"pose\" leaves the points %.0f mm from the mesh, and %.0f mm if it is mended; %s",
       1000 * posed->given.plain, 1000 * posed->misfits[m].plain, posed->mistakes.items[m].fix);
   if (common >= 0 && posed->mistakes.items[m].is_up_axis)
-    return mix_up(load, where, "%s, in every pose", message);
-  import_warn(&load->options, where, "%s", message);
+    return mix_up(load, where, "%s, in every pose%s", message, with_remedy(load, ""));
+  import_warn(&load->options, where, "%s", with_remedy(load, message));
   return true;
 }
 

@@ -159,7 +159,7 @@ bool mesh_unit_check(const Loading* load, int index, const Sighting* sighting) {
                    (width > kWidthPerRange * range || stands_in_empty_space(object, view));
   if (!too_small && !too_large) return true;
   return FAIL_AT(load->error, source->where,
-                 "mesh is %.3g m wide but its points span %.2g m; set \"mesh_unit\": %.3g", width,
-                 sighting->span,
+                 "mesh is %.3g m wide but its points span %.2g m; set %s %.3g", width,
+                 sighting->span, load->manifest->names.set_mesh_unit,
                  likely_unit(width / value_or(source->mesh_unit, 1), sighting->span));
 }

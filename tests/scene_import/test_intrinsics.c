@@ -319,6 +319,17 @@ static void the_depths_size_chooses_and_scales_the_camera(void** state) {
                  "are for 1280x720 images but the depth is 160x120");
 }
 
+static void a_region_may_lie_far_from_the_axis(void** state) {
+  Shot* shot = shot_in(state, 0.001);
+  assert_succeeds(*state,
+                  import_with(shot,
+                              "width: 320\nheight: 240\nK: [200,0,159.5,0,201,119.5,0,0,1]\n"
+                              "roi: {x_offset: 0, y_offset: 0, width: 160, height: 120}",
+                              MILLIMETRES));
+  assert_true(shot->seen.views->camera.cx == 159.5 && shot->seen.views->camera.fx == 200);
+  assert_string_equal(shot->warnings, "");
+}
+
 static void a_name_chooses_among_cameras_of_one_size(void** state) {
   static const char* const kFiles[][2] = {
       {"Intrinsic Parameters:\n" STREAM("Depth", "160x120", "130", "Brown Conrady")
@@ -390,6 +401,7 @@ int main(void) {
       SANDBOXED(what_is_ambiguous_or_wrong_is_named),
       SANDBOXED(files_past_a_limit_are_refused),
       SANDBOXED(the_depths_size_chooses_and_scales_the_camera),
+      SANDBOXED(a_region_may_lie_far_from_the_axis),
       SANDBOXED(a_name_chooses_among_cameras_of_one_size),
       SANDBOXED(an_azure_kinect_has_a_camera_for_each_mode),
       SANDBOXED(a_depth_scale_is_read_as_its_tool_means_it),

@@ -313,6 +313,37 @@ static void foundationpose_takes_millimetres(void** state) {
   }
 }
 
+static void advice_can_be_followed_with_flags(void** state) {
+  Shot* shot = foundationpose_run(state);
+  Conversion conversion = kRunConversion;
+  write_box(*state, "run/mesh/box.obj", scale(shot->size, 100));
+  assert_refused(*state, convert(shot, conversion), "set --mesh-unit 0.01");
+  conversion.mesh_units = &(double){0.01};
+  conversion.mesh_unit_count = 1;
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_posed(shot, 0, shot->poses[0], 1e-6);
+
+  const Affine moved = {shot->poses[0].linear, add(shot->poses[0].offset, vec3(0, 0.4, 0))};
+  const Affine wrong[] = {
+      affine_inverse(shot->poses[0]), moved, {mat_scale(mat_identity(), -1), {0, 0, 1}}};
+  for (int i = 0; i < 3; i++) {
+    write_pose(shot, "run/ob_in_cam/0.txt", wrong[i], 1);
+    assert_refused(*state, convert(shot, conversion), "--no-poses");
+  }
+  conversion.drops_poses = true;
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_true(shot->seen.objects->lacks_pose);
+
+  write_json(*state, "K.json",
+             "{'b': {'K': [200, 201, 79.5, 60], 'k1': -0.3}, 'c': {'K': [130, 130, 80, 60]}}");
+  conversion.intrinsics = "K.json";
+  assert_refused(*state, convert(shot, conversion), "set --camera");
+  conversion.camera = "b";
+  conversion.images = "rectified";
+  assert_succeeds(*state, convert(shot, conversion));
+  assert_shows_box(shot, shot->seen.objects, 0);
+}
+
 // ---- SAM 3D
 
 // Solves p = diag(-1, -1, 1)·(Rᵀ(s·(x, -z, y)) + t) for the parameters, in `unit` metres.
@@ -368,6 +399,7 @@ int main(void) {
       SANDBOXED(foundationpose_depth_may_be_smaller),
       SANDBOXED(foundationpose_hands_are_ignored),
       SANDBOXED(foundationpose_takes_millimetres),
+      SANDBOXED(advice_can_be_followed_with_flags),
       SANDBOXED(sam3d_poses_come_to_the_depth),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
