@@ -37,7 +37,10 @@ _EXTRA_DEPTH = 3e-4
 _PRESSED = 1e-3
 # The seconds that a state should rest for. `fit` shows the last under MuJoCo's default options.
 _HORIZONS = (60.0, 10.0, 1.0)
-_CREEP_ADVICE = 'Against creep, give the model <option cone="elliptic" impratio="10"/>'
+_CREEP_ADVICE = (
+  'Against creep, give the model <option cone="elliptic" impratio="10"/>, or an impratio of 100 '
+  "with soft contacts"
+)
 # A settled body lies within this multiple of `shift` and `turn`, and the drift limit, of its place.
 _NEAR = 1.5
 # The share of a move that an object makes on its own, and not with its pile.
