@@ -1,4 +1,7 @@
+#define _GNU_SOURCE  // for memmem
 #include "scene_import/manifest/read.h"
+
+#include <string.h>
 
 #include "scene_import/formats/json_file.h"
 #include "scene_import/limits.h"
@@ -182,6 +185,10 @@ static void probe_text(void* context) {
 }
 
 bool is_manifest(const void* text, size_t size) {
+  // A data set's large files are passed over without being decoded. The second word is in UTF-16.
+  static const char kWord[] = "atrest", kWide[] = "a\0t\0r\0e\0s\0t";
+  if (!memmem(text, size, kWord, sizeof kWord - 1) && !memmem(text, size, kWide, sizeof kWide - 1))
+    return false;
   Probe probe = {.file = {text, size}};
   (void)guarded(probe_text, &probe);
   arena_release(&probe.arena);
