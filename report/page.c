@@ -34,6 +34,7 @@ static const char kHead[] =
     ".scale{height:10px;margin-top:4px}.ticks{display:flex;justify-content:space-between}\n"
     ".swatch{display:inline-block;width:.8em;height:.8em;margin-right:.35em}\n"
     ".legend>span{display:inline-block;margin-right:1.2em}\n"
+    "#remedies>.table th{white-space:nowrap}\n"
     "summary{cursor:pointer;margin:.6em 0}\n"
     "</style>\n";
 

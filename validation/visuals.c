@@ -7,9 +7,9 @@
 #include "validation/geoms.h"
 #include "validation/touch.h"
 
-// A gap is worth a warning if it exceeds both of these: metres, and a share of the body's width.
+// A gap is worth a warning if it exceeds both of these: metres, and a share of the body's length.
 static const double kLeastGap = 5e-3;
-static const double kLeastShare = 0.1;
+static const double kLeastShare = 0.08;
 // A ray is moved aside by this, in metres, since one through a vertex may miss all of its faces.
 static const Vec3 kAside = {1.3e-5, 2.9e-5, 4.7e-5};
 // MuJoCo's viewers show the geom groups below this.
@@ -25,8 +25,8 @@ typedef LIST(int) Geoms;
 
 static bool is_drawn(const mjModel* model, int geom) {
   const int material = model->geom_matid[geom];
-  const float alpha = lesser(ROW(model->geom_rgba, geom, 4)[3],
-                             material < 0 ? 1 : ROW(model->mat_rgba, material, 4)[3]);
+  const double alpha = lesser(ROW(model->geom_rgba, geom, 4)[3],
+                              material < 0 ? 1 : ROW(model->mat_rgba, material, 4)[3]);
   return model->geom_group[geom] < SHOWN_GROUPS && alpha > 0;
 }
 
@@ -38,17 +38,22 @@ static double reach(const TestedModel* tested, Geoms geoms, Vec3 direction) {
   return farthest;
 }
 
-// The largest gap worth a warning between the ends of the two along the axes; 0 if there is none.
-static double gap_along(const TestedModel* tested, Geoms drawn, Geoms solid, Mat3 axes) {
-  double largest = 0;
+// The largest gap between the ends of the two along the axes; 0 unless it is worth a warning. A
+// shape that is misplaced is off at both ends of an axis. One end alone, which may be the corner of
+// a coarse hull, must be off by twice as much.
+static double gap_along_axes(const TestedModel* tested, Geoms drawn, Geoms solid, Mat3 axes) {
+  double gap = 0, evidence = 0, length = 0;
   for (int axis = 0; axis < 3; axis++) {
     const Vec3 way = column(axes, axis);
     const double high = reach(tested, drawn, way), low = reach(tested, drawn, neg(way));
-    const double gap =
-        greater(fabs(high - reach(tested, solid, way)), fabs(low - reach(tested, solid, neg(way))));
-    if (gap > greater(kLeastGap, kLeastShare * (high + low))) largest = greater(largest, gap);
+    const double ends[] = {fabs(high - reach(tested, solid, way)),
+                           fabs(low - reach(tested, solid, neg(way)))};
+    const double larger = greater(ends[0], ends[1]);
+    gap = greater(gap, larger);
+    evidence = greater(evidence, greater(lesser(ends[0], ends[1]), larger / 2));
+    length = greater(length, high + low);
   }
-  return largest;
+  return evidence > greater(kLeastGap, kLeastShare * length) ? gap : 0;
 }
 
 // The shapes agree if they do along the axes of the body, or of the largest geom of either kind.
@@ -74,7 +79,7 @@ static void compare_shapes(const Job* job, const FreeBody* body) {
                          geom_pose(tested->start, largest).linear,
                          geom_pose(tested->start, visual).linear};
   double gap = INFINITY;
-  for (int i = 0; i < 3; i++) gap = lesser(gap, gap_along(tested, drawn, solid, frames[i]));
+  for (int i = 0; i < 3; i++) gap = lesser(gap, gap_along_axes(tested, drawn, solid, frames[i]));
   if (gap == 0) return;
   PUSH(job->arena, *job->warnings,
        arena_format(job->arena,

@@ -530,6 +530,14 @@ DRAWINGS = {
     ),
     None,
   ),
+  "a long, flat thing with a rough hull": (
+    model(
+      TABLE,
+      free("spoon", "0 0 .004", mesh("spoon", DRAWN), f'type="box" size=".08 .02 .004" {HIDDEN}'),
+      head=block("spoon", 0.08, 0.02, 0.01),
+    ),
+    None,
+  ),
   "a label on a box": (
     model(TABLE, free("box", "0 0 .1", 'type="box" size=".2 .2 .1"', mesh("can", DRAWN)), head=CAN),
     None,

@@ -7,7 +7,19 @@ import mujoco
 import pytest
 
 import atrest
-from faulty_models import BOWL, DRAWINGS, FAULTY, FLOOR, HOLLOWS, SOUND, cube, free, mesh, model, ramp
+from faulty_models import (
+  BOWL,
+  DRAWINGS,
+  FAULTY,
+  FLOOR,
+  HOLLOWS,
+  SOUND,
+  cube,
+  free,
+  mesh,
+  model,
+  ramp,
+)
 from programs import python
 
 KEYWORDS = {

@@ -3,7 +3,7 @@
 
 #define WITH(plugin, head, world)                                    \
   MODEL("<extension><plugin plugin='" plugin "'/></extension>" head, \
-        FLOOR CUBE("box", "1 0 0.05", "") world)
+        FLOOR CUBE("box", "1 0 0.05", "") "" world "")
 
 static const char kPid[] =
     WITH("mujoco.pid",
