@@ -40,7 +40,7 @@ static Bytes unquoted(Bytes value) {
 
 static bool is_id(Bytes value, const char* id) {
   value = unquoted(value);
-  return id && value.size == strlen(id) && memcmp(value.data, id, value.size) == 0;
+  return id && strncmp(value.data, id, value.size) == 0 && strlen(id) == value.size;
 }
 
 static const char* id_of(Arena* arena, Bytes value) {
