@@ -36,7 +36,11 @@ static void drive_the_validation(Browser* browser) {
   assert_page(ALL("#drop polyline.dim") ".map(p => p.textContent)", "sound,sound,sound,sound");
   browser_click(browser, "#drop button");
   assert_page(ALL(".dim") ".length", "0");
-  browser_click(browser, "summary");
+  assert_contains(browser_evaluate(browser, ALL("#remedies td") "[0].innerText"),
+                  "set pos=\"0 0 0.049999\" on the body \"" AWKWARD_NAME "\"");
+  browser_click(browser, "#remedies summary");
+  assert_page(ALL("#remedies td.pass") "[0].checkVisibility()", "true");
+  browser_click(browser, "#step summary");
   assert_page(ALL("details svg") "[0].checkVisibility()", "true");
   browser_click(browser, "header a");
   assert_page("location.hash", "#settle");
