@@ -35,6 +35,13 @@ static void pass_value(Tape* tape, void* value, size_t size) {
 
 #define PASS(tape, value) pass_value(tape, &(value), sizeof(value))
 
+static bool pass_flag(Tape* tape, bool flag) {
+  unsigned char byte = flag;
+  PASS(tape, byte);
+  tape->broken |= byte > 1;
+  return byte;
+}
+
 static const char* pass_text(Tape* tape, const char* text) {
   size_t size = text ? strlen(text) + 1 : 0;
   PASS(tape, size);
@@ -72,7 +79,7 @@ static void pass_object(Tape* tape, AtrestObject* object) {
   object->runner_up = pass_text(tape, object->runner_up);
   PASS(tape, object->match_score);
   PASS(tape, object->runner_up_score);
-  PASS(tape, object->is_match_ambiguous);
+  object->is_match_ambiguous = pass_flag(tape, object->is_match_ambiguous);
   PASS(tape, object->pose);
   PASS(tape, object->estimated_pose);
   PASS(tape, object->mass);
@@ -91,6 +98,7 @@ static void pass_object(Tape* tape, AtrestObject* object) {
 static void pass_file(Tape* tape, AtrestFile* file) {
   file->path = pass_text(tape, file->path);
   PASS(tape, file->size);
+  tape->broken |= !file->path || file->size == SIZE_MAX;
   if (tape->embeds) {
     file->data = pass_block(tape, file->data, file->size + 1);
     return;
@@ -111,8 +119,8 @@ static AtrestResult pass_result(Tape* tape, AtrestResult result, Digest inputs) 
   Digest stored = inputs;
   PASS(tape, stored);
   tape->broken |= !digests_match(stored, inputs);
-  PASS(tape, tape->embeds);
-  PASS(tape, result.at_rest);
+  tape->embeds = pass_flag(tape, tape->embeds);
+  result.at_rest = pass_flag(tape, result.at_rest);
   PASS(tape, result.missing_variants);
   result.gone.items = pass_texts(tape, result.gone.items, &result.gone.count);
   result.warnings.items = pass_texts(tape, result.warnings.items, &result.warnings.count);

@@ -9,6 +9,7 @@
 
 #include "harness/sandbox.h"
 #include "mjcf_export/assets.h"
+#include "pipeline/store/record.h"
 #include "pipeline/store/save.h"
 
 // The linker sends the save's calls of rename here.
@@ -185,8 +186,26 @@ static void test_a_file_is_no_output_folder(void** state) {
   assert_string_equal(read_text(box->arena, "out"), "mine");
 }
 
+// Its flags follow its mark and the digest of its inputs, and its checksum comes last.
+static void test_a_record_with_an_impossible_flag_is_not_read(void** state) {
+  Sandbox* box = *state;
+  const Digest inputs = {1, 2};
+  for (char flag = 1; flag <= 2; flag++) {
+    const AtrestFile record = record_make(box->arena, "record", &(AtrestResult){0}, inputs, true);
+    char* bytes = COPY(box->arena, char, record.data, record.size);
+    bytes[16 + sizeof inputs] = flag;
+    const Digest checksum = digest_of(bytes, record.size - sizeof checksum);
+    memcpy(bytes + record.size - sizeof checksum, &checksum, sizeof checksum);
+    assert_succeeds(box, file_replace("record", bytes, record.size, &box->error));
+    AtrestResult result = {0};
+    assert_int_equal(record_read(".", "record", inputs, &result), flag == 1);
+    arena_release(&result.arena);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {SANDBOXED(test_a_second_save_leaves_nothing_of_the_first),
+  const struct CMUnitTest tests[] = {SANDBOXED(test_a_record_with_an_impossible_flag_is_not_read),
+                                     SANDBOXED(test_a_second_save_leaves_nothing_of_the_first),
                                      SANDBOXED(test_the_users_files_stay),
                                      SANDBOXED(test_a_full_disk_changes_nothing),
                                      SANDBOXED(test_a_failure_at_the_last_file_is_rolled_back),
