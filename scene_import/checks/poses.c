@@ -122,10 +122,12 @@ static void add_turns(Arena* arena, Affine pose, Mistakes* list) {
 static Mistakes usual_mistakes(Arena* arena, Affine pose, Affine camera) {
   const Mat3 rotation = nearest_rotation(pose.linear);
   const Mat3 stretch = mat_mul(transpose(rotation), pose.linear);
+  // A short translation is in metres, however well the mesh would fit without it.
+  const bool is_long = norm(pose.offset) > 1;
   const Mistake own[] = {
-      {{pose.linear, scale(pose.offset, 0.001)},
+      {{pose.linear, scale(pose.offset, is_long ? 0.001 : 1)},
        .fix = "its translation is in millimetres: give metres"},
-      {{pose.linear, scale(pose.offset, 0.01)},
+      {{pose.linear, scale(pose.offset, is_long ? 0.01 : 1)},
        .fix = "its translation is in centimetres: give metres"},
       {{transpose(pose.linear), pose.offset},
        .fix = "its rotation seems transposed: give it by rows"},
