@@ -3,6 +3,7 @@
 #include "solver/completion/growth.h"
 
 #include "core/statistics.h"
+#include "solver/completion/corners.h"
 #include "solver/completion/room.h"
 #include "solver/completion/unread.h"
 #include "solver/tuning.h"
@@ -177,6 +178,7 @@ void grow_guesses(Arena* scratch, const Scene* scene, Guess* guesses) {
   const int* order = ascending_order(scratch, heights, scene->object_count);
   // 1. From the bottom up, so that each guess finds what is beneath it.
   for (int k = 0; k < count; k++) {
+    grow_to_corners(scene, guesses, order[k]);
     grow_to_silhouette(scene, guesses, order[k]);
     grow_guess(scene, guesses, order[k]);
     int carrier = sole_carrier(scene, guesses, order[k]);

@@ -89,3 +89,9 @@ def test_the_scenery_can_be_one_table_or_none():
   assert world_geoms()[:2] == ["support", "scenery_floor0"]
   assert world_geoms(scenery=False) == ["support"]
   assert world_geoms(support=False) == []
+
+
+def test_a_corner_that_shows_past_its_load_gives_a_box_its_length():
+  result, truth = fit("tower", "--objects", 2, "--no-meshes")
+  masses = [body["mass"] for body in result.report["objects"]]
+  assert masses == pytest.approx([body["mass"] for body in truth["objects"]], rel=0.02)
