@@ -59,6 +59,7 @@ atrest_stage(scene_import
     formats/mesh_file.c
     formats/mesh_gltf.c
     formats/mesh_gltf_data.c
+    formats/mesh_gltf_old.c
     formats/mesh_obj.c
     formats/mesh_off.c
     formats/mesh_ply.c

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scene_import/formats/mesh_gltf_old.h"
 #include "scene_import/limits.h"
 
 // Sizes in bytes, from the format's definition.
@@ -39,6 +40,15 @@ static bool split_glb(Gltf* gltf, Bytes file, Bytes* json) {
   return true;
 }
 
+// Version 1 has no type for its JSON, and the buffer follows with no header, at a multiple of four.
+static bool split_old_glb(Gltf* gltf, Bytes file, Bytes* json) {
+  take(&file, GLB_HEADER);
+  if (!take_chunk(&file, "\0\0\0", json)) return refuse(gltf, "its JSON is cut short");
+  if (file.size >= -json->size % 4) take(&file, -json->size % 4);
+  gltf->binary = file;
+  return true;
+}
+
 // Jansson takes up to 230 bytes for a value, which may be 3 in the file.
 static bool check_json_size(Bytes json, Error* error) {
   size_t values = 0;
@@ -69,14 +79,12 @@ bool gltf_open(MeshScene* scene, Bytes file, Gltf* gltf) {
   *gltf = (Gltf){scene, .first_uses = json_owned(scene->arena, json_object())};
   Bytes json = file;
   const bool is_glb = bytes_start_with(file, "glTF");
-  bool is_old = is_glb && file.size >= GLB_HEADER && uint32_at(file.data + GLB_VERSION_AT) == 1;
-  if (!is_old) {
-    if ((is_glb && !split_glb(gltf, file, &json)) || !check_json_size(json, scene->error) ||
-        !parse_json(gltf, json))
-      return false;
-    is_old = json_is_object(json_object_get(gltf->root, "meshes"));
-  }
-  if (is_old) return FAIL(scene->error, ERROR_INPUT, "is glTF 1; export it as glTF 2");
+  const bool is_old =
+      is_glb && file.size >= GLB_HEADER && uint32_at(file.data + GLB_VERSION_AT) == 1;
+  if ((is_glb && !(is_old ? split_old_glb : split_glb)(gltf, file, &json)) ||
+      !check_json_size(json, scene->error) || !parse_json(gltf, json))
+    return false;
+  if (json_is_object(json_object_get(gltf->root, "meshes"))) gltf_upgrade(scene->arena, gltf->root);
   gltf->buffers = NEW(scene->arena, Bytes, json_array_size(json_object_get(gltf->root, "buffers")));
   return true;
 }

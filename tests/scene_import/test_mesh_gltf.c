@@ -1,4 +1,4 @@
-// glTF 2, as GLB and as JSON. Every file here holds the unit square.
+// glTF, as GLB and as JSON. Every file here holds the unit square.
 #include <unistd.h>
 
 #include "scene_import/mesh_checks.h"
@@ -201,6 +201,31 @@ static void strips_sparse_rows_and_colours_are_read(void** state) {
   assert_near(colors.rgb[0], 255 * colors.points[0].x, 1);
 }
 
+static void version_1_is_read(void** state) {
+  Sandbox* box = *state;
+  write_json(
+      box, "a.json",
+      "{'scene':'s','scenes':{'s':{'nodes':['top']}},'nodes':{'top':{'children':['n'],"
+      "'translation':[-2,0,0]},'n':{'meshes':['m'],'translation':[2,0,0]}},'meshes':{'m':{"
+      "'primitives':[{'attributes':{'POSITION':'p'},'indices':'i','material':'red','mode':4}]}},"
+      "'materials':{'red':{'values':{'diffuse':[1,0,0,1]}}},'accessors':{'i':{'bufferView':'v',"
+      "'byteOffset':48,'byteStride':0,'componentType':5123,'count':6,'type':'SCALAR'},"
+      "'p':{'bufferView':'v','byteStride':12,'componentType':5126,'count':4,'type':'VEC3'}},"
+      "'bufferViews':{'v':{'buffer':'binary_glTF','byteLength':68}},"
+      "'buffers':{'binary_glTF':{'uri':'data:,','byteLength':100}}}   ");
+  const Bytes json = read_bytes(box, "a.json");
+  const uint32_t size = (uint32_t)json.size / 4 * 4;
+  const uint32_t header[] = {1, 20 + size + sizeof kBuffer, size, 0};
+  Text file = {.arena = box->arena};
+  text_add(&file, "glTF");
+  text_add_bytes(&file, (const char*)header, sizeof header);
+  text_add_bytes(&file, json.data, size);
+  text_add_bytes(&file, kBytes.data, kBytes.size);
+  write_bytes("a.glb", (Bytes){file.data, file.size});
+  assert_unit_square(mesh_of(box, "a.glb").mesh);
+  assert_one_color(mesh_of(box, "a.glb").colors, vec3(255, 0, 0));
+}
+
 static void what_is_not_read_is_named(void** state) {
   static const char* const kEdits[][3] = {
       {"'asset'", "'extensionsRequired':['KHR_draco_mesh_compression'],'asset'",
@@ -212,7 +237,7 @@ static void what_is_not_read_is_named(void** state) {
        "'indices':1,'extensions':{'KHR_draco_mesh_compression':{}}}]}],'accessors':[{",
        "KHR_draco"},
       {"{'mesh':0}", "{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{}}}", "gpu_instancing"},
-      {"'meshes':[", "'meshes':{},'others':[", "glTF 1"},
+      {"'meshes':[", "'meshes':{},'others':[", "has no triangles"},
       {"{'mesh':0}", "{'mesh':0,'children':[0]}", "holds itself"},
       {"{'mesh':0}", "{'mesh':1}", "not there"},
       {"{'mesh':0}", "{'mesh':0,'children':[-1]}", "not there"},
@@ -261,6 +286,7 @@ int main(void) {
       SANDBOXED(quantised_positions_and_texture_coordinates_are_read),
       SANDBOXED(other_ways_to_write_the_square_are_read),
       SANDBOXED(strips_sparse_rows_and_colours_are_read),
+      SANDBOXED(version_1_is_read),
       SANDBOXED(what_is_not_read_is_named),
       SANDBOXED(files_past_the_limits_are_refused),
   };
