@@ -24,6 +24,12 @@ PLATFORM := linux-$(patsubst x86_64,64,$(shell uname -m))
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= $(CONDA_PREFIX)
 
+# With STRICT=build, the plain build is the strict one, so that the library is compiled only once.
+STRICT ?= build/strict
+STRICT_OPTIONS = -DATREST_WERROR=ON -DATREST_TESTS=ON
+# How many states of each function Clang's analyser explores. This is its own default.
+ANALYZER_NODES ?= 225000
+
 # $(call sources,NAME): the project's own files that match a pattern. The copies of released files
 # are left out, since they must stay as they are.
 sources = $(shell find . \( -path ./build -o -path ./tests/released/0.1 -o -name '.?*' \) -prune \
@@ -42,11 +48,11 @@ TIDY_INCLUDES = --extra-arg=--sysroot="$$($(ENV)/bin/cc -print-sysroot)" \
 
 .PHONY: accuracy pass-rate bench images build demo install package format clean
 .PHONY: test lint test-strict test-sanitized test-threads test-python test-versions test-engines
-.PHONY: test-mjx test-release fuzz
+.PHONY: test-mjx test-release fuzz other-environments
 .NOTPARALLEL:
 
 build: $(ENV)/.ready
-	$(call configure,build,-DATREST_TESTS=OFF)
+	$(call configure,build,-DATREST_TESTS=OFF -DATREST_WERROR=$(if $(filter build,$(STRICT)),ON,OFF))
 	$(call compile,build)
 
 demo: build
@@ -78,19 +84,20 @@ package: build
 test: build lint test-strict test-sanitized test-threads test-python
 
 lint: $(ENV)/.ready-for-tests
-	$(call configure,build/strict,-DATREST_WERROR=ON)
+	$(call configure,$(STRICT),$(STRICT_OPTIONS))
 	@echo clang-format; $(ENV)/bin/clang-format --dry-run --Werror $(call sources,*.[ch])
 	@echo clang-tidy; printf '%s\n' $(call sources,*.c) | \
-	  xargs -n 4 -P $(JOBS) $(ENV)/bin/clang-tidy --quiet -p build/strict $(TIDY_INCLUDES)
+	  xargs -n 4 -P $(JOBS) $(ENV)/bin/clang-tidy --quiet -p $(STRICT) $(TIDY_INCLUDES) \
+	  $(patsubst %,--extra-arg=-Xclang --extra-arg=%,-analyzer-config max-nodes=$(ANALYZER_NODES))
 	@echo ruff; $(ENV)/bin/ruff format --check $(call sources,*.py)
 	@$(ENV)/bin/ruff check $(call sources,*.py)
 	@echo mypy; $(ENV)/bin/mypy $(filter-out ./tests/%,$(call sources,*.py)) \
 	  $(filter-out tests/benchmarks/test_%,$(wildcard tests/benchmarks/*.py))
 
 test-strict: $(ENV)/.ready-for-tests
-	$(call configure,build/strict,-DATREST_WERROR=ON)
-	$(call compile,build/strict)
-	$(call run_tests,build/strict)
+	$(call configure,$(STRICT),$(STRICT_OPTIONS))
+	$(call compile,$(STRICT))
+	$(call run_tests,$(STRICT))
 
 test-sanitized: $(ENV)/.ready-for-tests
 	$(call configure,build/sanitized,-DATREST_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo)
@@ -126,9 +133,9 @@ packages_3.6 := python=3.12 mujoco-python=3.6 pytest
 packages_3.9 := libmujoco=3.9
 packages_newest := nodejs=26
 NEWEST := build/mujoco/newest
+VERSIONS := $(NEWEST)/node_modules $(patsubst %,build/mujoco/%/.ready,3.2.7 3.5 3.6 3.9)
 
-test-versions: build $(ENV)/.ready-for-tests $(NEWEST)/node_modules \
-               $(patsubst %,build/mujoco/%/.ready,3.2.7 3.5 3.6 3.9)
+test-versions: build $(ENV)/.ready-for-tests $(VERSIONS)
 	$(ENV)/bin/python -m pytest tests/versions
 
 build/mujoco/%/.ready: | $(FETCHED)
@@ -154,6 +161,8 @@ $(ENGINES)/.ready: | $(FETCHED)
 	"$(CONDA)" install --yes --quiet --prefix "$(CURDIR)/$(@D)" --channel conda-forge --no-deps \
 	  "openusd=25.11=py311*"
 	touch $@
+
+other-environments: $(VERSIONS) $(ENGINES)/.ready
 
 # MJX is large, and slow to compile, so .ci/run leaves it out.
 packages_mjx := python=3.11 mujoco-python=3.2.7 mujoco-mjx=3.2.7 pytest
