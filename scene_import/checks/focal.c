@@ -38,7 +38,10 @@ static double field_of_view(const Camera* camera, Size size) {
 // the usual ones. Its width is 0 if they suit none.
 static Size likely_size(const Camera* camera) {
   const int w = camera->width, h = camera->height;
-  const double factor = clamp((camera->cx + camera->cy + 1) * 2 / (w + h), 0.01, 100);
+  double factor = clamp((camera->cx + camera->cy + 1) * 2 / (w + h), 0.01, 100);
+  // Images are mostly resized by whole factors, or by halves, thirds or quarters of one.
+  const double simple = factor < 0.4 ? 1 / round(1 / factor) : round(12 * factor) / 12;
+  if (fabs(simple / factor - 1) < kCentred) factor = simple;
   const Size scaled = {(int)ceil(w * factor - 0.25), (int)ceil(h * factor - 0.25)};
   Size best = {0};
   double least = kCentred;
@@ -48,8 +51,8 @@ static Size likely_size(const Camera* camera) {
     least = off_centre(camera, size);
     best = size;
   }
-  const bool suits_scaled =
-      off_centre(camera, scaled) < kCentred / 2 && field_of_view(camera, scaled) > kNarrowestView;
+  const bool suits_scaled = off_centre(camera, scaled) < kCentred / (factor == simple ? 1 : 2) &&
+                            field_of_view(camera, scaled) > kNarrowestView;
   return !best.width && suits_scaled ? scaled : best;
 }
 

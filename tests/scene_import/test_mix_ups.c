@@ -240,6 +240,8 @@ static void intrinsics_are_compared_with_the_size_of_the_image(void** state) {
   assert_named(scene, "the centre of 320x240, but the depth is 640x480");
   set_intrinsics(scene, k.fx * 1.25, k.fy * 1.25, 399.5, 299.5);
   assert_named(scene, "multiply fx and cx by 0.8,");
+  set_intrinsics(scene, k.fx / 4, k.fy / 4, k.cx / 4, k.cy / 4);
+  assert_named(scene, "multiply fx and cx by 4,");
   set_intrinsics(scene, 915, 915, 645, 362);
   assert_named(scene, "the centre of 1280x720");
   set_intrinsics(scene, k.fx, k.fy, k.cy, k.cx);
