@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from pxr import Usd, UsdGeom, UsdPhysics, UsdShade, UsdValidation
+from pxr import Usd, UsdGeom, UsdPhysics, UsdShade, UsdValidation, Work
 
 from conftest import AWKWARD_NAMES
 from programs import run
@@ -45,6 +45,8 @@ def world_pose(prim):
 
 def parse(stage):
   """What UsdPhysics's own parser finds, by kind and then by path."""
+  # On several threads, OpenUSD 25.11 corrupts its memory on any body with several colliders.
+  Work.SetConcurrencyLimit(1)
   found = UsdPhysics.LoadUsdPhysicsFromRange(stage, ["/"])
   return {kind: dict(zip(*lists, strict=True)) for kind, lists in found.items()}
 
