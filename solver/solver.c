@@ -3,6 +3,7 @@
 #include "core/statistics.h"
 #include "solver/alike/members.h"
 #include "solver/alm/sparcs.h"
+#include "solver/alm/tuning.h"
 #include "solver/completion/bridges.h"
 #include "solver/completion/hidden_base.h"
 #include "solver/light/light.h"

@@ -1,6 +1,7 @@
 #include "solver/alm/barrier.h"
 
 #include "geometry/distance.h"
+#include "solver/alm/tuning.h"
 #include "solver/linear/dense.h"
 #include "solver/tuning.h"
 

@@ -1,6 +1,7 @@
 #include "solver/alm/lagrangian.h"
 
 #include "core/parallel.h"
+#include "solver/alm/tuning.h"
 #include "solver/tuning.h"
 
 void lump_mass(const Vec3* vertices, int count, Vec3 center, double* lumps) {

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "solver/alm/tuning.h"
 #include "solver/contact/pairs.h"
 #include "solver/tuning.h"
 

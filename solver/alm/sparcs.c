@@ -12,6 +12,7 @@
 
 #include "solver/alm/shrink.h"
 #include "solver/alm/subproblem.h"
+#include "solver/alm/tuning.h"
 #include "solver/tuning.h"
 
 typedef struct {

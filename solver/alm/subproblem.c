@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
+#include "solver/alm/tuning.h"
 #include "solver/densities.h"
 #include "solver/objective/dropping.h"
 #include "solver/objective/objective.h"
