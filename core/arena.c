@@ -36,24 +36,32 @@ _Noreturn void out_of_memory(void) {
   longjmp(*nearest_guard, 1);
 }
 
-static ArenaBlock* add_block(Arena* arena, size_t count, size_t size) {
+static ArenaBlock* add_block(Arena* arena, size_t count, size_t size, bool is_zeroed) {
   if (size && count > (PTRDIFF_MAX - sizeof(ArenaBlock)) / size) return NULL;
-  ArenaBlock* block = calloc(1, sizeof(ArenaBlock) + count * size);
+  const size_t bytes = sizeof(ArenaBlock) + count * size;
+  ArenaBlock* block = is_zeroed ? calloc(1, bytes) : malloc(bytes);
   if (block) {
     block->previous = arena->last;
+    block->release = NULL;
     arena->last = block;
   }
   return block;
 }
 
 void* arena_alloc(Arena* arena, size_t count, size_t size) {
-  ArenaBlock* block = add_block(arena, count, size);
+  ArenaBlock* block = add_block(arena, count, size, true);
+  if (!block) out_of_memory();
+  return block->data;
+}
+
+void* arena_alloc_unset(Arena* arena, size_t count, size_t size) {
+  ArenaBlock* block = add_block(arena, count, size, false);
   if (!block) out_of_memory();
   return block->data;
 }
 
 void* arena_copy(Arena* arena, const void* source, size_t count, size_t size) {
-  void* copy = arena_alloc(arena, count, size);
+  void* copy = arena_alloc_unset(arena, count, size);
   if (count) memcpy(copy, source, count * size);
   return copy;
 }
@@ -72,7 +80,7 @@ char* arena_format(Arena* arena, const char* format, ...) {
 }
 
 void arena_defer(Arena* arena, void (*release)(void*), void* object) {
-  ArenaBlock* block = add_block(arena, 0, 0);
+  ArenaBlock* block = add_block(arena, 0, 0, false);
   if (!block) {
     release(object);
     out_of_memory();
@@ -108,7 +116,7 @@ void* arena_grow(Arena* arena, void* items, int count, int* capacity, size_t siz
   if (count < *capacity) return items;
   if (count > INT_MAX / 2) out_of_memory();
   int larger = count < 8 ? 16 : 2 * count;
-  void* grown = arena_alloc(arena, (size_t)larger, size);
+  void* grown = arena_alloc_unset(arena, (size_t)larger, size);
   if (count) memcpy(grown, items, (size_t)count * size);
   *capacity = larger;
   return grown;

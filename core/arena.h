@@ -14,6 +14,8 @@ typedef struct {
 
 /// Zeroed memory for `count` items. Never NULL: without memory it unwinds to the nearest `guarded`.
 void* arena_alloc(Arena* arena, size_t count, size_t size) __attribute__((returns_nonnull));
+/// The same, but not zeroed.
+void* arena_alloc_unset(Arena* arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void* arena_copy(Arena* arena, const void* source, size_t count, size_t size)
     __attribute__((returns_nonnull));
 char* arena_format(Arena* arena, const char* format, ...)
@@ -41,6 +43,8 @@ void* arena_grow(Arena* arena, void* items, int count, int* capacity, size_t siz
     __attribute__((returns_nonnull));
 
 #define NEW(arena, type, count) ((type*)arena_alloc(arena, (size_t)(count), sizeof(type)))
+#define NEW_UNSET(arena, type, count) \
+  ((type*)arena_alloc_unset(arena, (size_t)(count), sizeof(type)))
 #define COPY(arena, type, source, count) \
   ((type*)arena_copy(arena, source, (size_t)(count), sizeof(type)))
 

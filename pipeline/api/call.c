@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/parallel.h"
+
 typedef struct {
   Call call;
   bool (*work)(Call*, void*);
@@ -17,6 +19,7 @@ static const AtrestStatus kStatuses[] = {
 
 static void enter(void* context) {
   Entry* entry = context;
+  parallel_keep_threads(&entry->call.arena);
   entry->succeeded = entry->work(&entry->call, entry->context);
 }
 

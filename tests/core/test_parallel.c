@@ -60,6 +60,48 @@ static void test_a_nested_loop_starts_no_more_threads(void** state) {
   for (int i = 0; i < TASKS * TASKS; i++) assert_int_equal(runs[i], 1);
 }
 
+static void test_kept_threads_serve_every_loop(void** state) {
+  (void)state;
+  int runs[TASKS] = {0};
+  Arena arena = {0};
+  allow_threads(1000);
+  parallel_keep_threads(&arena);
+  for (int loop = 0; loop < 100; loop++) parallel_for(3, TASKS, count_run, runs);
+  arena_release(&arena);
+  assert_int_equal(starts, 2);
+  for (int i = 0; i < TASKS; i++) assert_int_equal(runs[i], 100);
+}
+
+static void meet(void* context, int index, Arena* scratch) {
+  (void)index;
+  (void)scratch;
+  pthread_barrier_wait(context);
+}
+
+static void meet_in_first_task(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  if (index == 0) parallel_for(0, 2, meet, context);
+}
+
+// The two inner tasks wait for each other, so they end only if each has a thread.
+static void test_an_idle_thread_joins_a_nested_loop(void** state) {
+  (void)state;
+  pthread_barrier_t barrier;
+  assert_int_equal(pthread_barrier_init(&barrier, NULL, 2), 0);
+  allow_threads(1000);
+  parallel_for(2, TASKS, meet_in_first_task, &barrier);
+  assert_int_equal(starts, 1);
+  pthread_barrier_destroy(&barrier);
+}
+
+static void test_one_thread_stays_one_in_nested_loops(void** state) {
+  (void)state;
+  int runs[TASKS * TASKS] = {0};
+  allow_threads(1000);
+  parallel_for(1, TASKS, run_counted, runs);
+  assert_int_equal(starts, 0);
+}
+
 static void test_the_default_count_follows_the_environment(void** state) {
   (void)state;
   int runs[TASKS] = {0};
@@ -89,6 +131,9 @@ static void test_lack_of_memory_in_a_thread_reaches_the_guard(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOXED(test_each_task_runs_once_however_few_threads_start),
                                      SANDBOXED(test_a_nested_loop_starts_no_more_threads),
+                                     SANDBOXED(test_kept_threads_serve_every_loop),
+                                     SANDBOXED(test_an_idle_thread_joins_a_nested_loop),
+                                     SANDBOXED(test_one_thread_stays_one_in_nested_loops),
                                      SANDBOXED(test_the_default_count_follows_the_environment),
                                      SANDBOXED(test_lack_of_memory_in_a_thread_reaches_the_guard)};
   return cmocka_run_group_tests(tests, NULL, NULL);

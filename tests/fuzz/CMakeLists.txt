@@ -14,7 +14,8 @@ target_link_libraries(fuzz_bundle PUBLIC atrest_scene_import)
 add_library(fuzz_driver STATIC driver.c)
 target_link_libraries(fuzz_driver PUBLIC fuzz_bundle)
 target_link_options(fuzz_driver INTERFACE
-  -fsanitize=fuzzer LINKER:--wrap=arena_alloc,--wrap=file_read,--undefined=LLVMFuzzerCustomMutator)
+  -fsanitize=fuzzer LINKER:--wrap=arena_alloc,--wrap=arena_alloc_unset,--wrap=file_read
+  LINKER:--undefined=LLVMFuzzerCustomMutator)
 
 add_library(seed_recorder OBJECT seed_recorder.c)
 target_link_libraries(seed_recorder PUBLIC fuzz_bundle)

@@ -41,6 +41,10 @@ void* __wrap_arena_alloc(Arena* arena, size_t count, size_t size) {
   return __real_arena_alloc(arena, count, size);
 }
 
+void* __wrap_arena_alloc_unset(Arena* arena, size_t count, size_t size) {
+  return __wrap_arena_alloc(arena, count, size);
+}
+
 // An input must give the same result on any machine, so no file outside its folder is read.
 bool __wrap_file_read(Arena* arena, const char* path, Bytes* bytes, Error* error) {
   const char* canonical = path_canonical(arena, path);
