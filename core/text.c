@@ -1,6 +1,8 @@
 #include "core/text.h"
 
+#include <math.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,10 +23,6 @@ void text_add_bytes(Text* text, const char* bytes, size_t count) {
   text->data[text->size] = '\0';
 }
 
-void text_add(Text* text, const char* part) {
-  text_add_bytes(text, part, strlen(part));
-}
-
 void text_format(Text* text, const char* format, ...) {
   for (size_t needed = 0;;) {
     reserve(text, needed);
@@ -38,6 +36,48 @@ void text_format(Text* text, const char* format, ...) {
     if (needed >= room) continue;
     text->size += needed;
     return;
+  }
+}
+
+static const double kPowersOfTen[] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                      1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+
+// The last `decimals` of the digits come after the point.
+static void add_digits(Text* text, bool is_negative, uint64_t digits, int decimals) {
+  char room[32], *const end = room + sizeof room, *start = end;
+  for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
+    if (place == decimals && decimals > 0) *--start = '.';
+    *--start = (char)('0' + digits % 10);
+  }
+  if (is_negative) *--start = '-';
+  text_add_bytes(text, start, (size_t)(end - start));
+}
+
+void text_add_integer(Text* text, long value) {
+  add_digits(text, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
+}
+
+// A float times a power of ten up to the twelfth is exact as a double, so it rounds as in printf.
+void text_add_float(Text* text, float value) {
+  const double size = fabsf(value);
+  if (!(size >= 1e-4 && size < 1e9)) {
+    text_format(text, "%.9g", value);
+    return;
+  }
+  int decimals = 12;
+  while (size * kPowersOfTen[decimals] >= 1e9) decimals--;
+  uint64_t digits = (uint64_t)llrint(size * kPowersOfTen[decimals]);
+  for (; decimals > 0 && digits % 10 == 0; decimals--) digits /= 10;
+  add_digits(text, value < 0, digits, decimals);
+}
+
+void text_add_fixed(Text* text, double value, int decimals) {
+  const double scaled = fabs(value) * kPowersOfTen[decimals], whole = rint(scaled);
+  // The product is rounded, so where it falls midway it does not tell which way to go.
+  if (scaled < 1e15 && fabs(scaled - whole) != 0.5) {
+    add_digits(text, signbit(value), (uint64_t)whole, decimals);
+  } else {
+    text_format(text, "%.*f", decimals, value);
   }
 }
 

@@ -2,6 +2,8 @@
 #ifndef ATREST_CORE_TEXT_H_
 #define ATREST_CORE_TEXT_H_
 
+#include <string.h>
+
 #include "core/arena.h"
 
 /// Starts as `{.arena = arena}`. Once anything was added, `data` ends in a zero byte.
@@ -11,9 +13,19 @@ typedef struct {
   size_t size, capacity;
 } Text;
 
-void text_add(Text* text, const char* part);
 void text_add_bytes(Text* text, const char* bytes, size_t count);
+
+static inline void text_add(Text* text, const char* part) {
+  text_add_bytes(text, part, strlen(part));
+}
+
 void text_format(Text* text, const char* format, ...) __attribute__((format(printf, 2, 3)));
+
+/// As the formats "%ld", "%.9g" and "%.*f" would, at a tenth of the cost: for the numbers of a mesh.
+/// Nine digits hold a float in full. `decimals` is from 1 to 9.
+void text_add_integer(Text* text, long value);
+void text_add_float(Text* text, float value);
+void text_add_fixed(Text* text, double value, int decimals);
 
 /// So that it stays text in HTML and XML, also in an attribute. NULL adds nothing.
 void text_add_markup(Text* text, const char* part);

@@ -15,6 +15,7 @@
 enum {
   STEM_LENGTH = 48,  // keeps names far below any file system's limit
   HASH_DIGITS = 8,
+  UV_DECIMALS = 6,
   SUFFIX_LENGTH = sizeof "-12345678.obj" - 1,
   STAMP_LENGTH = sizeof "<!-- atrest 12345678 -->\n" - 1,
 };
@@ -77,13 +78,29 @@ Asset asset_from_model(Arena* arena, const char* stem, const char* xml) {
   return (Asset){arena_format(arena, OBJECT_FOLDER "/%s.xml", stem), text, strlen(text)};
 }
 
-// MuJoCo reads vertices in single precision, which nine digits hold in full. OBJ counts v upward.
+void write_point(Text* text, Vec3 point) {
+  for (int k = 0; k < 3; k++) {
+    if (k > 0) text_add(text, " ");
+    text_add_float(text, (float)component(point, k));
+  }
+}
+
+void write_uv(Text* text, Uv uv) {
+  text_add_fixed(text, uv.u, UV_DECIMALS);
+  text_add(text, " ");
+  text_add_fixed(text, uv.v, UV_DECIMALS);
+}
+
+// OBJ counts v upward.
 static void write_vertices(Text* obj, const MappedMesh* mapped) {
   for (int i = 0; i < mapped->mesh.vertex_count; i++) {
-    Vec3 p = mapped->mesh.vertices[i];
-    text_format(obj, "v %.9g %.9g %.9g\n", (double)(float)p.x, (double)(float)p.y,
-                (double)(float)p.z);
-    if (mapped->uvs) text_format(obj, "vt %.6f %.6f\n", mapped->uvs[i].u, 1 - mapped->uvs[i].v);
+    text_add(obj, "v ");
+    write_point(obj, mapped->mesh.vertices[i]);
+    if (mapped->uvs) {
+      text_add(obj, "\nvt ");
+      write_uv(obj, (Uv){mapped->uvs[i].u, 1 - mapped->uvs[i].v});
+    }
+    text_add(obj, "\n");
   }
 }
 
@@ -91,13 +108,14 @@ Asset asset_from_mesh(Arena* arena, const char* label, const MappedMesh* mapped)
   Text obj = {.arena = arena};
   write_vertices(&obj, mapped);
   for (int i = 0; i < mapped->mesh.triangle_count; i++) {
-    const int* v = mapped->mesh.triangles[i].v;
-    int a = v[0] + 1, b = v[1] + 1, c = v[2] + 1;
-    if (mapped->uvs) {
-      text_format(&obj, "f %d/%d %d/%d %d/%d\n", a, a, b, b, c, c);
-    } else {
-      text_format(&obj, "f %d %d %d\n", a, b, c);
+    text_add(&obj, "f");
+    for (int k = 0; k < 3; k++) {
+      for (int copy = 0; copy < (mapped->uvs ? 2 : 1); copy++) {
+        text_add(&obj, copy ? "/" : " ");
+        text_add_integer(&obj, mapped->mesh.triangles[i].v[k] + 1);
+      }
     }
+    text_add(&obj, "\n");
   }
   return name_asset(arena, label, ".obj", obj.data, obj.size);
 }

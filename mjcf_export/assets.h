@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/arena.h"
+#include "core/text.h"
 #include "scene/model.h"
 
 /// The folder, beside the model, that holds its assets.
@@ -57,5 +58,10 @@ bool asset_is_intact(const char* name, const char* text, size_t size);
 static inline const char* asset_name(Asset asset) {
   return strchr(asset.path, '/') + 1;
 }
+
+/// A vertex and its texture coordinates, as numbers with spaces between them. MuJoCo reads vertices
+/// in single precision.
+void write_point(Text* text, Vec3 point);
+void write_uv(Text* text, Uv uv);
 
 #endif  // ATREST_MJCF_EXPORT_ASSETS_H_

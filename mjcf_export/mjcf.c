@@ -1,6 +1,7 @@
 #include "mjcf_export/mjcf.h"
 
 #include "core/text.h"
+#include "mjcf_export/assets.h"
 #include "mjcf_export/mesh_owners.h"
 
 // As in MuJoCo Menagerie.
@@ -122,17 +123,18 @@ static void write_mesh_source(Text* xml, const MappedMesh* mapped, const char* p
   const Mesh* mesh = &mapped->mesh;
   text_format(xml, "\n      vertex=\"");
   for (int i = 0; i < mesh->vertex_count; i++) {
-    Vec3 p = mesh->vertices[i];
-    text_format(xml, "%s%.9g %.9g %.9g", i ? " " : "", (double)(float)p.x, (double)(float)p.y,
-                (double)(float)p.z);
+    if (i > 0) text_add(xml, " ");
+    write_point(xml, mesh->vertices[i]);
   }
   if (mapped->uvs) text_format(xml, "\"\n      texcoord=\"");
-  for (int i = 0; mapped->uvs && i < mesh->vertex_count; i++)
-    text_format(xml, "%s%.6f %.6f", i ? " " : "", mapped->uvs[i].u, mapped->uvs[i].v);
+  for (int i = 0; mapped->uvs && i < mesh->vertex_count; i++) {
+    if (i > 0) text_add(xml, " ");
+    write_uv(xml, mapped->uvs[i]);
+  }
   text_format(xml, "\"\n      face=\"");
-  for (int i = 0; i < mesh->triangle_count; i++) {
-    const int* v = mesh->triangles[i].v;
-    text_format(xml, "%s%d %d %d", i ? " " : "", v[0], v[1], v[2]);
+  for (int i = 0; i < 3 * mesh->triangle_count; i++) {
+    if (i > 0) text_add(xml, " ");
+    text_add_integer(xml, mesh->triangles[i / 3].v[i % 3]);
   }
   text_format(xml, "\"/>\n");
 }

@@ -54,7 +54,7 @@ static Values stored_values(const Loading* load, int v) {
     values.sorted[values.count++] = view->depth[i] / unit;
     next += stride;
   }
-  quantile(values.sorted, values.count, 0);
+  sort_ascending(values.sorted, values.count);
   for (int i = 0; i < values.count; i++)
     values.distinct += i == 0 || values.sorted[i] > values.sorted[i - 1];
   return values;
