@@ -5,10 +5,7 @@ channels:
 dependencies:
   # libraries
   - libmujoco=3.12
-  - suitesparse
-  # CHOLMOD loads a BLAS that atrest never calls. OpenBLAS would start threads as it loads, and end
-  # the process if one failed to start.
-  - libblas=*=*netlib
+  - libcamd
   - libccd-double
   - qhull
   - assimp
@@ -31,5 +28,7 @@ dependencies:
   - python=3.12
   - mujoco-python=3.12
   - numpy
+  # The smallest BLAS for NumPy, and one that starts no threads.
+  - libblas=*=*netlib
   - pip
   - scikit-build-core>=1.0

@@ -26,8 +26,8 @@ function(atrest_find name header library)
     IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
 endfunction()
 
+atrest_find(camd camd.h camd)
 atrest_find(ccd ccd/ccd.h ccd)
-atrest_find(cholmod cholmod.h cholmod)
 atrest_find(exr openexr.h OpenEXRCore)
 atrest_find(jansson jansson.h jansson)
 atrest_find(lzf liblzf/lzf.h lzf)
@@ -39,6 +39,7 @@ atrest_find(zip zip.h zip)
 find_path(imath_INCLUDE_DIR ImathConfig.h PATH_SUFFIXES Imath REQUIRED)
 target_include_directories(atrest::exr INTERFACE ${imath_INCLUDE_DIR})
 if(ATREST_TESTS)
+  atrest_find(cholmod cholmod.h cholmod)  # for a benchmark
   atrest_find(cmocka cmocka.h cmocka)
 endif()
 

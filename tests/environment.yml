@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - cmocka
+  - libcholmod  # for a benchmark
   - clang-format=22
   - clang-tools=22
   - clang-22  # the compiler headers that clang-tidy needs

@@ -1,4 +1,4 @@
-// A symmetric positive definite matrix of 3×3 blocks, factorised by CHOLMOD.
+// A symmetric positive definite matrix of 3×3 blocks.
 #ifndef ATREST_SOLVER_LINEAR_SPARSE_H_
 #define ATREST_SOLVER_LINEAR_SPARSE_H_
 
@@ -7,12 +7,19 @@
 
 typedef struct Sparse Sparse;
 
-/// `size` blocks square, all zero. The last `border` unknowns are eliminated last.
+/// `size` blocks square, all zero. The last `border` unknowns are not eliminated.
 Sparse* sparse_create(Arena* arena, int size, int border);
 
 /// Adds `block` at (row, column), and its transpose at (column, row) unless that is the same place.
 /// The first factorisation fixes which blocks exist: touch each one before it, if only with zeros.
 void sparse_add(Sparse* m, int row, int column, Mat3 block);
+
+/// Adds weight·v·vᵀ, for the vector v that has `parts` at `unknowns`, which all differ.
+void sparse_add_outer(Sparse* m, int count, const int* unknowns, const Vec3* parts, double weight);
+
+/// Adds weight·Fᵀ·F, for the block row F that has these multiples of the identity at `unknowns`.
+void sparse_add_isotropic(Sparse* m, int count, const int* unknowns, const double* factors,
+                          double weight);
 
 /// A block on or above the diagonal.
 typedef struct {
@@ -28,10 +35,10 @@ void sparse_restore(Sparse* m);
 
 void sparse_multiply(const Sparse* m, const Vec3* x, Vec3* product);
 
-/// False if the matrix is not positive definite.
+/// False if the matrix without its border is not positive definite.
 bool sparse_factorize(Sparse* m);
 
-/// Replaces `x` by the last factorised matrix's inverse times `x`.
+/// Replaces `x` by the last factorised matrix's inverse times `x`. It must have no border.
 void sparse_solve(Sparse* m, Vec3* x);
 
 /// A block of the Schur complement that the last factorisation left on the border. Its rows and

@@ -1,23 +1,18 @@
 #include "solver/linear/terms.h"
 
 void row_linearize(const Row* row, double value, double weight, Sparse* hessian, Vec3* gradient) {
-  for (int i = 0; i < row->count; i++) {
-    Vec3 weighted = scale(row->slope[i], weight);
-    gradient[row->unknown[i]] = add_scaled(gradient[row->unknown[i]], weighted, value);
-    for (int j = i; j < row->count; j++)
-      sparse_add(hessian, row->unknown[i], row->unknown[j], outer(weighted, row->slope[j]));
-  }
+  for (int i = 0; i < row->count; i++)
+    gradient[row->unknown[i]] =
+        add_scaled(gradient[row->unknown[i]], row->slope[i], weight * value);
+  sparse_add_outer(hessian, row->count, row->unknown, row->slope, weight);
 }
 
 static void add_spring(Sparse* hessian, Vec3* gradient, const Spring* spring, Vec3 value) {
   for (int i = 0; i < spring->count; i++) {
-    double weighted = spring->weight * spring->factor[i];
-    gradient[spring->unknown[i]] = add_scaled(gradient[spring->unknown[i]], value, weighted);
-    for (int j = i; j < spring->count; j++) {
-      sparse_add(hessian, spring->unknown[i], spring->unknown[j],
-                 mat_scale(mat_identity(), weighted * spring->factor[j]));
-    }
+    gradient[spring->unknown[i]] =
+        add_scaled(gradient[spring->unknown[i]], value, spring->weight * spring->factor[i]);
   }
+  sparse_add_isotropic(hessian, spring->count, spring->unknown, spring->factor, spring->weight);
 }
 
 double terms_cost(const Terms* terms, const Vec3* x) {

@@ -1,2 +1,3 @@
 add_executable(bench_linear_solve linear_solve.c)
-target_link_libraries(bench_linear_solve PRIVATE atrest_solver atrest_scene_import atrest_perception)
+target_link_libraries(bench_linear_solve PRIVATE atrest_solver atrest_scene_import atrest_perception
+  atrest::cholmod)

@@ -34,7 +34,7 @@ def test_it_holds_no_other_library(prefix):
   libraries = [path.name for path in prefix.rglob("lib*.*") if path.name != "library.md"]
   assert libraries
   assert all(name.startswith("libatrest") for name in libraries)
-  assert "libcholmod" in run("readelf", "--dynamic", next(prefix.glob("lib/libatrest-engine*")))
+  assert "libcamd" in run("readelf", "--dynamic", next(prefix.glob("lib/libatrest-engine*")))
 
 
 def test_it_fits_the_demo_with_its_own_library(prefix):

@@ -70,6 +70,32 @@ static void test_pieces_and_one_dense_system_agree_with_bounds(void** state) {
   }
 }
 
+// Bands of several widths, with a few far links, give panels from one block wide to the whole.
+static void test_a_sparse_solve_inverts_the_product(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {2};
+  for (int size = 1; size < 150; size += 1 + size / 3) {
+    Sparse* matrix = sparse_create(arena, size, 0);
+    Vec3 *x = NEW(arena, Vec3, size), *product = NEW(arena, Vec3, size);
+    const int band = 1 + random_below(&random, 12);
+    for (int i = 0; i < size; i++) {
+      x[i] = random_direction(&random);
+      sparse_add_isotropic(matrix, 1, &i, (double[]){1}, 0.1);
+      for (int link = 0; link < 3; link++) {
+        const int other = (i + random_below(&random, link || i % 5 ? band : size)) % size;
+        const Vec3 parts[2] = {random_direction(&random), random_direction(&random)};
+        sparse_add_outer(matrix, 1 + (other != i), (int[]){i, other}, parts, 3);
+      }
+    }
+    sparse_multiply(matrix, x, product);
+    assert_true(sparse_factorize(matrix));
+    sparse_solve(matrix, product);
+    for (int i = 0; i < size; i++) assert_near(distance(product[i], x[i]), 0, 1e-10);
+    sparse_add(matrix, size / 2, size / 2, mat_scale(mat_identity(), -100));
+    assert_false(sparse_factorize(matrix));
+  }
+}
+
 static void test_a_singular_problem_is_refused(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Terms terms = {0};
@@ -85,6 +111,7 @@ static void test_a_singular_problem_is_refused(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_pieces_and_one_dense_system_agree_with_bounds),
+      SANDBOXED(test_a_sparse_solve_inverts_the_product),
       SANDBOXED(test_a_singular_problem_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
