@@ -12,6 +12,8 @@ endif()
 
 add_compile_definitions(_XOPEN_SOURCE=700)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -fno-math-errno)
+# Wide vectors are passed by value only to functions that are always inlined (geometry/lanes.h).
+add_compile_options(-Wno-psabi)
 if(ATREST_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -51,7 +51,6 @@ typedef struct {
   Arena *arena, scratch;
   const Vec3* points;
   int count;
-  char* command;
   Hull* hull;
 } Request;
 
@@ -69,8 +68,9 @@ static void run_qhull(void* context) {
   qhT* qh = NEW(scratch, qhT, 1);
   qh_zero(qh, sink);
   arena_defer(scratch, release_qhull, qh);
-  int status =
-      qh_new_qhull(qh, 3, request->count, coordinates, False, request->command, NULL, sink);
+  // Qt triangulates, Q5 skips a last check of all points, Q12 accepts nearly coincident ones.
+  char command[] = "qhull Qt Q5 Q12 Pp";
+  int status = qh_new_qhull(qh, 3, request->count, coordinates, False, command, NULL, sink);
   if (status == qh_ERRmem) out_of_memory();
   if (status != qh_ERRnone) return;
 
@@ -81,29 +81,14 @@ static void run_qhull(void* context) {
   read_facets(qh, request->points, NEW(scratch, int, request->count), request->hull);
 }
 
-static bool build(Arena* arena, const Vec3* points, int count, char* command, Hull* hull) {
+bool hull_build(Arena* arena, const Vec3* points, int count, Hull* hull) {
   *hull = (Hull){0};
   if (count < 4) return false;
-  Request request = {arena, {0}, points, count, command, hull};
+  Request request = {arena, {0}, points, count, hull};
   bool finished = guarded(run_qhull, &request);
   arena_release(&request.scratch);
   if (!finished) out_of_memory();
   return hull->face_count >= 4;
-}
-
-bool hull_build(Arena* arena, const Vec3* points, int count, Hull* hull) {
-  // Qt triangulates, Q5 skips a last check of all points, Q12 accepts nearly coincident ones.
-  char command[] = "qhull Qt Q5 Q12 Pp";
-  return build(arena, points, count, command, hull);
-}
-
-bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolerance,
-                      int max_vertices, Hull* hull) {
-  // Q9 adds the farthest point first. Qhull reads numbers by the locale, so write no decimal mark.
-  char command[96];
-  (void)snprintf(command, sizeof command, "qhull Qt Q5 Q9 Q12 Pp W%llde-12 TA%d",
-                 llround(tolerance * 1e12) + 1, max_vertices - 4);
-  return build(arena, points, count, command, hull);
 }
 
 Hull hull_transform(Arena* arena, const Hull* hull, Affine pose) {

@@ -1,4 +1,4 @@
-// Convex hulls, built by Qhull.
+// Convex hulls.
 #ifndef ATREST_GEOMETRY_HULL_H_
 #define ATREST_GEOMETRY_HULL_H_
 
@@ -19,11 +19,12 @@ typedef struct {
   const Primitive* primitive;  ///< the solid of primitive.h that it stands for; mostly NULL
 } Hull;
 
-/// False if the points span no volume.
+/// By Qhull, which merges faces that lie in one plane. False if the points span no volume.
 bool hull_build(Arena* arena, const Vec3* points, int count, Hull* hull);
 
 /// A hull of at most `max_vertices` of the points, the farthest first. It stops early once no
-/// point lies more than about `tolerance` outside.
+/// point lies more than about `tolerance` outside. It is many times as fast as hull_build, but may
+/// keep a vertex that lies in the plane of its neighbours.
 bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolerance,
                       int max_vertices, Hull* hull);
 

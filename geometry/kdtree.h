@@ -3,18 +3,12 @@
 #define ATREST_GEOMETRY_KDTREE_H_
 
 #include "core/arena.h"
-#include "geometry/vec.h"
+#include "geometry/box_tree.h"
 
 typedef struct {
-  Vec3 point;
-  int index;  ///< among the points that the tree was built from
-  int axis;
-} KdNode;
-
-/// Balanced, and stored in order: the middle node of a range splits it.
-typedef struct {
-  KdNode* nodes;
+  const Vec3* points;  ///< a copy
   int count;
+  BoxTree boxes;
 } KdTree;
 
 KdTree kdtree_build(Arena* arena, const Vec3* points, int count);

@@ -33,8 +33,8 @@ bool body_rebuild(Body* body) {
   for (int h = 0; h < body->hull_count; h++) {
     int first = body->first_vertex[h];
     Hull* hull = &body->hulls[h];
-    if (!hull_build(body->hull_memory, body->vertices + first, body->first_vertex[h + 1] - first,
-                    hull))
+    const int count = body->first_vertex[h + 1] - first;
+    if (!hull_approximate(body->hull_memory, body->vertices + first, count, 0, count, hull))
       return false;
     for (int i = 0; i < hull->vertex_count; i++) hull->sources[i] += first;
     body->box = box_join(body->box, hull->box);

@@ -1,4 +1,5 @@
 #include "geometry/camera.h"
+#include "geometry/mass.h"
 #include "geometry/polygon.h"
 #include "geometry/random.h"
 #include "harness/shapes.h"
@@ -53,6 +54,8 @@ static void test_flat_points_give_no_hull(void** state) {
   assert_false(hull_build(arena, flat, 5, &hull));
   assert_false(hull_build(arena, flat, 3, &hull));
   assert_false(hull_build(arena, same, 4, &hull));
+  assert_false(hull_approximate(arena, flat, 5, 0, 5, &hull));
+  assert_false(hull_approximate(arena, same, 4, 0, 4, &hull));
 }
 
 static void test_an_approximate_hull_keeps_to_its_budget(void** state) {
@@ -62,6 +65,34 @@ static void test_an_approximate_hull_keeps_to_its_budget(void** state) {
   assert_true(hull_approximate(arena, ball.vertices, 500, 1e-4, 40, &hull));
   assert_int_equal(hull.vertex_count, 40);
   for (int i = 0; i < 500; i++) assert_true(hull_height(&hull, ball.vertices[i]) < 0.2);
+}
+
+// Points on a lattice lie in common planes and lines: exactly, or once turned, to within rounding.
+static void test_an_approximate_hull_without_a_tolerance_is_exact(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {5};
+  for (int trial = 0; trial < 300; trial++) {
+    const Affine pose = trial % 2 ? random_pose(&random) : affine_identity();
+    const int count = 4 + trial % 97, levels = trial % 3 ? 2 + trial % 5 : 1000000;
+    Vec3 points[100];
+    for (int i = 0; i < count; i++) {
+      const int x = random_below(&random, levels), y = random_below(&random, levels),
+                z = random_below(&random, levels);
+      points[i] = transform(pose, scale(vec3(x, y, trial % 7 ? z : 1e-4 * z), 1.0 / levels));
+    }
+    Hull hull, exact;
+    const bool is_solid = hull_approximate(arena, points, count, 0, count, &hull);
+    const double volume =
+        hull_build(arena, points, count, &exact) ? hull_moments(&exact).volume : 0;
+    assert_near(is_solid ? hull_moments(&hull).volume : 0, volume, 1e-9);
+    if (!is_solid) continue;
+    assert_int_equal(hull.face_count, 2 * hull.vertex_count - 4);
+    for (int i = 0; i < count; i++) assert_true(hull_height(&hull, points[i]) < 1e-9);
+    for (int k = 0; k < 3 * hull.face_count; k++)
+      assert_near(
+          height_above(hull.planes[k / 3], points[hull.sources[hull.faces[k / 3].v[k % 3]]]), 0,
+          1e-11);
+  }
 }
 
 static void test_a_line_enters_and_leaves_a_box(void** state) {
@@ -91,6 +122,7 @@ int main(void) {
       SANDBOXED(test_faces_are_wound_outward_around_all_points),
       SANDBOXED(test_flat_points_give_no_hull),
       SANDBOXED(test_an_approximate_hull_keeps_to_its_budget),
+      SANDBOXED(test_an_approximate_hull_without_a_tolerance_is_exact),
       SANDBOXED(test_a_line_enters_and_leaves_a_box),
       SANDBOXED(test_a_cut_polygon_keeps_the_right_area),
   };

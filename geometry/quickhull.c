@@ -1,0 +1,267 @@
+// hull_approximate, by Quickhull: from a tetrahedron on, the point that lies farthest outside is
+// joined to the horizon of the faces that it sees.
+//
+// Whether it sees a face is decided exactly, in whole numbers on a fine grid. So the horizon is
+// always one loop and the hull always convex, also where many points lie in one plane.
+#include <stdint.h>
+
+#include "geometry/hull.h"
+
+// The grid has so many cells along the points' extent that a determinant just fits in 128 bits.
+static const double kGridCells = 0x1p41;
+// A height beyond the first share of that extent, and the second of the distance from the origin,
+// has the same sign on the grid.
+static const double kSureShare = 1e-11, kSureOriginShare = 1e-14;
+// Of points that are equally high, the outermost is a corner, and the others may not be. So a point
+// counts as higher by up to this share of the extent.
+static const double kOutwardBias = 1e-5;
+
+enum { NONE = -1 };
+
+typedef struct {
+  int64_t x, y, z;
+} GridVector;
+
+typedef struct {
+  __int128 x, y, z;
+} GridArea;
+
+typedef struct {
+  Plane plane;
+  int v[3];       // the first is NONE once the face is gone
+  int across[3];  // the face beyond the edge that starts at each corner
+  int outside;    // the first in the list of the points above it
+  int farthest;   // of those
+  int seen_by;    // the last point that saw it
+} Face;
+
+typedef struct {
+  const Vec3* points;
+  Vec3 center;
+  double rate;  // cells per metre
+  double sure, tolerance, bias;
+  int* next;   // per point, in its list
+  int* slots;  // per point that is a vertex: the new face whose base starts at it
+  Face* faces;
+  double* heights;  // per face, of its farthest point; 0 if it has none
+  int face_count;
+  int *unused, unused_count;  // faces that are gone
+  int *seen, *added;          // faces, in one step
+} Quickhull;
+
+static GridVector on_grid(const Quickhull* q, int point) {
+  const Vec3 p = scale(sub(q->points[point], q->center), q->rate);
+  return (GridVector){(int64_t)p.x, (int64_t)p.y, (int64_t)p.z};
+}
+
+static GridVector grid_sub(GridVector a, GridVector b) {
+  return (GridVector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static GridArea grid_area(const Quickhull* q, const int v[3]) {
+  const GridVector corner = on_grid(q, v[0]), a = grid_sub(on_grid(q, v[1]), corner),
+                   b = grid_sub(on_grid(q, v[2]), corner);
+  return (GridArea){(__int128)a.y * b.z - (__int128)a.z * b.y,
+                    (__int128)a.z * b.x - (__int128)a.x * b.z,
+                    (__int128)a.x * b.y - (__int128)a.y * b.x};
+}
+
+// As a cast would, for up to 95 bits, but without a call.
+static double rounded(__int128 x) {
+  return (double)(int64_t)(x >> 42) * 0x1p42 + (double)((int64_t)x & ((INT64_C(1) << 42) - 1));
+}
+
+static bool sees_face(const Quickhull* q, int point, const Face* face) {
+  const double height = height_above(face->plane, q->points[point]);
+  if (fabs(height) > q->sure) return height > 0;
+  const GridArea area = grid_area(q, face->v);
+  const GridVector way = grid_sub(on_grid(q, point), on_grid(q, face->v[0]));
+  return area.x * way.x + area.y * way.y + area.z * way.z > 0;
+}
+
+static int add_face(Quickhull* q, int a, int b, int c) {
+  const int f = q->unused_count ? q->unused[--q->unused_count] : q->face_count++;
+  const GridArea area = grid_area(q, (int[]){a, b, c});
+  const Vec3 normal = normalize(vec3(rounded(area.x), rounded(area.y), rounded(area.z)));
+  q->faces[f] = (Face){plane_through(q->points[a], normal), {a, b, c}, {0}, NONE, NONE, NONE};
+  q->heights[f] = 0;
+  return f;
+}
+
+// Lists a point with the one of the `count` added faces that it lies highest above, if any.
+static inline void assign_point(const Quickhull* q, int point, int count) {
+  const Vec3 p = q->points[point];
+  double top = q->tolerance;
+  int best = NONE;
+  for (int k = 0; k < count; k++) {
+    const double height = height_above(q->faces[q->added[k]].plane, p);
+    best ^= (best ^ k) & -(height > top);  // a branch would be mispredicted
+    top = greater(top, height);
+  }
+  if (best == NONE) return;
+  const int f = q->added[best];
+  Face* face = &q->faces[f];
+  q->next[point] = face->outside;
+  face->outside = point;
+  top += q->bias * distance2(p, q->center);
+  face->farthest ^= (face->farthest ^ point) & -(top > q->heights[f]);
+  q->heights[f] = greater(q->heights[f], top);
+}
+
+// Adds the farthest point of face `first`.
+static void add_vertex(Quickhull* q, int first) {
+  const int apex = q->faces[first].farthest;
+  // 1. Spread over the faces that it sees, and join it to each edge at which they end.
+  int seen = 1, added = 0;
+  q->seen[0] = first;
+  q->faces[first].seen_by = apex;
+  for (int i = 0; i < seen; i++) {
+    const Face* face = &q->faces[q->seen[i]];
+    for (int k = 0; k < 3; k++) {
+      Face* beyond = &q->faces[face->across[k]];
+      if (beyond->seen_by == apex) continue;
+      if (sees_face(q, apex, beyond)) {
+        beyond->seen_by = apex;
+        q->seen[seen++] = face->across[k];
+        continue;
+      }
+      const int from = face->v[k], to = face->v[(k + 1) % 3], f = add_face(q, from, to, apex);
+      q->faces[f].across[0] = face->across[k];
+      beyond->across[(beyond->v[1] == to) + 2 * (beyond->v[2] == to)] = f;
+      q->slots[from] = q->added[added++] = f;
+    }
+  }
+  // 2. Link the new faces to each other.
+  for (int i = 0; i < added; i++) {
+    Face* face = &q->faces[q->added[i]];
+    face->across[1] = q->slots[face->v[1]];
+    q->faces[face->across[1]].across[2] = q->added[i];
+  }
+  // 3. Hand them the points of the faces that it saw.
+  for (int i = 0; i < seen; i++) {
+    const int f = q->seen[i];
+    for (int point = q->faces[f].outside, next; point != NONE; point = next) {
+      next = q->next[point];
+      if (point != apex) assign_point(q, point, added);
+    }
+    q->faces[f].v[0] = NONE;
+    q->heights[f] = 0;
+    q->unused[q->unused_count++] = f;
+  }
+}
+
+// The point that lies farthest from `origin`, across the two unit or zero vectors.
+static int farthest_across(const Quickhull* q, int count, Vec3 origin, Vec3 first, Vec3 second) {
+  int best = 0;
+  double most = -1;
+  for (int i = 0; i < count; i++) {
+    const Vec3 way = sub(q->points[i], origin);
+    const double length2 =
+        norm2(reject(reject(way, first), second)) *
+        (1 + square(q->bias) / kOutwardBias * distance2(q->points[i], q->center));
+    if (length2 <= most) continue;
+    most = length2;
+    best = i;
+  }
+  return best;
+}
+
+// False if the points are flat.
+static bool start_tetrahedron(Quickhull* q, int count) {
+  const Vec3 *p = q->points, none = {0};
+  const int a = farthest_across(q, count, q->center, none, none),
+            b = farthest_across(q, count, p[a], none, none);
+  const Vec3 along = normalize(sub(p[b], p[a]));
+  const int c = farthest_across(q, count, p[a], along, none);
+  const Vec3 aside = reject(sub(p[c], p[a]), along);
+  if (norm(aside) < 4 * q->sure) return false;
+  const int d = farthest_across(q, count, p[a], along, normalize(aside));
+  // Two faces, back to back, of which the fourth point sees one.
+  const int front = add_face(q, a, b, c), back = add_face(q, a, c, b);
+  const double height = height_above(q->faces[front].plane, p[d]);
+  if (fabs(height) < 4 * q->sure) return false;
+  for (int k = 0; k < 3; k++) {
+    q->faces[front].across[k] = back;
+    q->faces[back].across[k] = front;
+  }
+  const int seen = height > 0 ? front : back;
+  q->faces[seen].farthest = d;
+  add_vertex(q, seen);
+  q->added[3] = height > 0 ? back : front;
+  for (int i = 0; i < count; i++) assign_point(q, i, 4);
+  return true;
+}
+
+// The vertices keep the order of the points.
+static void read_hull(const Quickhull* q, int count, Hull* hull) {
+  for (int i = 0; i < count; i++) q->slots[i] = NONE;
+  for (const Face* face = q->faces; face < q->faces + q->face_count; face++)
+    for (int k = 0; k < 3 && face->v[0] != NONE; k++) q->slots[face->v[k]] = 0;
+  for (int i = 0; i < count; i++) {
+    if (q->slots[i] == NONE) continue;
+    q->slots[i] = hull->vertex_count;
+    hull->sources[hull->vertex_count] = i;
+    hull->vertices[hull->vertex_count++] = q->points[i];
+  }
+  for (const Face* face = q->faces; face < q->faces + q->face_count; face++) {
+    if (face->v[0] == NONE) continue;
+    hull->planes[hull->face_count] = face->plane;
+    hull->faces[hull->face_count++] =
+        (Triangle){{q->slots[face->v[0]], q->slots[face->v[1]], q->slots[face->v[2]]}};
+  }
+  hull->box = box_around(hull->vertices, hull->vertex_count);
+}
+
+// The face with the point that lies farthest outside, or NONE.
+static int highest_face(const Quickhull* q) {
+  int best = NONE;
+  double top = 0;
+  for (int f = 0; f < q->face_count; f++) {
+    best ^= (best ^ f) & -(q->heights[f] > top);
+    top = greater(top, q->heights[f]);
+  }
+  return best;
+}
+
+bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolerance,
+                      int max_vertices, Hull* hull) {
+  *hull = (Hull){0};
+  const Box box = box_around(points, count);
+  const double extent = box_diagonal(box);
+  Vec3 sum = {0};
+  for (int i = 0; i < count; i++) sum = add(sum, points[i]);
+  if (count < 4 || !isfinite(norm2(sum) + extent) || extent < 1e-100) return false;
+
+  const int most = imax(4, imin(count, max_vertices)), room = 3 * most;
+  Hull built = {.vertices = NEW_UNSET(arena, Vec3, most),
+                .sources = NEW_UNSET(arena, int, most),
+                .faces = NEW_UNSET(arena, Triangle, 2 * most),
+                .planes = NEW_UNSET(arena, Plane, 2 * most)};
+  const Arena mark = *arena;
+  Quickhull q = {.points = points,
+                 .center = box_center(box),
+                 .rate = kGridCells / extent,
+                 .sure = kSureShare * extent + kSureOriginShare * norm(box_center(box)),
+                 .bias = kOutwardBias / extent,
+                 .next = NEW_UNSET(arena, int, count),
+                 .slots = NEW_UNSET(arena, int, count),
+                 .faces = NEW_UNSET(arena, Face, room),
+                 .heights = NEW_UNSET(arena, double, room),
+                 .unused = NEW_UNSET(arena, int, room),
+                 .seen = NEW_UNSET(arena, int, room),
+                 .added = NEW_UNSET(arena, int, most)};
+  q.tolerance = greater(tolerance, 2 * q.sure);
+  const bool is_solid = start_tetrahedron(&q, count);
+  // By Euler's formula, V vertices have 2V − 4 faces.
+  while (is_solid && q.face_count - q.unused_count < 2 * most - 4) {
+    const int face = highest_face(&q);
+    if (face == NONE) break;
+    add_vertex(&q, face);
+  }
+  if (is_solid) {
+    read_hull(&q, count, &built);
+    *hull = built;
+  }
+  arena_rewind(arena, mark);
+  return is_solid;
+}
