@@ -2,6 +2,7 @@
 #ifndef ATREST_CORE_PROGRESS_H_
 #define ATREST_CORE_PROGRESS_H_
 
+#include "core/arena.h"
 #include "core/error.h"
 
 typedef struct {
@@ -17,5 +18,9 @@ static inline bool progress_report(Progress progress, const char* step, double f
   if (!progress.report || progress.report(progress.user, step, fraction)) return true;
   return FAIL(error, ERROR_CANCELLED, "cancelled");
 }
+
+/// One that tasks on any thread may report to. It passes on the reports of the calling thread, and
+/// once one of those has cancelled, it cancels all.
+Progress progress_for_tasks(Arena* arena, Progress progress);
 
 #endif  // ATREST_CORE_PROGRESS_H_

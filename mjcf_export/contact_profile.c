@@ -57,6 +57,7 @@ ContactProfile contact_profile_light(ContactProfile profile) {
 
 ContactProfile contact_profile_for(const Model* model, ContactProfile profile) {
   if (!profile.is_light) return profile;
+  profile.is_light = false;
   for (const ModelBody* body = model->bodies; body < model->bodies + model->object_count; body++)
     if (body->geoms[body->geom_count - 1].is_foot) return profile;
   // In MJX, the elliptic cone makes boxes walk, and with firm contacts it gives NaN. Whatever would

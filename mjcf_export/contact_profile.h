@@ -39,6 +39,7 @@ ContactProfile contact_profile_soft(bool on_hosts_table);
 ContactProfile contact_profile_light(ContactProfile profile);
 
 /// The settings to write for `model`. A light one that needs no feet gets those that MJX runs well.
+/// The result holds for any part of the model too.
 ContactProfile contact_profile_for(const Model* model, ContactProfile profile);
 
 #endif  // ATREST_MJCF_EXPORT_CONTACT_PROFILE_H_

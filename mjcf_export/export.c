@@ -6,11 +6,13 @@
 
 bool export_compile(Arena* arena, const Model* model, ContactProfile profile, CompiledModel* result,
                     Error* error) {
-  Arena* scratch = arena_child(arena);
-  const SceneFiles files = {.xml = mjcf_scene(scratch, model, profile, NULL, false)};
-  const bool is_compiled = files_to_model(arena, &files, result, error);
-  arena_release(scratch);
-  if (!is_compiled) return false;
+  return export_compile_text(arena, model, mjcf_scene(arena, model, profile, NULL, false), result,
+                             error);
+}
+
+bool export_compile_text(Arena* arena, const Model* model, const char* xml, CompiledModel* result,
+                         Error* error) {
+  if (!files_to_model(arena, &(SceneFiles){.xml = xml}, result, error)) return false;
   result->body_ids = NEW(arena, int, model->object_count);
   for (int b = 0; b < model->object_count; b++) {
     const char* name = model->bodies[b].name;

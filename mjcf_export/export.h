@@ -10,6 +10,10 @@
 bool export_compile(Arena* arena, const Model* model, ContactProfile profile, CompiledModel* result,
                     Error* error);
 
+/// The same, for a caller that has that text from mjcf_scene.
+bool export_compile_text(Arena* arena, const Model* model, const char* xml, CompiledModel* result,
+                         Error* error);
+
 /// Starts as `{0}`.
 typedef struct {
   int threads;        ///< 0 means one per core

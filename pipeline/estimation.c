@@ -218,8 +218,8 @@ bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
   if (run->refit)
     warn_of_each(run, refit_warnings(run->arena, run->refit, run->observation, best->estimate));
   warn_of_each(run, best->warnings);
-  for (int i = 0; i < best->compiled.warnings.count; i++)
-    run_warn(run, best->compiled.warnings.items[i]);
+  for (int i = 0; i < best->compiler_warnings.count; i++)
+    run_warn(run, best->compiler_warnings.items[i]);
   warn_of_each(run, blocked_hollow_warnings(run->arena, run->observation, best->estimate,
                                             options_for_solver(run->options)));
   warn_of_each(run, shape_group_warnings(run->arena, run->observation, best->estimate));

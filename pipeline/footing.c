@@ -44,9 +44,9 @@ static bool add_feet(Arena* arena, const Trial* trial, Estimate* estimate) {
   return any;
 }
 
-bool trial_with_fewest_feet(Arena* arena, const Estimate* estimate, const Estimate* earlier,
-                            TrialOptions options, Stopwatch* stopwatch, Trial* trial,
-                            Error* error) {
+bool trial_with_fewest_feet(Arena* arena, const Estimate* estimate, TrialOptions options,
+                            Stopwatch* stopwatch, Trial* trial, Error* error) {
+  const Estimate* earlier = options.earlier ? options.earlier->estimate : NULL;
   Estimate* next = copy_of(arena, estimate);
   for (int b = 0; b < next->object_count && !options.model; b++)
     next->bodies[b].is_bare = next->bodies[b].is_light && (!earlier || earlier->bodies[b].is_bare);
@@ -54,6 +54,7 @@ bool trial_with_fewest_feet(Arena* arena, const Estimate* estimate, const Estima
     Trial latest;
     if (!trial_run(arena, next, options, stopwatch, &latest, error)) return false;
     if (count == 1 || compare_outcomes(&latest, trial) < 0) *trial = latest;
+    options.earlier = COPY(arena, Trial, &latest, 1);
     next = copy_of(arena, next);
     if (!add_feet(arena, &latest, next)) return true;
     for (int b = 0; b < next->object_count && count + 1 == MOST_TRIALS; b++) give_feet(next, b);

@@ -84,24 +84,24 @@ const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const
   return kept;
 }
 
-// `earlier` is the estimate of the attempt before, or NULL.
-static bool attempt(Arena* arena, const Solver* solver, const Estimate* earlier,
-                    TrialOptions options, Stopwatch* stopwatch, Trial* trial, Error* error) {
+static bool attempt(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
+                    Trial* trial, Error* error) {
   const Estimate estimate = solver_estimate(solver, arena);
   stopwatch->seconds.estimate += stopwatch_lap(stopwatch);
-  return trial_with_fewest_feet(arena, &estimate, earlier, options, stopwatch, trial, error);
+  return trial_with_fewest_feet(arena, &estimate, options, stopwatch, trial, error);
 }
 
 bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
                      Stopwatch* stopwatch, Trial* best, int* attempts, Error* error) {
   Trial latest;
-  if (!attempt(arena, solver, NULL, options, stopwatch, &latest, error)) return false;
+  if (!attempt(arena, solver, options, stopwatch, &latest, error)) return false;
   *best = latest;
   bool* needs_margin = NEW(arena, bool, latest.estimate->object_count);
   for (*attempts = 1; *attempts <= retries && choose_for_retry(&latest, needs_margin);
        ++*attempts) {
+    options.earlier = COPY(arena, Trial, &latest, 1);
     if (!solver_reseat(solver, needs_margin, error) ||
-        !attempt(arena, solver, latest.estimate, options, stopwatch, &latest, error)) {
+        !attempt(arena, solver, options, stopwatch, &latest, error)) {
       // After a numerical failure the earlier attempts still stand.
       if (error->kind != ERROR_INTERNAL) return false;
       PUSH(arena, best->warnings,

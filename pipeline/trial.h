@@ -20,10 +20,14 @@ typedef enum {
   OUTCOME_MOVED,      ///< it was not shown to rest, and it moved or broke a limit
 } Outcome;
 
+typedef struct TrialRuns TrialRuns;
+
 typedef struct {
   const Estimate* estimate;
-  Model model;             ///< in its settled state if its free bodies rest, or else as estimated
-  CompiledModel compiled;  ///< as estimated, and with the host if there is one
+  Model model;  ///< islands whose free bodies rest are in their settled state, others as estimated
+  TrialRuns* islands;  ///< see island_runs.h
+  int island_count;
+  double timestep;  ///< s
   ValidateOptions limits;
   double horizon;  ///< s; how long the bodies must keep those limits
   double sinking;  ///< m; how much farther soft contacts let a body settle from the estimate
@@ -31,11 +35,11 @@ typedef struct {
   bool is_confirmed;      ///< by trial_confirm
   Outcome* outcomes;      ///< per object
   ObjectReport* objects;  ///< per object
-  int collapses;          ///< the nudges after which any object left its place
-  Affine* after;          ///< per object: its pose when the run that gave the verdict ended
-  double seconds;         ///< simulated in that run
-  Capacity capacity;      ///< over all runs, and with the host if there is one
-  TextList warnings;
+  int collapses;      ///< summed over the islands: the nudges after which an object left its place
+  Affine* after;      ///< per object: its pose when the run that gave the verdict ended
+  double seconds;     ///< simulated in the longest such run
+  Capacity capacity;  ///< over all runs, and with the host if there is one
+  TextList warnings, compiler_warnings;
 } Trial;
 
 typedef struct {
@@ -48,6 +52,9 @@ typedef struct {
   int threads;
   Progress progress;
   const Model* model;  ///< may be NULL; the estimate's geoms, if they are not to be built anew
+  /// May be NULL. A trial of the same objects with the same options, which must outlive this one.
+  /// An island that has not changed since keeps its runs.
+  const Trial* earlier;
 } TrialOptions;
 
 /// The trial lives in `arena`; `estimate` must outlive it.

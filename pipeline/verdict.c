@@ -159,9 +159,14 @@ static Finding blame_host(Arena* arena, const TrialRuns* runs, int slot, bool is
   return effect;
 }
 
+// Its place among the tested model's free bodies, or -1 if the island's `member` is static.
+static int slot_of(const TrialRuns* runs, int member) {
+  return runs->tested.slots[runs->compiled.body_ids[member]];
+}
+
 // Completes the report of a free object.
-static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* trial, int object) {
-  const int slot = runs->tested.slots[trial->compiled.body_ids[object]];
+static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* trial, int member) {
+  const int slot = slot_of(runs, member), object = runs->island.objects.items[member];
   ObjectReport* report = &trial->objects[object];
   const SettledBody* body = &runs->last.bodies[slot];
   report->settling = runs->settling.bodies[slot].figures.drift;
@@ -185,18 +190,18 @@ static Outcome judge_body(Arena* arena, const TrialRuns* runs, const Trial* tria
   // Where some bodies have no feet, all may tilt as those drop, and none is said to be off its
   // feet.
   const bool shifted =
-      report->settling > kOffItsFeet * trial->estimate->clearance + trial->sinking &&
+      report->settling > kOffItsFeet * trial->estimate->clearance + runs->sinking &&
       runs->drop == 0;
   if (rests) return shifted ? OUTCOME_SHIFTED : OUTCOME_RESTS;
   return effect.status || shifted ? OUTCOME_MOVED : OUTCOME_UNPROVEN;
 }
 
-static void warn_of_mass_ratios(Arena* arena, Trial* trial) {
+static void warn_of_mass_ratios(Arena* arena, const TrialRuns* runs, Trial* trial) {
   const Estimate* estimate = trial->estimate;
-  for (int b = 0; b < estimate->object_count; b++) {
-    const EstimatedBody* body = &estimate->bodies[b];
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const EstimatedBody* body = &estimate->bodies[runs->island.objects.items[i]];
     const double ratio = body->burden / (body->mass.mass * estimate->gravity);
-    if (ratio < (trial->sinking > 0 ? kSuspectSoftLoad : kSuspectLoad)) continue;
+    if (ratio < (runs->sinking > 0 ? kSuspectSoftLoad : kSuspectLoad)) continue;
     PUSH(arena, trial->warnings,
          arena_format(arena,
                       "\"%s\" carries %.0f times its own weight, and MuJoCo's contacts give way "
@@ -205,16 +210,13 @@ static void warn_of_mass_ratios(Arena* arena, Trial* trial) {
   }
 }
 
-bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
-  const Estimate* estimate = trial->estimate;
-  trial->outcomes = NEW(arena, Outcome, estimate->object_count);
-  trial->objects = NEW(arena, ObjectReport, estimate->object_count);
-  trial->after = NEW(arena, Affine, estimate->object_count);
-  trial->seconds = runs->last.seconds;
+// Returns whether the free bodies rest.
+static bool judge_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
   bool free_bodies_rest = true, static_bodies_pass = true;
-  for (int b = 0; b < estimate->object_count; b++) {
-    const EstimatedBody* body = &estimate->bodies[b];
-    trial->after[b] = pose_after(runs, &runs->last, trial->compiled.body_ids[b]);
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const int b = runs->island.objects.items[i];
+    const EstimatedBody* body = &trial->estimate->bodies[b];
+    trial->after[b] = pose_after(runs, &runs->last, runs->compiled.body_ids[i]);
     trial->objects[b] = (ObjectReport){.body = body, .pose = body->pose, .status = "static"};
     if (body->is_held || (body->is_static && body->fault != FAULT_NONE)) {
       const Finding finding =
@@ -225,11 +227,11 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
       static_bodies_pass = false;
     }
     if (body->is_static) continue;
-    trial->outcomes[b] = judge_body(arena, runs, trial, b);
+    trial->outcomes[b] = judge_body(arena, runs, trial, i);
     free_bodies_rest &= trial->outcomes[b] < OUTCOME_UNPROVEN;
   }
-  trial->at_rest = free_bodies_rest && static_bodies_pass;
-  if (!free_bodies_rest) warn_of_mass_ratios(arena, trial);
+  trial->at_rest &= free_bodies_rest && static_bodies_pass;
+  if (!free_bodies_rest) warn_of_mass_ratios(arena, runs, trial);
   if (free_bodies_rest && runs->last.intruder) {
     PUSH(
         arena, trial->warnings,
@@ -241,14 +243,15 @@ bool verdict_on_rest(Arena* arena, const TrialRuns* runs, Trial* trial) {
   return free_bodies_rest;
 }
 
-void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial) {
-  for (int b = 0; b < trial->estimate->object_count; b++) {
+static void judge_margin(Arena* arena, const TrialRuns* runs, Trial* trial) {
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const int b = runs->island.objects.items[i], slot = slot_of(runs, i);
+    if (slot < 0) continue;
     const ObjectReport* object = &trial->objects[b];
-    if (object->body->is_static) continue;
-    const int slot = runs->tested.slots[trial->compiled.body_ids[b]];
+    const Condition* failed = runs->margin ? runs->margin[slot].first : NULL;
     const bool is_sunk =
-        object->penetration > kTallestFoot * trial->estimate->clearance + trial->sinking;
-    if (!is_sunk && !failed[slot].first) continue;
+        object->penetration > kTallestFoot * trial->estimate->clearance + runs->sinking;
+    if (!is_sunk && !failed) continue;
     trial->outcomes[b] = OUTCOME_NO_MARGIN;
     PUSH(arena, trial->warnings,
          is_sunk ? arena_format(arena, "\"%s\" rests, but %s; check the masses and the masks",
@@ -256,17 +259,27 @@ void verdict_on_margin(Arena* arena, const TrialRuns* runs, const Failures* fail
                  : arena_format(
                        arena,
                        "\"%s\" rests, but moves %s; add a view, or give it a mesh if it has none",
-                       object->body->name, failed[slot].first->phrase));
+                       object->body->name, failed->phrase));
   }
 }
 
-void verdict_on_nudges(Arena* arena, const TrialRuns* runs, const Failures* failed, Trial* trial) {
-  trial->collapses = scene_failures(&runs->tested, failed);
-  if (trial->collapses <= kRareCollapses) return;
-  for (int b = 0; b < trial->estimate->object_count; b++) {
+static void judge_nudges(Arena* arena, const TrialRuns* runs, Trial* trial) {
+  if (!runs->nudged) {
+    PUSH(arena, trial->warnings,
+         arena_format(
+             arena,
+             "%d objects lie in one pile, and piles of over %d are not nudged while they are "
+             "fitted; run \"atrest validate\" to see whether it collapses",
+             runs->island.largest_pile, LARGEST_NUDGED_PILE));
+    return;
+  }
+  const int collapses = scene_failures(&runs->tested, runs->nudged);
+  trial->collapses += collapses;
+  if (collapses <= kRareCollapses) return;
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const int b = runs->island.objects.items[i], slot = slot_of(runs, i);
     const EstimatedBody* body = &trial->estimate->bodies[b];
-    if (body->is_static) continue;
-    const int count = count_rows(failed[runs->tested.slots[trial->compiled.body_ids[b]]].rows);
+    const int count = slot < 0 ? 0 : count_rows(runs->nudged[slot].rows);
     if (count == 0 || trial->outcomes[b] == OUTCOME_NO_MARGIN) continue;
     trial->outcomes[b] = OUTCOME_FRAGILE;
     PUSH(arena, trial->warnings,
@@ -277,12 +290,12 @@ void verdict_on_nudges(Arena* arena, const TrialRuns* runs, const Failures* fail
   }
 }
 
-void verdict_on_small_solver(Arena* arena, const TrialRuns* runs, const Failures* failed,
-                             Trial* trial) {
-  for (int b = 0; b < trial->estimate->object_count; b++) {
-    const EstimatedBody* body = &trial->estimate->bodies[b];
-    if (body->is_static) continue;
-    const Condition* condition = failed[runs->tested.slots[trial->compiled.body_ids[b]]].first;
+// Seating cannot help an object that fails here, so its outcome stays.
+static void judge_small_solver(Arena* arena, const TrialRuns* runs, Trial* trial) {
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const EstimatedBody* body = &trial->estimate->bodies[runs->island.objects.items[i]];
+    const Condition* condition =
+        body->is_static ? NULL : runs->small_solver[slot_of(runs, i)].first;
     if (!condition) continue;
     PUSH(arena, trial->warnings,
          arena_format(arena,
@@ -290,4 +303,20 @@ void verdict_on_small_solver(Arena* arena, const TrialRuns* runs, const Failures
                       "friction; train with the scene's own cone, impratio and iterations",
                       body->name, condition->phrase));
   }
+}
+
+bool verdict_on_island(Arena* arena, const TrialRuns* runs, bool skips_nudges, Trial* trial) {
+  trial->seconds = greater(trial->seconds, runs->last.seconds);
+  trial->sinking = greater(trial->sinking, runs->sinking);
+  if (!judge_rest(arena, runs, trial)) return false;
+  judge_margin(arena, runs, trial);
+  if (runs->small_solver) judge_small_solver(arena, runs, trial);
+  if (runs->tests_margin && !skips_nudges) judge_nudges(arena, runs, trial);
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const int b = runs->island.objects.items[i];
+    if (slot_of(runs, i) < 0) continue;
+    trial->objects[b].pose = trial->model.bodies[b].pose =
+        pose_after(runs, &runs->settling, runs->compiled.body_ids[i]);
+  }
+  return true;
 }

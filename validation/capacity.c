@@ -1,7 +1,7 @@
 #include "validation/capacity.h"
 
 #include "simulator/convert.h"
-#include "validation/geoms.h"
+#include "validation/bounds.h"
 
 // Shaking a scene, or pushing it into a heap, gives up to twice its contacts. Objects that stood
 // apart also come to touch, so each gets room for one more face.
@@ -26,43 +26,11 @@ Counts counts_max(Counts a, Counts b) {
                   imax(a.pyramidal_rows, b.pyramidal_rows)};
 }
 
-// A geom's bounding sphere and oriented bounding box.
 typedef struct {
+  const CountedPart* part;
   int geom;
-  Affine pose;
-  double radius, margin;  // a plane has no radius
-  Vec3 middle, half_size;
-} Bounds;
-
-static Bounds bounds_of(const mjModel* model, const mjData* data, int geom) {
-  const Affine pose = geom_pose(data, geom);
-  const mjtNum* box = ROW(model->geom_aabb, geom, 6);
-  return (Bounds){geom,
-                  pose,
-                  model->geom_rbound[geom],
-                  model->geom_margin[geom],
-                  transform(pose, load_vec(box)),
-                  load_vec(box + 3)};
-}
-
-static bool face_separates(const Bounds* a, const Bounds* b) {
-  for (int i = 0; i < 3; i++) {
-    const Vec3 normal = column(a->pose.linear, i);
-    double reach = component(a->half_size, i) + a->margin + b->margin;
-    for (int k = 0; k < 3; k++)
-      reach += component(b->half_size, k) * fabs(dot(normal, column(b->pose.linear, k)));
-    if (fabs(dot(normal, sub(b->middle, a->middle))) > reach) return true;
-  }
-  return false;
-}
-
-static bool are_near(const Bounds* a, const Bounds* b) {
-  const double reach = a->radius + b->radius + a->margin + b->margin;
-  const Vec3 apart = sub(b->pose.offset, a->pose.offset);
-  if (a->radius == 0) return dot(apart, a->pose.linear.z) <= reach;
-  if (b->radius == 0) return -dot(apart, b->pose.linear.z) <= reach;
-  return norm2(apart) <= square(reach) && !face_separates(a, b) && !face_separates(b, a);
-}
+  GeomBounds bounds;
+} Counted;
 
 // By their masks, and unless they move as one or are parent and child. Pairs that a host excludes
 // by name still count, which errs on the safe side.
@@ -81,21 +49,62 @@ static int round_up(int count) {
   return imax(1, (count + TILE - 1) / TILE) * TILE;
 }
 
-// Warp keeps the pairs of its broad phase in a buffer of `nconmax` too, and for objects of many
-// hulls they outnumber the contacts. In a heap, each of their geoms comes near about one more.
-Capacity capacity_of(Arena* scratch, const TestedModel* tested, Counts most) {
-  const mjModel* model = &tested->model;
-  Bounds* bounds = NEW(scratch, Bounds, model->ngeom);
-  int count = 0, pairs = 0, loose_geoms = 0;
+// Each part has the fixed geoms, so between two parts only the moving ones count.
+static bool pass_broad_phase(const Counted* a, const Counted* b) {
+  const mjModel *first = &a->part->tested->model, *second = &b->part->tested->model;
+  const double margin = first->geom_margin[a->geom] + second->geom_margin[b->geom];
+  if (bounds_gap(&a->bounds, &b->bounds, margin) > margin) return false;
+  return a->part == b->part ? may_collide(first, a->geom, b->geom)
+                            : first->body_weldid[first->geom_bodyid[a->geom]] &&
+                                  second->body_weldid[second->geom_bodyid[b->geom]];
+}
+
+typedef struct {
+  LIST(Counted) geoms;
+  Box box;  // around its moving geoms
+} PartGeoms;
+
+static PartGeoms list_geoms(Arena* arena, const CountedPart* part) {
+  const mjModel* model = &part->tested->model;
+  PartGeoms own = {.box = box_empty()};
   for (int g = 0; g < model->ngeom; g++) {
     if (!geom_collides(model, g)) continue;
-    bounds[count] = bounds_of(model, tested->start, g);
-    for (int i = 0; i < count; i++)
-      pairs += are_near(&bounds[i], &bounds[count]) && may_collide(model, bounds[i].geom, g);
-    loose_geoms += tested->slots[model->geom_bodyid[g]] >= 0;
-    count++;
+    const GeomBounds bounds = geom_bounds(model, part->tested->start, g);
+    PUSH(arena, own.geoms, (Counted){part, g, bounds});
+    for (int sign = -1; sign <= 1 && model->body_weldid[model->geom_bodyid[g]]; sign += 2)
+      own.box =
+          box_include(own.box, add_scaled(bounds.pose.offset, vec3(1, 1, 1), sign * bounds.radius));
   }
-  const int added = FACE_CONTACTS * tested->body_count;
+  return own;
+}
+
+static int count_pairs(const PartGeoms* a, const PartGeoms* b) {
+  if (a != b && box_gap2(a->box, b->box) > 0) return 0;
+  int pairs = 0;
+  for (int i = 0; i < a->geoms.count; i++) {
+    for (int j = 0; j < (a == b ? i : b->geoms.count); j++)
+      pairs += pass_broad_phase(&b->geoms.items[j], &a->geoms.items[i]);
+  }
+  return pairs;
+}
+
+// Warp keeps the pairs of its broad phase in a buffer of `nconmax` too, and for objects of many
+// hulls they outnumber the contacts. In a heap, each of their geoms comes near about one more.
+Capacity capacity_of_parts(Arena* scratch, const CountedPart* parts, int count) {
+  PartGeoms* geoms = NEW(scratch, PartGeoms, count);
+  Counts most = {0};
+  int pairs = 0, loose_geoms = 0, added = 0;
+  for (int p = 0; p < count; p++) {
+    const TestedModel* tested = parts[p].tested;
+    geoms[p] = list_geoms(scratch, &parts[p]);
+    for (int other = 0; other <= p; other++) pairs += count_pairs(&geoms[p], &geoms[other]);
+    for (int i = 0; i < geoms[p].geoms.count; i++)
+      loose_geoms += tested->slots[tested->model.geom_bodyid[geoms[p].geoms.items[i].geom]] >= 0;
+    added += FACE_CONTACTS * tested->body_count;
+    most.contacts += parts[p].most.contacts;
+    most.elliptic_rows += parts[p].most.elliptic_rows;
+    most.pyramidal_rows += parts[p].most.pyramidal_rows;
+  }
   const int contacts = STIRRED_FACTOR * most.contacts + added;
   return (Capacity){most, pairs, round_up(imax(contacts, pairs + pairs / 2 + loose_geoms)),
                     round_up(STIRRED_FACTOR * most.pyramidal_rows + PYRAMID_ROWS * added)};

@@ -11,7 +11,12 @@ Counts counts_of(const mjData* data);
 /// The greater of each count.
 Counts counts_max(Counts a, Counts b);
 
-/// `most` is what the runs of `tested` have seen.
-Capacity capacity_of(Arena* scratch, const TestedModel* tested, Counts most);
+/// Some of a scene's moving bodies, with all of its fixed geoms.
+typedef struct {
+  const TestedModel* tested;
+  Counts most;  ///< what its runs have seen
+} CountedPart;
+
+Capacity capacity_of_parts(Arena* scratch, const CountedPart* parts, int count);
 
 #endif  // ATREST_VALIDATION_CAPACITY_H_

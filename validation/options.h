@@ -17,6 +17,7 @@ typedef struct {
   const double* qpos;    ///< replaces the positions of that state; may be NULL
   /// The bodies before this one are simulated but not judged, such as those of a scene's host.
   int first_judged_body;
+  bool is_own_scene;  ///< the model is as atrest writes one, so near_pairs.h applies
 
   double drift_limit;        ///< the farthest that a point of a body at rest may move
   double penetration_limit;  ///< the deepest that a contact at rest may be

@@ -39,6 +39,7 @@ static void refresh(void* context) {
   Run* run = context;
   mj_checkPos(&run->model, run->data);
   mj_checkVel(&run->model, run->data);
+  if (run->near) near_pairs_update(run->near, run->data);
   mj_forward(&run->model, run->data);
   mj_checkAcc(&run->model, run->data);
   run->most = counts_max(run->most, counts_of(run->data));

@@ -3,12 +3,14 @@
 #define ATREST_VALIDATION_RUN_H_
 
 #include "validation/capacity.h"
+#include "validation/near_pairs.h"
 
 /// Between calls, all that MuJoCo derives from the state is up to date, unless the run broke down.
 typedef struct {
   const TestedModel* tested;
   mjModel model;  ///< the tested model's, to be changed before run_start
   mjData* data;
+  NearPairs* near;  ///< may be set before run_start
   int substeps;
   int updates;          ///< steps so far
   Counts most;          ///< in any of them

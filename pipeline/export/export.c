@@ -180,8 +180,8 @@ static void warn(Export* self) {
                                kMillimetres * self->changes[b].largest));
   }
   for (int i = 0; i < trial->warnings.count; i++) run_warn(run, trial->warnings.items[i]);
-  for (int i = 0; i < trial->compiled.warnings.count; i++)
-    run_warn(run, trial->compiled.warnings.items[i]);
+  for (int i = 0; i < trial->compiler_warnings.count; i++)
+    run_warn(run, trial->compiler_warnings.items[i]);
   warn_of_doubts(run, trial->estimate);
 }
 

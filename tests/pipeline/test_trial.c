@@ -1,5 +1,6 @@
 #include "harness/blocks.h"
 #include "harness/sandbox.h"
+#include "pipeline/island_runs.h"
 #include "pipeline/retry.h"
 
 static const Vec3 kBrick = {0.1, 0.06, 0.04};
@@ -97,15 +98,66 @@ static void test_a_body_under_a_hosts_options_never_sleeps(void** state) {
 static void test_a_body_that_falls_is_named_and_written_as_estimated(void** state) {
   Blocks* blocks = one_brick(*state);
   Trial sound = try_blocks(*state, one_brick(*state));
-  blocks_add(blocks, "balloon", kBrick, vec3(0.2, 0, 0.3));
+  blocks_add(blocks, "balloon", kBrick, vec3(kBrick.x + 0.003, 0, 0.05));
+  blocks_add(blocks, "apart", kBrick, vec3(-0.2, 0, kBrick.z / 2));
   Trial trial = try_blocks(*state, blocks);
   assert_false(trial.at_rest);
+  assert_string_equal(trial.objects[2].status, "rests");
   assert_true(trial.outcomes[0] == OUTCOME_UNPROVEN && trial.outcomes[1] == OUTCOME_MOVED);
   assert_string_equal(trial.objects[0].status, "untested");
   assert_null(trial.objects[0].reason);
   assert_string_equal(trial.objects[1].status, "moves");
-  assert_near(trial.model.bodies[1].pose.offset.z, 0.3, 1e-9);
+  assert_near(trial.model.bodies[1].pose.offset.z, 0.05, 1e-9);
   assert_true(trial_is_better(&sound, &trial) && !trial_is_better(&trial, &sound));
+}
+
+static void test_only_an_island_that_changed_is_run_again(void** state) {
+  Blocks* blocks = one_brick(*state);
+  blocks_stack(blocks, "top", scale(kBrick, 0.8), 0);
+  const int apart = blocks_add(blocks, "apart", kBrick, vec3(-0.2, 0, kBrick.z / 2));
+  const Trial first = try_blocks(*state, blocks);
+  assert_true(first.at_rest && first.island_count == 2);
+  blocks->estimate.bodies[apart].pose.offset.z += 0.01;
+  const Trial second = try_with(*state, blocks, (TrialOptions){.earlier = &first});
+  assert_ptr_equal(second.islands[0].compiled.model, first.islands[0].compiled.model);
+  assert_string_equal(second.objects[1].status, "rests");
+  assert_string_equal(second.objects[1].rests_on.items[0], "brick");
+  assert_string_equal(second.objects[apart].status, "moves");
+}
+
+// A tilted stack tumbles, so that pairs come and go.
+static void test_near_pairs_give_the_contacts_that_mujoco_finds(void** state) {
+  Sandbox* box = *state;
+  Blocks* blocks = one_brick(box);
+  for (int b = 0; b < 3; b++)
+    blocks_stack(blocks, arena_format(box->arena, "upper%d", b), scale(kBrick, 0.9 - 0.1 * b), b);
+  blocks->estimate.bodies[1].friction = 0.9;
+  const Trial trial = try_blocks(box, blocks);
+  Run run;
+  run_prepare(&run, &trial.islands->tested);
+  run.model.opt.gravity[1] = -9;
+  const mjModel stock = run.model;
+  mjData* same = own_data(box->arena, mj_makeData(&stock));
+  run.near = near_pairs_create(box->arena, &run.model);
+  run.substeps = 1;
+  assert_true(run_start(box->arena, &run));
+  for (int step = 0; step < 200; step++) {
+    assert_true(run_advance(&run));
+    mju_copy(same->qpos, run.data->qpos, (int)stock.nq);
+    mj_fwdPosition(&stock, same);
+    assert_int_equal(run.data->ncon, same->ncon);
+    for (const mjContact* ours = run.data->contact; ours < run.data->contact + same->ncon; ours++) {
+      bool is_found = false;
+      for (const mjContact* at = same->contact; at < same->contact + same->ncon; at++) {
+        is_found |= at->geom[0] == ours->geom[0] && at->geom[1] == ours->geom[1] &&
+                    fabs(at->dist - ours->dist) < 1e-12 && at->dim == ours->dim &&
+                    at->mu == ours->mu && at->friction[4] == ours->friction[4] &&
+                    at->solref[1] == ours->solref[1] && at->solimp[2] == ours->solimp[2];
+      }
+      assert_true(is_found);
+    }
+  }
+  assert_true(fabs(run.data->qpos[3 * 7 + 1]) > 0.02);
 }
 
 static void hold(Blocks* blocks, int body) {
@@ -259,7 +311,7 @@ static Trial try_in_host(Sandbox* box, const char* elements, const char* keyfram
 static void test_a_scene_rests_on_its_host_and_keeps_its_own_frame_and_names(void** state) {
   const Trial trial = try_in_host(*state, "<worldbody>" TABLE "</worldbody>", NULL);
   assert_true(trial.at_rest);
-  assert_int_equal(trial.warnings.count + trial.compiled.warnings.count, 0);
+  assert_int_equal(trial.warnings.count + trial.compiler_warnings.count, 0);
   assert_string_equal(trial.objects[0].rests_on.items[0], "table");
   assert_string_equal(trial.objects[1].rests_on.items[0], "brick");
   const Affine estimated = trial.estimate->bodies[1].pose;
@@ -300,7 +352,7 @@ static void test_the_host_starts_from_its_keyframe(void** state) {
   assert_string_equal(inside.objects[0].status, "overlaps");
   assert_contains(inside.objects[0].reason, "deep in the host's \"ram\"");
   assert_true(back.at_rest);
-  assert_int_equal(back.warnings.count + back.compiled.warnings.count, 0);
+  assert_int_equal(back.warnings.count + back.compiler_warnings.count, 0);
 }
 
 // At 60 mm/s it arrives after 2 s, and at 6 mm/s only after the longest run.
@@ -396,6 +448,8 @@ int main(void) {
       SANDBOXED(test_a_plank_rests_on_a_step_and_a_wall_at_any_size),
       SANDBOXED(test_a_body_under_a_hosts_options_never_sleeps),
       SANDBOXED(test_a_body_that_falls_is_named_and_written_as_estimated),
+      SANDBOXED(test_only_an_island_that_changed_is_run_again),
+      SANDBOXED(test_near_pairs_give_the_contacts_that_mujoco_finds),
       SANDBOXED(test_a_held_body_is_named_and_the_others_are_still_tested),
       SANDBOXED(test_every_body_may_be_held),
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),

@@ -14,7 +14,7 @@ static Capacity capacity_of_model(Sandbox* box, const char* xml) {
   SettlePlan plan = settle_plan(&tested, 0.2);
   plan.most = &most;
   (void)settle_under(box->arena, &tested, plan, CONDITION_PLAIN | CONDITION_DEFAULT_OPTIONS);
-  return capacity_of(box->arena, &tested, most);
+  return capacity_of_parts(box->arena, &(CountedPart){&tested, most}, 1);
 }
 
 #define BALL(x, z, geom) FREE("ball" x, "pos='" x " 0 " z "'", "size='0.05' " geom)
