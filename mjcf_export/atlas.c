@@ -1,15 +1,14 @@
 #include "mjcf_export/atlas.h"
 
 #include <limits.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "core/groups.h"
+#include "core/statistics.h"
 #include "geometry/polygon.h"
 #include "mjcf_export/footprint.h"
 
 enum {
-  // Texels around each chart's own, which keep its neighbours out of the first mipmaps.
-  GUTTER = 2,
   // The image's sides are multiples of this, so rows are aligned and the first mipmaps are exact.
   ALIGNMENT = 8,
 };
@@ -20,23 +19,15 @@ static const double kLeastFacing = 0.6;
 static const double kReach = 1.42;
 // Facets that share a texel are of one sheet if their heights, in texels, differ by no more than
 // this, which allows for the steepest slope over twice the reach.
-static const double kSheetStep = 4;
+static const float kSheetStep = 4;
 
-typedef struct {
-  double size;
-  int index;
-} Ranked;
-
-static int largest_first(const void* first, const void* second) {
-  const Ranked *a = first, *b = second;
-  return a->size != b->size ? (a->size < b->size) - (a->size > b->size) : a->index - b->index;
-}
+// With their rims, the charts seldom have more texels than this for each one of the area.
+static const double kUsualTexels = 1.5;
 
 // A texel before its chart is known, in the frame of its layer.
 typedef struct {
-  Vec3 nearest;
-  float distance2;
-  int x, y, facet;
+  Cover cover;
+  int facet;
 } Claim;
 
 // A layer is a view of the surface along one direction, which holds the facets that face it and
@@ -90,6 +81,15 @@ static Claim* claim_at(const Unwrap* unwrap, const Cover* cover) {
   return index >= unwrap->first_claim ? &unwrap->claims.items[index] : NULL;
 }
 
+static void make_room(Unwrap* unwrap, int claims) {
+  const int count = unwrap->claims.count;
+  if (count + claims <= unwrap->claims.capacity) return;
+  unwrap->claims.capacity = 2 * count + claims;
+  Claim* items = NEW_UNSET(unwrap->scratch, Claim, unwrap->claims.capacity);
+  if (count) memcpy(items, unwrap->claims.items, (size_t)count * sizeof *items);
+  unwrap->claims.items = items;
+}
+
 static void try_to_place(Unwrap* unwrap, const Chart* layer, int index) {
   Facet facet = unwrap->surface->facets[index];
   Vec3 corners[POLYGON_MAX_CORNERS];
@@ -99,19 +99,21 @@ static void try_to_place(Unwrap* unwrap, const Chart* layer, int index) {
   const Cover* covers = unwrap->footprint.items;
   for (int i = 0; i < unwrap->footprint.count; i++) {
     const Claim* claim = claim_at(unwrap, &covers[i]);
-    if (claim && fabs(claim->nearest.z - covers[i].nearest.z) > kSheetStep) return;
+    if (claim && fabsf(claim->cover.nearest[2] - covers[i].nearest[2]) > kSheetStep) return;
   }
 
   unwrap->facet_layers[index] = unwrap->layer_count;
-  for (int i = 0; i < unwrap->footprint.count; i++) {
-    Claim ours = {covers[i].nearest, (float)covers[i].distance2, covers[i].x, covers[i].y, index};
+  make_room(unwrap, unwrap->footprint.count);
+  for (int i = 0, joined = index; i < unwrap->footprint.count; i++) {
+    const Claim ours = {covers[i], index};
     Claim* claim = claim_at(unwrap, &covers[i]);
     if (claim) {
-      groups_join(unwrap->groups, index, claim->facet);
-      if (ours.distance2 < claim->distance2) *claim = ours;
+      if (claim->facet != joined) groups_join(unwrap->groups, index, claim->facet);
+      joined = claim->facet;
+      if (covers[i].distance2 < claim->cover.distance2) *claim = ours;
     } else {
-      PUSH(unwrap->scratch, unwrap->claims, ours);
-      unwrap->cells[ours.y * unwrap->side + ours.x] = unwrap->claims.count;
+      unwrap->claims.items[unwrap->claims.count++] = ours;
+      unwrap->cells[covers[i].y * unwrap->side + covers[i].x] = unwrap->claims.count;
     }
   }
 }
@@ -119,19 +121,21 @@ static void try_to_place(Unwrap* unwrap, const Chart* layer, int index) {
 // The largest facet that is left starts each layer.
 static void fill_layers(Unwrap* unwrap) {
   int count = unwrap->surface->facet_count;
-  Ranked* order = NEW(unwrap->scratch, Ranked, count);
+  double *keys = NEW(unwrap->scratch, double, count), area = 0;
   for (int i = 0; i < count; i++) {
     Facet facet = unwrap->surface->facets[i];
-    order[i] = (Ranked){polygon_area(facet.corners, facet.count), i};
+    keys[i] = -polygon_area(facet.corners, facet.count);
+    area -= keys[i];
   }
-  qsort(order, (size_t)count, sizeof *order, largest_first);
+  const int* order = ascending_order(unwrap->scratch, keys, count);
+  make_room(unwrap, (int)(kUsualTexels * area / square(unwrap->texel_size)));
   for (int seed = 0; seed < count; seed++) {
-    if (unwrap->facet_layers[order[seed].index]) continue;
-    Chart layer = layer_for(unwrap, order[seed].index);
+    if (unwrap->facet_layers[order[seed]]) continue;
+    Chart layer = layer_for(unwrap, order[seed]);
     unwrap->layers[unwrap->layer_count++] = layer;
     unwrap->first_claim = unwrap->claims.count;
     for (int i = seed; i < count; i++) {
-      int facet = order[i].index;
+      int facet = order[i];
       if (!unwrap->facet_layers[facet] &&
           dot(facet_normal(unwrap, facet), layer.normal) >= kLeastFacing)
         try_to_place(unwrap, &layer, facet);
@@ -156,7 +160,7 @@ typedef struct {
 } Slot;
 
 static int slot_size(const Slot* slot, int axis) {
-  return slot->high[axis] - slot->low[axis] + 1 + 2 * GUTTER;
+  return slot->high[axis] - slot->low[axis] + 1 + 2 * ATLAS_GUTTER;
 }
 
 static Slot* measure_charts(const Unwrap* unwrap, const Atlas* atlas) {
@@ -165,8 +169,9 @@ static Slot* measure_charts(const Unwrap* unwrap, const Atlas* atlas) {
   for (int i = 0; i < unwrap->claims.count; i++) {
     const Claim* claim = &unwrap->claims.items[i];
     Slot* slot = &slots[atlas->facet_charts[claim->facet]];
-    *slot = (Slot){.low = {imin(slot->low[0], claim->x), imin(slot->low[1], claim->y)},
-                   .high = {imax(slot->high[0], claim->x), imax(slot->high[1], claim->y)}};
+    *slot =
+        (Slot){.low = {imin(slot->low[0], claim->cover.x), imin(slot->low[1], claim->cover.y)},
+               .high = {imax(slot->high[0], claim->cover.x), imax(slot->high[1], claim->cover.y)}};
   }
   return slots;
 }
@@ -177,23 +182,22 @@ static int aligned(int size) {
 
 // On shelves, the tallest first, in an image that is about square.
 static void pack_charts(Arena* scratch, Slot* slots, Atlas* atlas) {
-  Ranked* order = NEW(scratch, Ranked, atlas->chart_count);
-  double area = 0;
+  double *keys = NEW(scratch, double, atlas->chart_count), area = 0;
   for (int c = 0; c < atlas->chart_count; c++) {
-    order[c] = (Ranked){slot_size(&slots[c], 1), c};
-    area += order[c].size * slot_size(&slots[c], 0);
+    keys[c] = -slot_size(&slots[c], 1);
+    area -= keys[c] * slot_size(&slots[c], 0);
     atlas->width = imax(atlas->width, slot_size(&slots[c], 0));
   }
-  qsort(order, (size_t)atlas->chart_count, sizeof *order, largest_first);
+  const int* order = ascending_order(scratch, keys, atlas->chart_count);
   atlas->width = aligned(imax(atlas->width, (int)sqrt(area)));
   for (int i = 0, x = 0, y = 0; i < atlas->chart_count; i++) {
-    Slot* slot = &slots[order[i].index];
+    Slot* slot = &slots[order[i]];
     if (x + slot_size(slot, 0) > atlas->width) {
       x = 0;
       y = atlas->height;
     }
-    slot->shift[0] = x + GUTTER - slot->low[0];
-    slot->shift[1] = y + GUTTER - slot->low[1];
+    slot->shift[0] = x + ATLAS_GUTTER - slot->low[0];
+    slot->shift[1] = y + ATLAS_GUTTER - slot->low[1];
     x += slot_size(slot, 0);
     atlas->height = imax(atlas->height, y + slot_size(slot, 1));
   }
@@ -206,7 +210,7 @@ static void place_texels(Arena* arena, const Unwrap* unwrap, const Slot* slots, 
   for (int i = 0; i < unwrap->claims.count; i++) {
     const Claim* claim = &unwrap->claims.items[i];
     const int* shift = slots[atlas->facet_charts[claim->facet]].shift;
-    atlas->grid[(claim->y + shift[1]) * atlas->width + claim->x + shift[0]] = 1;
+    atlas->grid[(claim->cover.y + shift[1]) * atlas->width + claim->cover.x + shift[0]] = 1;
   }
   Affine* from_layer = NEW(unwrap->scratch, Affine, atlas->chart_count);
   for (int c = 0; c < atlas->chart_count; c++) {
@@ -217,13 +221,18 @@ static void place_texels(Arena* arena, const Unwrap* unwrap, const Slot* slots, 
   // Numbered by rows, so that neighbours are near in memory.
   for (int cell = 0; cell < cells; cell++)
     atlas->grid[cell] = atlas->grid[cell] ? atlas->texel_count++ : -1;
-  atlas->texels = NEW(arena, Texel, atlas->texel_count);
+  atlas->texels = NEW_UNSET(arena, Texel, atlas->texel_count);
   for (int i = 0; i < unwrap->claims.count; i++) {
     const Claim* claim = &unwrap->claims.items[i];
     int chart = atlas->facet_charts[claim->facet];
-    int x = claim->x + slots[chart].shift[0], y = claim->y + slots[chart].shift[1];
-    atlas->texels[atlas->grid[y * atlas->width + x]] =
-        (Texel){transform(from_layer[chart], claim->nearest), chart, x, y, claim->distance2 > 0};
+    int x = claim->cover.x + slots[chart].shift[0], y = claim->cover.y + slots[chart].shift[1];
+    const float* nearest = claim->cover.nearest;
+    const Vec3 p = transform(from_layer[chart], vec3(nearest[0], nearest[1], nearest[2]));
+    atlas->texels[atlas->grid[y * atlas->width + x]] = (Texel){{(float)p.x, (float)p.y, (float)p.z},
+                                                               chart,
+                                                               (int16_t)x,
+                                                               (int16_t)y,
+                                                               claim->cover.distance2 > 0};
   }
 }
 
@@ -245,24 +254,11 @@ Atlas atlas_build(Arena* arena, const Hull* hulls, const Union* surface, double 
                    .groups = groups_create(scratch, surface->facet_count)};
   fill_layers(&unwrap);
 
-  Atlas atlas = {.texel_size = texel_size};
+  Atlas atlas = {.texel_size = texel_size, .box = box};
   number_charts(arena, &unwrap, &atlas);
   Slot* slots = measure_charts(&unwrap, &atlas);
   pack_charts(scratch, slots, &atlas);
   place_texels(arena, &unwrap, slots, &atlas);
   arena_release(scratch);
   return atlas;
-}
-
-bool atlas_tap(const Atlas* atlas, int chart, Vec3 point, Tap* tap) {
-  Vec3 at = transform(atlas->charts[chart].to_atlas, point);
-  if (!(at.x >= 0 && at.y >= 0 && at.x < atlas->width && at.y < atlas->height)) return false;
-  int x = (int)at.x, y = (int)at.y;
-  for (int k = 0; k < 4; k++) {
-    tap->texels[k] = atlas_texel(atlas, chart, x + k % 2, y + k / 2);
-    if (tap->texels[k] < 0) return false;
-    tap->weights[k] =
-        (float)((k % 2 ? at.x - x : x + 1 - at.x) * (k / 2 ? at.y - y : y + 1 - at.y));
-  }
-  return true;
 }

@@ -1,59 +1,102 @@
 #include "mjcf_export/footprint.h"
 
+#include "core/kernel.h"
+#include "geometry/polygon.h"
+
+// The cells of a row are measured this many at a time.
+enum { LANES = 8 };
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int Ints __attribute__((vector_size(4 * LANES)));
+#define CHOOSE(where, a, b) ((Floats)(((Ints)(a) & (where)) | ((Ints)(b) & ~(where))))
+
 // Shorter edges, in cells, have no sure direction.
 static const double kLeastLength = 1e-9;
 
-static double flat_dot(Vec3 a, Vec3 b) {
-  return a.x * b.x + a.y * b.y;
-}
+// From (x, y), along a unit direction.
+typedef struct {
+  float x, y, along_x, along_y, length;
+} Edge;
 
-// The range of x over the part of the outline within `reach` of row `y`.
-static void row_span(const Vec3* corners, int count, int y, double reach, double* low,
-                     double* high) {
-  *low = INFINITY;
-  *high = -INFINITY;
+typedef struct {
+  Edge edges[POLYGON_MAX_CORNERS];
+  int count;
+} Outline;
+
+static void find_edges(const Vec3* corners, int count, Outline* outline) {
+  outline->count = 0;
   for (int i = 0, last = count - 1; i < count; last = i++) {
-    Vec3 a = corners[last], b = corners[i];
-    if (lesser(a.y, b.y) > y + reach || greater(a.y, b.y) < y - reach) continue;
-    for (int side = -1; side <= 1; side += 2) {
-      double share = fabs(b.y - a.y) < kLeastLength
-                         ? side > 0
-                         : clamp((y + side * reach - a.y) / (b.y - a.y), 0, 1);
-      double x = a.x + share * (b.x - a.x);
-      *low = lesser(*low, x);
-      *high = greater(*high, x);
-    }
+    const Vec3 from = corners[last], edge = sub(corners[i], from);
+    const double length = sqrt(square(edge.x) + square(edge.y));
+    if (length < kLeastLength) continue;
+    outline->edges[outline->count++] =
+        (Edge){(float)from.x, (float)from.y, (float)(edge.x / length), (float)(edge.y / length),
+               (float)length};
   }
 }
 
-static Cover cover_cell(const Vec3* corners, int count, Vec3 normal, int x, int y) {
-  Vec3 center = vec3(x, y, 0);
-  Cover cover = {x, y, center, INFINITY};
-  // The nearest point is on an edge that has the centre on its outer side.
-  for (int i = 0, last = count - 1; i < count; last = i++) {
-    Vec3 edge = sub(corners[i], corners[last]), offset = sub(center, corners[last]);
-    double length2 = flat_dot(edge, edge);
-    if (cross(edge, offset).z >= 0 || length2 < square(kLeastLength)) continue;
-    Vec3 point = add_scaled(corners[last], edge, clamp(flat_dot(offset, edge) / length2, 0, 1));
-    double gap2 = flat_dot(sub(center, point), sub(center, point));
-    if (gap2 < cover.distance2) cover = (Cover){x, y, point, gap2};
+// Narrows a range of x to where row `y` is within `reach` of the inner side of every edge.
+static void narrow_row(const Outline* outline, float y, float reach, double* low, double* high) {
+  for (const Edge* edge = outline->edges; edge < outline->edges + outline->count; edge++) {
+    if (edge->along_y == 0) continue;
+    const float x = edge->x + (edge->along_x * (y - edge->y) + reach) / edge->along_y;
+    *low = greater(*low, edge->along_y < 0 ? x : -INFINITY);
+    *high = lesser(*high, edge->along_y > 0 ? x : INFINITY);
   }
-  if (cover.distance2 < INFINITY) return cover;
-  center.z = corners[0].z - flat_dot(normal, sub(center, corners[0])) / normal.z;
-  return (Cover){x, y, center, 0};
 }
 
+// Per cell: the way from the polygon's nearest point to its centre.
+typedef struct {
+  Floats x, y, length2;
+} Gaps;
+
+static inline void measure_cells(const Outline* outline, int first, int y, Gaps* gaps) {
+  const Floats zero = {0}, x = (Floats){0, 1, 2, 3, 4, 5, 6, 7} + (float)first;
+  Gaps least = {zero, zero, zero + INFINITY};
+  Ints is_outside = {0};
+  for (const Edge* edge = outline->edges; edge < outline->edges + outline->count; edge++) {
+    const Floats right = x - edge->x, down = zero + ((float)y - edge->y);
+    is_outside |= edge->along_x * down < edge->along_y * right;
+    Floats along = edge->along_x * right + edge->along_y * down;
+    along = CHOOSE(along > edge->length, zero + edge->length, CHOOSE(along > 0, along, zero));
+    const Floats gap_x = right - along * edge->along_x, gap_y = down - along * edge->along_y;
+    const Floats length2 = gap_x * gap_x + gap_y * gap_y;
+    const Ints is_less = length2 < least.length2;
+    least = (Gaps){CHOOSE(is_less, gap_x, least.x), CHOOSE(is_less, gap_y, least.y),
+                   CHOOSE(is_less, length2, least.length2)};
+  }
+  *gaps = (Gaps){CHOOSE(is_outside, least.x, zero), CHOOSE(is_outside, least.y, zero),
+                 CHOOSE(is_outside, least.length2, zero)};
+}
+
+VECTOR_KERNEL
 void footprint_find(Arena* arena, const Vec3* corners, int count, Vec3 normal, double reach,
                     Footprint* footprint) {
-  footprint->count = 0;
-  Box box = box_around(corners, count);
+  const Box box = box_around(corners, count);
+  const int room =
+      (int)((box.high.x - box.low.x + 2 * reach + 2) * (box.high.y - box.low.y + 2 * reach + 2));
+  if (room > footprint->capacity)
+    *footprint = (Footprint){NEW_UNSET(arena, Cover, 2 * room), 0, 2 * room};
+  Outline outline;
+  find_edges(corners, count, &outline);
+  const float slope_x = (float)(-normal.x / normal.z), slope_y = (float)(-normal.y / normal.z),
+              level = (float)(dot(normal, corners[0]) / normal.z), reach2 = (float)square(reach);
+  Cover* next = footprint->items;
   for (int y = (int)ceil(box.low.y - reach); y <= box.high.y + reach; y++) {
-    double low, high;
-    row_span(corners, count, y, reach, &low, &high);
-    if (low > high) continue;
-    for (int x = (int)ceil(low - reach); x <= high + reach; x++) {
-      Cover cover = cover_cell(corners, count, normal, x, y);
-      if (cover.distance2 <= square(reach)) PUSH(arena, *footprint, cover);
+    double low = box.low.x - reach, high = box.high.x + reach;
+    narrow_row(&outline, (float)y, (float)reach, &low, &high);
+    if (!(low <= high)) continue;
+    for (int first = (int)ceil(low), end = (int)floor(high) + 1; first < end; first += LANES) {
+      Gaps gaps;
+      measure_cells(&outline, first, y, &gaps);
+      for (int i = 0; i < imin(LANES, end - first); i++) {
+        const float at_x = (float)(first + i) - gaps.x[i], at_y = (float)y - gaps.y[i];
+        *next = (Cover){{at_x, at_y, level + slope_x * at_x + slope_y * at_y},
+                        gaps.length2[i],
+                        (int16_t)(first + i),
+                        (int16_t)y};
+        next += gaps.length2[i] <= reach2;
+      }
     }
   }
+  footprint->count = (int)(next - footprint->items);
 }

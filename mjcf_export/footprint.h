@@ -2,13 +2,15 @@
 #ifndef ATREST_MJCF_EXPORT_FOOTPRINT_H_
 #define ATREST_MJCF_EXPORT_FOOTPRINT_H_
 
+#include <stdint.h>
+
 #include "core/arena.h"
 #include "geometry/vec.h"
 
 typedef struct {
-  int x, y;
-  Vec3 nearest;      ///< the polygon's point that is nearest to the cell's centre, seen along z
-  double distance2;  ///< to that point, seen along z; 0 inside
+  float nearest[3];  ///< the polygon's point that is nearest to the cell's centre, seen along z
+  float distance2;   ///< to that point, seen along z; 0 inside
+  int16_t x, y;
 } Cover;
 
 typedef LIST(Cover) Footprint;

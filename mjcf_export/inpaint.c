@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-enum { WEIGHT = 3, MOST_LEVELS = 32 };
+enum { MOST_LEVELS = 32 };
 
 // A cell keeps its own colour once it holds this many pixels.
 static const float kEnoughPixels = 0.25F;
@@ -91,19 +91,17 @@ static Color* cell_of(const Window* windows, const Texel* texel) {
 
 void inpaint(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, Color plain,
              Color* texels) {
+  const Arena mark = *scratch;
   const Window* windows = open_windows(scratch, atlas);
   for (int s = 0; s < samples->count; s++) {
     const PixelSample* sample = &samples->items[s];
-    Color color = sample->color;
-    color[WEIGHT] = 1;
-    for (int k = 0; k < 4; k++) {
-      *cell_of(windows, &atlas->texels[sample->tap.texels[k]]) +=
-          sample->weight * sample->tap.weights[k] / kEnoughPixels * color;
-    }
+    const Texel* texel = &atlas->texels[sample->tap.upper];
+    const Tap tap = {0, windows[texel->chart].level.width, sample->tap.right, sample->tap.down};
+    tap_add(&tap, sample_weight(sample) / kEnoughPixels * (sample_color(sample) + kUnitWeight),
+            cell_of(windows, texel));
   }
   for (int c = 0; c < atlas->chart_count; c++) fill_chart(scratch, windows[c].level, plain);
-  for (int i = 0; i < atlas->texel_count; i++) {
-    texels[i] = *cell_of(windows, &atlas->texels[i]);
-    texels[i][WEIGHT] = 0;
-  }
+  for (int i = 0; i < atlas->texel_count; i++)
+    texels[i] = without_weight(*cell_of(windows, &atlas->texels[i]));
+  arena_rewind(scratch, mark);
 }

@@ -1,7 +1,5 @@
 #include "mjcf_export/pixel_samples.h"
 
-#include "geometry/rays.h"
-
 // A slanted pixel covers a row of texels, and is cast as this many rays at most.
 enum { MOST_RAYS = 8 };
 
@@ -12,125 +10,141 @@ static const double kToleranceShare = 0.1, kTolerancePixels = 10;
 // A ray that grazes the surface more closely than this lands nowhere in particular.
 static const double kLeastCosine = 0.08;
 
+// A facet in the camera's frame, where a pixel's ray ends at depth 1.
+typedef struct {
+  Plane plane;
+  Mat3 to_atlas;  // of a ray that ends on the facet; the eye's own place is added
+  Vec3 eye;
+  int chart;
+} SeenFacet;
+
 typedef struct {
   Arena* arena;
-  const TexturedBody* textured;
   const Atlas* atlas;
-  const RayTarget* target;
-  const int* facets;  // per triangle
-  double diagonal;    // of the body
-  const View* view;
-  Camera camera;  // the view's, in the body's frame
+  double diagonal;  // of the body
+  const Patch* patch;
+  double per_fx, per_fy;
   PixelSamples samples;
 } Caster;
 
-typedef struct {
-  int facet;
-  Vec3 point, normal;
-  double depth, cosine;
-} Hit;
-
-static bool cast(const Caster* caster, double u, double v, Hit* hit) {
-  Vec3 eye = caster->camera.pose.offset;
-  Vec3 ray = sub(camera_unproject(&caster->camera, u, v, 1), eye);
-  int triangle = ray_first_hit(caster->target, eye, ray, 0);
-  if (triangle < 0) return false;
-  Facet facet = caster->textured->surface->facets[caster->facets[triangle]];
-  Plane plane = caster->textured->hulls[facet.hull].planes[facet.face];
-  double approach = -dot(plane.normal, ray), cosine = approach / norm(ray);
-  if (cosine < kLeastCosine) return false;
-  double depth = height_above(plane, eye) / approach;
-  *hit = (Hit){caster->facets[triangle], add_scaled(eye, ray, depth), plane.normal, depth, cosine};
-  return true;
-}
-
-// Between the body's own pixels, one of which is within half a pixel.
-static Color image_color(const View* view, int label, double u, double v) {
-  int width = view->camera.width, height = view->camera.height;
-  u = clamp(u, 0, width - 1);
-  v = clamp(v, 0, height - 1);
-  int x = (int)u, y = (int)v;
-  Color sum = {0};
-  float total = 0;
-  for (int k = 0; k < 4; k++) {
-    size_t pixel = (size_t)imin(y + k / 2, height - 1) * width + imin(x + k % 2, width - 1);
-    if (view->label[pixel] != label) continue;
-    float weight = (float)((k % 2 ? u - x : x + 1 - u) * (k / 2 ? v - y : y + 1 - v));
-    sum += weight * color_from_bytes(view->color + 3 * pixel);
-    total += weight;
+// Draws the facets that face the camera, each with its index, and describes them in `seen`.
+static DepthBuffer draw_facets(Arena* arena, const TexturedBody* textured, const Atlas* atlas,
+                               const Patch* patch, SeenFacet* seen) {
+  const Camera* camera = &patch->view->camera;
+  const Affine to_body = compose(textured->world_to_body, camera->pose),
+               to_camera = affine_inverse(to_body);
+  const DepthBuffer buffer = depth_buffer_create(arena, patch->box, true);
+  for (int f = 0; f < textured->surface->facet_count; f++) {
+    const Facet facet = textured->surface->facets[f];
+    const Plane plane = textured->hulls[facet.hull].planes[facet.face];
+    if (height_above(plane, to_body.offset) <= 0) continue;
+    const int chart = atlas->facet_charts[f];
+    const Affine to_atlas = compose(atlas->charts[chart].to_atlas, to_body);
+    seen[f] =
+        (SeenFacet){plane_transform(to_camera, plane), to_atlas.linear, to_atlas.offset, chart};
+    Mat3 corners = {.x = transform(to_camera, facet.corners[0]),
+                    .z = transform(to_camera, facet.corners[1])};
+    for (int k = 2; k < facet.count; k++) {
+      corners = (Mat3){corners.x, corners.z, transform(to_camera, facet.corners[k])};
+      ImageTriangle triangle;
+      if (image_triangle_find(camera, corners, &triangle)) depth_buffer_draw(&buffer, &triangle, f);
+    }
   }
-  return sum / total;
+  return buffer;
 }
 
-static void add_sample(Caster* caster, const Hit* hit, double u, double v, double weight) {
-  PixelSample sample = {.color = image_color(caster->view, caster->textured->label, u, v),
-                        .weight = (float)weight};
-  const Atlas* atlas = caster->atlas;
-  if (atlas_tap(atlas, atlas->facet_charts[hit->facet], hit->point, &sample.tap))
-    PUSH(caster->arena, caster->samples, sample);
+static Color pixel_color(const View* view, int x, int y) {
+  return color_from_bytes(view->color + 3 * ((size_t)y * (size_t)view->camera.width + (size_t)x));
 }
 
-static void cast_pixel(Caster* caster, int x, int y) {
-  const Camera* camera = &caster->camera;
-  Hit hit;
-  if (!cast(caster, x, y, &hit)) return;
-  const double tolerance =
-      greater(kToleranceShare * caster->diagonal, kTolerancePixels * hit.depth / camera->fx);
-  double measured = caster->view->depth ? caster->view->depth[y * camera->width + x] : 0;
-  if (measured > 0 && fabs(measured - hit.depth) * hit.cosine > tolerance) return;
+// Between the patch's pixels, at an offset of at most half a pixel from one of them.
+static Color color_beside(const Patch* patch, int x, int y, float right, float down) {
+  Color sum = {0};
+  for (int k = 0; k < 4; k++) {
+    const int u = x + k % 2 * (right < 0 ? -1 : 1), v = y + k / 2 * (down < 0 ? -1 : 1);
+    if (k > 0 && !patch_has(patch, u, v)) continue;
+    const float weight =
+        (k % 2 ? fabsf(right) : 1 - fabsf(right)) * (k / 2 ? fabsf(down) : 1 - fabsf(down));
+    sum += weight * (pixel_color(patch->view, u, v) + kUnitWeight);
+  }
+  return without_weight(sum / sum[WEIGHT]);
+}
 
-  double length = hit.depth / (camera->fx * hit.cosine * caster->atlas->texel_size);
-  int rays = (int)lround(clamp(length, 1, MOST_RAYS));
+static void add_sample(Caster* caster, const SeenFacet* facet, Vec3 point, Color weighted) {
+  const Vec3 at = add(facet->eye, mat_apply(facet->to_atlas, point));
+  PixelSample sample = {.weighted = weighted};
+  if (!atlas_tap_at(caster->atlas, facet->chart, at.x, at.y, &sample.tap)) return;
+  PixelSamples* samples = &caster->samples;
+  if (samples->count == samples->capacity)
+    samples->items = arena_grow(caster->arena, samples->items, samples->count, &samples->capacity,
+                                sizeof sample);
+  samples->items[samples->count++] = sample;
+}
+
+static void cast_pixel(Caster* caster, const SeenFacet* facet, int x, int y) {
+  const View* view = caster->patch->view;
+  const Camera* camera = &view->camera;
+  const Vec3 ray = {(x - camera->cx) * caster->per_fx, (y - camera->cy) * caster->per_fy, 1},
+             normal = facet->plane.normal;
+  const double height = height_above(facet->plane, vec3(0, 0, 0));
+  const double approach = -dot(normal, ray), cosine = approach / norm(ray);
+  if (cosine < kLeastCosine) return;
+  const double depth = height / approach, width = depth * caster->per_fx;
+  const double tolerance = greater(kToleranceShare * caster->diagonal, kTolerancePixels * width);
+  const double measured = view->depth ? view->depth[y * camera->width + x] : 0;
+  if (measured > 0 && fabs(measured - depth) * cosine > tolerance) return;
+
+  const int rays = (int)(clamp(width / (cosine * caster->atlas->texel_size), 1, MOST_RAYS) + 0.5);
   if (rays == 1) {
-    add_sample(caster, &hit, x, y, 1);
+    add_sample(caster, facet, scale(ray, depth), pixel_color(view, x, y) + kUnitWeight);
     return;
   }
-  // In the image, a surface is foreshortened along its normal.
-  Vec3 tip = camera_project(camera, add_scaled(hit.point, hit.normal, caster->atlas->texel_size));
-  Vec3 along = normalize(vec3(tip.x - x, tip.y - y, 0));
+  // In the image, a surface is foreshortened along its normal. The rays all land in the plane of
+  // this facet, and those that leave its chart are lost.
+  const Vec3 along = normalize(vec3(camera->fx * (normal.x - ray.x * normal.z),
+                                    camera->fy * (normal.y - ray.y * normal.z), 0));
+  const double share = 1.0 / rays;
   for (int i = 0; i < rays; i++) {
-    Vec3 at = add_scaled(vec3(x, y, 0), along, (i + 0.5) / rays - 0.5);
-    Hit part;
-    // A ray that passes an edge meets something that the pixel's colour is not of.
-    if (cast(caster, at.x, at.y, &part) && fabs(part.depth - hit.depth) < tolerance)
-      add_sample(caster, &part, at.x, at.y, 1.0 / rays);
+    const Vec3 offset = scale(along, (i + 0.5) * share - 0.5);
+    const Vec3 part = {ray.x + offset.x * caster->per_fx, ray.y + offset.y * caster->per_fy, 1};
+    const Color color = color_beside(caster->patch, x, y, (float)offset.x, (float)offset.y);
+    add_sample(caster, facet, scale(part, -height / dot(normal, part)),
+               color + (float)share * kUnitWeight);
   }
 }
 
 PixelSamples pixel_samples_collect(Arena* arena, const TexturedBody* textured, const Atlas* atlas) {
+  const Patch* end = textured->patches + textured->patch_count;
+  int room = 0;  // enough, unless most pixels are slanted
+  for (const Patch* patch = textured->patches; patch < end; patch++) room += 2 * patch->count;
+  Caster caster = {arena, atlas, box_diagonal(atlas->box),
+                   .samples = {NEW_UNSET(arena, PixelSample, room), 0, room}};
   Arena* scratch = arena_child(arena);
-  int* facets = NEW(scratch, int, textured->mesh->triangle_count);
-  for (int f = 0, triangle = 0; f < textured->surface->facet_count; f++)
-    for (int k = 2; k < textured->surface->facets[f].count; k++) facets[triangle++] = f;
-  Caster caster = {
-      .arena = arena,
-      .textured = textured,
-      .atlas = atlas,
-      .target = ray_target_create(scratch, textured->mesh),
-      .facets = facets,
-      .diagonal = box_diagonal(box_around(textured->mesh->vertices, textured->mesh->vertex_count))};
-  for (int v = 0; v < textured->observation->view_count; v++) {
-    const View* view = caster.view = &textured->observation->views[v];
-    caster.camera = view->camera;
-    caster.camera.pose = compose(textured->world_to_body, view->camera.pose);
-    int width = view->camera.width, size = view->color ? width * view->camera.height : 0;
-    for (int i = 0; i < size; i++) {
-      if (view->label[i] == textured->label) cast_pixel(&caster, i % width, i / width);
+  for (const Patch* patch = textured->patches; patch < end; patch++) {
+    if (patch->count == 0) continue;
+    SeenFacet* facets = NEW_UNSET(scratch, SeenFacet, textured->surface->facet_count);
+    const DepthBuffer buffer = draw_facets(scratch, textured, atlas, patch, facets);
+    caster.patch = patch;
+    caster.per_fx = 1 / patch->view->camera.fx;
+    caster.per_fy = 1 / patch->view->camera.fy;
+    for (int y = patch->box.top, i = 0; y < patch->box.bottom; y++) {
+      for (int x = patch->box.left; x < patch->box.right; x++, i++)
+        if (patch->is_own[i] && buffer.ids[i] >= 0)
+          cast_pixel(&caster, &facets[buffer.ids[i]], x, y);
     }
+    arena_release(scratch);
   }
-  arena_release(scratch);
   return caster.samples;
 }
 
 double pixel_footprint(const TexturedBody* textured, Vec3 point) {
   point = transform(affine_inverse(textured->world_to_body), point);
   double least = INFINITY;
-  for (int v = 0; v < textured->observation->view_count; v++) {
-    const View* view = &textured->observation->views[v];
-    int size = view->color ? view->camera.width * view->camera.height : 0, first = 0;
-    while (first < size && view->label[first] != textured->label) first++;
-    double depth = fabs(camera_project(&view->camera, point).z);
-    if (first < size) least = lesser(least, depth / greater(view->camera.fx, view->camera.fy));
+  for (int v = 0; v < textured->patch_count; v++) {
+    const Camera* camera = &textured->patches[v].view->camera;
+    if (textured->patches[v].count > 0)
+      least =
+          lesser(least, fabs(camera_project(camera, point).z) / greater(camera->fx, camera->fy));
   }
   return least;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/parallel.h"
-#include "geometry/rays.h"
+#include "geometry/depth_buffer.h"
 #include "geometry/union.h"
 
 // A pixel shows a piece if it lies in it, or no farther outside than this share of its depth.
@@ -15,13 +15,13 @@ static const double kMargin = 0.01;
 typedef struct {
   int body;
   Plane plane;
+  Vec3 corners[3];
 } Face;
 
 typedef struct {
   const Estimate* estimate;
-  Affine* to_body;          // per body, from the user's world
-  const RayTarget* target;  // the faces of all the scenery, in the user's world
-  const Face* faces;        // per triangle of the target
+  Affine* to_body;   // per body, from the user's world
+  LIST(Face) faces;  // of all the scenery, in the user's world
   const View** sources;
   View* views;
   int factor;  // a pixel of a view is a square of this many of its source's on a side
@@ -29,28 +29,34 @@ typedef struct {
 
 static void gather_faces(Arena* arena, Job* job) {
   const Estimate* estimate = job->estimate;
-  LIST(Vec3) vertices = {0};
-  LIST(Triangle) triangles = {0};
-  LIST(Face) faces = {0};
   job->to_body = NEW(arena, Affine, estimate->body_count);
   for (int b = estimate->object_count; b < estimate->body_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
     const Affine pose = compose(affine_inverse(estimate->world_to_model), body->pose);
     job->to_body[b] = affine_inverse(pose);
     for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
-      const int first = vertices.count;
-      for (int i = 0; i < hull->vertex_count; i++)
-        PUSH(arena, vertices, transform(pose, hull->vertices[i]));
       for (int f = 0; f < hull->face_count; f++) {
-        const int* v = hull->faces[f].v;
-        PUSH(arena, triangles, (Triangle){{first + v[0], first + v[1], first + v[2]}});
-        PUSH(arena, faces, (Face){b, plane_transform(pose, hull->planes[f])});
+        Face face = {b, .plane = plane_transform(pose, hull->planes[f])};
+        for (int k = 0; k < 3; k++)
+          face.corners[k] = transform(pose, hull->vertices[hull->faces[f].v[k]]);
+        PUSH(arena, job->faces, face);
       }
     }
   }
-  const Mesh mesh = {vertices.items, vertices.count, triangles.items, triangles.count};
-  job->target = ray_target_create(arena, COPY(arena, Mesh, &mesh, 1));
-  job->faces = faces.items;
+}
+
+// Each pixel's id is that of the first face on its ray.
+static DepthBuffer draw_faces(Arena* arena, const Job* job, const Camera* camera) {
+  const DepthBuffer buffer = depth_buffer_create(arena, pixel_box_of(camera), true);
+  const Affine to_camera = affine_inverse(camera->pose);
+  for (int f = 0; f < job->faces.count; f++) {
+    const Vec3* at = job->faces.items[f].corners;
+    const Mat3 corners = {transform(to_camera, at[0]), transform(to_camera, at[1]),
+                          transform(to_camera, at[2])};
+    ImageTriangle triangle;
+    if (image_triangle_find(camera, corners, &triangle)) depth_buffer_draw(&buffer, &triangle, f);
+  }
+  return buffer;
 }
 
 // Per pixel of the shrunk view, whether anything but background is within the margin of it.
@@ -96,27 +102,19 @@ static bool read_square(const View* source, int left, int top, int side, uint8_t
 }
 
 // What a coarse hull stands for may lie well inside it, and so far from the face.
-static bool lies_on_piece(const Job* job, Face face, Vec3 point, double band) {
-  const EstimatedBody* body = &job->estimate->bodies[face.body];
-  return fabs(height_above(face.plane, point)) <= band ||
-         union_height(body->hulls, body->hull_count, transform(job->to_body[face.body], point),
+static bool lies_on_piece(const Job* job, const Face* face, Vec3 point, double band) {
+  const EstimatedBody* body = &job->estimate->bodies[face->body];
+  return fabs(height_above(face->plane, point)) <= band ||
+         union_height(body->hulls, body->hull_count, transform(job->to_body[face->body], point),
                       NULL) <= band;
 }
 
-// Gives a pixel to the first piece on its ray, if both of its points lie there. One that spans an
+// A pixel goes to the first piece on its ray, if both of its points lie there. One that spans an
 // edge has a blend of two colours, and goes to neither side.
-static void label_pixel(const Job* job, View* view, int x, int y, const Vec3 seen[2]) {
-  const Vec3 eye = view->camera.pose.offset;
-  const Vec3 ray = mat_apply(view->camera.pose.linear, camera_ray(&view->camera, x, y));
-  const int triangle = ray_first_hit(job->target, eye, ray, 0);
-  if (triangle < 0) return;
-  const Face face = job->faces[triangle];
-  const double approach = -dot(face.plane.normal, ray);
-  if (approach <= 0) return;
-  const double depth = height_above(face.plane, eye) / approach, band = kBand * depth;
-  if (!lies_on_piece(job, face, seen[0], band) || !lies_on_piece(job, face, seen[1], band)) return;
-  view->label[y * view->camera.width + x] = (int16_t)face.body;
-  view->depth[y * view->camera.width + x] = (float)depth;
+static bool shows_face(const Job* job, const Face* face, Vec3 eye, float depth,
+                       const Vec3 seen[2]) {
+  return height_above(face->plane, eye) > 0 && lies_on_piece(job, face, seen[0], kBand * depth) &&
+         lies_on_piece(job, face, seen[1], kBand * depth);
 }
 
 static void fill_view(void* context, int index, Arena* scratch) {
@@ -125,13 +123,19 @@ static void fill_view(void* context, int index, Arena* scratch) {
   View* view = &job->views[index];
   const int factor = job->factor;
   const bool* is_near_foreground = find_foreground(scratch, source, &view->camera, factor);
+  const DepthBuffer first = draw_faces(scratch, job, &view->camera);
   for (int y = 0, pixel = 0; y < view->camera.height; y++) {
     for (int x = 0; x < view->camera.width; x++, pixel++) {
       view->label[pixel] = LABEL_IGNORED;
       Vec3 seen[2];
-      if (!is_near_foreground[pixel] && read_square(source, x * factor, y * factor, factor,
-                                                    view->color + 3 * (size_t)pixel, seen))
-        label_pixel(job, view, x, y, seen);
+      if (is_near_foreground[pixel] || first.ids[pixel] < 0 ||
+          !read_square(source, x * factor, y * factor, factor, view->color + 3 * (size_t)pixel,
+                       seen))
+        continue;
+      const Face* face = &job->faces.items[first.ids[pixel]];
+      view->depth[pixel] = 1 / first.nearness[pixel];
+      if (shows_face(job, face, view->camera.pose.offset, view->depth[pixel], seen))
+        view->label[pixel] = (int16_t)face->body;
     }
   }
 }

@@ -1,5 +1,7 @@
 #include "mjcf_export/texture.h"
 
+#include <string.h>
+
 #include "geometry/kdtree.h"
 #include "geometry/polygon.h"
 #include "mjcf_export/inpaint.h"
@@ -8,7 +10,8 @@
 enum {
   // The prior's colour at a point is a blend of this many of its samples.
   BLENDED_SAMPLES = 3,
-  // However sparse those are, it is looked up at every so many texels.
+  // It is looked up at every so many texels. The blend blurs it too much for each one to need that.
+  LEAST_STRIDE = 2,
   MOST_STRIDE = 8,
   // Free cells this near to a chart repeat its nearest texel, for the mipmaps.
   SPREAD = 8,
@@ -24,7 +27,8 @@ static const double kMostTexels = 400e3, kMostAcross = 1500, kLeastAcross = 32;
 static const double kMostTexelsPerPixel = 1.5;
 // A photograph is lit, and a prior mesh may not be. The ratio of the two is trusted up to this
 // factor, and this much is added to both, since the ratio of two dark channels is noise.
-static const double kMostGain = 3, kDark = 0.05;
+static const double kMostGain = 3;
+static const float kDark = 0.05F;
 
 double surface_area(const Union* surface) {
   double area = 0;
@@ -77,19 +81,33 @@ static bool interpolate(const Atlas* atlas, int stride, int index, Color* texels
   return total > 0;
 }
 
+// At most `most` of the samples, evenly spread, and laid over the body.
+static ColorSamples thin_prior(Arena* arena, const ColorSamples* prior, Affine map, int most) {
+  const int count = imin(prior->count, most);
+  const ColorSamples few = {NEW_UNSET(arena, Vec3, count), NEW_UNSET(arena, uint8_t, 3 * count),
+                            count};
+  for (int i = 0; i < count; i++) {
+    const size_t source = (size_t)i * (size_t)prior->count / (size_t)count;
+    few.points[i] = transform(map, prior->points[source]);
+    memcpy(few.rgb + 3 * (size_t)i, prior->rgb + 3 * source, 3);
+  }
+  return few;
+}
+
 // Looks the prior up on a lattice about as fine as its samples, and interpolates between.
-static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* prior, Affine map,
-                      double spacing, Color* texels) {
-  Vec3* points = NEW(scratch, Vec3, prior->count);
-  for (int i = 0; i < prior->count; i++) points[i] = transform(map, prior->points[i]);
-  KdTree tree = kdtree_build(scratch, points, prior->count);
-  int stride = (int)ceil(clamp(spacing / atlas->texel_size, 1, MOST_STRIDE));
+static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* whole, Affine map,
+                      double area, Color* texels) {
+  const ColorSamples prior =
+      thin_prior(scratch, whole, map, 1 + (int)(area / square(atlas->texel_size)));
+  const KdTree tree = kdtree_build(scratch, prior.points, prior.count);
+  const double spacing = sqrt(area / prior.count);
+  const int stride = (int)ceil(clamp(spacing / atlas->texel_size, LEAST_STRIDE, MOST_STRIDE));
   for (int nodes = 1; nodes >= 0; nodes--) {
     for (int i = 0; i < atlas->texel_count; i++) {
       const Texel* texel = &atlas->texels[i];
       if ((texel->x % stride == 0 && texel->y % stride == 0) != nodes) continue;
       if (nodes || !interpolate(atlas, stride, i, texels))
-        texels[i] = prior_color(&tree, prior, texel->point, spacing);
+        texels[i] = prior_color(&tree, &prior, texel_point(texel), spacing);
     }
   }
 }
@@ -97,51 +115,64 @@ static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* pr
 // Scales the guess so that its mean over what was seen is the photograph's.
 static void match_exposure(const PixelSamples* samples, int count, Color* guess) {
   if (samples->count == 0) return;
-  Color gain = {0};
-  for (int c = 0; c < 3; c++) {
-    double seen = 0, guessed = 0;
-    for (int s = 0; s < samples->count; s++) {
-      const PixelSample* row = &samples->items[s];
-      seen += row->weight * (row->color[c] + kDark);
-      guessed += row->weight * (tap_read(&row->tap, guess)[c] + kDark);
+  const Color dark = {kDark, kDark, kDark, 0};
+  double seen[3] = {0}, guessed[3] = {0};
+  for (const PixelSample* row = samples->items; row < samples->items + samples->count; row++) {
+    const Color own = sample_weight(row) * (sample_color(row) + dark),
+                other = sample_weight(row) * (tap_read(&row->tap, guess) + dark);
+    for (int c = 0; c < 3; c++) {
+      seen[c] += own[c];
+      guessed[c] += other[c];
     }
-    gain[c] = (float)clamp(seen / guessed, 1 / kMostGain, kMostGain);
   }
-  for (int i = 0; i < count; i++) guess[i] = gain * (guess[i] + (float)kDark) - (float)kDark;
+  Color gain = {0};
+  for (int c = 0; c < 3; c++)
+    gain[c] = (float)clamp(seen[c] / guessed[c], 1 / kMostGain, kMostGain);
+  for (int i = 0; i < count; i++) guess[i] = gain * (guess[i] + dark) - dark;
 }
 
-// Per cell, the nearest texel within SPREAD, or -1.
-static int* spread_texels(Arena* scratch, const Atlas* atlas) {
-  int width = atlas->width, cells = width * atlas->height;
-  int *sources = COPY(scratch, int, atlas->grid, cells), *queue = NEW(scratch, int, cells), end = 0;
-  for (int i = 0; i < atlas->texel_count; i++)
-    if (atlas->texels[i].is_rim) queue[end++] = atlas->texels[i].y * width + atlas->texels[i].x;
+// Gives each free cell within SPREAD of a chart the colour of the nearest texel.
+static void spread_texels(Arena* scratch, const Atlas* atlas, uint8_t* rgb) {
+  typedef struct {
+    int16_t x, y;
+  } Place;
+  const int width = atlas->width, cells = width * atlas->height;
+  bool* is_set = NEW_UNSET(scratch, bool, cells);
+  for (int cell = 0; cell < cells; cell++) is_set[cell] = atlas->grid[cell] >= 0;
+  Place* queue = NEW_UNSET(scratch, Place, cells);
+  int end = 0;
+  for (const Texel* texel = atlas->texels; texel < atlas->texels + atlas->texel_count; texel++)
+    if (texel->is_rim) queue[end++] = (Place){texel->x, texel->y};
   for (int ring = 0, next = 0; ring < SPREAD; ring++) {
     for (int ring_end = end; next < ring_end; next++) {
-      int cell = queue[next], x = cell % width;
-      int around[4] = {x > 0 ? cell - 1 : cell, x + 1 < width ? cell + 1 : cell, cell - width,
-                       cell + width};
+      const int x = queue[next].x, y = queue[next].y;
+      const int around[4][2] = {{imax(x - 1, 0), y},
+                                {imin(x + 1, width - 1), y},
+                                {x, imax(y - 1, 0)},
+                                {x, imin(y + 1, atlas->height - 1)}};
       for (int k = 0; k < 4; k++) {
-        if (around[k] < 0 || around[k] >= cells || sources[around[k]] >= 0) continue;
-        sources[around[k]] = sources[cell];
-        queue[end++] = around[k];
+        const int cell = around[k][1] * width + around[k][0];
+        if (is_set[cell]) continue;
+        is_set[cell] = true;
+        memcpy(rgb + 3 * (size_t)cell, rgb + 3 * (size_t)(y * width + x), 3);
+        queue[end++] = (Place){(int16_t)around[k][0], (int16_t)around[k][1]};
       }
     }
   }
-  return sources;
 }
 
 // Below the atlas come `plain_rows` rows of the colour `elsewhere`.
 static Texture draw(Arena* arena, Arena* scratch, const Atlas* atlas, const Color* texels,
                     Color elsewhere, int plain_rows) {
-  const int* sources = spread_texels(scratch, atlas);
   const int height = atlas->height + plain_rows, cells = atlas->width * height;
-  uint8_t *rgb = arena_alloc(arena, (size_t)cells, 3), *next = rgb;
-  for (int cell = 0; cell < cells; cell++) {
-    const int source = cell < atlas->width * atlas->height ? sources[cell] : -1;
-    Color color = 255 * (source < 0 ? elsewhere : texels[source]) + 0.5F;
-    for (int c = 0; c < 3; c++) *next++ = (uint8_t)clamp(color[c], 0, 255);
+  uint8_t *rgb = NEW_UNSET(arena, uint8_t, 3 * cells), plain[3];
+  color_to_bytes(elsewhere, plain);
+  for (int cell = 0; cell < cells; cell++) memcpy(rgb + 3 * (size_t)cell, plain, 3);
+  for (int i = 0; i < atlas->texel_count; i++) {
+    const Texel* texel = &atlas->texels[i];
+    color_to_bytes(texels[i], rgb + 3 * (size_t)(texel->y * atlas->width + texel->x));
   }
+  spread_texels(scratch, atlas, rgb);
   return (Texture){atlas->width, height, rgb};
 }
 
@@ -161,15 +192,11 @@ static Uv* map_corners(Arena* arena, const Atlas* atlas, const Union* surface,
   return uvs;
 }
 
-static Color plain_color(const Visual* visual) {
-  return (Color){(float)visual->color.x, (float)visual->color.y, (float)visual->color.z, 0};
-}
-
 static void finish(Arena* arena, Arena* scratch, const TexturedBody* textured, const Atlas* atlas,
                    const Color* texels, Visual* visual) {
   const bool has_plain_facets = visual->surface.mesh.vertex_count > textured->mesh->vertex_count;
-  visual->texture =
-      draw(arena, scratch, atlas, texels, plain_color(visual), has_plain_facets ? PLAIN_ROWS : 0);
+  visual->texture = draw(arena, scratch, atlas, texels, color_from_vec(visual->color),
+                         has_plain_facets ? PLAIN_ROWS : 0);
   visual->surface.uvs = map_corners(arena, atlas, textured->surface, visual);
 }
 
@@ -181,10 +208,9 @@ void texture_paint(Arena* arena, Arena* scratch, const TexturedBody* textured,
   Atlas atlas = atlas_build(scratch, textured->hulls, textured->surface, texel_size);
   PixelSamples samples = pixel_samples_collect(scratch, textured, &atlas);
 
-  Color* texels = NEW(scratch, Color, atlas.texel_count);
-  for (int i = 0; i < atlas.texel_count; i++) texels[i] = plain_color(visual);
-  if (prior->count > 0)
-    lay_prior(scratch, &atlas, prior, prior_map, sqrt(area / prior->count), texels);
+  Color* texels = NEW_UNSET(scratch, Color, atlas.texel_count);
+  for (int i = 0; i < atlas.texel_count; i++) texels[i] = color_from_vec(visual->color);
+  if (prior->count > 0) lay_prior(scratch, &atlas, prior, prior_map, area, texels);
   match_exposure(&samples, atlas.texel_count, texels);
   texel_fit(scratch, &atlas, &samples, false, texels);
   finish(arena, scratch, textured, &atlas, texels, visual);
@@ -199,8 +225,8 @@ void texture_paint_scenery(Arena* arena, Arena* scratch, const TexturedBody* tex
   const double texel_size = greater(kPixelsPerTexel * pixel_footprint(textured, seen_at), least);
   Atlas atlas = atlas_build(scratch, textured->hulls, textured->surface, texel_size);
   PixelSamples samples = pixel_samples_collect(scratch, textured, &atlas);
-  Color* texels = NEW(scratch, Color, atlas.texel_count);
-  inpaint(scratch, &atlas, &samples, plain_color(visual), texels);
+  Color* texels = NEW_UNSET(scratch, Color, atlas.texel_count);
+  inpaint(scratch, &atlas, &samples, color_from_vec(visual->color), texels);
   texel_fit(scratch, &atlas, &samples, true, texels);
   finish(arena, scratch, textured, &atlas, texels, visual);
 }

@@ -1,12 +1,12 @@
 #include "mjcf_export/visual.h"
 
 #include "core/parallel.h"
+#include "core/statistics.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
 #include "mjcf_export/model_shapes.h"
 #include "mjcf_export/scenery_views.h"
 #include "mjcf_export/texture.h"
-#include "mjcf_export/trim_mask.h"
 
 // For objects that nothing shows in colour: hues that are easy to tell apart.
 static const Vec3 kPalette[] = {{0.30, 0.47, 0.66}, {0.95, 0.56, 0.17}, {0.35, 0.63, 0.31},
@@ -53,14 +53,56 @@ static Vec3 mean_color_or(PixelSum sum, Vec3 otherwise) {
   return sum.weight > 0 ? scale(sum.color, 1 / sum.weight) : otherwise;
 }
 
-// `sums` is per label.
-static void sum_pixels(const Observation* observation, PixelSum* sums) {
-  for (int v = 0; v < observation->view_count; v++) {
-    const View* view = &observation->views[v];
-    int size = view->color ? view->camera.width * view->camera.height : 0;
-    for (int i = 0; i < size; i++)
-      if (view->label[i] >= 0) add_pixel(&sums[view->label[i]], pixel_at(view, i), 1);
+// The views with colour that show some bodies, and where.
+typedef struct {
+  const Observation* observation;
+  const PixelBox** boxes;  // per view and body; NULL for a view without colour
+} Shown;
+
+static Shown find_labels(Arena* arena, const Observation* observation, int body_count) {
+  const Shown shown = {observation, NEW(arena, const PixelBox*, observation->view_count)};
+  for (int v = 0; v < observation->view_count; v++)
+    if (observation->views[v].color)
+      shown.boxes[v] = label_boxes(arena, &observation->views[v], body_count);
+  return shown;
+}
+
+typedef LIST(Patch) Patches;
+
+static Patches patches_of(Arena* arena, Shown shown, int body) {
+  Patches patches = {0};
+  for (int v = 0; v < shown.observation->view_count; v++) {
+    if (shown.boxes[v])
+      PUSH(arena, patches,
+           patch_of_label(arena, &shown.observation->views[v], body, shown.boxes[v][body]));
   }
+  return patches;
+}
+
+static void add_patch(const Patch* patch, PixelSum* sum) {
+  const View* view = patch->view;
+  Vec3 levels = {0}, moments = {0};  // the second sums (x, y, 1) times the depth
+  for (int y = patch->box.top, i = 0; y < patch->box.bottom; y++) {
+    for (int x = patch->box.left; x < patch->box.right; x++, i++) {
+      if (!patch->is_own[i]) continue;
+      const size_t pixel = (size_t)y * (size_t)view->camera.width + (size_t)x;
+      const uint8_t* rgb = view->color + 3 * pixel;
+      levels = add(levels, vec3(rgb[0], rgb[1], rgb[2]));
+      if (view->depth) moments = add_scaled(moments, vec3(x, y, 1), view->depth[pixel]);
+    }
+  }
+  if (patch->count == 0) return;
+  const Vec3 middle = moments.z > 0 ? scale(moments, 1 / moments.z) : moments;
+  const PixelSum mean = {
+      scale(levels, 1.0 / 255 / patch->count),
+      camera_unproject(&view->camera, middle.x, middle.y, moments.z / patch->count), 1};
+  add_pixel(sum, mean, patch->count);
+}
+
+static PixelSum sum_pixels(Patches patches) {
+  PixelSum sum = {0};
+  for (int v = 0; v < patches.count; v++) add_patch(&patches.items[v], &sum);
+  return sum;
 }
 
 // A piece that no view shows, such as a bin's near wall, takes after the scenery nearest to it.
@@ -96,21 +138,23 @@ static Union outer_surface(Arena* arena, const EstimatedBody* body) {
 }
 
 typedef struct {
-  const Observation *objects, *scenery;  // each with the views that show those bodies
+  const Observation* observation;
+  Shown objects;
   const Estimate* estimate;
-  const PixelSum* sums;  // per body
-  Arena** arenas;        // per body
+  int* order;  // of the objects
+  Shown scenery;
+  Arena** arenas;  // per body
+  Arena* scenery_arena;
   Model* model;
-  bool textured;
-  const EarlierLook* earlier;
+  VisualOptions options;
 } Job;
 
-static TexturedBody textured_body(const Job* job, int index, const Union* surface,
+static TexturedBody textured_body(const Job* job, int index, Patches patches, const Union* surface,
                                   const Mesh* mesh) {
   const EstimatedBody* body = &job->estimate->bodies[index];
   return (TexturedBody){
-      .observation = is_scenery(job->estimate, index) ? job->scenery : job->objects,
-      .label = index,
+      .patches = patches.items,
+      .patch_count = patches.count,
       .world_to_body = compose(affine_inverse(body->pose), job->estimate->world_to_model),
       .hulls = body->hulls,
       .surface = surface,
@@ -121,18 +165,20 @@ static void dress_object(const Job* job, int index, Arena* scratch) {
   Visual* visual = &job->model->bodies[index].visual;
   const EstimatedBody* body = &job->estimate->bodies[index];
   const Vec3 hue = kPalette[(size_t)index % (sizeof kPalette / sizeof *kPalette)];
-  const EarlierLook was = job->earlier ? job->earlier[index] : (EarlierLook){0};
+  const EarlierLook was = job->options.earlier ? job->options.earlier[index] : (EarlierLook){0};
   const Texture texture = was.visual ? was.visual->texture : (Texture){0};
-  if (was.visual && was.still_holds && job->textured == (texture.rgb != NULL)) {
+  if (was.visual && was.still_holds && job->options.textured == (texture.rgb != NULL)) {
     *visual = *was.visual;
     return;
   }
-  visual->color = mean_color_or(job->sums[index], was.visual ? was.visual->color : hue);
+  const Patches patches = patches_of(scratch, job->objects, index);
+  visual->color = mean_color_or(sum_pixels(patches), was.visual ? was.visual->color : hue);
   Union surface = outer_surface(scratch, body);
   visual->surface.mesh = union_mesh(job->arenas[index], &surface);
-  if (!job->textured) return;
-  const TexturedBody textured = textured_body(job, index, &surface, &visual->surface.mesh);
-  ColorSamples prior = job->objects->objects[index].colors;
+  if (!job->options.textured) return;
+  for (int v = 0; v < patches.count; v++) patch_trim(scratch, &patches.items[v]);
+  const TexturedBody textured = textured_body(job, index, patches, &surface, &visual->surface.mesh);
+  ColorSamples prior = job->observation->objects[index].colors;
   Affine prior_map = body->prior_map;
   if (texture.rgb && !prior.count) {
     prior = visual_colors(
@@ -161,49 +207,50 @@ static Union sort_front_first(const Job* job, int index, Union* surface) {
 }
 
 // Half of a slab faces away from the cameras, and takes no texels.
-static void dress_scenery(const Job* job, int index, Arena* scratch) {
+static void dress_piece(void* context, int piece, Arena* scratch) {
+  const Job* job = context;
+  const int index = job->estimate->object_count + piece;
+  const Patches patches = patches_of(scratch, job->scenery, index);
   Visual* visual = &job->model->bodies[index].visual;
-  const PixelSum sum = job->sums[index];
+  const PixelSum sum = sum_pixels(patches);
   visual->color = sum.weight > 0 ? scale(sum.color, 1 / sum.weight)
-                                 : color_around(job->scenery, job->estimate, index);
-  if (!job->textured || sum.weight < kLeastSceneryPixels) return;
+                                 : color_around(job->scenery.observation, job->estimate, index);
+  if (!job->options.textured || sum.weight < kLeastSceneryPixels) return;
   Union surface = outer_surface(scratch, &job->estimate->bodies[index]);
   const Union front = sort_front_first(job, index, &surface);
   if (front.facet_count == 0) return;
   visual->surface.mesh = union_mesh(job->arenas[index], &surface);
   const Mesh front_mesh = union_mesh(scratch, &front);
-  const TexturedBody textured = textured_body(job, index, &front, &front_mesh);
+  const TexturedBody textured = textured_body(job, index, patches, &front, &front_mesh);
   const Vec3 seen_at = transform(textured.world_to_body, scale(sum.point, 1 / sum.weight));
   texture_paint_scenery(job->arenas[index], scratch, &textured, sum.weight, seen_at, visual);
 }
 
-// The scenery comes first, since the support takes longest.
-static void dress_body(void* context, int task, Arena* scratch) {
-  const Job* job = context;
-  const int index = (task + job->estimate->object_count) % job->estimate->body_count;
-  (is_scenery(job->estimate, index) ? dress_scenery : dress_object)(job, index, scratch);
+static void dress_scenery(Job* job) {
+  const Estimate* estimate = job->estimate;
+  const Observation* views =
+      scenery_views(job->scenery_arena, job->observation, estimate,
+                    job->options.textured ? kTexturePixels : kColorPixels, job->options.threads);
+  job->scenery = find_labels(job->scenery_arena, views, estimate->body_count);
+  parallel_for(job->options.threads, estimate->body_count - estimate->object_count, dress_piece,
+               job);
+  arena_release(job->scenery_arena);
 }
 
-typedef struct {
-  const View* views;
-  View* trimmed;
-} Trimming;
-
-static void trim_view(void* context, int index, Arena* scratch) {
-  const Trimming* job = context;
-  if (job->views[index].color) trim_mask(scratch, &job->views[index], job->trimmed[index].label);
-}
-
-static const Observation* with_trimmed_masks(Arena* arena, const Observation* observation,
-                                             int threads) {
-  Observation* copy = COPY(arena, Observation, observation, 1);
-  copy->views = COPY(arena, View, observation->views, observation->view_count);
-  for (int v = 0; v < copy->view_count; v++) {
-    View* view = &copy->views[v];
-    if (view->color) view->label = NEW(arena, int16_t, view->camera.width * view->camera.height);
+// The scenery comes first, since it takes longest.
+static void dress_bodies(void* context, int task, Arena* scratch) {
+  Job* job = context;
+  if (task == 0) {
+    dress_scenery(job);
+  } else {
+    dress_object(job, job->order[task - 1], scratch);
   }
-  parallel_for(threads, copy->view_count, trim_view, &(Trimming){observation->views, copy->views});
-  return copy;
+}
+
+static int* largest_objects_first(Arena* arena, const Observation* observation, int count) {
+  double* keys = NEW(arena, double, count);
+  for (int b = 0; b < count; b++) keys[b] = -observation->objects[b].cloud.count;
+  return ascending_order(arena, keys, count);
 }
 
 static Vec3 place_light(const Estimate* estimate) {
@@ -218,8 +265,6 @@ static Vec3 place_light(const Estimate* estimate) {
 
 Model model_with_visuals(Arena* arena, const Model* model, const Observation* observation,
                          const Estimate* estimate, VisualOptions options) {
-  const bool textured = options.textured;
-  const int threads = options.threads;
   Model result = *model;
   result.bodies = COPY(arena, ModelBody, model->bodies, model->body_count);
   result.light = place_light(estimate);
@@ -230,20 +275,15 @@ Model model_with_visuals(Arena* arena, const Model* model, const Observation* ob
     result.cameras[v].pose = compose(estimate->world_to_model, result.cameras[v].pose);
   }
 
-  const Observation* scenery = scenery_views(arena, observation, estimate,
-                                             textured ? kTexturePixels : kColorPixels, threads);
-  PixelSum* sums = NEW(arena, PixelSum, model->body_count);
-  sum_pixels(observation, sums);
-  sum_pixels(scenery, sums);
-  Job job = {.objects = textured ? with_trimmed_masks(arena, observation, threads) : observation,
-             .scenery = scenery,
+  Job job = {.observation = observation,
+             .objects = find_labels(arena, observation, model->body_count),
              .estimate = estimate,
-             .sums = sums,
+             .order = largest_objects_first(arena, observation, estimate->object_count),
              .arenas = NEW(arena, Arena*, model->body_count),
+             .scenery_arena = arena_child(arena),
              .model = &result,
-             .textured = textured,
-             .earlier = options.earlier};
+             .options = options};
   for (int b = 0; b < model->body_count; b++) job.arenas[b] = arena_child(arena);
-  parallel_for(threads, model->body_count, dress_body, &job);
+  parallel_for(options.threads, 1 + estimate->object_count, dress_bodies, &job);
   return result;
 }

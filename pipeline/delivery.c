@@ -1,10 +1,12 @@
 #include "pipeline/delivery.h"
 
+#include "core/parallel.h"
 #include "mjcf_export/contact_hull.h"
 #include "mjcf_export/visual.h"
 #include "pipeline/host/combine.h"
 #include "pipeline/options.h"
 #include "pipeline/refit_outcome.h"
+#include "pipeline/store/label_files.h"
 #include "pipeline/store/memory_file.h"
 #include "report/fit_page.h"
 #include "solver/tracking/memory.h"
@@ -47,25 +49,62 @@ FitReport summarize_run(const Pipeline* run, const Trial* trial) {
       .changes = run->refit ? refit_changes(run->arena, run->refit, trial->estimate) : NULL};
 }
 
-static bool export_best(Pipeline* run, const Trial* trial, Arena* arena, SceneFiles* files,
-                        Error* error) {
+// The parts of a result are made side by side. Each task has an arena of its own.
+enum { MODEL_TASK, MEMORY_TASK, LABELS_TASK, FILE_TASKS };
+enum { PAGE_TASK, JSON_TASK, REPORT_TASKS };
+
+typedef struct {
+  const Pipeline* run;
+  const Trial* trial;
+  Arena* lasting[FILE_TASKS];  // released with the result
+  Arena *visuals, *texts[REPORT_TASKS];
+  Model model;  // the trial's, with its visuals
+  SceneFiles files;
+  AtrestFile memory;
+  Files labels;
+  FitReport report;
+  const char *page, *json;
+} Delivery;
+
+static void export_best(Delivery* delivery) {
+  const Pipeline* run = delivery->run;
+  const Trial* trial = delivery->trial;
   const AtrestOptions* options = run->options;
-  if (options->texture && !progress_report(run->progress, "texture", 0, error)) return false;
-  Arena* scratch = arena_child(run->arena);
   const VisualOptions looks = {
       options->texture, options->threads,
-      run->refit ? refit_looks(scratch, run->refit, trial->estimate) : NULL};
-  const Model model =
-      model_with_visuals(scratch, &trial->model, run->observation, trial->estimate, looks);
-  *files = export_files(arena, &model, run_contact_profile(run),
-                        (ExportOptions){.threads = options->threads,
-                                        .add_sensors = options->sensors,
-                                        .skip_objects = !options->object_models});
-  run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
+      run->refit ? refit_looks(delivery->visuals, run->refit, trial->estimate) : NULL};
+  delivery->model = model_with_visuals(delivery->visuals, &trial->model, run->observation,
+                                       trial->estimate, looks);
+  delivery->files =
+      export_files(delivery->lasting[MODEL_TASK], &delivery->model, run_contact_profile(run),
+                   (ExportOptions){.threads = options->threads,
+                                   .add_sensors = options->sensors,
+                                   .skip_objects = !options->object_models});
+}
 
-  const VariantSource source = {options, run->observation,       run->frames.has_support_friction,
-                                trial,   run_trial_options(run), &model,
-                                files};
+static void make_files(void* context, int task, Arena* scratch) {
+  Delivery* delivery = context;
+  const Pipeline* run = delivery->run;
+  const Estimate* estimate = delivery->trial->estimate;
+  if (task == MODEL_TASK) {
+    export_best(delivery);
+  } else if (task == MEMORY_TASK) {
+    const Memory* memories =
+        memories_of(scratch, run->observation, estimate, run->refit ? run->refit->memories : NULL,
+                    run->options->threads);
+    delivery->memory = memory_file_make(delivery->lasting[task], memories, estimate->object_count);
+  } else if (run->observation->has_own_labels) {
+    delivery->labels =
+        label_files(delivery->lasting[task], run->observation, &run->frames.background);
+  }
+}
+
+static bool add_variants(Pipeline* run, const Delivery* delivery, Arena* arena, Error* error) {
+  const VariantSource source = {
+      run->options,    run->observation,       run->frames.has_support_friction,
+      delivery->trial, run_trial_options(run), &delivery->model,
+      &delivery->files};
+  Arena* scratch = arena_child(run->arena);
   if (!variants_make(arena, scratch, &source, &run->variants, error)) return false;
   if (run->variants.warning) run_warn(run, run->variants.warning);
   run->stopwatch.seconds.variants = stopwatch_lap(&run->stopwatch);
@@ -73,49 +112,52 @@ static bool export_best(Pipeline* run, const Trial* trial, Arena* arena, SceneFi
   return true;
 }
 
-static bool add_page(Pipeline* run, const Trial* trial, const SceneFiles* files,
-                     const FitReport* report, AtrestResult* result, Error* error) {
-  CompiledModel compiled;
-  if (!progress_report(run->progress, "report", 0, error) ||
-      !files_to_model(run->arena, files, &compiled, error))
-    return false;
-  int* body_ids = NEW(run->arena, int, trial->model.object_count);
-  for (int b = 0; b < trial->model.object_count; b++)
-    body_ids[b] = mj_name2id(compiled.model, mjOBJ_BODY, trial->model.bodies[b].name);
-  FitPage page = {.title = source_title(run->job->source),
-                  .report = report,
-                  .observation = run->observation,
-                  .model = compiled.model,
-                  .body_ids = body_ids,
-                  .after = trial->after,
-                  .threads = run->options->threads};
-  result_add_text(result, PAGE_FILE, report_fit_page(run->arena, page));
-  return true;
+static void make_reports(void* context, int task, Arena* scratch) {
+  (void)scratch;
+  Delivery* delivery = context;
+  const Pipeline* run = delivery->run;
+  if (task == JSON_TASK) {
+    delivery->json = report_json(delivery->texts[task], &delivery->report);
+  } else if (run->options->html) {
+    Model written = delivery->model;
+    if (run_contact_profile(run).on_hosts_table) written.body_count = written.object_count;
+    const FitPage page = {.title = source_title(run->job->source),
+                          .report = &delivery->report,
+                          .observation = run->observation,
+                          .model = &written,
+                          .after = delivery->trial->after,
+                          .threads = run->options->threads};
+    delivery->page = report_fit_page(delivery->texts[task], page);
+  }
 }
 
 bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* error) {
-  SceneFiles files;
+  const AtrestOptions* options = run->options;
+  Delivery delivery = {run, trial, .visuals = arena_child(run->arena)};
+  for (int i = 0; i < FILE_TASKS; i++) delivery.lasting[i] = arena_child(&result->arena);
+  for (int i = 0; i < REPORT_TASKS; i++) delivery.texts[i] = arena_child(run->arena);
+  if (options->texture && !progress_report(run->progress, "texture", 0, error)) return false;
+  parallel_for(options->threads, FILE_TASKS, make_files, &delivery);
+  run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
   const char* combined = NULL;
-  if (!export_best(run, trial, &result->arena, &files, error) ||
-      (run->job->host && !combine_write(run->arena, run->job->host, &files, &combined, error)))
+  if (!add_variants(run, &delivery, &result->arena, error) ||
+      (run->job->host &&
+       !combine_write(run->arena, run->job->host, &delivery.files, &combined, error)))
     return false;
-  const Memory* memories =
-      memories_of(run->arena, run->observation, trial->estimate,
-                  run->refit ? run->refit->memories : NULL, run->options->threads);
   run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
 
-  FitReport report = summarize_run(run, trial);
-  result_describe(result, run->observation, &report);
-  result_add_model(result, &files);
+  delivery.report = summarize_run(run, trial);
+  result_describe(result, run->observation, &delivery.report);
+  if (options->html && !progress_report(run->progress, "report", 0, error)) return false;
+  parallel_for(options->threads, REPORT_TASKS, make_reports, &delivery);
+
+  result_add_model(result, &delivery.files);
   result->missing_variants = run->variants.missing;
-  for (int i = 0; i < run->variants.files.count; i++)
-    PUSH(&result->arena, result->files, run->variants.files.items[i]);
-  PUSH(&result->arena, result->files,
-       memory_file_make(&result->arena, memories, trial->estimate->object_count));
-  if (run->observation->has_own_labels)
-    result_add_labels(result, run->observation, &run->frames.background);
+  result_add_files(result, run->variants.files);
+  PUSH(&result->arena, result->files, delivery.memory);
+  result_add_files(result, delivery.labels);
   if (combined) result_add_text(result, COMBINED_FILE, combined);
-  if (run->options->html && !add_page(run, trial, &files, &report, result, error)) return false;
-  result_add_text(result, REPORT_FILE, report_json(run->arena, &report));
+  if (delivery.page) result_add_text(result, PAGE_FILE, delivery.page);
+  result_add_text(result, REPORT_FILE, delivery.json);
   return true;
 }

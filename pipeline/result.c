@@ -5,7 +5,6 @@
 #include "core/random.h"
 #include "pipeline/formats.h"
 #include "pipeline/host/combine.h"
-#include "pipeline/store/label_files.h"
 #include "pipeline/store/record.h"
 #include "report/changes.h"
 #include "report/doubts.h"
@@ -118,10 +117,8 @@ void result_add_model(AtrestResult* result, const SceneFiles* files) {
   PUSH(&result->arena, result->files, (AtrestFile){SCENE_FILE, files->xml, strlen(files->xml)});
 }
 
-void result_add_labels(AtrestResult* result, const Observation* observation,
-                       const Cloud* background) {
-  const Files labels = label_files(&result->arena, observation, background);
-  for (int i = 0; i < labels.count; i++) PUSH(&result->arena, result->files, labels.items[i]);
+void result_add_files(AtrestResult* result, Files files) {
+  for (int i = 0; i < files.count; i++) PUSH(&result->arena, result->files, files.items[i]);
 }
 
 const char* result_text(const AtrestResult* result, const char* path) {

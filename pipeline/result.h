@@ -37,9 +37,7 @@ void result_add_model(AtrestResult* result, const SceneFiles* files);
 /// Adds files that are in the result's arena.
 void result_add_assets(AtrestResult* result, Assets assets);
 
-/// Adds the observation's labels as the files of label_files.h.
-void result_add_labels(AtrestResult* result, const Observation* observation,
-                       const Cloud* background);
+void result_add_files(AtrestResult* result, Files files);
 
 /// Copies the verdict, the warnings and each object's figures.
 void result_describe(AtrestResult* result, const Observation* observation, const FitReport* report);

@@ -2,15 +2,17 @@
 
 #include <string.h>
 
+#include "report/shading.h"
+
 // A picture's longer side, in pixels, at most.
 enum { LONGEST_SIDE = 800 };
 // The figures take one pixel in this many.
 enum { ERROR_STRIDE = 5 };
 // The model's share in the overlay, and the observation's in the backdrop of the error.
-static const double kModelShare = 0.65, kBackdropShare = 0.25;
+static const float kModelShare = 0.65F, kBackdropShare = 0.25F;
 static const uint8_t kOutline[3] = {255, 230, 0}, kSceneryOutline[3] = {0, 220, 255};
 // The share of a label's colour in its pixels.
-static const double kLabelShare = 0.6;
+static const float kLabelShare = 0.6F;
 
 // A view, and the camera that sees every `factor`th of its pixels.
 typedef struct {
@@ -32,6 +34,7 @@ static Shrunk shrink_view(const View* view, Affine world_to_model) {
 }
 
 static int source_pixel(const Shrunk* shrunk, int pixel) {
+  if (shrunk->factor == 1) return pixel;
   int u = pixel % shrunk->camera.width * shrunk->factor + shrunk->factor / 2;
   int v = pixel / shrunk->camera.width * shrunk->factor + shrunk->factor / 2;
   return v * shrunk->view->camera.width + u;
@@ -63,92 +66,111 @@ static Picture observed_picture(Arena* arena, const Shrunk* shrunk) {
   return view->color ? picture_shrink(arena, color, shrunk->factor) : depth_picture(arena, shrunk);
 }
 
-static int piece_at(const FittedScene* scene, const Raster* raster, int pixel) {
-  int geom = raster_geom(raster, scene->shapes, pixel);
-  return geom < 0 ? -1 : scene->pieces[geom];
+static void blend(uint8_t* into, Color color, float share) {
+  color_to_bytes((1 - share) * color_from_bytes(into) + share * color, into);
 }
 
-static int object_at(const FittedScene* scene, const Raster* raster, int pixel) {
-  int body = raster_body(raster, scene->shapes, pixel);
-  return body < 0 ? -1 : scene->objects[body];
+// The model in one state, from the view's camera.
+typedef struct {
+  Projection projection;
+  DepthBuffer buffer;
+  int object_count;
+} Rendering;
+
+static Rendering render_state(Arena* arena, const FittedScene* scene, const Affine* poses,
+                              Camera camera) {
+  const Projection projection = render_project(arena, (Posed){scene->shapes, poses, NULL}, camera);
+  return (Rendering){projection, render_depth(arena, &projection, pixel_box_of(&camera)),
+                     scene->object_count};
 }
 
-static void blend(uint8_t* into, const uint8_t* color, double share) {
-  for (int k = 0; k < 3; k++) into[k] = (uint8_t)(into[k] + share * (color[k] - into[k]));
+static int body_at(const Rendering* model, int pixel) {
+  return viewed_body(&model->projection, model->buffer.ids[pixel]);
 }
 
-static Picture overlay(Arena* arena, const FittedScene* scene, const Raster* raster,
-                       Picture observed) {
-  Picture picture = render_shaded(arena, (Posed){scene->shapes, scene->after}, raster, NULL);
+static int object_at(const Rendering* model, int pixel) {
+  const int body = body_at(model, pixel);
+  return body < model->object_count ? body : -1;
+}
+
+static Picture overlay(Arena* arena, const Rendering* model, Picture observed) {
+  Picture picture = observed;
+  picture.rgb = COPY(arena, uint8_t, observed.rgb, 3 * observed.width * observed.height);
+  Shading* shading = shading_create(arena, &model->projection, NULL);
   for (int v = 0, i = 0; v < picture.height; v++) {
     for (int u = 0; u < picture.width; u++, i++) {
-      int object = object_at(scene, raster, i), piece = piece_at(scene, raster, i);
-      int left = u > 0 ? i - 1 : i, above = v > 0 ? i - picture.width : i;
-      blend(&picture.rgb[3 * i], &observed.rgb[3 * i], object < 0 ? 1 : 1 - kModelShare);
-      if (object_at(scene, raster, left) != object || object_at(scene, raster, above) != object) {
-        memcpy(&picture.rgb[3 * i], kOutline, 3);
-      } else if (piece_at(scene, raster, left) != piece ||
-                 piece_at(scene, raster, above) != piece) {
-        memcpy(&picture.rgb[3 * i], kSceneryOutline, 3);
+      const int body = body_at(model, i), object = object_at(model, i);
+      const int left = u > 0 ? i - 1 : i, above = v > 0 ? i - picture.width : i;
+      uint8_t* rgb = &picture.rgb[3 * i];
+      if (body_at(model, left) != body || body_at(model, above) != body) {
+        const bool is_scenery =
+            object_at(model, left) == object && object_at(model, above) == object;
+        memcpy(rgb, is_scenery ? kSceneryOutline : kOutline, 3);
+      } else if (object >= 0) {
+        blend(rgb, shade(shading, model->buffer.ids[i], (float)u, (float)v), kModelShare);
       }
     }
   }
   return picture;
 }
 
-static Picture error_picture(Arena* arena, const FittedScene* scene, const Shrunk* shrunk,
-                             const Raster* raster, Picture observed) {
+static Picture error_picture(Arena* arena, const Shrunk* shrunk, const Rendering* model,
+                             Picture observed) {
   int count = observed.width * observed.height;
-  Picture picture = {observed.width, observed.height, NEW(arena, uint8_t, 3 * count)};
+  Picture picture = {observed.width, observed.height, NEW_UNSET(arena, uint8_t, 3 * count)};
   for (int i = 0; i < count; i++) {
     uint8_t* rgb = &picture.rgb[3 * i];
     int source = source_pixel(shrunk, i), label = shrunk->view->label[source];
     double seen = shrunk->view->depth[source];
-    if (seen <= 0 || label == LABEL_IGNORED || (label < 0 && object_at(scene, raster, i) < 0)) {
-      memset(rgb, (int)(60 + kBackdropShare * observed.rgb[3 * i + 1]), 3);
+    if (seen <= 0 || label == LABEL_IGNORED || (label < 0 && object_at(model, i) < 0)) {
+      memset(rgb, (int)(60 + kBackdropShare * (float)observed.rgb[3 * i + 1]), 3);
       continue;
     }
-    double error = clamp((raster->depth[i] - seen) / kErrorRange, -1, 1);
+    const double nearness = model->buffer.nearness[i];
+    const double error = nearness > 0 ? clamp((1 / nearness - seen) / kErrorRange, -1, 1) : 1;
     memcpy(rgb, kErrorColors[1], 3);
-    blend(rgb, kErrorColors[error < 0 ? 0 : 2], fabs(error));
+    blend(rgb, color_from_bytes(kErrorColors[error < 0 ? 0 : 2]), (float)fabs(error));
   }
   return picture;
 }
 
-static Errors* depth_errors(Arena* arena, const FittedScene* scene, const Shrunk* shrunk,
-                            const Raster* raster) {
-  Errors* errors = NEW(arena, Errors, scene->object_count);
+static Errors* depth_errors(Arena* arena, const Shrunk* shrunk, const Rendering* model) {
+  Errors* errors = NEW(arena, Errors, model->object_count);
   for (int i = 0; i < shrunk->camera.width * shrunk->camera.height; i += ERROR_STRIDE) {
-    int source = source_pixel(shrunk, i), object = object_at(scene, raster, i);
+    int source = source_pixel(shrunk, i), object = object_at(model, i);
     double seen = shrunk->view->depth[source];
     if (object >= 0 && object == shrunk->view->label[source] && seen > 0)
-      PUSH(arena, errors[object], fabs(raster->depth[i] - seen));
+      PUSH(arena, errors[object], fabs(1.0 / model->buffer.nearness[i] - seen));
   }
   return errors;
 }
 
 Comparison compare_view(Arena* arena, Arena* scratch, const FittedScene* scene, const View* view) {
-  Shrunk shrunk = shrink_view(view, scene->world_to_model);
-  Raster before = render_raster(scratch, (Posed){scene->shapes, scene->before}, shrunk.camera);
-  Raster after = render_raster(scratch, (Posed){scene->shapes, scene->after}, shrunk.camera);
-  Picture observed = observed_picture(scratch, &shrunk);
-  return (Comparison){observed, overlay(scratch, scene, &after, observed),
-                      error_picture(scratch, scene, &shrunk, &after, observed),
-                      depth_errors(arena, scene, &shrunk, &before),
-                      depth_errors(arena, scene, &shrunk, &after)};
+  const Shrunk shrunk = shrink_view(view, scene->world_to_model);
+  Arena* earlier = arena_child(scratch);
+  const Rendering before = render_state(earlier, scene, scene->before, shrunk.camera);
+  Errors* errors_before = depth_errors(arena, &shrunk, &before);
+  arena_release(earlier);
+  const Rendering after = render_state(scratch, scene, scene->after, shrunk.camera);
+  const Picture observed = observed_picture(scratch, &shrunk);
+  return (Comparison){observed, overlay(scratch, &after, observed),
+                      error_picture(scratch, &shrunk, &after, observed), errors_before,
+                      depth_errors(arena, &shrunk, &after)};
 }
 
 Picture label_picture(Arena* arena, const View* view) {
   const Shrunk shrunk = shrink_view(view, affine_identity());
   const Picture picture = observed_picture(arena, &shrunk);
-  for (int i = 0; i < picture.width * picture.height; i++) {
+  Color color = {0};
+  for (int i = 0, last = -1; i < picture.width * picture.height; i++) {
     // The observation turns grey, so that its own colours are not taken for labels.
     uint8_t* rgb = &picture.rgb[3 * i];
     memset(rgb, (rgb[0] + rgb[1] + rgb[2]) / 3, 3);
     const int label = view->label[source_pixel(&shrunk, i)];
     if (label < 0) continue;
-    const Vec3 color = scale(distinct_color(label), 255);
-    blend(rgb, (uint8_t[]){(uint8_t)color.x, (uint8_t)color.y, (uint8_t)color.z}, kLabelShare);
+    if (label != last) color = color_from_vec(distinct_color(label));
+    last = label;
+    blend(rgb, color, kLabelShare);
   }
   return picture;
 }

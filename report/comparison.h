@@ -22,9 +22,7 @@ typedef struct {
 
 typedef struct {
   const Shapes* shapes;
-  const Affine *before, *after;  ///< per body of the model
-  const int* objects;            ///< per body of the model: its object, or -1
-  const int* pieces;             ///< per geom of the model: its piece of scenery, or -1
+  const Affine *before, *after;  ///< per body: the objects, and after them the scenery
   int object_count;
   Affine world_to_model;
 } FittedScene;

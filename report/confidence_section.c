@@ -23,37 +23,27 @@ static const Field kConfidenceFields[] = {
     {0}};
 // clang-format on
 
-typedef struct {
-  const FittedScene* scene;
-  const Observation* observation;
-} Evidence;
-
-static Vec3 color_by_evidence(const void* context, const Facet* facet, Vec3 weights) {
-  const Evidence* evidence = context;
-  const int object = evidence->scene->objects[facet->body];
-  if (object < 0) return kSceneryColor;
-  const Affine pose = evidence->scene->before[facet->body];
-  const Triangle corners = {{0, 1, 2}};
-  const Vec3 point = transform(pose, triangle_point(facet->corners, corners, weights)),
-             normal = mat_apply(pose.linear, normalize(triangle_cross(facet->corners, corners)));
-  return observation_shows(evidence->observation, object, point, normal) ? kSeenColor
-                                                                         : kGuessedColor;
+static Color color_by_evidence(const void* observation, int object, Vec3 point, Vec3 normal) {
+  return color_from_vec(observation_shows(observation, object, point, normal) ? kSeenColor
+                                                                              : kGuessedColor);
 }
 
 const char* draw_seen_surface(Arena* arena, Arena* scratch, const FittedScene* scene,
                               const Observation* observation, Framing framing, Side side) {
   Shapes shapes = *scene->shapes;
-  shapes.paints = NEW(scratch, Paint, shapes.model->ngeom);
-  for (int g = 0; g < shapes.model->ngeom; g++) shapes.paints[g].texture = -1;
-  const Evidence evidence = {scene, observation};
-  shapes.shader = (Shader){color_by_evidence, &evidence};
+  shapes.paints.items = NEW(scratch, Paint, shapes.paints.count);
+  for (int g = 0; g < shapes.paints.count; g++) {
+    shapes.paints.items[g] = shapes.bodies.items[g] < scene->object_count
+                                 ? (Paint){.shader = {color_by_evidence, observation}}
+                                 : (Paint){.color = color_from_vec(kSceneryColor)};
+  }
 
   Bearing bearing = bearing_of(framing.direction);
   bearing.elevation = clamp(bearing.elevation, -radians(kSteepest), radians(kSteepest));
   if (side == FROM_BEHIND) bearing = (Bearing){bearing.heading + M_PI, radians(kElevationBehind)};
   framing.direction = bearing_direction(bearing);
   return picture_data_url(arena, scratch,
-                          portrait_render(scratch, (Posed){&shapes, scene->before}, framing));
+                          portrait_render(scratch, (Posed){&shapes, scene->before, NULL}, framing));
 }
 
 static void add_row(Text* page, const EstimatedBody* body) {

@@ -20,15 +20,17 @@ typedef struct {
   Text url;
 } Encoder;
 
+// At most a chunk.
 static void add_base64(Text* text, const JOCTET* bytes, size_t count) {
   const char* digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  char quads[CHUNK_BYTES / 3 * 4], *next = quads;
   for (size_t i = 0; i < count; i += 3) {
     unsigned group = 0;
     for (size_t k = 0; k < 3; k++) group = group << 8 | (i + k < count ? bytes[i + k] : 0U);
-    char quad[4] = {'=', '=', '=', '='};
-    for (size_t k = 0; k < 4 && i + k <= count; k++) quad[k] = digits[group >> (18 - 6 * k) & 63];
-    text_add_bytes(text, quad, sizeof quad);
+    for (size_t k = 0; k < 4; k++)
+      *next++ = (char)(i + k <= count ? digits[group >> (18 - 6 * k) & 63] : '=');
   }
+  text_add_bytes(text, quads, (size_t)(next - quads));
 }
 
 static void start_chunk(j_compress_ptr codec) {

@@ -12,7 +12,6 @@
 #include "report/matches.h"
 #include "report/page.h"
 #include "report/perceived_sections.h"
-#include "simulator/convert.h"
 #include "validation/outline.h"
 
 // The scene is shown from beside the first camera, to reveal sides that were not seen: this many
@@ -50,8 +49,15 @@ typedef struct {
   Errors *before, *after;
 } ViewFigures;
 
-// The pictures are drawn in parallel: one from each Side, then the scenery, and then each view.
-enum { SCENERY_TASK = SIDE_COUNT, FIRST_VIEW_TASK };
+// What has pictures is made in parallel: the scene before and after physics, the scenery, the
+// objects from each Side, the labels, and then each view.
+enum {
+  PHYSICS_TASK,
+  SCENERY_TASK,
+  FIRST_SIDE_TASK,
+  LABELS_TASK = FIRST_SIDE_TASK + SIDE_COUNT,
+  FIRST_VIEW_TASK
+};
 
 typedef struct {
   FitPage input;
@@ -60,33 +66,23 @@ typedef struct {
   Framing framing;  // of the objects
   ViewFigures* views;
   Vec3 sight;  // from the first camera to the objects
-  Arena* picture_arenas[FIRST_VIEW_TASK];
-  const char* pictures[FIRST_VIEW_TASK];
+  Arena* arenas[FIRST_VIEW_TASK];
+  const char* parts[FIRST_VIEW_TASK];  // markup, or the address of a picture
   Row* rows;
   int count;
 } Fit;
 
 static void pose_scene(Arena* arena, Fit* fit) {
-  const mjModel* model = fit->input.model;
+  const Model* model = fit->input.model;
   const Estimate* estimate = fit->input.report->estimate;
-  Affine* before = NEW(arena, Affine, model->nbody);
-  int* objects = NEW(arena, int, model->nbody);
-  for (int b = 0; b < model->nbody; b++) {
-    Affine local = load_pose(ROW(model->body_pos, b, 3), ROW(model->body_quat, b, 4));
-    before[b] = b == 0 ? local : compose(before[model->body_parentid[b]], local);
-    objects[b] = -1;
+  Affine *before = NEW(arena, Affine, model->body_count),
+         *after = NEW(arena, Affine, model->body_count);
+  for (int b = 0; b < model->body_count; b++) {
+    before[b] = b < fit->count ? estimate->bodies[b].pose : model->bodies[b].pose;
+    after[b] = b < fit->count ? fit->input.after[b] : before[b];
   }
-  Affine* after = COPY(arena, Affine, before, model->nbody);
-  for (int i = 0; i < fit->count; i++) {
-    int body = fit->input.body_ids[i];
-    before[body] = estimate->bodies[i].pose;
-    after[body] = fit->input.after[i];
-    objects[body] = i;
-  }
-  fit->shapes = shapes_create(arena, model);
-  const int* pieces = pieces_of_geoms(arena, model, fit->input.report);
-  fit->scene = (FittedScene){
-      &fit->shapes, before, after, objects, pieces, fit->count, estimate->world_to_model};
+  fit->shapes = shapes_of_model(arena, model);
+  fit->scene = (FittedScene){&fit->shapes, before, after, fit->count, estimate->world_to_model};
 }
 
 static void draw_view(const Fit* fit, int index, Arena* scratch) {
@@ -107,14 +103,21 @@ static void draw_figures(void* context, int task, Arena* scratch) {
     draw_view(fit, task - FIRST_VIEW_TASK, scratch);
     return;
   }
-  Arena* arena = fit->picture_arenas[task];
+  Text part = {.arena = fit->arenas[task]};
   Framing framing = fit->framing;
-  if (task == SCENERY_TASK) {
-    fit->pictures[task] = draw_scenery(arena, scratch, &fit->scene, framing);
+  if (task == PHYSICS_TASK) {
+    page_before_and_after(&part, &fit->shapes, framing, fit->scene.after, fit->input.threads,
+                          "After physics");
+    fit->parts[task] = part.data;
+  } else if (task == LABELS_TASK) {
+    add_labels_section(&part, fit->input.observation);
+    fit->parts[task] = part.data ? part.data : "";
+  } else if (task == SCENERY_TASK) {
+    fit->parts[task] = draw_scenery(part.arena, scratch, &fit->scene, framing);
   } else {
     framing.direction = fit->sight;
-    fit->pictures[task] =
-        draw_seen_surface(arena, scratch, &fit->scene, fit->input.observation, framing, task);
+    fit->parts[task] = draw_seen_surface(part.arena, scratch, &fit->scene, fit->input.observation,
+                                         framing, task - FIRST_SIDE_TASK);
   }
 }
 
@@ -240,8 +243,8 @@ static Vec3 line_of_sight(const Fit* fit) {
 }
 
 static Framing frame_objects(Arena* arena, const Fit* fit) {
-  bool* framed = NEW(arena, bool, fit->input.model->nbody);
-  for (int i = 0; i < fit->count; i++) framed[fit->input.body_ids[i]] = true;
+  bool* framed = NEW(arena, bool, fit->input.model->body_count);
+  for (int i = 0; i < fit->count; i++) framed[i] = true;
   Bearing bearing = bearing_of(fit->sight);
   bearing.heading += radians(kOrbit);
   bearing.elevation = greater(bearing.elevation - radians(kLowering), radians(kLeastElevation));
@@ -251,8 +254,7 @@ static Framing frame_objects(Arena* arena, const Fit* fit) {
 
 static void add_physics(Text* page, const Fit* fit) {
   page_section(page, "physics", "Before and after physics");
-  page_before_and_after(page, &fit->shapes, fit->framing, fit->scene.after, fit->input.threads,
-                        "After physics");
+  text_add(page, fit->parts[PHYSICS_TASK]);
   table_open(page, WORDS("Object"), kPhysicsFields, NULL);
   for (int i = 0; i < fit->count; i++) {
     table_row(page, fit->input.report->objects[i].body->name);
@@ -319,8 +321,7 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   pose_scene(scratch, &fit);
   fit.sight = line_of_sight(&fit);
   fit.framing = frame_objects(scratch, &fit);
-  for (int task = 0; task < FIRST_VIEW_TASK; task++)
-    fit.picture_arenas[task] = arena_child(scratch);
+  for (int task = 0; task < FIRST_VIEW_TASK; task++) fit.arenas[task] = arena_child(scratch);
   for (int v = 0; v < view_count; v++) fit.views[v].arena = arena_child(scratch);
   parallel_for(page.threads, FIRST_VIEW_TASK + view_count, draw_figures, &fit);
   for (int i = 0; i < count; i++) fit.rows[i] = measure(scratch, &fit, i);
@@ -331,10 +332,10 @@ const char* report_fit_page(Arena* arena, FitPage page) {
   add_objects(&text, &fit);
   add_matches_section(&text, page.report);
   add_changes_section(&text, page.report);
-  add_labels_section(&text, page.observation);
+  text_add(&text, fit.parts[LABELS_TASK]);
   for (int v = 0; v < view_count; v++) add_view(&text, &fit, v);
-  add_confidence_section(&text, page.report, fit.pictures);
-  add_scenery_section(&text, page.report, fit.pictures[SCENERY_TASK]);
+  add_confidence_section(&text, page.report, fit.parts + FIRST_SIDE_TASK);
+  add_scenery_section(&text, page.report, fit.parts[SCENERY_TASK]);
   add_physics(&text, &fit);
   add_capacity(&text, &page.report->capacity);
   add_settings(&text, page.report);

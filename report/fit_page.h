@@ -2,18 +2,16 @@
 #ifndef ATREST_REPORT_FIT_PAGE_H_
 #define ATREST_REPORT_FIT_PAGE_H_
 
-#include <mujoco/mujoco.h>
-
 #include "report/report.h"
+#include "scene/model.h"
 #include "scene/observation.h"
 
 typedef struct {
   const char* title;  ///< such as the manifest's path
   const FitReport* report;
   const Observation* observation;
-  const mjModel* model;  ///< the one that is written, with its textures
-  const int* body_ids;   ///< per object, its id in `model`
-  const Affine* after;   ///< per object, its pose when the last simulation ended
+  const Model* model;   ///< the one that is written, with its visuals
+  const Affine* after;  ///< per object, its pose when the last simulation ended
   int threads;
 } FitPage;
 

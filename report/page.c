@@ -166,7 +166,8 @@ typedef struct {
 
 static void draw_portrait(void* context, int index, Arena* scratch) {
   Portraits* job = context;
-  Picture picture = portrait_render(scratch, (Posed){job->shapes, job->poses[index]}, job->framing);
+  Picture picture =
+      portrait_render(scratch, (Posed){job->shapes, job->poses[index], NULL}, job->framing);
   job->urls[index] = picture_data_url(job->arenas[index], scratch, picture);
 }
 
@@ -174,12 +175,19 @@ static void draw_portrait(void* context, int index, Arena* scratch) {
 static const double kUnseenMotion = 1e-3;
 
 static bool looks_unmoved(const Shapes* shapes, const Affine* before, const Affine* after) {
-  for (const Facet* facet = shapes->facets.items;
-       facet < shapes->facets.items + shapes->facets.count; facet++) {
-    const Vec3 p = facet->corners[0];
-    if (!(distance(transform(before[facet->body], p), transform(after[facet->body], p)) <=
-          kUnseenMotion * shapes->model->geom_rbound[facet->geom]))
-      return false;
+  const Facet *facet = shapes->facets.items, *end = facet + shapes->facets.count;
+  while (facet < end) {
+    const int geom = facet->geom, body = shapes->bodies.items[geom];
+    Box box = box_empty();
+    double moved2 = 0;
+    for (; facet < end && facet->geom == geom; facet++) {
+      const Vec3 p = facet->corners[0];
+      const double own = distance2(transform(before[body], p), transform(after[body], p));
+      if (!isfinite(own)) return false;
+      moved2 = greater(moved2, own);
+      box = box_join(box, box_around(facet->corners, 3));
+    }
+    if (sqrt(moved2) > kUnseenMotion * box_diagonal(box) / 2) return false;
   }
   return true;
 }

@@ -24,18 +24,6 @@ static const Field kPieceFields[] = {
     {0}};
 // clang-format on
 
-// The world's geoms are in the order of the pieces, and each piece's first has its name.
-const int* pieces_of_geoms(Arena* arena, const mjModel* model, const FitReport* report) {
-  int* pieces = NEW(arena, int, model->ngeom);
-  for (int g = 0, piece = -1; g < model->ngeom; g++) {
-    const char* name = mj_id2name(model, mjOBJ_GEOM, g);
-    piece += name && piece + 1 < piece_count(report) &&
-             strcmp(name, describe_piece(report, piece + 1).name) == 0;
-    pieces[g] = model->geom_bodyid[g] == 0 ? piece : -1;
-  }
-  return pieces;
-}
-
 void add_labels_section(Text* page, const Observation* observation) {
   if (!observation->has_own_labels) return;
   page_section(page, "labels", "Labels");
@@ -81,17 +69,15 @@ static void add_way_up(Text* page, const FitReport* report) {
 
 const char* draw_scenery(Arena* arena, Arena* scratch, const FittedScene* scene, Framing framing) {
   Shapes shapes = *scene->shapes;
-  shapes.paints = COPY(scratch, Paint, shapes.paints, shapes.model->ngeom);
-  int last_piece = -1;
-  for (int g = 0; g < shapes.model->ngeom; g++) {
-    if (scene->pieces[g] < 0) continue;
-    last_piece = scene->pieces[g];
-    shapes.paints[g] = (Paint){.color = piece_color(last_piece), .texture = -1};
+  if (shapes.body_count - scene->object_count < 2) return NULL;
+  shapes.paints.items = COPY(scratch, Paint, shapes.paints.items, shapes.paints.count);
+  for (int g = 0; g < shapes.paints.count; g++) {
+    const int piece = shapes.bodies.items[g] - scene->object_count;
+    if (piece >= 0) shapes.paints.items[g] = (Paint){.color = color_from_vec(piece_color(piece))};
   }
-  if (last_piece < 1) return NULL;
   framing.is_wide = true;
   return picture_data_url(arena, scratch,
-                          portrait_render(scratch, (Posed){&shapes, framing.poses}, framing));
+                          portrait_render(scratch, (Posed){&shapes, framing.poses, NULL}, framing));
 }
 
 static void add_piece(Text* page, PieceReport piece) {

@@ -6,9 +6,6 @@
 #include "report/page.h"
 #include "report/report.h"
 
-/// Per geom of the model, the piece of scenery that it belongs to, or -1.
-const int* pieces_of_geoms(Arena* arena, const mjModel* model, const FitReport* report);
-
 /// Adds nothing unless perception made the labels.
 void add_labels_section(Text* page, const Observation* observation);
 

@@ -1,6 +1,12 @@
 #include "report/portrait.h"
 
-enum { WIDTH = 640, HEIGHT = 480, OVERSAMPLING = 2, SHADOW_SIZE = 768 };
+#include "report/shading.h"
+
+enum { WIDTH = 640, HEIGHT = 480, SHADOW_SIZE = 768 };
+// A pixel is the mean of a square of samples. They are drawn for this many rows of pixels at a
+// time, which stay in the processor's cache.
+enum { OVERSAMPLING = 2, SAMPLES = OVERSAMPLING * OVERSAMPLING, BAND_ROWS = 20 };
+enum { ROW_SAMPLES = OVERSAMPLING * WIDTH };
 // What hides what is found in a picture this many times smaller.
 enum { PROBE_SHRINKING = 4 };
 // Focal lengths, in picture heights. The lamp stands far off, so that its rays are nearly parallel.
@@ -13,9 +19,9 @@ static const double kLampLean = 0.3;
 // body that has sunk a little into its floor.
 static const double kHiddenShare = 0.15;
 // It is faintest over the framed bodies. Elsewhere it must show, or what it carries would float.
-static const double kOpacity = 0.55, kOpacityOverFramed = 0.25;
+static const float kOpacity = 0.55F, kOpacityOverFramed = 0.25F;
 // Its outline leaves this share of the light.
-static const double kOutline = 0.45;
+static const float kOutline = 0.45F;
 
 typedef struct {
   Vec3* points;
@@ -23,25 +29,25 @@ typedef struct {
 } Points;
 
 static Points corners_of(Arena* arena, Posed scene) {
-  Points all = {NEW(arena, Vec3, 3 * (size_t)scene.shapes->facets.count), 0};
+  Points all = {NEW_UNSET(arena, Vec3, 3 * (size_t)scene.shapes->facets.count), 0};
   for (int f = 0; f < scene.shapes->facets.count; f++) {
     const Facet* facet = &scene.shapes->facets.items[f];
-    for (int k = 0; k < 3; k++)
-      all.points[all.count++] = transform(scene.poses[facet->body], facet->corners[k]);
+    const Affine pose = scene.poses[scene.shapes->bodies.items[facet->geom]];
+    for (int k = 0; k < 3 && !scene.is_left_out[facet->geom]; k++)
+      all.points[all.count++] = transform(pose, facet->corners[k]);
   }
   return all;
+}
+
+static Camera centered_camera(int width, int height, double focal, Affine pose) {
+  return (Camera){
+      width, height, focal * height, focal * height, (width - 1) / 2.0, (height - 1) / 2.0, pose};
 }
 
 // Backs away along the camera's axis until the points fit, and centres them in the picture.
 static Camera frame_points(Points all, Mat3 axes, int width, int height, double focal,
                            double fill) {
-  Camera camera = {width,
-                   height,
-                   focal * height,
-                   focal * height,
-                   (width - 1) / 2.0,
-                   (height - 1) / 2.0,
-                   {axes, {0, 0, 0}}};
+  Camera camera = centered_camera(width, height, focal, (Affine){axes, {0, 0, 0}});
   // The sides of the view are x = ±slope.x·z and y = ±slope.y·z.
   Vec3 slope = vec3(fill * width / 2 / camera.fx, fill * height / 2 / camera.fy, 0);
   Box sides = box_empty();
@@ -61,102 +67,174 @@ static Mat3 look_along(Vec3 direction, Vec3 up) {
   return (Mat3){right, cross(forward, right), forward};
 }
 
+static const bool* marks_inverted(Arena* arena, const bool* marks, int count) {
+  bool* inverse = NEW(arena, bool, count);
+  for (int i = 0; i < count; i++) inverse[i] = !marks[i];
+  return inverse;
+}
+
 // Marks the geoms that are the first to hide much of some body in `subjects`. False if none does.
-static bool mark_front_geoms(Arena* arena, Posed others, const Shapes* subjects, const Raster* seen,
-                             bool* is_in_the_way) {
-  const mjModel* model = subjects->model;
-  const Raster front = render_raster(arena, others, seen->camera);
-  const int size = seen->camera.width * seen->camera.height;
-  int *pixels = NEW(arena, int, model->nbody), *hidden = NEW(arena, int, model->nbody);
+static bool mark_front_geoms(Arena* arena, Posed others, const Projection* subjects,
+                             const DepthBuffer* seen, bool* is_in_the_way) {
+  const Projection hiding = render_project(arena, others, subjects->camera);
+  const DepthBuffer front = render_depth(arena, &hiding, seen->box);
+  const int size = pixel_box_area(seen->box), bodies = others.shapes->body_count;
+  int *pixels = NEW(arena, int, bodies), *hidden = NEW(arena, int, bodies);
   for (int i = 0; i < size; i++) {
-    const int body = raster_body(seen, subjects, i);
+    const int body = viewed_body(subjects, seen->ids[i]);
     if (body < 0) continue;
     pixels[body]++;
-    hidden[body] += front.depth[i] < seen->depth[i];
+    hidden[body] += front.nearness[i] > seen->nearness[i];
   }
   bool has_marked = false;
   for (int i = 0; i < size; i++) {
-    const int body = raster_body(seen, subjects, i);
-    if (body < 0 || front.depth[i] >= seen->depth[i] || hidden[body] <= kHiddenShare * pixels[body])
+    const int body = viewed_body(subjects, seen->ids[i]);
+    if (body < 0 || front.nearness[i] <= seen->nearness[i] ||
+        hidden[body] <= kHiddenShare * pixels[body])
       continue;
-    has_marked = is_in_the_way[raster_geom(&front, others.shapes, i)] = true;
+    has_marked = is_in_the_way[viewed_geom(&hiding, front.ids[i])] = true;
   }
   return has_marked;
 }
 
 // Per geom. One wall may stand behind another, so they are taken away layer by layer.
-static const bool* find_geoms_in_the_way(Arena* arena, Posed subjects, const Shapes* others,
-                                         Camera camera) {
-  bool* is_in_the_way = NEW(arena, bool, others->model->ngeom);
-  const Raster seen = render_raster(arena, subjects, camera);
+static const bool* find_geoms_in_the_way(Arena* arena, Posed subjects, Camera camera) {
+  const int count = subjects.shapes->bodies.count;
+  bool *is_in_the_way = NEW(arena, bool, count), *is_left_out = NEW(arena, bool, count);
+  Arena* scratch = arena_child(arena);
+  const Projection projection = render_project(scratch, subjects, camera);
+  const DepthBuffer seen = render_depth(scratch, &projection, pixel_box_of(&camera));
   for (bool has_marked = true; has_marked;) {
-    const Arena mark = *arena;
-    const Shapes left = shapes_select(arena, others, is_in_the_way, false);
-    has_marked = mark_front_geoms(arena, (Posed){&left, subjects.poses}, subjects.shapes, &seen,
-                                  is_in_the_way);
-    arena_rewind(arena, mark);
+    const Arena mark = *scratch;
+    for (int g = 0; g < count; g++) is_left_out[g] = is_in_the_way[g] || !subjects.is_left_out[g];
+    has_marked = mark_front_geoms(scratch, (Posed){subjects.shapes, subjects.poses, is_left_out},
+                                  &projection, &seen, is_in_the_way);
+    arena_rewind(scratch, mark);
   }
+  arena_release(scratch);
   return is_in_the_way;
 }
 
-static void add_outlines(const Shapes* shapes, const Raster* raster, Picture picture) {
-  for (int i = picture.width; i < picture.width * picture.height; i++) {
-    const int geom = raster_geom(raster, shapes, i);
-    if (geom == raster_geom(raster, shapes, i - picture.width) &&
-        (i % picture.width == 0 || geom == raster_geom(raster, shapes, i - 1)))
-      continue;
-    for (int k = 0; k < 3; k++)
-      picture.rgb[3 * i + k] = (uint8_t)(kOutline * picture.rgb[3 * i + k]);
+// ---- Drawing
+
+typedef struct {
+  Projection projection;
+  Shading* shading;
+  DepthBuffer band;
+} Layer;
+
+typedef struct {
+  Layer opaque, glass;
+  const bool* framed;
+} Canvas;
+
+// The mean over a pixel's samples, of which `first` is the top left one in the band and at (u, v)
+// in the image. Each facet is shaded once.
+static inline Color shade_pixel(const Layer* layer, int first, float u, float v) {
+  const int* upper = layer->band.ids + first;
+  const int ids[SAMPLES] = {upper[0], upper[1], upper[ROW_SAMPLES], upper[ROW_SAMPLES + 1]};
+  if (ids[0] == ids[1] && ids[0] == ids[2] && ids[0] == ids[3])
+    return shade(layer->shading, ids[0], u + 0.5F, v + 0.5F);
+  Color colors[SAMPLES], sum = {0};
+  for (int k = 0; k < SAMPLES; k++) {
+    int same = 0;
+    while (ids[same] != ids[k]) same++;
+    const int right = k % OVERSAMPLING, down = k / OVERSAMPLING;
+    colors[k] =
+        same < k ? colors[same] : shade(layer->shading, ids[k], u + (float)right, v + (float)down);
+    sum += colors[k];
+  }
+  return sum / SAMPLES;
+}
+
+// Lays the see-through geoms and their outlines over a pixel.
+static Color add_glass(const Canvas* canvas, int first, int u, int v, Color color) {
+  const Layer *glass = &canvas->glass, *opaque = &canvas->opaque;
+  const int *ids = glass->band.ids, *behind = opaque->band.ids;
+  Color sum = {0}, own = {0};
+  for (int k = 0, shaded = -1; k < SAMPLES; k++) {
+    const int right = k % OVERSAMPLING, down = k / OVERSAMPLING;
+    const int i = first + down * ROW_SAMPLES + right, id = ids[i];
+    Color sample = color;
+    if (id >= 0) {
+      if (id != shaded) own = shade(glass->shading, id, (float)(u + right), (float)(v + down));
+      shaded = id;
+      const int body = viewed_body(&opaque->projection, behind[i]);
+      sample += (body >= 0 && canvas->framed[body] ? kOpacityOverFramed : kOpacity) * (own - color);
+    }
+    const int geom = viewed_geom(&glass->projection, id);
+    const bool is_outline =
+        (v + down > 0 && geom != viewed_geom(&glass->projection, ids[i - ROW_SAMPLES])) ||
+        (u + right > 0 && geom != viewed_geom(&glass->projection, ids[i - 1]));
+    sum += is_outline ? kOutline * sample : sample;
+  }
+  return sum / SAMPLES;
+}
+
+// The rows of the picture from `top` on.
+static void draw_band(Arena* scratch, Canvas* canvas, int top, Picture picture) {
+  // Outlines need the row of samples above.
+  const PixelBox box = {0, imax(OVERSAMPLING * top - 1, 0), ROW_SAMPLES,
+                        OVERSAMPLING * (top + BAND_ROWS)};
+  const DepthBuffer behind = render_depth(scratch, &canvas->opaque.projection, box);
+  canvas->opaque.band = behind;
+  int glass_samples = 0;
+  if (canvas->glass.projection.count > 0) {
+    const DepthBuffer front = render_depth(scratch, &canvas->glass.projection, box);
+    for (int i = 0, count = pixel_box_area(box); i < count; i++) {
+      const bool shows = front.nearness[i] > behind.nearness[i];
+      front.ids[i] |= shows - 1;
+      glass_samples += shows;
+    }
+    canvas->glass.band = front;
+  }
+  uint8_t* rgb = picture.rgb + 3 * (size_t)top * WIDTH;
+  for (int v = OVERSAMPLING * top; v < box.bottom; v += OVERSAMPLING) {
+    for (int u = 0; u < ROW_SAMPLES; u += OVERSAMPLING, rgb += 3) {
+      const int first = (v - box.top) * ROW_SAMPLES + u;
+      const Color color = shade_pixel(&canvas->opaque, first, (float)u, (float)v);
+      color_to_bytes(glass_samples ? add_glass(canvas, first, u, v, color) : color, rgb);
+    }
   }
 }
 
-// Lays `scene` over the picture of `opaque`, whose raster is `behind`.
-static void add_see_through(Arena* arena, Posed scene, const Shapes* opaque, const Raster* behind,
-                            const bool* framed, Picture picture) {
-  if (scene.shapes->facets.count == 0) return;
-  const int size = picture.width * picture.height;
-  const Raster raster = render_raster(arena, scene, behind->camera);
-  for (int i = 0; i < size; i++)
-    if (raster.depth[i] >= behind->depth[i]) raster.depth[i] = INFINITY;
-  Raster part = {raster.camera, NEW(arena, float, size), raster.facets, false};
-  for (int over_framed = 0; over_framed < 2; over_framed++) {
-    for (int i = 0; i < size; i++) {
-      const int body = raster_body(behind, opaque, i);
-      part.depth[i] = (body >= 0 && framed[body]) == over_framed ? raster.depth[i] : INFINITY;
-    }
-    render_over(arena, scene, &part, NULL, over_framed ? kOpacityOverFramed : kOpacity, picture);
+static Picture draw_canvas(Arena* arena, Canvas* canvas, const Lamp* lamp) {
+  _Static_assert(OVERSAMPLING == 2 && HEIGHT % BAND_ROWS == 0, "shade_pixel and draw_band need it");
+  const Picture picture = {WIDTH, HEIGHT, NEW_UNSET(arena, uint8_t, 3 * WIDTH * HEIGHT)};
+  canvas->opaque.shading = shading_create(arena, &canvas->opaque.projection, lamp);
+  canvas->glass.shading = shading_create(arena, &canvas->glass.projection, NULL);
+  for (int top = 0; top < HEIGHT; top += BAND_ROWS) {
+    const Arena mark = *arena;
+    draw_band(arena, canvas, top, picture);
+    arena_rewind(arena, mark);
   }
-  add_outlines(scene.shapes, &raster, picture);
+  return picture;
 }
 
 Picture portrait_render(Arena* arena, Posed scene, Framing framing) {
   const Shapes* shapes = scene.shapes;
-  bool* is_subject = NEW(arena, bool, shapes->model->ngeom);
-  for (int g = 0; g < shapes->model->ngeom; g++)
-    is_subject[g] = framing.framed[shapes->model->geom_bodyid[g]];
-  const Shapes subjects = shapes_select(arena, shapes, is_subject, true);
-  const Shapes others = shapes_select(arena, shapes, is_subject, false);
+  const int geoms = shapes->bodies.count;
+  bool* is_subject = NEW(arena, bool, geoms);
+  for (int g = 0; g < geoms; g++) is_subject[g] = framing.framed[shapes->bodies.items[g]];
+  const bool* is_other = marks_inverted(arena, is_subject, geoms);
+  const Posed framed = {shapes, framing.poses, is_other};
 
-  const Points corners = corners_of(arena, (Posed){&subjects, framing.poses});
+  const Points corners = corners_of(arena, framed);
   const Mat3 axes = look_along(framing.direction, shapes->up);
-  const double fill = framing.is_wide ? kWideFill : kFill;
+  const Camera camera = frame_points(corners, axes, OVERSAMPLING * WIDTH, OVERSAMPLING * HEIGHT,
+                                     kFocal, framing.is_wide ? kWideFill : kFill);
   const bool* is_in_the_way = find_geoms_in_the_way(
-      arena, (Posed){&subjects, framing.poses}, &others,
-      frame_points(corners, axes, WIDTH / PROBE_SHRINKING, HEIGHT / PROBE_SHRINKING, kFocal, fill));
-  const Shapes opaque = shapes_select(arena, shapes, is_in_the_way, false);
-  const Shapes see_through = shapes_select(arena, &others, is_in_the_way, true);
+      arena, framed,
+      centered_camera(WIDTH / PROBE_SHRINKING, HEIGHT / PROBE_SHRINKING, kFocal, camera.pose));
 
   const Mat3 lamp_axes = look_along(add_scaled(neg(shapes->up), axes.x, kLampLean), shapes->up);
-  const Camera above =
-      frame_points(corners, lamp_axes, SHADOW_SIZE, SHADOW_SIZE, kLampFocal, kLampFill);
-  const Lamp lamp = {render_raster(arena, (Posed){&subjects, scene.poses}, above),
-                     render_raster(arena, (Posed){&others, scene.poses}, above)};
-  Raster raster = render_raster(
-      arena, (Posed){&opaque, scene.poses},
-      frame_points(corners, axes, OVERSAMPLING * WIDTH, OVERSAMPLING * HEIGHT, kFocal, fill));
-  raster.is_multisampled = true;
-  const Picture picture = render_shaded(arena, (Posed){&opaque, scene.poses}, &raster, &lamp);
-  add_see_through(arena, (Posed){&see_through, scene.poses}, &opaque, &raster, framing.framed,
-                  picture);
-  return picture_shrink(arena, picture, OVERSAMPLING);
+  const Lamp lamp = lamp_create(
+      arena, (Posed){shapes, scene.poses, is_other}, (Posed){shapes, scene.poses, is_subject},
+      frame_points(corners, lamp_axes, SHADOW_SIZE, SHADOW_SIZE, kLampFocal, kLampFill));
+  const Posed opaque = {shapes, scene.poses, is_in_the_way},
+              glass = {shapes, scene.poses, marks_inverted(arena, is_in_the_way, geoms)};
+  Canvas canvas = {{.projection = render_project(arena, opaque, camera)},
+                   {.projection = render_project(arena, glass, camera)},
+                   framing.framed};
+  return draw_canvas(arena, &canvas, &lamp);
 }

@@ -2,9 +2,7 @@
 #ifndef ATREST_REPORT_RENDER_H_
 #define ATREST_REPORT_RENDER_H_
 
-#include <stdint.h>
-
-#include "geometry/camera.h"
+#include "geometry/depth_buffer.h"
 #include "report/shapes.h"
 
 /// By rows, with red, green and blue per pixel.
@@ -17,35 +15,44 @@ typedef struct {
 typedef struct {
   const Shapes* shapes;
   const Affine* poses;
+  const bool* is_left_out;  ///< per geom; may be NULL
 } Posed;
 
-/// What a camera sees at each pixel.
+typedef struct {
+  ImageTriangle image;
+  int facet, geom, body;
+} ViewedFacet;
+
+/// The facets that a camera may see.
+typedef struct {
+  Posed scene;
+  Camera camera;
+  ViewedFacet* facets;
+  int count;
+} Projection;
+
+Projection render_project(Arena* arena, Posed scene, Camera camera);
+
+/// What the camera sees in a part of its image. The ids are indices into the projection's facets.
+DepthBuffer render_depth(Arena* arena, const Projection* projection, PixelBox box);
+
+/// The body or the geom of a facet that a DepthBuffer names, or -1.
+static inline int viewed_body(const Projection* projection, int id) {
+  return id < 0 ? -1 : projection->facets[id].body;
+}
+
+static inline int viewed_geom(const Projection* projection, int id) {
+  return id < 0 ? -1 : projection->facets[id].geom;
+}
+
+/// `casters` throw shadows, but not on what `covers` hide, so that a shadow does not fall through
+/// a shelf.
 typedef struct {
   Camera camera;
-  float* depth;  ///< along the optical axis; INFINITY for nothing
-  int* facets;   ///< index into the shapes' facets, where the depth is finite
-  /// Each block of 2×2 pixels is shaded once for its first facet, as it will be shrunk to one.
-  bool is_multisampled;
-} Raster;
-
-Raster render_raster(Arena* arena, Posed scene, Camera camera);
-
-/// The body or the geom that a pixel shows, or -1.
-int raster_body(const Raster* raster, const Shapes* shapes, int pixel);
-int raster_geom(const Raster* raster, const Shapes* shapes, int pixel);
-
-/// Two rasters from one camera. `casters` throw shadows, but not on what `covers` hide, so that a
-/// shadow does not fall through a shelf.
-typedef struct {
-  Raster casters, covers;
+  DepthBuffer casters, covers;
 } Lamp;
 
-/// Lit from the camera and from above, with textures. Without a `lamp` there are no shadows.
-Picture render_shaded(Arena* arena, Posed scene, const Raster* raster, const Lamp* lamp);
-
-/// The same, laid over a picture of the raster's size.
-void render_over(Arena* arena, Posed scene, const Raster* raster, const Lamp* lamp, double opacity,
-                 Picture picture);
+Lamp lamp_create(Arena* arena, Posed casters, Posed covers, Camera camera);
 
 /// Red, green and blue from 0 to 1. Neighbouring indices differ most.
 Vec3 distinct_color(int index);

@@ -5,41 +5,77 @@
 #include <mujoco/mujoco.h>
 
 #include "core/arena.h"
-#include "geometry/vec.h"
+#include "scene/color.h"
+#include "scene/model.h"
 
 typedef struct {
-  Vec3 corners[3];     ///< in the body's frame; counter-clockwise from outside
-  const float* uv[3];  ///< NULL without a texture
-  int geom, body;
+  Vec3 corners[3];  ///< in the body's frame; counter-clockwise from outside
+  float uv[3][2];   ///< if its paint has a texture
+  int geom;
 } Facet;
 
+/// A texture that repeats, by rows.
 typedef struct {
-  Vec3 color;
-  double emission;
-  int texture;  ///< or -1
-} Paint;
+  const uint8_t* bytes;  ///< NULL for none
+  int width, height, channels;
+} Texels;
 
-/// Works out the colour at barycentric `weights` in a facet.
+/// Works out the colour of a body at a point with an outward normal, both in the world.
 typedef struct {
-  Vec3 (*color)(const void* context, const Facet* facet, Vec3 weights);
+  Color (*color)(const void* context, int body, Vec3 point, Vec3 normal);
   const void* context;
 } Shader;
 
 typedef struct {
-  const mjModel* model;
+  Color color;  ///< it tints the texture
+  double emission;
+  Texels texture;
+  Shader shader;  ///< if it has a function, that takes the place of the colour and the texture
+} Paint;
+
+typedef struct {
   LIST(Facet) facets;
-  Paint* paints;  ///< per geom
-  Shader shader;  ///< if it has a function, that takes the place of the paints' colours
+  LIST(Paint) paints;  ///< per geom
+  LIST(int) bodies;    ///< per geom
+  int body_count;
+  bool are_solid;  ///< no facet can be seen from behind
   Vec3 up;
 } Shapes;
 
 /// The geoms that MuJoCo shows by default. A body with none of those shows the others.
 Shapes shapes_create(Arena* arena, const mjModel* model);
 
-/// The same shapes with only the facets of some geoms: those whose entry in `marks` is `wanted`.
-Shapes shapes_select(Arena* arena, const Shapes* shapes, const bool* marks, bool wanted);
+/// What MuJoCo shows of the model once it is written. They point to its textures.
+Shapes shapes_of_model(Arena* arena, const Model* model);
 
-/// The surface's colour at barycentric `weights`, each channel in [0, 1].
-Vec3 shapes_color(const Shapes* shapes, const Facet* facet, Vec3 weights);
+// The two texels around a coordinate, of `count` that repeat, and the second one's share.
+typedef struct {
+  int first, second;
+  float share;
+} Between;
+
+static inline Between between_texels(float coordinate, int count) {
+  if (!(coordinate >= 0 && coordinate < 1))
+    coordinate = isfinite(coordinate) ? coordinate - floorf(coordinate) : 0;
+  const float past = coordinate * (float)count + 0.5F;
+  const int next = (int)past;
+  return (Between){next > 0 ? next - 1 : count - 1, next < count ? next : 0, past - (float)next};
+}
+
+static inline Color texel_at(const Texels* texture, int x, int y) {
+  const uint8_t* at = texture->bytes + ((ptrdiff_t)y * texture->width + x) * texture->channels;
+  return texture->channels >= 3 ? color_from_bytes(at)
+                                : color_from_bytes((uint8_t[]){*at, *at, *at});
+}
+
+/// A bilinear look-up.
+static inline Color texels_sample(const Texels* texture, float u, float v) {
+  const Between x = between_texels(u, texture->width), y = between_texels(v, texture->height);
+  const Color upper = (1 - x.share) * texel_at(texture, x.first, y.first) +
+                      x.share * texel_at(texture, x.second, y.first);
+  const Color lower = (1 - x.share) * texel_at(texture, x.first, y.second) +
+                      x.share * texel_at(texture, x.second, y.second);
+  return upper + y.share * (lower - upper);
+}
 
 #endif  // ATREST_REPORT_SHAPES_H_

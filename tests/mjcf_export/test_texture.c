@@ -85,10 +85,10 @@ static void test_every_point_of_a_union_has_texels_of_its_own(void** state) {
       for (int k = 0; k < facet.count; k++) {
         Vec3 point =
             lerp(facet.corners[k], facet.corners[0], k % 2 * random_uniform(&random, 0, 1));
-        Tap tap;
+        Tap tap = {0};
         assert_true(atlas_tap(&atlas, atlas.facet_charts[f], point, &tap));
         for (int i = 0; i < 4; i++)
-          assert_true(distance(atlas.texels[tap.texels[i]].point, point) < 10 * size);
+          assert_true(distance(texel_point(&atlas.texels[tap_texel(&tap, i)]), point) < 10 * size);
       }
     }
   }

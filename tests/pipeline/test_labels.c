@@ -26,7 +26,7 @@ static Observation with_views(Arena* arena, int view_count, int object_count) {
 static AtrestResult* result_of(Sandbox* box, int view_count) {
   AtrestResult* result = result_create(box->arena);
   const Observation observation = with_views(box->arena, view_count, 3);
-  if (view_count) result_add_labels(result, &observation, NULL);
+  if (view_count) result_add_files(result, label_files(&result->arena, &observation, NULL));
   result_add_text(result, SCENE_FILE, "<mujoco/>");
   return result;
 }
@@ -81,7 +81,7 @@ static void test_a_cloud_reads_back_with_each_point_once(void** state) {
   ObservedObject objects[] = {{.cloud = {points, NULL, 1}}, {.cloud = {points + 1, NULL, 1}}};
   const Observation observation = {.objects = objects, .object_count = 2, .viewpoint = {1, 2, 3}};
   AtrestResult* result = result_create(box->arena);
-  result_add_labels(result, &observation, &(Cloud){points, NULL, 3});
+  result_add_files(result, label_files(&result->arena, &observation, &(Cloud){points, NULL, 3}));
   assert_succeeds(box, save(box, result));
 
   CloudFile cloud;

@@ -4,7 +4,6 @@
 
 #include "harness/blocks.h"
 #include "report/fit_page.h"
-#include "validation/load.h"
 
 static const char kModel[] =
     "<mujoco><default><geom type='box' size='0.05 0.05 0.05'/></default><worldbody>"
@@ -71,9 +70,17 @@ const char* awkward_fit_page(Sandbox* box, bool with_view) {
   report.estimate = &blocks->estimate;
   report.observation = &blocks->observation;
   PUSH(box->arena, report.warnings, AWKWARD_NAME);
-  Loaded loaded;
-  assert_succeeds(box, load_text(box->arena, &(ModelText){.xml = kModel}, &loaded, &box->error));
+  const Vec3 sizes[] = {{0.05, 0.05, 0.05}, {1, 1, 0.01}, {0.01, 0.3, 0.1}},
+             places[] = {{0, 0, 0.052}, {0, 0, -0.01}, {-0.3, 0, 0.1}};
+  const Model model = {NEW(box->arena, ModelBody, 3), .object_count = 1, .body_count = 3};
+  for (int b = 0; b < model.body_count; b++) {
+    const ModelGeom geom = {"", affine_identity(), PRIMITIVE_BOX, .half_size = sizes[b]};
+    model.bodies[b] = (ModelBody){.pose = {mat_identity(), places[b]},
+                                  .geoms = COPY(box->arena, ModelGeom, &geom, 1),
+                                  .geom_count = 1,
+                                  .visual.color = {1, b / 2.0, b / 2.0}};
+  }
   Affine after = {mat_identity(), {0, 0, 0.05}};
-  return report_fit_page(box->arena, (FitPage){AWKWARD_NAME, &report, &blocks->observation,
-                                               loaded.model, (int[]){1}, &after, 1});
+  return report_fit_page(box->arena,
+                         (FitPage){AWKWARD_NAME, &report, &blocks->observation, &model, &after, 1});
 }

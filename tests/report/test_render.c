@@ -1,5 +1,6 @@
 #include "harness/sandbox.h"
 #include "report/portrait.h"
+#include "report/shading.h"
 #include "simulator/simulator.h"
 #include "validation/load.h"
 
@@ -29,7 +30,8 @@ static void depths_agree_with_mujocos_rays(void** state) {
   mjData* data = own_data(box->arena, mj_makeData(model));
   mj_forward(model, data);
   Shapes shapes = shapes_create(box->arena, model);
-  Raster raster = render_raster(box->arena, (Posed){&shapes, &kWorld}, kCamera);
+  const Projection seen = render_project(box->arena, (Posed){&shapes, &kWorld, NULL}, kCamera);
+  const DepthBuffer buffer = render_depth(box->arena, &seen, pixel_box_of(&kCamera));
   const mjtByte groups[mjNGROUP] = {1, 1, 1};
   int pixels[8] = {0}, agreed[8] = {0};
   for (int v = 0, i = 0; v < kCamera.height; v++) {
@@ -40,7 +42,7 @@ static void depths_agree_with_mujocos_rays(void** state) {
                             groups, 1, -1, &geom, NULL);
       if (geom < 0) continue;
       pixels[geom]++;
-      agreed[geom] += fabs(depth - raster.depth[i]) < (geom <= 2 ? 1e-5 : 3e-3);
+      agreed[geom] += fabs(depth - 1 / buffer.nearness[i]) < (geom <= 2 ? 1e-5 : 3e-3);
     }
   }
   // Facets fall short of a round geom at its rim.
@@ -63,12 +65,14 @@ static void a_texture_lies_where_its_coordinates_put_it(void** state) {
     model->tex_data[3 * i + 1] = i / 8 >= 4 ? 255 : 0;
   }
   Shapes shapes = shapes_create(box->arena, model);
-  Posed scene = {&shapes, &kWorld};
-  Raster raster = render_raster(box->arena, scene, kCamera);
-  Picture picture = render_shaded(box->arena, scene, &raster, NULL);
+  const Projection seen = render_project(box->arena, (Posed){&shapes, &kWorld, NULL}, kCamera);
+  const DepthBuffer buffer = render_depth(box->arena, &seen, pixel_box_of(&kCamera));
+  Shading* shading = shading_create(box->arena, &seen, NULL);
   for (int i = 0; i < 4; i++) {
     Vec3 at = camera_project(&kCamera, vec3(i & 1 ? 0.15 : -0.15, i & 2 ? 0.15 : -0.15, 0));
-    const uint8_t* rgb = &picture.rgb[3 * ((int)at.y * picture.width + (int)at.x)];
+    const int id = buffer.ids[(int)at.y * kCamera.width + (int)at.x];
+    uint8_t rgb[3];
+    color_to_bytes(shade(shading, id, (float)at.x, (float)at.y), rgb);
     assert_near(rgb[0], (i & 1 ? 255 : 0), 2);
     assert_near(rgb[1], (i & 2 ? 255 : 0), 2);
   }
@@ -87,7 +91,7 @@ static void walls_before_the_subject_are_see_through(void** state) {
   const Affine poses[] = {kWorld, kWorld};
   const Framing framing = {
       .framed = (bool[]){false, true}, .poses = poses, .direction = {0, 1, -0.3}};
-  const Picture picture = portrait_render(box->arena, (Posed){&shapes, poses}, framing);
+  const Picture picture = portrait_render(box->arena, (Posed){&shapes, poses, NULL}, framing);
   const uint8_t* cube = &picture.rgb[3 * (picture.height / 2 * picture.width + picture.width / 2)];
   const uint8_t* floor = &picture.rgb[3 * (picture.height - 1) * picture.width];
   assert_true(cube[0] > 2 * cube[1] && cube[1] > 20);
@@ -96,9 +100,38 @@ static void walls_before_the_subject_are_see_through(void** state) {
   assert_true(picture.rgb[1] > 100 && picture.rgb[0] == 0 && picture.rgb[2] == 0);
 }
 
+// Its facets are drawn from the front only, so each primitive must wind the right way.
+static void a_model_looks_as_mujoco_shows_it(void** state) {
+  Sandbox* box = *state;
+  const mjModel* compiled =
+      load(box,
+           "<mujoco><worldbody><geom type='box' size='.1 .08 .05' pos='-.3 0 0'/>"
+           "<geom type='cylinder' size='.08 .05'/><geom size='.08' pos='.3 0 0'/>"
+           "</worldbody></mujoco>");
+  ModelGeom geoms[] = {
+      {"", {mat_identity(), {-0.3, 0, 0}}, PRIMITIVE_BOX, .half_size = {0.1, 0.08, 0.05}},
+      {"", kWorld, PRIMITIVE_CYLINDER, .half_size = {0.08, 0.08, 0.05}},
+      {"", {mat_identity(), {0.3, 0, 0}}, PRIMITIVE_SPHERE, .half_size = {0.08, 0.08, 0}}};
+  const Model model = {&(ModelBody){.geoms = geoms, .geom_count = 3}, .body_count = 1};
+  const Shapes shapes[] = {shapes_create(box->arena, compiled),
+                           shapes_of_model(box->arena, &model)};
+  DepthBuffer buffers[2];
+  for (int k = 0; k < 2; k++) {
+    const Projection seen = render_project(box->arena, (Posed){&shapes[k], &kWorld, NULL}, kCamera);
+    buffers[k] = render_depth(box->arena, &seen, pixel_box_of(&kCamera));
+  }
+  int covered = 0;
+  for (int i = 0; i < kCamera.width * kCamera.height; i++) {
+    assert_near(buffers[0].nearness[i], buffers[1].nearness[i], 1e-5);
+    covered += buffers[0].ids[i] >= 0;
+  }
+  assert_true(covered > 250);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {SANDBOXED(depths_agree_with_mujocos_rays),
                                      SANDBOXED(a_texture_lies_where_its_coordinates_put_it),
+                                     SANDBOXED(a_model_looks_as_mujoco_shows_it),
                                      SANDBOXED(walls_before_the_subject_are_see_through)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
