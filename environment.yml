@@ -10,6 +10,7 @@ dependencies:
   - qhull
   - assimp
   - libpng
+  - libdeflate
   - libjpeg-turbo
   - libtiff
   - openexr

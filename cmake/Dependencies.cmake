@@ -28,6 +28,7 @@ endfunction()
 
 atrest_find(camd camd.h camd)
 atrest_find(ccd ccd/ccd.h ccd)
+atrest_find(deflate libdeflate.h deflate)
 atrest_find(exr openexr.h OpenEXRCore)
 atrest_find(jansson jansson.h jansson)
 atrest_find(lzf liblzf/lzf.h lzf)

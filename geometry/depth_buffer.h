@@ -22,6 +22,11 @@ static inline int pixel_box_area(PixelBox box) {
   return pixel_box_width(box) * (box.bottom - box.top);
 }
 
+static inline PixelBox pixel_box_join(PixelBox a, PixelBox b) {
+  return (PixelBox){imin(a.left, b.left), imin(a.top, b.top), imax(a.right, b.right),
+                    imax(a.bottom, b.bottom)};
+}
+
 /// A triangle as a camera sees it. Each of its quantities is linear in the image: at the pixel
 /// (u, v), it is the dot product with (u, v, 1).
 typedef struct {

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 atrest_stage(mjcf_export
   SOURCES ${sources}
   USES core geometry scene simulator
-  LIBRARIES PNG::PNG)
+  LIBRARIES atrest::deflate PNG::PNG)
 
 # The loader that goes out with URDF files is compiled in, as a list of its bytes.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS load_pybullet.py)

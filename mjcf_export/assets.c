@@ -9,6 +9,7 @@
 #include "core/hash.h"
 #include "core/path.h"
 #include "core/text.h"
+#include "mjcf_export/png_file.h"
 
 #define STAMP "<!-- atrest %08" PRIx32 " -->\n"
 
@@ -191,15 +192,18 @@ MappedMesh asset_to_mesh(Arena* arena, Asset asset) {
 
 // MuJoCo's renderer would darken a texture that is marked as sRGB.
 Asset asset_from_texture(Arena* arena, const char* label, const Texture* texture) {
-  png_image image = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)texture->width,
-                     .height = (png_uint_32)texture->height,
-                     .format = PNG_FORMAT_RGB,
-                     .flags = PNG_IMAGE_FLAG_COLORSPACE_NOT_sRGB | PNG_IMAGE_FLAG_FAST};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  char* bytes = NEW(arena, char, size + 1);
-  if (!png_image_write_to_memory(&image, bytes, &size, 0, texture->rgb, 0, NULL)) out_of_memory();
-  return name_asset(arena, label, ".png", bytes, size);
+  Arena* scratch = arena_child(arena);
+  const size_t width = 3 * (size_t)texture->width, size = (1 + width) * (size_t)texture->height;
+  uint8_t *rows = NEW_UNSET(scratch, uint8_t, size), *row = rows;
+  const uint8_t *above = NEW(scratch, uint8_t, width), *own = texture->rgb;
+  for (; row < rows + size; row += width, above = own, own += width) {
+    *row++ = PNG_FILE_LESS_ABOVE;
+    for (size_t i = 0; i < width; i++) row[i] = (uint8_t)(own[i] - above[i]);
+  }
+  Text png = png_file_start(arena, texture->width, texture->height, 8, PNG_FILE_RGB);
+  png_file_finish(&png, rows, size);
+  arena_release(scratch);
+  return name_asset(arena, label, ".png", png.data, png.size);
 }
 
 static void release_image(void* image) {

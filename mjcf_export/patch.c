@@ -11,9 +11,8 @@ PixelBox* label_boxes(Arena* arena, const View* view, int count) {
       while (end < width && labels[end] == labels[x]) end++;
       if (labels[x] < 0) continue;
       PixelBox* box = &boxes[labels[x]];
-      *box = box->right == 0
-                 ? (PixelBox){x, y, end, y + 1}
-                 : (PixelBox){imin(box->left, x), box->top, imax(box->right, end), y + 1};
+      const PixelBox run = {x, y, end, y + 1};
+      *box = box->right == 0 ? run : pixel_box_join(*box, run);
     }
   }
   return boxes;

@@ -3,7 +3,7 @@
 #include "mjcf_export/seams.h"
 
 // Two charts' rims are of one seam if they come this near, and a cell is this wide, in texels.
-static const float kSeamReach = 1, kCellWidth = 4;
+static const float kSeamReach = 1.2F, kCellWidth = 4;
 // Charts that look this nearly opposite ways are two sides of a thin wall.
 static const double kOpposite = -0.8;
 
@@ -64,14 +64,19 @@ static int nearest_across(const Atlas* atlas, const RimGrid* grid, const RimPoin
   return nearest;
 }
 
+// A rim is over a texel wide, so the black squares of a chessboard are enough.
+static bool is_taken(const Texel* texel) {
+  return texel->is_rim && (texel->x + texel->y) % 2 == 0;
+}
+
 static RimPoint* rim_points(Arena* arena, const Atlas* atlas, int* count) {
   const double width = kCellWidth * atlas->texel_size;
   const Vec3 origin = sub(atlas->box.low, vec3(width, width, width));
   *count = 0;
-  for (int i = 0; i < atlas->texel_count; i++) *count += atlas->texels[i].is_rim;
+  for (int i = 0; i < atlas->texel_count; i++) *count += is_taken(&atlas->texels[i]);
   RimPoint *points = NEW_UNSET(arena, RimPoint, *count), *next = points;
   for (int i = 0; i < atlas->texel_count; i++) {
-    if (!atlas->texels[i].is_rim) continue;
+    if (!is_taken(&atlas->texels[i])) continue;
     const Vec3 p = scale(sub(texel_point(&atlas->texels[i]), origin), 1 / width);
     *next++ = (RimPoint){{(float)p.x, (float)p.y, (float)p.z}, atlas->texels[i].chart, i};
   }

@@ -11,7 +11,7 @@ typedef struct {
 
 typedef LIST(Seam) Seams;
 
-/// Pairs each point on a chart's rim with the nearest on another's.
+/// Pairs every other point on a chart's rim with the nearest on another's.
 Seams seams_find(Arena* arena, const Atlas* atlas);
 
 #endif  // ATREST_MJCF_EXPORT_SEAMS_H_

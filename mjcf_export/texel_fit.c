@@ -7,11 +7,14 @@
 enum {
   // Over this many texels, what was seen fades into the guess.
   FADE_LENGTH = 8,
-  // Texels farther than this from any that was seen keep the guess, and are no unknowns.
-  FREE_LENGTH = 4 * FADE_LENGTH,
-  // Steps of the solver; a close guess only needs sharpening. Each reaches one texel farther.
-  STEPS = 7,
-  SHARPENING_STEPS = 4,
+  // The fade is a parabola, which ends this far from the texels that were seen.
+  FADE_END = 20,
+  // Of those, the ones up to this far and the ones on seams are unknowns. The others keep the
+  // change that they start with.
+  FREE_LENGTH = 4,
+  // Steps of the solver. A close guess only needs sharpening.
+  STEPS = 6,
+  SHARPENING_STEPS = 3,
   // Single precision adds up this many terms safely.
   BLOCK = 1024,
 };
@@ -19,7 +22,7 @@ enum {
 // Against a pixel's weight of 1: enough to stop ringing between pixels, too little to blur.
 static const float kSmoothness = 0.03F;
 // A step across a seam shows more than one between texels, which filtering makes a ramp.
-static const float kSeamWeight = 0.2F;
+static const float kSeamWeight = 0.4F;
 // Of each texel toward the guess.
 static const float kPull = 0.03F / (FADE_LENGTH * FADE_LENGTH);
 
@@ -35,11 +38,11 @@ typedef struct {
   const Atlas* atlas;
   const PixelSamples* samples;
   Seams seams;
-  uint8_t*
-      steps;     // per texel: the steps over the surface from one that was seen, plus 1; 0 if fixed
-  int* across;   // per texel: the one beyond its seam, or itself
-  int* outward;  // the texels that are not fixed, by their steps
-  Unknown* unknowns;  // the same, by rows
+  uint8_t* steps;  // per texel: 1 if it was seen, and 1 more for each step away; 0 beyond the fade
+  int* across;     // per texel: the one beyond its seam, or itself
+  int* outward;    // the texels with steps, in their order
+  int reached;     // how many those are
+  Unknown* unknowns;  // some of those, by rows
   int count;
 } Equations;
 
@@ -53,8 +56,8 @@ static void find_neighbors(const Atlas* atlas, int texel, int neighbors[4]) {
   for (int side = 0; side < 4; side++) neighbors[side] = found[side] < 0 ? texel : found[side];
 }
 
-// Frees the texels within `reach` of one that was seen.
-static void find_unknowns(Arena* arena, int reach, Equations* equations) {
+// Counts the steps to the texels within `reach` of one that was seen.
+static void walk_outward(Arena* arena, int reach, Equations* equations) {
   const Atlas* atlas = equations->atlas;
   int* across = equations->across = NEW_UNSET(arena, int, atlas->texel_count);
   for (int i = 0; i < atlas->texel_count; i++) across[i] = i;
@@ -78,20 +81,27 @@ static void find_unknowns(Arena* arena, int reach, Equations* equations) {
       queue[end++] = around[side];
     }
   }
-  equations->unknowns = NEW_UNSET(arena, Unknown, end);
+  equations->reached = end;
+}
+
+static bool is_free(const Equations* equations, int texel) {
+  const int steps = equations->steps[texel];
+  return steps > 0 && (steps <= FREE_LENGTH + 1 || equations->across[texel] != texel);
+}
+
+static void find_unknowns(Arena* arena, Equations* equations) {
+  const Atlas* atlas = equations->atlas;
+  equations->unknowns = NEW_UNSET(arena, Unknown, equations->reached);
   for (int i = 0; i < atlas->texel_count; i++) {
-    if (!steps[i]) continue;
+    if (!is_free(equations, i)) continue;
     Unknown* unknown = &equations->unknowns[equations->count++];
     unknown->texel = i;
     find_neighbors(atlas, i, unknown->neighbors);
   }
-}
-
-static void drop_fixed_seams(Equations* equations) {
   Seams* seams = &equations->seams;
   int kept = 0;
   for (int s = 0; s < seams->count; s++)
-    if (equations->steps[seams->items[s].sides[0].upper]) seams->items[kept++] = seams->items[s];
+    if (is_free(equations, seams->items[s].sides[0].upper)) seams->items[kept++] = seams->items[s];
   seams->count = kept;
 }
 
@@ -162,17 +172,17 @@ static inline void find_around(const Atlas* atlas, int texel, int stride, int ar
 // streaks.
 static void start_change(const Equations* equations, const Color* errors, Color* change) {
   const uint8_t* steps = equations->steps;
-  const int *next = equations->outward, *end = next + equations->count;
+  const int *next = equations->outward, *end = next + equations->reached;
   for (; next < end && steps[*next] == 1; next++)
     if (errors[*next][WEIGHT] > 0)
       change[*next] = without_weight(errors[*next] / errors[*next][WEIGHT]);
   for (int ring = 2, around[9]; next < end; ring++) {
     const int* first = next;
+    const float share = (float)square(1 - 1.0 / (FADE_END + 3 - ring));
     for (; next < end && steps[*next] == ring; next++) {
       find_around(equations->atlas, *next, 1, around);
       around[4] = equations->across[*next];
-      change[*next] =
-          (1 - 1.0F / FADE_LENGTH) * mean_change(steps, change, *next, around, 1, ring - 1);
+      change[*next] = share * mean_change(steps, change, *next, around, 1, ring - 1);
     }
     for (; first < next && ring <= FADE_LENGTH + 1; first++) {
       find_around(equations->atlas, *first, ATLAS_GUTTER, around);
@@ -181,35 +191,45 @@ static void start_change(const Equations* equations, const Color* errors, Color*
   }
 }
 
-static void multiply(const Equations* equations, const Color* x, Color* product) {
-  for (const Unknown* own = equations->unknowns; own < equations->unknowns + equations->count;
-       own++) {
-    const int* n = own->neighbors;
-    product[own->texel] = (4 * kSmoothness + kPull) * x[own->texel] -
-                          kSmoothness * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]]);
+static double sum_of(Color color) {
+  return (double)color[0] + color[1] + color[2];
+}
+
+// Returns x·product over all three colours, which are solved as one system.
+static double multiply(const Equations* equations, const Color* x, Color* product) {
+  double energy = 0;
+  for (int start = 0; start < equations->count; start += BLOCK) {
+    const Unknown* end = equations->unknowns + imin(start + BLOCK, equations->count);
+    Color part = {0};
+    for (const Unknown* own = equations->unknowns + start; own < end; own++) {
+      const int* n = own->neighbors;
+      const Color value = x[own->texel];
+      const Color force =
+          (4 * kSmoothness + kPull) * value - kSmoothness * (x[n[0]] + x[n[1]] + x[n[2]] + x[n[3]]);
+      product[own->texel] = force;
+      part += value * force;
+    }
+    energy += sum_of(part);
   }
-  for (int s = 0; s < equations->samples->count; s++) {
-    const PixelSample row = equations->samples->items[s];
-    tap_add(&row.tap, sample_weight(&row) * tap_read(&row.tap, x), product);
+  for (int start = 0; start < equations->samples->count; start += BLOCK) {
+    const PixelSample* end =
+        equations->samples->items + imin(start + BLOCK, equations->samples->count);
+    Color part = {0};
+    for (const PixelSample* row = equations->samples->items + start; row < end; row++) {
+      const Color value = tap_read(&row->tap, x), force = sample_weight(row) * value;
+      tap_add(&row->tap, force, product);
+      part += value * force;
+    }
+    energy += sum_of(part);
   }
   for (int s = 0; s < equations->seams.count; s++) {
     const Seam seam = equations->seams.items[s];
-    const Color step = kSeamWeight * (tap_read(&seam.sides[0], x) - tap_read(&seam.sides[1], x));
-    tap_add(&seam.sides[0], step, product);
-    tap_add(&seam.sides[1], -step, product);
+    const Color step = tap_read(&seam.sides[0], x) - tap_read(&seam.sides[1], x);
+    tap_add(&seam.sides[0], kSeamWeight * step, product);
+    tap_add(&seam.sides[1], -kSeamWeight * step, product);
+    energy += kSeamWeight * sum_of(step * step);
   }
-}
-
-// Over all three colours, which are solved as one system.
-static double inner(const Equations* equations, const Color* a, const Color* b) {
-  double sum = 0;
-  for (int start = 0; start < equations->count; start += BLOCK) {
-    Color part = {0};
-    for (int i = start; i < imin(start + BLOCK, equations->count); i++)
-      part += a[equations->unknowns[i].texel] * b[equations->unknowns[i].texel];
-    sum += part[0] + part[1] + part[2];
-  }
-  return sum;
+  return energy;
 }
 
 typedef struct {
@@ -227,7 +247,7 @@ static double advance(const Equations* equations, Vectors v, float length) {
       const Color residual = v.residual[t] -= length * v.product[t];
       part += equations->unknowns[i].scale * residual * residual;
     }
-    size += part[0] + part[1] + part[2];
+    size += sum_of(part);
   }
   return size;
 }
@@ -241,8 +261,7 @@ static void solve(const Equations* equations, Vectors v, int steps) {
          own++)
       v.direction[own->texel] =
           own->scale * v.residual[own->texel] + kept * v.direction[own->texel];
-    multiply(equations, v.direction, v.product);
-    const double curvature = inner(equations, v.direction, v.product), last_size = size;
+    const double curvature = multiply(equations, v.direction, v.product), last_size = size;
     if (!(curvature > 0)) break;
     size = advance(equations, v, (float)(size / curvature));
     kept = (float)(size / last_size);
@@ -254,8 +273,8 @@ void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, 
   if (samples->count == 0) return;
   const Arena mark = *scratch;
   Equations equations = {atlas, samples, .seams = seams_find(scratch, atlas)};
-  find_unknowns(scratch, is_close ? SHARPENING_STEPS : FREE_LENGTH, &equations);
-  drop_fixed_seams(&equations);
+  walk_outward(scratch, is_close ? 1 : FADE_END, &equations);
+  find_unknowns(scratch, &equations);
   const int count = atlas->texel_count;
   const Vectors v = {texels, NEW(scratch, Color, count), NEW(scratch, Color, count),
                      NEW(scratch, Color, count)};
@@ -264,6 +283,12 @@ void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, 
   if (!is_close) start_change(&equations, v.residual, v.direction);
   add_smoothing(&equations, texels, v.residual, diagonal);
   if (!is_close) multiply(&equations, v.direction, v.product);
+  for (const int* fixed = equations.outward; fixed < equations.outward + equations.reached;
+       fixed++) {
+    if (is_free(&equations, *fixed)) continue;
+    texels[*fixed] += v.direction[*fixed];
+    v.direction[*fixed] = (Color){0};
+  }
   solve(&equations, v, is_close ? SHARPENING_STEPS : STEPS);
   arena_rewind(scratch, mark);
 }

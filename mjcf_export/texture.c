@@ -64,10 +64,24 @@ static Color prior_color(const KdTree* tree, const ColorSamples* prior, Vec3 poi
   return sum / total;
 }
 
+// Its nodes are the cells whose x and y are multiples of the stride.
+typedef struct {
+  int stride;
+  uint8_t* past;  // per x or y: how far it is past such a multiple
+} Lattice;
+
+static Lattice lattice_over(Arena* arena, const Atlas* atlas, int stride) {
+  const int side = imax(atlas->width, atlas->height);
+  const Lattice lattice = {stride, NEW(arena, uint8_t, side)};
+  for (int i = 0; i < side; i++) lattice.past[i] = (uint8_t)(i % stride);
+  return lattice;
+}
+
 // Blends the lattice's nodes around a texel. False if its chart holds none of them.
-static bool interpolate(const Atlas* atlas, int stride, int index, Color* texels) {
+static bool interpolate(const Atlas* atlas, Lattice lattice, int index, Color* texels) {
   const Texel* texel = &atlas->texels[index];
-  int right = texel->x % stride, down = texel->y % stride, total = 0;
+  const int stride = lattice.stride, right = lattice.past[texel->x], down = lattice.past[texel->y];
+  int total = 0;
   Color sum = {0};
   for (int k = 0; k < 4; k++) {
     int weight = (k % 2 ? right : stride - right) * (k / 2 ? down : stride - down);
@@ -102,11 +116,12 @@ static void lay_prior(Arena* scratch, const Atlas* atlas, const ColorSamples* wh
   const KdTree tree = kdtree_build(scratch, prior.points, prior.count);
   const double spacing = sqrt(area / prior.count);
   const int stride = (int)ceil(clamp(spacing / atlas->texel_size, LEAST_STRIDE, MOST_STRIDE));
+  const Lattice lattice = lattice_over(scratch, atlas, stride);
   for (int nodes = 1; nodes >= 0; nodes--) {
     for (int i = 0; i < atlas->texel_count; i++) {
       const Texel* texel = &atlas->texels[i];
-      if ((texel->x % stride == 0 && texel->y % stride == 0) != nodes) continue;
-      if (nodes || !interpolate(atlas, stride, i, texels))
+      if ((lattice.past[texel->x] + lattice.past[texel->y] == 0) != nodes) continue;
+      if (nodes || !interpolate(atlas, lattice, i, texels))
         texels[i] = prior_color(&tree, &prior, texel_point(texel), spacing);
     }
   }

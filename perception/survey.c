@@ -1,9 +1,12 @@
 #include "perception/survey.h"
 
+#include "core/parallel.h"
 #include "core/random.h"
 #include "core/statistics.h"
 
 enum { OBJECT_SAMPLES = 300 };
+// So many cells of a row share a list of the objects that may be nearest.
+enum { RUN_CELLS = 16 };
 // A point is a mask's error if it is this many times as far from the middle as most of the others.
 static const double kOutlier = 2.5, kMost = 0.8;
 // The reach is this many radii of the typical object, and at least this many times the noise.
@@ -34,17 +37,55 @@ static Points sample_object(Arena* arena, const Cloud* cloud) {
   return kept;
 }
 
+typedef struct {
+  const Box* boxes;  // of the objects
+  int count;
+  const DepthMap* map;
+} Distances;
+
+// No point of a box is farther than this, squared, from another box.
+static double farthest_gap2(Box from, Box to) {
+  double sum = 0;
+  for (int k = 0; k < 3; k++) {
+    sum += square(greater(0, greater(component(to.low, k) - component(from.low, k),
+                                     component(from.high, k) - component(to.high, k))));
+  }
+  return sum;
+}
+
+// `near` has room for all the boxes.
+static void measure_run(const Distances* job, Cell* cells, int count, Box* near) {
+  Box own = box_empty();
+  for (int i = 0; i < count; i++)
+    if (cells[i].depth > 0) own = box_include(own, cells[i].point);
+  double most2 = INFINITY;
+  for (int b = 0; b < job->count; b++) most2 = lesser(most2, farthest_gap2(own, job->boxes[b]));
+  int near_count = 0;
+  for (int b = 0; b < job->count; b++)
+    if (box_gap2(own, job->boxes[b]) <= most2) near[near_count++] = job->boxes[b];
+  for (int i = 0; i < count; i++) {
+    double least = INFINITY;
+    for (int b = 0; b < near_count && cells[i].depth > 0; b++)
+      least = lesser(least, box_distance2(near[b], cells[i].point));
+    cells[i].away = (float)sqrt(least);
+  }
+}
+
+static void measure_row(void* context, int v, Arena* scratch) {
+  const Distances* job = context;
+  const int width = job->map->camera.width;
+  Box* near = NEW_UNSET(scratch, Box, job->count);
+  for (int u = 0; u < width; u += RUN_CELLS)
+    measure_run(job, &job->map->cells[v * width + u], imin(RUN_CELLS, width - u), near);
+}
+
 static void measure_distances(Survey* survey) {
   Box* boxes = NEW(survey->arena, Box, survey->object_count);
   for (int b = 0; b < survey->object_count; b++)
     boxes[b] = box_around(survey->objects[b].items, survey->objects[b].count);
   for (DepthMap* map = survey->maps.items; map < survey->maps.items + survey->maps.count; map++) {
-    for (Cell* cell = map->cells; cell < map->cells + map->count; cell++) {
-      double least = INFINITY;
-      for (int b = 0; b < survey->object_count && cell->depth > 0; b++)
-        least = lesser(least, box_distance2(boxes[b], cell->point));
-      cell->away = (float)sqrt(least);
-    }
+    parallel_for(survey->options.threads, map->camera.height, measure_row,
+                 &(Distances){boxes, survey->object_count, map});
   }
 }
 

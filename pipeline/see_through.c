@@ -12,6 +12,9 @@ static const double kLeastBehind = 12;
 static const double kLeastClearShare = 0.2;
 // It is left alone unless this many readings remain, to which its mesh can be fitted.
 enum { LEAST_KEPT_READINGS = 100 };
+// A first look takes one pixel in this many, a prime that follows no column. An object needs no
+// second if that gives it this many readings, with under half of the share on the scenery.
+enum { SAMPLE_STRIDE = 13, LEAST_SAMPLE = 100 };
 
 typedef struct {
   int view, pixel;
@@ -73,26 +76,50 @@ static void drop_readings(Arena* arena, Arena* scratch, Readings readings,
   observation->objects = frames.objects;
 }
 
-TextList drop_depth_seen_through(Arena* arena, Observation* observation) {
-  Arena* scratch = arena_child(arena);
-  Readings* on_scenery = NEW(scratch, Readings, observation->object_count);
-  int* totals = NEW(scratch, int, observation->object_count);
-  for (int v = 0; v < observation->view_count; v++) {
+typedef struct {
+  Readings on_scenery;
+  int total;
+} Tally;
+
+static bool is_surely_opaque(const Tally* sample) {
+  return sample->total >= LEAST_SAMPLE &&
+         sample->on_scenery.count < kLeastClearShare / 2 * sample->total;
+}
+
+// Per object with a posed mesh, of every `stride`th pixel. It leaves out the objects that an
+// earlier `sample`, which may be NULL, has shown to be opaque.
+static Tally* tally_readings(Arena* arena, const Observation* observation, int stride,
+                             const Tally* sample) {
+  Tally* tallies = NEW(arena, Tally, observation->object_count);
+  bool *is_asked = NEW(arena, bool, observation->object_count), is_any_asked = false;
+  for (int b = 0; b < observation->object_count; b++) {
+    is_asked[b] =
+        has_posed_mesh(&observation->objects[b]) && !(sample && is_surely_opaque(&sample[b]));
+    is_any_asked |= is_asked[b];
+  }
+  for (int v = 0; v < observation->view_count && is_any_asked; v++) {
     const View* view = &observation->views[v];
-    for (int p = 0; p < view->camera.width * view->camera.height; p++) {
+    for (int p = 0; p < view->camera.width * view->camera.height; p += stride) {
       const int b = view->label[p];
-      if (b < 0 || view->depth[p] <= 0 || !has_posed_mesh(&observation->objects[b])) continue;
-      totals[b]++;
+      if (b < 0 || !is_asked[b] || view->depth[p] <= 0) continue;
+      tallies[b].total++;
       if (lies_on_scenery(observation, point_of(view, p)))
-        PUSH(scratch, on_scenery[b], (Reading){v, p});
+        PUSH(arena, tallies[b].on_scenery, (Reading){v, p});
     }
   }
+  return tallies;
+}
+
+TextList drop_depth_seen_through(Arena* arena, Observation* observation) {
+  Arena* scratch = arena_child(arena);
+  const Tally* tallies = tally_readings(scratch, observation, 1,
+                                        tally_readings(scratch, observation, SAMPLE_STRIDE, NULL));
   TextList warnings = {0};
   Readings dropped = {0};
   for (int b = 0; b < observation->object_count; b++) {
-    const Readings own = on_scenery[b];
-    const double least = kLeastClearShare * totals[b];
-    if (own.count < least || totals[b] - own.count < LEAST_KEPT_READINGS ||
+    const Readings own = tallies[b].on_scenery;
+    const double least = kLeastClearShare * tallies[b].total;
+    if (own.count < least || tallies[b].total - own.count < LEAST_KEPT_READINGS ||
         count_behind_mesh(scratch, observation, &observation->objects[b], own) < least)
       continue;
     for (int i = 0; i < own.count; i++) PUSH(scratch, dropped, own.items[i]);
@@ -100,7 +127,7 @@ TextList drop_depth_seen_through(Arena* arena, Observation* observation) {
          arena_format(arena,
                       "%.0f%% of the depth on \"%s\" shows the scenery behind its mesh, as through "
                       "glass, and is ignored; if it is not clear, check its mask",
-                      100.0 * own.count / totals[b], observation->objects[b].name));
+                      100.0 * own.count / tallies[b].total, observation->objects[b].name));
   }
   if (dropped.count) drop_readings(arena, scratch, dropped, observation);
   arena_release(scratch);

@@ -128,29 +128,50 @@ typedef struct {
   const bool* framed;
 } Canvas;
 
-// The mean over a pixel's samples, of which `first` is the top left one in the band and at (u, v)
-// in the image. Each facet is shaded once.
-static inline Color shade_pixel(const Layer* layer, int first, float u, float v) {
-  const int* upper = layer->band.ids + first;
+// Of the pixel whose top left sample is at `upper` in a band.
+static bool shows_only(const int* upper, int id) {
+  return !((upper[0] ^ id) | (upper[1] ^ id) | (upper[ROW_SAMPLES] ^ id) |
+           (upper[ROW_SAMPLES + 1] ^ id));
+}
+
+// The mean over a pixel's samples, the first of which is at (u, v). Each facet is shaded once.
+static Color shade_edge(Shading* shading, const int* upper, int u, int v) {
   const int ids[SAMPLES] = {upper[0], upper[1], upper[ROW_SAMPLES], upper[ROW_SAMPLES + 1]};
-  if (ids[0] == ids[1] && ids[0] == ids[2] && ids[0] == ids[3])
-    return shade(layer->shading, ids[0], u + 0.5F, v + 0.5F);
   Color colors[SAMPLES], sum = {0};
   for (int k = 0; k < SAMPLES; k++) {
     int same = 0;
     while (ids[same] != ids[k]) same++;
     const int right = k % OVERSAMPLING, down = k / OVERSAMPLING;
     colors[k] =
-        same < k ? colors[same] : shade(layer->shading, ids[k], u + (float)right, v + (float)down);
+        same < k ? colors[same] : shade(shading, ids[k], (float)(u + right), (float)(v + down));
     sum += colors[k];
   }
   return sum / SAMPLES;
+}
+
+// The row of pixels whose upper samples are in the row `v`. One that shows a single facet is shaded
+// at its middle.
+static void shade_row(const Layer* layer, int v, Color colors[WIDTH]) {
+  const int* ids = layer->band.ids + (ptrdiff_t)(v - layer->band.box.top) * ROW_SAMPLES;
+  for (int u = 0, end = 0; u < ROW_SAMPLES; u = end) {
+    while (end < ROW_SAMPLES && shows_only(ids + end, ids[u])) end += OVERSAMPLING;
+    if (end > u) {
+      shade_run(layer->shading, ids[u], (float)u + 0.5F, (float)v + 0.5F, OVERSAMPLING,
+                (end - u) / OVERSAMPLING, colors + u / OVERSAMPLING);
+    } else {
+      colors[u / OVERSAMPLING] = shade_edge(layer->shading, ids + u, u, v);
+      end += OVERSAMPLING;
+    }
+  }
 }
 
 // Lays the see-through geoms and their outlines over a pixel.
 static Color add_glass(const Canvas* canvas, int first, int u, int v, Color color) {
   const Layer *glass = &canvas->glass, *opaque = &canvas->opaque;
   const int *ids = glass->band.ids, *behind = opaque->band.ids;
+  if (u > 0 && v > 0 && shows_only(ids + first, -1) && shows_only(ids + first - ROW_SAMPLES, -1) &&
+      shows_only(ids + first - 1, -1))
+    return color;
   Color sum = {0}, own = {0};
   for (int k = 0, shaded = -1; k < SAMPLES; k++) {
     const int right = k % OVERSAMPLING, down = k / OVERSAMPLING;
@@ -190,16 +211,16 @@ static void draw_band(Arena* scratch, Canvas* canvas, int top, Picture picture) 
   }
   uint8_t* rgb = picture.rgb + 3 * (size_t)top * WIDTH;
   for (int v = OVERSAMPLING * top; v < box.bottom; v += OVERSAMPLING) {
-    for (int u = 0; u < ROW_SAMPLES; u += OVERSAMPLING, rgb += 3) {
-      const int first = (v - box.top) * ROW_SAMPLES + u;
-      const Color color = shade_pixel(&canvas->opaque, first, (float)u, (float)v);
-      color_to_bytes(glass_samples ? add_glass(canvas, first, u, v, color) : color, rgb);
-    }
+    Color colors[WIDTH];
+    shade_row(&canvas->opaque, v, colors);
+    for (int x = 0, u = 0; x < WIDTH && glass_samples; x++, u += OVERSAMPLING)
+      colors[x] = add_glass(canvas, (v - box.top) * ROW_SAMPLES + u, u, v, colors[x]);
+    for (int x = 0; x < WIDTH; x++, rgb += 3) color_to_bytes(colors[x], rgb);
   }
 }
 
 static Picture draw_canvas(Arena* arena, Canvas* canvas, const Lamp* lamp) {
-  _Static_assert(OVERSAMPLING == 2 && HEIGHT % BAND_ROWS == 0, "shade_pixel and draw_band need it");
+  _Static_assert(OVERSAMPLING == 2 && HEIGHT % BAND_ROWS == 0, "shows_only and draw_band need it");
   const Picture picture = {WIDTH, HEIGHT, NEW_UNSET(arena, uint8_t, 3 * WIDTH * HEIGHT)};
   canvas->opaque.shading = shading_create(arena, &canvas->opaque.projection, lamp);
   canvas->glass.shading = shading_create(arena, &canvas->glass.projection, NULL);

@@ -43,18 +43,22 @@ DepthBuffer render_depth(Arena* arena, const Projection* projection, PixelBox bo
   return buffer;
 }
 
-static DepthBuffer shadow_map(Arena* arena, Posed scene, const Camera* camera) {
-  const Affine* poses = poses_seen(arena, scene, camera);
-  const DepthBuffer buffer = depth_buffer_create(arena, pixel_box_of(camera), false);
-  for (int f = 0; f < scene.shapes->facets.count; f++) {
-    ViewedFacet viewed;
-    if (view_facet(scene, camera, poses, f, &viewed)) depth_buffer_draw(&buffer, &viewed.image, f);
-  }
+static DepthBuffer shadow_map(Arena* arena, const Projection* seen, PixelBox box) {
+  const DepthBuffer buffer = depth_buffer_create(arena, box, false);
+  for (int id = 0; id < seen->count; id++) depth_buffer_draw(&buffer, &seen->facets[id].image, id);
   return buffer;
 }
 
 Lamp lamp_create(Arena* arena, Posed casters, Posed covers, Camera camera) {
-  return (Lamp){camera, shadow_map(arena, casters, &camera), shadow_map(arena, covers, &camera)};
+  Arena* scratch = arena_child(arena);
+  const Projection casting = render_project(scratch, casters, camera),
+                   covering = render_project(scratch, covers, camera);
+  PixelBox box = casting.count ? casting.facets->image.bounds : (PixelBox){0};
+  for (int id = 1; id < casting.count; id++)
+    box = pixel_box_join(box, casting.facets[id].image.bounds);
+  const Lamp lamp = {camera, shadow_map(arena, &casting, box), shadow_map(arena, &covering, box)};
+  arena_release(scratch);
+  return lamp;
 }
 
 Vec3 distinct_color(int index) {

@@ -46,7 +46,7 @@ static inline int viewed_geom(const Projection* projection, int id) {
 }
 
 /// `casters` throw shadows, but not on what `covers` hide, so that a shadow does not fall through
-/// a shelf.
+/// a shelf. Both buffers hold only the box around the casters.
 typedef struct {
   Camera camera;
   DepthBuffer casters, covers;

@@ -1,5 +1,7 @@
 #include "report/shading.h"
 
+#include "core/kernel.h"
+
 // Shares of the light.
 static const double kAmbient = 0.38, kHeadlight = 0.3, kOverhead = 0.4;
 // A texture from a photograph has its own light, so it takes only this share of the shading.
@@ -10,7 +12,10 @@ static const float kShadow = 0.78F;
 static const double kShadowLift = 2;
 static const uint8_t kBackdrop[3] = {245, 245, 248};
 
+// Places are shaded this many at a time.
+enum { LANES = 4 };
 typedef float Float4 __attribute__((vector_size(16)));
+typedef int Int4 __attribute__((vector_size(16)));
 
 // Four quantities that are linear in the image.
 typedef struct {
@@ -101,32 +106,82 @@ static void light_facet(Shading* shading, int id) {
   lit->faces_lamp = lit->lift[2] < 0;
 }
 
-static bool is_in_shadow(const Shading* shading, const Lit* lit, float u, float v, float depth) {
+// `ray` is that of the first place, and `along` the pixels from there to each.
+static inline void add_shadows(const Shading* shading, const Lit* lit, Float4 ray, Float4 along,
+                               Float4 depth, int count, Color* colors) {
+  Float4 place[3];
+  for (int k = 0; k < 3; k++)
+    place[k] = shading->eye[k] + depth * (ray[k] + along * shading->ray.across[k]);
   const Lamp* lamp = shading->lamp;
-  Float4 place = shading->eye + depth * linear_at(&shading->ray, u, v);
-  place += place[2] * lit->lift;
-  const float nearness = 1 / place[2], x = place[0] * nearness, y = place[1] * nearness;
-  if (!(nearness > 0 && x >= 0 && y >= 0 && x < (float)lamp->camera.width &&
-        y < (float)lamp->camera.height))
-    return false;
-  const int texel = (int)y * lamp->camera.width + (int)x;
-  return lamp->casters.nearness[texel] > nearness && lamp->covers.nearness[texel] <= nearness;
+  const PixelBox box = lamp->casters.box;
+  const Float4 nearness = 1 / (place[2] + place[2] * lit->lift[2]),
+               x = (place[0] + place[2] * lit->lift[0]) * nearness - (float)box.left,
+               y = (place[1] + place[2] * lit->lift[1]) * nearness - (float)box.top;
+  const Int4 is_inside = (nearness > 0) & (x >= 0) & (y >= 0) & (x < (float)pixel_box_width(box)) &
+                         (y < (float)(box.bottom - box.top));
+  for (int i = 0; i < count; i++) {
+    if (!is_inside[i]) continue;
+    const int texel = (int)y[i] * pixel_box_width(box) + (int)x[i];
+    if (lamp->casters.nearness[texel] > nearness[i] && lamp->covers.nearness[texel] <= nearness[i])
+      colors[i] *= kShadow;
+  }
 }
 
-Color shade(Shading* shading, int id, float u, float v) {
-  if (id < 0) return color_from_bytes(kBackdrop);
-  const Lit* lit = &shading->facets[id];
-  if (!lit->paint) light_facet(shading, id);
-  const Paint* paint = lit->paint;
-  const Float4 surface = linear_at(&lit->surface, u - lit->left, v - lit->top);
-  const float depth = 1 / surface[2];
-  Color color = lit->tint;
-  if (paint->shader.color) {
-    color *= paint->shader.color(paint->shader.context, shading->projection->facets[id].body,
-                                 camera_unproject(&shading->projection->camera, u, v, depth),
-                                 lit->normal);
-  } else if (paint->texture.bytes) {
-    color *= texels_sample(&paint->texture, surface[0] * depth, surface[1] * depth);
+// The texel before each coordinate, the one after, and the second's share; as in between_texels.
+static inline Float4 find_texels(Float4 coordinate, int count, Int4* first, Int4* second) {
+  const Float4 past = coordinate * (float)count + 0.5F;
+  const Int4 next = __builtin_convertvector(past, Int4);
+  *first = next - 1 + (count & (next == 0));
+  *second = next & (next < count);
+  return past - __builtin_convertvector(next, Float4);
+}
+
+static inline void add_texture(const Texels* texture, Float4 u, Float4 v, int count,
+                               Color* colors) {
+  const Int4 is_plain = (u >= 0) & (u < 1) & (v >= 0) & (v < 1);
+  Int4 left, right, top, bottom;
+  const Float4 across = find_texels((Float4)((Int4)u & is_plain), texture->width, &left, &right),
+               down = find_texels((Float4)((Int4)v & is_plain), texture->height, &top, &bottom);
+  for (int i = 0; i < count; i++) {
+    colors[i] *= is_plain[i] ? texels_blend(texture, (Between){left[i], right[i], across[i]},
+                                            (Between){top[i], bottom[i], down[i]})
+                             : texels_sample(texture, u[i], v[i]);
   }
-  return lit->faces_lamp && is_in_shadow(shading, lit, u, v, depth) ? kShadow * color : color;
+}
+
+static void apply_shader(const Shading* shading, int id, float u, float v, Float4 along,
+                         Float4 depth, int count, Color* colors) {
+  const Lit* lit = &shading->facets[id];
+  const Shader shader = lit->paint->shader;
+  const Camera* camera = &shading->projection->camera;
+  const Vec3 ray = mat_apply(camera->pose.linear, camera_ray(camera, u, v)),
+             across = scale(camera->pose.linear.x, 1 / camera->fx);
+  for (int i = 0; i < count; i++) {
+    const Vec3 point = add_scaled(camera->pose.offset, add_scaled(ray, across, along[i]), depth[i]);
+    colors[i] *=
+        shader.color(shader.context, shading->projection->facets[id].body, point, lit->normal);
+  }
+}
+
+VECTOR_KERNEL
+void shade_run(Shading* shading, int id, float u, float v, float step, int count, Color* colors) {
+  if (id >= 0 && !shading->facets[id].paint) light_facet(shading, id);
+  const Color plain = id < 0 ? color_from_bytes(kBackdrop) : shading->facets[id].tint;
+  for (int i = 0; i < count; i++) colors[i] = plain;
+  if (id < 0) return;
+  const Lit* lit = &shading->facets[id];
+  const Float4 surface = linear_at(&lit->surface, u - lit->left, v - lit->top),
+               across = lit->surface.across, ray = linear_at(&shading->ray, u, v);
+  for (int first = 0; first < count; first += LANES) {
+    const int some = imin(LANES, count - first);
+    const Float4 along = ((Float4){0, 1, 2, 3} + (float)first) * step;
+    const Float4 depth = 1 / (surface[2] + along * across[2]);
+    if (lit->paint->shader.color) {
+      apply_shader(shading, id, u, v, along, depth, some, colors + first);
+    } else if (lit->paint->texture.bytes) {
+      add_texture(&lit->paint->texture, (surface[0] + along * across[0]) * depth,
+                  (surface[1] + along * across[1]) * depth, some, colors + first);
+    }
+    if (lit->faces_lamp) add_shadows(shading, lit, ray, along, depth, some, colors + first);
+  }
 }

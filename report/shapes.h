@@ -62,20 +62,25 @@ static inline Between between_texels(float coordinate, int count) {
   return (Between){next > 0 ? next - 1 : count - 1, next < count ? next : 0, past - (float)next};
 }
 
+// In levels of 255.
 static inline Color texel_at(const Texels* texture, int x, int y) {
   const uint8_t* at = texture->bytes + ((ptrdiff_t)y * texture->width + x) * texture->channels;
-  return texture->channels >= 3 ? color_from_bytes(at)
-                                : color_from_bytes((uint8_t[]){*at, *at, *at});
+  const int step = texture->channels >= 3;
+  return __builtin_convertvector((ColorLevels){at[0], at[step], at[step + step], 0}, Color);
+}
+
+static inline Color texels_blend(const Texels* texture, Between x, Between y) {
+  const Color first = texel_at(texture, x.first, y.first),
+              below = texel_at(texture, x.first, y.second);
+  const Color upper = first + x.share * (texel_at(texture, x.second, y.first) - first),
+              lower = below + x.share * (texel_at(texture, x.second, y.second) - below);
+  return (upper + y.share * (lower - upper)) * (1.0F / 255);
 }
 
 /// A bilinear look-up.
 static inline Color texels_sample(const Texels* texture, float u, float v) {
-  const Between x = between_texels(u, texture->width), y = between_texels(v, texture->height);
-  const Color upper = (1 - x.share) * texel_at(texture, x.first, y.first) +
-                      x.share * texel_at(texture, x.second, y.first);
-  const Color lower = (1 - x.share) * texel_at(texture, x.first, y.second) +
-                      x.share * texel_at(texture, x.second, y.second);
-  return upper + y.share * (lower - upper);
+  return texels_blend(texture, between_texels(u, texture->width),
+                      between_texels(v, texture->height));
 }
 
 #endif  // ATREST_REPORT_SHAPES_H_

@@ -22,17 +22,17 @@ static size_t pixel_at(const View* view, int u, int v) {
 
 // Whether the eight neighbours show the same object. The image's border is no rim.
 static bool is_inner(const View* view, int u, int v) {
-  int label = view->label[pixel_at(view, u, v)];
-  for (int y = imax(v - 1, 0); y <= imin(v + 1, view->camera.height - 1); y++) {
-    for (int x = imax(u - 1, 0); x <= imin(u + 1, view->camera.width - 1); x++)
-      if (view->label[pixel_at(view, x, y)] != label) return false;
-  }
-  return true;
+  const int16_t* own = &view->label[pixel_at(view, u, v)];
+  const ptrdiff_t width = view->camera.width, left = -(u > 0), right = u + 1 < width;
+  const int16_t *above = v > 0 ? own - width : own,
+                *below = v + 1 < view->camera.height ? own + width : own;
+  return !((above[left] ^ *own) | (*above ^ *own) | (above[right] ^ *own) | (own[left] ^ *own) |
+           (own[right] ^ *own) | (below[left] ^ *own) | (*below ^ *own) | (below[right] ^ *own));
 }
 
 static Cloud cloud_with_room(Arena* arena, size_t count) {
   if (count > INT_MAX) out_of_memory();
-  return (Cloud){.points = NEW(arena, Vec3, count), .views = NEW(arena, int, count)};
+  return (Cloud){.points = NEW_UNSET(arena, Vec3, count), .views = NEW(arena, int, count)};
 }
 
 static void add_pixel(Cloud* cloud, const View* views, int index, int u, int v) {

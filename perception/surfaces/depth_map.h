@@ -27,6 +27,7 @@ typedef struct {
   int stride;     ///< pixels along a cell's side
   Cell* cells;
   int count;
+  double per_width;  ///< 1 over the cells in a row
 } DepthMap;
 
 typedef struct {
@@ -43,10 +44,16 @@ DepthMaps depth_maps_build(Arena* arena, const View* views, int count, int threa
 /// Takes the cells' labels from the view again.
 void depth_map_relabel(DepthMap* map);
 
+/// The row of a cell. A division would be most of the cost of finding a neighbour.
+static inline int cell_row(const DepthMap* map, int cell) {
+  return (int)((cell + 0.5) * map->per_width);
+}
+
 /// The cell `right` and `down` from another; NO_CELL outside the image.
 static inline int cell_beside(const DepthMap* map, int cell, int right, int down) {
-  const int width = map->camera.width, u = cell % width + right, v = cell / width + down;
-  return u < 0 || v < 0 || u >= width || v >= map->camera.height ? NO_CELL : v * width + u;
+  const int width = map->camera.width, next = cell + down * width + right;
+  const int u = right ? cell - cell_row(map, cell) * width + right : 0;
+  return u < 0 || u >= width || next < 0 || next >= map->count ? NO_CELL : next;
 }
 
 /// The same for one of the four neighbours, `steps` cells away. Ways 0 and 1 are right and down.
@@ -56,7 +63,14 @@ static inline int cell_toward(const DepthMap* map, int cell, int way, int steps)
 }
 
 /// The first cell with a reading in that way, across a hole of a few cells; or NO_CELL.
-int cell_next_reading(const DepthMap* map, int cell, int way);
+static inline int cell_next_reading(const DepthMap* map, int cell, int way) {
+  enum { WIDEST_HOLE = 3 };
+  for (int steps = 1; steps <= WIDEST_HOLE + 1; steps++) {
+    const int next = cell_toward(map, cell, way, steps);
+    if (next == NO_CELL || map->cells[next].depth > 0) return next;
+  }
+  return NO_CELL;
+}
 
 /// The cell onto which `p` projects, or NULL. `depth` receives that of `p`.
 const Cell* cell_at(const DepthMap* map, Vec3 p, double* depth);

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "core/statistics.h"
+
 // A cell lies on a plane within this many times its noise, if its normal is within this angle.
 static const double kBand = 2.2, kMostTurn = 35 * M_PI / 180;
 // Cells at a region's edge have no sure normal. They join within this band, in this many rings.
@@ -81,35 +83,33 @@ static bool is_free(const Cell* cell) {
   return cell->depth > 0 && cell->label == LABEL_BACKGROUND && cell->plane == NO_PLANE;
 }
 
-typedef struct {
-  int cell;
-  double roughness;
-} Seed;
+typedef LIST(int) Indices;
 
-typedef LIST(Seed) Seeds;
-
-static int smoothest_first(const void* a, const void* b) {
-  const Seed *p = a, *q = b;
-  return p->roughness != q->roughness ? (p->roughness > q->roughness ? 1 : -1) : p->cell - q->cell;
+static double roughness_at(const DepthMap* map, int c) {
+  double roughness = 0;
+  for (int way = 0; way < 4; way++) {
+    const int other = cell_toward(map, c, way, SEED_SPACING);
+    const bool is_known = other != NO_CELL && is_free(&map->cells[other]);
+    roughness += is_known ? 1 - dot(map->cells[c].normal, map->cells[other].normal) : 0.1;
+  }
+  return roughness;
 }
 
-static Seeds find_seeds(Arena* arena, const DepthMap* map) {
-  Seeds seeds = {0};
-  for (int c = 0; c < map->count; c++) {
-    const Cell* cell = &map->cells[c];
-    if (c % map->camera.width % SEED_SPACING || c / map->camera.width % SEED_SPACING ||
-        !is_free(cell))
-      continue;
-    Seed seed = {c, 0};
-    for (int way = 0; way < 4; way++) {
-      const int other = cell_toward(map, c, way, SEED_SPACING);
-      const bool is_known = other != NO_CELL && is_free(&map->cells[other]);
-      seed.roughness += is_known ? 1 - dot(cell->normal, map->cells[other].normal) : 0.1;
+// Cells, the smoothest first.
+static Indices find_seeds(Arena* arena, const DepthMap* map) {
+  Indices cells = {0};
+  LIST(double) roughnesses = {0};
+  for (int v = 0; v < map->camera.height; v += SEED_SPACING) {
+    for (int c = v * map->camera.width; c < (v + 1) * map->camera.width; c += SEED_SPACING) {
+      const double roughness = is_free(&map->cells[c]) ? roughness_at(map, c) : INFINITY;
+      if (!(roughness < 4 * (1 - cos(kMostTurn)))) continue;
+      PUSH(arena, cells, c);
+      PUSH(arena, roughnesses, roughness);
     }
-    if (seed.roughness < 4 * (1 - cos(kMostTurn))) PUSH(arena, seeds, seed);
   }
-  if (seeds.count) qsort(seeds.items, (size_t)seeds.count, sizeof(Seed), smoothest_first);
-  return seeds;
+  int* seeds = ascending_order(arena, roughnesses.items, cells.count);
+  for (int i = 0; i < cells.count; i++) seeds[i] = cells.items[seeds[i]];
+  return (Indices){seeds, cells.count, cells.count};
 }
 
 // Marks the region's cells with `number`, and lists them in `flat`, which has room for all. The
@@ -126,8 +126,10 @@ static void grow(DepthMap* map, int seed, int number, int refit, Flat* flat) {
       flat->plane = scatter_plane(&scatter, flat->plane.normal);
       refit *= 2;
     }
+    const int own = (int)(flat->cells.items[i] - map->cells);
+#pragma GCC unroll 4
     for (int way = 0; way < 4; way++) {
-      const int next = cell_next_reading(map, (int)(flat->cells.items[i] - map->cells), way);
+      const int next = cell_next_reading(map, own, way);
       if (next == NO_CELL) continue;
       Cell* cell = &map->cells[next];
       if (!is_free(cell) || fabs(height_above(flat->plane, cell->point)) > kBand * cell->noise ||
@@ -140,10 +142,10 @@ static void grow(DepthMap* map, int seed, int number, int refit, Flat* flat) {
   flat->plane = scatter_plane(&scatter, flat->plane.normal);
 }
 
-// The cells whose four neighbours at `radius` are on the same plane.
-static int count_core(const DepthMap* map, const Flat* flat, int radius) {
+// Whether at least so many cells have their four neighbours at `radius` on the same plane.
+static bool has_core(const DepthMap* map, const Flat* flat, int radius, double least) {
   int core = 0;
-  for (int i = 0; i < flat->cells.count; i++) {
+  for (int i = 0; i < flat->cells.count && core < least; i++) {
     int inside = 0;
     for (int way = 0; way < 4; way++) {
       const int other = cell_toward(map, (int)(flat->cells.items[i] - map->cells), way, radius);
@@ -151,14 +153,14 @@ static int count_core(const DepthMap* map, const Flat* flat, int radius) {
     }
     core += inside == 4;
   }
-  return core;
+  return core >= least;
 }
 
 // A wide plane that is seen at a grazing angle is narrow in the image too.
 static bool is_strip(const DepthMap* map, const Flat* flat) {
   const Vec3 toward = normalize(sub(map->camera.pose.offset, flat->cells.items[0]->point));
   return dot(toward, flat->plane.normal) > kFacing &&
-         count_core(map, flat, STRIP_RADIUS) < kStripCore * flat->cells.count;
+         !has_core(map, flat, STRIP_RADIUS, kStripCore * flat->cells.count);
 }
 
 static void mark(Cells cells, int number) {
@@ -167,19 +169,19 @@ static void mark(Cells cells, int number) {
 
 static void find_regions(Arena* arena, DepthMap* map, Flats* regions) {
   Arena* scratch = arena_child(arena);
-  const Seeds seeds = find_seeds(scratch, map);
+  const Indices seeds = find_seeds(scratch, map);
   bool* is_tried = NEW(scratch, bool, map->count);
   Cell** room = NEW(scratch, Cell*, map->count);
-  for (const Seed* seed = seeds.items; seed < seeds.items + seeds.count; seed++) {
-    const Cell* cell = &map->cells[seed->cell];
-    if (!is_free(cell) || is_tried[seed->cell]) continue;
+  for (const int* seed = seeds.items; seed < seeds.items + seeds.count; seed++) {
+    const Cell* cell = &map->cells[*seed];
+    if (!is_free(cell) || is_tried[*seed]) continue;
     Flat flat = {.plane = plane_through(cell->point, cell->normal), .cells = {room, 0, 0}};
-    grow(map, seed->cell, regions->count, LEAST_CELLS / 2, &flat);
+    grow(map, *seed, regions->count, LEAST_CELLS / 2, &flat);
     if (flat.cells.count >= LEAST_CELLS) {  // again, from a plane that no longer hangs on the seed
       mark(flat.cells, NO_PLANE);
-      grow(map, seed->cell, regions->count, flat.cells.count, &flat);
+      grow(map, *seed, regions->count, flat.cells.count, &flat);
     }
-    if (flat.cells.count >= LEAST_CELLS && count_core(map, &flat, CORE_RADIUS) >= LEAST_CORE) {
+    if (flat.cells.count >= LEAST_CELLS && has_core(map, &flat, CORE_RADIUS, LEAST_CORE)) {
       flat.is_strip = is_strip(map, &flat);
       flat.cells.items = COPY(arena, Cell*, room, flat.cells.count);
       PUSH(arena, *regions, flat);
@@ -256,25 +258,37 @@ static Flats join_regions(Arena* arena, DepthMaps maps, Flats regions) {
   return flats;
 }
 
-// Gives each free cell beside a region to the plane that it lies nearest to.
-static void add_ring(Arena* arena, DepthMap* map, Flats flats, int* chosen) {
-  for (int c = 0; c < map->count; c++) {
-    chosen[c] = NO_PLANE;
-    double least = kEdgeBand * map->cells[c].noise;
-    for (int way = 0; way < 4 && is_free(&map->cells[c]); way++) {
-      const int next = cell_toward(map, c, way, 1);
-      if (next == NO_CELL || map->cells[next].plane == NO_PLANE) continue;
-      const int f = map->cells[next].plane;
-      const double off = fabs(height_above(flats.items[f].plane, map->cells[c].point));
-      if (off >= least) continue;
-      least = off;
-      chosen[c] = f;
-    }
+// The plane of a neighbour that a free cell lies nearest to, if it is near enough.
+static int plane_beside(const DepthMap* map, Flats flats, int c) {
+  int chosen = NO_PLANE;
+  double least = kEdgeBand * map->cells[c].noise;
+  for (int way = 0; way < 4; way++) {
+    const int next = cell_toward(map, c, way, 1);
+    if (next == NO_CELL || map->cells[next].plane == NO_PLANE) continue;
+    const int f = map->cells[next].plane;
+    const double off = fabs(height_above(flats.items[f].plane, map->cells[c].point));
+    if (off >= least) continue;
+    least = off;
+    chosen = f;
   }
-  for (int c = 0; c < map->count; c++) {
-    if (chosen[c] == NO_PLANE) continue;
-    map->cells[c].plane = chosen[c];
-    PUSH(arena, flats.items[chosen[c]].cells, &map->cells[c]);
+  return chosen;
+}
+
+// Gives the free cells beside the regions to their planes.
+static void add_rings(Arena* arena, DepthMap* map, Flats flats) {
+  Indices left = {0};
+  for (int c = 0; c < map->count; c++)
+    if (is_free(&map->cells[c])) PUSH(arena, left, c);
+  int* chosen = NEW(arena, int, left.count);
+  for (int ring = 0; ring < EDGE_RINGS; ring++) {
+    for (int i = 0; i < left.count; i++)
+      chosen[i] =
+          is_free(&map->cells[left.items[i]]) ? plane_beside(map, flats, left.items[i]) : NO_PLANE;
+    for (int i = 0; i < left.count; i++) {
+      if (chosen[i] == NO_PLANE) continue;
+      map->cells[left.items[i]].plane = chosen[i];
+      PUSH(arena, flats.items[chosen[i]].cells, &map->cells[left.items[i]]);
+    }
   }
 }
 
@@ -290,10 +304,6 @@ Flats planes_find(Arena* arena, DepthMaps maps) {
     for (int i = 0; i < flat->cells.count; i++)
       flat->noise += (double)flat->cells.items[i]->noise / flat->cells.count;
   }
-  for (DepthMap* map = maps.items; map < maps.items + maps.count; map++) {
-    int* chosen = NEW(arena, int, map->count);
-    for (int ring = 0; ring < EDGE_RINGS && flats.items; ring++)
-      add_ring(arena, map, flats, chosen);
-  }
+  for (int v = 0; v < maps.count && flats.items; v++) add_rings(arena, &maps.items[v], flats);
   return flats;
 }

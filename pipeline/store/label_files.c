@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "core/hash.h"
 #include "core/text.h"
 #include "geometry/kdtree.h"
+#include "mjcf_export/png_file.h"
 
 // ---- The stamp: a comment in the header, with a hash of all that follows it
 
@@ -54,29 +54,7 @@ bool is_label_file_name(const char* name) {
   return strcmp(name + digits, digits ? ".png" : ".ply") == 0;
 }
 
-// ---- PNG. libpng's one-call writer adds no comment, so the chunks are written here. The rows have
-// no filter, which lets the Python package read them with zlib alone.
-
-static void put_big_endian(uint8_t* to, uint32_t value, int bytes) {
-  for (int i = 0; i < bytes; i++) to[i] = (uint8_t)(value >> 8 * (bytes - 1 - i));
-}
-
-// Sets the checksum of the chunk that starts at `start` and has `size` bytes of data.
-static void seal_chunk(Text* png, size_t start, size_t size) {
-  uint8_t* type = (uint8_t*)png->data + start + 4;
-  put_big_endian(type + 4 + size, (uint32_t)crc32_z(0, type, 4 + size), CRC_BYTES);
-}
-
-static void add_chunk(Text* png, const char* type, const void* data, size_t size) {
-  const size_t start = png->size;
-  uint8_t length[4];
-  put_big_endian(length, (uint32_t)size, sizeof length);
-  text_add_bytes(png, (const char*)length, sizeof length);
-  text_add(png, type);
-  text_add_bytes(png, data, size);
-  text_add_bytes(png, (const char[CRC_BYTES]){0}, CRC_BYTES);
-  seal_chunk(png, start, size);
-}
+// ---- PNG. The rows have no filter, which lets the Python package read them with zlib alone.
 
 // The labels lie over the user's own images, so that they can be given back as a mask.
 static const Camera* users_camera(const View* view) {
@@ -98,39 +76,34 @@ static int label_at(const View* view, size_t u, size_t v) {
   return view->label[v * (size_t)camera->width + u];
 }
 
-static Bytes packed_rows(Arena* scratch, const View* view, int sample_bytes) {
+static void add_rows(Arena* scratch, const View* view, int sample_bytes, Text* png) {
   const size_t width = (size_t)users_camera(view)->width, row = 1 + width * (size_t)sample_bytes;
   const size_t height = (size_t)users_camera(view)->height;
   uint8_t* rows = NEW(scratch, uint8_t, row* height);
-  for (size_t i = 0; i < width * height; i++) {
-    put_big_endian(rows + i / width * row + 1 + i % width * (size_t)sample_bytes,
-                   (uint32_t)imax(0, label_at(view, i % width, i / width) + 1), sample_bytes);
+  for (size_t v = 0; v < height; v++) {
+    rows[v * row] = PNG_FILE_UNFILTERED;
+    for (size_t u = 0; u < width; u++) {
+      const int label = label_at(view, u, v);
+      if (label >= 0)
+        put_big_endian(rows + v * row + 1 + u * (size_t)sample_bytes, (uint32_t)label + 1,
+                       sample_bytes);
+    }
   }
-  uLongf size = compressBound(row * height);
-  uint8_t* packed = NEW(scratch, uint8_t, size);
-  if (compress(packed, &size, rows, row * height) != Z_OK) out_of_memory();
-  return (Bytes){(const char*)packed, size};
+  png_file_finish(png, rows, row * height);
 }
 
 // It has 8 bits if they are enough, since not every editor keeps 16.
 static Text label_image(Arena* arena, const View* view, int object_count) {
   static const char kComment[] = "Comment\0" BLANK_STAMP;
   const int sample_bytes = object_count > UINT8_MAX ? 2 : 1;
-  uint8_t header[13] = {[8] = (uint8_t)(8 * sample_bytes)};
-  put_big_endian(header, (uint32_t)users_camera(view)->width, 4);
-  put_big_endian(header + 4, (uint32_t)users_camera(view)->height, 4);
   Arena* scratch = arena_child(arena);
-  const Bytes rows = packed_rows(scratch, view, sample_bytes);
-
-  Text png = {.arena = arena};
-  text_add(&png, "\x89PNG\r\n\x1a\n");
-  add_chunk(&png, "IHDR", header, sizeof header);
+  Text png = png_file_start(arena, users_camera(view)->width, users_camera(view)->height,
+                            8 * sample_bytes, PNG_FILE_GREY);
   const size_t comment = png.size;
-  add_chunk(&png, "tEXt", kComment, sizeof kComment - 1);
-  add_chunk(&png, "IDAT", rows.data, rows.size);
-  add_chunk(&png, "IEND", "", 0);
+  png_file_add_chunk(&png, "tEXt", kComment, sizeof kComment - 1);
+  add_rows(scratch, view, sample_bytes, &png);
   stamp(&png);
-  seal_chunk(&png, comment, sizeof kComment - 1);
+  png_file_seal_chunk(&png, comment, sizeof kComment - 1);
   arena_release(scratch);
   return png;
 }

@@ -12,39 +12,48 @@ static const double kWidestShadow = 0.06;
 
 // One row or column of cells.
 typedef struct {
-  const float* depth;
-  size_t depth_stride;
   uint8_t *falls_back, *falls_on;  // the distances for its two sides
-  size_t stride;
-  int count;
-  double slope;  // the share of the depth that a surface may fall from one cell to the next
+  int stride, count;
+  int before, last;  // its last two readings so far, or -1
+  float depths[2];   // of those
 } Line;
 
-static void spread(uint8_t* distances, size_t stride, int count) {
-  for (int i = 1; i < count; i++)
-    distances[i * stride] = (uint8_t)imin(distances[i * stride], distances[(i - 1) * stride] + 1);
-  for (int i = count - 2; i >= 0; i--)
-    distances[i * stride] = (uint8_t)imin(distances[i * stride], distances[(i + 1) * stride] + 1);
+// Turns the steps, which are 0, into the distances from them along each column.
+static void spread_rows(uint8_t* distances, int width, int height) {
+  for (int way = 1; way >= -1; way -= 2) {
+    for (int y = way > 0 ? 1 : height - 2; y >= 0 && y < height; y += way) {
+      uint8_t* row = distances + (size_t)y * (size_t)width;
+      const uint8_t* before = row - (ptrdiff_t)way * width;
+      for (int x = 0; x < width; x++) row[x] = (uint8_t)imin(row[x], before[x] + 1);
+    }
+  }
 }
 
-// Sensors smear a step, so each reading is compared with the last but one.
-static void mark_steps(Line line) {
-  int before = -1, last = -1;
-  for (int i = 0; i < line.count; i++) {
-    const double z = line.depth[i * line.depth_stride];
-    if (z == 0) continue;
-    if (before >= 0 && i - before <= 2 + kWidestShadow * line.count) {
-      const double from = line.depth[before * line.depth_stride];
-      if (fabs(z - from) > lesser(z, from) * (kLeastStep + line.slope * (i - before))) {
-        uint8_t* distances = z > from ? line.falls_on : line.falls_back;
-        for (int k = before + 1; k < i; k++) distances[k * line.stride] = 0;
-      }
-    }
-    before = last;
-    last = i;
+// The same along one row, from each of its steps.
+static void spread_in_row(uint8_t* row, int width) {
+  for (uint8_t* step = memchr(row, 0, (size_t)width); step;) {
+    const int at = (int)(step - row);
+    step = memchr(step + 1, 0, (size_t)(width - at - 1));
+    const int end = imin(step ? (int)(step - row) : width, at + FAR);
+    for (int x = at + 1; x < end; x++) row[x] = (uint8_t)(x - at);
+    for (int x = at - 1; x >= 0 && row[x] > at - x; x--) row[x] = (uint8_t)(at - x);
   }
-  spread(line.falls_back, line.stride, line.count);
-  spread(line.falls_on, line.stride, line.count);
+}
+
+// Sensors smear a step, so each reading is compared with the last but one. `slope` is the share of
+// the depth that a surface may fall from one cell to the next.
+static inline void add_reading(Line* line, int i, float depth, double slope) {
+  const double z = depth, from = line->depths[0];
+  const int before = line->before;
+  if (fabs(z - from) > lesser(z, from) * (kLeastStep + slope * (i - before)) && before >= 0 &&
+      i - before <= 2 + kWidestShadow * line->count) {
+    uint8_t* distances = z > from ? line->falls_on : line->falls_back;
+    for (int k = before + 1; k < i; k++) distances[(size_t)k * (size_t)line->stride] = 0;
+  }
+  line->before = line->last;
+  line->last = i;
+  line->depths[0] = line->depths[1];
+  line->depths[1] = depth;
 }
 
 static void find_steps(Arena* arena, const View* view, Outlines* outlines) {
@@ -54,14 +63,24 @@ static void find_steps(Arena* arena, const View* view, Outlines* outlines) {
   for (int side = 0; side < 4; side++)
     distances[side] = memset(NEW(arena, uint8_t, cells), FAR, cells);
   const double slope = kSteepest * outlines->cell / view->camera.fx;
+  Line* columns = NEW(arena, Line, width);
+  for (size_t x = 0; x < width; x++)
+    columns[x] =
+        (Line){distances[2] + x, distances[3] + x, outlines->width, outlines->height, -1, -1, {0}};
   for (int y = 0; y < outlines->height; y++) {
-    mark_steps((Line){view->depth + y * row, cell, distances[0] + y * width,
-                      distances[1] + y * width, 1, outlines->width, slope});
+    Line line = {
+        distances[0] + y * width, distances[1] + y * width, 1, outlines->width, -1, -1, {0}};
+    for (int x = 0; x < (int)width; x++) {
+      const float depth = view->depth[y * row + x * cell];
+      if (depth == 0) continue;
+      add_reading(&line, x, depth, slope);
+      add_reading(&columns[x], y, depth, slope);
+    }
+    spread_in_row(line.falls_back, outlines->width);
+    spread_in_row(line.falls_on, outlines->width);
   }
-  for (int x = 0; x < outlines->width; x++) {
-    mark_steps((Line){view->depth + x * cell, row, distances[2] + x, distances[3] + x, width,
-                      outlines->height, slope});
-  }
+  for (int side = 2; side < 4; side++)
+    spread_rows(distances[side], outlines->width, outlines->height);
 }
 
 // ---- The masks' outlines
@@ -70,6 +89,14 @@ typedef LIST(Crossing) Crossings;
 
 static int cell_pixel(const View* view, const Outlines* outlines, int x, int y) {
   return (y * view->camera.width + x) * outlines->cell;
+}
+
+static bool is_inside(const View* view, const Outlines* outlines, const int16_t* labels, int x,
+                      int y) {
+  const int16_t* own = labels + cell_pixel(view, outlines, x, y);
+  const int right = outlines->cell, down = right * view->camera.width;
+  return x > 0 && y > 0 && x + 1 < outlines->width && y + 1 < outlines->height &&
+         own[-right] == *own && own[right] == *own && own[-down] == *own && own[down] == *own;
 }
 
 // Adds those between a cell and its neighbours. `labels` is an image of the view's size.
@@ -111,7 +138,8 @@ Outlines mask_outlines_find(Arena* arena, const View* view) {
   Crossings all = {0};
   for (int y = 0; y < outlines.height; y++) {
     for (int x = 0; x < outlines.width; x++) {
-      if (labels[cell_pixel(view, &outlines, x, y)] >= 0)
+      if (labels[cell_pixel(view, &outlines, x, y)] >= 0 &&
+          !is_inside(view, &outlines, labels, x, y))
         add_crossings(arena, view, &outlines, labels, x, y, &all);
     }
   }

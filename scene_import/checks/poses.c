@@ -1,5 +1,6 @@
 #include "scene_import/checks/poses.h"
 
+#include "core/parallel.h"
 #include "core/statistics.h"
 #include "geometry/kdtree.h"
 #include "geometry/mesh_samples.h"
@@ -155,8 +156,10 @@ static const double kClearlyBetter = 1.25;
 
 typedef struct {
   Surface surface;
+  bool is_far;  // the mesh is nowhere near its points
   Misfit given;
   Mistakes mistakes;
+  Arena* arena;
   Misfit* misfits;  // for each mistake; infinite where it leaves the mesh far away
 } Posed;
 
@@ -168,8 +171,8 @@ static void try_mistakes(const Loading* load, Posed* posed) {
   const ObservedObject* object = posed->surface.object;
   const Sighting* sighting = posed->surface.sighting;
   posed->mistakes =
-      usual_mistakes(load->scratch, object->pose, load->frames->views[sighting->view].camera.pose);
-  posed->misfits = NEW(load->scratch, Misfit, posed->mistakes.count);
+      usual_mistakes(posed->arena, object->pose, load->frames->views[sighting->view].camera.pose);
+  posed->misfits = NEW(posed->arena, Misfit, posed->mistakes.count);
   const Box own = posed_box(object, affine_identity());
   for (int m = 0; m < posed->mistakes.count; m++) {
     const Affine pose = posed->mistakes.items[m].pose;
@@ -248,19 +251,34 @@ static bool name_mistake(const Loading* load, Posed* all, int index, int common)
   return true;
 }
 
+typedef struct {
+  const Loading* load;
+  const Sighting* sightings;
+  Posed* all;
+} Job;
+
+static void measure_pose(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  const Job* job = context;
+  const ObservedObject* object = &job->load->frames->objects[index];
+  if (object->lacks_pose) return;
+  Posed* posed = &job->all[index];
+  posed->surface = surface_of(posed->arena, object, &job->sightings[index]);
+  posed->is_far = !box_reaches(posed_box(object, object->pose), &job->sightings[index]);
+  if (posed->is_far) return;
+  posed->given = misfit(&posed->surface, object->pose);
+  if (is_poor(posed)) try_mistakes(job->load, posed);
+}
+
 bool poses_check(const Loading* load, const Sighting* sightings) {
   const Frames* frames = load->frames;
   Posed *all = NEW(load->scratch, Posed, frames->object_count), *suspect = NULL;
+  for (int i = 0; i < frames->object_count; i++) all[i].arena = arena_child(load->scratch);
+  parallel_for(load->options.threads, frames->object_count, measure_pose,
+               &(Job){load, sightings, all});
   for (int i = 0; i < frames->object_count; i++) {
-    const ObservedObject* object = &frames->objects[i];
-    if (object->lacks_pose) continue;
     Posed* posed = &all[i];
-    posed->surface = surface_of(load->scratch, object, &sightings[i]);
-    if (!box_reaches(posed_box(object, object->pose), &sightings[i]))
-      return refuse_far(load, i, posed);
-    posed->given = misfit(&posed->surface, object->pose);
-    if (!is_poor(posed)) continue;
-    try_mistakes(load, posed);
+    if (posed->is_far) return refuse_far(load, i, posed);
     for (int m = 0; m < posed->mistakes.count; m++)
       if (explains(posed->given, posed->misfits[m])) suspect = posed;
   }

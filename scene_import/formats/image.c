@@ -20,7 +20,7 @@ static bool is_negative(double number) {
 
 bool label_value(double number, uint16_t* label, Error* error) {
   if (isnan(number) || is_negative(number)) number = 0;
-  if (number > MAX_MASK_ID || number != floor(number)) {
+  if (number > MAX_MASK_ID || number != (int)number) {
     return FAIL(error, ERROR_INPUT, "holds the label %.10g; number the labels from 0 to %d", number,
                 MAX_MASK_ID);
   }
@@ -64,12 +64,16 @@ static bool take_color(Arena* arena, const Raster* raster, Image* image, Error* 
   if (raster->type != NUMBER_UINT8)
     return FAIL(error, ERROR_INPUT, "does not hold 8-bit colours; save it as PNG");
   const int gain = raster->bits ? UINT8_MAX / ((1 << raster->bits) - 1) : 1;
-  image->rgb = NEW(arena, uint8_t, 3 * raster_pixels(raster));
-  for (size_t i = 0; i < raster_pixels(raster); i++) {
-    for (int c = 0; c < 3; c++) {
-      image->rgb[3 * i + (size_t)c] =
-          (uint8_t)(gain * raster_sample(raster, i, raster->channels < 3 ? 0 : c));
-    }
+  const uint8_t* samples = raster->samples;
+  const size_t count = raster_pixels(raster), channels = (size_t)raster->channels;
+  uint8_t* rgb = image->rgb = NEW_UNSET(arena, uint8_t, 3 * count);
+  if (channels == 3 && gain == 1) {
+    memcpy(rgb, samples, 3 * count);
+    return true;
+  }
+  for (size_t i = 0; i < count; i++) {
+    for (size_t c = 0; c < 3; c++)
+      rgb[3 * i + c] = (uint8_t)(gain * samples[i * channels + (channels < 3 ? 0 : c)]);
   }
   return true;
 }

@@ -1,12 +1,7 @@
-// OBJ and MTL. Assimp refuses a face whose texture coordinates or normals are missing. Without a
-// word, it skips a line that is indented, and a vertex with an alpha or a number such as ".5",
-// which shifts all later vertices. So it is given a tidy copy, with only the statements that
-// matter.
-#include <ctype.h>
+// OBJ and MTL.
 #include <string.h>
 
 #include "core/json.h"
-#include "core/text.h"
 #include "scene_import/formats/mesh_readers.h"
 #include "scene_import/limits.h"
 
@@ -101,159 +96,205 @@ void obj_companions(MeshScene* scene, Bytes file, Paths* files) {
   }
 }
 
-// ---- The tidy copy
+// ---- Statements
+
+// A corner of a face, by indices from 1. That of its texture coordinates may be 0 for none.
+typedef struct {
+  int vertex, uv;
+  bool ends_face;
+} FaceCorner;
+
+// Faces that follow each other, with one material.
+typedef struct {
+  Material material;
+  bool starts_shape, has_uvs;
+  int corner_count, face_count;
+} Part;
 
 typedef struct {
   MeshScene* scene;
+  Arena* scratch;
   Bytes rest, line;  // of the file, and of the statement
-  Text copy;
   Library library;
   Bytes object, group;       // the latest names
   const Material* material;  // the latest; may be NULL
-  ObjPart next;              // of the faces to come
+  Part next;                 // of the faces to come
   bool is_in_part;
-  LIST(ObjPart) parts;
-  long vertex_total, uv_total, vertices, uvs;  // in the file, and so far
+  LIST(Part) parts;
+  LIST(Corner) vertices;  // without texture coordinates
+  LIST(Corner) uvs;       // with nothing else
+  LIST(FaceCorner) corners;
+  int vertex_total, uv_total;  // in the whole file
   bool has_colors;
-} Tidier;
+} Parser;
 
 // A backslash continues a statement on the next line.
-static Bytes next_word(Tidier* t) {
+static Bytes next_word(Parser* p) {
   for (;;) {
-    Bytes word = take_word(&t->line);
-    if (t->line.size || !word.size || word.data[word.size - 1] != '\\') return word;
-    t->line = take_statement(&t->rest);
+    Bytes word = take_word(&p->line);
+    if (p->line.size || !word.size || word.data[word.size - 1] != '\\') return word;
+    p->line = take_statement(&p->rest);
     if (--word.size) return word;
   }
 }
 
-static long count_words(Tidier* t) {
+static long count_words(Parser* p) {
   long count = 0;
-  while (next_word(t).size) count++;
+  while (next_word(p).size) count++;
   return count;
 }
 
 // Vertices have colours only if all have.
-static bool count_statements(Tidier* t, Bytes file) {
+static bool count_statements(Parser* p, Bytes file) {
   uint64_t triangles = 0;
-  t->has_colors = true;
-  for (t->rest = file; (t->line = take_statement(&t->rest)).size;) {
-    const Bytes keyword = take_word(&t->line);
+  p->has_colors = true;
+  for (p->rest = file; (p->line = take_statement(&p->rest)).size;) {
+    const Bytes keyword = take_word(&p->line);
     if (is_word(keyword, "v")) {
-      t->vertex_total++;
-      t->has_colors &= count_words(t) >= 6;
+      p->vertex_total++;
+      p->has_colors &= count_words(p) >= 6;
     } else if (is_word(keyword, "vt")) {
-      t->uv_total++;
-      count_words(t);
+      p->uv_total++;
+      count_words(p);
     } else if (is_word(keyword, "f")) {
-      const long corners = count_words(t);
+      const long corners = count_words(p);
       if (corners >= 3) triangles += (uint64_t)corners - 2;
     }
   }
-  return check_triangle_count(triangles, t->scene->error);
+  return check_triangle_count(triangles, p->scene->error);
 }
 
-// A plain decimal number is copied as it is. Any other gets the nine digits that a float has.
-static bool copy_number(Tidier* t, Bytes word, double* number) {
+// Numbers may have commas between them.
+static bool read_number(Parser* p, float* value) {
+  Bytes word = next_word(p);
   if (word.size && word.data[word.size - 1] == ',') word.size--;
-  if (!word_decimal(word, number)) return false;
-  const size_t sign = *word.data == '-', rest = strspn(word.data + sign, "0123456789.");
-  if (sign + rest == word.size && isdigit((unsigned char)word.data[sign]) && word.size <= 18) {
-    text_add(&t->copy, " ");
-    text_add_bytes(&t->copy, word.data, word.size);
-  } else if (!isfinite(*number)) {
-    text_add(&t->copy, " nan");
-  } else {
-    text_format(&t->copy, " %.9g", fabs(*number) < 1e-37 ? 0 : *number);
-  }
+  double number;
+  if (!word_decimal(word, &number)) return false;
+  *value = (float)number;
   return true;
 }
 
-static bool copy_vertex(Tidier* t) {
-  t->vertices++;
-  text_add(&t->copy, "\nv");
-  double number;
-  for (int i = 0; i < (t->has_colors ? 6 : 3); i++)
-    if (!copy_number(t, next_word(t), &number)) return false;
+static bool read_vertex(Parser* p) {
+  Corner vertex = {0};
+  for (int i = 0; i < (p->has_colors ? 6 : 3); i++)
+    if (!read_number(p, i < 3 ? &vertex.position[i] : &vertex.color[i - 3])) return false;
+  PUSH(p->scratch, p->vertices, vertex);
   return true;
 }
 
-static void copy_uv(Tidier* t) {
-  t->uvs++;
-  text_add(&t->copy, "\nvt");
-  double number;
-  for (int i = 0; i < 2; i++)
-    if (!copy_number(t, next_word(t), &number)) text_add(&t->copy, " 0");
+// A number that is missing is 0.
+static void read_uv(Parser* p) {
+  Corner corner = {0};
+  for (int i = 0; i < 2; i++) read_number(p, &corner.uv[i]);
+  PUSH(p->scratch, p->uvs, corner);
 }
 
 // From 1, or backward from the latest. Returns 0 unless it is one of `total`.
-static long take_index(Bytes* word, long so_far, long total) {
+static int take_index(Bytes* word, int so_far, int total) {
   double number;
   if (!word_number(take_until(word, '/'), &number)) return 0;
   if (number < 0) number += (double)so_far + 1;
-  return is_index(number - 1, (double)total) ? (long)number : 0;
+  return is_index(number - 1, total) ? (int)number : 0;
 }
 
-// Assimp searches all earlier objects and materials for each name, so it gets only groups. Each
-// becomes two nodes.
-static bool start_part(Tidier* t) {
-  text_format(&t->copy, "\ng %d", t->parts.count);
-  PUSH(t->scene->arena, t->parts, t->next);
-  t->next.starts_shape = false;
-  t->is_in_part = true;
-  return check_part_count(2 * (uint64_t)t->parts.count, t->scene->error);
+// Each becomes up to two nodes.
+static bool start_part(Parser* p) {
+  PUSH(p->scratch, p->parts, p->next);
+  p->next.starts_shape = false;
+  p->is_in_part = true;
+  return check_part_count(2 * (uint64_t)p->parts.count, p->scene->error);
 }
 
 // Normals are left out, and so are a face's texture coordinates unless it has them all.
-static bool copy_face(Tidier* t) {
-  Tidier ahead = *t;
-  int corners = 0;
-  bool has_uvs = true;
-  for (Bytes word; (word = next_word(&ahead)).size; corners++) {
-    take_until(&word, '/');
-    has_uvs = has_uvs && take_index(&word, t->uvs, t->uv_total);
+static bool read_face(Parser* p) {
+  const int first = p->corners.count;
+  bool has_vertices = true, has_uvs = true;
+  for (Bytes word; (word = next_word(p)).size;) {
+    const int vertex = take_index(&word, p->vertices.count, p->vertex_total);
+    const int uv = take_index(&word, p->uvs.count, p->uv_total);
+    has_vertices &= vertex > 0;
+    has_uvs &= uv > 0;
+    PUSH(p->scratch, p->corners, (FaceCorner){vertex, uv, false});
   }
-  if (corners < 3 && !trim(ahead.rest).size)
-    return FAIL_DAMAGED(t->scene->error, "mesh", "its last line is incomplete");
-  if (corners < 3) return true;
-  if (!t->is_in_part && !start_part(t)) return false;
-  text_add(&t->copy, "\nf");
-  for (Bytes word; (word = next_word(t)).size;) {
-    const long vertex = take_index(&word, t->vertices, t->vertex_total);
-    if (!vertex) return refuse_index(t->scene);
-    text_format(&t->copy, " %ld", vertex);
-    if (has_uvs) text_format(&t->copy, "/%ld", take_index(&word, t->uvs, t->uv_total));
+  if (p->corners.count < first + 3) {
+    p->corners.count = first;
+    return trim(p->rest).size ||
+           FAIL_DAMAGED(p->scene->error, "mesh", "its last line is incomplete");
   }
+  if (!p->is_in_part && !start_part(p)) return false;
+  if (!has_vertices) return refuse_index(p->scene);
+  for (int i = first; i < p->corners.count && !has_uvs; i++) p->corners.items[i].uv = 0;
+  p->corners.items[p->corners.count - 1].ends_face = true;
+  Part* part = &p->parts.items[p->parts.count - 1];
+  part->has_uvs |= has_uvs;
+  part->corner_count += p->corners.count - first;
+  part->face_count++;
   return true;
 }
 
-static void set_name(Tidier* t, Bytes* latest, Bytes name) {
+static void set_name(Parser* p, Bytes* latest, Bytes name) {
   if (latest->data && latest->size == name.size && memcmp(latest->data, name.data, name.size) == 0)
     return;
   *latest = name;
-  t->next.starts_shape = true;
-  t->is_in_part = false;
+  p->next.starts_shape = true;
+  p->is_in_part = false;
 }
 
-static void set_material(Tidier* t, Bytes name) {
-  const Material* material = find_material(&t->library, name);
-  if (material == t->material) return;
-  t->material = material;
-  t->next.material = material ? *material : (Material){0};
-  t->is_in_part = false;
+static void set_material(Parser* p, Bytes name) {
+  const Material* material = find_material(&p->library, name);
+  if (material == p->material) return;
+  p->material = material;
+  p->next.material = material ? *material : (Material){0};
+  p->is_in_part = false;
 }
 
-static bool copy_statement(Tidier* t) {
-  const Bytes statement = t->line, keyword = take_word(&t->line);
-  if (is_word(keyword, "f")) return copy_face(t);
-  if (is_word(keyword, "o")) set_name(t, &t->object, name_after(keyword, t->rest));
-  if (is_word(keyword, "g")) set_name(t, &t->group, name_after(keyword, t->rest));
-  if (is_word(keyword, "usemtl")) set_material(t, name_after(keyword, t->rest));
-  if (is_word(keyword, "vt")) copy_uv(t);
-  if (!is_word(keyword, "v") || copy_vertex(t)) return true;
-  const char* cause = arena_format(t->scene->arena, "the vertex \"%.*s\" lacks a number",
+static bool read_statement(Parser* p) {
+  const Bytes statement = p->line, keyword = take_word(&p->line);
+  if (is_word(keyword, "f")) return read_face(p);
+  if (is_word(keyword, "o")) set_name(p, &p->object, name_after(keyword, p->rest));
+  if (is_word(keyword, "g")) set_name(p, &p->group, name_after(keyword, p->rest));
+  if (is_word(keyword, "usemtl")) set_material(p, name_after(keyword, p->rest));
+  if (is_word(keyword, "vt")) read_uv(p);
+  if (!is_word(keyword, "v") || read_vertex(p)) return true;
+  const char* cause = arena_format(p->scene->arena, "the vertex \"%.*s\" lacks a number",
                                    imin((int)statement.size, 80), statement.data);
-  return FAIL_DAMAGED(t->scene->error, "mesh", cause);
+  return FAIL_DAMAGED(p->scene->error, "mesh", cause);
+}
+
+// ---- Shapes
+
+static bool fill_shape(const Parser* p, const FaceCorner* corners, int count, Shape* shape) {
+  Arena* scratch = arena_child(p->scratch);
+  LIST(Corner) polygon = {0};
+  for (const FaceCorner* own = corners; own < corners + count; own++) {
+    Corner corner = p->vertices.items[own->vertex - 1];
+    if (own->uv) memcpy(corner.uv, p->uvs.items[own->uv - 1].uv, sizeof corner.uv);
+    PUSH(scratch, polygon, corner);
+    if (!own->ends_face) continue;
+    if (!shape_add_polygon(p->scene, shape, polygon.items, polygon.count)) return false;
+    polygon.count = 0;
+  }
+  arena_release(scratch);
+  return true;
+}
+
+// A face may come before its vertices, so this waits for the end of the file.
+static bool place_parts(const Parser* p) {
+  MeshNode root = {.pose = affine_identity()}, *group = NULL;
+  const FaceCorner* corners = p->corners.items;
+  for (const Part* part = p->parts.items; part < p->parts.items + p->parts.count; part++) {
+    if (!group || part->starts_shape) group = mesh_node_add(p->scene, &root);
+    MeshNode* node = group ? mesh_node_add(p->scene, group) : NULL;
+    Shape* shape = NEW(p->scene->arena, Shape, 1);
+    *shape = (Shape){(uint64_t)(part->corner_count - 2 * part->face_count),
+                     .has_uvs = part->has_uvs, .has_colors = p->has_colors};
+    if (!node || !fill_shape(p, corners, part->corner_count, shape)) return false;
+    corners += part->corner_count;
+    group->is_group = true;
+    node->shape = shape;
+    node->material = part->material;
+  }
+  return mesh_scene_place(p->scene, &root);
 }
 
 // OBJ has no counts and no end mark, so only a cut inside a vertex or a face shows.
@@ -261,14 +302,12 @@ bool obj_read(MeshScene* scene, Bytes file) {
   while (file.size && !file.data[file.size - 1]) file.size--;
   if (memchr(file.data, 0, file.size))
     return FAIL(scene->error, ERROR_INPUT, "is not OBJ text; export it as OBJ in UTF-8, or as PLY");
-  Tidier t = {scene, .copy = {.arena = arena_child(scene->arena)},
+  Parser p = {scene, arena_child(scene->arena),
               .library = read_library(scene, library_path(scene, file))};
-  if (!count_statements(&t, file)) return false;
-  for (t.rest = file; (t.line = take_statement(&t.rest)).size;)
-    if (!copy_statement(&t)) return false;
-  if (!t.parts.count) return true;
-  text_add(&t.copy, "\n");
-  const bool is_read = assimp_read(scene, (Bytes){t.copy.data, t.copy.size}, t.parts.items);
-  arena_release(t.copy.arena);
+  if (!count_statements(&p, file)) return false;
+  for (p.rest = file; (p.line = take_statement(&p.rest)).size;)
+    if (!read_statement(&p)) return false;
+  const bool is_read = !p.parts.count || place_parts(&p);
+  arena_release(p.scratch);
   return is_read;
 }

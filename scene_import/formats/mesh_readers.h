@@ -1,7 +1,7 @@
 // The reader of each mesh format, and what they share. Each fills the scene from a whole file, and
 // a `*_companions` adds the paths of the other files that its reader may open.
 //
-// Assimp parses OBJ and binary STL. It is not given the other formats: it follows their references
+// Assimp parses binary STL. It is not given the other formats: it follows their references
 // and trusts their counts, so that a damaged file makes it crash, or make up faces.
 #ifndef ATREST_SCENE_IMPORT_FORMATS_MESH_READERS_H_
 #define ATREST_SCENE_IMPORT_FORMATS_MESH_READERS_H_
@@ -21,15 +21,8 @@ void ply_companions(MeshScene* scene, Bytes file, Paths* files);
 void gltf_companions(MeshScene* scene, Bytes file, Paths* files);
 void dae_companions(MeshScene* scene, Bytes file, Paths* files);
 
-/// Faces of an OBJ that follow each other, with one material.
-typedef struct {
-  Material material;
-  bool starts_shape;
-} ObjPart;
-
-/// Reads a tidy OBJ, in which each group is named by its index in `parts`; or if that is NULL, a
-/// binary STL.
-bool assimp_read(MeshScene* scene, Bytes file, const ObjPart* parts);
+/// Reads a binary STL that is known to be whole.
+bool assimp_read(MeshScene* scene, Bytes file);
 
 /// Where to find the file that the one at `origin` calls `name`.
 const char* companion_path(const MeshScene* scene, const char* origin, const char* name);

@@ -85,5 +85,5 @@ bool stl_read(MeshScene* scene, Bytes file) {
   if (STL_HEADER + STL_TRIANGLE * count > file.size) return read_text(scene, file);
   if (!count) return true;
   file.size = STL_HEADER + STL_TRIANGLE * count;
-  return check_triangle_count(count, scene->error) && assimp_read(scene, file, NULL);
+  return check_triangle_count(count, scene->error) && assimp_read(scene, file);
 }

@@ -3,6 +3,7 @@
 #define ATREST_SCENE_IMPORT_FORMATS_RASTER_H_
 
 #include <stdint.h>
+#include <string.h>
 
 #include "core/file.h"
 #include "scene_import/formats/numbers.h"
@@ -83,6 +84,11 @@ static inline double raster_sample(const Raster* raster, size_t pixel, int chann
   size_t index = pixel * (size_t)raster->channels + (size_t)channel;
   const uint8_t* bytes = raster->samples;
   if (raster->type == NUMBER_UINT8) return bytes[index];
+  if (raster->type == NUMBER_UINT16) {  // the usual depth
+    uint16_t value;
+    memcpy(&value, bytes + index * sizeof value, sizeof value);
+    return raster->is_swapped ? __builtin_bswap16(value) : value;
+  }
   return number_at(bytes + index * number_size(raster->type), raster->type, raster->is_swapped);
 }
 

@@ -7,6 +7,8 @@
 
 // A double needs 24 characters; some writers pad it with zeros.
 enum { LONGEST_NUMBER = 96, LONGEST_COUNT = 18 };
+// A double holds every whole number of this many digits.
+enum { EXACT_DIGITS = 15 };
 
 Bytes bytes_of(const char* text) {
   return (Bytes){text, strlen(text)};
@@ -17,7 +19,7 @@ char* bytes_text(Arena* arena, Bytes bytes) {
 }
 
 bool is_blank(char c) {
-  return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+  return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n');
 }
 
 bool is_among(char c, const char* characters) {
@@ -83,7 +85,29 @@ bool is_word(Bytes word, const char* expected) {
   return word.size == strlen(expected) && strncasecmp(word.data, expected, word.size) == 0;
 }
 
+// Digits with at most a minus and a point, which is what a mesh has by the thousand. If they are
+// few, the number is a quotient of two exact doubles, and so is rounded as strtod would.
+static bool read_plain_number(Bytes word, double* number) {
+  const bool is_negative = word.size > 1 && word.data[0] == '-';
+  int64_t digits = 0, divisor = 0;
+  if (!word.size || word.size > EXACT_DIGITS) return false;
+  for (size_t i = is_negative; i < word.size; i++) {
+    const char c = word.data[i];
+    if (c == '.' && !divisor && i > is_negative) {
+      divisor = 1;
+      continue;
+    }
+    if (c < '0' || c > '9') return false;
+    digits = 10 * digits + (c - '0');
+    divisor *= 10;
+  }
+  const double size = divisor ? (double)digits / (double)divisor : (double)digits;
+  *number = is_negative ? -size : size;
+  return true;
+}
+
 bool word_number(Bytes word, double* number) {
+  if (read_plain_number(word, number)) return true;
   char copy[LONGEST_NUMBER + 1], *end = NULL;
   if (!word.size || word.size > LONGEST_NUMBER) return false;
   memcpy(copy, word.data, word.size);
@@ -93,6 +117,7 @@ bool word_number(Bytes word, double* number) {
 }
 
 bool word_decimal(Bytes word, double* number) {
+  if (read_plain_number(word, number)) return true;
   char copy[LONGEST_NUMBER];
   size_t size = 0;
   for (; word.size && size < LONGEST_NUMBER; size++) {

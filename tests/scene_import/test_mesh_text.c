@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "core/random.h"
+#include "scene_import/formats/text.h"
 #include "scene_import/mesh_checks.h"
 
 #define CORNERS "0 0 0\n1 0 0\n1 1 0\n0 1 0\n"
@@ -159,6 +160,21 @@ static void files_past_the_limits_are_refused(void** state) {
   assert_mesh_refused(box, "a.off", "larger than 128 MB");
 }
 
+static void numbers_are_read_as_strtod_reads_them(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {1};
+  for (int i = 0; i < 20000; i++) {
+    char* word = NEW(arena, char, 20);
+    for (int k = 0, size = 1 + i % 18; k < size; k++)
+      word[k] = "01234567890123456789..-e"[random_below(&random, 24)];
+    char* end;
+    const double due = strtod(word, &end);
+    double number = due;
+    assert_int_equal(word_number(bytes_of(word), &number), *end == '\0');
+    assert_memory_equal(&number, &due, sizeof due);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(each_holds_the_unit_square),
@@ -166,6 +182,7 @@ int main(void) {
       SANDBOXED(a_ply_has_texture_coordinates_in_its_vertices_or_faces),
       SANDBOXED(a_binary_ply_may_hold_64_bit_integers),
       SANDBOXED(concave_polygons_keep_their_outline),
+      SANDBOXED(numbers_are_read_as_strtod_reads_them),
       SANDBOXED(damage_is_named),
       SANDBOXED(files_past_the_limits_are_refused),
   };
