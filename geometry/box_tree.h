@@ -66,13 +66,9 @@ LANE_FUNCTION PointProbe point_probe(const BoxTree* tree, Vec3 point) {
 
 /// No more than the squared distance from the point to each child.
 LANE_FUNCTION Lanes node_distances2(const BoxNode* node, const PointProbe* probe) {
-  const LaneVec below = lanes_sub(node->bounds[0], probe->high),
-                above = lanes_sub(probe->low, node->bounds[1]);
-  const Lanes zero = {0};
-  const LaneVec gap = {lanes_greater(zero, lanes_greater(below.x, above.x)),
-                       lanes_greater(zero, lanes_greater(below.y, above.y)),
-                       lanes_greater(zero, lanes_greater(below.z, above.z))};
-  return lanes_dot(gap, gap) * (float)(1 - 2 * kFloatSlack);
+  return lanes_gap2(lanes_sub(node->bounds[0], probe->high),
+                    lanes_sub(probe->low, node->bounds[1])) *
+         (float)(1 - 2 * kFloatSlack);
 }
 
 #endif  // ATREST_GEOMETRY_BOX_TREE_H_

@@ -3,8 +3,7 @@
 // integrated along a grid of parallel lines, and taken off.
 #include "geometry/enclosed.h"
 
-#include <stdlib.h>
-
+#include "geometry/keyed_sort.h"
 #include "geometry/shells.h"
 
 // Lines along each side of the grid. They find an overlap's volume to a few parts in a thousand.
@@ -48,13 +47,17 @@ static void cross_triangle(Arena* arena, Scan* scan, int t) {
              high = sub(box.high, scan->box.low);
   const double area = triangle_cross(mesh->vertices, mesh->triangles[t]).z;
   if (area == 0) return;
-  for (int y = (int)(low.y / cell.y + 0.5); y + 0.5 <= high.y / cell.y; y++) {
-    for (int x = (int)(low.x / cell.x + 0.5); x + 0.5 <= high.x / cell.x; x++) {
-      const Vec3 p = line_point(scan, y * LINES + x, 0);
+  const int first_x = (int)(low.x / cell.x + 0.5), end_x = (int)(high.x / cell.x + 0.5),
+            end_y = (int)(high.y / cell.y + 0.5);
+  const double inverse = 1 / area;
+  for (int y = (int)(low.y / cell.y + 0.5); y < end_y; y++) {
+    for (int x = first_x; x < end_x; x++) {
+      const Vec3 p = {scan->box.low.x + (x + 0.5) * cell.x, scan->box.low.y + (y + 0.5) * cell.y,
+                      0};
       double z = 0, least = INFINITY;
       for (int k = 0; k < 3; k++) {
         const double weight =
-            cross(sub(corners[(k + 1) % 3], p), sub(corners[(k + 2) % 3], p)).z / area;
+            cross(sub(corners[(k + 1) % 3], p), sub(corners[(k + 2) % 3], p)).z * inverse;
         least = lesser(least, weight);
         z += weight * corners[k].z;
       }
@@ -65,9 +68,20 @@ static void cross_triangle(Arena* arena, Scan* scan, int t) {
   }
 }
 
-static int along_lines(const void* a, const void* b) {
-  const Crossing *p = a, *q = b;
-  return p->line != q->line ? p->line - q->line : (p->z > q->z) - (p->z < q->z);
+// By line, and along each.
+static void sort_crossings(Arena* arena, Scan* scan) {
+  enum { DEPTH_BITS = 30 };
+  const int count = scan->crossings.count;
+  const Crossing* unsorted = scan->crossings.items;
+  const double steps = (1 << DEPTH_BITS) - 1, rate = steps / (scan->box.high.z - scan->box.low.z);
+  Keyed* order = NEW_UNSET(arena, Keyed, count);
+  for (int i = 0; i < count; i++) {
+    const double depth = clamp((unsorted[i].z - scan->box.low.z) * rate, 0, steps);
+    order[i] = (Keyed){(uint64_t)unsorted[i].line << DEPTH_BITS | (uint64_t)depth, i};
+  }
+  keyed_sort(arena, order, count);
+  scan->crossings.items = NEW_UNSET(arena, Crossing, count);
+  for (int i = 0; i < count; i++) scan->crossings.items[i] = unsorted[order[i].index];
 }
 
 static Moments* shell_moments(Arena* arena, const Shells* shells) {
@@ -135,8 +149,8 @@ Moments enclosed_moments(Arena* scratch, const Mesh* mesh, bool keeps_cavities) 
     area += norm(triangle_cross(turned->vertices, turned->triangles[t])) / 2;
   }
   if (!scan.crossings.count) return (Moments){0};
-  Crossing* all = scan.crossings.items;
-  qsort(all, (size_t)scan.crossings.count, sizeof *all, along_lines);
+  sort_crossings(scratch, &scan);
+  const Crossing* all = scan.crossings.items;
 
   // 3. Add up the shells, and take off what they count more than once.
   const Moments* moments = shell_moments(scratch, &scan.shells);

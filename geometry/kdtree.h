@@ -34,4 +34,10 @@ static inline int kdtree_nearest(const KdTree* tree, Vec3 point, double reach, i
   return kdtree_search(tree, (KdQuery){.point = point, .reach = reach}, wanted, found);
 }
 
+/// The same again, and faster if many are wanted. It starts from `*usual`, a distance that would
+/// hold them in the searches so far, and updates it; that is 0 at first. Of points whose distances
+/// differ by less than a hundred-thousandth, it may take either as the nearer.
+int kdtree_patch(const KdTree* tree, Vec3 point, double reach, int wanted, double* usual,
+                 Neighbor* found);
+
 #endif  // ATREST_GEOMETRY_KDTREE_H_

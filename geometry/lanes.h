@@ -4,6 +4,7 @@
 #define ATREST_GEOMETRY_LANES_H_
 
 #include <limits.h>
+#include <string.h>
 
 #include "geometry/vec.h"
 
@@ -35,6 +36,11 @@ LANE_FUNCTION Lanes lanes_of(float x) {
   EACH_LANE(k) all[k] = x;
   return all;
 }
+LANE_FUNCTION Lanes lanes_load(const float* values) {
+  Lanes all;
+  memcpy(&all, values, sizeof all);
+  return all;
+}
 LANE_FUNCTION Lanes lanes_lesser(Lanes a, Lanes b) {
   Lanes least;
   EACH_LANE(k) least[k] = a[k] < b[k] ? a[k] : b[k];
@@ -56,6 +62,21 @@ LANE_FUNCTION Lanes lanes_select(LaneMask mask, Lanes yes, Lanes no) {
 LANE_FUNCTION float lanes_sum(Lanes a) {
   return ((a[0] + a[4]) + (a[2] + a[6])) + ((a[1] + a[5]) + (a[3] + a[7]));
 }
+LANE_FUNCTION LaneMask lane_numbers(void) {
+  return (LaneMask){0, 1, 2, 3, 4, 5, 6, 7};
+}
+/// Bit k is set if lane k is true.
+LANE_FUNCTION unsigned lanes_bits(LaneMask mask) {
+  const LaneMask own = mask & (LaneMask){1, 2, 4, 8, 16, 32, 64, 128};
+  int bits = 0;
+  EACH_LANE(k) bits |= own[k];
+  return (unsigned)bits;
+}
+LANE_FUNCTION LaneMask lanes_lesser_whole(LaneMask a, LaneMask b) {
+  LaneMask least;
+  EACH_LANE(k) least[k] = imin(a[k], b[k]);
+  return least;
+}
 LANE_FUNCTION int lanes_least(LaneMask a) {
   int least = INT_MAX;
   EACH_LANE(k) least = imin(least, a[k]);
@@ -65,7 +86,7 @@ LANE_FUNCTION int lanes_least(LaneMask a) {
 /// Floats that are not negative have the order of their bits. So these keys, whose last bits are
 /// the lane's number, give the least value and its place in one lanes_least.
 LANE_FUNCTION LaneMask lanes_keys(Lanes a) {
-  return ((LaneMask)a & -LANES) | (LaneMask){0, 1, 2, 3, 4, 5, 6, 7};
+  return ((LaneMask)a & -LANES) | lane_numbers();
 }
 /// The float that a key stands for, rounded down.
 static inline float key_value(int key) {
@@ -84,6 +105,14 @@ LANE_FUNCTION LaneVec lanes_sub(LaneVec a, LaneVec b) {
 }
 LANE_FUNCTION Lanes lanes_dot(LaneVec a, LaneVec b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+/// The squared distance of a point from a box, given how far it lies below and above the sides.
+LANE_FUNCTION Lanes lanes_gap2(LaneVec below, LaneVec above) {
+  const Lanes zero = {0};
+  const LaneVec gap = {lanes_greater(zero, lanes_greater(below.x, above.x)),
+                       lanes_greater(zero, lanes_greater(below.y, above.y)),
+                       lanes_greater(zero, lanes_greater(below.z, above.z))};
+  return lanes_dot(gap, gap);
 }
 static inline void lane_set(LaneVec* all, int lane, Vec3 a) {
   all->x[lane] = (float)a.x;

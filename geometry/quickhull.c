@@ -15,6 +15,10 @@ static const double kSureShare = 1e-11, kSureOriginShare = 1e-14;
 // Of points that are equally high, the outermost is a corner, and the others may not be. So a point
 // counts as higher by up to this share of the extent.
 static const double kOutwardBias = 1e-5;
+// For the same reason, the first vertices are the farthest along directions that follow no axis or
+// diagonal. These two are at right angles. A face's normal is tilted by this share of the first.
+static const Vec3 kSlant = {0.3571, 0.4819, 0.8}, kOtherSlant = {0.7237, 0.3989, -0.5633};
+static const double kTieSlant = 1e-10;
 
 enum { NONE = -1 };
 
@@ -150,34 +154,39 @@ static void add_vertex(Quickhull* q, int first) {
   }
 }
 
-// The point that lies farthest from `origin`, across the two unit or zero vectors.
-static int farthest_across(const Quickhull* q, int count, Vec3 origin, Vec3 first, Vec3 second) {
-  int best = 0;
-  double most = -1;
+// The two points that lie farthest against and along a direction.
+static void find_extremes(const Vec3* points, int count, Vec3 direction, int ends[2]) {
+  double low = INFINITY, high = -INFINITY;
   for (int i = 0; i < count; i++) {
-    const Vec3 way = sub(q->points[i], origin);
-    const double length2 =
-        norm2(reject(reject(way, first), second)) *
-        (1 + square(q->bias) / kOutwardBias * distance2(q->points[i], q->center));
-    if (length2 <= most) continue;
-    most = length2;
-    best = i;
+    const double along = dot(points[i], direction);
+    if (along < low) ends[0] = i;
+    if (along > high) ends[1] = i;
+    low = lesser(low, along);
+    high = greater(high, along);
   }
-  return best;
+}
+
+// The point that lies farthest from a plane, on either side.
+static int farthest_from(const Vec3* points, int count, Plane plane) {
+  int ends[2] = {0};
+  find_extremes(points, count, add_scaled(plane.normal, kSlant, kTieSlant), ends);
+  return ends[height_above(plane, points[ends[1]]) > -height_above(plane, points[ends[0]])];
 }
 
 // False if the points are flat.
 static bool start_tetrahedron(Quickhull* q, int count) {
-  const Vec3 *p = q->points, none = {0};
-  const int a = farthest_across(q, count, q->center, none, none),
-            b = farthest_across(q, count, p[a], none, none);
-  const Vec3 along = normalize(sub(p[b], p[a]));
-  const int c = farthest_across(q, count, p[a], along, none);
-  const Vec3 aside = reject(sub(p[c], p[a]), along);
-  if (norm(aside) < 4 * q->sure) return false;
-  const int d = farthest_across(q, count, p[a], along, normalize(aside));
+  const Vec3* p = q->points;
+  int ends[2] = {0};
+  find_extremes(p, count, kSlant, ends);
+  const int a = ends[0], b = ends[1];
+  const Plane side = plane_through(p[a], normalize(cross(sub(p[b], p[a]), kOtherSlant)));
+  const int c = farthest_from(p, count, side);
+  if (distance(p[a], p[b]) < 4 * q->sure ||
+      norm(reject(sub(p[c], p[a]), normalize(sub(p[b], p[a])))) < 4 * q->sure)
+    return false;
   // Two faces, back to back, of which the fourth point sees one.
   const int front = add_face(q, a, b, c), back = add_face(q, a, c, b);
+  const int d = farthest_from(p, count, q->faces[front].plane);
   const double height = height_above(q->faces[front].plane, p[d]);
   if (fabs(height) < 4 * q->sure) return false;
   for (int k = 0; k < 3; k++) {
@@ -226,10 +235,13 @@ static int highest_face(const Quickhull* q) {
 bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolerance,
                       int max_vertices, Hull* hull) {
   *hull = (Hull){0};
-  const Box box = box_around(points, count);
-  const double extent = box_diagonal(box);
+  Box box = box_empty();
   Vec3 sum = {0};
-  for (int i = 0; i < count; i++) sum = add(sum, points[i]);
+  for (int i = 0; i < count; i++) {
+    box = box_include(box, points[i]);
+    sum = add(sum, points[i]);
+  }
+  const double extent = box_diagonal(box);
   if (count < 4 || !isfinite(norm2(sum) + extent) || extent < 1e-100) return false;
 
   const int most = imax(4, imin(count, max_vertices)), room = 3 * most;

@@ -13,7 +13,8 @@ static inline Vec3 random_direction(Random* random) {
 
 /// Barycentric weights from the R2 sequence, any run of which covers a triangle evenly.
 static inline Vec3 triangle_sample(int index) {
-  const double a = fmod(index * 0.7548776662466927, 1), b = fmod(index * 0.5698402909980532, 1);
+  const double x = index * 0.7548776662466927, y = index * 0.5698402909980532;
+  const double a = x - (int)x, b = y - (int)y;
   return a + b > 1 ? vec3(1 - a, 1 - b, a + b - 1) : vec3(a, b, 1 - a - b);
 }
 

@@ -1,25 +1,13 @@
 #include "geometry/shells.h"
 
-#include <stdint.h>
-#include <stdlib.h>
-
 #include "core/groups.h"
+#include "geometry/keyed_sort.h"
 
 // Vertices are one if they share a cell of a grid with this many cells along the mesh's diagonal,
 // which forgives the rounding of a float. Three indices of 21 bits fit in a key.
 static const double kWeldCells = 1 << 20;
 // The grid is shifted by an irrational share of a cell, so that no round number lies on a border.
 static const double kWeldShift = M_SQRT1_2;
-
-typedef struct {
-  uint64_t key;
-  int index;
-} Keyed;
-
-static int by_key(const void* a, const void* b) {
-  const Keyed *p = a, *q = b;
-  return p->key != q->key ? (p->key > q->key) - (p->key < q->key) : p->index - q->index;
-}
 
 // Triangles that lose a corner are dropped.
 static Mesh weld(Arena* arena, const Mesh* mesh) {
@@ -35,7 +23,7 @@ static Mesh weld(Arena* arena, const Mesh* mesh) {
       cells[i].key = cells[i].key << 21 | (uint64_t)(along + kWeldShift);
     }
   }
-  qsort(cells, (size_t)mesh->vertex_count, sizeof *cells, by_key);
+  keyed_sort(arena, cells, mesh->vertex_count);
   int* twin = NEW(arena, int, mesh->vertex_count);
   for (int i = 0; i < mesh->vertex_count; i++) {
     const bool repeats = i > 0 && cells[i].key == cells[i - 1].key;
@@ -58,9 +46,10 @@ static Keyed* sorted_edges(Arena* arena, const Mesh* mesh) {
   for (int i = 0; i < count; i++) {
     const int from = mesh->triangles[i / 3].v[i % 3], to = mesh->triangles[i / 3].v[(i + 1) % 3];
     edges[i] =
-        (Keyed){(uint64_t)imin(from, to) << 32 | (uint64_t)imax(from, to), i / 3 * 2 + (from > to)};
+        (Keyed){(uint64_t)imin(from, to) * (uint64_t)mesh->vertex_count + (uint64_t)imax(from, to),
+                i / 3 * 2 + (from > to)};
   }
-  qsort(edges, (size_t)count, sizeof *edges, by_key);
+  keyed_sort(arena, edges, count);
   return edges;
 }
 

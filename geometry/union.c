@@ -10,8 +10,6 @@ static const double kCoplanar = 1e-9;
 static const double kParallel = 1 - 1e-9;
 // Pieces smaller than this, in square metres, are rounding errors.
 static const double kLeastArea = 1e-16;
-// A surface point counts as outer unless it lies this deep, in metres, in another hull.
-static const double kBuried = 1e-5;
 
 typedef LIST(Facet) Facets;
 
@@ -177,10 +175,15 @@ double union_height(const Hull* hulls, int count, Vec3 p, Vec3* normal) {
   double least = INFINITY;
   for (const Hull* hull = hulls; hull < hulls + count; hull++) {
     const Plane* top = hull->planes;
-    for (const Plane* face = top; face < hull->planes + hull->face_count; face++)
-      if (height_above(*face, p) > height_above(*top, p)) top = face;
-    if (height_above(*top, p) >= least) continue;
-    least = height_above(*top, p);
+    double height = -INFINITY;
+    for (const Plane* face = top; face < hull->planes + hull->face_count && height < least;
+         face++) {
+      const double own = height_above(*face, p);
+      top = own > height ? face : top;
+      height = greater(height, own);
+    }
+    if (height >= least) continue;
+    least = height;
     if (normal) *normal = top->normal;
   }
   return least;

@@ -44,8 +44,11 @@ typedef struct {
   double least;
 } Facing;
 
+/// A surface point counts as outer unless it lies this deep, in metres, in another hull.
+static const double kBuried = 1e-5;
+
 /// The nearest point to `p` on the outer surface, among the faces that pass all `filters`. False
-/// if there is none within `reach`.
+/// if there is none within `reach`. For many points, use a FaceTable.
 bool union_nearest(const Hull* hulls, int count, Vec3 p, const Facing* filters, int filter_count,
                    double reach, SurfacePoint* nearest);
 

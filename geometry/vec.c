@@ -86,7 +86,8 @@ Vec3 symmetric_eigen(Mat3 m, Mat3* vectors) {
 Affine principal_frame(const Vec3* points, int count) {
   Affine frame = {0};
   Mat3 scatter = {0};
-  for (int i = 0; i < count; i++) frame.offset = add_scaled(frame.offset, points[i], 1.0 / count);
+  for (int i = 0; i < count; i++) frame.offset = add(frame.offset, points[i]);
+  frame.offset = scale(frame.offset, 1.0 / imax(count, 1));
   for (int i = 0; i < count; i++) {
     Vec3 d = sub(points[i], frame.offset);
     scatter = mat_add(scatter, outer(d, d));

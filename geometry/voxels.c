@@ -26,8 +26,8 @@ Vec3 voxel_center(const Voxels* grid, int index) {
 int voxel_at(const Voxels* grid, Vec3 p) {
   int index = 0;
   for (int k = 2; k >= 0; k--) {
-    double place = round(component(sub(p, grid->origin), k) / grid->cell);
-    if (!(place >= 1 && place <= grid->size[k] - 2)) return -1;
+    double place = component(sub(p, grid->origin), k) / grid->cell + 0.5;
+    if (!(place >= 1 && place < grid->size[k] - 1)) return -1;
     index = index * grid->size[k] + (int)place;
   }
   return index;
@@ -82,8 +82,9 @@ static int find_pieces(Arena* arena, const Voxels* grid, int** groups, int** siz
       if (grid->solid[i + strides[axis]]) groups_join(*groups, i, i + strides[axis]);
   }
   for (int i = 0; i < count; i++) {
+    if (!grid->solid[i]) continue;
     const int group = group_of(*groups, i);
-    (*sizes)[group] += grid->solid[i];
+    (*sizes)[group]++;
     if ((*sizes)[group] > (*sizes)[largest]) largest = group;
   }
   return largest;
@@ -93,7 +94,7 @@ void voxels_despeckle(Arena* arena, Voxels* grid) {
   int *groups, *sizes;
   const int largest = find_pieces(arena, grid, &groups, &sizes);
   for (int i = 0; i < voxels_count(grid); i++)
-    grid->solid[i] &= sizes[group_of(groups, i)] > sizes[largest] / 20;
+    grid->solid[i] = grid->solid[i] && sizes[group_of(groups, i)] > sizes[largest] / 20;
 }
 
 static bool is_inner(const Voxels* grid, int index) {
@@ -105,8 +106,8 @@ static int neighbor_of(const Voxels* grid, int index, int k) {
 }
 
 // A breadth-first search from the largest piece to the nearest other one, which fills the way.
-// False if it finds none. NULL opens all cells.
-static bool join_nearest(Arena* arena, Voxels* grid, const bool* is_open) {
+// False if it finds none. NULL opens all cells. It sets `is_whole` if there is no other piece.
+static bool join_nearest(Arena* arena, Voxels* grid, const bool* is_open, bool* is_whole) {
   const int count = voxels_count(grid);
   int *groups, *sizes, *queue = NEW(arena, int, count), *from = NEW(arena, int, count), end = 0;
   const int largest = find_pieces(arena, grid, &groups, &sizes);
@@ -115,7 +116,8 @@ static bool join_nearest(Arena* arena, Voxels* grid, const bool* is_open) {
     solid += grid->solid[i];
     if (grid->solid[i] && group_of(groups, i) == largest) from[queue[end++] = i] = i;
   }
-  for (int head = 0; head < end && sizes[largest] < solid; head++) {
+  *is_whole = sizes[largest] == solid;
+  for (int head = 0; head < end && !*is_whole; head++) {
     for (int k = 0; k < 27; k++) {
       const int next = neighbor_of(grid, queue[head], k);
       if (from[next] || !is_inner(grid, next) || !(grid->solid[next] || !is_open || is_open[next]))
@@ -135,7 +137,9 @@ static bool join_nearest(Arena* arena, Voxels* grid, const bool* is_open) {
 void voxels_connect(Arena* arena, Voxels* grid, const bool* is_open) {
   for (bool has_joined = true; has_joined;) {
     const Arena mark = *arena;
-    has_joined = join_nearest(arena, grid, is_open) || join_nearest(arena, grid, NULL);
+    bool is_whole;
+    has_joined = join_nearest(arena, grid, is_open, &is_whole) ||
+                 (!is_whole && join_nearest(arena, grid, NULL, &is_whole));
     arena_rewind(arena, mark);
   }
 }

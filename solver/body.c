@@ -3,6 +3,7 @@
 #include "core/statistics.h"
 
 #include "geometry/enclosed.h"
+#include "geometry/face_table.h"
 #include "geometry/kdtree.h"
 #include "geometry/polygon.h"
 #include "geometry/union.h"
@@ -119,6 +120,7 @@ void body_start(Arena* arena, Body* body, const Surface* surface, Hulls hulls) {
   body->origins = NEW(arena, Hull, hulls.count);
   body->shares = NEW(arena, Moments, hulls.count);
   body->densities = NEW(arena, double, hulls.count);
+  body->last_cut = last_cut_create(arena, body);
   body->hull_memory = arena_child(arena);
   for (int h = 0; h < hulls.count; h++) {
     Hull* hull = &body->hulls[h];
@@ -221,20 +223,12 @@ void body_measure_mesh(Body* body, Arena* scratch) {
     body->enclosed = (Moments){0};
 }
 
-void body_weigh(Body* body, Arena* scratch) {
-  const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
-  for (int h = 0; h < body->hull_count; h++) body->shares[h] = shares[h];
-  moments_match(body->shares, body->hull_count,
-                moments_transform(body->enclosed, mesh_placement(body)));
-  if (!body->is_frozen) body_limit_densities(body);
-}
-
 double body_fit(const Body* body, SeenPoints points, Arena* scratch) {
   double* distances = NEW(scratch, double, points.count);
+  FaceTable* faces = face_table_create(scratch, body->hulls, body->hull_count);
   for (int i = 0; i < points.count; i++) {
     SurfacePoint found;
-    union_nearest(body->hulls, body->hull_count, points.items[i].position, NULL, 0,
-                  2 * body->radius, &found);
+    face_table_nearest(faces, points.items[i].position, NULL, 0, 2 * body->radius, &found);
     distances[i] = found.distance;
   }
   return trimmed_mean(distances, points.count, 0.9, 1);

@@ -24,6 +24,7 @@ typedef struct {
   double sigma;  ///< m
 } Link;
 
+typedef struct LastCut LastCut;
 typedef struct SharedShape SharedShape;
 
 /// A body's part in a group that has one shape; see solver/alike/members.h.
@@ -76,6 +77,7 @@ typedef struct {
   /// Per hull, what lies in no earlier hull, as of the last body_weigh. With a closed mesh they are
   /// adjusted to add up to its moments, so that what the hulls pad or cut off weighs nothing.
   Moments* shares;
+  LastCut* last_cut;  ///< what body_hull_shares keeps from call to call
   double prior_density;
   Arena* hull_memory;
 
@@ -123,6 +125,12 @@ Hull body_hull(Arena* arena, const Body* body, int hull);
 
 /// Sets `enclosed`, once the body has its hulls.
 void body_measure_mesh(Body* body, Arena* scratch);
+
+LastCut* last_cut_create(Arena* arena, const Body* body);
+
+/// Per hull, what lies in no earlier hull. It is exact for one hull, and otherwise near enough
+/// that no vertex would have to move by more than a fraction of the detail.
+const Moments* body_hull_shares(const Body* body, Arena* scratch);
 
 /// Works out `shares`, and limits the densities.
 void body_weigh(Body* body, Arena* scratch);

@@ -17,8 +17,12 @@
 // In kg/m³, for an object whose mass and density are not given.
 static const double kPriorDensity = 500;
 
+// A body's hulls are cut against each other again once its vertices have moved this far from where
+// its map takes them, as a root mean square [detail].
+static const double kMostReshaping = 0.25;
+
 // Bodies that are started between two reports of progress; fewer would leave threads idle.
-static const int kBodiesPerReport = 24;
+static const int kBodiesPerReport = 64;
 
 // ---- Units
 
@@ -35,7 +39,7 @@ static const double kDepthSlack = 2;
 // A pixel hides what lies this many pixels from its centre, since corners fall between samples.
 static const double kPixelReach = 0.75;
 // The search for the nearest hidden place ends this many pixels away.
-static const int kExitRings = 24;
+static const int kExitPixels = 24;
 // Points kept per object, and the pixels that each one stands for between those limits.
 static const int kLeastPoints = 600, kMostPoints = 2500, kPixelsPerPoint = 12;
 // Enough to give a normal in spite of the noise, and few enough to keep edges.
@@ -90,6 +94,9 @@ static const double kExitProbe = 3.3;
 static const double kEdgeStep = 8;
 // The prior has this many samples, and one more per vertex.
 static const int kLeastPriorSamples = 100;
+// The pooled terms match every so many of a body's points that about this many are left, and this
+// many more per vertex.
+static const int kLeastMatchedPoints = 300, kMatchesPerVertex = 2;
 // A body alone is fitted in this many steps of this many solves each. The coarseness starts at this
 // value and falls by one in each step.
 static const int kFitSteps = 5, kFitSolves = 3;

@@ -1,5 +1,6 @@
 #include "solver/alike/objection.h"
 
+#include "geometry/face_table.h"
 #include "solver/alike/look.h"
 #include "solver/alike/tuning.h"
 
@@ -51,10 +52,10 @@ static Flaws flaws_of(Arena* scratch, const Scene* scene, int b, const Body* bod
   Flaws flaws = {.fit = body->free_fit,
                  .gap = is_free(scene, b) ? gap_beneath(scene, b, &surface) : 0};
   const int count = imin(body->points.count, kWitnessPoints);
+  FaceTable* faces = face_table_create(scratch, body->hulls, body->hull_count);
   for (int i = 0; i < count; i++) {
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, body->points.items[i].position, NULL, 0, far,
-                       &found))
+    if (!face_table_nearest(faces, body->points.items[i].position, NULL, 0, far, &found))
       flaws.missed += 1.0 / count;
   }
   for (const Vec3* p = surface.samples; p < surface.samples + surface.sample_count; p++) {

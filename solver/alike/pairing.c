@@ -5,6 +5,7 @@
 //   3. The size that the object measures must be one that the model's views allow too.
 #include "solver/alike/pairing.h"
 
+#include "core/parallel.h"
 #include "core/statistics.h"
 #include "geometry/mesh_equal.h"
 #include "solver/alike/floor.h"
@@ -67,8 +68,7 @@ static int list_starts(const Comparison* c, Affine starts[MOST_STARTS]) {
 }
 
 // Improves a pose by a short registration, and returns its cost.
-static double refine(const Comparison* c, bool is_coarse, Affine* pose) {
-  const Arena mark = *c->scratch;
+static double refine(Arena* scratch, const Comparison* c, bool is_coarse, Affine* pose) {
   const Visibility blind = {.noise = c->scene->units.noise};
   Surface surface = c->model_look->surface;
   Target target = {c->scene->bodies[c->b].points, &c->scene->visibility, c->scenery, true};
@@ -81,9 +81,9 @@ static double refine(const Comparison* c, bool is_coarse, Affine* pose) {
     target.visibility = &blind;
     target.scenery = (Hulls){0};
   }
-  Surface placed = surface_place(c->scratch, &surface, *pose);
+  Surface placed = surface_place(scratch, &surface, *pose);
   Affine map;
-  double cost = registration_cost(c->scratch, &placed, target, &map);
+  double cost = registration_cost(scratch, &placed, target, &map);
   *pose = compose(map, *pose);
   cost +=
       kMisplacedCost *
@@ -92,26 +92,41 @@ static double refine(const Comparison* c, bool is_coarse, Affine* pose) {
           imin(surface.sample_count, is_coarse ? kCoarseSamples / 2 : 2 * kCoarseSamples), *pose);
   cost += kTippingCost * lesser(1, 1 - pose->linear.z.z);
   if (!is_coarse && is_free(c->scene, c->b)) {
-    placed = surface_place(c->scratch, &surface, *pose);
+    placed = surface_place(scratch, &surface, *pose);
     cost += kHangingCost * gap_beneath(c->scene, c->b, &placed) / c->scene->units.noise;
   }
-  arena_rewind(c->scratch, mark);
   return cost;
+}
+
+typedef struct {
+  const Comparison* comparison;
+  bool is_coarse;
+  Affine poses[MOST_STARTS];
+  double costs[MOST_STARTS];
+} Starts;
+
+static void refine_start(void* context, int i, Arena* scratch) {
+  Starts* s = context;
+  s->costs[i] = refine(scratch, s->comparison, s->is_coarse, &s->poses[i]);
 }
 
 // False if no start comes near to a fit.
 static bool find_pose(const Comparison* c, Affine* best) {
-  Affine poses[MOST_STARTS];
-  double costs[MOST_STARTS], least = INFINITY;
-  const int count = list_starts(c, poses);
-  for (int i = 0; i < count; i++) costs[i] = refine(c, true, &poses[i]);
-  const int* order = ascending_order(c->scratch, costs, count);
-  for (const int* i = order; i < order + imin(count, kFineStarts); i++) {
-    if (costs[*i] > kHopelessCost && !c->is_declared) break;
-    const double cost = refine(c, false, &poses[*i]);
-    if (cost >= least) continue;
-    least = cost;
-    *best = poses[*i];
+  Starts coarse = {.comparison = c, .is_coarse = true}, fine = {.comparison = c};
+  const int count = list_starts(c, coarse.poses), threads = c->scene->options.threads;
+  parallel_for(threads, count, refine_start, &coarse);
+  const int* order = ascending_order(c->scratch, coarse.costs, count);
+  int kept = 0;
+  for (; kept < imin(count, kFineStarts); kept++) {
+    if (coarse.costs[order[kept]] > kHopelessCost && !c->is_declared) break;
+    fine.poses[kept] = coarse.poses[order[kept]];
+  }
+  parallel_for(threads, kept, refine_start, &fine);
+  double least = INFINITY;
+  for (int i = 0; i < kept; i++) {
+    if (fine.costs[i] >= least) continue;
+    least = fine.costs[i];
+    *best = fine.poses[i];
   }
   return isfinite(least);
 }

@@ -1,33 +1,66 @@
 #include "solver/completion/axis.h"
 
+#include "core/kernel.h"
+#include "geometry/lanes.h"
 #include "solver/tuning.h"
 
-enum { PROFILE_CELLS = 128 };
+enum { PROFILE_CELLS = 128, POINT_BLOCKS = (GUESS_POINTS + LANES - 1) / LANES };
+// Two starts with this cosine between them would end at the same axis.
+static const double kSameStart = 0.998;
+
+// The points, and a histogram of their radii and heights that is zero between uses.
+typedef struct {
+  int count;
+  Vec3 middle;
+  double cell;
+  LaneVec positions[POINT_BLOCKS];  // from the middle, in cells
+  float grid[PROFILE_CELLS * PROFILE_CELLS];
+} Histogram;
 
 // The entropy of the points' radii and heights about an axis: low if they fall on one profile.
-static double profile_entropy(SeenPoints points, Vec3 origin, Vec3 axis, double cell, float* grid) {
-  int cells[GUESS_POINTS];
-  double shares[GUESS_POINTS][4], entropy = 0;
-  for (int i = 0; i < points.count; i++) {
-    Vec3 p = sub(points.items[i].position, origin);
-    double r = lesser(norm(reject(p, axis)) / cell, PROFILE_CELLS - 2),
-           h = clamp(dot(p, axis) / cell + PROFILE_CELLS / 2.0, 0, PROFILE_CELLS - 2);
-    cells[i] = (int)h * PROFILE_CELLS + (int)r;
-    for (int k = 0; k < 4; k++) {
-      shares[i][k] =
-          (k % 2 ? r - floor(r) : 1 - r + floor(r)) * (k / 2 ? h - floor(h) : 1 - h + floor(h));
-      grid[cells[i] + k % 2 + k / 2 * PROFILE_CELLS] += (float)shares[i][k];
+VECTOR_KERNEL static double profile_entropy(Histogram* histogram, Vec3 origin, Vec3 axis) {
+  static const int kCorners[4] = {0, 1, PROFILE_CELLS, PROFILE_CELLS + 1};
+  union {
+    LaneMask blocks[POINT_BLOCKS];
+    int each[POINT_BLOCKS * LANES];
+  } cells;
+  union {
+    Lanes blocks[POINT_BLOCKS];
+    float each[POINT_BLOCKS * LANES];
+  } shares[4];
+  const LaneVec from = lanes_of_vec(scale(sub(origin, histogram->middle), 1 / histogram->cell)),
+                along = lanes_of_vec(axis);
+  const Lanes zero = {0}, last = lanes_of(PROFILE_CELLS - 2);
+  const int count = histogram->count;
+  for (int b = 0; b < lane_blocks(count); b++) {
+    const LaneVec p = lanes_sub(histogram->positions[b], from);
+    const Lanes height = lanes_dot(p, along);
+    Lanes r = lanes_lesser(lanes_sqrt(lanes_greater(lanes_dot(p, p) - height * height, zero)),
+                           last),
+          h = lanes_lesser(lanes_greater(height + PROFILE_CELLS / 2.0F, zero), last);
+    const LaneMask across = __builtin_convertvector(r, LaneMask),
+                   up = __builtin_convertvector(h, LaneMask);
+    r -= __builtin_convertvector(across, Lanes);
+    h -= __builtin_convertvector(up, Lanes);
+    cells.blocks[b] = up * (int)PROFILE_CELLS + across;
+    for (int k = 0; k < 4; k++) shares[k].blocks[b] = (k % 2 ? r : 1 - r) * (k / 2 ? h : 1 - h);
+  }
+  float* grid = histogram->grid;
+  for (int i = 0; i < count; i++)
+    for (int k = 0; k < 4; k++) grid[cells.each[i] + kCorners[k]] += shares[k].each[i];
+  // A density is between a quarter and the count, so a double holds the product of 64.
+  double entropy = 0;
+  for (int first = 0; first < count; first += 64) {
+    double product = 1;
+    for (int i = first; i < imin(count, first + 64); i++) {
+      float density = 0;
+      for (int k = 0; k < 4; k++) density += shares[k].each[i] * grid[cells.each[i] + kCorners[k]];
+      product *= density;
     }
+    entropy -= log(product) / count;
   }
-  for (int i = 0; i < points.count; i++) {
-    double density = 0;
-    for (int k = 0; k < 4; k++)
-      density += shares[i][k] * grid[cells[i] + k % 2 + k / 2 * PROFILE_CELLS];
-    entropy -= log(density) / points.count;
-  }
-  for (int i = 0; i < points.count; i++) {
-    for (int k = 0; k < 4; k++) grid[cells[i] + k % 2 + k / 2 * PROFILE_CELLS] = 0;
-  }
+  for (int i = 0; i < count; i++)
+    for (int k = 0; k < 4; k++) grid[cells.each[i] + kCorners[k]] = 0;
   return entropy;
 }
 
@@ -43,26 +76,29 @@ static Vec3 axis_origin(SeenPoints points, Vec3 middle, Vec3 axis) {
   return add(middle, mat_apply(mat_inverse(matrix), sum));
 }
 
-// A pattern search over the axis's place and direction. Returns the entropy.
-static double refine_axis(SeenPoints points, double radius, float* grid, Vec3* origin, Vec3* axis) {
-  const double cell = greater(kFaceBand * points.noise, radius / 30);
-  double least = profile_entropy(points, *origin, *axis, cell, grid), stride = 0.2;
+// A pattern search over the axis's place and direction.
+static void refine_axis(SeenPoints points, double radius, Histogram* histogram, Vec3* origin,
+                        Vec3* axis) {
+  double least = profile_entropy(histogram, *origin, *axis), stride = 0.2;
   for (int trial = 0; trial < 60 && stride > 0.004; trial++) {
     const Mat3 frame = frame_around(*axis);
+    bool has_helped[4] = {false};  // a move that helped is not tried backward
     const double before = least;
     for (int k = 0; k < 8; k++) {
+      bool* helped = &has_helped[k % 2 + k / 4 * 2];
       Vec3 move = scale(column(frame, k % 2), k / 2 % 2 ? stride : -stride);
       Vec3 shifted = add_scaled(*origin, move, k < 4 ? radius : 0),
            turned = normalize(add_scaled(*axis, move, k >= 4));
-      double entropy = profile_entropy(points, shifted, turned, cell, grid);
-      if (entropy >= least || distance(shifted, points.items[0].position) > 2.5 * radius) continue;
+      if (*helped || distance(shifted, points.items[0].position) > 2.5 * radius) continue;
+      const double entropy = profile_entropy(histogram, shifted, turned);
+      if (entropy >= least) continue;
       least = entropy;
       *origin = shifted;
       *axis = turned;
+      *helped = true;
     }
     if (least == before) stride /= 2;
   }
-  return least;
 }
 
 double one_sidedness(SeenPoints points, Vec3 origin, Vec3 axis) {
@@ -88,11 +124,21 @@ int find_axes(Arena* scratch, SeenPoints points, Affine frames[AXIS_STARTS]) {
   // The normals of a cone all make the same angle with its axis, so they vary least along it.
   symmetric_eigen(mat_add(scatter, outer(normals, scale(normals, -1.0 / points.count))), &spread);
   const Vec3 starts[AXIS_STARTS] = {{0, 0, 1}, axes.x, axes.y, axes.z, spread.z};
-  float* grid = NEW(scratch, float, PROFILE_CELLS* PROFILE_CELLS);
+  Histogram* histogram = NEW(scratch, Histogram, 1);
+  histogram->count = imin(points.count, kAxisPoints);
+  histogram->middle = middle;
+  histogram->cell = greater(kFaceBand * points.noise, radius / 30);
+  for (int i = 0; i < points.count; i++) {
+    lane_set(&histogram->positions[i / LANES], i % LANES,
+             scale(sub(points.items[i].position, middle), 1 / histogram->cell));
+  }
   int count = 0;
   for (int start = 0; start < AXIS_STARTS; start++) {
+    bool is_new = true;
+    for (int k = 0; k < start; k++) is_new &= fabs(dot(starts[k], starts[start])) < kSameStart;
+    if (!is_new) continue;
     Vec3 axis = starts[start], origin = axis_origin(points, middle, axis);
-    refine_axis(points, radius, grid, &origin, &axis);
+    refine_axis(points, radius, histogram, &origin, &axis);
     // Reject an axis far to one side, or any nearly flat patch would fit a very large radius.
     if (one_sidedness(points, origin, axis) < kOneSided)
       frames[count++] =

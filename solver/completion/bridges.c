@@ -10,16 +10,6 @@ enum { MOST_BRIDGES = 6, MOST_LINES = 10 };
 
 typedef LIST(SeenPoint) SeenList;
 
-typedef struct {
-  int* groups;
-  int group;
-} Side;
-
-static bool is_beyond(const void* context, int index) {
-  const Side* side = context;
-  return group_of(side->groups, index) != side->group;
-}
-
 static void add_line(Arena* arena, const SeenPoint* from, const SeenPoint* to,
                      const Visibility* visibility, SeenList* line) {
   const int steps =
@@ -36,20 +26,25 @@ SeenPoints bridge_points(Arena* arena, Arena* scratch, SeenPoints points,
                          const Visibility* visibility) {
   int* groups = link_points(scratch, points);
   Vec3* positions = NEW(scratch, Vec3, points.count);
-  for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
-  const KdTree tree = kdtree_build(scratch, positions, points.count);
+  int* others = NEW(scratch, int, points.count);
   Neighbor* nearest = NEW(scratch, Neighbor, points.count);
   SeenList bridges = {0};
   for (int pass = 0; pass < MOST_BRIDGES; pass++) {
-    Side side = {groups, 0};
-    int best = -1;
+    int count = 0, best = -1;
+    for (int i = 0; i < points.count; i++) {
+      if (group_of(groups, i) == 0) continue;
+      positions[count] = points.items[i].position;
+      others[count++] = i;
+    }
+    const KdTree tree = kdtree_build(scratch, positions, count);
     double least = INFINITY;
     for (int i = 0; i < points.count; i++) {
       nearest[i].distance2 = INFINITY;
-      if (is_beyond(&side, i)) continue;
-      const KdQuery query = {positions[i], sqrt(least) + kBridgeWidth * points.noise, is_beyond,
-                             &side};
-      if (!kdtree_search(&tree, query, 1, &nearest[i])) nearest[i].distance2 = INFINITY;
+      if (group_of(groups, i) != 0 ||
+          !kdtree_nearest(&tree, points.items[i].position,
+                          sqrt(least) + kBridgeWidth * points.noise, 1, &nearest[i]))
+        continue;
+      nearest[i].index = others[nearest[i].index];
       if (nearest[i].distance2 >= least) continue;
       least = nearest[i].distance2;
       best = i;

@@ -21,8 +21,9 @@ int* link_points(Arena* arena, SeenPoints points) {
   for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
   const KdTree tree = kdtree_build(arena, positions, points.count);
   const int near = imin(NEAREST, points.count);
+  double usual = 0;
   for (int i = 0; i < points.count; i++) {
-    kdtree_nearest(&tree, positions[i], INFINITY, near, found[i]);
+    kdtree_patch(&tree, positions[i], INFINITY, near, &usual, found[i]);
     spacings[i] = sqrt(found[i][near - 1].distance2);
   }
   const double link = greater(2 * quantile(spacings, points.count, 0.5), kFarExit * points.noise);

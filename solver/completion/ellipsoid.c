@@ -6,7 +6,7 @@
 // open, so the second term prefers the roundest.
 #include "solver/completion/ellipsoid.h"
 
-#include "solver/linear/dense.h"
+#include "solver/linear/dense_batch.h"
 #include "solver/tuning.h"
 
 enum { STEPS = 12, UNKNOWNS = 9 };
@@ -36,19 +36,23 @@ static Mat3 basis_matrix(int k) {
 
 static bool improve(Arena* scratch, SeenPoints points, Vec3* center, Mat3* shape) {
   Dense system = dense_create(scratch, UNKNOWNS);
+  DenseBatch rows;
+  dense_batch_start(&rows, &system);
   const double mean = trace(*shape) / 3;
   for (int i = 0; i < points.count; i++) {
     const Vec3 p = sub(points.items[i].position, *center), u = mat_apply(*shape, p),
                unit = normalize(u), slope = mat_apply(*shape, unit);
     const double steepness = greater(norm(slope), 1e-9), off = (norm(u) - 1) / steepness;
     double row[UNKNOWNS] = {-slope.x / steepness, -slope.y / steepness, -slope.z / steepness};
+    const Mat3 products = outer(unit, scale(add_scaled(p, slope, -off / steepness), 1 / steepness));
     for (int k = 0; k < 6; k++) {
-      const Vec3 along = mat_apply(basis_matrix(k), unit);
-      row[3 + k] = (dot(along, p) - off * dot(along, slope) / steepness) / steepness;
+      const int a = kEntries[k][0], b = kEntries[k][1];
+      row[3 + k] = component(column(products, a), b) + (a != b) * component(column(products, b), a);
     }
-    dense_add_row(&system, row, off,
-                  kEllipsoidWeight / points.count / (square(points.noise) + square(off)));
+    dense_batch_add(&rows, row, off,
+                    kEllipsoidWeight / points.count / (square(points.noise) + square(off)));
   }
+  dense_batch_flush(&rows);
   for (int k = 0; k < 6; k++) {
     double row[UNKNOWNS] = {0};
     for (int j = 0; j < 3 && k < 3; j++) row[3 + j] = -1.0 / 3;

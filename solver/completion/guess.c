@@ -7,32 +7,45 @@
 #include "solver/tuning.h"
 
 enum { TURN_STEPS = 3 };
+// The main plane is sought from so many seeds, among so many points.
+enum { PLANE_SEEDS = 40, PLANE_POINTS = 200 };
+// A block is turned about its normal in steps of three times so many degrees, and then of so many.
+enum { FINE_DEGREES = 2 };
+
+// Fits a plane to the points that lie on it. Returns their number, or 0 if they are too few.
+static int refit_plane(SeenPoints points, Plane* plane) {
+  Vec3 on[GUESS_POINTS + 1];
+  int count = 0;
+  for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
+    on[count] = p->position;
+    count += (fabs(height_above(*plane, p->position)) < kFaceBand * points.noise) &
+             (dot(p->normal, plane->normal) > 0.7);
+  }
+  if (count < 6) return 0;
+  const Affine frame = principal_frame(on, count);
+  *plane = plane_through(
+      frame.offset, dot(frame.linear.z, plane->normal) < 0 ? neg(frame.linear.z) : frame.linear.z);
+  return count;
+}
 
 // The normal of the plane that holds the most points.
-static Vec3 main_plane(Arena* scratch, SeenPoints points) {
+static Vec3 main_plane(SeenPoints points) {
   Random random = {1};
+  const SeenPoints few = {points.items, imin(points.count, PLANE_POINTS), points.noise};
   Plane best = plane_through(points.items[0].position, points.items[0].normal);
-  Vec3* on = NEW(scratch, Vec3, points.count);
-  for (int trial = 0, most = 0; trial < 60; trial++) {
+  for (int trial = 0, most = 0; trial < PLANE_SEEDS; trial++) {
     const SeenPoint* seed = &points.items[random_below(&random, points.count)];
     Plane plane = plane_through(seed->position, seed->normal);
-    for (int pass = 0; pass < 4; pass++) {
-      int count = 0;
-      for (const SeenPoint* p = points.items; p < points.items + points.count; p++) {
-        if (fabs(height_above(plane, p->position)) < kFaceBand * points.noise &&
-            dot(p->normal, plane.normal) > 0.7)
-          on[count++] = p->position;
-      }
-      if (count < 6) break;
-      Affine frame = principal_frame(on, count);
-      plane =
-          plane_through(frame.offset, dot(frame.linear.z, plane.normal) < 0 ? neg(frame.linear.z)
-                                                                            : frame.linear.z);
+    for (int pass = 0, before = 0; pass < 4; pass++) {
+      const int count = refit_plane(few, &plane);
+      if (count <= before) break;
+      before = count;
       if (count <= most) continue;
       most = count;
       best = plane;
     }
   }
+  for (int pass = 0; pass < 2; pass++) refit_plane(points, &best);
   return best.normal;
 }
 
@@ -43,7 +56,8 @@ static double place_side(SeenPoints points, Vec3 origin, Vec3 outward, bool* is_
   int count = 0;
   for (int i = 0; i < points.count; i++) {
     all[i] = dot(sub(points.items[i].position, origin), outward);
-    if (dot(points.items[i].normal, outward) > 0.85) facing[count++] = all[i];
+    facing[count] = all[i];
+    count += dot(points.items[i].normal, outward) > 0.85;
   }
   const double reach = quantile(all, points.count, 1 - kStrayPoints),
                face = count ? quantile(facing, count, 0.5) : 0;
@@ -104,24 +118,33 @@ static Mat3 better_turn(Arena* scratch, const Guess* block, SeenPoints points) {
                  rotation_from_vector(vec3(system.vector[0], system.vector[1], system.vector[2])));
 }
 
+typedef struct {
+  Guess guess;
+  double cost;
+  int degrees;
+} TurnedBlock;
+
+static void try_turn(SeenPoints points, Mat3 upright, int degrees, TurnedBlock* best) {
+  Guess guess = block_in(
+      points, (Affine){mat_mul(upright, rotation_from_vector(vec3(0, 0, radians(degrees)))),
+                       points.items[0].position});
+  const Vec3 size = sub(guess.box.high, guess.box.low);
+  guess.error = guess_error(&guess, points, block_error);
+  // Where only one face shows, the smallest rectangle decides.
+  const double cost = kAreaCost * sqrt(size.x * size.y) + guess.error * points.noise;
+  if (cost < best->cost) *best = (TurnedBlock){guess, cost, degrees};
+}
+
 Guess guess_block(Arena* scratch, SeenPoints points) {
   points.count = imin(points.count, GUESS_POINTS);
-  const Mat3 upright = frame_around(main_plane(scratch, points));
-  Guess best = {0};
-  double least = INFINITY;
-  for (int degrees = 0; degrees < 90; degrees += 2) {
-    Guess guess = block_in(
-        points, (Affine){mat_mul(upright, rotation_from_vector(vec3(0, 0, radians(degrees)))),
-                         points.items[0].position});
-    Vec3 size = sub(guess.box.high, guess.box.low);
-    // Where only one face shows, the smallest rectangle decides.
-    double cost = kAreaCost * sqrt(size.x * size.y);
-    guess.error = guess_error(&guess, points, block_error);
-    cost += guess.error * points.noise;
-    if (cost >= least) continue;
-    least = cost;
-    best = guess;
-  }
+  const Mat3 upright = frame_around(main_plane(points));
+  TurnedBlock turn = {.cost = INFINITY};
+  for (int degrees = 0; degrees < 90; degrees += 3 * FINE_DEGREES)
+    try_turn(points, upright, degrees, &turn);
+  const int coarse = turn.degrees;
+  for (int k = -2; k <= 2; k++)
+    if (k) try_turn(points, upright, coarse + k * FINE_DEGREES, &turn);
+  Guess best = turn.guess;
   for (int step = 0; step < TURN_STEPS; step++) {
     Guess turned =
         block_in(points, (Affine){better_turn(scratch, &best, points), best.frame.offset});

@@ -103,7 +103,7 @@ static double depth_seen(SeenPoints points, const SeenPoint* seed, double reach)
   for (int i = 0; i < imin(points.count, GUESS_POINTS); i++) {
     const Vec3 way = sub(seed->position, points.items[i].position);
     const double depth = dot(way, seed->normal);
-    if (depth > deepest && norm2(way) - square(depth) < square(reach)) deepest = depth;
+    deepest = greater(deepest, depth * (norm2(way) - square(depth) < square(reach)));
   }
   return deepest;
 }

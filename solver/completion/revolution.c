@@ -32,10 +32,10 @@ typedef struct {
   Vec3 normal;  // along `out`, around the axis, and along it
 } RingPoint;
 
-static RingPoint ring_point(const Guess* guess, const SeenPoint* seen) {
+static inline RingPoint ring_point(const Guess* guess, const SeenPoint* seen) {
   const Vec3 p = guess_local(guess, seen->position), out = normalize(vec3(p.x, p.y, 0)),
              n = mat_apply_transposed(guess->frame.linear, seen->normal);
-  return (RingPoint){p, out, hypot(p.x, p.y), {dot(n, out), cross(out, n).z, n.z}};
+  return (RingPoint){p, out, dot(p, out), {dot(n, out), cross(out, n).z, n.z}};
 }
 
 static double level_step(const Profile* profile) {
@@ -43,7 +43,7 @@ static double level_step(const Profile* profile) {
 }
 
 // The level below a height, and the share of the way from there to the next.
-static int level_at(const Profile* profile, double height, double* share) {
+static inline int level_at(const Profile* profile, double height, double* share) {
   const double place = clamp((height - profile->low) / level_step(profile), 0, LEVELS - 1);
   const int level = imin((int)place, LEVELS - 2);
   *share = place - level;
@@ -80,12 +80,12 @@ static Part part_of(const Guess* guess, RingPoint p) {
 
 // The signed distance from a point to the tangent of a wall at its height, and in `along` that
 // tangent's normal as (radial, axial).
-static double wall_distance(const Profile* profile, const double* radii, RingPoint p,
-                            double along[2]) {
+static inline double wall_distance(const Profile* profile, const double* radii, RingPoint p,
+                                   double along[2]) {
   double share;
   const int level = level_at(profile, p.position.z, &share);
   const double slope = (radii[level + 1] - radii[level]) / level_step(profile);
-  along[0] = 1 / hypot(1, slope);
+  along[0] = 1 / sqrt(1 + square(slope));
   along[1] = -slope * along[0];
   return along[0] * (p.radius - radii[level] - share * (radii[level + 1] - radii[level]));
 }
@@ -145,24 +145,21 @@ static void add_point(const Guess* guess, RingPoint p, double scale_of_loss, dou
   const Profile* profile = &guess->profile;
   const Part part = part_of(guess, p);
   if (part == PART_OTHER) return;
-  double row[UNKNOWNS] = {0}, along[2] = {0, 1}, off, share;
+  double along[2] = {0, 1}, off, share = 0;
+  int first = FLATS + (int)part;
   if (part < PART_OUTER) {
     off = p.position.z - flat_height(profile, part);
-    row[FLATS + part] = -1;
   } else {
     off = wall_distance(profile, part == PART_OUTER ? profile->outer : profile->inner, p, along);
-    const int first =
-        (part == PART_OUTER ? OUTER : INNER) + level_at(profile, p.position.z, &share);
-    row[first] = -along[0] * (1 - share);
-    row[first + 1] = -along[0] * share;
+    first = (part == PART_OUTER ? OUTER : INNER) + level_at(profile, p.position.z, &share);
   }
   const Vec3 normal = add_scaled(vec3(0, 0, along[1]), p.out, along[0]),
              arm = cross(normal, p.position);
-  row[SHIFT] = -normal.x;
-  row[SHIFT + 1] = -normal.y;
-  row[TURN] = arm.x;
-  row[TURN + 1] = arm.y;
-  dense_add_row(system, row, off, weight / (1 + square(off / scale_of_loss)));
+  const double slope = part < PART_OUTER ? -1 : -along[0];
+  dense_add_entries(
+      system, (int[]){SHIFT, SHIFT + 1, TURN, TURN + 1, first, first + 1},
+      (double[]){-normal.x, -normal.y, arm.x, arm.y, slope * (1 - share), slope * share}, 6, off,
+      weight / (1 + square(off / scale_of_loss)));
 }
 
 static void add_priors(const Guess* guess, Dense* system) {

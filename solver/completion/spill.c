@@ -10,6 +10,8 @@ enum { FIRST_PIXEL = 2, ROW_PIXELS = 4 };
 // A point is surely the object's if it continues no such surface. Any other point is kept if it has
 // this many sure ones near it.
 enum { SURE_NEIGHBORS = 6 };
+// What is near goes by the median spacing of so many sure points.
+enum { MEASURED_SPACINGS = 200 };
 
 // The depth of a pixel that does not belong to the object, or 0.
 static double foreign_depth(const VisibilityView* view, int object, int u, int v) {
@@ -66,12 +68,13 @@ SeenPoints without_spill(Arena* arena, const Visibility* visibility, SeenPoints 
     is_sure[i] = !continues_other_surface(visibility, points.items[i].position, object);
     if (is_sure[i]) sure[count++] = points.items[i].position;
   }
-  if (count <= kLeastSure * points.count) return points;
+  if (count == points.count || count <= kLeastSure * points.count) return points;
   const KdTree tree = kdtree_build(arena, sure, count);
-  double* spacings = NEW(arena, double, count);
-  for (int i = 0; i < count; i++) spacings[i] = neighborhood(&tree, sure[i]);
+  double spacings[MEASURED_SPACINGS];
+  const int measured = imin(count, MEASURED_SPACINGS);
+  for (int i = 0; i < measured; i++) spacings[i] = neighborhood(&tree, sure[i]);
   const double reach =
-      greater(kSpillReach * points.noise, kSpillSpacings * quantile(spacings, count, 0.5));
+      greater(kSpillReach * points.noise, kSpillSpacings * quantile(spacings, measured, 0.5));
   SeenPoints kept = {NEW(arena, SeenPoint, points.count), 0, points.noise};
   for (int i = 0; i < points.count; i++) {
     if (is_sure[i] || neighborhood(&tree, points.items[i].position) <= reach)

@@ -75,6 +75,8 @@ static const double kFreeFormCost = 1.2, kOutsideCost = 3;
 static const double kRaggedShare = 0.033;
 // The faces of a real box are dented by this share of its diagonal.
 static const double kDents = 0.004;
+// The search for an axis looks at so many points.
+static const int kAxisPoints = 600;
 // A solid profile costs this much more than a cylinder or an ellipsoid that fits as well, and is
 // refused beyond the second cost. An ellipsoid is refused beyond the third error.
 static const double kProfileCost = 0.2, kWorstSolidProfile = 0.9, kWorstEllipsoid = 0.6;

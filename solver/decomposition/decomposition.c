@@ -12,7 +12,9 @@
 
 #include <stdlib.h>
 
+#include "core/parallel.h"
 #include "geometry/distance.h"
+#include "solver/decomposition/depths.h"
 #include "solver/decomposition/part.h"
 #include "solver/tuning.h"
 
@@ -20,6 +22,7 @@ typedef struct {
   int first, second;
   Part joined;
   double cost;
+  Arena* arena;
 } Join;
 
 typedef struct {
@@ -28,8 +31,6 @@ typedef struct {
   LIST(Part) parts;  // those that were joined have no samples
   LIST(Join) joins;
   double least_gain;  // the decrease in error that is worth another hull
-  int* covered;       // scratch space, with room for every sample
-  double* work;       // likewise
   double* depths;     // per sample
 } Decomposition;
 
@@ -50,79 +51,99 @@ static void split_all(Decomposition* d, int most) {
 }
 
 // The points that span a part.
-static Convex corners_of(Decomposition* d, const Part* part) {
+static Convex corners_of(Arena* arena, const Decomposition* d, const Part* part) {
   if (part->hull.face_count) return convex_of(&part->hull);
-  Vec3* points = NEW(d->arena, Vec3, part->count);
+  Vec3* points = NEW(arena, Vec3, part->count);
   for (int i = 0; i < part->count; i++) points[i] = d->surface->samples[part->samples[i]];
   return (Convex){points, part->count, {0, 0, 0}};
 }
 
-static Part joined_part(Decomposition* d, const Part* a, const Part* b, Convex from_a,
-                        Convex from_b) {
+static Part joined_part(Arena* arena, Arena* scratch, const Decomposition* d, const Part* a,
+                        const Part* b) {
   Part part = {.cells = a->cells,
-               .samples = NEW(d->arena, int, a->count + b->count),
+               .samples = NEW_UNSET(arena, int, a->count + b->count),
                .count = a->count + b->count};
   for (const Cell* cell = b->cells; cell; cell = cell->next) {
     Cell copy = {cell->planes, cell->plane_count, part.cells};
-    part.cells = COPY(d->arena, Cell, &copy, 1);
+    part.cells = COPY(arena, Cell, &copy, 1);
   }
   for (int i = 0, j = 0; i + j < part.count;) {
-    bool take_a = j == b->count || (i < a->count && a->samples[i] < b->samples[j]);
-    part.samples[i + j] = take_a ? a->samples[i] : b->samples[j];
-    ++*(take_a ? &i : &j);
+    const int own = i < a->count ? a->samples[i] : INT_MAX,
+              other = j < b->count ? b->samples[j] : INT_MAX;
+    part.samples[i + j] = imin(own, other);
+    i += own < other;
+    j += other < own;
   }
-  Vec3* corners = NEW(d->arena, Vec3, from_a.count + from_b.count);
+  const Convex from_a = corners_of(scratch, d, a), from_b = corners_of(scratch, d, b);
+  Vec3* corners = NEW(scratch, Vec3, from_a.count + from_b.count);
   for (int i = 0; i < from_a.count; i++) corners[i] = from_a.points[i];
   for (int i = 0; i < from_b.count; i++) corners[from_a.count + i] = from_b.points[i];
-  part_measure(d->arena, d->surface, corners, from_a.count + from_b.count, kSoleHullVertices,
-               &part);
+  part_measure(arena, d->surface, corners, from_a.count + from_b.count, kSoleHullVertices, &part);
   return part;
 }
 
-// The error that a hull adds by covering the samples of parts other than `first` and `second`.
-static double covering_error(const Decomposition* d, const Hull* hull, int first, int second) {
-  double added = 0;
-  for (int p = 0; p < d->parts.count && hull->face_count; p++) {
+// The error that a join's hull adds by covering the samples of other parts.
+static double covering_error(Arena* scratch, const Decomposition* d, const Join* join) {
+  const Hull* hull = &join->joined.hull;
+  int *covered = NEW_UNSET(scratch, int, d->surface->sample_count), count = 0;
+  for (int p = 0; p < d->parts.count; p++) {
     const Part* part = &d->parts.items[p];
-    if (p == first || p == second ||
+    if (p == join->first || p == join->second ||
         (part->hull.face_count && box_gap2(part->hull.box, hull->box) > 0))
       continue;
-    int count = 0;
-    for (int i = 0; i < part->count; i++) {
-      if (hull_contains(hull, d->surface->samples[part->samples[i]], 0))
-        d->covered[count++] = part->samples[i];
-    }
-    sample_depths(d->surface, d->covered, count, hull, d->work);
-    for (int i = 0; i < count; i++) {
-      added += d->surface->weights[d->covered[i]] *
-               greater(0, square(d->work[i]) - square(d->depths[d->covered[i]]));
-    }
+    for (int i = 0; i < part->count; i++) covered[count++] = part->samples[i];
+  }
+  count = keep_contained(hull, 0, d->surface->samples, covered, count);
+  double *depths = NEW_UNSET(scratch, double, count), added = 0;
+  sample_depths(d->surface, covered, count, hull, depths);
+  for (int i = 0; i < count; i++) {
+    added += d->surface->weights[covered[i]] *
+             greater(0, square(depths[i]) - square(d->depths[covered[i]]));
   }
   return added;
 }
 
-// Lists the joins of part `second` with the earlier parts within `reach`.
-static void offer_joins(Decomposition* d, int second, double reach) {
-  const Part* b = &d->parts.items[second];
-  if (!b->count) return;
-  Convex from_b = corners_of(d, b);
-  for (int first = 0; first < second; first++) {
-    const Part* a = &d->parts.items[first];
-    if (!a->count) continue;
-    Convex from_a = corners_of(d, a);
-    if (convex_separation(from_a, from_b, reach).distance > reach) continue;
-    Join join = {first, second, joined_part(d, a, b, from_a, from_b), 0};
-    double buried = covering_error(d, &join.joined.hull, first, second);
-    join.cost = join.joined.error + buried - a->error - b->error;
-    join.joined.is_convex &=
-        buried < join.joined.count * square(kLeastConcavity * d->surface->units.detail);
-    PUSH(d->arena, d->joins, join);
+typedef struct {
+  const Decomposition* d;
+  Join* joins;
+} Offers;
+
+static void measure_join(void* context, int index, Arena* scratch) {
+  const Decomposition* d = ((const Offers*)context)->d;
+  Join* join = &((const Offers*)context)->joins[index];
+  const Part *a = &d->parts.items[join->first], *b = &d->parts.items[join->second];
+  join->joined = joined_part(join->arena, scratch, d, a, b);
+  const double buried = covering_error(scratch, d, join);
+  join->cost = join->joined.error + buried - a->error - b->error;
+  join->joined.is_convex &=
+      buried < join->joined.count * square(kLeastConcavity * d->surface->units.detail);
+}
+
+// Lists the joins of each part from number `from` on with the earlier parts within `reach`.
+static void offer_joins(Decomposition* d, int from, double reach) {
+  const int known = d->joins.count;
+  for (int second = from; second < d->parts.count; second++) {
+    const Part* b = &d->parts.items[second];
+    for (int first = 0; first < second && b->count; first++) {
+      const Part* a = &d->parts.items[first];
+      if (!a->count || (a->hull.face_count && b->hull.face_count &&
+                        box_gap2(a->hull.box, b->hull.box) > square(reach)))
+        continue;
+      if (convex_separation(corners_of(d->arena, d, a), corners_of(d->arena, d, b), reach)
+              .distance <= reach)
+        PUSH(d->arena, d->joins, (Join){first, second, .arena = arena_child(d->arena)});
+    }
   }
+  if (d->joins.count > known)
+    parallel_for(0, d->joins.count - known, measure_join, &(Offers){d, d->joins.items + known});
 }
 
 static void note_depths(Decomposition* d, const Part* part) {
-  sample_depths(d->surface, part->samples, part->count, &part->hull, d->work);
-  for (int i = 0; i < part->count; i++) d->depths[part->samples[i]] = d->work[i];
+  const Arena mark = *d->arena;
+  double* depths = NEW_UNSET(d->arena, double, part->count);
+  sample_depths(d->surface, part->samples, part->count, &part->hull, depths);
+  for (int i = 0; i < part->count; i++) d->depths[part->samples[i]] = depths[i];
+  arena_rewind(d->arena, mark);
 }
 
 static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
@@ -139,13 +160,13 @@ static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
 static void join_all(Decomposition* d, int max_hulls) {
   double reach = 2 * d->surface->spacing;
   for (int p = 0; p < d->parts.count; p++) note_depths(d, &d->parts.items[p]);
-  for (int p = 0; p < d->parts.count; p++) offer_joins(d, p, reach);
+  offer_joins(d, 0, reach);
   for (int left = d->parts.count; left > 1;) {
     const Join* join = cheapest_join(d, left <= max_hulls);
     if (!join && left <= max_hulls) return;
     if (!join) {  // more separate pieces than the budget allows
       reach *= 2;
-      for (int p = 0; p < d->parts.count; p++) offer_joins(d, p, reach);
+      offer_joins(d, 0, reach);
       continue;
     }
     d->parts.items[join->first].count = d->parts.items[join->second].count = 0;
@@ -161,36 +182,54 @@ static int by_size(const void* a, const void* b) {
   return p->count != q->count || !p->count ? q->count - p->count : p->samples[0] - q->samples[0];
 }
 
+typedef struct {
+  const Decomposition* d;
+  Arena** arenas;  // per part
+  Hull* hulls;     // likewise
+} Solids;
+
+static void build_solid(void* context, int p, Arena* scratch) {
+  const Solids* s = context;
+  const Part* part = &s->d->parts.items[p];
+  // A part gets vertices by its share of the surface.
+  const int vertices = imin(kSoleHullVertices, kLeastVertices + kSharedVertices * part->count /
+                                                                    s->d->surface->sample_count);
+  s->hulls[p] = part_solid(s->arenas[p], scratch, s->d->surface, part, vertices);
+}
+
+static Hulls solid_parts(Arena* arena, const Decomposition* d) {
+  qsort(d->parts.items, (size_t)d->parts.count, sizeof(Part), by_size);
+  Solids solids = {d, NEW(arena, Arena*, d->parts.count), NEW(arena, Hull, d->parts.count)};
+  int count = 0;
+  for (; count < d->parts.count && d->parts.items[count].count; count++)
+    solids.arenas[count] = arena_child(arena);
+  parallel_for(0, count, build_solid, &solids);
+  Hulls hulls = {0};
+  for (int p = 0; p < count; p++)
+    if (solids.hulls[p].face_count) PUSH(arena, hulls, solids.hulls[p]);
+  return hulls;
+}
+
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
-  Decomposition d = {.arena = arena,
-                     .surface = surface,
-                     .covered = NEW(arena, int, surface->sample_count),
-                     .work = NEW(arena, double, surface->sample_count),
-                     .depths = NEW(arena, double, surface->sample_count)};
+  Arena* scratch = arena_child(arena);
+  surface = surface_with_index(scratch, surface);
+  Decomposition d = {
+      .arena = scratch, .surface = surface, .depths = NEW(scratch, double, surface->sample_count)};
   d.least_gain =
       surface->sample_count * square(kLeastGain * surface->spacing + surface->roughness / 3);
   // 1. Start with the whole surface as one part.
-  Part whole = {.cells = NEW(arena, Cell, 1),
-                .samples = NEW(arena, int, surface->sample_count),
+  Part whole = {.cells = NEW(scratch, Cell, 1),
+                .samples = NEW(scratch, int, surface->sample_count),
                 .count = surface->sample_count};
   for (int i = 0; i < whole.count; i++) whole.samples[i] = i;
-  part_measure(arena, surface, NULL, 0, kSoleHullVertices, &whole);
-  PUSH(arena, d.parts, whole);
+  part_measure(scratch, surface, NULL, 0, kSoleHullVertices, &whole);
+  PUSH(scratch, d.parts, whole);
   // 2. Split the part with the largest error (cut.c), until all are convex or there are too many.
   if (max_hulls > 1) split_all(&d, (int)(kOversplit * max_hulls));
   // 3. Merge the cheapest neighbours, down to the limit, and further while that costs little.
   if (d.parts.count > 1) join_all(&d, max_hulls);
   // 4. Build a hull with few vertices for each part (part.c), from the exact mesh.
-  qsort(d.parts.items, (size_t)d.parts.count, sizeof(Part), by_size);
-  Hulls hulls = {0};
-  Arena* scratch = arena_child(arena);
-  for (int p = 0; p < d.parts.count && d.parts.items[p].count; p++) {
-    // A part gets vertices by its share of the surface.
-    int vertices = imin(kSoleHullVertices,
-                        kLeastVertices + kSharedVertices * d.parts.items[p].count / whole.count);
-    Hull hull = part_solid(arena, scratch, surface, &d.parts.items[p], vertices);
-    if (hull.face_count) PUSH(arena, hulls, hull);
-    arena_release(scratch);
-  }
+  const Hulls hulls = solid_parts(arena, &d);
+  arena_release(scratch);
   return hulls;
 }

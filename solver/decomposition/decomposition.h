@@ -8,7 +8,8 @@
 
 typedef LIST(Hull) Hulls;
 
-/// At most `max_hulls` hulls that overlap a little, the largest first.
+/// At most `max_hulls` hulls that overlap a little, the largest first. Call it from a task of
+/// parallel_for, whose threads it shares.
 Hulls decompose(Arena* arena, const Surface* surface, int max_hulls);
 
 /// A hull of few vertices, and not too thin, around `corners`, which it may move. Empty on failure.

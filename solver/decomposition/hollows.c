@@ -1,5 +1,6 @@
 #include "solver/decomposition/hollows.h"
 
+#include "solver/start/sample_index.h"
 #include "solver/tuning.h"
 
 // A probe is dropped if other surface is nearer to it than this share of its tolerance, as in a
@@ -46,6 +47,7 @@ static void add_probe(Arena* arena, Hollows* hollows, Vec3 foot, Vec3 normal, do
       (hit >= 0 && hollows_is_solid(hollows, probe.position)))
     return;
   PUSH(arena, hollows->probes, probe);
+  PUSH(arena, hollows->positions, probe.position);
   hollows->least_tolerance = lesser(hollows->least_tolerance, probe.tolerance);
 }
 
@@ -59,7 +61,7 @@ static void probe_samples(Arena* arena, Hollows* hollows, bool is_required) {
 
 Hollows hollows_find(Arena* arena, const Surface* surface, double tolerance, bool is_exact) {
   const Units units = surface->units;
-  Hollows hollows = {.surface = surface,
+  Hollows hollows = {.surface = surface->is_wound ? surface : surface_with_index(arena, surface),
                      .target = ray_target_create(arena, &surface->mesh),
                      .tolerance = tolerance,
                      .narrowest = greater(kNarrowestHollow * units.clearance,
@@ -85,7 +87,8 @@ void hollows_complete(Arena* arena, Hollows* hollows) {
   }
 }
 
-double probe_intrusion(const Probe* probe, const Hull* hull) {
+// How far a hull that contains the probe reaches from the surface there, in metres; otherwise 0.
+static double probe_intrusion(const Probe* probe, const Hull* hull) {
   Span span;
   if (!hull->face_count || !hull_contains(hull, probe->position, 0) ||
       !hull_clip_line(hull, probe->position, probe->normal, &span))

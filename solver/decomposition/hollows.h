@@ -20,6 +20,7 @@ typedef struct {
   double tolerance;         ///< m; the user's, or 0
   double narrowest;         ///< m; without that, a narrower gap is a crack, and may be filled
   LIST(Probe) probes;
+  LIST(Vec3) positions;    ///< of the probes
   double least_tolerance;  ///< m; of any probe
 } Hollows;
 
@@ -29,9 +30,6 @@ Hollows hollows_find(Arena* arena, const Surface* surface, double tolerance, boo
 
 /// Adds probes with a loose tolerance over the rest of the surface, and more over small triangles.
 void hollows_complete(Arena* arena, Hollows* hollows);
-
-/// How far a hull that contains the probe reaches from the surface there, in metres; otherwise 0.
-double probe_intrusion(const Probe* probe, const Hull* hull);
 
 /// The sum over the required probes of the hulls' intrusion beyond the tolerance, in tolerances.
 double hollows_filled(const Hollows* hollows, Hulls hulls);

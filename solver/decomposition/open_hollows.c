@@ -6,10 +6,11 @@
 // method is as greedy, but it follows the largest error, and cuts where that lies (piece.c).
 #include "solver/decomposition/open_hollows.h"
 
+#include "core/parallel.h"
 #include "core/statistics.h"
 #include "geometry/distance.h"
+#include "geometry/face_table.h"
 #include "geometry/mass.h"
-#include "geometry/union.h"
 #include "solver/decomposition/piece.h"
 #include "solver/tuning.h"
 
@@ -38,20 +39,36 @@ static void split_all(Arena* arena, const Hollows* hollows, Pieces* pieces, int 
   }
 }
 
-// Lists the joins of piece `second` with the earlier pieces within `reach`.
-static void offer_joins(Arena* arena, const Hollows* hollows, Pieces pieces, int second,
-                        double reach, Joins* joins) {
-  const Piece* b = &pieces.items[second];
-  for (int first = 0; first < second && b->hull.face_count; first++) {
-    const Piece* a = &pieces.items[first];
-    if (!a->hull.face_count || box_gap2(a->hull.box, b->hull.box) > square(reach) ||
-        convex_separation(convex_of(&a->hull), convex_of(&b->hull), reach).distance > reach)
-      continue;
-    const Arena mark = *arena;
-    const double cost = piece_join(arena, hollows, a, b).error - a->error - b->error;
-    arena_rewind(arena, mark);
-    if (isfinite(cost)) PUSH(arena, *joins, (Join){first, second, cost});
+typedef struct {
+  const Hollows* hollows;
+  const Piece* pieces;
+  Join* joins;
+} Offers;
+
+static void measure_join(void* context, int index, Arena* scratch) {
+  const Offers* offers = context;
+  Join* join = &offers->joins[index];
+  const Piece *a = &offers->pieces[join->first], *b = &offers->pieces[join->second];
+  join->cost = piece_join(scratch, offers->hollows, a, b).error - a->error - b->error;
+}
+
+// Lists the joins of each piece from number `from` on with the earlier pieces that it nearly meets.
+static void offer_joins(Arena* arena, const Hollows* hollows, Pieces pieces, int from,
+                        Joins* joins) {
+  const double reach = hollows->surface->spacing;
+  const int known = joins->count;
+  for (int second = from; second < pieces.count; second++) {
+    const Hull* b = &pieces.items[second].hull;
+    for (int first = 0; first < second && b->face_count; first++) {
+      const Hull* a = &pieces.items[first].hull;
+      if (a->face_count && box_gap2(a->box, b->box) <= square(reach) &&
+          convex_separation(convex_of(a), convex_of(b), reach).distance <= reach)
+        PUSH(arena, *joins, (Join){first, second, 0});
+    }
   }
+  if (joins->count > known)
+    parallel_for(0, joins->count - known, measure_join,
+                 &(Offers){hollows, pieces.items, joins->items + known});
 }
 
 static const Join* cheapest_join(Pieces pieces, Joins joins) {
@@ -59,7 +76,7 @@ static const Join* cheapest_join(Pieces pieces, Joins joins) {
   for (int i = 0; i < joins.count; i++) {
     const Join* join = &joins.items[i];
     if (pieces.items[join->first].hull.face_count && pieces.items[join->second].hull.face_count &&
-        (!best || join->cost < best->cost))
+        join->cost < (best ? best->cost : INFINITY))
       best = join;
   }
   return best;
@@ -67,9 +84,8 @@ static const Join* cheapest_join(Pieces pieces, Joins joins) {
 
 // False if too many pieces lie apart.
 static bool join_all(Arena* arena, const Hollows* hollows, Pieces* pieces, int max_hulls) {
-  const double reach = hollows->surface->spacing;
   Joins joins = {0};
-  for (int p = 0; p < pieces->count; p++) offer_joins(arena, hollows, *pieces, p, reach, &joins);
+  offer_joins(arena, hollows, *pieces, 0, &joins);
   for (int left = pieces->count;; left--) {
     const Join* join = cheapest_join(*pieces, joins);
     if (!join || (join->cost > 0 && left <= max_hulls)) return left <= max_hulls;
@@ -77,7 +93,7 @@ static bool join_all(Arena* arena, const Hollows* hollows, Pieces* pieces, int m
     const Piece joined = piece_join(arena, hollows, a, b);
     a->hull = b->hull = (Hull){0};
     PUSH(arena, *pieces, joined);
-    offer_joins(arena, hollows, *pieces, pieces->count - 1, reach, &joins);
+    offer_joins(arena, hollows, *pieces, pieces->count - 1, &joins);
   }
 }
 
@@ -122,14 +138,15 @@ static Hulls decompose_around(Arena* arena, const Hollows* hollows, int max_hull
 }
 
 // From the surface to the hulls' outer surface.
-static double mean_distance(const Surface* surface, Hulls hulls) {
+static double mean_distance(Arena* arena, const Surface* surface, Hulls hulls) {
   enum { SAMPLES = 1000 };
   const int count = imin(SAMPLES, surface->sample_count);
+  FaceTable* faces = face_table_create(arena, hulls.items, hulls.count);
   double sum = 0;
   for (int i = 0; i < count; i++) {
     SurfacePoint found;
-    union_nearest(hulls.items, hulls.count, surface->samples[i], &(Facing){surface->normals[i], 0},
-                  1, kMatchSigmas * kLooseTolerance * surface->units.detail, &found);
+    face_table_nearest(faces, surface->samples[i], &(Facing){surface->normals[i], 0}, 1,
+                       kMatchSigmas * kLooseTolerance * surface->units.detail, &found);
     sum += found.distance;
   }
   return sum / count;
@@ -148,6 +165,21 @@ static bool is_worth_opening(const Hollows* hollows, Hulls coarse, int max_hulls
          blocked > kLeastBlockedShare * surface->sample_count * square(surface->spacing);
 }
 
+bool may_need_opening(Arena* scratch, const Surface* surface, bool is_exact, Hulls coarse,
+                      int max_hulls) {
+  if (surface->mesh.triangle_count < kSimpleMeshTriangles) return true;
+  if (coarse.count >= max_hulls) return false;
+  const Arena mark = *scratch;
+  Surface few = *surface;
+  few.sample_count = imin(surface->sample_count, kScreenedSamples);
+  few.spacing *= sqrt((double)surface->sample_count / few.sample_count);
+  const Hollows hollows = hollows_find(scratch, &few, 0, is_exact);
+  const double blocked = hollows_blockage(&hollows, coarse, kBlockingSlack).area;
+  arena_rewind(scratch, mark);
+  // Half of the limit leaves room for the error of so few samples.
+  return blocked > kLeastBlockedShare / 2 * few.sample_count * square(few.spacing);
+}
+
 Hulls open_hollows(Arena* arena, Hollows* hollows, Hulls coarse, int max_hulls) {
   const Surface* surface = hollows->surface;
   const bool is_given = hollows->tolerance > 0;
@@ -158,7 +190,7 @@ Hulls open_hollows(Arena* arena, Hollows* hollows, Hulls coarse, int max_hulls) 
   const Hulls fine = decompose_around(arena, hollows, is_given ? kMostHulls : max_hulls);
   if (!fine.count) return coarse;
   if (is_given) return hollows_filled(hollows, fine) < filled ? fine : coarse;
-  const double cost = mean_distance(surface, fine) - mean_distance(surface, coarse);
+  const double cost = mean_distance(arena, surface, fine) - mean_distance(arena, surface, coarse);
   return hollows_filled(hollows, fine) < kOpenedShare * filled &&
                  cost < kOpeningCost * surface->units.detail
              ? fine

@@ -7,61 +7,10 @@
 #include "geometry/mass.h"
 #include "geometry/polygon.h"
 #include "solver/decomposition/decomposition.h"
+#include "solver/decomposition/depths.h"
 #include "solver/tuning.h"
 
-enum { BATCH = 64, MEASURED_SAMPLES = 768 };
-
-typedef struct {
-  float x[BATCH], y[BATCH], z[BATCH], nx[BATCH], ny[BATCH], nz[BATCH];
-  float top[BATCH];      // the largest height above a face
-  float way_out[BATCH];  // along the normal
-} Batch;
-
-VECTOR_KERNEL static void measure_batch(const Hull* hull, Vec3 center, Batch* restrict b) {
-  for (int i = 0; i < BATCH; i++) {
-    b->top[i] = -INFINITY;
-    b->way_out[i] = INFINITY;
-  }
-  for (int f = 0; f < hull->face_count; f++) {
-    const Vec3 normal = hull->planes[f].normal;
-    const float x = (float)normal.x, y = (float)normal.y, z = (float)normal.z,
-                offset = (float)height_above(hull->planes[f], center);
-    for (int i = 0; i < BATCH; i++) {
-      float height = x * b->x[i] + y * b->y[i] + z * b->z[i] + offset,
-            along = x * b->nx[i] + y * b->ny[i] + z * b->nz[i];
-      float way = along > 1e-6F ? -height / along : INFINITY;
-      b->top[i] = height > b->top[i] ? height : b->top[i];
-      b->way_out[i] = way < b->way_out[i] ? way : b->way_out[i];
-    }
-  }
-}
-
-void sample_depths(const Surface* surface, const int* samples, int count, const Hull* hull,
-                   double* depths) {
-  const Vec3 center = box_center(hull->box);
-  Batch b = {0};
-  for (int first = 0; first < count; first += BATCH) {
-    const int size = imin(BATCH, count - first);
-    for (int i = 0; i < size; i++) {
-      const Vec3 p = sub(surface->samples[samples[first + i]], center),
-                 n = surface->normals[samples[first + i]];
-      b.x[i] = (float)p.x;
-      b.y[i] = (float)p.y;
-      b.z[i] = (float)p.z;
-      b.nx[i] = (float)n.x;
-      b.ny[i] = (float)n.y;
-      b.nz[i] = (float)n.z;
-    }
-    measure_batch(hull, center, &b);
-    // A hull with too few vertices cuts off corners. That counts for less, since the fit reduces
-    // it.
-    for (int i = 0; i < size; i++) {
-      depths[first + i] = isinf(b.way_out[i]) ? 0
-                          : b.way_out[i] > 0  ? b.way_out[i]
-                                              : kShortfallShare * greater(b.top[i], 0);
-    }
-  }
-}
+enum { MEASURED_SAMPLES = 768 };
 
 static double thickness_of(const Hull* hull) {
   double area = 0;
@@ -70,10 +19,20 @@ static double thickness_of(const Hull* hull) {
   return 2 * hull_moments(hull).volume / area;
 }
 
+// Whether `p` lies behind each of the few samples that are nearest to it.
+static bool is_behind_samples(const Surface* surface, Vec3 p) {
+  enum { ASKED = 4 };
+  Neighbor found[ASKED];
+  for (int k = kdtree_nearest(&surface->index->tree, p, INFINITY, ASKED, found) - 1; k >= 0; k--) {
+    if (dot(sub(p, surface->samples[found[k].index]), surface->normals[found[k].index]) > 0)
+      return false;
+  }
+  return true;
+}
+
 // A thin part such as a bowl's rim has few samples that face its hollow, however wide that is. So
 // each long edge of the hull that passes outside the surface counts as a row of such samples.
-static double chord_error(const Surface* surface, const Part* part, int count) {
-  const Hull* hull = &part->hull;
+static double chord_error(const Surface* surface, const Hull* hull) {
   const double shortest = kLongChord * surface->units.detail,
                near = kChordSpacings * surface->spacing;
   double worst = 0;
@@ -83,14 +42,12 @@ static double chord_error(const Surface* surface, const Part* part, int count) {
     if (from > to || distance2(hull->vertices[from], hull->vertices[to]) < square(shortest))
       continue;
     const Vec3 middle = lerp(hull->vertices[from], hull->vertices[to], 0.5);
-    double least = INFINITY;
-    // The part's own samples come first, since they end the search soonest.
-    for (int i = -count; i < surface->sample_count && least > square(near); i++)
-      least =
-          lesser(least, distance2(surface->samples[i < 0 ? part->samples[i + count] : i], middle));
-    if (least <= square(near) || surface_encloses(surface, middle)) continue;
-    const double samples = distance(hull->vertices[from], hull->vertices[to]) / surface->spacing;
-    worst = greater(worst, kChordWeight * samples * square(sqrt(least) - near));
+    Neighbor found;
+    if (!kdtree_nearest(&surface->index->tree, middle, INFINITY, 1, &found)) continue;
+    const double samples = distance(hull->vertices[from], hull->vertices[to]) / surface->spacing,
+                 error = kChordWeight * samples * square(greater(0, sqrt(found.distance2) - near));
+    if (error > worst && !is_behind_samples(surface, middle) && !surface_encloses(surface, middle))
+      worst = error;
   }
   return worst;
 }
@@ -98,7 +55,7 @@ static double chord_error(const Surface* surface, const Part* part, int count) {
 void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,
                   int max_vertices, Part* part) {
   if (!corners) {
-    Vec3* points = NEW(arena, Vec3, part->count);
+    Vec3* points = NEW_UNSET(arena, Vec3, part->count);
     for (int i = 0; i < part->count; i++) points[i] = surface->samples[part->samples[i]];
     corners = points;
     corner_count = part->count;
@@ -123,7 +80,7 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
     sum += square(depth);
     deep += depth > 4 * allowed;
   }
-  part->error += chord_error(surface, part, count);
+  part->error += chord_error(surface, &part->hull);
   part->is_convex = sum <= count * square(allowed) && deep <= count / 100;
 }
 
@@ -134,40 +91,65 @@ static Plane* widened(Arena* scratch, const Cell* cell, Units units) {
   return planes;
 }
 
-// Leaves out slivers of the mesh that fall in the cell far from all of its samples.
-static bool is_near(const Part* part, const Surface* surface, Vec3 p) {
-  double reach = kSliverSpacings * surface->spacing;
-  if (part->hull.face_count)
-    return box_distance2(part->hull.box, p) < square(2 * reach) &&
-           hull_height(&part->hull, p) < reach;
-  for (int i = 0; i < part->count; i++)
-    if (distance2(surface->samples[part->samples[i]], p) < square(reach)) return true;
-  return false;
+// Drops the points from number `first` on that are slivers of the mesh, which fall in the cell far
+// from all of its samples.
+static void drop_slivers(Arena* scratch, const Part* part, const Surface* surface, int first,
+                         Points* points) {
+  const double reach = kSliverSpacings * surface->spacing;
+  int *kept = NEW_UNSET(scratch, int, points->count - first), count = 0;
+  for (int i = first; i < points->count; i++) {
+    bool is_near = part->hull.face_count;
+    for (int k = 0; k < part->count && !is_near; k++)
+      is_near = distance2(surface->samples[part->samples[k]], points->items[i]) < square(reach);
+    if (is_near) kept[count++] = i;
+  }
+  if (part->hull.face_count) count = keep_contained(&part->hull, reach, points->items, kept, count);
+  for (int k = 0; k < count; k++) points->items[first + k] = points->items[kept[k]];
+  points->count = first + count;
 }
 
-static void add_mesh_points(Arena* scratch, const Surface* surface, const Part* part,
-                            const Plane* planes, int count, Points* points) {
-  const Mesh* mesh = &surface->mesh;
-  uint64_t* outside = NEW(scratch, uint64_t, mesh->vertex_count);  // a bit per plane
-  for (int i = 0; i < mesh->vertex_count; i++) {
-    for (int p = 0; p < count; p++)
-      outside[i] |= (uint64_t)(height_above(planes[p], mesh->vertices[i]) > 0) << imin(p, 63);
+// For each vertex, a bit for each plane that it lies above. The last bit stands for the rest too.
+VECTOR_KERNEL static void find_outcodes(const Vec3* restrict vertices, int vertex_count,
+                                        const Plane* planes, int count, uint64_t* restrict codes) {
+  enum { RUN = 256 };
+  for (int first = 0; first < vertex_count; first += RUN) {
+    const int size = imin(RUN, vertex_count - first);
+    double columns[3][RUN];
+    for (int i = 0; i < size; i++)
+      for (int k = 0; k < 3; k++) columns[k][i] = component(vertices[first + i], k);
+    for (int p = 0; p < count; p++) {
+      const Plane plane = planes[p];
+      const uint64_t bit = UINT64_C(1) << imin(p, 63);
+      for (int i = 0; i < size; i++) {
+        const Vec3 vertex = {columns[0][i], columns[1][i], columns[2][i]};
+        codes[first + i] |= height_above(plane, vertex) > 0 ? bit : 0;
+      }
+    }
   }
+}
+
+// The mesh's vertices in a cell, and the corners of the triangles that its planes cut.
+static void add_mesh_points(Arena* scratch, const Mesh* mesh, const Plane* planes, int count,
+                            Points* points) {
+  uint64_t* outside = NEW(scratch, uint64_t, mesh->vertex_count);
+  find_outcodes(mesh->vertices, mesh->vertex_count, planes, count, outside);
   bool* taken = NEW(scratch, bool, mesh->vertex_count);
   for (int t = 0; t < mesh->triangle_count; t++) {
     const int* v = mesh->triangles[t].v;
     if ((outside[v[0]] & outside[v[1]] & outside[v[2]]) << 1) continue;
+    for (int k = 0; k < 3; k++) taken[v[k]] = !outside[v[k]];
+    const uint64_t cutting = outside[v[0]] | outside[v[1]] | outside[v[2]];
+    if (!cutting) continue;
     Vec3 corners[POLYGON_MAX_CORNERS];
-    int corner_count = 0;
-    bool is_cut = outside[v[0]] | outside[v[1]] | outside[v[2]];
-    for (int k = 0; k < 3; k++) {
-      if (is_cut || !taken[v[k]]) corners[corner_count++] = mesh->vertices[v[k]];
-      taken[v[k]] |= !is_cut;
-    }
-    if (is_cut) corner_count = polygon_clip_all(corners, 3, planes, count);
-    for (int k = 0; k < corner_count; k++)
-      if (!count || is_near(part, surface, corners[k])) PUSH(scratch, *points, corners[k]);
+    int corner_count = 3;
+    for (int k = 0; k < 3; k++) corners[k] = mesh->vertices[v[k]];
+    for (int p = __builtin_ctzll(cutting); p < count && corner_count; p++)
+      if (cutting >> imin(p, 63) & 1)
+        corner_count = polygon_clip_all(corners, corner_count, &planes[p], 1);
+    for (int k = 0; k < corner_count; k++) PUSH(scratch, *points, corners[k]);
   }
+  for (int i = 0; i < mesh->vertex_count; i++)
+    if (taken[i]) PUSH(scratch, *points, mesh->vertices[i]);
 }
 
 Points cell_corners(Arena* arena, const Plane* planes, int count) {
@@ -255,7 +237,9 @@ Hull part_solid(Arena* arena, Arena* scratch, const Surface* surface, const Part
     PUSH(scratch, points, surface->samples[part->samples[i]]);
   for (const Cell* cell = part->cells; cell; cell = cell->next) {
     const Plane* planes = widened(scratch, cell, surface->units);
-    add_mesh_points(scratch, surface, part, planes, cell->plane_count, &points);
+    const int first = points.count;
+    add_mesh_points(scratch, &surface->mesh, planes, cell->plane_count, &points);
+    if (cell->plane_count) drop_slivers(scratch, part, surface, first, &points);
     // Without the cell's corners that lie inside the solid, a thick body would be hollow.
     const Points corners = cell_corners(scratch, planes, cell->plane_count);
     for (int i = 0; i < corners.count; i++)

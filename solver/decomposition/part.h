@@ -1,10 +1,10 @@
-// A part of a surface on its way to becoming one convex hull.
+// A part of a surface on its way to becoming one convex hull. The surface has an index.
 #ifndef ATREST_SOLVER_DECOMPOSITION_PART_H_
 #define ATREST_SOLVER_DECOMPOSITION_PART_H_
 
 #include "core/arena.h"
 #include "geometry/hull.h"
-#include "solver/start/surface.h"
+#include "solver/start/sample_index.h"
 
 typedef LIST(Vec3) Points;
 
@@ -26,11 +26,6 @@ typedef struct {
 
 /// The corners of the space below all of the planes.
 Points cell_corners(Arena* arena, const Plane* planes, int count);
-
-/// How far each of `count` samples is from where the hull puts the surface: along its normal if it
-/// is inside.
-void sample_depths(const Surface* surface, const int* samples, int count, const Hull* hull,
-                   double* depths);
 
 /// Fills in `hull`, `error` and `is_convex`. The hull is built from `corners` if there are any.
 void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,

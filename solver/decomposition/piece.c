@@ -1,6 +1,8 @@
 #include "solver/decomposition/piece.h"
 
+#include "core/parallel.h"
 #include "geometry/polygon.h"
+#include "solver/decomposition/depths.h"
 #include "solver/decomposition/part.h"
 #include "solver/tuning.h"
 
@@ -31,16 +33,27 @@ static void corners_of(const Mesh* mesh, Polygon polygon, Vec3 corners[POLYGON_M
 
 // Looks among the probes that `parent` covers, or else among all.
 static void measure(Arena* arena, const Hollows* hollows, const Piece* parent, Piece* piece) {
-  for (int k = 0; k < (parent ? parent->covered.count : hollows->probes.count); k++) {
-    const int i = parent ? parent->covered.items[k] : k;
-    const Probe* probe = &hollows->probes.items[i];
-    const double ratio = probe_intrusion(probe, &piece->hull) / probe->tolerance;
-    if (ratio == 0) continue;
-    PUSH(arena, piece->covered, i);
-    piece->error += square(ratio);
-    if (ratio <= piece->worst_ratio) continue;
-    piece->worst = i;
-    piece->worst_ratio = ratio;
+  int count = parent ? parent->covered.count : hollows->probes.count;
+  int* covered = piece->covered.items = NEW_UNSET(arena, int, count);
+  for (int k = 0; k < count; k++) covered[k] = parent ? parent->covered.items[k] : k;
+  count = piece->covered.count =
+      keep_contained(&piece->hull, 0, hollows->positions.items, covered, count);
+  const Probe* probes = hollows->probes.items;
+  DepthBatch batch = {.hull = &piece->hull};
+  for (int first = 0; first < count; first += DEPTH_BATCH) {
+    batch.count = 0;
+    for (int k = first; k < imin(count, first + DEPTH_BATCH); k++)
+      depth_batch_add(&batch, probes[covered[k]].position, probes[covered[k]].normal);
+    depth_batch_measure(&batch);
+    for (int k = 0; k < batch.count; k++) {
+      const Probe* probe = &probes[covered[first + k]];
+      const double ratio =
+          lesser(probe->tolerance + batch.way_out[k], probe->width) / probe->tolerance;
+      piece->error += square(ratio);
+      if (ratio <= piece->worst_ratio) continue;
+      piece->worst = covered[first + k];
+      piece->worst_ratio = ratio;
+    }
   }
 }
 
@@ -52,17 +65,20 @@ static void build_hull(Arena* arena, const Hollows* hollows, Points points, Piec
 // The polygons' corners, and those of the cell that lie inside the solid.
 static Points spanning_points(Arena* arena, const Hollows* hollows, const Piece* piece) {
   const Mesh* mesh = &hollows->surface->mesh;
-  Points points = {0};
+  int most = 0;
+  for (int p = 0; p < piece->polygons.count; p++) most += piece->polygons.items[p].count;
+  Points points = {NEW_UNSET(arena, Vec3, most), 0, most};
   bool* taken = NEW(arena, bool, mesh->vertex_count);
   for (int p = 0; p < piece->polygons.count; p++) {
     const Polygon polygon = piece->polygons.items[p];
     for (int k = 0; k < polygon.count; k++) {
       if (polygon.corners) {
-        PUSH(arena, points, polygon.corners[k]);
+        points.items[points.count++] = polygon.corners[k];
         continue;
       }
       const int vertex = mesh->triangles[polygon.triangle].v[k];
-      if (!taken[vertex]) PUSH(arena, points, mesh->vertices[vertex]);
+      points.items[points.count] = mesh->vertices[vertex];
+      points.count += !taken[vertex];
       taken[vertex] = true;
     }
   }
@@ -81,11 +97,13 @@ Piece piece_whole(Arena* arena, const Hollows* hollows) {
   return piece;
 }
 
-static Piece piece_below(Arena* arena, const Hollows* hollows, const Piece* piece, Plane plane) {
+static Piece piece_below(Arena* arena, Arena* scratch, const Hollows* hollows, const Piece* piece,
+                         Plane plane) {
   Plane* planes = NEW(arena, Plane, piece->plane_count + 1);
   for (int i = 0; i < piece->plane_count; i++) planes[i] = piece->planes[i];
   planes[piece->plane_count] = plane;
   Piece half = {.planes = planes, .plane_count = piece->plane_count + 1};
+  half.polygons.items = NEW_UNSET(arena, Polygon, piece->polygons.count);
   for (int p = 0; p < piece->polygons.count; p++) {
     Polygon polygon = piece->polygons.items[p];
     Vec3 corners[POLYGON_MAX_CORNERS], kept[POLYGON_MAX_CORNERS];
@@ -97,23 +115,29 @@ static Piece piece_below(Arena* arena, const Hollows* hollows, const Piece* piec
       polygon.count = polygon_clip(corners, polygon.count, plane, kept);
       polygon.corners = COPY(arena, Vec3, kept, polygon.count);
     }
-    if (polygon.count) PUSH(arena, half.polygons, polygon);
+    if (polygon.count) half.polygons.items[half.polygons.count++] = polygon;
   }
-  build_hull(arena, hollows, spanning_points(arena, hollows, &half), &half);
+  build_hull(arena, hollows, spanning_points(scratch, hollows, &half), &half);
   measure(arena, hollows, piece, &half);
   return half;
 }
 
-// Returns the halves' error; infinite unless both have a volume.
-static double divide(Arena* arena, const Hollows* hollows, const Piece* piece, Cut cut,
-                     Piece halves[2]) {
-  for (int side = 0; side < 2; side++) {
-    Plane plane = side ? plane_flip(cut.plane) : cut.plane;
-    plane.offset -= cut.overlap;
-    halves[side] = piece_below(arena, hollows, piece, plane);
-    if (!halves[side].hull.face_count) return INFINITY;
-  }
-  return halves[0].error + halves[1].error;
+// Each cut has two halves, and each half an arena.
+typedef struct {
+  const Hollows* hollows;
+  const Piece* piece;
+  Cut cuts[MOST_CUTS];
+  Piece halves[2 * MOST_CUTS];  // one without a volume has an infinite error
+  Arena* arenas[2 * MOST_CUTS];
+} Trials;
+
+static void cut_half(void* context, int index, Arena* scratch) {
+  Trials* t = context;
+  const Cut cut = t->cuts[index / 2];
+  Plane plane = index % 2 ? plane_flip(cut.plane) : cut.plane;
+  plane.offset -= cut.overlap;
+  t->halves[index] = piece_below(t->arenas[index], scratch, t->hollows, t->piece, plane);
+  if (!t->halves[index].hull.face_count) t->halves[index].error = INFINITY;
 }
 
 // A cut that skims a face, and leaves it wholly on one side. The seam lies within the tolerance.
@@ -199,19 +223,26 @@ static int list_cuts(const Hollows* hollows, const Piece* piece, Cut cuts[MOST_C
 }
 
 bool piece_split(Arena* arena, const Hollows* hollows, const Piece* piece, Piece halves[2]) {
-  Cut cuts[MOST_CUTS];
-  const int count = list_cuts(hollows, piece, cuts);
+  Trials t = {.hollows = hollows, .piece = piece};
+  const int count = list_cuts(hollows, piece, t.cuts);
+  for (int i = 0; i < 2 * count; i++) t.arenas[i] = arena_child(arena);
+  parallel_for(0, 2 * count, cut_half, &t);
   int best = -1;
   double least = piece->stalls < MOST_STALLS ? INFINITY : piece->error;
   for (int i = 0; i < count; i++) {
-    const Arena mark = *arena;
-    const double error = divide(arena, hollows, piece, cuts[i], halves);
-    arena_rewind(arena, mark);
+    const double error = t.halves[2 * i].error + t.halves[2 * i + 1].error;
     if (error >= least) continue;
     least = error;
     best = i;
   }
-  if (best < 0 || !isfinite(divide(arena, hollows, piece, cuts[best], halves))) return false;
+  for (int i = 0; i < 2 * count; i++) {
+    if (i / 2 == best) {
+      halves[i % 2] = t.halves[i];
+    } else {
+      arena_release(t.arenas[i]);
+    }
+  }
+  if (best < 0) return false;
   halves[0].stalls = halves[1].stalls = least < piece->error ? 0 : piece->stalls + 1;
   return true;
 }

@@ -3,7 +3,7 @@
 #include "solver/light/merging.h"
 
 #include "geometry/distance.h"
-#include "solver/decomposition/part.h"
+#include "solver/decomposition/depths.h"
 #include "solver/light/tuning.h"
 #include "solver/tuning.h"
 
@@ -54,8 +54,9 @@ static bool plan_merge(const Merging* m, int first, int second, Merge* merge) {
       stray_of(m, &merge->hull) >
           greater(stray_of(m, a), stray_of(m, b)) + kMostMergedStray * m->visibility->noise)
     return false;
-  for (int i = 0; i < surface->sample_count; i++)
-    if (hull_contains(&merge->hull, surface->samples[i], 0)) merge->samples[merge->count++] = i;
+  for (int i = 0; i < surface->sample_count; i++) merge->samples[i] = i;
+  merge->count =
+      keep_contained(&merge->hull, 0, surface->samples, merge->samples, surface->sample_count);
   merge->depths = NEW(m->arena, double, merge->count);
   sample_depths(surface, merge->samples, merge->count, &merge->hull, merge->depths);
   return filled_area(m, merge) < square(kMostFilledSide * m->visibility->noise);

@@ -16,6 +16,16 @@ Dense dense_create(Arena* arena, int size);
 /// Adds weight·(value + row·x)² to the cost.
 void dense_add_row(Dense* system, const double* row, double value, double weight);
 
+/// The same for a row that has `count` entries, at ascending `indices`.
+static inline void dense_add_entries(Dense* system, const int* indices, const double* entries,
+                                     int count, double value, double weight) {
+  for (int i = 0; i < count; i++) {
+    double* sums = system->matrix + (size_t)indices[i] * (size_t)system->size;
+    for (int j = 0; j <= i; j++) sums[indices[j]] += weight * entries[i] * entries[j];
+    system->vector[indices[i]] -= weight * entries[i] * value;
+  }
+}
+
 /// Adds weight·(value + x[index])² to the cost.
 void dense_add_prior(Dense* system, int index, double value, double weight);
 

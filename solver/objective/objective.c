@@ -1,7 +1,8 @@
 #include "solver/objective/objective.h"
 
-#include "geometry/union.h"
+#include "geometry/face_table.h"
 #include "solver/linear/least_squares.h"
+#include "solver/objective/face_pools.h"
 #include "solver/primitives.h"
 #include "solver/tuning.h"
 
@@ -12,6 +13,8 @@ typedef struct {
   double coarseness;
   Terms* terms;
   Units units;
+  FaceTable* faces;
+  FacePool** pools;  // may be NULL
 } Builder;
 
 static double cauchy_weight(double residual, double sigma) {
@@ -85,32 +88,31 @@ static void add_map_prior(Builder* b) {
 static void add_observed_points(Builder* b) {
   const Body* body = b->body;
   const double sigma = b->units.noise * b->coarseness;
-  for (int i = 0; i < body->points.count; i++) {
+  const double wanted =
+                   (kLeastMatchedPoints + kMatchesPerVertex * body->vertex_count) / b->coarseness,
+               stride = b->pools ? greater(1, body->points.count / wanted) : 1;
+  for (int k = 0; k * stride < body->points.count; k++) {
+    const int i = (int)(k * stride);
     const SeenPoint* seen = &body->points.items[i];
     Facing filters[2] = {{seen->toward, kLeastFacing}, {seen->normal, 0}};
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, seen->position, filters, 2,
-                       kMatchSigmas * sigma, &found))
+    if (!face_table_nearest(b->faces, seen->position, filters, 2, kMatchSigmas * sigma, &found))
       continue;
     const Hull* hull = &body->hulls[found.hull];
     Vec3 off = sub(found.point, seen->position);
-    double weight = kPointWeight * square(b->coarseness) * cauchy_weight(found.distance, sigma);
+    double weight =
+        stride * kPointWeight * square(b->coarseness) * cauchy_weight(found.distance, sigma);
+    if (b->pools && lesser(found.weights.x, lesser(found.weights.y, found.weights.z)) > 0) {
+      face_pools_add(b->pools, &found, dot(off, hull->planes[found.face].normal), weight);
+      continue;
+    }
     Spring spring = pull(b, anchor_on_face(hull, found.face, found.weights), off, weight);
     PUSH(b->arena, b->terms->rows,
          row_along(&spring,
                    found.distance > 1e-7 ? normalize(off) : hull->planes[found.face].normal));
     b->terms->rows.items[b->terms->rows.count - 1].match = 1 + i;
   }
-}
-
-static bool meets_ray(const Body* body, const SeenPoint* seen, double reach) {
-  for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
-    Span span;
-    if (box_distance2(hull->box, seen->position) < square(reach) &&
-        hull_clip_line(hull, seen->position, seen->toward, &span))
-      return true;
-  }
-  return false;
+  if (b->pools) face_pools_terms(b->arena, b->pools, b->motion, b->terms);
 }
 
 // A point of the outline that has no depth is taken to be where its ray passes nearest a vertex.
@@ -134,8 +136,8 @@ static void add_outline(Builder* b) {
   for (int i = 0; i < body->outline.count; i++) {
     const SeenPoint placed = placed_on_ray(body, body->outline.items[i]), *seen = &placed;
     SurfacePoint found;
-    if (meets_ray(body, seen, reach) ||
-        !union_nearest(body->hulls, body->hull_count, seen->position, NULL, 0, reach, &found))
+    if (face_table_meets_line(b->faces, seen->position, seen->toward, reach) ||
+        !face_table_nearest(b->faces, seen->position, NULL, 0, reach, &found))
       continue;
     Vec3 off = reject(sub(found.point, seen->position), seen->toward);
     double weight =
@@ -149,12 +151,13 @@ static void add_outline(Builder* b) {
 // Term III: each sample of the mapped prior to the outer surface.
 static void add_prior_samples(Builder* b) {
   const Body* body = b->body;
-  for (int i = 0; i < body->prior_count; i++) {
+  bool has_unknowns = false;
+  for (int i = 0; i < body->vertex_count; i++) has_unknowns |= b->motion.slots[i] != CARRIED;
+  for (int i = 0; i < body->prior_count && has_unknowns; i++) {
     Vec3 rest = body->prior_samples[i], p = transform(body->map, rest);
     Facing alike = {mat_apply(body->map.linear, body->prior_normals[i]), 0.5};
     SurfacePoint found;
-    if (!union_nearest(body->hulls, body->hull_count, p, &alike, 1,
-                       2 * kVertexSigma * b->units.detail, &found))
+    if (!face_table_nearest(b->faces, p, &alike, 1, 2 * kVertexSigma * b->units.detail, &found))
       continue;
     const Hull* hull = &body->hulls[found.hull];
     Anchor anchor = anchor_on_face(hull, found.face, found.weights);
@@ -221,32 +224,49 @@ static void pin_unknowns(Builder* b) {
   }
 }
 
-void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
-                     Terms* terms) {
-  Builder builder = {arena, motion.body, motion, coarseness, terms, motion.body->units};
-  if (motion.body->is_frozen) {
+static void add_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
+                      bool is_pooled, Terms* terms) {
+  const Body* body = motion.body;
+  Builder builder = {arena, body, motion, coarseness, terms, .units = body->units};
+  if (body->is_frozen) {
     pin_unknowns(&builder);
     return;
   }
+  Arena* scratch = arena_child(arena);
+  builder.faces = face_table_create(scratch, body->hulls, body->hull_count);
+  if (is_pooled) builder.pools = face_pools_create(scratch, body);
   add_vertex_priors(&builder);
   add_map_prior(&builder);
   primitive_terms(arena, motion, terms);
   add_observed_points(&builder);
   add_outline(&builder);
   add_prior_samples(&builder);
-  for (int h = 0; h < motion.body->hull_count; h++)
-    add_free_space(&builder, visibility, &motion.body->hulls[h]);
+  for (int h = 0; h < body->hull_count; h++) add_free_space(&builder, visibility, &body->hulls[h]);
+  arena_release(scratch);
+}
+
+void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
+                     Terms* terms) {
+  add_terms(arena, motion, visibility, coarseness, false, terms);
+}
+
+void objective_pooled_terms(Arena* arena, Motion motion, const Visibility* visibility,
+                            double coarseness, Terms* terms) {
+  add_terms(arena, motion, visibility, coarseness, true, terms);
 }
 
 bool objective_minimize(Arena* scratch, Body* body, const Visibility* visibility) {
+  // The vertices of an exact shape follow its map, so they need no unknowns.
+  const bool* loose =
+      body->stiffness >= kExactStiffness ? NEW(scratch, bool, body->vertex_count) : NULL;
   bool sound = true;
   for (int i = 0; i < kFitSteps && sound; i++) {
     Arena mark = *scratch;
     Terms terms = {0};
     int size = 0;
-    Motion motion = motion_create(scratch, body, NULL, &size);
+    Motion motion = motion_create(scratch, body, loose, &size);
     Vec3* step = NEW(scratch, Vec3, size);
-    objective_terms(scratch, motion, visibility, greater(1, kFirstCoarseness - i), &terms);
+    objective_pooled_terms(scratch, motion, visibility, greater(1, kFirstCoarseness - i), &terms);
     sound = least_squares(scratch, &(Block){.terms = &terms, .size = size, .x = step}, 1,
                           (SolveLimits){kFitSolves, kFirstTolerance * body->units.noise, 1}) > 0;
     motion_apply(motion, step, body);

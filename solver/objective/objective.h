@@ -17,6 +17,11 @@
 void objective_terms(Arena* arena, Motion motion, const Visibility* visibility, double coarseness,
                      Terms* terms);
 
+/// The same in far fewer rows: a body with few vertices matches only a sample of its points, and
+/// the rows on each face are pooled. Their cost lacks a constant, and they name no match.
+void objective_pooled_terms(Arena* arena, Motion motion, const Visibility* visibility,
+                            double coarseness, Terms* terms);
+
 /// Every row's `match` is below this.
 static inline int objective_matches(const Body* body) {
   return 1 + body->points.count + body->prior_count;

@@ -29,6 +29,16 @@ static bool ends_unread(const View* view, int p, int step) {
   return true;
 }
 
+// True for most pixels of an object, at which it ends in no direction.
+static bool is_within_surface(const View* view, int p, double jump) {
+  const int steps[4] = {1, -1, view->camera.width, -view->camera.width};
+  bool is_within = view->depth[p] > 0;
+  for (int k = 0; k < 4; k++)
+    is_within &= (view->label[p + steps[k]] == view->label[p]) &
+                 (view->depth[p + steps[k]] < view->depth[p] + 2 * jump);
+  return is_within;
+}
+
 static SeenPoint outline_point(const View* view, const Camera* camera, int u, int v, int du,
                                int dv) {
   double depth = view->depth[v * camera->width + u];
@@ -55,7 +65,10 @@ SeenPoints* outlines_find(Arena* arena, const Observation* observation,
     const int width = view->camera.width;
     for (int p = 2 * width; p < width * (view->camera.height - 2); p++) {
       const int b = view->label[p];
-      if (b < 0 || p % width < 2 || p % width >= width - 2) continue;
+      if (b < 0) continue;
+      if (is_within_surface(view, p, kOutlineJump * observation->noise) || p % width < 2 ||
+          p % width >= width - 2)
+        continue;
       for (int k = 0; k < 4; k++) {
         const int step = kWays[k][1] * width + kWays[k][0];
         if (view->depth[p] > 0 ? !ends_at(view, p, step, kOutlineJump * observation->noise)

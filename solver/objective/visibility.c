@@ -1,5 +1,6 @@
 #include "solver/objective/visibility.h"
 
+#include "core/kernel.h"
 #include "core/random.h"
 #include "geometry/kdtree.h"
 #include "solver/tuning.h"
@@ -40,10 +41,18 @@ double empty_depth(const VisibilityView* view, int u, int v) {
   return framed ? view->empty[v * view->camera.width + u] : 0;
 }
 
+// The index of the pixel that an image point lies in, or -1.
+static inline int pixel_at(const VisibilityView* view, Vec3 image) {
+  const double u = image.x + 0.5, v = image.y + 0.5;
+  const bool framed = u > 0 && v > 0 && u < view->camera.width && v < view->camera.height;
+  return framed ? (int)v * view->camera.width + (int)u : -1;
+}
+
 // How far the view saw past an image point (u, v, depth); not positive if it did not.
-static double seen_past(const VisibilityView* view, Vec3 image) {
+static inline double seen_past(const VisibilityView* view, Vec3 image) {
   if (image.z <= 0 || fabs(image.x) > 1e6 || fabs(image.y) > 1e6) return 0;
-  return empty_depth(view, (int)lround(image.x), (int)lround(image.y)) - image.z;
+  const int pixel = pixel_at(view, image);
+  return (pixel < 0 ? 0 : view->empty[pixel]) - image.z;
 }
 
 bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin) {
@@ -56,10 +65,8 @@ bool is_seen_empty(const Visibility* visibility, Vec3 p, double margin) {
 }
 
 static int label_at(const VisibilityView* view, Vec3 image) {
-  const Camera* camera = &view->camera;
-  bool framed = image.x > -0.5 && image.y > -0.5 && image.x < camera->width - 0.5 &&
-                image.y < camera->height - 0.5;
-  return framed ? view->label[lround(image.y) * camera->width + lround(image.x)] : LABEL_IGNORED;
+  const int pixel = pixel_at(view, image);
+  return pixel < 0 ? LABEL_IGNORED : view->label[pixel];
 }
 
 bool is_empty_or_unread(const Visibility* visibility, Vec3 p, double margin) {
@@ -96,29 +103,45 @@ int other_object_at(const Visibility* visibility, Vec3 p, int object) {
   return -1;
 }
 
-// The nearest hidden place to an image point: behind its own pixel, or in rings of others.
-static Vec3 nearest_hidden(const VisibilityView* view, Vec3 image, double noise) {
-  const int u0 = (int)lround(image.x), v0 = (int)lround(image.y);
-  const double pixel = image.z / view->camera.fx;
-  Vec3 best = image;
-  double least2 = INFINITY;
-  for (int ring = 0; ring <= kExitRings && square(imax(ring - 2, 0) * pixel) < least2; ring++) {
-    for (int v = v0 - ring; v <= v0 + ring; v++) {
-      int stride = v == v0 - ring || v == v0 + ring ? 1 : 2 * ring;
-      for (int u = u0 - ring; u <= u0 + ring; u += stride) {
-        Vec3 hidden = {clamp(image.x, u - kPixelReach, u + kPixelReach),
-                       clamp(image.y, v - kPixelReach, v + kPixelReach),
-                       greater(image.z, empty_depth(view, u, v) - kDepthSlack * noise)};
-        Vec3 move = sub(hidden, image);
-        double length2 = square(pixel) * (square(move.x) + square(move.y)) + square(move.z);
-        if (length2 < least2) {
-          least2 = length2;
-          best = hidden;
-        }
+// The depths of a run of pixels from (u, v) on.
+LANE_FUNCTION Lanes empty_depths(const VisibilityView* view, int u, int v) {
+  if (u >= 0 && v >= 0 && u + LANES <= view->camera.width && v < view->camera.height)
+    return lanes_load(&view->empty[v * view->camera.width + u]);
+  Lanes depths;
+  EACH_LANE(k) depths[k] = (float)empty_depth(view, u + k, v);
+  return depths;
+}
+
+// The nearest hidden place to a point in the image: behind its own pixel, or behind another. The
+// rows are searched from its own outward, each only as far as it could hold a nearer place.
+VECTOR_KERNEL static Vec3 nearest_hidden(const VisibilityView* view, Vec3 image, double noise) {
+  const int own = pixel_at(view, image), v0 = own / view->camera.width,
+            u0 = own - v0 * view->camera.width;
+  const float pixel = (float)(image.z / view->camera.fx), reach = (float)kPixelReach,
+              depth = (float)(image.z + kDepthSlack * noise);
+  const Lanes zero = {0}, columns = __builtin_convertvector(lane_numbers(), Lanes);
+  int best_u = u0, best_v = v0;
+  float least = (view->empty[own] - depth) / pixel, least2 = least * least;  // in pixels
+  for (int ring = 0; ring <= kExitPixels && (float)ring - 0.5F - reach < least; ring++) {
+    const int half = (int)lesser(kExitPixels, least + 0.5F + reach);
+    for (int v = v0 - ring; v <= v0 + ring; v += imax(1, 2 * ring)) {
+      const float down = (float)greater(0, fabs(v - image.y) - kPixelReach);
+      for (int u = u0 - half; u <= u0 + half; u += LANES) {
+        const Lanes off = columns + (float)(u - image.x),
+                    aside = lanes_greater(zero, lanes_greater(off, -off) - reach),
+                    back = lanes_greater(zero, empty_depths(view, u, v) - depth) * (1 / pixel);
+        const int key = lanes_least(lanes_keys(aside * aside + back * back + down * down));
+        const bool is_nearer = key_value(key) < least2;
+        least2 = is_nearer ? key_value(key) : least2;
+        best_u = is_nearer ? u + (key & (LANES - 1)) : best_u;
+        best_v = is_nearer ? v : best_v;
       }
     }
+    least = sqrtf(least2);
   }
-  return best;
+  return vec3(clamp(image.x, best_u - kPixelReach, best_u + kPixelReach),
+              clamp(image.y, best_v - kPixelReach, best_v + kPixelReach),
+              greater(image.z, empty_depth(view, best_u, best_v) - kDepthSlack * noise));
 }
 
 bool free_space_exit(const Visibility* visibility, Vec3 p, Vec3* move) {
@@ -161,10 +184,11 @@ double longest_stray_edge(const Visibility* visibility, const Hull* hull, double
 
 // False for a flying pixel, whose neighbours are far away.
 static bool smooth_point(const KdTree* tree, const Vec3* points, double reach, double noise,
-                         SeenPoint* seen) {
+                         double* usual, SeenPoint* seen) {
   Neighbor found[SMOOTHING_NEIGHBORS];
   Vec3 near[SMOOTHING_NEIGHBORS];
-  int count = kdtree_nearest(tree, seen->position, kGrazing * reach, SMOOTHING_NEIGHBORS, found);
+  int count =
+      kdtree_patch(tree, seen->position, kGrazing * reach, SMOOTHING_NEIGHBORS, usual, found);
   if (count < imax(1, imin(SMOOTHING_NEIGHBORS / 2, tree->count))) return false;
   const bool is_dense = found[imin(SMOOTHING_NEIGHBORS / 2, count) - 1].distance2 < square(reach);
   while (is_dense && found[count - 1].distance2 >= square(reach)) count--;
@@ -200,6 +224,7 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
 
   KdTree tree = kdtree_build(scratch, points, kept);
   SeenPoints seen = {NEW(arena, SeenPoint, wanted), 0, visibility->noise};
+  double usual = 0;
   for (int pass = 0; pass < 2 && seen.count == 0; pass++) {  // a scattered cloud is kept whole
     for (int i = 0; i < wanted; i++) {
       const Camera* camera = &visibility->views[cloud->views ? cloud->views[order[i]] : 0].camera;
@@ -207,7 +232,7 @@ SeenPoints seen_points(Arena* arena, Arena* scratch, const Cloud* cloud,
       double spacing = norm(ray) / camera->fx * sqrt((double)cloud->count / kept);
       seen.items[seen.count] = (SeenPoint){.position = points[i], .toward = normalize(ray)};
       double reach = pass ? INFINITY : kFlyingPixels * spacing + kDepthSlack * visibility->noise;
-      seen.count += smooth_point(&tree, points, reach, seen.noise, &seen.items[seen.count]);
+      seen.count += smooth_point(&tree, points, reach, seen.noise, &usual, &seen.items[seen.count]);
     }
   }
   return seen;
@@ -218,10 +243,12 @@ void smooth_normals(Arena* scratch, SeenPoints points) {
   Vec3* positions = NEW(scratch, Vec3, points.count);
   for (int i = 0; i < points.count; i++) positions[i] = points.items[i].position;
   const KdTree tree = kdtree_build(scratch, positions, points.count);
+  double usual = 0;
   for (SeenPoint* seen = points.items; seen < points.items + points.count; seen++) {
     Neighbor found[PATCH];
     Vec3 near[PATCH];
-    if (kdtree_nearest(&tree, seen->position, 2 * kSolidDepth * points.noise, PATCH, found) < PATCH)
+    if (kdtree_patch(&tree, seen->position, 2 * kSolidDepth * points.noise, PATCH, &usual, found) <
+        PATCH)
       continue;
     for (int k = 0; k < PATCH; k++) near[k] = positions[found[k].index];
     Vec3 normal = principal_frame(near, PATCH).linear.z;

@@ -180,7 +180,7 @@ static void build_block(void* context, int b, Arena* scratch) {
   BodyProblem* own = &s->problems[b];
   int size = 0;
   own->motion = motion_create(own->arena, &s->scene->bodies[b], loose_vertices(s, b), &size);
-  objective_terms(own->arena, own->motion, &s->scene->visibility, 1, &own->terms);
+  objective_pooled_terms(own->arena, own->motion, &s->scene->visibility, 1, &own->terms);
   for (int i = 0; i < own->pairs.count; i++) {
     PlaneUnknown* plane = &s->planes[own->pairs.items[i]];
     const int side = plane->pair->body[1] == b;

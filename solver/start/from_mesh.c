@@ -54,9 +54,10 @@ bool start_from_mesh(Arena* arena, Arena* scratch, const Scene* scene, int b, Me
                           ? find_pose(scratch, scene, b, target)
                           : compose(scene->observation->world_to_model, object->pose);
   Surface surface = surface_build(scratch, &object->mesh, pose, eye_of(scene, body), scene->units);
-  const Vec3* unbent = COPY(scratch, Vec3, surface.samples, surface.sample_count);
+  const int compared = imin(surface.sample_count, kAffineSamples);
+  const Vec3* unbent = COPY(scratch, Vec3, surface.samples, compared);
   const Warp warp = register_surface(scratch, &surface, target);
-  body->prior_pose = compose(warp_nearest_affine(&warp, unbent, surface.sample_count), pose);
+  body->prior_pose = compose(warp_nearest_affine(&warp, unbent, compared), pose);
   body->prior_scale = cbrt(determinant(pose.linear));
   if (role == MESH_COPY) return true;
   // A mesh that contradicts the view stays whole, as an exact one does, and its fit tells of that.

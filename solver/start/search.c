@@ -9,7 +9,7 @@
 #include "geometry/kdtree.h"
 #include "geometry/voxels.h"
 #include "solver/completion/clusters.h"
-#include "solver/linear/dense.h"
+#include "solver/linear/dense_batch.h"
 #include "solver/tuning.h"
 
 enum { FEW_POINTS = 24, MANY_POINTS = 96, CHECKED_SAMPLES = 200, TABLE_CELLS = 48, MAX_SCALES = 5 };
@@ -62,6 +62,8 @@ static void icp_step(const Searcher* s, int count, double sigma, double scale_we
                      Candidate* c) {
   double matrix[49] = {0}, step[7] = {0};
   Dense system = {7, matrix, step};
+  DenseBatch rows;
+  dense_batch_start(&rows, &system);
   const double shrink = cbrt(determinant(c->back.linear)),
                slack = s->grid.cell + s->surface->spacing / 2;
   const Vec3 pivot = transform(c->back, s->middle);
@@ -78,15 +80,17 @@ static void icp_step(const Searcher* s, int count, double sigma, double scale_we
     Vec3 way = sub(p, s->surface->samples[sample]), n = s->surface->normals[sample],
          aside = reject(way, n), arm = sub(p, pivot);
     if (norm2(aside) > square(slack)) n = normalize(add_scaled(way, aside, -slack / norm(aside)));
-    double error = norm2(aside) > square(slack)
-                       ? hypot(norm(aside) - slack, dot(way, s->surface->normals[sample]))
-                       : dot(way, n);
+    double error =
+        norm2(aside) > square(slack)
+            ? sqrt(square(norm(aside) - slack) + square(dot(way, s->surface->normals[sample])))
+            : dot(way, n);
     const Vec3 turn = cross(arm, n);
     const double excess = square(error / (sigma * shrink));
-    dense_add_row(&system, (double[]){turn.x, turn.y, turn.z, n.x, n.y, n.z, dot(arm, n)}, error,
-                  1 / square(sigma * shrink) / (1 + excess));
+    dense_batch_add(&rows, (double[]){turn.x, turn.y, turn.z, n.x, n.y, n.z, dot(arm, n)}, error,
+                    1 / square(sigma * shrink) / (1 + excess));
     c->cost += excess / (1 + excess) / count;
   }
+  dense_batch_flush(&rows);
   for (int k = 0; k < 6; k++) dense_add_prior(&system, k, 0, k < 3 ? 4 : 16 / square(s->radius));
   dense_add_prior(&system, 6, log(shrink * c->size), scale_weight);
   if (!dense_solve(&system)) return;
@@ -123,7 +127,7 @@ double share_misplaced(const Scene* scene, int b, Hulls scenery, const Vec3* sam
   for (int i = 0; i < count; i++) {
     const Vec3 p = transform(pose, samples[i]);
     bool is_sunk =
-        union_height(scenery.items, scenery.count, p, NULL) < -kFarExit * scene->units.noise / 2;
+        union_contains(scenery.items, scenery.count, -1, p, kFarExit * scene->units.noise / 2);
     if (is_sunk || is_seen_empty(&scene->visibility, p, kFarExit) ||
         other_object_at(&scene->visibility, p, b) >= 0) {
       misplaced += 1;

@@ -19,15 +19,28 @@ typedef struct {
   Scene* scene;
   Arena** arenas;  // per body
   bool* started;
-  const int* queue;      // the bodies that are being started
-  const int* originals;  // per body
+  const int* queue;            // the bodies that are being started
+  const int* originals;        // per body
+  bool* is_copied;             // per body
+  const SeenPoints* outlines;  // per body
+  Arena* image_arenas[2];
 } Start;
 
 static MeshRole role_of(const Start* start, int b) {
   if (start->originals[b] != b) return MESH_COPY;
-  for (int other = 0; other < start->scene->object_count; other++)
-    if (other != b && start->originals[other] == b) return MESH_ORIGINAL;
-  return MESH_ALONE;
+  return start->is_copied[b] ? MESH_ORIGINAL : MESH_ALONE;
+}
+
+static void scan_images(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  Start* start = context;
+  Scene* scene = start->scene;
+  Arena* arena = start->image_arenas[index];
+  if (index == 0) {
+    start->outlines = outlines_find(arena, scene->observation, &scene->visibility);
+  } else {
+    scene->silhouettes = silhouettes_find(arena, &scene->visibility, scene->object_count);
+  }
 }
 
 static void start_body(void* context, int index, Arena* scratch) {
@@ -61,16 +74,17 @@ static void start_body(void* context, int index, Arena* scratch) {
 static void measure_body(void* context, int b, Arena* scratch) {
   const Start* start = context;
   const Body* body = &start->scene->bodies[b];
-  const Moments* shares = union_build(scratch, body->hulls, body->hull_count).shares;
+  const Moments* shares = body_hull_shares(body, scratch);
   for (int h = 0; h < body->hull_count; h++)
     start->scene->first_shapes[b].volume += shares[h].volume;
 }
 
-// A thread that took a large mesh last would leave the others idle.
+// A thread that took a large object last would leave the others idle.
 static const int* costliest_first(Arena* arena, const Observation* observation) {
   double* keys = NEW(arena, double, observation->object_count);
   for (int b = 0; b < observation->object_count; b++)
-    keys[b] = -observation->objects[b].mesh.triangle_count;
+    keys[b] =
+        -observation->objects[b].mesh.triangle_count - observation->objects[b].cloud.count / 8.0;
   return ascending_order(arena, keys, observation->object_count);
 }
 
@@ -93,10 +107,11 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
   scene->units = scene_units(observation);
   scene->visibility = visibility_build(arena, observation);
   const int count = scene->body_count = scene->object_count = observation->object_count;
-  scene->silhouettes = silhouettes_find(arena, &scene->visibility, count);
   scene->first_shapes = NEW(arena, FirstShape, count);
-  const SeenPoints* outlines = outlines_find(arena, observation, &scene->visibility);
-  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, bool, count), NULL, NULL};
+  Start start = {scene, NEW(scratch, Arena*, count), NEW(scratch, bool, count),
+                 .is_copied = NEW(scratch, bool, count),
+                 .image_arenas = {arena_child(arena), arena_child(arena)}};
+  parallel_for(scene->options.threads, 2, scan_images, &start);
   scene->bodies = NEW(arena, Body, count + observation->scenery_count);
   for (int i = 0; i < observation->scenery_count; i++)
     start_scenery(arena, &observation->scenery[i], scene);
@@ -104,7 +119,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
     const ObservedObject* object = &observation->objects[b];
     scene->bodies[b] = (Body){.object = object,
                               .units = scene->units,
-                              .outline = outlines[b],
+                              .outline = start.outlines[b],
                               .mesh_map = affine_identity(),
                               .prior_scale = 1,
                               .strain = object->is_exact ? kExactStrainSigma : kMapStrainSigma,
@@ -112,6 +127,7 @@ bool start_scene(Arena* arena, Arena* scratch, const Observation* observation, S
     start.arenas[b] = arena_child(arena);
   }
   start.originals = originals_find(scratch, scene);
+  for (int b = 0; b < count; b++) start.is_copied[start.originals[b]] |= start.originals[b] != b;
   const int* order = costliest_first(scratch, observation);
   for (int first = 0; first < count; first += kBodiesPerReport) {
     if (!progress_report(scene->options.progress, "fit", (double)first / count, error))

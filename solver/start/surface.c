@@ -19,6 +19,7 @@ typedef struct {
   const RayTarget* target;
   double winding;  // +1 if most triangles are counter-clockwise from outside
   double start;    // rays begin this far from their sample
+  int* shells;     // per vertex, as groups
 } Probe;
 
 static double winding_of(const Mesh* mesh) {
@@ -35,16 +36,16 @@ static double winding_of(const Mesh* mesh) {
 static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double* spacing) {
   const Mesh* mesh = probe->mesh;
   double area = 0;
+  double* areas = NEW(arena, double, mesh->triangle_count);
   for (int i = 0; i < mesh->triangle_count; i++)
-    area += norm(triangle_cross(mesh->vertices, mesh->triangles[i])) / 2;
+    area += areas[i] = norm(triangle_cross(mesh->vertices, mesh->triangles[i])) / 2;
   *spacing = sqrt(area / count);
   Sample* samples = NEW(arena, Sample, count);
   Random random = {1};
   double covered = 0;
   for (int i = 0, t = -1; i < count; i++) {
-    while (covered < (i + 0.5) * area / count && t + 1 < mesh->triangle_count) {
-      covered += norm(triangle_cross(mesh->vertices, mesh->triangles[++t])) / 2;
-    }
+    while (covered < (i + 0.5) * area / count && t + 1 < mesh->triangle_count)
+      covered += areas[++t];
     t = imax(t, 0);
     Vec3 normal =
         scale(normalize(triangle_cross(mesh->vertices, mesh->triangles[t])), probe->winding);
@@ -58,25 +59,80 @@ static Sample* draw_samples(Arena* arena, const Probe* probe, int count, double*
   return samples;
 }
 
-// The side from which more rays leave is the outer one.
-static void orient(const Probe* probe, Sample* sample, Random* random) {
+// The side from which more rays leave is the outer one, and so is the front if `enough` leave it.
+// Returns whether the sample was turned.
+static bool orient(const Probe* probe, Sample* sample, int enough, Random* random) {
   for (int side = 0; side < 2; side++) {
     for (int r = 0; r < RAYS_PER_SIDE; r++) {
-      Vec3 direction = normalize(
-          add_scaled(scale(sample->normal, side ? -1 : 1), random_direction(random), r ? 0.9 : 0));
+      Vec3 direction = scale(sample->normal, side ? -1 : 1);
+      if (r) direction = normalize(add_scaled(direction, random_direction(random), 0.9));
       int hit = ray_first_hit(probe->target, sample->position, direction, probe->start);
       sample->escapes[side] += hit < 0;
+      if (sample->escapes[0] == enough) return false;
       if (hit < 0) continue;
       sample->inner[side] +=
           probe->winding *
               dot(triangle_cross(probe->mesh->vertices, probe->mesh->triangles[hit]), direction) >
           0;
     }
-    if (sample->escapes[0] == RAYS_PER_SIDE) return;
   }
   // A single ray that escapes through a hole is too little to overrule the triangle's winding.
   int doubt = sample->escapes[0] == 0 && sample->inner[0] == 0;
-  if (sample->escapes[1] > sample->escapes[0] + doubt) sample->normal = neg(sample->normal);
+  if (sample->escapes[1] <= sample->escapes[0] + doubt) return false;
+  sample->normal = neg(sample->normal);
+  return true;
+}
+
+static int* find_shells(Arena* arena, const Mesh* mesh) {
+  int* shells = groups_create(arena, mesh->vertex_count);
+  for (int i = 0; i < mesh->triangle_count; i++) {
+    const int* v = mesh->triangles[i].v;
+    for (int k = 1; k < 3; k++) groups_join(shells, v[0], v[k]);
+  }
+  return shells;
+}
+
+static int shell_of(const Probe* probe, const Sample* sample) {
+  return group_of(probe->shells, probe->mesh->triangles[sample->triangle].v[0]);
+}
+
+// Per shell, whether a ray has left it.
+static bool* open_shells(Arena* arena, const Probe* probe, const Sample* samples, int count) {
+  bool* is_open = NEW(arena, bool, probe->mesh->vertex_count);
+  for (const Sample* s = samples; s < samples + count; s++)
+    is_open[shell_of(probe, s)] |= s->escapes[0] + s->escapes[1] > 0;
+  return is_open;
+}
+
+// Whether it lies inside the solid, where parts cross.
+static bool is_buried(const Sample* sample) {
+  return sample->escapes[0] + sample->escapes[1] == 0 && 2 * sample->inner[0] > RAYS_PER_SIDE;
+}
+
+static bool is_closed(const Mesh* mesh, double area) {
+  Vec3 sum = {0};
+  for (int i = 0; i < mesh->triangle_count; i++)
+    sum = add(sum, triangle_cross(mesh->vertices, mesh->triangles[i]));
+  return norm(sum) / 2 < kMostOpenShare * area;
+}
+
+// The first samples tell how far the mesh can be trusted. If it is wound well, one ray that leaves
+// a sample is enough. If it is also closed, and crosses itself nowhere, its open shells need none.
+static void orient_samples(Arena* arena, const Probe* probe, Sample* samples, int count,
+                           double area) {
+  const int pilot = imin(count, kPilotSamples);
+  Random random = {2};
+  int turned = 0, buried = 0;
+  for (int i = 0; i < pilot; i++) {
+    turned += orient(probe, &samples[i], RAYS_PER_SIDE, &random);
+    buried += is_buried(&samples[i]);
+  }
+  const bool is_sound = !turned && !buried && is_closed(probe->mesh, area);
+  const bool* is_open = open_shells(arena, probe, samples, pilot);
+  for (Sample* s = samples + pilot; s < samples + count; s++) {
+    if (!is_sound || !is_open[shell_of(probe, s)])
+      orient(probe, s, turned < kMixedWindingShare * pilot ? 1 : RAYS_PER_SIDE, &random);
+  }
 }
 
 static bool shows_its_back(const Probe* probe, const Sample* samples, int count, Vec3 eye) {
@@ -91,24 +147,11 @@ static bool shows_its_back(const Probe* probe, const Sample* samples, int count,
 }
 
 // Drops samples inside the solid, where parts cross, and on shells that are sealed within it.
-static int drop_buried(Arena* arena, const Mesh* mesh, Sample* samples, int count) {
-  int* parents = groups_create(arena, mesh->vertex_count);
-  bool* open = NEW(arena, bool, mesh->vertex_count);
-
-  for (int i = 0; i < mesh->triangle_count; i++) {
-    const int* v = mesh->triangles[i].v;
-    for (int k = 1; k < 3; k++) groups_join(parents, v[0], v[k]);
-  }
-  for (int i = 0; i < count; i++) {
-    open[group_of(parents, mesh->triangles[samples[i].triangle].v[0])] |=
-        samples[i].escapes[0] + samples[i].escapes[1] > 0;
-  }
+static int drop_buried(Arena* arena, const Probe* probe, Sample* samples, int count) {
+  const bool* is_open = open_shells(arena, probe, samples, count);
   int kept = 0;
-  for (int i = 0; i < count; i++) {
-    const Sample* s = &samples[i];
-    bool buried = s->escapes[0] + s->escapes[1] == 0 && 2 * s->inner[0] > RAYS_PER_SIDE;
-    if (!buried && open[group_of(parents, mesh->triangles[s->triangle].v[0])]) samples[kept++] = *s;
-  }
+  for (const Sample* s = samples; s < samples + count; s++)
+    if (!is_buried(s) && is_open[shell_of(probe, s)]) samples[kept++] = *s;
   return kept ? kept : count;
 }
 
@@ -144,6 +187,8 @@ static Mesh refine(Arena* arena, const Mesh* mesh, double longest, double thickn
   const bool is_sheet = thickness > 0;
   Refiner r = {.arena = arena, .longest2 = square(longest)};
   r.vertices.items = COPY(arena, Vec3, mesh->vertices, mesh->vertex_count);
+  r.triangles.items = NEW_UNSET(arena, Triangle, mesh->triangle_count);
+  r.triangles.capacity = mesh->triangle_count;
   r.vertices.count = r.vertices.capacity = is_sheet ? 0 : mesh->vertex_count;
 
   for (int i = 0; i < mesh->triangle_count; i++) {
@@ -179,15 +224,15 @@ Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye, Uni
   for (int i = 0; i < mesh->vertex_count; i++)
     posed.vertices[i] = transform(pose, mesh->vertices[i]);
   double size = box_diagonal(box_around(posed.vertices, posed.vertex_count));
-  Probe probe = {&posed, ray_target_create(arena, &posed), winding_of(&posed), 1e-4 * size};
+  Probe probe = {&posed, ray_target_create(arena, &posed), winding_of(&posed), 1e-4 * size,
+                 find_shells(arena, &posed)};
 
   Surface surface = {.units = body_units(units, size / 2)};
   int count = kSurfaceSamples;
   Sample* samples = draw_samples(arena, &probe, count, &surface.spacing);
-  Random random = {2};
-  for (int i = 0; i < count; i++) orient(&probe, &samples[i], &random);
+  orient_samples(arena, &probe, samples, count, count * square(surface.spacing));
   bool is_sheet = shows_its_back(&probe, samples, count, eye);
-  if (!is_sheet) count = drop_buried(arena, &posed, samples, count);
+  if (!is_sheet) count = drop_buried(arena, &probe, samples, count);
 
   const double thickness = is_sheet ? kSheetThickness * units.clearance : 0;
   surface.mesh = refine(arena, &posed, kLongestEdge * size, thickness);
@@ -217,15 +262,4 @@ Surface surface_place(Arena* arena, const Surface* surface, Affine pose) {
     placed.normals[i] = normalize(mat_apply(pose.linear, surface->normals[i]));
   }
   return placed;
-}
-
-bool surface_encloses(const Surface* surface, Vec3 p) {
-  // Each sample is a dipole, softened within its own patch.
-  double angle = 0, patch = square(surface->spacing);
-  for (int i = 0; i < surface->sample_count; i++) {
-    Vec3 way = sub(surface->samples[i], p);
-    double length2 = norm2(way) + patch;
-    angle += patch * dot(way, surface->normals[i]) / (length2 * sqrt(length2));
-  }
-  return angle > 0.65 * 4 * M_PI;
 }

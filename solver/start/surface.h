@@ -6,6 +6,8 @@
 #include "geometry/mesh.h"
 #include "solver/units.h"
 
+typedef struct SampleIndex SampleIndex;
+
 typedef struct {
   Mesh mesh;
   bool is_wound;  ///< the mesh is counter-clockwise from outside; otherwise its winding is mixed
@@ -16,6 +18,7 @@ typedef struct {
   double spacing;    ///< each sample stands for the square of this in area
   double roughness;  ///< m; hollows of this depth are noise
   Units units;
+  const SampleIndex* index;  ///< mostly NULL; see sample_index.h
 } Surface;
 
 /// Places `mesh` by `pose`, and works out which side of it is solid, whatever its winding and
@@ -24,8 +27,5 @@ Surface surface_build(Arena* arena, const Mesh* mesh, Affine pose, Vec3 eye, Uni
 
 /// The samples under a similarity, without the mesh.
 Surface surface_place(Arena* arena, const Surface* surface, Affine pose);
-
-/// Whether `p` lies well inside the solid, by its winding number.
-bool surface_encloses(const Surface* surface, Vec3 p);
 
 #endif  // ATREST_SOLVER_START_SURFACE_H_

@@ -13,10 +13,15 @@ static const int kSurfaceSamples = 5000;
 static const double kLongestEdge = 1.0 / 12;
 // A mesh is a single sheet if this share of what the camera sees of it is its back.
 static const double kSheetBackShare = 0.15;
-// Its triangles' winding means nothing if this share of the samples face against it.
-static const double kMixedWindingShare = 0.02;
 // The thickness that such a sheet is given [clearance].
 static const double kSheetThickness = 25;
+// A mesh's winding means nothing if this share of the samples face against it.
+static const double kMixedWindingShare = 0.02;
+// So many samples are tested first with rays. If none is wrongly wound or buried, few others are.
+static const int kPilotSamples = 400;
+// A mesh has no holes or reversed patches to speak of if the vectors of its triangles' areas add up
+// to less than this share of its area.
+static const double kMostOpenShare = 1e-4;
 
 // ---- Registration
 
@@ -35,6 +40,15 @@ static const double kEmptyWeight = 2, kSceneryWeight = 2;
 static const double kLeastAgreement = 0.4;
 // A point this many sample spacings beside its match lies beyond the edge of the surface.
 static const double kRimSpacings = 0.9;
+// A point keeps its match until it has moved by this many sample spacings.
+static const double kRematchSpacings = 0.2;
+// The affine map that is nearest to a bend is fitted to so many samples.
+static const int kAffineSamples = 1500;
+// The steps of its stages: rigid, with a scale, affine, and bent.
+static const int kRigidSteps = 4, kSimilarSteps = 10, kAffineSteps = 10, kBentSteps = 6;
+// The points that they use. Empty space and the scenery are checked at so many samples per point.
+static const int kSimilarPoints = 300, kAffinePoints = 600, kBentPoints = 1200;
+static const double kSamplesPerPoint = 1.5;
 // If the mean loss is below this, no other start is tried.
 static const double kGoodCost = 0.7;
 // If it is above the first, that is too poor a fit to change the prior's size by the second share.
@@ -82,8 +96,10 @@ static const double kShortfallShare = 0.7;
 static const double kLeastGain = 0.05;
 // The surface is cut into this multiple of the allowed number of hulls before parts are merged.
 static const double kOversplit = 1.7;
-// The best cutting plane is also tried this far to either side [detail].
+// The best cutting plane is also tried this far to either side [detail], if the part has more
+// samples than the second. Cuts are tried on the third number of samples at most.
 static const double kCutNudge = 1;
+static const int kLeastNudged = 0, kTrialSamples = 600, kProbes = 128;
 // Vertices of a hull, since MuJoCo's collisions slow down past 64: of a body's only hull; the least
 // of any; those that its hulls share beyond that; and of a part while the surface is being cut.
 static const int kSoleHullVertices = 60, kLeastVertices = 12, kSharedVertices = 220,
@@ -127,6 +143,8 @@ static const double kBlockingSlack = 1.5, kLeastHollowSide = 70, kLeastHollowWal
 // share of the surface.
 static const int kSimpleMeshTriangles = 8000;
 static const double kLeastBlockedShare = 0.03;
+// So many samples of such a mesh tell whether it blocks that much.
+static const int kScreenedSamples = 1200;
 // It is kept if it fills at most this share as much of the hollows, and if the surface's mean
 // distance from the hulls grows by less than the second [detail].
 static const double kOpenedShare = 0.5, kOpeningCost = 0.15;

@@ -1,50 +1,65 @@
 #include "solver/start/warp.h"
 
+#include "core/kernel.h"
+#include "geometry/lanes.h"
 #include "solver/tuning.h"
 
-static Vec3 vector_at(const double* values, int first) {
+static inline Vec3 vector_at(const double* values, int first) {
   return vec3(values[first], values[first + 1], values[first + 2]);
 }
 
-static void store(double* values, int first, Vec3 v) {
+static inline void store(double* values, int first, Vec3 v) {
   for (int k = 0; k < 3; k++) values[first + k] = component(v, k);
 }
 
+Warp warp_without_bumps(const Vec3* points, int count) {
+  Vec3 sum = {0};
+  for (int i = 0; i < count; i++) sum = add(sum, points[i]);
+  return (Warp){.center = scale(sum, 1.0 / imax(count, 1)), .turn = mat_identity(), .width = 1};
+}
+
+static inline Vec3 bump_center(const Warp* warp, int b) {
+  return vec3(warp->bumps[0][b], warp->bumps[1][b], warp->bumps[2][b]);
+}
+
 Warp warp_create(const Vec3* points, int count) {
-  Warp warp = {
-      .center = principal_frame(points, count).offset, .turn = mat_identity(), .height = 1};
-  count = imin(count, 500);
-  double gap2 = 0, radius2 = 0;
-  for (int i = 0; i < count; i++) radius2 = greater(radius2, distance2(points[i], warp.center));
-  for (int b = 0; b < WARP_BUMPS; b++) {  // each as far as can be from those before it
-    gap2 = -1;
-    for (int i = 0; i < count; i++) {
-      double nearest2 = b ? INFINITY : distance2(points[i], warp.center);
-      for (int other = 0; other < b; other++)
-        nearest2 = lesser(nearest2, distance2(points[i], warp.bumps[other]));
-      if (nearest2 <= gap2) continue;
-      gap2 = nearest2;
-      warp.bumps[b] = points[i];
-    }
+  enum { CANDIDATES = 500 };
+  Warp warp = warp_without_bumps(points, count);
+  count = imin(count, CANDIDATES);
+  double gaps2[CANDIDATES], gap2 = 0, radius2 = 0;
+  for (int i = 0; i < count; i++) {
+    gaps2[i] = distance2(points[i], warp.center);
+    radius2 = greater(radius2, gaps2[i]);
+  }
+  for (int b = 0; b < WARP_BUMPS && count > 0; b++) {  // each as far as can be from those before it
+    int best = 0;
+    for (int i = 1; i < count; i++)
+      if (gaps2[i] > gaps2[best]) best = i;
+    gap2 = gaps2[best];
+    for (int k = 0; k < 3; k++) warp.bumps[k][b] = component(points[best], k);
+    for (int i = 0; i < count; i++)
+      gaps2[i] = lesser(b ? gaps2[i] : INFINITY, distance2(points[i], points[best]));
   }
   warp.width = greater(greater(sqrt(gap2), kBumpWidth * sqrt(radius2)), 1e-6);
 
   double heights[WARP_BUMPS], power = 0;
+  warp.height = 1;
   for (int b = 0; b < WARP_BUMPS; b++) {
-    warp_bumps(&warp, warp.bumps[b], heights);
+    warp_bumps(&warp, bump_center(&warp, b), heights);
     for (int k = 0; k < WARP_BUMPS; k++) power += square(heights[k]) / WARP_BUMPS;
   }
   warp.height = 1 / sqrt(power);
   return warp;
 }
 
-void warp_bumps(const Warp* warp, Vec3 p, double heights[WARP_BUMPS]) {
-  // (1 − x/8)⁸ is close to e⁻ˣ, and much faster.
-  double rate = 1 / (16 * square(warp->width));
-  for (int b = 0; b < WARP_BUMPS; b++) {
-    heights[b] =
-        warp->height * square(square(square(greater(0, 1 - rate * distance2(p, warp->bumps[b])))));
-  }
+// A bump is this to the eighth power: (1 − x/8)⁸ is close to e⁻ˣ, and much faster.
+static inline double bump_root(const Warp* warp, int b, Vec3 p) {
+  return greater(0, 1 - 1 / (16 * square(warp->width)) * distance2(p, bump_center(warp, b)));
+}
+
+VECTOR_KERNEL void warp_bumps(const Warp* restrict warp, Vec3 p, double heights[WARP_BUMPS]) {
+  for (int b = 0; b < WARP_BUMPS; b++)
+    heights[b] = warp->height * square(square(square(bump_root(warp, b, p))));
 }
 
 bool warp_is_rigid(const Warp* warp) {
@@ -62,17 +77,57 @@ Affine warp_affine(const Warp* warp) {
                               mat_apply(linear, warp->center))};
 }
 
-Vec3 warp_bend(const Warp* warp, const double heights[WARP_BUMPS]) {
-  Vec3 bend = {0};
-  for (int b = 0; b < WARP_BUMPS; b++)
-    bend = add_scaled(bend, vector_at(warp->parameters, WARP_AFFINE + 3 * b), heights[b]);
-  return mat_apply(warp->turn, bend);
+LANE_FUNCTION Vec3 sum_of_bumps(const Warp* warp, const double heights[WARP_BUMPS]) {
+  typedef double Four __attribute__((vector_size(32), aligned(8), may_alias));
+  const Four *own = (const Four*)heights, *vectors = (const Four*)&warp->parameters[WARP_AFFINE];
+  double sums[3];
+  for (int k = 0; k < 3; k++) {
+    Four sum = {0};
+    for (int b = 0; b < WARP_BUMPS / 4; b++) sum += own[b] * *vectors++;
+    sums[k] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
+  }
+  return mat_apply(warp->turn, vector_at(sums, 0));
+}
+
+VECTOR_KERNEL Vec3 warp_bend(const Warp* warp, const double heights[WARP_BUMPS]) {
+  return sum_of_bumps(warp, heights);
 }
 
 Vec3 warp_apply(const Warp* warp, Vec3 p) {
-  double heights[WARP_BUMPS];
-  warp_bumps(warp, p, heights);
-  return add(transform(warp_affine(warp), p), warp_bend(warp, heights));
+  warp_points(warp, &p, NULL, 1);
+  return p;
+}
+
+// The derivative of the bend at `p` along a direction.
+LANE_FUNCTION Vec3 bend_along(const Warp* warp, Vec3 p, Vec3 direction) {
+  double slopes[WARP_BUMPS];
+  for (int b = 0; b < WARP_BUMPS; b++) {
+    const double root = bump_root(warp, b, p);
+    slopes[b] = -warp->height / square(warp->width) * square(square(root)) * square(root) * root *
+                dot(sub(p, bump_center(warp, b)), direction);
+  }
+  return sum_of_bumps(warp, slopes);
+}
+
+VECTOR_KERNEL void warp_points(const Warp* warp, Vec3* points, Vec3* normals, int count) {
+  const Affine map = warp_affine(warp);
+  const bool is_bent = !warp_is_rigid(warp);
+  for (int i = 0; i < count; i++) {
+    const Vec3 p = points[i];
+    points[i] = transform(map, p);
+    if (!is_bent) {
+      if (normals) normals[i] = mat_apply(map.linear, normals[i]);
+      continue;
+    }
+    double heights[WARP_BUMPS];
+    warp_bumps(warp, p, heights);
+    points[i] = add(points[i], sum_of_bumps(warp, heights));
+    if (!normals) continue;
+    const Mat3 frame = frame_around(normals[i]);
+    normals[i] =
+        normalize(cross(add(mat_apply(map.linear, frame.x), bend_along(warp, p, frame.x)),
+                        add(mat_apply(map.linear, frame.y), bend_along(warp, p, frame.y))));
+  }
 }
 
 Affine warp_nearest_affine(const Warp* warp, const Vec3* points, int count) {
@@ -96,8 +151,8 @@ Affine warp_nearest_affine(const Warp* warp, const Vec3* points, int count) {
                   add(map.offset, sub(shift, mat_apply(stretch, middle)))};
 }
 
-void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights, Vec3 direction,
-                      double row[WARP_BENT]) {
+VECTOR_KERNEL void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* heights,
+                                    Vec3 direction, double row[WARP_BENT]) {
   Vec3 m = mat_apply_transposed(warp->turn, direction), q = sub(p, warp->center);
   store(row, 0, cross(sub(image, add(warp->center, vector_at(warp->parameters, 3))), direction));
   store(row, 3, direction);
@@ -105,8 +160,10 @@ void warp_derivatives(const Warp* warp, Vec3 p, Vec3 image, const double* height
   store(row, WARP_SIMILAR, vec3(m.x * q.x, m.y * q.y, m.z * q.z));
   store(row, WARP_SIMILAR + 3,
         vec3(m.x * q.y + m.y * q.x, m.x * q.z + m.z * q.x, m.y * q.z + m.z * q.y));
-  for (int b = 0; b < WARP_BUMPS && heights; b++)
-    store(row, WARP_AFFINE + 3 * b, scale(m, heights[b]));
+  for (int k = 0; k < 3 && heights; k++) {
+    double* restrict own = &row[WARP_AFFINE + k * WARP_BUMPS];
+    for (int b = 0; b < WARP_BUMPS; b++) own[b] = component(m, k) * heights[b];
+  }
 }
 
 void warp_step(Warp* warp, const double* step, int count) {

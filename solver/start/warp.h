@@ -6,7 +6,7 @@
 
 enum {
   WARP_BUMPS = 24,
-  // Parameters, in order: turn 3, shift 3, scale 1, strain 6, and a vector per bump.
+  // Parameters, in order: turn 3, shift 3, scale 1, strain 6, and the bumps' vectors by axis.
   WARP_RIGID = 6,
   WARP_SIMILAR = 7,
   WARP_AFFINE = 13,
@@ -18,12 +18,15 @@ typedef struct {
   Vec3 center;
   Mat3 turn;
   double parameters[WARP_BENT];  ///< the first three are always 0: steps go into `turn`
-  Vec3 bumps[WARP_BUMPS];        ///< their centres
+  double bumps[3][WARP_BUMPS];   ///< their centres, by axis
   double width;                  ///< of each Gaussian bump
   double height;                 ///< such that unit vectors bend the surface by about 1
 } Warp;
 
-/// The identity, with bumps spread over the points.
+/// The identity, about the points' mean. It cannot bend.
+Warp warp_without_bumps(const Vec3* points, int count);
+
+/// The same, with bumps spread over the points.
 Warp warp_create(const Vec3* points, int count);
 
 /// The bumps' heights at `p`.
@@ -39,6 +42,9 @@ Affine warp_affine(const Warp* warp);
 Vec3 warp_bend(const Warp* warp, const double heights[WARP_BUMPS]);
 
 Vec3 warp_apply(const Warp* warp, Vec3 p);
+
+/// Moves points, and turns the surface's `normals` at them unless that is NULL.
+void warp_points(const Warp* warp, Vec3* points, Vec3* normals, int count);
 
 /// The affine map that is nearest to the warp over some points, by least squares. A smooth bend is
 /// in good part a shift and a stretch.
