@@ -3,7 +3,7 @@
 //   minimise  Σ cauchy(distance of p)  +  |A - a·I|² / (a·kOvalSigma)²,   a = trace(A) / 3
 //
 // by Gauss-Newton steps from the best sphere. One view leaves the depth of an ellipsoid nearly
-// open, so the second term prefers the roundest.
+// open, so the second term prefers the roundest. A third prefers two equal axes, as a lemon has.
 #include "solver/completion/ellipsoid.h"
 
 #include "solver/linear/dense_batch.h"
@@ -34,6 +34,20 @@ static Mat3 basis_matrix(int k) {
   return k < 3 ? half : mat_add(half, transpose(half));
 }
 
+// Draws together the two axes that are most alike.
+static void add_twin_axes(Mat3 shape, Dense* system) {
+  Mat3 axes;
+  const Vec3 values = symmetric_eigen(shape, &axes);
+  const int other = values.x - values.y < values.y - values.z ? 0 : 2;
+  const Vec3 twin = column(axes, other);
+  const double gap = component(values, other) - values.y;
+  double row[UNKNOWNS] = {0};
+  for (int k = 0; k < 6; k++)
+    row[3 + k] = dot(twin, mat_apply(basis_matrix(k), twin)) -
+                 dot(axes.y, mat_apply(basis_matrix(k), axes.y));
+  dense_add_row(system, row, gap, 1 / (square(kTwinAxesSigma * values.y) + square(gap)));
+}
+
 static bool improve(Arena* scratch, SeenPoints points, Vec3* center, Mat3* shape) {
   Dense system = dense_create(scratch, UNKNOWNS);
   DenseBatch rows;
@@ -60,6 +74,7 @@ static bool improve(Arena* scratch, SeenPoints points, Vec3* center, Mat3* shape
     const double entry = component(column(*shape, kEntries[k][0]), kEntries[k][1]);
     dense_add_row(&system, row, entry - (k < 3) * mean, (1 + (k >= 3)) / square(kOvalSigma * mean));
   }
+  add_twin_axes(*shape, &system);
   if (!dense_solve(&system)) return false;
   *center = add(*center, vec3(system.vector[0], system.vector[1], system.vector[2]));
   for (int k = 0; k < 6; k++)

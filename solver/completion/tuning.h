@@ -98,8 +98,9 @@ static const double kMostUnreadOfBalls = 0.35;
 // The weights of all points together in the fit of an ellipsoid and of a profile, and that of a
 // place on a ring that lies in empty space.
 static const double kEllipsoidWeight = 100, kProfileWeight = 200, kRingWeight = 3;
-// The sigma of an ellipsoid's axes about their mean, as a share of it.
-static const double kOvalSigma = 0.1;
+// The sigma of an ellipsoid's axes about their mean, as a share of it; and that of the two that
+// are most alike about each other.
+static const double kOvalSigma = 0.1, kTwinAxesSigma = 0.1;
 // The sigma of the change in a profile's slope from one level to the next.
 static const double kProfileBend = 0.5;
 // The mean of the directions from an axis to the points has this length if they span about 85°.
