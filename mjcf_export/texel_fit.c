@@ -79,6 +79,7 @@ static void walk_outward(Arena* arena, int reach, Equations* equations) {
       if (steps[around[side]]) continue;
       steps[around[side]] = steps[queue[next]] + 1;
       queue[end++] = around[side];
+      if (side == 4) across[around[side]] = queue[next];  // so that it finds the way back
     }
   }
   equations->reached = end;
@@ -147,48 +148,54 @@ static void add_smoothing(Equations* equations, const Color* guess, Color* right
   }
 }
 
-// The mean change of those of the texels `around` whose steps are from `least` to `most`. A cell
-// without one counts as `texel`. It is 0 if there are none.
-static inline Color mean_change(const uint8_t* steps, const Color* change, int texel,
-                                const int around[9], int least, int most) {
-  Color sum = {0};
-  for (int k = 0; k < 9; k++) {
-    const int other = around[k] < 0 ? texel : around[k];
-    sum += (float)((unsigned)(steps[other] - least) <= (unsigned)(most - least)) *
-           (change[other] + kUnitWeight);
-  }
-  return sum[WEIGHT] > 0 ? without_weight(sum / sum[WEIGHT]) : sum;
-}
-
-// The texels of the 3×3 cells that are `stride` apart, with one's own in the middle.
+// The texels of the 3×3 cells around one that are `stride` apart. It stands in for a free cell.
 static inline void find_around(const Atlas* atlas, int texel, int stride, int around[9]) {
   const int* cell = cell_in_grid(atlas, texel);
-  for (int k = 0; k < 9; k++) around[k] = cell[stride * ((k / 3 - 1) * atlas->width + k % 3 - 1)];
+  for (int k = 0; k < 9; k++) {
+    const int found = cell[stride * ((k / 3 - 1) * atlas->width + k % 3 - 1)];
+    around[k] = found < 0 ? texel : found;
+  }
+}
+
+// The mean change of the texels around one, and across its seam, that have fewer steps.
+static Color change_further_in(const Equations* equations, const Color* change, int texel) {
+  int around[9];
+  find_around(equations->atlas, texel, 1, around);
+  around[4] = equations->across[texel];
+  Color sum = {0};
+  for (int k = 0; k < 9; k++) {
+    const bool is_in = (uint8_t)(equations->steps[around[k]] - 1) < equations->steps[texel] - 1;
+    sum += (float)is_in * (change[around[k]] + kUnitWeight);
+  }
+  return without_weight(sum / sum[WEIGHT]);
+}
+
+// Its taps are as far apart as they can be without leaving the atlas.
+static void blur_fade(const Equations* equations, Color* change) {
+  for (int texel = 0; texel < equations->atlas->texel_count; texel++) {
+    if (equations->steps[texel] < 2) continue;
+    int around[9];
+    find_around(equations->atlas, texel, ATLAS_GUTTER, around);
+    Color sum = {0};
+    for (int k = 8; k >= 0; k--) sum += change[around[k]];
+    change[texel] = sum * (1.0F / 9);
+  }
 }
 
 // A texel that was seen changes by the mean error of its pixels, which `errors` sums as add_pixels
-// does. Ring by ring, any other takes a share of the change further in. The inner rings are also
-// blurred along themselves, or a pattern at the edge of what was seen would be drawn out in
-// streaks.
+// does. Step by step, any other takes a share of the change further in. That draws the edge of what
+// was seen out in streaks, so it is then blurred.
 static void start_change(const Equations* equations, const Color* errors, Color* change) {
-  const uint8_t* steps = equations->steps;
-  const int *next = equations->outward, *end = next + equations->reached;
-  for (; next < end && steps[*next] == 1; next++)
-    if (errors[*next][WEIGHT] > 0)
+  for (const int* next = equations->outward; next < equations->outward + equations->reached; next++) {
+    const int steps = equations->steps[*next];
+    if (steps > 1) {
+      const float share = 1 - 1 / (float)(FADE_END + 3 - steps);
+      change[*next] = share * share * change_further_in(equations, change, *next);
+    } else if (errors[*next][WEIGHT] > 0) {
       change[*next] = without_weight(errors[*next] / errors[*next][WEIGHT]);
-  for (int ring = 2, around[9]; next < end; ring++) {
-    const int* first = next;
-    const float share = (float)square(1 - 1.0 / (FADE_END + 3 - ring));
-    for (; next < end && steps[*next] == ring; next++) {
-      find_around(equations->atlas, *next, 1, around);
-      around[4] = equations->across[*next];
-      change[*next] = share * mean_change(steps, change, *next, around, 1, ring - 1);
-    }
-    for (; first < next && ring <= FADE_LENGTH + 1; first++) {
-      find_around(equations->atlas, *first, ATLAS_GUTTER, around);
-      change[*first] = mean_change(steps, change, *first, around, ring, ring);
     }
   }
+  blur_fade(equations, change);
 }
 
 static double sum_of(Color color) {
