@@ -2,6 +2,8 @@
 
 // A slanted pixel covers a row of texels, and is cast as this many rays at most.
 enum { MOST_RAYS = 8 };
+// They land about this many texels apart. Each touches two, so none is left out.
+static const double kRaySpacing = 1.3;
 
 // A pixel shows something else if its depth puts it farther from the surface than both this share
 // of the body's diagonal, for the error of the fit, and this many pixel footprints, for that of the
@@ -94,7 +96,8 @@ static void cast_pixel(Caster* caster, const SeenFacet* facet, int x, int y) {
   const double measured = view->depth ? view->depth[y * camera->width + x] : 0;
   if (measured > 0 && fabs(measured - depth) * cosine > tolerance) return;
 
-  const int rays = (int)(clamp(width / (cosine * caster->atlas->texel_size), 1, MOST_RAYS) + 0.5);
+  const int rays =
+      (int)(clamp(width / (cosine * kRaySpacing * caster->atlas->texel_size), 1, MOST_RAYS) + 0.5);
   if (rays == 1) {
     add_sample(caster, facet, scale(ray, depth), pixel_color(view, x, y) + kUnitWeight);
     return;

@@ -13,7 +13,7 @@ enum {
   // change that they start with.
   FREE_LENGTH = 4,
   // Steps of the solver. A close guess only needs sharpening.
-  STEPS = 6,
+  STEPS = 5,
   SHARPENING_STEPS = 3,
   // Single precision adds up this many terms safely.
   BLOCK = 1024,
@@ -186,7 +186,8 @@ static void blur_fade(const Equations* equations, Color* change) {
 // does. Step by step, any other takes a share of the change further in. That draws the edge of what
 // was seen out in streaks, so it is then blurred.
 static void start_change(const Equations* equations, const Color* errors, Color* change) {
-  for (const int* next = equations->outward; next < equations->outward + equations->reached; next++) {
+  for (const int* next = equations->outward; next < equations->outward + equations->reached;
+       next++) {
     const int steps = equations->steps[*next];
     if (steps > 1) {
       const float share = 1 - 1 / (float)(FADE_END + 3 - steps);

@@ -51,20 +51,39 @@ FitReport summarize_run(const Pipeline* run, const Trial* trial) {
 
 // The parts of a result are made side by side. Each task has an arena of its own.
 enum { MODEL_TASK, MEMORY_TASK, LABELS_TASK, FILE_TASKS };
-enum { PAGE_TASK, JSON_TASK, REPORT_TASKS };
+enum { FIGURES_TASK, ASSETS_TASK, TASKS_OF_MODEL };
 
 typedef struct {
   const Pipeline* run;
   const Trial* trial;
   Arena* lasting[FILE_TASKS];  // released with the result
-  Arena *visuals, *texts[REPORT_TASKS];
+  Arena *visuals, *pictures;
   Model model;  // the trial's, with its visuals
   SceneFiles files;
   AtrestFile memory;
   Files labels;
-  FitReport report;
-  const char *page, *json;
+  FitFigures figures;
 } Delivery;
+
+static void use_model(void* context, int task, Arena* scratch) {
+  (void)scratch;
+  Delivery* delivery = context;
+  const Pipeline* run = delivery->run;
+  const AtrestOptions* options = run->options;
+  const ContactProfile profile = run_contact_profile(run);
+  if (task == ASSETS_TASK) {
+    delivery->files = export_files(delivery->lasting[MODEL_TASK], &delivery->model, profile,
+                                   (ExportOptions){.threads = options->threads,
+                                                   .add_sensors = options->sensors,
+                                                   .skip_objects = !options->object_models});
+  } else if (options->html) {
+    Model* written = COPY(delivery->pictures, Model, &delivery->model, 1);
+    if (profile.on_hosts_table) written->body_count = written->object_count;
+    const FitStates states = {run->observation, delivery->trial->estimate, written,
+                              delivery->trial->after};
+    delivery->figures = fit_figures_draw(delivery->pictures, states, options->threads);
+  }
+}
 
 static void export_best(Delivery* delivery) {
   const Pipeline* run = delivery->run;
@@ -75,11 +94,7 @@ static void export_best(Delivery* delivery) {
       run->refit ? refit_looks(delivery->visuals, run->refit, trial->estimate) : NULL};
   delivery->model = model_with_visuals(delivery->visuals, &trial->model, run->observation,
                                        trial->estimate, looks);
-  delivery->files =
-      export_files(delivery->lasting[MODEL_TASK], &delivery->model, run_contact_profile(run),
-                   (ExportOptions){.threads = options->threads,
-                                   .add_sensors = options->sensors,
-                                   .skip_objects = !options->object_models});
+  parallel_for(options->threads, TASKS_OF_MODEL, use_model, delivery);
 }
 
 static void make_files(void* context, int task, Arena* scratch) {
@@ -112,30 +127,11 @@ static bool add_variants(Pipeline* run, const Delivery* delivery, Arena* arena, 
   return true;
 }
 
-static void make_reports(void* context, int task, Arena* scratch) {
-  (void)scratch;
-  Delivery* delivery = context;
-  const Pipeline* run = delivery->run;
-  if (task == JSON_TASK) {
-    delivery->json = report_json(delivery->texts[task], &delivery->report);
-  } else if (run->options->html) {
-    Model written = delivery->model;
-    if (run_contact_profile(run).on_hosts_table) written.body_count = written.object_count;
-    const FitPage page = {.title = source_title(run->job->source),
-                          .report = &delivery->report,
-                          .observation = run->observation,
-                          .model = &written,
-                          .after = delivery->trial->after,
-                          .threads = run->options->threads};
-    delivery->page = report_fit_page(delivery->texts[task], page);
-  }
-}
-
 bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* error) {
   const AtrestOptions* options = run->options;
-  Delivery delivery = {run, trial, .visuals = arena_child(run->arena)};
+  Delivery delivery = {run, trial, .visuals = arena_child(run->arena),
+                       .pictures = arena_child(run->arena)};
   for (int i = 0; i < FILE_TASKS; i++) delivery.lasting[i] = arena_child(&result->arena);
-  for (int i = 0; i < REPORT_TASKS; i++) delivery.texts[i] = arena_child(run->arena);
   if (options->texture && !progress_report(run->progress, "texture", 0, error)) return false;
   parallel_for(options->threads, FILE_TASKS, make_files, &delivery);
   run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
@@ -146,18 +142,20 @@ bool deliver(Pipeline* run, const Trial* trial, AtrestResult* result, Error* err
     return false;
   run->stopwatch.seconds.export += stopwatch_lap(&run->stopwatch);
 
-  delivery.report = summarize_run(run, trial);
-  result_describe(result, run->observation, &delivery.report);
-  if (options->html && !progress_report(run->progress, "report", 0, error)) return false;
-  parallel_for(options->threads, REPORT_TASKS, make_reports, &delivery);
-
+  const FitReport report = summarize_run(run, trial);
+  result_describe(result, run->observation, &report);
   result_add_model(result, &delivery.files);
   result->missing_variants = run->variants.missing;
   result_add_files(result, run->variants.files);
   PUSH(&result->arena, result->files, delivery.memory);
   result_add_files(result, delivery.labels);
   if (combined) result_add_text(result, COMBINED_FILE, combined);
-  if (delivery.page) result_add_text(result, PAGE_FILE, delivery.page);
-  result_add_text(result, REPORT_FILE, delivery.json);
+  if (options->html) {
+    if (!progress_report(run->progress, "report", 0, error)) return false;
+    result_add_text(
+        result, PAGE_FILE,
+        report_fit_page(run->arena, source_title(run->job->source), &report, &delivery.figures));
+  }
+  result_add_text(result, REPORT_FILE, report_json(run->arena, &report));
   return true;
 }

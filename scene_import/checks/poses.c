@@ -153,6 +153,8 @@ static const double kPoorFit = 0.015, kBetterSlid = 2.5, kBetterPlain = 1.8;
 // Symmetry makes several mistakes fit alike. A later one must fit this much better, unless it is of
 // the up axis.
 static const double kClearlyBetter = 1.25;
+// A mistake that all poses share shows in an even sample of this many.
+enum { MOST_VOTERS = 24 };
 
 typedef struct {
   Surface surface;
@@ -218,14 +220,31 @@ static bool refuse_far(const Loading* load, int index, Posed* posed) {
                                  : posed->mistakes.items[best].fix));
 }
 
+typedef struct {
+  const Loading* load;
+  Posed** voters;
+} Poll;
+
+static void ask_voter(void* context, int index, Arena* scratch) {
+  (void)scratch;
+  const Poll* poll = context;
+  if (!poll->voters[index]->misfits) try_mistakes(poll->load, poll->voters[index]);
+}
+
 // One program wrote all the poses, so a mistake that is common to them is found even where a
 // symmetric object hides it. Returns it, or -1; `first` is an object whose mistakes were tried.
 static int common_mistake(const Loading* load, Posed* all, const Posed* first) {
-  const int count = first->mistakes.count;
+  LIST(Posed*) posed_ones = {0};
+  for (Posed* posed = all; posed < all + load->frames->object_count; posed++)
+    if (posed->surface.object) PUSH(load->scratch, posed_ones, posed);
+  const int count = first->mistakes.count, voter_count = imin(posed_ones.count, MOST_VOTERS);
+  Posed* voters[MOST_VOTERS];
+  for (int i = 0; i < voter_count; i++)
+    voters[i] = posed_ones.items[i * posed_ones.count / voter_count];
+  parallel_for(load->options.threads, voter_count, ask_voter, &(Poll){load, voters});
   Misfit given = {0}, *sums = NEW(load->scratch, Misfit, count);
-  for (Posed* posed = all; posed < all + load->frames->object_count; posed++) {
-    if (!posed->surface.object) continue;
-    if (!posed->misfits) try_mistakes(load, posed);
+  for (int i = 0; i < voter_count; i++) {
+    const Posed* posed = voters[i];
     given = (Misfit){given.plain + posed->given.plain, given.slid + posed->given.slid};
     for (int m = 0; m < count; m++) {
       sums[m].plain += posed->misfits[m].plain;

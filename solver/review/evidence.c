@@ -44,8 +44,24 @@ static void compare_silhouette(const Scene* scene, int b, BodyEvidence* evidence
   }
 }
 
-static bool is_occupied(const Scene* scene, Vec3 p) {
-  for (const Body* body = scene->bodies; body < scene->bodies + scene->body_count; body++) {
+typedef LIST(const Body*) Bodies;
+
+static double room_stride(const Scene* scene) {
+  return 2 * kGrowthStep * scene->units.noise;
+}
+
+// Those that room_along can meet from the body, which is among them.
+static Bodies bodies_around(Arena* arena, const Scene* scene, int b) {
+  const double reach = kFarthestRoom * scene->units.noise + 2 * room_stride(scene);
+  Bodies near = {0};
+  for (const Body* body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+    if (box_gap2(body->box, scene->bodies[b].box) <= square(reach)) PUSH(arena, near, body);
+  return near;
+}
+
+static bool is_occupied(Bodies near, Vec3 p) {
+  for (int i = 0; i < near.count; i++) {
+    const Body* body = near.items[i];
     if (box_distance2(body->box, p) == 0 && union_contains(body->hulls, body->hull_count, -1, p, 0))
       return true;
   }
@@ -53,12 +69,12 @@ static bool is_occupied(const Scene* scene, Vec3 p) {
 }
 
 // How far a line from the surface runs through space that is hidden and unoccupied.
-static double room_along(const Scene* scene, Vec3 from, Vec3 direction) {
-  const double stride = 2 * kGrowthStep * scene->units.noise;
+static double room_along(const Scene* scene, Bodies near, Vec3 from, Vec3 direction) {
+  const double stride = room_stride(scene);
   int steps = 0;
   for (; steps * stride < kFarthestRoom * scene->units.noise; steps++) {
     const Vec3 p = add_scaled(from, direction, (steps + 1) * stride);
-    if (is_empty_or_unread(&scene->visibility, p, -kDepthSlack / 2) || is_occupied(scene, p)) break;
+    if (is_empty_or_unread(&scene->visibility, p, -kDepthSlack / 2) || is_occupied(near, p)) break;
   }
   return steps * stride;
 }
@@ -69,7 +85,9 @@ static Vec3 fan_cross(const Facet* facet, int k) {
 }
 
 // Takes samples that are even in area, along the list of the facets' triangles.
-static void survey_surface(const Scene* scene, int b, const Union* solid, BodyEvidence* evidence) {
+static void survey_surface(Arena* scratch, const Scene* scene, int b, const Union* solid,
+                           BodyEvidence* evidence) {
+  const Bodies near = bodies_around(scratch, scene, b);
   double area = 0, covered = 0;
   for (const Facet* f = solid->facets; f < solid->facets + solid->facet_count; f++)
     for (int k = 2; k < f->count; k++) area += norm(fan_cross(f, k));
@@ -86,7 +104,7 @@ static void survey_surface(const Scene* scene, int b, const Union* solid, BodyEv
         if (observation_shows(scene->observation, b, p, normal)) {
           evidence->seen_share += 1.0 / SURFACE_SAMPLES;
         } else if (!has_mesh(&scene->bodies[b])) {
-          const double room = room_along(scene, p, normal);
+          const double room = room_along(scene, near, p, normal);
           evidence->hidden_room += room / SURFACE_SAMPLES;
           if (!is_behind_object(&scene->visibility, add_scaled(p, normal, room), b))
             evidence->occluded_room += room / SURFACE_SAMPLES;
@@ -106,6 +124,6 @@ BodyEvidence evidence_of(Arena* scratch, const Scene* scene, int b) {
   compare_silhouette(scene, b, &evidence);
   const Union solid = union_build(scratch, body->hulls, body->hull_count);
   for (int h = 0; h < body->hull_count; h++) evidence.volume += solid.shares[h].volume;
-  survey_surface(scene, b, &solid, &evidence);
+  survey_surface(scratch, scene, b, &solid, &evidence);
   return evidence;
 }

@@ -81,6 +81,7 @@ const char* awkward_fit_page(Sandbox* box, bool with_view) {
                                   .visual.color = {1, b / 2.0, b / 2.0}};
   }
   Affine after = {mat_identity(), {0, 0, 0.05}};
-  return report_fit_page(box->arena,
-                         (FitPage){AWKWARD_NAME, &report, &blocks->observation, &model, &after, 1});
+  const FitFigures figures = fit_figures_draw(
+      box->arena, (FitStates){&blocks->observation, &blocks->estimate, &model, &after}, 1);
+  return report_fit_page(box->arena, AWKWARD_NAME, &report, &figures);
 }
