@@ -164,16 +164,21 @@ static Margin widened(Margin margin) {
 
 // SPARCS balances upright gravity only. A body that it left without a margin against tilt starts
 // over, with its load spread wider. Returns whether there is any.
-static bool restart_marginal(Solver* s, bool* is_seated) {
+static bool restart_marginal(Solver* s) {
   bool any = false;
   for (int b = 0; b < s->scene.object_count; b++) {
-    is_seated[b] = s->scene.bodies[b].is_frozen ||
-                   s->seating.tilted_residuals[b] < kSparcsMarginal ||
-                   s->sparcs.residuals[b] > kNearBalance;
-    if (!is_seated[b]) s->scene.bodies[b].margin = widened(s->scene.bodies[b].margin);
-    any |= !is_seated[b];
+    Body* body = &s->scene.bodies[b];
+    const bool restarts = !body->is_frozen && s->seating.tilted_residuals[b] >= kSparcsMarginal &&
+                          s->sparcs.residuals[b] <= kNearBalance;
+    if (restarts) body->margin = widened(body->margin);
+    s->sparcs.starts[b] = restarts ? SPARCS_FRESH : SPARCS_BALANCED;
+    any |= restarts;
   }
   return any;
+}
+
+static void set_sparcs_starts(Solver* s, SparcsStart start) {
+  for (int b = 0; b < s->scene.object_count; b++) s->sparcs.starts[b] = start;
 }
 
 static bool run_method(Solver* s, bool again, Error* error) {
@@ -181,13 +186,14 @@ static bool run_method(Solver* s, bool again, Error* error) {
   if (method != METHOD_SPARCS && !seat_bodies(s, again, error)) return false;
   if (method == METHOD_SEAT) return true;
   if (method == METHOD_SPARCS && !again) seating_find_burdens(s->scratch, &s->scene);
-  bool* is_seated = NEW(s->arena, bool, s->scene.body_count);
-  for (int b = 0; b < s->scene.object_count; b++) is_seated[b] = method == METHOD_BOTH;
+  if (method == METHOD_BOTH) set_sparcs_starts(s, SPARCS_SEATED);
   for (int pass = 1;; pass++) {
-    if (!sparcs_run(s->scratch, &s->scene, is_seated, &s->sparcs, error)) return false;
+    if (!sparcs_run(s->scratch, &s->scene, &s->sparcs, error)) return false;
     seating_read_contacts(s->scratch, &s->scene, &s->seating);
-    if (pass == kSparcsPasses || !restart_marginal(s, is_seated)) return true;
+    if (pass == kSparcsPasses || !restart_marginal(s)) break;
   }
+  set_sparcs_starts(s, SPARCS_FRESH);
+  return true;
 }
 
 // Objects that share a shape move rigidly, and primitives stay such. One that cannot rest so is
@@ -228,7 +234,7 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->arena = arena;
   s->scratch = arena_child(arena);
   s->seating = seating_create(arena, count);
-  s->sparcs.residuals = NEW(arena, double, count);
+  s->sparcs = sparcs_create(arena, count);
   s->sought_base = NEW(arena, bool, count);
   s->scene = (Scene){.options = options};
   if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
@@ -263,6 +269,7 @@ bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
   for (int b = 0; b < solver->scene.object_count; b++) {
     Margin* margin = &solver->scene.bodies[b].margin;
     if (moved[b]) *margin = widened(*margin);
+    solver->sparcs.starts[b] = moved[b] ? SPARCS_FRESH : SPARCS_BALANCED;
     solver->seating.avoids_wall_friction[b] |= moved[b] &&
                                                solver->scene.options.method == METHOD_SEAT &&
                                                !solver->scene.bodies[b].object->is_exact;

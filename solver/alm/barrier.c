@@ -1,11 +1,18 @@
 #include "solver/alm/barrier.h"
 
+#include <string.h>
+
 #include "geometry/distance.h"
 #include "solver/alm/tuning.h"
 #include "solver/linear/dense.h"
-#include "solver/tuning.h"
 
-enum { MAX_NEWTON_STEPS = 100 };
+enum { MAX_NEWTON_STEPS = 100, MAX_HALVINGS = 50 };
+// Newton's method converges quadratically, so a step that gains less than this is the last.
+static const double kLastPlaneGain = 1e-11;
+// It is slow to leave a vertex that it nearly touches, and never quite reaches a potential of zero.
+// So GJK offers another plane after this many steps, or under this potential.
+static const int kPatientSteps = 4;
+static const double kFaintPotential = 1e-3;
 
 // B and its first two derivatives.
 typedef struct {
@@ -14,7 +21,6 @@ typedef struct {
 
 static Log log_at(double s, double clamp) {
   if (s <= 0) return (Log){INFINITY, 0, 0};
-  if (isinf(clamp)) return (Log){-log(s), -1 / s, 1 / square(s)};
   if (s >= clamp) return (Log){0};
   double t = s / clamp, u = 1 - t, l = log(t);
   return (Log){-u * u * l, (2 * u * l - u * u / t) / clamp,
@@ -34,7 +40,7 @@ static Log vertex_log(const Barrier* b, int k) {
 }
 
 static Log length_log(const Barrier* b) {
-  return log_at(1 - norm(b->plane.normal), isinf(b->clamp) ? INFINITY : kNormalClamp);
+  return log_at(1 - norm(b->plane.normal), kNormalClamp);
 }
 
 double barrier_potential(const Barrier* b) {
@@ -43,118 +49,114 @@ double barrier_potential(const Barrier* b) {
   return sum;
 }
 
-bool barrier_acts_on(const Barrier* b, int k) {
-  return vertex_log(b, k).slope != 0;
+Repulsion barrier_repulsion(const Barrier* b, int k) {
+  const Log term = vertex_log(b, k);
+  return (Repulsion){-side_of(b, k) * term.slope, term.curvature};
 }
 
-Vec3 barrier_force(const Barrier* b, int k, Vec3 slip) {
-  return scale(add(b->plane.normal, cross(b->plane.normal, slip)),
-               -side_of(b, k) * vertex_log(b, k).slope);
-}
+// The potential about the present plane, in (n, d).
+typedef struct {
+  double value, downhill[4];
+  double hessian[16];  // only the lower triangle
+} Expansion;
 
-// The Hessian in (n, d) and minus the gradient, into a zeroed system.
-static void linearize(const Barrier* b, Dense* system) {
-  for (int k = 0; k < b->count; k++) {
-    Log term = vertex_log(b, k);
-    Vec3 p = sub(b->points[k], b->origin);
-    if (term.curvature > 0)
-      dense_add_row(system, (double[]){p.x, p.y, p.z, 1},
-                    side_of(b, k) * term.slope / term.curvature, term.curvature);
+static Expansion expand_potential(const Barrier* b) {
+  Expansion e = {0};
+  for (int k = 0; k < b->count && isfinite(e.value); k++) {
+    const Log term = vertex_log(b, k);
+    e.value += term.value;
+    if (term.curvature == 0) continue;
+    const Vec3 p = sub(b->points[k], b->origin);
+    const double lever[4] = {p.x, p.y, p.z, 1};
+    for (int i = 0; i < 4; i++) {
+      e.downhill[i] -= side_of(b, k) * term.slope * lever[i];
+      for (int j = 0; j < 4; j++) e.hessian[4 * i + j] += term.curvature * lever[i] * lever[j];
+    }
   }
-  Log term = length_log(b);
-  Vec3 unit = normalize(b->plane.normal);
-  double across = -term.slope / norm(b->plane.normal);
+  const Log term = length_log(b);
+  const Vec3 unit = normalize(b->plane.normal);
+  const double across = -term.slope / norm(b->plane.normal);
+  e.value += term.value;
   for (int i = 0; i < 3; i++) {
-    system->vector[i] += term.slope * component(unit, i);
+    e.downhill[i] += term.slope * component(unit, i);
     for (int j = 0; j <= i; j++)
-      system->matrix[4 * i + j] +=
-          (term.curvature - across) * component(unit, i) * component(unit, j);
-    system->matrix[4 * i + i] += across;
+      e.hessian[4 * i + j] += (term.curvature - across) * component(unit, i) * component(unit, j);
+    e.hessian[4 * i + i] += across;
   }
-  // The clamped form is flat in places.
-  for (int i = 0; i < 4; i++) system->matrix[4 * i + i] += 1e-13 * system->matrix[4 * i + i] + 1e-9;
+  // The potential is flat in places.
+  for (int i = 0; i < 4; i++) e.hessian[4 * i + i] += 1e-13 * e.hessian[4 * i + i] + 1e-9;
+  return e;
 }
 
-// A plane that parts the hulls, by GJK.
-static bool find_start(Barrier* b) {
-  Convex below = {b->points, b->below, {0, 0, 0}},
-         above = {b->points + b->below, b->count - b->below, {0, 0, 0}};
-  Separation apart = convex_separation(below, above, INFINITY);
-  if (apart.distance == 0) return false;
-  double length = 1 - (apart.distance > barrier_range(b->clamp) ? 1.01 : 0.5) * kNormalClamp;
-  b->plane = plane_through(sub(lerp(apart.point[0], apart.point[1], 0.5), b->origin),
-                           scale(apart.normal, length));
-  return isfinite(barrier_potential(b));
+// Takes the plane midway between the hulls, by GJK, if it is better than the present one.
+static void offer_middle(Barrier* b, Expansion* now) {
+  const Convex below = {b->points, b->below, {0, 0, 0}},
+               above = {b->points + b->below, b->count - b->below, {0, 0, 0}};
+  const Separation apart = convex_separation(below, above, INFINITY);
+  if (apart.distance == 0) return;
+  const double length = 1 - (apart.distance > barrier_range(b->clamp) ? 1.01 : 0.5) * kNormalClamp;
+  Barrier middle = *b;
+  middle.plane = plane_through(sub(lerp(apart.point[0], apart.point[1], 0.5), b->origin),
+                               scale(apart.normal, length));
+  const Expansion there = expand_potential(&middle);
+  if (!(there.value < now->value)) return;
+  *b = middle;
+  *now = there;
+}
+
+// False if the plane is at its minimum.
+static bool newton_step(Barrier* b, Expansion* now) {
+  double step[4], gain = 0;
+  memcpy(step, now->downhill, sizeof step);
+  if (!dense_solve(&(Dense){4, now->hessian, step})) return false;
+  for (int k = 0; k < 4; k++) gain += now->downhill[k] * step[k];
+  const Plane from = b->plane;
+  const double value = now->value;
+  for (int halving = 0; halving < MAX_HALVINGS; halving++) {
+    const double t = ldexp(1, -halving);
+    b->plane = (Plane){add_scaled(from.normal, vec3(step[0], step[1], step[2]), t),
+                       from.offset + t * step[3]};
+    *now = expand_potential(b);
+    if (now->value <= value - 0.1 * t * gain + 1e-11 * (1 + value)) break;
+  }
+  return gain > kLastPlaneGain * lesser(1, value);
 }
 
 bool barrier_minimize(Barrier* b) {
   if (b->is_fixed) return isfinite(barrier_potential(b));
-  double value = barrier_potential(b);
-  if (value == 0) return true;
-  Barrier fresh = *b;
-  if (find_start(&fresh) && barrier_potential(&fresh) < value) *b = fresh;
-  value = barrier_potential(b);
-  for (int i = 0; i < MAX_NEWTON_STEPS && isfinite(value) && value != 0; i++) {
-    double matrix[16] = {0}, step[4] = {0}, downhill[4], gain = 0;
-    Dense system = {4, matrix, step};
-    linearize(b, &system);
-    for (int k = 0; k < 4; k++) downhill[k] = step[k];
-    if (!dense_solve(&system)) break;
-    for (int k = 0; k < 4; k++) gain += downhill[k] * step[k];
-    const Plane from = b->plane;
-    for (int halving = 0; halving < 50; halving++) {
-      double t = ldexp(1, -halving);
-      b->plane = (Plane){add_scaled(from.normal, vec3(step[0], step[1], step[2]), t),
-                         from.offset + t * step[3]};
-      if (barrier_potential(b) <= value - 0.1 * t * gain + 1e-11 * (1 + fabs(value))) break;
+  Expansion now = expand_potential(b);
+  bool is_offered = false;
+  for (int i = 0; i < MAX_NEWTON_STEPS && now.value != 0; i++) {
+    if (!is_offered && (isinf(now.value) || now.value < kFaintPotential || i == kPatientSteps)) {
+      offer_middle(b, &now);
+      is_offered = true;
     }
-    value = barrier_potential(b);
-    if (gain < 1e-17) break;
+    if (now.value == 0 || isinf(now.value) || !newton_step(b, &now)) break;
   }
-  return isfinite(value);
+  return isfinite(now.value);
 }
 
-// How the plane follows vertex `k`, by the implicit function theorem.
-static void follow(const Barrier* b, const Dense* factor, int k, Mat3* normal, Vec3* offset) {
-  const Log term = vertex_log(b, k);
+PlaneCompliance barrier_compliance(const Barrier* b) {
+  PlaneCompliance inverse = {0};
+  if (b->is_fixed) return inverse;
+  Expansion e = expand_potential(b);
+  Dense system = {4, e.hessian, e.downhill};
+  if (!dense_eliminate(&system, 4)) return inverse;
+  for (int i = 0; i < 4; i++) {
+    inverse.rows[i][i] = 1;
+    dense_forward(&system, 4, inverse.rows[i]);
+    dense_backward(&system, 4, inverse.rows[i]);
+  }
+  return inverse;
+}
+
+void barrier_follow(const Barrier* b, const PlaneCompliance* compliance, int k, Repulsion repulsion,
+                    Vec3 slopes[4]) {
   const Vec3 p = sub(b->points[k], b->origin);
-  Vec3 columns[3];
-  double offsets[3];
-  for (int axis = 0; axis < 3; axis++) {
-    double bend = -term.curvature * component(b->plane.normal, axis);
-    Vec3 top = add_scaled(scale(p, bend), unit_axis(axis), -side_of(b, k) * term.slope);
-    double change[4] = {top.x, top.y, top.z, bend};
-    dense_forward(factor, 4, change);
-    dense_backward(factor, 4, change);
-    columns[axis] = vec3(change[0], change[1], change[2]);
-    offsets[axis] = change[3];
+  for (int i = 0; i < 4; i++) {
+    const double* row = compliance->rows[i];
+    const Vec3 turn = {row[0], row[1], row[2]};
+    slopes[i] = add_scaled(scale(turn, repulsion.push), b->plane.normal,
+                           -repulsion.stiffness * (dot(turn, p) + row[3]));
   }
-  *normal = (Mat3){columns[0], columns[1], columns[2]};
-  *offset = vec3(offsets[0], offsets[1], offsets[2]);
-}
-
-BarrierSlopes barrier_slopes(Arena* arena, const Barrier* b, const Vec3* slips, const int* active,
-                             int count) {
-  BarrierSlopes slopes = {NEW(arena, Mat3, count * count), NEW(arena, Mat3, count),
-                          NEW(arena, Mat3, count)};
-  Vec3* offsets = NEW(arena, Vec3, count);
-  Dense system = dense_create(arena, 4);
-  if (!b->is_fixed) linearize(b, &system);
-  if (!b->is_fixed && dense_eliminate(&system, 4))
-    for (int j = 0; j < count; j++) follow(b, &system, active[j], &slopes.normal[j], &offsets[j]);
-  const Vec3 n = b->plane.normal;
-  for (int i = 0; i < count; i++) {
-    const int k = active[i];
-    const Log term = vertex_log(b, k);
-    const double size = -side_of(b, k) * term.slope;
-    const Vec3 direction = add(n, cross(n, slips[k])), p = sub(b->points[k], b->origin);
-    const Mat3 turning = mat_scale(mat_add(mat_identity(), cross_matrix(neg(slips[k]))), size);
-    slopes.by_slip[i] = mat_scale(cross_matrix(n), size);
-    for (int j = 0; j < count; j++) {
-      Vec3 rise = add_scaled(add(mat_apply_transposed(slopes.normal[j], p), offsets[j]), n, i == j);
-      slopes.by_point[i * count + j] = mat_add(outer(scale(direction, -term.curvature), rise),
-                                               mat_mul(turning, slopes.normal[j]));
-    }
-  }
-  return slopes;
 }

@@ -1,85 +1,73 @@
-// One subproblem of the augmented Lagrangian, with matches, pairs and vertex masses held fixed:
+// The augmented Lagrangian of one island, with matches, pairs and vertex masses held fixed:
 //
-//   L = O + ρ·|C + λ/ρ|² + Σ Φpair
+//   L = O + Σ Φpair + ρ·|C + λ/ρ|²
 //
-// C is each free body's wrench, in its own weights. Φpair holds the plane's balance and the cones
-// in the same form, and a small cost on the forces themselves. Multipliers are stored as λ/ρ.
+// C is the wrench on each free body and on each plane, in weights. Φpair is the cost of a pair's
+// forces (coupling.h).
+//
+// The Gauss–Newton matrix A + ρ·JᵀJ, with J = ∇C, is dense among all that a body touches. So it is
+// never formed. With the multipliers ν = ρ·(C + J·step) + λ as further unknowns, the step solves
+//
+//   [A  Jᵀ  ] [step]     [gradient]
+//   [J  −1/ρ] [ν   ] = − [C + λ/ρ ]
+//
+// which is as sparse as the contacts are.
 #ifndef ATREST_SOLVER_ALM_LAGRANGIAN_H_
 #define ATREST_SOLVER_ALM_LAGRANGIAN_H_
 
-#include "solver/alm/barrier.h"
-#include "solver/alm/structured.h"
-#include "solver/contact/pairs.h"
-#include "solver/objective/motion.h"
-
-typedef struct {
-  Pair pair;
-  int count;             ///< vertices of both hulls
-  Vec3* start;           ///< where they are at the subproblem's start
-  int* unknowns;         ///< theirs
-  double unit;           ///< N: the smaller of its free bodies' units
-  double torque_length;  ///< m; the torque on its plane is divided by this
-  double mu;             ///< J
-  double cone;           ///< the friction coefficient that may be used
-  double plane_multipliers[4];
-  double force_cost;         ///< of the square of a vertex's force, in `unit`
-  double* cone_multipliers;  ///< per vertex
-} Coupling;
-
-typedef struct {
-  Motion motion;
-  int first_density;         ///< an unknown per hull, whose x is its density's relative change
-  bool is_free, is_weighed;  ///< it must balance; its densities may move
-  double* lumps;             ///< per vertex, its share of its hull's mass
-  double unit;               ///< N; of its forces: see body_force_unit
-  Vec3 center;               ///< torques are taken about it
-  double multipliers[6];
-} BodyUnknowns;
+#include "solver/alm/pair_system.h"
 
 typedef struct {
   const Scene* scene;
-  BodyUnknowns* bodies;  ///< per body
-  Terms* terms;          ///< per body: O
+  BodyUnknowns* bodies;
   Coupling* couplings;
-  int coupling_count;
-  int shape_count;  ///< unknowns, without the friction
-  double penalty;   ///< ρ
-
+  int body_count, coupling_count;
+  int size;           ///< tiles: those of the bodies, and then one for each plane that can move
+  bool* is_row;       ///< per tile: it is a part of C
+  Quad* multipliers;  ///< per tile: λ/ρ
+  double penalty;     ///< ρ
 } Lagrangian;
-
-typedef struct {
-  Barrier barrier;
-  Vec3* slips;  ///< per vertex; its friction is f⊥ × slip, so its cone is |slip| ≤ cone
-  double wrenches[2][6], plane[4];
-  double cost;
-} PairState;
 
 /// A point of the subproblem, and what lagrangian_evaluate finds there.
 typedef struct {
-  Vec3* x;
+  Quad* x;
   PairState* pairs;
-  double (*balance)[6];  ///< C, per body
-  double value;
+  Quad* values;  ///< per tile: C in a row, and otherwise half the gradient of O
+  double cost;   ///< O + Σ Φpair, less a constant; infinite if two hulls overlap
 } Iterate;
 
-/// Shares of a hull's vertices that sum to one and have their mean at `center`.
-void lump_mass(const Vec3* vertices, int count, Vec3 center, double* lumps);
+/// One with the same sizes and values.
+Iterate iterate_copy(Arena* arena, const Lagrangian* problem, const Iterate* from);
 
-/// Minimises out the planes and works out L. False if any two hulls overlap.
-bool lagrangian_evaluate(const Lagrangian* problem, Iterate* at);
+/// Minimises out the planes, and works out the costs and C.
+void lagrangian_evaluate(const Lagrangian* problem, Iterate* at);
 
-/// The Gauss–Newton system of L/2 at an evaluated iterate, with Levenberg's `damping`.
-Structured lagrangian_linearize(Arena* arena, const Lagrangian* problem, const Iterate* at,
-                                double damping);
+/// L at an evaluated iterate.
+double lagrangian_value(const Lagrangian* problem, const Iterate* at);
 
-/// `from`, moved by a share `t` of a step in the unknowns of its system. Not yet evaluated.
-Iterate iterate_step(Arena* arena, const Lagrangian* problem, const Iterate* from, const Vec3* step,
-                     double t);
+/// Per body, the largest length of its own part of `rows` and of its planes' parts.
+void lagrangian_row_sizes(const Lagrangian* problem, const Quad* rows, double* sizes);
 
-/// The largest of a body's wrench and of its pairs' plane and cone errors, in weights.
-void lagrangian_residuals(const Lagrangian* problem, const Iterate* at, double* residuals);
+typedef struct {
+  TileEntries* parts;  ///< their sum is the matrix
+  int part_count;
+  Quad* x;             ///< the right side, and once it is solved the step and ν
+  TileFactor* factor;  ///< once it is solved
+  PairSystem* pairs;   ///< empty for a pair that carries no load
+  const double*
+      widenings;  ///< NULL, or per pair the share by which its clamp changes with the step
+} Step;
 
-/// λ += ρ·C, and the like for planes and cones; then the stored λ/ρ follow a new ρ.
-void lagrangian_update(Lagrangian* problem, const Iterate* at, double next_penalty);
+/// The system at an evaluated iterate, with Levenberg's `dampings` per body. Without `widenings`
+/// its step lowers L. With them it only keeps the rows and the loads while the clamps change.
+Step lagrangian_linearize(Arena* arena, const Lagrangian* problem, const Iterate* at,
+                          const double* dampings, const double* widenings);
+
+/// False if the numbers broke down.
+bool step_solve(Arena* arena, const Lagrangian* problem, Step* step);
+
+/// Sets `to` to `from`, moved by a share `t` of a solved step, and evaluates it.
+void iterate_advance(const Lagrangian* problem, const Iterate* from, const Step* step, double t,
+                     Iterate* to);
 
 #endif  // ATREST_SOLVER_ALM_LAGRANGIAN_H_

@@ -5,12 +5,22 @@
 
 #include "solver/scene.h"
 
+/// How far a body has come.
+typedef enum {
+  SPARCS_FRESH,     ///< it starts from wide gaps
+  SPARCS_SEATED,    ///< it keeps the narrow gaps that seating left
+  SPARCS_BALANCED,  ///< an earlier run finished it, so it changes only if a near body does
+} SparcsStart;
+
 typedef struct {
-  double* residuals;  ///< per body, in its own weights
-  int solves;
+  SparcsStart* starts;  ///< per body
+  double* residuals;    ///< per body, in its own weights
+  int solves;           ///< in each round, those of the island that needs the most
 } Sparcs;
 
-/// Bodies that are seated keep their narrow gaps; the others start from wide ones.
-bool sparcs_run(Arena* scratch, Scene* scene, const bool* is_seated, Sparcs* result, Error* error);
+Sparcs sparcs_create(Arena* arena, int body_count);
+
+/// Balances the bodies from their `starts`, and updates the rest of `sparcs`.
+bool sparcs_run(Arena* scratch, Scene* scene, Sparcs* sparcs, Error* error);
 
 #endif  // ATREST_SOLVER_ALM_SPARCS_H_

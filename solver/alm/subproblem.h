@@ -1,31 +1,31 @@
-// Sets up a subproblem from the scene as it stands, minimises it, and writes the result back.
+// Sets up one island's subproblem from the scene as it stands, and writes the result back.
 #ifndef ATREST_SOLVER_ALM_SUBPROBLEM_H_
 #define ATREST_SOLVER_ALM_SUBPROBLEM_H_
 
 #include "solver/alm/lagrangian.h"
+#include "solver/alm/memory.h"
 
 typedef struct {
+  AlmIsland island;
+  BodyMemory* memories;  ///< per body of the scene
   Lagrangian problem;
   Iterate at;
-  double range;  ///< m; the limit on a vertex's move, so that no omitted pair can collide
-  double damping, least_damping;  ///< Levenberg's
-  double small_gain;              ///< it ends when a full step gains less than this
 } Subproblem;
 
-typedef struct {
-  const double* clamps;  ///< per body; a pair takes the wider
-  double penalty, force_cost;
-} Continuation;
+/// A fixed plane cannot move to the middle of the gap, so its barrier has twice the pair's clamp.
+static inline double clamp_factor(const Pair* pair) {
+  return pair->is_fixed ? 2 : 1;
+}
 
-/// Friction and multipliers carry over from the `earlier` one, which may be NULL, and matches that
-/// cost more than they did there are dropped. False if two hulls overlap.
-bool subproblem_create(Arena* arena, Scene* scene, Continuation continuation,
-                       const Subproblem* earlier, Subproblem* subproblem);
+/// Weighs the bodies and evaluates the start, where `at.cost` is infinite if two hulls overlap.
+/// Without `has_objective`, the points are not matched, and only the residuals mean anything.
+Subproblem subproblem_create(Arena* arena, const AlmMemory* memory, AlmIsland island,
+                             double penalty, bool has_objective);
 
-/// Levenberg–Marquardt, never through an overlap. Returns the number of linear solves.
-int subproblem_minimize(Arena* arena, Subproblem* subproblem, int max_solves);
+/// Sets the `residual` of its bodies.
+void subproblem_note_residuals(Arena* scratch, const Subproblem* s);
 
-/// False if a hull has no volume left.
-bool subproblem_apply(const Subproblem* subproblem, Scene* scene);
+/// Moves the bodies, and updates the memories. False if a hull has no volume left.
+bool subproblem_apply(Arena* scratch, const Subproblem* s, Scene* scene);
 
 #endif  // ATREST_SOLVER_ALM_SUBPROBLEM_H_

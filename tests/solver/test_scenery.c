@@ -51,9 +51,8 @@ static void test_sparcs_does_the_same(void** state) {
   Sandbox* box = *state;
   Scene scene = plank_on_a_step(box->arena);
   const Box step = scene.bodies[STEP].box;
-  Sparcs result = {(double[3]){0}, 0};
-  assert_succeeds(
-      box, sparcs_run(arena_child(box->arena), &scene, (bool[3]){false}, &result, &box->error));
+  Sparcs result = sparcs_create(box->arena, scene.body_count);
+  assert_succeeds(box, sparcs_run(arena_child(box->arena), &scene, &result, &box->error));
   assert_true(result.residuals[PLANK] < 1e-4);
   Seating seating = seating_create(box->arena, scene.body_count);
   seating_read_contacts(box->arena, &scene, &seating);

@@ -1,12 +1,12 @@
 #include "bodies.h"
 #include "geometry/random.h"
+#include "solver/alm/minimize.h"
 #include "solver/alm/shrink.h"
 #include "solver/alm/sparcs.h"
-#include "solver/alm/subproblem.h"
 #include "solver/objective/dropping.h"
 
-static const double kClamps[2] = {INFINITY, 0.02};
-static const Vec3 kNoSlip = {0, 0, 0};
+static const double kClamps[2] = {0.1, 0.02};
+static const Vec3 kZero = {0, 0, 0};
 
 // Two rounded hulls about a centimetre apart, with the plane at its minimum.
 static Barrier barrier_of(Arena* arena, double clamp) {
@@ -22,6 +22,10 @@ static Barrier barrier_of(Arena* arena, double clamp) {
   return barrier;
 }
 
+static Vec3 normal_force(const Barrier* barrier, int k) {
+  return scale(barrier->plane.normal, barrier_repulsion(barrier, k).push);
+}
+
 static Barrier nudged(Arena* arena, Barrier barrier, int k, Vec3 move) {
   barrier.points = COPY(arena, Vec3, barrier.points, barrier.count);
   barrier.points[k] = add(barrier.points[k], move);
@@ -35,7 +39,7 @@ static void test_forces_are_the_gradient_and_cancel(void** state) {
     Barrier barrier = barrier_of(arena, kClamps[form]);
     Vec3 force = {0}, torque = {0}, above = {0};
     for (int k = 0; k < barrier.count; k++) {
-      Vec3 f = barrier_force(&barrier, k, kNoSlip), move = scale(normalize(vec3(1, -2, 3)), 1e-6);
+      Vec3 f = normal_force(&barrier, k), move = scale(normalize(vec3(1, -2, 3)), 1e-6);
       Barrier ahead = nudged(arena, barrier, k, move),
               behind = nudged(arena, barrier, k, neg(move));
       assert_near((barrier_potential(&behind) - barrier_potential(&ahead)) / 2, dot(f, move),
@@ -45,40 +49,31 @@ static void test_forces_are_the_gradient_and_cancel(void** state) {
       above = add_scaled(above, f, k >= barrier.below);
     }
     assert_true(above.z > 10);
-    assert_vec_near(force, kNoSlip, 1e-7 * above.z);
-    assert_vec_near(torque, kNoSlip, 1e-8 * above.z);
+    assert_vec_near(force, kZero, 1e-7 * above.z);
+    assert_vec_near(torque, kZero, 1e-8 * above.z);
   }
 }
 
-static void test_the_hessian_and_the_slopes_of_friction(void** state) {
+static void test_the_plane_follows_the_vertices(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Random random = {2};
-  for (int trial = 0; trial < 4; trial++) {
-    Barrier barrier = barrier_of(arena, kClamps[trial % 2]);
-    int active[24], count = 0;
-    Vec3 slips[24];
+  for (int form = 0; form < 2; form++) {
+    const Barrier barrier = barrier_of(arena, kClamps[form]);
+    const PlaneCompliance compliance = barrier_compliance(&barrier);
+    int felt = 0;
     for (int k = 0; k < barrier.count; k++) {
-      slips[k] = scale(random_direction(&random), trial < 2 ? 0 : 0.5);
-      if (barrier_acts_on(&barrier, k)) active[count++] = k;
+      const Repulsion repulsion = barrier_repulsion(&barrier, k);
+      felt += repulsion.push != 0;
+      Vec3 slopes[4], move = scale(random_direction(&random), 1e-6);
+      barrier_follow(&barrier, &compliance, k, repulsion, slopes);
+      const Plane ahead = nudged(arena, barrier, k, move).plane,
+                  behind = nudged(arena, barrier, k, neg(move)).plane;
+      assert_vec_near(scale(sub(ahead.normal, behind.normal), 0.5),
+                      vec3(dot(slopes[0], move), dot(slopes[1], move), dot(slopes[2], move)),
+                      1e-10);
+      assert_near((ahead.offset - behind.offset) / 2, dot(slopes[3], move), 1e-11);
     }
-    assert_true(count > 4 && (count == barrier.count) == (trial % 2 == 0));
-    BarrierSlopes slopes = barrier_slopes(arena, &barrier, slips, active, count);
-    for (int j = 0; j < count; j++) {
-      Vec3 move = scale(random_direction(&random), 1e-6), slip = slips[active[j]];
-      Barrier ahead = nudged(arena, barrier, active[j], move),
-              behind = nudged(arena, barrier, active[j], neg(move));
-      for (int i = 0; i < count; i++) {
-        Vec3 change = sub(barrier_force(&ahead, active[i], slips[active[i]]),
-                          barrier_force(&behind, active[i], slips[active[i]]));
-        assert_vec_near(scale(change, 0.5), mat_apply(slopes.by_point[i * count + j], move), 1e-7);
-        if (trial < 2)
-          assert_vec_near(slopes.by_point[i * count + j].x,
-                          transpose(slopes.by_point[j * count + i]).x, 1e-4);
-      }
-      Vec3 change = sub(barrier_force(&barrier, active[j], add(slip, move)),
-                        barrier_force(&barrier, active[j], slip));
-      assert_vec_near(change, mat_apply(slopes.by_slip[j], move), 1e-11);
-    }
+    assert_true(felt > 4 && (felt == barrier.count) == (form == 0));
   }
 }
 
@@ -88,24 +83,6 @@ static void test_an_overlap_is_refused_and_a_far_pair_is_free(void** state) {
   assert_near(barrier_potential(&barrier), 0, 0);
   barrier.points[0] = vec3(0, 0, 0.02);
   assert_false(barrier_minimize(&barrier));
-}
-
-// The gap at which the plain barrier over a fixed plane carries a weight of 1.
-static double gap_under_load(double mu) {
-  double low = 0, high = 1;
-  for (int i = 0; i < 50; i++) {
-    Vec3 corners[4] = {{0, 0, (low + high) / 2},
-                       {1, 0, (low + high) / 2},
-                       {0, 1, (low + high) / 2},
-                       {1, 1, (low + high) / 2}};
-    Barrier barrier = {.points = corners,
-                       .count = 4,
-                       .clamp = INFINITY,
-                       .is_fixed = true,
-                       .plane = {{0, 0, 1}, 0}};
-    *(4 * mu * barrier_force(&barrier, 0, kNoSlip).z > 1 ? &low : &high) = corners[0].z;
-  }
-  return low;
 }
 
 // A plank with a smaller box across it, each `gap` above what carries it.
@@ -121,18 +98,25 @@ static Scene stack(Arena* arena, double slope, double friction, double gap, int 
   return scene;
 }
 
+// The subproblem of the scene's only island.
+static Subproblem subproblem_of(Arena* arena, Scene* scene, double clamp, double penalty) {
+  AlmMemory memory = alm_memory_create(arena, scene, clamp);
+  alm_update_pairs(arena, &memory);
+  const AlmIslands islands = alm_islands(arena, &memory);
+  assert_int_equal(islands.count, 1);
+  const Subproblem s = subproblem_create(arena, &memory, islands.items[0], penalty, true);
+  assert_true(isfinite(s.at.cost));
+  return s;
+}
+
 static void test_the_gap_shrinks_with_mu(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
-  assert_near(gap_under_load(1e-3), 4e-3, 1e-12);
-  assert_near(gap_under_load(1e-5), 4e-5, 1e-12);
   double gaps[2];
   for (int i = 0; i < 2; i++) {
     Scene scene = stack(arena, 0, 0.5, 3e-4, 1);
-    Subproblem problem;
-    assert_true(subproblem_create(
-        arena, &scene, (Continuation){(double[8]){i ? 0.5e-3 : 1e-3}, 1e6, 1}, NULL, &problem));
-    subproblem_minimize(arena, &problem, 30);
-    assert_true(subproblem_apply(&problem, &scene));
+    Subproblem s = subproblem_of(arena, &scene, 1e-3, 1e6);
+    subproblem_minimize(arena, &s, (Goal){30, i ? 0.5e-3 : 1e-3, 1e-5, 1e-3, 0.2});
+    assert_true(subproblem_apply(arena, &s, &scene));
     gaps[i] = scene.bodies[0].box.low.z;
   }
   assert_near(gaps[1] / gaps[0], 0.5, 0.02);
@@ -153,30 +137,25 @@ static void test_lumped_masses_have_the_solids_centre(void** state) {
   assert_vec_near(mean, center, 1e-12);
 }
 
-static double inner(const Vec3* a, const Vec3* b, int size) {
-  double sum = 0;
-  for (int i = 0; i < size; i++) sum += dot(a[i], b[i]);
-  return sum;
-}
+static const double kDampings[2] = {1, 1};
 
-// A subproblem at a point where friction acts, some of it outside its cone, and multipliers are
-// set.
-static Subproblem stirred(Arena* arena, Scene* scene, Random* random) {
-  Subproblem s;
-  assert_true(
-      subproblem_create(arena, scene, (Continuation){(double[8]){2e-3, 2e-3}, 100, 10}, NULL, &s));
-  int size = lagrangian_linearize(arena, &s.problem, &s.at, 1).size;
-  Vec3* step = NEW(arena, Vec3, size);
-  const int pinned = s.problem.bodies[scene->object_count].motion.map;  // the support's, and on
-  for (int i = 0; i < size; i++)
-    step[i] = scale(random_direction(random), i < pinned ? 1e-4
-                                              : i < s.problem.shape_count
-                                                  ? 0
-                                                  : random_uniform(random, 0, 0.6));
-  s.at = iterate_step(arena, &s.problem, &s.at, step, 1);
-  assert_true(lagrangian_evaluate(&s.problem, &s.at));
-  lagrangian_update(&s.problem, &s.at, 200);
-  assert_true(lagrangian_evaluate(&s.problem, &s.at));
+// A subproblem at a point where vertices have moved, friction acts, and multipliers are set.
+static Subproblem stirred(Arena* arena, Scene* scene, double clamp, Random* random) {
+  Subproblem s = subproblem_of(arena, scene, clamp, 200);
+  for (int i = 0; i < 4 * s.problem.size; i++) {
+    if (s.problem.is_row[i / 4]) {
+      s.problem.multipliers[i / 4][i % 4] = random_uniform(random, -0.1, 0.1);
+    } else {
+      s.at.x[i / 4][i % 4] = random_uniform(random, -5e-5, 5e-5);
+    }
+  }
+  assert_int_equal(s.problem.coupling_count, 2);
+  for (PairState* pair = s.at.pairs; pair < s.at.pairs + 2; pair++) {
+    for (int k = 0; k < pair->barrier.count; k++)
+      pair->slips[k] = scale(random_direction(random), random_uniform(random, 0, 0.35));
+  }
+  lagrangian_evaluate(&s.problem, &s.at);
+  assert_true(s.at.pairs[0].is_felt && s.at.pairs[1].is_felt);
   return s;
 }
 
@@ -184,60 +163,92 @@ static void test_the_gradient_of_the_lagrangian_and_of_its_balance_rows(void** s
   Arena* arena = ((Sandbox*)*state)->arena;
   Random random = {4};
   Scene scene = stack(arena, 0.2, 0.5, 1e-3, 2);
-  Subproblem s = stirred(arena, &scene, &random);
-  Structured system = lagrangian_linearize(arena, &s.problem, &s.at, 1);
-  assert_int_equal(system.pair_count, 2);
-  for (int i = 0; i < system.size; i++) {
-    Vec3* step = NEW(arena, Vec3, system.size);
-    step[i] = scale(random_direction(&random), i < system.shape_count ? 1e-8 : 1e-5);
-    Iterate ahead = iterate_step(arena, &s.problem, &s.at, step, 1),
-            behind = iterate_step(arena, &s.problem, &s.at, step, -1);
-    assert_true(lagrangian_evaluate(&s.problem, &ahead) &&
-                lagrangian_evaluate(&s.problem, &behind));
-    double slope = inner(system.gradient, step, system.size);
-    for (int r = 0; r < system.row_count; r++) {
-      double change = inner(system.rows[r], step, system.size);
-      assert_near(change,
-                  sqrt(200) * (ahead.balance[r / 6][r % 6] - behind.balance[r / 6][r % 6]) / 2,
-                  1e-8);
-      slope += change * system.values[r];
+  const Subproblem s = stirred(arena, &scene, 1.2e-3, &random);
+  const Lagrangian* problem = &s.problem;
+  const Step system = lagrangian_linearize(arena, problem, &s.at, kDampings, NULL);
+  for (int i = 0; i < 4 * problem->size; i++) {
+    if (problem->is_row[i / 4]) continue;
+    Iterate ends[2];
+    for (int k = 0; k < 2; k++) {
+      ends[k] = iterate_copy(arena, problem, &s.at);
+      ends[k].x[i / 4][i % 4] += k ? 1e-8 : -1e-8;
+      lagrangian_evaluate(problem, &ends[k]);
     }
-    assert_near((ahead.value - behind.value) / 4, slope, 1e-7);
+    Quad *move = NEW(arena, Quad, problem->size), *changes = NEW(arena, Quad, problem->size);
+    move[i / 4][i % 4] = 1e-8;
+    for (int p = 0; p < system.part_count; p++) tiles_multiply(system.parts[p], move, changes);
+    assert_near((ends[1].cost - ends[0].cost) / 4, -1e-8 * system.x[i / 4][i % 4], 1e-8);
+    for (int r = 0; r < 4 * problem->size; r++) {
+      if (problem->is_row[r / 4])
+        assert_near((ends[1].values[r / 4][r % 4] - ends[0].values[r / 4][r % 4]) / 2,
+                    changes[r / 4][r % 4], 1e-10);
+    }
   }
 }
 
-// H·step + gradient = 0, with H applied from an unfactorised copy of the system.
-static void test_the_structured_solve_solves_the_whole_system(void** state) {
+// With the changes of the slips, and for a predictor with those of the clamps, usual and widened.
+static void test_a_step_changes_the_rows_as_it_foresees(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Random random = {5};
-  Scene scene = stack(arena, 0.2, 0.5, 1e-3, 2);
-  Subproblem s = stirred(arena, &scene, &random);
-  Structured spent = lagrangian_linearize(arena, &s.problem, &s.at, 1),
-             system = lagrangian_linearize(arena, &s.problem, &s.at, 1);
-  Vec3 *step = NEW(arena, Vec3, system.size), *left = NEW(arena, Vec3, system.size);
-  assert_true(structured_solve(arena, &spent, 1, step));
-  sparse_multiply(system.shapes, step, left);
-  for (const PairBlock* pair = system.pairs; pair < system.pairs + system.pair_count; pair++) {
-    for (int k = 0; k < 4 * pair->count * pair->count; k++) {
-      int i = k / (2 * pair->count), j = k % (2 * pair->count);
-      Vec3* sum = &left[pair_block_unknown(pair, i)];
-      *sum = add(*sum,
-                 mat_apply(dense_block(&pair->hessian, i, j), step[pair_block_unknown(pair, j)]));
+  for (int trial = 0; trial < 3; trial++) {
+    Scene scene = stack(arena, 0.2, 0.5, 1e-3, 2);
+    const Subproblem s = stirred(arena, &scene, trial < 2 ? 1.2e-3 : 3e-3, &random);
+    const Lagrangian* problem = &s.problem;
+    const double widenings[2] = {-0.5, -0.3}, t = 1e-5;
+    Step step = lagrangian_linearize(arena, problem, &s.at, kDampings, trial ? widenings : NULL);
+    assert_true(step_solve(arena, problem, &step));
+    Iterate ahead = iterate_copy(arena, problem, &s.at);
+    iterate_advance(problem, &s.at, &step, t, &ahead);
+    if (!trial) assert_true(lagrangian_value(problem, &ahead) < lagrangian_value(problem, &s.at));
+    for (int i = 0; i < problem->size; i++) {
+      Quad miss = (ahead.values[i] - s.at.values[i]) / t - step.x[i] / problem->penalty;
+      if (!trial) miss += s.at.values[i] + problem->multipliers[i];
+      // A predictor takes a change of the clamp for one of the gaps, which also shifts the levers.
+      for (int k = 0; k < 4 && problem->is_row[i]; k++)
+        assert_near(miss[k], 0, trial ? 0.02 : 1e-3);
     }
   }
-  for (int r = 0; r < system.row_count; r++) {
-    double value = system.values[r] + inner(system.rows[r], step, system.size);
-    for (int i = 0; i < system.size; i++) left[i] = add_scaled(left[i], system.rows[r][i], value);
+}
+
+// Diagonally dominant, with a random sign for each tile and some entries given twice.
+static TileEntries random_system(Arena* arena, Random* random, int size) {
+  TileEntries entries = {0};
+  for (int i = 0; i < 4 * size; i++) {
+    TileEntry entry = {.row = i < size ? i : random_below(random, size),
+                       .column = i < size ? i : random_below(random, size)};
+    if (i >= size && entry.row == entry.column) continue;
+    const double diagonal = i >= size ? 0 : random_below(random, 3) ? 60 : -60;
+    for (int k = 0; k < 16; k++) {
+      const int r = k / 4, c = k % 4;
+      entry.tile.rows[r][c] = i < size && c < r
+                                  ? entry.tile.rows[c][r]
+                                  : random_uniform(random, -1, 1) + (r == c) * diagonal;
+    }
+    PUSH(arena, entries, entry);
   }
-  double size = sqrt(inner(system.gradient, system.gradient, system.size));
-  for (int i = 0; i < system.size; i++)
-    assert_vec_near(left[i], neg(system.gradient[i]), 1e-9 * size);
+  return entries;
+}
+
+static void test_tiles_solve_a_quasi_definite_system(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {7};
+  for (int size = 1; size < 100; size += 7) {
+    const TileEntries entries = random_system(arena, &random, size);
+    Quad *truth = NEW(arena, Quad, size), *x = NEW(arena, Quad, size);
+    for (int i = 0; i < 4 * size; i++) truth[i / 4][i % 4] = random_normal(&random);
+    tiles_multiply(entries, truth, x);
+    const TileFactor* factor = tiles_factorize(arena, &entries, 1, size);
+    assert_non_null(factor);
+    tiles_solve(factor, x);
+    for (int i = 0; i < 4 * size; i++) assert_near(x[i / 4][i % 4], truth[i / 4][i % 4], 1e-12);
+    entries.items[0].tile.rows[2][2] *= -1;
+    assert_null(tiles_factorize(arena, &entries, 1, size));
+  }
 }
 
 static double residual_after_sparcs(Sandbox* box, Scene* scene) {
-  Sparcs result = {NEW(box->arena, double, 8), 0};
-  assert_succeeds(
-      box, sparcs_run(arena_child(box->arena), scene, (bool[8]){false}, &result, &box->error));
+  Sparcs result = sparcs_create(box->arena, 8);
+  assert_succeeds(box, sparcs_run(arena_child(box->arena), scene, &result, &box->error));
   Pairs pairs = pairs_find(box->arena, scene, (double[8]){1e-3, 1e-3}, (Pairs){0});
   for (int p = 0; p < pairs.count; p++) assert_true(pairs.items[p].gap > 0);
   return greater(result.residuals[0], result.residuals[1]);
@@ -298,12 +309,13 @@ static void test_matching_again_never_raises_the_objective(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_forces_are_the_gradient_and_cancel),
-      SANDBOXED(test_the_hessian_and_the_slopes_of_friction),
+      SANDBOXED(test_the_plane_follows_the_vertices),
       SANDBOXED(test_an_overlap_is_refused_and_a_far_pair_is_free),
       SANDBOXED(test_the_gap_shrinks_with_mu),
       SANDBOXED(test_lumped_masses_have_the_solids_centre),
       SANDBOXED(test_the_gradient_of_the_lagrangian_and_of_its_balance_rows),
-      SANDBOXED(test_the_structured_solve_solves_the_whole_system),
+      SANDBOXED(test_a_step_changes_the_rows_as_it_foresees),
+      SANDBOXED(test_tiles_solve_a_quasi_definite_system),
       SANDBOXED(test_a_frictionless_stack_from_an_overlap_and_from_mid_air),
       SANDBOXED(test_a_block_holds_just_under_the_friction_angle_and_not_over_it),
       SANDBOXED(test_shrinking_parts_bodies),
