@@ -20,6 +20,8 @@ void draft_clear(Draft* draft) {
   draft->azimuth = draft_uniform(draft, 0, 2 * M_PI);
   draft->arc = 2 * M_PI;
   draft->elevation = radians(kElevationDegrees);
+  draft->lens = kCamera;
+  draft->least_range = kMinRange;
   draft->framed = draft->drop_zone = box_empty();
 }
 
@@ -75,9 +77,9 @@ static Camera aim(const Draft* draft, Vec3 target, double azimuth) {
   double elevation = draft->elevation;
   Vec3 back = vec3(cos(elevation) * cos(azimuth), cos(elevation) * sin(azimuth), sin(elevation));
   Vec3 right = vec3(-sin(azimuth), cos(azimuth), 0);
-  Camera camera = kCamera;
-  camera.pose =
-      (Affine){{right, cross(right, back), neg(back)}, add_scaled(target, back, kMinRange)};
+  Camera camera = draft->lens;
+  camera.pose = (Affine){{right, cross(right, back), neg(back)},
+                         add_scaled(target, back, draft->least_range)};
   while (!sees_whole_scene(&camera, draft))
     camera.pose.offset = lerp(target, camera.pose.offset, kRangeGrowth);
   return camera;

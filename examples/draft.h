@@ -21,6 +21,8 @@ typedef struct {
   Box framed;              ///< the cameras see this whole, as well as the objects; may be empty
   Box drop_zone;           ///< a pile falls within its sides, onto its top; empty on an open table
   double slope;            ///< radians by which the finished scene is tilted
+  Camera lens;             ///< the image size and intrinsics of every camera
+  double least_range;      ///< m; the cameras stand at least this far from the scene's middle
   Camera cameras[MAX_VIEWS];
 } Draft;
 

@@ -61,13 +61,13 @@ uint16_t* flawed_depth(Arena* arena, Random* random, const Camera* camera, const
   return image;
 }
 
-uint8_t* flawed_mask(Arena* arena, Random* random, const Camera* camera, const Hit* hits) {
-  uint8_t* image = NEW(arena, uint8_t, camera->width * camera->height);
+uint16_t* flawed_mask(Arena* arena, Random* random, const Camera* camera, const Hit* hits) {
+  uint16_t* image = NEW(arena, uint16_t, camera->width * camera->height);
   for (int v = 0, i = 0; v < camera->height; v++) {
     for (int u = 0; u < camera->width; u++, i++) {
       int own = hits[i].object, front = nearest_neighbour(camera, hits, u, v).object;
       bool bleeds = front != own && front != HIT_BACKGROUND && happens(random, kBleedShare);
-      image[i] = (uint8_t)((bleeds ? front : own) + 1);
+      image[i] = (uint16_t)((bleeds ? front : own) + 1);
     }
   }
   return image;

@@ -13,7 +13,7 @@
 uint16_t* flawed_depth(Arena* arena, Random* random, const Camera* camera, const Hit* hits);
 
 /// Each object's index plus one, bleeding by a pixel onto what lies behind it.
-uint8_t* flawed_mask(Arena* arena, Random* random, const Camera* camera, const Hit* hits);
+uint16_t* flawed_mask(Arena* arena, Random* random, const Camera* camera, const Hit* hits);
 
 /// The surface, subdivided, stretched, sheared and bent about its middle.
 Mesh flawed_mesh(Arena* arena, Random* random, const Mesh* surface);

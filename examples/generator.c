@@ -4,6 +4,7 @@
 
 #include "core/file.h"
 #include "examples/bin.h"
+#include "examples/heaps.h"
 #include "examples/layouts.h"
 #include "examples/pile.h"
 #include "examples/scene_files.h"
@@ -51,6 +52,7 @@ static const Kind kKinds[] = {
     {"lean", layout_lean, settle_in_place, 5, 5, 5},
     {"nest", layout_nest, settle_in_place, 5, 5, 5},
     {"pile", layout_pile, pile_settle, 12, 6, 120},
+    {"heaps", layout_heap, heap_settle, 100, HEAP_OBJECTS, 2000},
     {"overhang", layout_overhang, settle_in_place, 2, 2, 2},
     {"counterweight", layout_counterweight, settle_in_place, 3, 3, 3},
     {"bin", layout_bin, bin_settle, 8, 4, 16},
@@ -75,6 +77,12 @@ static const Kind* find_kind(Arena* arena, const char* name, Error* error) {
 
 static bool complete_options(const Kind* kind, ExampleOptions* options, Error* error) {
   if (!options->objects) options->objects = kind->objects;
+  if (kind->layout == layout_heap) {
+    if (options->views > 1 || options->objects % HEAP_OBJECTS)
+      return FAIL(error, ERROR_INPUT, "\"heaps\" takes one view, and a multiple of %d objects",
+                  HEAP_OBJECTS);
+    options->views = 1;
+  }
   if (!options->views) options->views = options->objects > LARGE_PILE ? LARGE_PILE_VIEWS : 1;
   if (options->scale == 0) options->scale = 1;
   if (!(options->scale >= kMinScale && options->scale <= kMaxScale)) {
@@ -124,6 +132,23 @@ static void sample_scene(void* context) {
             "no \"%s\" came to rest with every object in sight; try more views", kind->name);
 }
 
+static void sample_heaps(void* context) {
+  Sampling* sampling = context;
+  Draft *whole = sampling->draft, one = *whole;
+  ExampleTruth heaps[DISTINCT_HEAPS];
+  const int count = imin(DISTINCT_HEAPS, whole->options.objects / HEAP_OBJECTS);
+  one.options.objects = HEAP_OBJECTS;
+  for (int h = 0; h < count; h++) {
+    Sampling single = {&one, sampling->kind, sampling->error, false};
+    sample_scene(&single);
+    if (!single.succeeded) return;
+    heaps[h] = one.truth;
+  }
+  whole->random = one.random;
+  heaps_arrange(whole, heaps, count);
+  sampling->succeeded = true;
+}
+
 // Scenes are made on a level table. This turns the table, all on it and the cameras together.
 static void tilt_table(Draft* draft) {
   ExampleTruth* truth = &draft->truth;
@@ -163,7 +188,10 @@ bool example_generate(Arena* arena, ExampleOptions options, const char* folder, 
   if (!folder_create(NULL, folder, NULL, error)) return false;
   Draft draft = {.arena = arena, .random = {options.seed}, .options = options};
   Sampling sampling = {&draft, kind, error, false};
-  if (!simulator_call(sample_scene, &sampling, error) || !sampling.succeeded) return false;
+  if (!simulator_call(kind->layout == layout_heap ? sample_heaps : sample_scene, &sampling,
+                      error) ||
+      !sampling.succeeded)
+    return false;
   tilt_table(&draft);
   *truth = scaled_truth(arena, draft.truth, options.scale);
   return scene_files_write(&draft, truth, folder, error);

@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
   const char* kind;  ///< one of those in docs/examples.md, such as "table" or "bin"
   uint64_t seed;
-  int objects;  ///< for a tower, a pile or a bin; 0 means the kind's usual number
+  int objects;  ///< for a tower, a pile, heaps or a bin; 0 means the kind's usual number
   int views;    ///< 0 means one, or three for a large pile
   /// Every length is this many times as large, the depth noise included, and the images stay the
   /// same. 0 means 1.

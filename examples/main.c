@@ -22,6 +22,7 @@ static const char kUsage[] =
     "  lean           planks that friction holds against a box\n"
     "  nest           a stick in a cup in a bowl on a tray\n"
     "  pile           a dropped heap; 6 to 120 objects, 12 by default\n"
+    "  heaps          rows of heaps of five; 5 to 2000 objects, 100 by default\n"
     "  overhang       a hammer that only its heavy head keeps on a ledge\n"
     "  counterweight  a plank that only a dense block keeps on a ledge\n"
     "  bin            a heap in a bin with flared walls; 4 to 16 objects, 8 by default\n"

@@ -104,8 +104,12 @@ static void hold_above(Draft* draft, TrueObject* object, int round) {
 }
 
 void layout_pile(Draft* draft) {
+  layout_pile_from(draft, 0);
+}
+
+void layout_pile_from(Draft* draft, int first_kind) {
   for (int i = 0; i < draft->options.objects; i++) {
-    add_random_object(draft, i);
+    add_random_object(draft, first_kind + i);
     hold_above(draft, &draft->truth.objects[i], 0);
   }
 }

@@ -36,6 +36,15 @@ static bool write_png(Output output, const char* name, const Camera* camera, png
          file_write_error(path, output.error);
 }
 
+// With 8 bits, if the labels fit into those.
+static bool write_mask(Output output, const char* name, const Camera* camera, int object_count,
+                       const uint16_t* labels) {
+  if (object_count > UINT8_MAX) return write_png(output, name, camera, PNG_FORMAT_LINEAR_Y, labels);
+  uint8_t* narrow = NEW(output.arena, uint8_t, camera->width * camera->height);
+  for (int i = 0; i < camera->width * camera->height; i++) narrow[i] = (uint8_t)labels[i];
+  return write_png(output, name, camera, PNG_FORMAT_GRAY, narrow);
+}
+
 static bool write_ply(Output output, const char* name, const Mesh* mesh, Affine pose) {
   Text text = {.arena = output.arena};
   text_format(&text,
@@ -92,8 +101,8 @@ static bool write_view(Output output, Draft* draft, int index, json_t* views) {
   const Hit* hits = render_hits(arena, &draft->truth, camera);
   bool written = write_png(output, depth, camera, PNG_FORMAT_LINEAR_Y,
                            flawed_depth(arena, &draft->random, camera, hits)) &&
-                 write_png(output, mask, camera, PNG_FORMAT_GRAY,
-                           flawed_mask(arena, &draft->random, camera, hits)) &&
+                 write_mask(output, mask, camera, draft->truth.object_count,
+                            flawed_mask(arena, &draft->random, camera, hits)) &&
                  write_png(output, color, camera, PNG_FORMAT_RGB,
                            render_color(arena, &draft->truth, camera, hits));
   arena_rewind(arena, mark);
