@@ -10,4 +10,18 @@
 #define VECTOR_KERNEL
 #endif
 
+/// Four numbers that a kernel computes with at once. They may lie in any array of doubles.
+typedef double Four __attribute__((vector_size(32), aligned(8), may_alias));
+
+static inline double sum_of_four(const Four* four) {
+  return ((*four)[0] + (*four)[1]) + ((*four)[2] + (*four)[3]);
+}
+
+/// Raises each of `most` to at least its counterpart in `other`.
+static inline void raise_four(Four* most, const Four* other) {
+  typedef __typeof__(*most > *other) Mask;
+  const Mask is_higher = *other > *most;
+  *most = (Four)((is_higher & (Mask)*other) | (~is_higher & (Mask)*most));
+}
+
 #endif  // ATREST_CORE_KERNEL_H_

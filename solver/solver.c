@@ -47,7 +47,7 @@ static bool divide_for_heavy_ends(Solver* s) {
         !seating_touches(&s->seating, b))
       continue;
     body_divide(s->arena, s->scratch, body);
-    any = true;
+    any = s->seating.is_disturbed[b] = true;
   }
   return any;
 }
@@ -87,8 +87,9 @@ static bool add_bases(Solver* s, bool waits) {
     if (!may_have_base(s, *b) || (waits && rests_on_marked(s, *b, is_changed))) continue;
     s->sought_base[*b] = true;
     is_changed[*b] = add_hidden_base(s->arena, s->scratch, &s->scene, *b);
-    if (is_changed[*b]) s->seating.rounds[*b].kind = ROUND_NOT;
-    any |= is_changed[*b];
+    if (!is_changed[*b]) continue;
+    s->seating.rounds[*b].kind = ROUND_NOT;
+    any = s->seating.is_disturbed[*b] = true;
   }
   return any;
 }
@@ -100,7 +101,7 @@ static bool support_guesses(Solver* s, Error* error) {
   bool any = false;
   for (int b = 0; b < s->scene.object_count; b++) {
     if (s->seating.looks_far[b] || !may_have_base(s, b)) continue;
-    any = s->seating.looks_far[b] = true;
+    any = s->seating.is_disturbed[b] = s->seating.looks_far[b] = true;
   }
   if (any && !seat(s->scratch, &s->scene, &s->seating, true, error)) return false;
   for (int pass = 0; pass < 2 && add_bases(s, pass == 0); pass++)
@@ -121,7 +122,7 @@ static bool mend_torn(Solver* s, bool was_mended) {
         !hulls_connect(s->scratch, hulls, body->units, seam))
       continue;
     body_restart(s->arena, body, hulls);
-    any = true;
+    any = s->seating.is_disturbed[body - s->scene.bodies] = true;
   }
   return any;
 }
@@ -135,8 +136,9 @@ static bool restore_wall_friction(Solver* s) {
   for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
     if (!lacks_balance(s, pair->body[0]) && !lacks_balance(s, pair->body[1])) continue;
     for (int side = 0; side < 2; side++) {
-      any |= s->seating.avoids_wall_friction[pair->body[side]];
+      if (!s->seating.avoids_wall_friction[pair->body[side]]) continue;
       s->seating.avoids_wall_friction[pair->body[side]] = false;
+      any = s->seating.is_disturbed[pair->body[0]] = s->seating.is_disturbed[pair->body[1]] = true;
     }
   }
   return any;
@@ -146,7 +148,7 @@ static bool seat_bodies(Solver* s, bool again, Error* error) {
   if (!seat(s->scratch, &s->scene, &s->seating, again, error)) return false;
   if (restore_wall_friction(s) && !seat(s->scratch, &s->scene, &s->seating, true, error))
     return false;
-  s->slides = seating_find_sliders(s->scratch, &s->scene, &s->seating);
+  s->slides = seating_find_sliders(s->arena, &s->scene, &s->seating);
   if (!support_guesses(s, error)) return false;
   const bool is_divided = !again && divide_for_heavy_ends(s);
   for (int pass = 0; pass < kMendingPasses && (mend_torn(s, pass > 0) || (is_divided && !pass));
@@ -196,15 +198,28 @@ static bool run_method(Solver* s, bool again, Error* error) {
   return true;
 }
 
+static void disturb_all(Solver* s) {
+  for (int b = 0; b < s->scene.object_count; b++) s->seating.is_disturbed[b] = true;
+}
+
+// Returns whether any member has left its group.
+static bool release_members(Solver* s) {
+  const Body* before = COPY(s->scratch, Body, s->scene.bodies, s->scene.object_count);
+  if (!members_release_strained(s->scratch, &s->scene, s->seating.tilted_residuals)) return false;
+  for (int b = 0; b < s->scene.object_count; b++)
+    s->seating.is_disturbed[b] = before[b].sharing.shape != s->scene.bodies[b].sharing.shape;
+  return true;
+}
+
 // Objects that share a shape move rigidly, and primitives stay such. One that cannot rest so is
 // released, and tries again.
 static bool balance(Solver* s, bool again, Error* error) {
-  const double* residuals = s->seating.tilted_residuals;
-  return run_method(s, again, error) &&
-         (!members_release_strained(s->scratch, &s->scene, residuals) ||
-          run_method(s, true, error)) &&
-         (!release_strained_primitives(s->arena, s->scratch, &s->scene, residuals) ||
-          run_method(s, true, error));
+  if (!run_method(s, again, error) || (release_members(s) && !run_method(s, true, error)))
+    return false;
+  if (!release_strained_primitives(s->arena, s->scratch, &s->scene, s->seating.tilted_residuals))
+    return true;
+  disturb_all(s);
+  return run_method(s, true, error);
 }
 
 // Fixes each object to the world that is far from balance and has nothing beneath it, so that the
@@ -216,7 +231,7 @@ static bool hold_unsupported(Solver* s) {
         is_carried(s, b))
       continue;
     ObservedObject* held = COPY(s->arena, ObservedObject, s->scene.bodies[b].object, 1);
-    any = held->is_held = held->is_static = true;
+    any = s->seating.is_disturbed[b] = held->is_held = held->is_static = true;
     s->scene.bodies[b].object = held;
   }
   return any;
@@ -240,42 +255,41 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
   seating_find_round_bodies(s->scratch, &s->scene, &s->seating);
   thaw_overlapped(s->scratch, &s->scene);
-  if (!balance(s, false, error) ||
-      (thaw_unseated(&s->scene, &s->seating) && !balance(s, false, error)) ||
-      (hold_unsupported(s) && !balance(s, true, error)))
-    return false;
+  if (!balance(s, false, error)) return false;
+  if (thaw_unseated(&s->scene, &s->seating)) {
+    disturb_all(s);
+    if (!balance(s, false, error)) return false;
+  }
+  if (hold_unsupported(s) && !balance(s, true, error)) return false;
   find_least_frictions(s);
   return true;
 }
 
-// Freezes the objects that neither moved nor touch one that did: all of them if the retry
-// `is_local`, and otherwise those that the caller froze.
-static void freeze_bystanders(Solver* s, const bool* moved, bool is_local) {
-  Scene* scene = &s->scene;
-  for (int b = 0; b < scene->object_count; b++)
-    scene->bodies[b].is_frozen =
-        !moved[b] && (is_local || (starts_frozen(scene, b) && scene->bodies[b].is_frozen));
-  for (int p = 0; p < s->seating.pairs.count; p++) {
-    const int* body = s->seating.pairs.items[p].body;
-    if (body[0] >= scene->object_count || (!moved[body[0]] && !moved[body[1]])) continue;
-    scene->bodies[body[0]].is_frozen = scene->bodies[body[1]].is_frozen = false;
-  }
-  members_thaw(scene);
+// Thaws the objects that moved, and those that they touch, though the caller froze them.
+static void thaw_around(Solver* s, const bool* moved) {
+  const bool* is_near = pairs_spread(s->scratch, &s->scene, s->seating.pairs, moved, false);
+  for (int b = 0; b < s->scene.object_count; b++) s->scene.bodies[b].is_frozen &= !is_near[b];
+  members_thaw(&s->scene);
 }
 
 bool solver_reseat(Solver* solver, const bool* moved, Error* error) {
-  // A body that moves a second time needs more room than its neighbours alone can give.
-  bool is_local = solver->scene.options.method == METHOD_SEAT;
-  for (int b = 0; b < solver->scene.object_count; b++) {
-    Margin* margin = &solver->scene.bodies[b].margin;
-    if (moved[b]) *margin = widened(*margin);
+  Scene* scene = &solver->scene;
+  bool* moved_again = NEW(solver->scratch, bool, scene->body_count);
+  for (int b = 0; b < scene->object_count; b++) {
     solver->sparcs.starts[b] = moved[b] ? SPARCS_FRESH : SPARCS_BALANCED;
-    solver->seating.avoids_wall_friction[b] |= moved[b] &&
-                                               solver->scene.options.method == METHOD_SEAT &&
-                                               !solver->scene.bodies[b].object->is_exact;
-    is_local &= margin->tilt <= kTiltStep;
+    if (!moved[b]) continue;
+    Body* body = &scene->bodies[b];
+    body->margin = widened(body->margin);
+    solver->seating.avoids_wall_friction[b] |=
+        scene->options.method == METHOD_SEAT && !body->object->is_exact;
+    moved_again[b] = body->margin.tilt > kTiltStep || scene->options.method != METHOD_SEAT;
   }
-  freeze_bystanders(solver, moved, is_local);
+  // A body that moves a second time needs more room than its neighbours alone can give.
+  const bool* in_pile =
+      pairs_spread(solver->scratch, scene, solver->seating.pairs, moved_again, true);
+  for (int b = 0; b < scene->object_count; b++)
+    solver->seating.is_disturbed[b] = moved[b] || in_pile[b];
+  thaw_around(solver, moved);
   if (!balance(solver, true, error)) return false;
   find_least_frictions(solver);
   return true;

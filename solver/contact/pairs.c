@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/groups.h"
 #include "core/parallel.h"
 #include "geometry/distance.h"
 #include "solver/tuning.h"
@@ -164,17 +165,57 @@ static void find_for_bodies(void* context, int index, Arena* scratch) {
   }
 }
 
+// Marks all objects of each group that has a marked one.
+static void mark_groups(Arena* arena, int* groups, int count, bool* marked) {
+  bool* has_marked = NEW(arena, bool, count);
+  for (int b = 0; b < count; b++) has_marked[group_of(groups, b)] |= marked[b];
+  for (int b = 0; b < count; b++) marked[b] = has_marked[group_of(groups, b)];
+}
+
+bool* pairs_spread(Arena* arena, const Scene* scene, Pairs pairs, const bool* marked,
+                   bool is_wide) {
+  bool* spread = NEW(arena, bool, scene->body_count);
+  int* groups = groups_create(arena, scene->object_count);
+  for (int b = 0; b < scene->object_count; b++) spread[b] = marked[b];
+  for (const Pair* pair = pairs.items; pair < pairs.items + pairs.count; pair++) {
+    if (pair->body[0] >= scene->object_count) continue;
+    groups_join(groups, pair->body[0], pair->body[1]);
+    for (int side = 0; side < 2; side++) spread[pair->body[side]] |= marked[pair->body[!side]];
+  }
+  if (is_wide) mark_groups(arena, groups, scene->object_count, spread);
+  return spread;
+}
+
 Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier) {
+  return pairs_find_around(arena, scene, reach, earlier, NULL);
+}
+
+Pairs pairs_find_around(Arena* arena, const Scene* scene, const double* reach, Pairs earlier,
+                        bool* involved) {
   LIST(BodyPair) body_pairs = {0};
+  int* groups = groups_create(arena, scene->object_count);
+  Box* boxes = NEW(arena, Box, scene->body_count);
+  for (int b = 0; b < scene->body_count; b++) boxes[b] = scene->bodies[b].box;
   for (int j = 0; j < scene->object_count; j++) {
-    for (int i = 0; i < scene->body_count; i++) {
-      if ((i >= j && i < scene->object_count) || (!is_free(scene, i) && !is_free(scene, j)))
+    for (int k = 0; k < j + scene->body_count - scene->object_count; k++) {
+      const int i = k < j ? k : scene->object_count + k - j;
+      const double within = greater(reach[i], reach[j]);
+      if (boxes[i].low.x - boxes[j].high.x > within || boxes[j].low.x - boxes[i].high.x > within ||
+          box_gap2(boxes[i], boxes[j]) > square(within) ||
+          (!is_free(scene, i) && !is_free(scene, j)))
         continue;
-      double within = greater(reach[i], reach[j]);
-      if (box_gap2(scene->bodies[i].box, scene->bodies[j].box) > square(within)) continue;
-      PUSH(arena, body_pairs, (BodyPair){{i, j}, within, arena_child(arena), {0}});
+      PUSH(arena, body_pairs, (BodyPair){{i, j}, within, NULL, {0}});
+      if (k < j) groups_join(groups, i, j);
     }
   }
+  if (involved) mark_groups(arena, groups, scene->object_count, involved);
+  int kept = 0;
+  for (int m = 0; m < body_pairs.count; m++) {
+    if (involved && !involved[body_pairs.items[m].body[1]]) continue;
+    body_pairs.items[kept] = body_pairs.items[m];
+    body_pairs.items[kept++].arena = arena_child(arena);
+  }
+  body_pairs.count = kept;
   Search search = {scene, earlier, body_pairs.items};
   parallel_for(scene->options.threads, body_pairs.count, find_for_bodies, &search);
   Pairs pairs = {0};

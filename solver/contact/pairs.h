@@ -22,6 +22,15 @@ typedef LIST(Pair) Pairs;
 /// A pair that overlaps keeps its `earlier` plane if that still separates it well.
 Pairs pairs_find(Arena* arena, const Scene* scene, const double* reach, Pairs earlier);
 
+/// The same, but only among the objects that are `involved`, and the scenery. An object that comes
+/// within reach of those, by its box, joins them.
+Pairs pairs_find_around(Arena* arena, const Scene* scene, const double* reach, Pairs earlier,
+                        bool* involved);
+
+/// Per body: the objects that are `marked`, and those that share a pair with one. With `is_wide`,
+/// also all that a chain of pairs between objects leads to.
+bool* pairs_spread(Arena* arena, const Scene* scene, Pairs pairs, const bool* marked, bool is_wide);
+
 /// Their order, for qsort and bsearch.
 int pair_compare(const void* a, const void* b);
 

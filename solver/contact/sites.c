@@ -157,7 +157,7 @@ static void find_in_pair(void* context, int index, Arena* scratch) {
 }
 
 Sites sites_find(Arena* arena, const Scene* scene, Pairs pairs, const double* reach) {
-  Job job = {scene, pairs, reach, arena_alloc(arena, (size_t)pairs.count, sizeof *job.sites),
+  Job job = {scene, pairs, reach, arena_alloc_unset(arena, (size_t)pairs.count, sizeof *job.sites),
              NEW(arena, int, pairs.count)};
   parallel_for(scene->options.threads, pairs.count, find_in_pair, &job);
   Sites sites = {0};

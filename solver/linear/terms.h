@@ -3,8 +3,8 @@
 #define ATREST_SOLVER_LINEAR_TERMS_H_
 
 #include "core/arena.h"
+#include "geometry/sparse/sparse.h"
 #include "geometry/vec.h"
-#include "solver/linear/sparse.h"
 
 enum { TERM_MAX_UNKNOWNS = 8 };
 

@@ -9,197 +9,267 @@
 //
 // The method is Mehrotra's primal-dual predictor-corrector. With the bounds' barrier terms, the
 // Hessian of z is a diagonal D⁻¹ plus AᵀK⁻¹A. A has only six rows per body, so each iteration
-// eliminates z and factorises K + A D Aᵀ.
+// eliminates z and solves with K + A D Aᵀ for the bodies' next duals, K⁻¹ (A z + w). It takes three
+// passes over the generators, four of them at a time.
 #include "solver/seating/balance.h"
 
-#include "solver/linear/sparse.h"
+#include "core/kernel.h"
 
-enum { MAX_ITERATIONS = 50 };
+enum { MAX_ITERATIONS = 50, BATCH_SIZE = 4 };
 // The complementarity, in the unit of the costs, at which the iteration ends.
 static const double kConverged = 1e-7;
+// Each amount starts at the first of these, and its product with each dual at the second.
+static const double kFirstAmount = 0.1, kFirstProduct = 0.3;
+
+// The lower or the upper bounds of a Batch.
+typedef struct {
+  Four slack, dual, reciprocal;  // the last is of the slack
+  Four dual_step;                // after the predictor: its second-order term, over the slack
+} Bound;
+
+// Four generators of one group. Those that only fill it up have no force.
+typedef struct {
+  Four direction[3];  // the force, in the group's unit
+  Four cost, regularizer;
+  Four step, inverse;  // of the amount, which is the lower slack; and its entry of D
+  Bound lower;
+} Batch;
 
 typedef struct {
-  double z, low, high;             // the amount, and the duals of its two bounds
-  double dz, dlow, dhigh;          // their steps
-  double gradient, inverse;        // of the cost; and its entry of D
-  double target_low, target_high;  // the product of slack and dual that the step aims at
-} Variable;
+  const ForceGroup* group;
+  Batch* batches;
+  Bound* uppers;  // per batch; NULL if the group has no limits
+  int count;
+} Bundle;
 
 typedef struct {
   const Balance* problem;
-  Variable* variables;
+  Bundle* bundles;
+  int bound_count;
   Sparse* matrix;
-  Vec3 *residuals, *duals;  // two per body
+  // Two per body. The right side is `plain` for the predictor, and the corrector adds the target
+  // times `per_target`.
+  Vec3 *plain, *per_target, *duals;
 } Interior;
 
-static double compliance(const Balance* problem, int body) {
-  return problem->units[body] / problem->penalty;
+static inline void apply_sums(const ForceGroup* group, const Four sums[3], Vec3* wrenches) {
+  levers_apply(
+      group->levers,
+      scale(vec3(sum_of_four(sums), sum_of_four(sums + 1), sum_of_four(sums + 2)), group->unit),
+      wrenches);
 }
 
-// Adds the wrenches of a force at the group's levers.
-static void apply(const ForceGroup* group, Vec3 force, Vec3* wrenches) {
-  for (const Lever* h = group->levers; h < group->levers + 2; h++) {
-    if (h->body < 0) continue;
-    Vec3* wrench = wrenches + 2 * (size_t)h->body;
-    wrench[0] = add_scaled(wrench[0], force, h->sign);
-    wrench[1] = add(wrench[1], cross(h->arm, force));
+static inline void move_bound(Bound* bound, const Four* step, double sign, double t,
+                              Four* products) {
+  bound->slack += sign * t * *step;
+  bound->dual += t * bound->dual_step;
+  bound->reciprocal = 1 / bound->slack;
+  *products += bound->slack * bound->dual;
+}
+
+// Takes a share `t` of the last step, and sets up the matrix and the right sides there. Returns the
+// mean product of slack and dual.
+VECTOR_KERNEL static double linearize(Interior* m, double t) {
+  Four products = {0};
+  LeverSum total = lever_sum_start(m->matrix);
+  for (const Bundle* own = m->bundles; own < m->bundles + m->problem->groups.count; own++) {
+    Four plain[3] = {{0}}, per_target[3] = {{0}}, squares[3] = {{0}}, mixed[3] = {{0}};
+    for (int i = 0; i < own->count; i++) {
+      Batch* b = &own->batches[i];
+      move_bound(&b->lower, &b->step, 1, t, &products);
+      Four curvature = b->regularizer + b->lower.dual * b->lower.reciprocal;
+      Four push = b->lower.reciprocal;
+      if (own->uppers) {
+        move_bound(&own->uppers[i], &b->step, -1, t, &products);
+        curvature += own->uppers[i].dual * own->uppers[i].reciprocal;
+        push -= own->uppers[i].reciprocal;
+      }
+      b->inverse = 1 / curvature;
+      const Four amount = b->lower.slack - b->inverse * (b->cost + b->regularizer * b->lower.slack);
+      for (int k = 0; k < 3; k++) {
+        const Four scaled = b->inverse * b->direction[k];
+        plain[k] += amount * b->direction[k];
+        per_target[k] += push * scaled;
+        squares[k] += scaled * b->direction[k];
+        mixed[k] += scaled * b->direction[(k + 1) % 3];
+      }
+    }
+    apply_sums(own->group, plain, m->plain);
+    apply_sums(own->group, per_target, m->per_target);
+    const double xy = sum_of_four(mixed), yz = sum_of_four(mixed + 1), zx = sum_of_four(mixed + 2);
+    const Mat3 spread = mat_scale((Mat3){{sum_of_four(squares), xy, zx},
+                                         {xy, sum_of_four(squares + 1), yz},
+                                         {zx, yz, sum_of_four(squares + 2)}},
+                                  own->group->unit);
+    lever_sum_add(&total, own->group->levers, &spread);
   }
+  lever_sum_flush(&total);
+  return sum_of_four(&products) / m->bound_count;
 }
 
-// The transpose of apply, per unit of the group.
-static Vec3 gather(const ForceGroup* group, const Vec3* duals) {
-  Vec3 sum = {0};
-  for (const Lever* h = group->levers; h < group->levers + 2; h++) {
-    if (h->body < 0) continue;
-    const Vec3* dual = duals + 2 * (size_t)h->body;
-    sum = add(add_scaled(sum, dual[0], h->sign), cross(dual[1], h->arm));
+// Sets the step of the amounts, for the `push` that their bounds add to the downhill direction.
+static inline void find_step(Batch* b, Vec3 pull, const Four* push) {
+  b->step =
+      b->inverse * (*push - b->cost - b->regularizer * b->lower.slack - pull.x * b->direction[0] -
+                    pull.y * b->direction[1] - pull.z * b->direction[2]);
+}
+
+// `overshoot` is the inverse of the share of the step at which a slack or a dual would reach zero.
+static inline void predict_bound(Bound* bound, const Four* step, double sign, Four* overshoot,
+                                 Four* products) {
+  const Four shrinks = -sign * *step * bound->reciprocal, fades = 1 - shrinks;
+  raise_four(overshoot, &shrinks);
+  raise_four(overshoot, &fades);
+  bound->dual_step = shrinks * fades * bound->dual;
+  *products += bound->dual_step * bound->slack;
+}
+
+static double largest_share(const Four* overshoot) {
+  return 1 / greater(greater((*overshoot)[0], (*overshoot)[1]),
+                     greater((*overshoot)[2], (*overshoot)[3]));
+}
+
+// Newton's step toward zero products. Takes its second-order term off the right side, and returns
+// the mean product where it meets the first bound.
+VECTOR_KERNEL static double predict(Interior* m, double mean) {
+  Four overshoot = {1, 1, 1, 1}, products = {0};
+  for (const Bundle* own = m->bundles; own < m->bundles + m->problem->groups.count; own++) {
+    const Vec3 pull = levers_gather(own->group->levers, m->duals);
+    Four sums[3] = {{0}};
+    for (int i = 0; i < own->count; i++) {
+      Batch* b = &own->batches[i];
+      Four push = {0};
+      find_step(b, pull, &push);
+      predict_bound(&b->lower, &b->step, 1, &overshoot, &products);
+      push -= b->lower.dual_step;
+      if (own->uppers) {
+        predict_bound(&own->uppers[i], &b->step, -1, &overshoot, &products);
+        push += own->uppers[i].dual_step;
+      }
+      for (int k = 0; k < 3; k++) sums[k] += b->inverse * push * b->direction[k];
+    }
+    apply_sums(own->group, sums, m->plain);
   }
-  return scale(sum, 1 / group->unit);
+  const double t = largest_share(&overshoot);
+  return (1 - t) * mean + t * t * sum_of_four(&products) / m->bound_count;
 }
 
-static void find_residuals(Interior* m) {
+// On entry, `dual_step` holds the bound's push.
+static inline void correct_bound(Bound* bound, const Four* step, double sign, Four* overshoot) {
+  const Four shrinks = -sign * *step * bound->reciprocal;
+  bound->dual_step -= bound->dual * (1 - shrinks);
+  const Four fades = -bound->dual_step / bound->dual;
+  raise_four(overshoot, &shrinks);
+  raise_four(overshoot, &fades);
+}
+
+// Newton's step toward the target. Returns the largest share of it that keeps all bounds.
+VECTOR_KERNEL static double correct(Interior* m, double target) {
+  Four overshoot = {1, 1, 1, 1};
+  for (const Bundle* own = m->bundles; own < m->bundles + m->problem->groups.count; own++) {
+    const Vec3 pull = levers_gather(own->group->levers, m->duals);
+    for (int i = 0; i < own->count; i++) {
+      Batch* b = &own->batches[i];
+      Bound* upper = own->uppers ? &own->uppers[i] : NULL;
+      Four push = b->lower.dual_step = target * b->lower.reciprocal - b->lower.dual_step;
+      if (upper) push -= upper->dual_step = target * upper->reciprocal - upper->dual_step;
+      find_step(b, pull, &push);
+      correct_bound(&b->lower, &b->step, 1, &overshoot);
+      if (upper) correct_bound(upper, &b->step, -1, &overshoot);
+    }
+  }
+  return largest_share(&overshoot);
+}
+
+static void reset(Interior* m) {
   const Balance* p = m->problem;
-  for (int i = 0; i < 2 * p->body_count; i++)
-    m->residuals[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
-  for (int b = 0; b < p->groups.count; b++) {
-    const ForceGroup* group = &p->groups.items[b];
-    Vec3 force = {0};
-    for (int r = group->first; r < group->first + group->count; r++)
-      force = add_scaled(force, p->generators.items[r].force, m->variables[r].z);
-    apply(group, force, m->residuals);
-  }
-}
-
-static void add_group(Sparse* matrix, const ForceGroup* group, Mat3 inverse) {
-  Mat3 maps[4];
-  int blocks[4], count = 0;
-  for (const Lever* h = group->levers; h < group->levers + 2; h++) {
-    if (h->body < 0) continue;
-    blocks[count] = 2 * h->body;
-    maps[count++] = mat_scale(mat_identity(), h->sign);
-    blocks[count] = 2 * h->body + 1;
-    maps[count++] = cross_matrix(h->arm);
-  }
-  for (int i = 0; i < count; i++) {
-    Mat3 left = mat_mul(maps[i], inverse);
-    for (int j = i; j < count; j++)
-      sparse_add(matrix, blocks[i], blocks[j], mat_mul(left, transpose(maps[j])));
-  }
-}
-
-// Computes the gradient and D, and factorises K + A D Aᵀ. False if that is singular.
-static bool linearize(Interior* m) {
-  const Balance* p = m->problem;
-  find_residuals(m);
   sparse_restore(m->matrix);
   for (int i = 0; i < 2 * p->body_count; i++) {
-    m->duals[i] = scale(m->residuals[i], 1 / compliance(p, i / 2));
-    sparse_add(m->matrix, i, i, mat_scale(mat_identity(), compliance(p, i / 2)));
+    m->plain[i] = i % 2 ? p->loads[i / 2].torque : p->loads[i / 2].force;
+    m->per_target[i] = vec3(0, 0, 0);
+    sparse_add(m->matrix, i, i, mat_scale(mat_identity(), p->units[i / 2] / p->penalty));
   }
-  for (int b = 0; b < p->groups.count; b++) {
-    const ForceGroup* group = &p->groups.items[b];
-    Vec3 pull = gather(group, m->duals);
-    Mat3 inverse = {0};
-    for (int r = group->first; r < group->first + group->count; r++) {
-      const Generator* generator = &p->generators.items[r];
-      Variable* s = &m->variables[r];
-      s->gradient = generator->cost + generator->regularizer * s->z + dot(pull, generator->force);
-      s->inverse =
-          1 / (generator->regularizer + s->low / s->z + s->high / (generator->limit - s->z));
-      inverse = mat_add(inverse,
-                        outer(scale(generator->force, s->inverse / group->unit), generator->force));
-    }
-    add_group(m->matrix, group, inverse);
-  }
-  return sparse_factorize(m->matrix);
 }
 
-// Computes Newton's step toward the bounds' targets. Returns the largest share of it that keeps all
-// slacks and duals positive.
-static double find_step(Interior* m) {
-  const Balance* p = m->problem;
-  for (int i = 0; i < 2 * p->body_count; i++) m->duals[i] = vec3(0, 0, 0);
-  for (int b = 0; b < p->groups.count; b++) {
-    const ForceGroup* group = &p->groups.items[b];
-    Vec3 force = {0};
-    for (int r = group->first; r < group->first + group->count; r++) {
-      Variable* s = &m->variables[r];
-      s->dz = s->inverse * (s->target_low / s->z -
-                            s->target_high / (p->generators.items[r].limit - s->z) - s->gradient);
-      force = add_scaled(force, p->generators.items[r].force, s->dz);
-    }
-    apply(group, force, m->duals);
-  }
+static void solve_duals(Interior* m, double target) {
+  for (int i = 0; i < 2 * m->problem->body_count; i++)
+    m->duals[i] = add_scaled(m->plain[i], m->per_target[i], target);
   sparse_solve(m->matrix, m->duals);
-  double overshoot = 1;
-  for (int b = 0; b < p->groups.count; b++) {
-    const ForceGroup* group = &p->groups.items[b];
-    Vec3 pull = gather(group, m->duals);
-    for (int r = group->first; r < group->first + group->count; r++) {
-      Variable* s = &m->variables[r];
-      s->dz -= s->inverse * dot(pull, p->generators.items[r].force);
-      s->dlow = (s->target_low - s->low * s->dz) / s->z - s->low;
-      overshoot = greater(overshoot, greater(-s->dz / s->z, -s->dlow / s->low));
-      if (s->high == 0) continue;
-      double room = p->generators.items[r].limit - s->z;
-      s->dhigh = (s->target_high + s->high * s->dz) / room - s->high;
-      overshoot = greater(overshoot, greater(s->dz / room, -s->dhigh / s->high));
-    }
-  }
-  return 1 / overshoot;
-}
-
-// The mean product of slack and dual after a share `t` of the step.
-static double complementarity(const Interior* m, double t) {
-  double sum = 0;
-  for (int r = 0; r < m->problem->generators.count; r++) {
-    const Variable* s = &m->variables[r];
-    sum += (s->z + t * s->dz) * (s->low + t * s->dlow);
-    if (s->high > 0)
-      sum += (m->problem->generators.items[r].limit - s->z - t * s->dz) * (s->high + t * s->dhigh);
-  }
-  return sum / m->problem->generators.count;
 }
 
 static void iterate(Interior* m) {
-  const int count = m->problem->generators.count;
-  double infeasible = 1;  // the share of the first dual residual that is left
-  for (int i = 0; i < MAX_ITERATIONS && count > 0; i++) {
-    // 1. Stop at convergence, or else factorise at the present point.
-    double mean = complementarity(m, 0);
-    if ((mean < kConverged && infeasible < kConverged) || !linearize(m)) return;
-    // 2. Predictor: aim at zero complementarity. How near that gets sets the real target.
-    for (Variable* s = m->variables; s < m->variables + count; s++)
-      s->target_low = s->target_high = 0;
-    double target = mean * pow(complementarity(m, find_step(m)) / mean, 3);
-    // 3. Corrector: aim at that target, less the predictor's second-order term.
-    for (Variable* s = m->variables; s < m->variables + count; s++) {
-      s->target_low = target - s->dz * s->dlow;
-      if (s->high > 0) s->target_high = target + s->dz * s->dhigh;
-    }
-    double t = 0.99 * find_step(m);
-    // 4. Step, stopping just short of the nearest bound.
-    for (Variable* s = m->variables; s < m->variables + count; s++) {
-      s->z += t * s->dz;
-      s->low += t * s->dlow;
-      s->high += t * s->dhigh;
-    }
+  double t = 0, infeasible = 1;  // the share of the first dual residual that is left
+  for (int i = 0;; i++) {
+    // 1. Step, and stop at convergence. Otherwise factorise at the new point.
+    reset(m);
+    const double mean = linearize(m, t);
     infeasible *= 1 - t;
+    if ((mean < kConverged && infeasible < kConverged) || i == MAX_ITERATIONS ||
+        !sparse_factorize(m->matrix))
+      return;
+    // 2. Predictor: aim at zero complementarity. How near that gets sets the real target.
+    solve_duals(m, 0);
+    const double target = mean * pow(predict(m, mean) / mean, 3);
+    // 3. Corrector: aim at that target, and stop just short of the nearest bound.
+    solve_duals(m, target);
+    t = 0.99 * correct(m, target);
+  }
+}
+
+static void fill_lane(const Generator* generator, double unit, int lane, Batch* batch,
+                      Bound* upper) {
+  for (int k = 0; k < 3; k++) batch->direction[k][lane] = component(generator->force, k) / unit;
+  batch->cost[lane] = generator->cost;
+  batch->regularizer[lane] = generator->regularizer;
+  batch->lower.slack[lane] = lesser(kFirstAmount, generator->limit / 2);
+  batch->lower.dual[lane] = kFirstProduct / batch->lower.slack[lane];
+  if (!upper) return;
+  upper->slack[lane] = generator->limit - batch->lower.slack[lane];
+  upper->dual[lane] = kFirstProduct / upper->slack[lane];
+}
+
+static void bundle_generators(Arena* arena, Interior* m) {
+  static const Generator kFiller = {.cost = 1, .regularizer = 1, .limit = 1};
+  const Balance* p = m->problem;
+  int batch_count = 0;
+  for (int g = 0; g < p->groups.count; g++)
+    batch_count += (p->groups.items[g].count + BATCH_SIZE - 1) / BATCH_SIZE;
+  Batch* batches = NEW(arena, Batch, batch_count);
+  for (int g = 0; g < p->groups.count; g++) {
+    const ForceGroup* group = &p->groups.items[g];
+    const Generator* generators = p->generators.items + group->first;
+    Bundle* own = &m->bundles[g];
+    *own = (Bundle){group, batches, NULL, (group->count + BATCH_SIZE - 1) / BATCH_SIZE};
+    if (isfinite(generators->limit)) own->uppers = NEW(arena, Bound, own->count);
+    for (int r = 0; r < BATCH_SIZE * own->count; r++) {
+      fill_lane(r < group->count ? &generators[r] : &kFiller, group->unit, r % BATCH_SIZE,
+                &batches[r / BATCH_SIZE], own->uppers ? &own->uppers[r / BATCH_SIZE] : NULL);
+    }
+    batches += own->count;
+    m->bound_count += BATCH_SIZE * own->count * (own->uppers ? 2 : 1);
   }
 }
 
 void balance_solve(Arena* scratch, const Balance* problem, double* amounts, Wrench* residuals) {
   const int blocks = 2 * problem->body_count;
-  Interior m = {problem, NEW(scratch, Variable, problem->generators.count),
-                sparse_create(scratch, blocks, 0), NEW(scratch, Vec3, blocks),
-                NEW(scratch, Vec3, blocks)};
-  for (int r = 0; r < problem->generators.count; r++) {
-    double limit = problem->generators.items[r].limit, z = lesser(0.1, limit / 2);
-    m.variables[r] = (Variable){.z = z, .low = 2 / z, .high = 2 / (limit - z)};
+  Interior m = {.problem = problem,
+                .bundles = NEW(scratch, Bundle, problem->groups.count),
+                .matrix = sparse_create(scratch, blocks, 0),
+                .plain = NEW(scratch, Vec3, blocks),
+                .per_target = NEW(scratch, Vec3, blocks),
+                .duals = NEW(scratch, Vec3, blocks)};
+  bundle_generators(scratch, &m);
+  if (m.bound_count > 0) iterate(&m);
+  reset(&m);
+  for (const Bundle* own = m.bundles; own < m.bundles + problem->groups.count; own++) {
+    Vec3 force = {0};
+    for (int r = 0; r < own->group->count; r++) {
+      const int index = own->group->first + r;
+      amounts[index] = own->batches[r / BATCH_SIZE].lower.slack[r % BATCH_SIZE];
+      force = add_scaled(force, problem->generators.items[index].force, amounts[index]);
+    }
+    levers_apply(own->group->levers, force, m.plain);
   }
-  iterate(&m);
-  find_residuals(&m);
-  for (int r = 0; r < problem->generators.count; r++) amounts[r] = m.variables[r].z;
   for (int b = 0; b < problem->body_count; b++)
-    residuals[b] = (Wrench){m.residuals[2 * (size_t)b], m.residuals[2 * (size_t)b + 1]};
+    residuals[b] = (Wrench){m.plain[2 * (size_t)b], m.plain[2 * (size_t)b + 1]};
 }

@@ -4,7 +4,7 @@
 #define ATREST_SOLVER_SEATING_BALANCE_H_
 
 #include "core/arena.h"
-#include "geometry/vec.h"
+#include "geometry/sparse/levers.h"
 
 /// A force, and a torque divided by the body's own length, so that both are in newtons.
 typedef struct {
@@ -15,22 +15,11 @@ static inline double wrench_size(Wrench wrench) {
   return sqrt(norm2(wrench.force) + norm2(wrench.torque));
 }
 
-/// Where a force acts on a body. A force f there gives the body the wrench (sign·f, arm × f).
-typedef struct {
-  int body;  ///< negative for none
-  double sign;
-  Vec3 arm;
-} Lever;
-
-/// For a point at `offset` from the centre of a body whose torques are divided by `length`.
-static inline Lever lever_to(int body, Vec3 offset, double length, double sign) {
-  return body < 0 ? (Lever){.body = -1} : (Lever){body, sign, scale(offset, sign / length)};
-}
-
 /// A direction in which force may act, such as one edge of a friction pyramid.
 typedef struct {
   Vec3 force;  ///< N per unit of z
-  double cost, regularizer, limit;
+  double cost, regularizer;
+  double limit;  ///< finite for all of a group, or for none
 } Generator;
 
 /// The generators of one contact. They share its two levers, which are on different bodies.

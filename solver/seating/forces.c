@@ -1,6 +1,7 @@
 #include "solver/seating/forces.h"
 
 #include "core/parallel.h"
+#include "solver/contact/piles.h"
 #include "solver/densities.h"
 #include "solver/seating/balance.h"
 #include "solver/tuning.h"
@@ -30,24 +31,36 @@ typedef struct {
   double weight, prior_weight;  // N
 } Part;
 
+// The work on one pile.
 typedef struct {
   Scene* scene;
   Pairs pairs;
   Sites sites;
   ForceOptions options;
-  Weights mode;
-  Arena* arena;
+  const Vec3* edges;  // the pyramids' level unit vectors
+  const Piles* piles;
+  // Per body of the scene. Each pile writes only the entries of its own.
+  const int* slots;
   MassProperties* masses;
   Roundness* rounds;
-  double *weights, *units;  // N; see body_force_unit
+  double *weights, *residuals;  // the former in N
+
+  const Pile* pile;
+  Arena* arena;
+  Weights mode;
+  double* units;  // N, per slot; see body_force_unit
   LIST(Part) parts;
   // One per direction of gravity, and then a smooth one if any body is round.
   Case cases[TILTS + 1];
   int direction_count, case_count;
 } Forces;
 
+static Site* site_at(const Forces* f, int i) {
+  return &f->sites.items[f->pile->sites.items[i]];
+}
+
 static Lever lever_at(const Forces* f, int body, Vec3 point, double sign) {
-  return lever_to(is_free(f->scene, body) ? body : -1, sub(point, f->masses[body].center),
+  return lever_to(f->slots[body], sub(point, f->masses[body].center),
                   kTorqueLength * f->scene->bodies[body].radius, sign);
 }
 
@@ -74,7 +87,8 @@ static void add_site(Forces* f, const Site* site, Balance* problem) {
   const ForceOptions options = f->options;
   double unit = INFINITY;
   for (int side = 0; side < 2; side++)
-    if (is_free(f->scene, pair->body[side])) unit = lesser(unit, f->units[pair->body[side]]);
+    if (is_free(f->scene, pair->body[side]))
+      unit = lesser(unit, f->units[f->slots[pair->body[side]]]);
   // A body that is jammed under scenery stays only until MuJoCo's soft contacts lose their preload,
   // and then falls without warning. So a ceiling gives no friction, and is the last resort.
   const bool is_ceiling = pair->body[0] >= f->scene->object_count && site->normal.z < -kWallSlope;
@@ -98,10 +112,10 @@ static void add_site(Forces* f, const Site* site, Balance* problem) {
                outer_cost = kOuterConeCost + wall_cost;
   for (int k = 0; k < group.count; k++) {
     bool is_outer = k >= INNER_EDGES;
-    double angle = 2 * M_PI * k / (is_outer ? OUTER_EDGES : INNER_EDGES);
     double slope =
         friction * (is_outer ? greater(f->scene->options.cone_share, kOuterConeShare) : share);
-    Vec3 force = scale(mat_apply(frame, vec3(slope * cos(angle), slope * sin(angle), 1)), unit);
+    Vec3 force =
+        scale(mat_apply(frame, vec3(slope * f->edges[k].x, slope * f->edges[k].y, 1)), unit);
     PUSH(f->arena, problem->generators,
          (Generator){force, cost + is_outer * outer_cost, INNER_EDGES * options.regularizer,
                      INFINITY});
@@ -150,26 +164,27 @@ static void list_parts(Forces* f, int b) {
 
 static void weigh_bodies(Forces* f) {
   f->parts.count = 0;
-  for (int b = 0; b < f->scene->body_count; b++) {
+  for (int slot = 0; slot < f->pile->bodies.count; slot++) {
+    const int b = f->pile->bodies.items[slot];
     const Body* body = &f->scene->bodies[b];
     f->masses[b] = body_mass(body);
     f->weights[b] = f->masses[b].mass * f->scene->observation->gravity;
-    f->units[b] = body_force_unit(body, f->weights[b]);
-    if (is_free(f->scene, b)) list_parts(f, b);
+    f->units[slot] = body_force_unit(body, f->weights[b]);
+    list_parts(f, b);
   }
 }
 
 // Moves the levers of the round bodies to where their smooth surfaces would touch.
 static void smooth_levers(const Forces* f, Balance* problem) {
-  problem->groups.items = COPY(f->arena, ForceGroup, problem->groups.items, f->sites.count);
-  for (int i = 0; i < f->sites.count; i++) {
-    const Site* site = &f->sites.items[i];
+  problem->groups.items = COPY(f->arena, ForceGroup, problem->groups.items, f->pile->sites.count);
+  for (int i = 0; i < f->pile->sites.count; i++) {
+    const Site* site = site_at(f, i);
     const Vec3 point = lerp(site->point[0], site->point[1], 0.5);
     for (Lever* lever = problem->groups.items[i].levers;
          lever < problem->groups.items[i].levers + 2; lever++) {
       if (lever->body < 0) continue;
-      *lever = lever_at(f, lever->body, round_contact(&f->rounds[lever->body], point, site->normal),
-                        lever->sign);
+      const int b = f->pile->bodies.items[lever->body];
+      *lever = lever_at(f, b, round_contact(&f->rounds[b], point, site->normal), lever->sign);
     }
   }
 }
@@ -185,14 +200,15 @@ static Case make_case(Forces* f, const Balance* shared, Vec3 down, bool is_smoot
   Vec3 shift = down.z > -1 ? scale(normalize(vec3(down.x, down.y, 0)),
                                    kCenterMargin * f->scene->units.clearance)
                            : vec3(0, 0, 0);
-  for (int b = 0; b < shared->body_count; b++) {
+  for (int slot = 0; slot < shared->body_count; slot++) {
+    const int b = f->pile->bodies.items[slot];
     Vec3 own =
         normalize(add_scaled(down, vec3(down.x, down.y, 0), f->scene->bodies[b].margin.tilt));
-    Vec3 weight = scale(own, is_free(f->scene, b) ? f->weights[b] : 0);
+    Vec3 weight = scale(own, f->weights[b]);
     Vec3 center = is_smooth ? round_center(&f->rounds[b], f->masses[b].center)
                             : add_scaled(f->masses[b].center, shift,
                                          center_margin_factor(&f->scene->bodies[b]));
-    loads[b] = (Wrench){weight, cross(lever_at(f, b, center, 1).arm, weight)};
+    loads[slot] = (Wrench){weight, cross(lever_at(f, b, center, 1).arm, weight)};
   }
   Case c = {down, is_smooth, *shared, .residuals = NEW(f->arena, Wrench, shared->body_count)};
   c.problem.loads = loads;
@@ -209,10 +225,10 @@ static void solve_case(void* context, int index, Arena* scratch) {
 }
 
 static void solve_cases(Forces* f) {
-  Balance shared = {.body_count = f->scene->body_count,
+  Balance shared = {.body_count = f->pile->bodies.count,
                     .units = f->units,
                     .penalty = f->options.is_soft ? kSoftBalancePenalty : kBalancePenalty};
-  for (int i = 0; i < f->sites.count; i++) add_site(f, &f->sites.items[i], &shared);
+  for (int i = 0; i < f->pile->sites.count; i++) add_site(f, site_at(f, i), &shared);
   for (int c = 0; c < f->case_count; c++) {
     const bool is_smooth = c == f->direction_count;
     const double tilt = is_smooth ? 0 : f->options.tilt;
@@ -227,21 +243,22 @@ static void solve_cases(Forces* f) {
 // a unit has more than doubled.
 static bool read_burdens(const Forces* f) {
   const Case* c = &f->cases[0];
-  double* burdens = NEW(f->arena, double, f->scene->body_count);
-  for (int i = 0; i < f->sites.count; i++) {
+  double* burdens = NEW(f->arena, double, f->pile->bodies.count);
+  for (int i = 0; i < f->pile->sites.count; i++) {
     const ForceGroup* group = &c->problem.groups.items[i];
     double lift = 0;  // on the pair's second body
     for (int r = group->first; r < group->first + group->count; r++)
       lift += c->amounts[r] * c->problem.generators.items[r].force.z;
-    const int lower = f->pairs.items[f->sites.items[i].pair].body[lift < 0];
-    if (is_free(f->scene, lower)) burdens[lower] += fabs(lift);
+    const int lower = group->levers[lift < 0].body;
+    if (lower >= 0) burdens[lower] += fabs(lift);
   }
   bool has_grown = false;
-  for (int b = 0; b < f->scene->body_count; b++) {
-    f->scene->bodies[b].burden = burdens[b];
+  for (int slot = 0; slot < f->pile->bodies.count; slot++) {
+    const int b = f->pile->bodies.items[slot];
+    f->scene->bodies[b].burden = burdens[slot];
     const double unit = body_force_unit(&f->scene->bodies[b], f->weights[b]);
-    has_grown |= unit > 2 * f->units[b];
-    f->units[b] = unit;
+    has_grown |= unit > 2 * f->units[slot];
+    f->units[slot] = unit;
   }
   return has_grown;
 }
@@ -255,18 +272,20 @@ static void solve(Forces* f, Weights mode) {
   }
 }
 
-// In N.
-static double largest_residual(const Forces* f, int b) {
-  double largest = 0;
-  for (const Case* c = f->cases; c < f->cases + f->case_count; c++)
-    largest = greater(largest, wrench_size(c->residuals[b]));
+// Per slot, in its body's unit.
+static double* largest_residuals(const Forces* f) {
+  double* largest = NEW(f->arena, double, f->pile->bodies.count);
+  for (const Case* c = f->cases; c < f->cases + f->case_count; c++) {
+    for (int slot = 0; slot < f->pile->bodies.count; slot++)
+      largest[slot] = greater(largest[slot], wrench_size(c->residuals[slot]) / f->units[slot]);
+  }
   return largest;
 }
 
-static void read_forces(const Forces* f, double* residuals) {
-  for (int i = 0; i < f->sites.count; i++) {
+static void read_forces(const Forces* f) {
+  for (int i = 0; i < f->pile->sites.count; i++) {
     const ForceGroup* group = &f->cases[0].problem.groups.items[i];
-    Site* site = &f->sites.items[i];
+    Site* site = site_at(f, i);
     site->force = 0;
     if (!f->options.adds_load) site->load = 0;
     for (const Case* c = f->cases; c < f->cases + f->case_count; c++) {
@@ -276,13 +295,14 @@ static void read_forces(const Forces* f, double* residuals) {
       if (!c->is_smooth) site->force += load * group->unit / f->direction_count;
     }
   }
-  for (int b = 0; b < f->scene->body_count; b++)
-    residuals[b] = largest_residual(f, b) / f->units[b];
+  const double* residuals = largest_residuals(f);
+  for (int slot = 0; slot < f->pile->bodies.count; slot++)
+    f->residuals[f->pile->bodies.items[slot]] = residuals[slot];
 }
 
 // The largest change of a part's weight that any case asked for, in its body's weights.
 static double gain_of(const Forces* f, int part) {
-  const ForceGroup* group = &f->cases[0].problem.groups.items[f->sites.count + part];
+  const ForceGroup* group = &f->cases[0].problem.groups.items[f->pile->sites.count + part];
   double more = 0, less = 0;
   for (const Case* c = f->cases; c < f->cases + f->case_count; c++) {
     more = greater(more, c->amounts[group->first]);
@@ -312,12 +332,14 @@ static void shift_weights(const Forces* f) {
 }
 
 // Whether body `b` shares a loaded site with a free body whose residual exceeds `limit`.
+// The residuals are per slot.
 static bool touches_unbalanced(const Forces* f, int b, const double* residuals, double limit) {
-  for (const Site* site = f->sites.items; site < f->sites.items + f->sites.count; site++) {
+  for (int i = 0; i < f->pile->sites.count; i++) {
+    const Site* site = site_at(f, i);
     const int* body = f->pairs.items[site->pair].body;
     if (site->load <= kLeastLoad || (body[0] != b && body[1] != b)) continue;
-    const int other = body[body[0] == b];
-    if (is_free(f->scene, other) && residuals[other] > limit) return true;
+    const int other = f->slots[body[body[0] == b]];
+    if (other >= 0 && residuals[other] > limit) return true;
   }
   return false;
 }
@@ -326,15 +348,13 @@ static bool touches_unbalanced(const Forces* f, int b, const double* residuals, 
 // in the new weights: in the old ones, any body would seem nearer to balance for being lighter.
 // Returns whether any body changed.
 static bool scale_weights(const Forces* f) {
-  double* residuals = NEW(f->arena, double, f->scene->body_count);
-  for (int b = 0; b < f->scene->body_count; b++)
-    residuals[b] = largest_residual(f, b) / f->units[b];
+  double* residuals = largest_residuals(f);
   for (int i = 0; i < f->parts.count; i++)
-    residuals[f->parts.items[i].body] /= lesser(1, 1 + gain_of(f, i));
+    residuals[f->slots[f->parts.items[i].body]] /= lesser(1, 1 + gain_of(f, i));
   bool any = false;
   for (int i = 0; i < f->parts.count; i++) {
     const int b = f->parts.items[i].body;
-    if (gain_of(f, i) == 0 || residuals[b] > kMarginalResidual ||
+    if (gain_of(f, i) == 0 || residuals[f->slots[b]] > kMarginalResidual ||
         touches_unbalanced(f, b, residuals, kMarginalResidual))
       continue;
     Body* body = &f->scene->bodies[b];
@@ -346,49 +366,68 @@ static bool scale_weights(const Forces* f) {
 }
 
 // A body's mass cancels out of its own balance, so only that of a neighbour can help.
-static bool may_need_other_masses(const Forces* f, const double* residuals) {
-  for (int b = 0; b < f->scene->object_count; b++)
-    if (is_free(f->scene, b) && touches_unbalanced(f, b, residuals, kLooseResidual)) return true;
+static bool may_need_other_masses(const Forces* f) {
+  const double* residuals = largest_residuals(f);
+  for (int slot = 0; slot < f->pile->bodies.count; slot++)
+    if (touches_unbalanced(f, f->pile->bodies.items[slot], residuals, kLooseResidual)) return true;
   return false;
 }
 
-static Forces forces_create(Arena* arena, Scene* scene, Pairs pairs, Sites sites,
-                            ForceOptions options) {
-  const int bodies = scene->body_count;
-  Forces f = {.scene = scene,
-              .pairs = pairs,
-              .sites = sites,
-              .options = options,
-              .arena = arena,
-              .masses = NEW(arena, MassProperties, bodies),
-              .rounds = NEW(arena, Roundness, bodies),
-              .weights = NEW(arena, double, bodies),
-              .units = NEW(arena, double, bodies),
-              .direction_count = options.tilt > 0 ? TILTS : 1};
-  bool any_is_round = false;
-  for (int b = 0; b < scene->object_count && options.rounds; b++) {
-    if (is_free(scene, b)) f.rounds[b] = roundness_follow(options.rounds[b], &scene->bodies[b]);
-    any_is_round |= f.rounds[b].kind != ROUND_NOT;
+static bool is_wanted(const Forces* f) {
+  bool any = !f->options.wanted;
+  for (int slot = 0; slot < f->pile->bodies.count && !any; slot++)
+    any = f->options.wanted[f->pile->bodies.items[slot]];
+  return any;
+}
+
+static void balance_pile(void* context, int index, Arena* scratch) {
+  Forces f = *(const Forces*)context;
+  f.pile = &f.piles->items[index];
+  if (!is_wanted(&f)) return;
+  f.arena = scratch;
+  f.units = NEW(scratch, double, f.pile->bodies.count);
+  f.case_count = f.direction_count;
+  for (int slot = 0; slot < f.pile->bodies.count && f.options.rounds; slot++) {
+    const int b = f.pile->bodies.items[slot];
+    f.rounds[b] = roundness_follow(f.options.rounds[b], &f.scene->bodies[b]);
+    if (f.rounds[b].kind != ROUND_NOT) f.case_count = f.direction_count + 1;
   }
-  f.case_count = f.direction_count + any_is_round;
-  return f;
+  // 1. Find the forces, and move centres of mass if that is allowed.
+  solve(&f, f.options.moves_densities ? WEIGHTS_SHIFT : WEIGHTS_FIXED);
+  read_forces(&f);
+  shift_weights(&f);
+  // 2. Only if a body would still tip, whatever the friction, change masses, as of a counterweight.
+  if (!f.options.moves_densities || !may_need_other_masses(&f)) return;
+  solve(&f, WEIGHTS_SCALE);
+  if (!scale_weights(&f)) return;
+  solve(&f, WEIGHTS_FIXED);
+  read_forces(&f);
 }
 
 void force_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ForceOptions options,
                 double* residuals) {
-  Arena mark = *scratch;
-  Forces f = forces_create(scratch, scene, pairs, sites, options);
-  // 1. Find the forces, and move centres of mass if that is allowed.
-  solve(&f, options.moves_densities ? WEIGHTS_SHIFT : WEIGHTS_FIXED);
-  read_forces(&f, residuals);
-  shift_weights(&f);
-  // 2. Only if a body would still tip, whatever the friction, change masses, as of a counterweight.
-  if (options.moves_densities && may_need_other_masses(&f, residuals)) {
-    solve(&f, WEIGHTS_SCALE);
-    if (scale_weights(&f)) {
-      solve(&f, WEIGHTS_FIXED);
-      read_forces(&f, residuals);
-    }
+  const Arena mark = *scratch;
+  const int count = scene->body_count;
+  const Piles piles = piles_find(scratch, scene, pairs, sites);
+  Vec3 edges[INNER_EDGES + OUTER_EDGES];
+  for (int k = 0; k < INNER_EDGES + OUTER_EDGES; k++) {
+    const double angle = 2 * M_PI * k / (k < INNER_EDGES ? INNER_EDGES : OUTER_EDGES);
+    edges[k] = vec3(cos(angle), sin(angle), 0);
   }
+  Forces shared = {.scene = scene,
+                   .pairs = pairs,
+                   .sites = sites,
+                   .options = options,
+                   .edges = edges,
+                   .piles = &piles,
+                   .slots = piles.slots,
+                   .masses = NEW(scratch, MassProperties, count),
+                   .rounds = NEW(scratch, Roundness, count),
+                   .weights = NEW(scratch, double, count),
+                   .residuals = residuals,
+                   .direction_count = options.tilt > 0 ? TILTS : 1};
+  for (int b = 0; b < count; b++)
+    if (!is_free(scene, b)) residuals[b] = scene->bodies[b].burden = 0;
+  parallel_for(scene->options.threads, piles.count, balance_pile, &shared);
   arena_rewind(scratch, mark);
 }

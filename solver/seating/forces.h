@@ -21,6 +21,8 @@ typedef struct {
   bool has_ample_friction;           ///< bodies may tip, but do not slip on what they lie on
   const Roundness* rounds;           ///< per body; NULL if none is round
   const bool* avoids_wall_friction;  ///< per body: its steep contacts have none; may be NULL
+  /// Per body, or NULL for all. A pile with none of these keeps its loads and its residuals.
+  const bool* wanted;
 } ForceOptions;
 
 /// Sets each site's `load` and `force`, and writes each body's largest residual, in its

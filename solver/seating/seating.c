@@ -12,6 +12,7 @@
 #include "core/parallel.h"
 #include "solver/alike/members.h"
 #include "solver/alike/tuning.h"
+#include "solver/seating/focus.h"
 #include "solver/seating/forces.h"
 #include "solver/seating/shapes.h"
 #include "solver/tuning.h"
@@ -23,6 +24,7 @@ typedef struct {
   double tilt;
   Units units;
   Error* error;
+  bool* is_involved;  // as in the Focus; NULL for all bodies
 } Run;
 
 // What tightens from round to round.
@@ -45,6 +47,8 @@ static Schedule schedule_of(Units units, int round) {
 }
 
 Seating seating_create(Arena* arena, int body_count) {
+  bool* all = NEW(arena, bool, body_count);
+  for (int b = 0; b < body_count; b++) all[b] = true;
   return (Seating){.memory = {arena_child(arena), arena_child(arena)},
                    .residuals = NEW(arena, double, body_count),
                    .tilted_residuals = NEW(arena, double, body_count),
@@ -53,7 +57,12 @@ Seating seating_create(Arena* arena, int body_count) {
                    .rounds = NEW(arena, Roundness, body_count),
                    .looks_far = NEW(arena, bool, body_count),
                    .avoids_wall_friction = NEW(arena, bool, body_count),
-                   .is_unsupportable = NEW(arena, bool, body_count)};
+                   .is_unsupportable = NEW(arena, bool, body_count),
+                   .is_disturbed = all};
+}
+
+static bool is_involved(const Run* run, int b) {
+  return !run->is_involved || run->is_involved[b];
 }
 
 static double* same_reach(const Run* run, double reach) {
@@ -66,7 +75,7 @@ static void update_pairs(const Run* run, const double* reach) {
   Seating* s = run->seating;
   Arena* fresh = s->memory[1];
   arena_release(fresh);
-  s->pairs = pairs_find(fresh, run->scene, reach, s->pairs);
+  s->pairs = pairs_find_around(fresh, run->scene, reach, s->pairs, run->is_involved);
   s->sites = (Sites){0};
   s->memory[1] = s->memory[0];
   s->memory[0] = fresh;
@@ -80,15 +89,16 @@ static void weigh_all(const Run* run) {
   parallel_for(run->scene->options.threads, run->scene->body_count, weigh_body, run->scene);
 }
 
-// Returns the largest residual of any body that can be supported at all.
+// Returns the largest residual of any involved body that can be supported at all.
 static double find_forces(const Run* run, ForceOptions options) {
   Seating* s = run->seating;
   options.rounds = s->rounds;
   options.avoids_wall_friction = s->avoids_wall_friction;
+  if (!options.wanted) options.wanted = run->is_involved;
   force_step(run->scratch, run->scene, s->pairs, s->sites, options, s->residuals);
   double worst = 0;
   for (int b = 0; b < run->scene->body_count; b++)
-    worst = greater(worst, s->is_unsupportable[b] ? 0 : s->residuals[b]);
+    worst = greater(worst, s->is_unsupportable[b] || !is_involved(run, b) ? 0 : s->residuals[b]);
   return worst;
 }
 
@@ -116,6 +126,7 @@ static bool part_bodies(const Run* run) {
 static void release_unsupportable(const Run* run) {
   Seating* s = run->seating;
   for (int b = 0; b < run->scene->body_count; b++) {
+    if (!is_involved(run, b)) continue;
     s->is_unsupportable[b] = s->residuals[b] > kUnsupportableResidual;
     if (s->is_unsupportable[b]) body_reset_densities(&run->scene->bodies[b]);
   }
@@ -143,15 +154,30 @@ static void set_reach(const Run* run, double near) {
   }
 }
 
-// Lets each body that is out of balance look farther.
-static void extend_reach(const Run* run) {
+// Lets each body that is out of balance look farther. Returns whether any then does.
+static bool extend_reach(const Run* run) {
   Seating* s = run->seating;
+  bool any = false;
   for (int b = 0; b < run->scene->body_count; b++) {
     if (s->residuals[b] < kLooseResidual || !is_movable(run->scene, b)) continue;
     const double own =
         (s->looks_far[b] ? kFarReachShare : kReachShare) * run->scene->bodies[b].radius;
-    s->reach[b] = greater(s->reach[b], lesser(kLongestReach * run->units.noise, own));
+    const double far = lesser(kLongestReach * run->units.noise, own);
+    any |= far > s->reach[b];
+    s->reach[b] = greater(s->reach[b], far);
   }
+  return any;
+}
+
+// As find_forces, but only for the piles in which a body has at least the given residual.
+static double mend_forces(const Run* run, ForceOptions options, double residual) {
+  bool* wanted = NEW(run->scratch, bool, run->scene->body_count);
+  for (int b = 0; b < run->scene->body_count; b++) {
+    wanted[b] = is_involved(run, b) && !run->seating->is_unsupportable[b] &&
+                run->seating->residuals[b] >= residual;
+  }
+  options.wanted = wanted;
+  return find_forces(run, options);
 }
 
 // Picks the sites to close: first nearby, then farther for a body that cannot stand, and only
@@ -163,27 +189,29 @@ static void choose_sites(const Run* run, double regularizer) {
   ForceOptions soft = {
       .tilt = kSoftTilt * run->tilt, .regularizer = needed.regularizer, .is_soft = true};
   needed.adds_load = true;
-  for (int b = 0; b < scene->body_count; b++) {
-    s->is_unsupportable[b] = false;
-    body_reset_densities(&scene->bodies[b]);
-  }
-  for (int look = 0; look < 2; look++) {
+  for (int b = 0; b < scene->body_count; b++) body_reset_densities(&scene->bodies[b]);
+  for (int look = 0; look == 0 || (look == 1 && extend_reach(run)); look++) {
     update_pairs(run, s->reach);
     s->sites = sites_find(s->memory[0], scene, s->pairs, s->reach);
-    if (find_forces(run, soft) < kLooseResidual || find_forces(run, needed) < kLooseResidual)
+    for (int b = 0; b < scene->body_count; b++) s->is_unsupportable[b] &= !is_involved(run, b);
+    if (find_forces(run, soft) < kLooseResidual ||
+        mend_forces(run, needed, kLooseResidual) < kLooseResidual)
       return;
-    if (look == 0) extend_reach(run);
   }
   needed.moves_densities = true;
-  find_forces(run, needed);
+  mend_forces(run, needed, kLooseResidual);
   release_unsupportable(run);
 }
 
-static double widest_loaded_gap(Sites sites) {
-  double widest = 0;
-  for (int i = 0; i < sites.count; i++)
-    widest = greater(widest, sites.items[i].load > kLeastLoad ? sites.items[i].gap : 0);
-  return widest;
+// Marks the bodies at the wide gaps that this round has closed. That may have opened others.
+static bool* find_restless(const Run* run) {
+  const Seating* s = run->seating;
+  bool* restless = NEW(run->scratch, bool, run->scene->body_count);
+  for (const Site* site = s->sites.items; site < s->sites.items + s->sites.count; site++) {
+    if (site->load <= kLeastLoad || site->gap < kQuietGap * run->units.noise) continue;
+    for (int side = 0; side < 2; side++) restless[s->pairs.items[site->pair].body[side]] = true;
+  }
+  return restless;
 }
 
 // If a completed cuboid still leaves a wide gap, drops the cuboid constraint so that it can bend.
@@ -201,32 +229,46 @@ static void relax_cuboids(const Run* run) {
 
 // Lets the vertices of each exact or shared shape that is still out of balance yield a little. Its
 // hulls only approximate it, and may lack a facet that is wide enough to stand on.
-static void soften_exact_shapes(const Run* run) {
+static void soften_exact_shapes(const Run* run, const bool* except) {
   for (int b = 0; b < run->scene->object_count; b++) {
     Body* body = &run->scene->bodies[b];
-    if ((body->object->is_exact || body->sharing.shape) &&
+    if ((body->object->is_exact || body->sharing.shape) && is_involved(run, b) && !except[b] &&
         run->seating->residuals[b] >= kSeatedResidual && !run->seating->is_unsupportable[b])
       body->stiffness = kYieldingStiffness;
   }
 }
 
-// Whether nothing overlaps, and the closed sites alone hold the scene under every tilt.
-static bool is_seated(const Run* run, bool moves_densities) {
+// Finds the closed sites, and how well they alone hold the scene under every tilt.
+static void test_closed_sites(const Run* run, bool moves_densities) {
   Seating* s = run->seating;
   const double* reach = same_reach(run, kWidestContact * run->units.clearance);
   update_pairs(run, reach);
   s->sites = sites_find(s->memory[0], run->scene, s->pairs, reach);
-  double least = INFINITY;
-  for (int p = 0; p < s->pairs.count; p++) least = lesser(least, s->pairs.items[p].gap);
-  ForceOptions options = {.tilt = run->tilt, .regularizer = kLeastRegularizer};
+  const ForceOptions options = {.tilt = run->tilt, .regularizer = kLeastRegularizer};
+  ForceOptions shifting = options;
+  shifting.moves_densities = true;
   double worst = find_forces(run, options);
   for (int pass = 0; pass < 2 && moves_densities && worst >= kSeatedResidual; pass++) {
-    find_forces(run,
-                (ForceOptions){
-                    .tilt = run->tilt, .regularizer = kLeastRegularizer, .moves_densities = true});
+    mend_forces(run, shifting, kSeatedResidual);
     worst = find_forces(run, options);
   }
-  return least > kLeastGap * run->units.clearance && worst < kSeatedResidual;
+}
+
+// Adds the bodies that overlap, or that the closed sites do not hold. Returns whether any object is
+// marked then.
+static bool mark_unseated(const Run* run, bool* marked) {
+  const Seating* s = run->seating;
+  for (const Pair* pair = s->pairs.items; pair < s->pairs.items + s->pairs.count; pair++) {
+    if (pair->gap <= kLeastGap * run->units.clearance)
+      marked[pair->body[0]] = marked[pair->body[1]] = true;
+  }
+  bool any = false;
+  for (int b = 0; b < run->scene->object_count; b++) {
+    marked[b] |=
+        is_involved(run, b) && !s->is_unsupportable[b] && s->residuals[b] >= kSeatedResidual;
+    any |= marked[b];
+  }
+  return any;
 }
 
 // Keeps few sites, since each becomes a geom, and finds their forces under upright gravity.
@@ -237,7 +279,8 @@ static void sparsify_sites(const Run* run) {
                                     .regularizer = kLeastRegularizer / 10,
                                     .sparsity = kSparsityCost});
   }
-  for (int b = 0; b < run->scene->body_count; b++) s->tilted_residuals[b] = s->residuals[b];
+  for (int b = 0; b < run->scene->body_count; b++)
+    if (is_involved(run, b)) s->tilted_residuals[b] = s->residuals[b];
   int kept = 0;
   for (int i = 0; i < s->sites.count; i++)
     if (s->sites.items[i].load > kLeastKeptLoad) s->sites.items[kept++] = s->sites.items[i];
@@ -250,7 +293,7 @@ static void sparsify_sites(const Run* run) {
 static void drop_idle_densities(const Run* run) {
   bool any = false;
   for (int b = 0; b < run->scene->object_count; b++) {
-    if (run->seating->residuals[b] <= kWorstResidual) continue;
+    if (run->seating->residuals[b] <= kWorstResidual || !is_involved(run, b)) continue;
     body_reset_densities(&run->scene->bodies[b]);
     any = true;
   }
@@ -269,7 +312,8 @@ const bool* seating_find_sliders(Arena* arena, Scene* scene, const Seating* seat
   find_forces(&(Run){.scratch = arena, .scene = scene, .seating = &trial},
               (ForceOptions){.tilt = scene->options.tilt,
                              .regularizer = kLeastRegularizer,
-                             .has_ample_friction = true});
+                             .has_ample_friction = true,
+                             .wanted = slides});
   for (int b = 0; b < scene->object_count; b++) slides[b] &= trial.residuals[b] < kMarginalResidual;
   return slides;
 }
@@ -291,7 +335,7 @@ void seating_find_round_bodies(Arena* scratch, Scene* scene, Seating* seating) {
 void seating_find_burdens(Arena* scratch, Scene* scene) {
   Arena mark = *scratch;
   Seating seating = seating_create(scratch, scene->body_count);
-  Run run = {scratch, scene, &seating, scene->options.tilt, scene->units, NULL};
+  Run run = {scratch, scene, &seating, scene->options.tilt, scene->units, NULL, NULL};
   const double* reach = same_reach(&run, kFirstReach * scene->units.noise);
   weigh_all(&run);
   update_pairs(&run, reach);
@@ -302,46 +346,65 @@ void seating_find_burdens(Arena* scratch, Scene* scene) {
 }
 
 void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
-  Run run = {scratch, scene, seating, scene->options.tilt, scene->units, NULL};
-  is_seated(&run, false);
+  Run run = {scratch, scene, seating, scene->options.tilt, scene->units, NULL, NULL};
+  test_closed_sites(&run, false);
   sparsify_sites(&run);
 }
 
-bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
-  Run run = {scratch, scene, seating, scene->options.tilt, scene->units, error};
-  bool has_movable = false;
-  for (int b = 0; b < scene->object_count; b++) has_movable |= is_movable(scene, b);
-  if (!has_movable) {
-    seating_read_contacts(scratch, scene, seating);
-    return true;
-  }
-  // 1. Remove the overlaps that fitting each body alone has left.
-  if (!again && !part_bodies(&run)) return false;
-  weigh_all(&run);
-  bool seated = false;
-  for (int round = again ? kRetryRound : 0; round < kMostRounds && !seated; round++) {
+static bool run_rounds(const Run* run, Focus* focus, int first_round) {
+  const Scene* scene = run->scene;
+  for (int round = first_round; round < kMostRounds; round++) {
     if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds),
-                         error))
+                         run->error))
       return false;
     const Schedule schedule = schedule_of(scene->units, round);
-    // 2. Force step.
-    set_reach(&run, schedule.reach);
-    choose_sites(&run, schedule.regularizer);
-    // 3. Shape step.
-    if (round >= kRelaxingRound) relax_cuboids(&run);
-    if (!close_gaps(&run, schedule.shape, round)) return false;
-    if (round == kWeighingRound || round + 1 >= kLeastRounds) weigh_all(&run);
-    // 4. Test for the end, unless this round closed a wide gap, which may have opened others.
-    bool is_quiet = round + 1 >= kLeastRounds &&
-                    widest_loaded_gap(seating->sites) < kQuietGap * scene->units.noise;
-    // A site that is chosen in every round may never close. Late on, densities may make up for it.
-    bool is_late = round >= kLateRound;
-    if (!is_quiet && !is_late) continue;
-    seated = is_seated(&run, is_late);
-    if (!seated) soften_exact_shapes(&run);
+    // 1. Force step.
+    set_reach(run, schedule.reach);
+    choose_sites(run, schedule.regularizer);
+    // 2. Shape step.
+    if (round >= kRelaxingRound) relax_cuboids(run);
+    if (!close_gaps(run, schedule.shape, round)) return false;
+    if (round == kWeighingRound || round + 1 >= kLeastRounds) weigh_all(run);
+    if (round + 1 < kLeastRounds) continue;
+    // 3. Go on with the bodies that are not seated. A site that is chosen in every round may never
+    // close. Late on, densities may make up for it.
+    const bool is_late = round >= kLateRound;
+    bool* unseated = is_late ? NEW(run->scratch, bool, scene->body_count) : find_restless(run);
+    const bool* restless = COPY(run->scratch, bool, unseated, scene->body_count);
+    test_closed_sites(run, is_late);
+    if (!mark_unseated(run, unseated) || round + 1 == kMostRounds) break;
+    soften_exact_shapes(run, restless);
+    focus_narrow(run->scratch, focus, unseated, round >= kWideRound);
   }
-  // 5. Reduce the contacts to the few that export will bridge.
+  return true;
+}
+
+static bool has_movable(const Scene* scene) {
+  bool any = false;
+  for (int b = 0; b < scene->object_count; b++) any |= is_movable(scene, b);
+  return any;
+}
+
+bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error) {
+  const Arena mark = *scratch;
+  Focus focus = focus_begin(scratch, scene, seating);
+  const Run run = {scratch,      scene, seating,          scene->options.tilt,
+                   scene->units, error, focus.is_involved};
+  const bool moves = has_movable(scene);
+  // 1. Remove the overlaps that fitting each body alone has left.
+  bool is_sound = !moves || again || part_bodies(&run);
+  // 2. Close the gaps that must carry load.
+  if (is_sound && moves) {
+    weigh_all(&run);
+    is_sound = run_rounds(&run, &focus, again ? kRetryRound : 0);
+  }
+  const bool adds_bodies = focus_widen(&focus);
+  if (!is_sound) return false;
+  // 3. Reduce the contacts to the few that export will bridge.
+  if (adds_bodies || !moves) test_closed_sites(&run, false);
   sparsify_sites(&run);
-  drop_idle_densities(&run);
+  if (moves) drop_idle_densities(&run);
+  focus_end(&focus);
+  arena_rewind(scratch, mark);
   return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
   bool* looks_far;           ///< per body: if it cannot stand, it looks farther for support
   bool* avoids_wall_friction;  ///< per body, as in ForceOptions
   bool* is_unsupportable;      ///< per body: nothing near enough could hold it
+  bool* is_disturbed;          ///< per body: it is to be seated, as all are at first
   int solves;
 } Seating;
 
@@ -25,7 +26,8 @@ Seating seating_create(Arena* arena, int body_count);
 /// Notes which bodies are round, before any contact has changed their shapes.
 void seating_find_round_bodies(Arena* scratch, Scene* scene, Seating* seating);
 
-/// Seats bodies that were fitted alone, or, with `again`, that were seated before.
+/// Seats the disturbed bodies, which were fitted alone or, with `again`, were seated before. Others
+/// move only as far as those need room.
 bool seat(Arena* scratch, Scene* scene, Seating* seating, bool again, Error* error);
 
 /// Finds the sites that carry a scene that another method has balanced. It changes no shape and

@@ -18,6 +18,7 @@
 
 // Bodies that touch one another, and so share the unknowns of their planes.
 typedef struct {
+  struct Shapes* shapes;
   LIST(int) bodies;
   int plane_count;
   int solves;
@@ -44,7 +45,7 @@ typedef struct {
   bool failed;
 } BodyProblem;
 
-typedef struct {
+typedef struct Shapes {
   Scene* scene;
   Sites sites;
   ShapeOptions options;
@@ -139,8 +140,9 @@ static void form_islands(Arena* arena, Shapes* s, int pair_count) {
     if (pair && !pair->is_fixed) groups_join(groups, pair->body[0], pair->body[1]);
   }
   for (int b = 0; b < s->scene->body_count; b++) {
+    if (!is_movable(s->scene, b) && !s->problems[b].pairs.count) continue;
     if (group_of(groups, b) == b) {
-      s->problems[b].island = NEW(arena, Island, 1);
+      s->problems[b].island = COPY(arena, Island, &(Island){.shapes = s}, 1);
       PUSH(arena, s->islands, s->problems[b].island);
     }
     s->problems[b].island = s->problems[group_of(groups, b)].island;
@@ -174,9 +176,11 @@ static const bool* loose_vertices(const Shapes* s, int b) {
   return motion_widen(own->arena, body, loose);
 }
 
-static void build_block(void* context, int b, Arena* scratch) {
+static void build_block(void* context, int index, Arena* scratch) {
   (void)scratch;
-  const Shapes* s = context;
+  const Island* island = context;
+  const Shapes* s = island->shapes;
+  const int b = island->bodies.items[index];
   BodyProblem* own = &s->problems[b];
   int size = 0;
   own->motion = motion_create(own->arena, &s->scene->bodies[b], loose_vertices(s, b), &size);
@@ -195,36 +199,40 @@ static void build_block(void* context, int b, Arena* scratch) {
       (Block){&own->terms, size, own->shared.count, own->shared.items, NEW(own->arena, Vec3, size)};
 }
 
-static void solve_island(Arena* scratch, const Shapes* s, Island* island, int threads) {
-  Block* blocks = NEW(scratch, Block, island->bodies.count);
-  for (int i = 0; i < island->bodies.count; i++)
-    blocks[i] = s->problems[island->bodies.items[i]].block;
-  SolveLimits limits = s->options.limits;
-  limits.threads = threads;
-  island->solves = least_squares(scratch, blocks, island->bodies.count, limits);
-}
-
-// Small islands get a thread each; a large one has them all.
-static void solve_small_island(void* context, int index, Arena* scratch) {
-  const Shapes* s = context;
-  if (s->islands.items[index]->bodies.count < kLargeIsland)
-    solve_island(scratch, s, s->islands.items[index], 1);
-}
-
 static void move_plane(const Shapes* s, PlaneUnknown plane) {
   const Vec3 turn = s->problems[plane.pair->body[1]].block.x[plane.unknown[1]];
   plane.pair->plane = plane_through(add_scaled(plane.pair->origin, plane.frame.z, -turn.z),
                                     normalize(mat_apply(plane.frame, vec3(turn.x, turn.y, 1))));
 }
 
-static void move_body(void* context, int b, Arena* scratch) {
+static void move_body(void* context, int index, Arena* scratch) {
   (void)scratch;
-  const Shapes* s = context;
+  const Island* island = context;
+  const Shapes* s = island->shapes;
+  const int b = island->bodies.items[index];
   BodyProblem* own = &s->problems[b];
+  for (int i = 0; i < own->pairs.count; i++) {
+    const PlaneUnknown plane = s->planes[own->pairs.items[i]];
+    if (!plane.pair->is_fixed && plane.pair->body[1] == b) move_plane(s, plane);
+  }
   if (is_movable(s->scene, b)) {
     motion_apply(own->motion, own->block.x, &s->scene->bodies[b]);
-    own->failed = !own->island->solves || !body_rebuild(&s->scene->bodies[b]);
+    own->failed = !island->solves || !body_rebuild(&s->scene->bodies[b]);
   }
+  arena_release(own->arena);
+}
+
+static void step_island(void* context, int index, Arena* scratch) {
+  const Shapes* s = context;
+  Island* island = s->islands.items[index];
+  const int count = island->bodies.count;
+  SolveLimits limits = s->options.limits;
+  limits.threads = s->scene->options.threads;
+  parallel_for(limits.threads, count, build_block, island);
+  Block* blocks = NEW(scratch, Block, count);
+  for (int i = 0; i < count; i++) blocks[i] = s->problems[island->bodies.items[i]].block;
+  island->solves = least_squares(scratch, blocks, count, limits);
+  parallel_for(limits.threads, count, move_body, island);
 }
 
 int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOptions options) {
@@ -240,25 +248,13 @@ int shape_step(Arena* scratch, Scene* scene, Pairs pairs, Sites sites, ShapeOpti
   // 1. Group the bodies into islands, which are independent problems.
   choose_planes(&s, pairs);
   form_islands(scratch, &s, pairs.count);
-  // 2. Build each body's terms.
-  parallel_for(threads, count, build_block, &s);
-  // 3. Solve each island.
-  parallel_for(threads, s.islands.count, solve_small_island, &s);
-  for (int i = 0; i < s.islands.count; i++) {
-    if (s.islands.items[i]->bodies.count >= kLargeIsland)
-      solve_island(scratch, &s, s.islands.items[i], threads);
-  }
-  // 4. Apply the step to the planes and the bodies.
-  for (int p = 0; p < pairs.count; p++)
-    if (s.planes[p].pair && !s.planes[p].pair->is_fixed) move_plane(&s, s.planes[p]);
-  parallel_for(threads, count, move_body, &s);
+  // 2. Build, solve and apply the problem of each.
+  parallel_for(threads, s.islands.count, step_island, &s);
 
-  int solves = 0;
+  int solves = 1;
   bool failed = false;
-  for (int b = 0; b < count; b++) {
-    solves = imax(solves, s.problems[b].island->solves);
-    failed |= s.problems[b].failed;
-  }
+  for (int i = 0; i < s.islands.count; i++) solves = imax(solves, s.islands.items[i]->solves);
+  for (int b = 0; b < count; b++) failed |= s.problems[b].failed;
   arena_rewind(scratch, mark);
   return failed ? 0 : solves;
 }

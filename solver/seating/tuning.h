@@ -97,8 +97,6 @@ static const double kLeastLoad = 0.005, kFullLoad = 0.05;
 static const double kOverlapPenalty = 5;
 // Past this width of a gap or an overlap, the largest penalty falls with its square [clearance].
 static const double kStiffGap = 3.3;
-// From this many bodies on, the threads share one island.
-static const int kLargeIsland = 4;
 // A body with no more vertices than this has an unknown for each of them in every step.
 static const int kFewVertices = 64;
 // How far a separating plane is expected to turn, in radians, and to shift [noise], in one step.
@@ -114,6 +112,8 @@ static const int kPartingRounds = 3;
 // starts at this one; guessed cuboids may bend from this one on; and from this one on, densities
 // may make up for a site that does not close.
 static const int kWeighingRound = 2, kRetryRound = 4, kRelaxingRound = 5, kLateRound = 12;
+// From this round on, a body that is not seated wakes its whole pile, and not only its neighbours.
+static const int kWideRound = 14;
 static const int kLeastRounds = 8, kMostRounds = 20;
 // The most linear solves in a round that parts, and in one that seats.
 static const int kSolvesPerParting = 3, kSolvesPerRound = 6;

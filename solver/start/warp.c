@@ -78,7 +78,6 @@ Affine warp_affine(const Warp* warp) {
 }
 
 LANE_FUNCTION Vec3 sum_of_bumps(const Warp* warp, const double heights[WARP_BUMPS]) {
-  typedef double Four __attribute__((vector_size(32), aligned(8), may_alias));
   const Four *own = (const Four*)heights, *vectors = (const Four*)&warp->parameters[WARP_AFFINE];
   double sums[3];
   for (int k = 0; k < 3; k++) {

@@ -4,7 +4,7 @@
 #include "geometry/union.h"
 #include "harness/example.h"
 #include "harness/shapes.h"
-#include "pipeline/trial.h"
+#include "pipeline/island_runs.h"
 #include "solver/observe.h"
 #include "solver/options.h"
 #include "solver/solver.h"
@@ -120,7 +120,9 @@ static void test_leaning_planks_with_a_given_mass_and_a_static_box(void** state)
   set_field(1, "mass", json_real(0.25));
   set_field(2, "density", json_real(1200));
   Trial trial = assert_rests_as_seen(*state, truth);
-  assert_int_equal(trial.compiled.model->nv, 6 * (truth.object_count - 1));
+  int freedoms = 0;
+  for (int i = 0; i < trial.island_count; i++) freedoms += (int)trial.islands[i].compiled.model->nv;
+  assert_int_equal(freedoms, 6 * (truth.object_count - 1));
   assert_near(trial.estimate->bodies[1].mass.mass, 0.25, 1e-9);
   assert_near(trial.estimate->bodies[2].densities[0], 1200, 0);
 }

@@ -1,8 +1,8 @@
 // The order in which a sparse matrix's unknowns are eliminated, and the layout of its factor.
-#ifndef ATREST_SOLVER_LINEAR_ELIMINATION_H_
-#define ATREST_SOLVER_LINEAR_ELIMINATION_H_
+#ifndef ATREST_GEOMETRY_SPARSE_ELIMINATION_H_
+#define ATREST_GEOMETRY_SPARSE_ELIMINATION_H_
 
-#include "solver/linear/sparse.h"
+#include "geometry/sparse/sparse.h"
 
 /// A supernode: adjacent columns of the factor that are stored as one dense matrix, column by
 /// column. Its sizes count blocks.
@@ -34,4 +34,4 @@ typedef struct {
 Elimination elimination_plan(Arena* arena, int size, int border, const SparseBlock* blocks,
                              int count);
 
-#endif  // ATREST_SOLVER_LINEAR_ELIMINATION_H_
+#endif  // ATREST_GEOMETRY_SPARSE_ELIMINATION_H_

@@ -1,9 +1,9 @@
-#include "solver/linear/sparse.h"
+#include "geometry/sparse/sparse.h"
 
 #include <stdint.h>
 #include <string.h>
 
-#include "solver/linear/cholesky.h"
+#include "geometry/sparse/cholesky.h"
 
 struct Sparse {
   Arena* arena;

@@ -1,6 +1,6 @@
 // A symmetric positive definite matrix of 3×3 blocks.
-#ifndef ATREST_SOLVER_LINEAR_SPARSE_H_
-#define ATREST_SOLVER_LINEAR_SPARSE_H_
+#ifndef ATREST_GEOMETRY_SPARSE_SPARSE_H_
+#define ATREST_GEOMETRY_SPARSE_SPARSE_H_
 
 #include "core/arena.h"
 #include "geometry/vec.h"
@@ -51,4 +51,4 @@ Mat3 sparse_complement(const Sparse* m, int row, int column);
 void sparse_condense(Sparse* m, Vec3* x);
 void sparse_expand(Sparse* m, Vec3* x);
 
-#endif  // ATREST_SOLVER_LINEAR_SPARSE_H_
+#endif  // ATREST_GEOMETRY_SPARSE_SPARSE_H_

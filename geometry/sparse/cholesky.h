@@ -1,8 +1,8 @@
 // The sparse Cholesky factor of a matrix of 3×3 blocks. sparse.h is the interface for other files.
-#ifndef ATREST_SOLVER_LINEAR_CHOLESKY_H_
-#define ATREST_SOLVER_LINEAR_CHOLESKY_H_
+#ifndef ATREST_GEOMETRY_SPARSE_CHOLESKY_H_
+#define ATREST_GEOMETRY_SPARSE_CHOLESKY_H_
 
-#include "solver/linear/elimination.h"
+#include "geometry/sparse/elimination.h"
 
 typedef struct {
   Elimination plan;
@@ -25,4 +25,4 @@ Mat3 cholesky_complement(const Cholesky* factor, int row, int column);
 void cholesky_forward(Cholesky* factor);
 void cholesky_backward(Cholesky* factor);
 
-#endif  // ATREST_SOLVER_LINEAR_CHOLESKY_H_
+#endif  // ATREST_GEOMETRY_SPARSE_CHOLESKY_H_

@@ -1,4 +1,4 @@
-#include "solver/linear/elimination.h"
+#include "geometry/sparse/elimination.h"
 
 #include <camd.h>
 

@@ -1,7 +1,7 @@
 // Right-looking and supernodal: a panel is factorised as a dense matrix, and then subtracts its
 // products from the later panels. No BLAS is called, since its threads and kernels would make the
 // result vary between machines.
-#include "solver/linear/cholesky.h"
+#include "geometry/sparse/cholesky.h"
 
 #include <string.h>
 
@@ -9,8 +9,6 @@
 
 // The kernel computes this many blocks of one column at a time, and so may read past a panel's end.
 enum { TILE = 4, TILE_ROWS = 3 * TILE };
-
-typedef double Four __attribute__((vector_size(32), aligned(8), may_alias));
 
 Cholesky cholesky_create(Arena* arena, Elimination plan) {
   return (Cholesky){plan, NEW_UNSET(arena, double, plan.value_count + TILE_ROWS),
@@ -127,7 +125,7 @@ VECTOR_KERNEL static void backward_panel(const double* values, int width, int he
     Four sums = {0};
     int i = height;
     for (; i - 4 > j; i -= 4) sums += *(const Four*)(column + i - 4) * *(const Four*)(x + i - 4);
-    double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    double sum = sum_of_four(&sums);
     while (--i > j) sum += column[i] * x[i];
     x[j] = (x[j] - sum) * column[j];
   }
