@@ -4,12 +4,21 @@
 
 #include "simulator/convert.h"
 #include "simulator/simulator.h"
+#include "validation/quick_forward.h"
 
 void run_prepare(Run* run, const TestedModel* tested) {
   *run = (Run){.tested = tested,
                .model = tested->model,
                .substeps = tested->options.substeps,
                .culprit = -1};
+}
+
+void run_own_scene(Arena* arena, Run* run, bool is_stirred) {
+  run->near = near_pairs_create(arena, &run->model);
+  if (!is_stirred || run->model.opt.cone != mjCONE_ELLIPTIC) return;
+  run->quick = arena_child(arena);
+  run->model.opt.disableflags |= mjDSBL_ISLAND;
+  run->model.opt.jacobian = mjJAC_SPARSE;
 }
 
 static int culprit_of(const mjModel* model, int warning, int index) {
@@ -40,7 +49,11 @@ static void refresh(void* context) {
   mj_checkPos(&run->model, run->data);
   mj_checkVel(&run->model, run->data);
   if (run->near) near_pairs_update(run->near, run->data);
-  mj_forward(&run->model, run->data);
+  if (run->quick) {
+    quick_forward(run->quick, &run->model, run->data);
+  } else {
+    mj_forward(&run->model, run->data);
+  }
   mj_checkAcc(&run->model, run->data);
   run->most = counts_max(run->most, counts_of(run->data));
   note_warnings(run);

@@ -10,7 +10,8 @@ typedef struct {
   const TestedModel* tested;
   mjModel model;  ///< the tested model's, to be changed before run_start
   mjData* data;
-  NearPairs* near;  ///< may be set before run_start
+  NearPairs* near;  ///< NULL unless run_own_scene was called
+  Arena* quick;     ///< for quick_forward.h, if that takes the place of mj_forward
   int substeps;
   int updates;          ///< steps so far
   Counts most;          ///< in any of them
@@ -20,6 +21,10 @@ typedef struct {
 } Run;
 
 void run_prepare(Run* run, const TestedModel* tested);
+
+/// Speeds up the run of a model that is as atrest writes one. It must follow any change to the
+/// model. `is_stirred` tells that the bodies will slide and fall.
+void run_own_scene(Arena* arena, Run* run, bool is_stirred);
 
 // Each of these is false once the run has broken down.
 

@@ -278,7 +278,8 @@ bool settle_run(Arena* arena, const TestedModel* tested, SettlePlan plan, Settle
   run->model.opt.timestep = plan.timestep;
   run->substeps = plan.substeps;
   condition_apply(plan.condition, plan.tilt, run);
-  if (tested->options.is_own_scene) run->near = near_pairs_create(scratch, &run->model);
+  if (tested->options.is_own_scene)
+    run_own_scene(scratch, run, plan.condition->kind == CONDITION_NUDGED);
   if (run_start(scratch, run)) condition_disturb(plan.condition, tested->options.drift_limit, run);
   const bool finished = run_until_sure(&runner, error);
 

@@ -2,6 +2,7 @@
 #include "harness/sandbox.h"
 #include "pipeline/island_runs.h"
 #include "pipeline/retry.h"
+#include "simulator/convert.h"
 
 static const Vec3 kBrick = {0.1, 0.06, 0.04};
 
@@ -125,8 +126,8 @@ static void test_only_an_island_that_changed_is_run_again(void** state) {
   assert_string_equal(second.objects[apart].status, "moves");
 }
 
-// A tilted stack tumbles, so that pairs come and go.
-static void test_near_pairs_give_the_contacts_that_mujoco_finds(void** state) {
+// A tilted stack slides and tumbles, so that pairs come and go.
+static void test_a_quick_run_has_the_contacts_and_forces_that_mujoco_finds(void** state) {
   Sandbox* box = *state;
   Blocks* blocks = one_brick(box);
   for (int b = 0; b < 3; b++)
@@ -138,13 +139,16 @@ static void test_near_pairs_give_the_contacts_that_mujoco_finds(void** state) {
   run.model.opt.gravity[1] = -9;
   const mjModel stock = run.model;
   mjData* same = own_data(box->arena, mj_makeData(&stock));
-  run.near = near_pairs_create(box->arena, &run.model);
+  run_own_scene(box->arena, &run, true);
   run.substeps = 1;
   assert_true(run_start(box->arena, &run));
   for (int step = 0; step < 200; step++) {
     assert_true(run_advance(&run));
     mju_copy(same->qpos, run.data->qpos, (int)stock.nq);
-    mj_fwdPosition(&stock, same);
+    mju_copy(same->qvel, run.data->qvel, (int)stock.nv);
+    mj_forward(&stock, same);
+    for (int b = 0; b < 4; b++)  // to a hundredth of gravity
+      assert_near(mju_dist3(ROW(run.data->qacc, b, 6), ROW(same->qacc, b, 6)), 0, 0.1);
     assert_int_equal(run.data->ncon, same->ncon);
     for (const mjContact* ours = run.data->contact; ours < run.data->contact + same->ncon; ours++) {
       bool is_found = false;
@@ -449,7 +453,7 @@ int main(void) {
       SANDBOXED(test_a_body_under_a_hosts_options_never_sleeps),
       SANDBOXED(test_a_body_that_falls_is_named_and_written_as_estimated),
       SANDBOXED(test_only_an_island_that_changed_is_run_again),
-      SANDBOXED(test_near_pairs_give_the_contacts_that_mujoco_finds),
+      SANDBOXED(test_a_quick_run_has_the_contacts_and_forces_that_mujoco_finds),
       SANDBOXED(test_a_held_body_is_named_and_the_others_are_still_tested),
       SANDBOXED(test_every_body_may_be_held),
       SANDBOXED(test_a_short_fall_into_a_stable_place_is_no_rest),
