@@ -22,9 +22,9 @@ typedef struct {
 /// By Qhull, which merges faces that lie in one plane. False if the points span no volume.
 bool hull_build(Arena* arena, const Vec3* points, int count, Hull* hull);
 
-/// A hull of at most `max_vertices` of the points, the farthest first. It stops early once no
-/// point lies more than about `tolerance` outside. It is many times as fast as hull_build, but may
-/// keep a vertex that lies in the plane of its neighbours.
+/// A hull of at most `max_vertices` of the points, the farthest first. It stops early once no point
+/// lies more than about `tolerance` outside, or 10⁻⁸ of their extent. It is many times as fast as
+/// hull_build, but may keep a vertex that lies in the plane of its neighbours.
 bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolerance,
                       int max_vertices, Hull* hull);
 

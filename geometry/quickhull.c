@@ -5,13 +5,18 @@
 // always one loop and the hull always convex, also where many points lie in one plane.
 #include <stdint.h>
 
+#include "core/kernel.h"
 #include "geometry/hull.h"
+#include "geometry/lanes.h"
 
 // The grid has so many cells along the points' extent that a determinant just fits in 128 bits.
 static const double kGridCells = 0x1p41;
 // A height beyond the first share of that extent, and the second of the distance from the origin,
 // has the same sign on the grid.
-static const double kSureShare = 1e-11, kSureOriginShare = 1e-14;
+static const double kSureShare = 4e-9, kSureOriginShare = 1e-14;
+// That holds for the plane through a face's own corners if twice its area is this share of the
+// extent times its two sides. The plane of a thinner face is found on the grid.
+static const double kThinShare = 1e-3;
 // Of points that are equally high, the outermost is a corner, and the others may not be. So a point
 // counts as higher by up to this share of the extent.
 static const double kOutwardBias = 1e-5;
@@ -42,12 +47,15 @@ typedef struct {
 typedef struct {
   const Vec3* points;
   Vec3 center;
-  double rate;  // cells per metre
+  double extent, rate;  // the second is in cells per metre
   double sure, tolerance, bias;
   int* next;   // per point, in its list
   int* slots;  // per point that is a vertex: the new face whose base starts at it
   Face* faces;
-  double* heights;  // per face, of its farthest point; 0 if it has none
+  // Per face, the bits of its farthest point's height as a float, which order as the heights do; 0
+  // if it has none. It, `faces` and `next` have a spare entry at NONE, for points that are inside.
+  int* heights;
+  int* orphans;  // points whose face is gone, and room for a few more
   int face_count;
   int *unused, unused_count;  // faces that are gone
   int *seen, *added;          // faces, in one step
@@ -83,33 +91,60 @@ static bool sees_face(const Quickhull* q, int point, const Face* face) {
   return area.x * way.x + area.y * way.y + area.z * way.z > 0;
 }
 
-static int add_face(Quickhull* q, int a, int b, int c) {
+static Vec3 grid_normal(const Quickhull* q, const int v[3]) {
+  const GridArea area = grid_area(q, v);
+  return normalize(vec3(rounded(area.x), rounded(area.y), rounded(area.z)));
+}
+
+LANE_FUNCTION int add_face(Quickhull* q, int a, int b, int c) {
   const int f = q->unused_count ? q->unused[--q->unused_count] : q->face_count++;
-  const GridArea area = grid_area(q, (int[]){a, b, c});
-  const Vec3 normal = normalize(vec3(rounded(area.x), rounded(area.y), rounded(area.z)));
+  const Vec3 first = sub(q->points[b], q->points[a]), second = sub(q->points[c], q->points[a]),
+             area = cross(first, second);
+  const bool is_thin =
+      norm2(area) <= square(kThinShare * q->extent) * 2 * (norm2(first) + norm2(second));
+  const Vec3 normal = is_thin ? grid_normal(q, (int[]){a, b, c}) : scale(area, 1 / norm(area));
   q->faces[f] = (Face){plane_through(q->points[a], normal), {a, b, c}, {0}, NONE, NONE, NONE};
   q->heights[f] = 0;
   return f;
 }
 
-// Lists a point with the one of the `count` added faces that it lies highest above, if any.
-static inline void assign_point(const Quickhull* q, int point, int count) {
-  const Vec3 p = q->points[point];
-  double top = q->tolerance;
-  int best = NONE;
-  for (int k = 0; k < count; k++) {
-    const double height = height_above(q->faces[q->added[k]].plane, p);
-    best ^= (best ^ k) & -(height > top);  // a branch would be mispredicted
-    top = greater(top, height);
+// Lists each of the first `count` orphans with the one of the added faces that it lies highest
+// above, if any. It takes four at a time, and no branch that could be mispredicted.
+VECTOR_KERNEL static void assign_orphans(const Quickhull* q, int count, int added) {
+  enum { WIDTH = 4 };
+  typedef double Four __attribute__((vector_size(8 * WIDTH)));
+  typedef int64_t FourMask __attribute__((vector_size(8 * WIDTH)));
+  for (int k = 0; k < WIDTH; k++) q->orphans[count + k] = 0;
+  for (const int* own = q->orphans; own < q->orphans + count; own += WIDTH) {
+    const Vec3 *a = &q->points[own[0]], *b = &q->points[own[1]], *c = &q->points[own[2]],
+               *d = &q->points[own[3]];
+    const Four x = {a->x, b->x, c->x, d->x}, y = {a->y, b->y, c->y, d->y},
+               z = {a->z, b->z, c->z, d->z};
+    Four top = {q->tolerance, q->tolerance, q->tolerance, q->tolerance};
+    FourMask best = {NONE, NONE, NONE, NONE};
+    for (int k = 0; k < added; k++) {
+      const Plane* plane = &q->faces[q->added[k]].plane;
+      const Four height =
+          plane->normal.x * x + plane->normal.y * y + (plane->normal.z * z + plane->offset);
+      const FourMask is_higher = height > top;
+      best = (is_higher & q->added[k]) | (~is_higher & best);
+      top = (Four)((is_higher & (FourMask)height) | (~is_higher & (FourMask)top));
+    }
+    const Four dx = x - q->center.x, dy = y - q->center.y, dz = z - q->center.z;
+    top += q->bias * (dx * dx + dy * dy + dz * dz);
+    for (int k = 0; k < WIDTH; k++) {
+      const int f = own + k < q->orphans + count ? (int)best[k] : NONE;
+      const float rough = (float)top[k];
+      int height;
+      memcpy(&height, &rough, sizeof height);
+      Face* face = &q->faces[f];
+      const int point = f == NONE ? NONE : own[k];
+      q->next[point] = face->outside;
+      face->outside = point;
+      face->farthest ^= (face->farthest ^ point) & -(height > q->heights[f]);
+      q->heights[f] = imax(q->heights[f], height);
+    }
   }
-  if (best == NONE) return;
-  const int f = q->added[best];
-  Face* face = &q->faces[f];
-  q->next[point] = face->outside;
-  face->outside = point;
-  top += q->bias * distance2(p, q->center);
-  face->farthest ^= (face->farthest ^ point) & -(top > q->heights[f]);
-  q->heights[f] = greater(q->heights[f], top);
 }
 
 // Adds the farthest point of face `first`.
@@ -142,16 +177,18 @@ static void add_vertex(Quickhull* q, int first) {
     q->faces[face->across[1]].across[2] = q->added[i];
   }
   // 3. Hand them the points of the faces that it saw.
+  int orphans = 0;
   for (int i = 0; i < seen; i++) {
     const int f = q->seen[i];
-    for (int point = q->faces[f].outside, next; point != NONE; point = next) {
-      next = q->next[point];
-      if (point != apex) assign_point(q, point, added);
+    for (int point = q->faces[f].outside; point != NONE; point = q->next[point]) {
+      q->orphans[orphans] = point;
+      orphans += point != apex;
     }
     q->faces[f].v[0] = NONE;
     q->heights[f] = 0;
     q->unused[q->unused_count++] = f;
   }
+  assign_orphans(q, orphans, added);
 }
 
 // The two points that lie farthest against and along a direction.
@@ -197,7 +234,8 @@ static bool start_tetrahedron(Quickhull* q, int count) {
   q->faces[seen].farthest = d;
   add_vertex(q, seen);
   q->added[3] = height > 0 ? back : front;
-  for (int i = 0; i < count; i++) assign_point(q, i, 4);
+  for (int i = 0; i < count; i++) q->orphans[i] = i;
+  assign_orphans(q, count, 4);
   return true;
 }
 
@@ -222,14 +260,17 @@ static void read_hull(const Quickhull* q, int count, Hull* hull) {
 }
 
 // The face with the point that lies farthest outside, or NONE.
-static int highest_face(const Quickhull* q) {
-  int best = NONE;
-  double top = 0;
-  for (int f = 0; f < q->face_count; f++) {
-    best ^= (best ^ f) & -(q->heights[f] > top);
-    top = greater(top, q->heights[f]);
+VECTOR_KERNEL static int highest_face(const Quickhull* q) {
+  // Each key is a height, negated, whose last bits are the face's number.
+  const int mask = (int)(UINT_MAX >> __builtin_clz((unsigned)q->face_count + LANES));
+  LaneMask least = {0};
+  for (int f = 0; f < q->face_count; f += LANES) {
+    LaneMask heights;
+    memcpy(&heights, &q->heights[f], sizeof heights);
+    least = lanes_lesser_whole(least, -(heights & ~mask) | (lane_numbers() + f));
   }
-  return best;
+  const int key = lanes_least(least);
+  return key < 0 ? key & mask : NONE;
 }
 
 bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolerance,
@@ -242,7 +283,7 @@ bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolera
     sum = add(sum, points[i]);
   }
   const double extent = box_diagonal(box);
-  if (count < 4 || !isfinite(norm2(sum) + extent) || extent < 1e-100) return false;
+  if (count < 4 || !isfinite(norm2(sum) + extent) || extent < 1e-20) return false;
 
   const int most = imax(4, imin(count, max_vertices)), room = 3 * most;
   Hull built = {.vertices = NEW_UNSET(arena, Vec3, most),
@@ -252,16 +293,19 @@ bool hull_approximate(Arena* arena, const Vec3* points, int count, double tolera
   const Arena mark = *arena;
   Quickhull q = {.points = points,
                  .center = box_center(box),
+                 .extent = extent,
                  .rate = kGridCells / extent,
                  .sure = kSureShare * extent + kSureOriginShare * norm(box_center(box)),
                  .bias = kOutwardBias / extent,
-                 .next = NEW_UNSET(arena, int, count),
+                 .next = NEW_UNSET(arena, int, count + 1) + 1,
+                 .orphans = NEW_UNSET(arena, int, count + LANES),
                  .slots = NEW_UNSET(arena, int, count),
-                 .faces = NEW_UNSET(arena, Face, room),
-                 .heights = NEW_UNSET(arena, double, room),
+                 .faces = NEW_UNSET(arena, Face, room + 1) + 1,
+                 .heights = NEW(arena, int, room + LANES + 1) + 1,
                  .unused = NEW_UNSET(arena, int, room),
                  .seen = NEW_UNSET(arena, int, room),
                  .added = NEW_UNSET(arena, int, most)};
+  q.faces[NONE] = (Face){0};
   q.tolerance = greater(tolerance, 2 * q.sure);
   const bool is_solid = start_tetrahedron(&q, count);
   // By Euler's formula, V vertices have 2V − 4 faces.

@@ -88,8 +88,9 @@ static const double kThinWall = 8, kSeamReach = 1.7;
 static const double kPointWeight = 2, kOutlineWeight = 3, kFreeSpaceWeight = 10;
 // Beyond this distance, the pull out of empty space stops growing [noise].
 static const double kFarExit = 5.3;
-// A hidden point with empty space this near is kept from entering it [noise].
-static const double kExitProbe = 3.3;
+// A hidden point with empty space this near is kept from entering it: a vertex, and a point on an
+// edge [noise]. The second is below kDepthSlack, so that edges on a seen surface need no bound.
+static const double kExitProbe = 3.3, kEdgeExitProbe = 1.5;
 // Edges are checked against empty space at this spacing [noise].
 static const double kEdgeStep = 8;
 // The prior has this many samples, and one more per vertex.
@@ -99,7 +100,7 @@ static const int kLeastPriorSamples = 100;
 static const int kLeastMatchedPoints = 300, kMatchesPerVertex = 2;
 // A body alone is fitted in this many steps of this many solves each. The coarseness starts at this
 // value and falls by one in each step.
-static const int kFitSteps = 5, kFitSolves = 3;
+static const int kFitSteps = 5, kFitSolves = 3, kCoarseSolves = 3;
 static const double kFirstCoarseness = 3;
 // The weight that holds the unknowns of a frozen body at zero against any penalty.
 static const double kFrozenWeight = 1e16;

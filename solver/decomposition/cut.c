@@ -2,6 +2,7 @@
 // table of those rises scores every position of a plane in one sweep, without building a hull.
 #include "core/kernel.h"
 #include "core/parallel.h"
+#include "core/statistics.h"
 #include "solver/decomposition/part.h"
 #include "solver/tuning.h"
 
@@ -211,8 +212,13 @@ static void try_cuts(Arena* arena, const Surface* surface, const Part* part, con
   for (int i = 0; i < count; i++)
     trials[i] = (Trial){planes[i], .arenas = {arena_child(arena), arena_child(arena)}};
   parallel_for(0, 2 * count, measure_half, &(Trials){surface, part, trials});
-  for (Trial* trial = trials; trial < trials + count; trial++) {
-    Trial loser = *trial;
+  double errors[FINALISTS + 1];
+  for (int i = 0; i < count; i++) errors[i] = error_of(&trials[i]);
+  const int* order = ascending_order(arena, errors, count);
+  for (int i = 0; i < count; i++) {
+    Trial *trial = &trials[order[i]], loser = *trial;
+    for (int side = 0; side < 2 && error_of(trial) < error_of(best); side++)
+      part_add_chords(surface, &trial->halves[side]);
     if (error_of(trial) < error_of(best)) {
       loser = *best;
       *best = *trial;

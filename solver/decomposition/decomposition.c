@@ -21,7 +21,7 @@
 typedef struct {
   int first, second;
   Part joined;
-  double cost;
+  double cost;  // until the joined part has its chords, a lower bound
   Arena* arena;
 } Join;
 
@@ -113,8 +113,16 @@ static void measure_join(void* context, int index, Arena* scratch) {
   Join* join = &((const Offers*)context)->joins[index];
   const Part *a = &d->parts.items[join->first], *b = &d->parts.items[join->second];
   join->joined = joined_part(join->arena, scratch, d, a, b);
-  const double buried = covering_error(scratch, d, join);
-  join->cost = join->joined.error + buried - a->error - b->error;
+  join->cost = join->joined.error - a->error - b->error;
+}
+
+// Adds the rest of the cost.
+static void complete_join(const Decomposition* d, Join* join) {
+  const Arena mark = *d->arena;
+  const double buried = covering_error(d->arena, d, join), before = join->joined.error;
+  arena_rewind(d->arena, mark);
+  part_add_chords(d->surface, &join->joined);
+  join->cost += buried + join->joined.error - before;
   join->joined.is_convex &=
       buried < join->joined.count * square(kLeastConcavity * d->surface->units.detail);
 }
@@ -146,10 +154,10 @@ static void note_depths(Decomposition* d, const Part* part) {
   arena_rewind(d->arena, mark);
 }
 
-static const Join* cheapest_join(const Decomposition* d, bool only_convex) {
-  const Join* best = NULL;
+static Join* cheapest_join(const Decomposition* d, bool only_convex) {
+  Join* best = NULL;
   for (int i = 0; i < d->joins.count; i++) {
-    const Join* join = &d->joins.items[i];
+    Join* join = &d->joins.items[i];
     if (!d->parts.items[join->first].count || !d->parts.items[join->second].count) continue;
     if (only_convex && !join->joined.is_convex && join->cost > d->least_gain) continue;
     if (!best || join->cost < best->cost) best = join;
@@ -162,11 +170,15 @@ static void join_all(Decomposition* d, int max_hulls) {
   for (int p = 0; p < d->parts.count; p++) note_depths(d, &d->parts.items[p]);
   offer_joins(d, 0, reach);
   for (int left = d->parts.count; left > 1;) {
-    const Join* join = cheapest_join(d, left <= max_hulls);
+    Join* join = cheapest_join(d, left <= max_hulls);
     if (!join && left <= max_hulls) return;
     if (!join) {  // more separate pieces than the budget allows
       reach *= 2;
       offer_joins(d, 0, reach);
+      continue;
+    }
+    if (!join->joined.has_chords) {
+      complete_join(d, join);
       continue;
     }
     d->parts.items[join->first].count = d->parts.items[join->second].count = 0;
@@ -223,6 +235,7 @@ Hulls decompose(Arena* arena, const Surface* surface, int max_hulls) {
                 .count = surface->sample_count};
   for (int i = 0; i < whole.count; i++) whole.samples[i] = i;
   part_measure(scratch, surface, NULL, 0, kSoleHullVertices, &whole);
+  part_add_chords(surface, &whole);
   PUSH(scratch, d.parts, whole);
   // 2. Split the part with the largest error (cut.c), until all are convex or there are too many.
   if (max_hulls > 1) split_all(&d, (int)(kOversplit * max_hulls));

@@ -52,6 +52,11 @@ static double chord_error(const Surface* surface, const Hull* hull) {
   return worst;
 }
 
+void part_add_chords(const Surface* surface, Part* part) {
+  if (!part->has_chords) part->error += chord_error(surface, &part->hull);
+  part->has_chords = true;
+}
+
 void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,
                   int max_vertices, Part* part) {
   if (!corners) {
@@ -80,7 +85,6 @@ void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int
     sum += square(depth);
     deep += depth > 4 * allowed;
   }
-  part->error += chord_error(surface, &part->hull);
   part->is_convex = sum <= count * square(allowed) && deep <= count / 100;
 }
 

@@ -20,8 +20,9 @@ typedef struct {
   int* samples;  ///< those in its cells, in the surface's even order
   int count;
   Hull hull;  ///< of its samples, with no more vertices than a final hull; empty if they are flat
-  double error;    ///< Σ weight·depth² over its samples
-  bool is_convex;  ///< near enough
+  double error;     ///< Σ weight·depth² over its samples
+  bool is_convex;   ///< near enough
+  bool has_chords;  ///< `error` includes that of the hull's long edges
 } Part;
 
 /// The corners of the space below all of the planes.
@@ -30,6 +31,10 @@ Points cell_corners(Arena* arena, const Plane* planes, int count);
 /// Fills in `hull`, `error` and `is_convex`. The hull is built from `corners` if there are any.
 void part_measure(Arena* arena, const Surface* surface, const Vec3* corners, int corner_count,
                   int max_vertices, Part* part);
+
+/// Completes the error of a measured part. That can only raise it, and so is needless for a part
+/// that has lost to another already.
+void part_add_chords(const Surface* surface, Part* part);
 
 /// The two parts on either side of the best cutting plane found. False if there is none.
 bool part_split(Arena* arena, const Surface* surface, const Part* part, Part halves[2]);

@@ -171,11 +171,10 @@ static void add_prior_samples(Builder* b) {
 }
 
 // Pulls a point out of empty space. That evidence is seldom an outlier, so the loss is linear far
-// out. A point that is only just hidden gets a bound, or the prior would pull it back in the next
-// step.
-static void add_exit(Builder* b, const Visibility* visibility, Anchor anchor, Vec3 outward) {
-  const Vec3 p = anchor_position(anchor, b->body->vertices),
-             probe = scale(outward, kExitProbe * b->units.noise);
+// out. A point that `probe` would move into it gets a bound, or the prior would pull it back in the
+// next step.
+static void add_exit(Builder* b, const Visibility* visibility, Anchor anchor, Vec3 probe) {
+  const Vec3 p = anchor_position(anchor, b->body->vertices);
   const double weight = kFreeSpaceWeight / square(b->units.noise);
   Vec3 move;
   if (free_space_exit(visibility, p, &move)) {
@@ -199,7 +198,8 @@ static void add_free_space(Builder* b, const Visibility* visibility, const Hull*
   }
   for (int i = 0; i < hull->vertex_count; i++) {
     outward[i] = normalize(outward[i]);
-    add_exit(b, visibility, anchor_at(hull->sources[i]), outward[i]);
+    add_exit(b, visibility, anchor_at(hull->sources[i]),
+             scale(outward[i], kExitProbe * b->units.noise));
   }
   for (int corner = 0; corner < 3 * hull->face_count; corner++) {
     const int from = hull->faces[corner / 3].v[corner % 3],
@@ -209,8 +209,9 @@ static void add_free_space(Builder* b, const Visibility* visibility, const Hull*
         16, distance(hull->vertices[from], hull->vertices[to]) / (kEdgeStep * b->units.noise));
     for (int k = 1; k < pieces; k++) {
       const double t = (double)k / pieces;
-      add_exit(b, visibility, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2},
-               normalize(lerp(outward[from], outward[to], t)));
+      add_exit(
+          b, visibility, (Anchor){{hull->sources[from], hull->sources[to]}, {1 - t, t}, 2},
+          scale(normalize(lerp(outward[from], outward[to], t)), kEdgeExitProbe * b->units.noise));
     }
   }
 }
@@ -268,7 +269,8 @@ bool objective_minimize(Arena* scratch, Body* body, const Visibility* visibility
     Vec3* step = NEW(scratch, Vec3, size);
     objective_pooled_terms(scratch, motion, visibility, greater(1, kFirstCoarseness - i), &terms);
     sound = least_squares(scratch, &(Block){.terms = &terms, .size = size, .x = step}, 1,
-                          (SolveLimits){kFitSolves, kFirstTolerance * body->units.noise, 1}) > 0;
+                          (SolveLimits){i + 2 < kFitSteps ? kCoarseSolves : kFitSolves,
+                                        kFirstTolerance * body->units.noise, 1}) > 0;
     motion_apply(motion, step, body);
     sound = sound && body_rebuild(body);
     arena_rewind(scratch, mark);

@@ -84,10 +84,10 @@ static void test_an_approximate_hull_without_a_tolerance_is_exact(void** state) 
     const bool is_solid = hull_approximate(arena, points, count, 0, count, &hull);
     const double volume =
         hull_build(arena, points, count, &exact) ? hull_moments(&exact).volume : 0;
-    assert_near(is_solid ? hull_moments(&hull).volume : 0, volume, 1e-9);
+    assert_near(is_solid ? hull_moments(&hull).volume : 0, volume, 1e-8);
     if (!is_solid) continue;
     assert_int_equal(hull.face_count, 2 * hull.vertex_count - 4);
-    for (int i = 0; i < count; i++) assert_true(hull_height(&hull, points[i]) < 1e-9);
+    for (int i = 0; i < count; i++) assert_true(hull_height(&hull, points[i]) < 1e-7);
     for (int k = 0; k < 3 * hull.face_count; k++)
       assert_near(
           height_above(hull.planes[k / 3], points[hull.sources[hull.faces[k / 3].v[k % 3]]]), 0,
