@@ -100,7 +100,7 @@ static const int kLeastPriorSamples = 100;
 static const int kLeastMatchedPoints = 300, kMatchesPerVertex = 2;
 // A body alone is fitted in this many steps of this many solves each. The coarseness starts at this
 // value and falls by one in each step.
-static const int kFitSteps = 5, kFitSolves = 2, kCoarseSolves = 1;
+static const int kFitSteps = 4, kFitSolves = 2, kCoarseSolves = 1;
 static const double kFirstCoarseness = 3;
 // The weight that holds the unknowns of a frozen body at zero against any penalty.
 static const double kFrozenWeight = 1e16;

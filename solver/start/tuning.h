@@ -47,7 +47,7 @@ static const int kAffineSamples = 1500;
 // The steps of its stages: rigid, with a scale, affine, and bent.
 static const int kRigidSteps = 4, kSimilarSteps = 10, kAffineSteps = 10, kBentSteps = 6;
 // The points that they use. Empty space and the scenery are checked at so many samples per point.
-static const int kSimilarPoints = 300, kAffinePoints = 600, kBentPoints = 1200;
+static const int kSimilarPoints = 200, kAffinePoints = 400, kBentPoints = 800;
 static const double kSamplesPerPoint = 1.5;
 // If the mean loss is below this, no other start is tried.
 static const double kGoodCost = 0.7;
