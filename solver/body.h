@@ -44,7 +44,8 @@ typedef struct {
   SeenPoints points, outline;
   SeenPoints all_points;  ///< including those dropped as errors of the mask
   SeenPoints
-      bridges;  ///< without a mesh: where its surface is taken to continue behind an occluder
+      bridges;   ///< without a mesh: where its surface is taken to continue behind an occluder
+  Box seen_box;  ///< around `points` and `bridges`, as the body started
 
   // The registered prior.
   Affine prior_pose;  ///< the prior mesh's frame to the registered shape's, without its bend

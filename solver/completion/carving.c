@@ -63,7 +63,9 @@ static bool is_hidden_inside(const Scene* scene, int b, const Guess* guess,
 static SeenPoints other_points(Arena* arena, const Scene* scene, int b, const Guess* guess) {
   const Affine to_frame = affine_inverse(guess->frame);
   LIST(SeenPoint) near = {0};
+  const Box bounds = guess_bounds(guess, kCarrierGap * guess->noise);
   for (int k = 0; k < 2 * scene->object_count; k++) {
+    if (box_gap2(scene->bodies[k / 2].seen_box, bounds) > 0) continue;
     const SeenPoints points = k % 2 ? scene->bodies[k / 2].bridges : scene->bodies[k / 2].points;
     for (int i = 0; i < points.count && k / 2 != b; i++) {
       if (box_distance2(guess->box, transform(to_frame, points.items[i].position)) <

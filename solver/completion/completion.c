@@ -44,13 +44,15 @@ static void inflate_body(void* context, int b, Arena* scratch) {
 static bool has_carrier(const Scene* scene, const Guess* guesses, int b) {
   const Guess* guess = &guesses[b];
   const Voxels* balls = &guess->balls;
+  const Neighbors near =
+      neighbors_in(scene, guesses, b, guess_bounds(guess, kCarrierGap * guess->noise));
   for (int i = 0; i < voxels_count(balls); i++) {
     if (!balls->solid[i]) continue;
     const Vec3 p = transform(guess->frame, voxel_center(balls, i));
     if (guess_holds(guess, add_scaled(p, vec3(0, 0, -1), balls->cell))) continue;
     for (int half = 1; half <= 2; half++) {
       const Vec3 below = add_scaled(p, vec3(0, 0, -1), half * kCarrierGap * guess->noise / 2);
-      if (holder_of(scene, guesses, b, below) != NOBODY) return true;
+      if (holder_of(scene, guesses, &near, below) != NOBODY) return true;
     }
   }
   return false;

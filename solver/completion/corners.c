@@ -26,17 +26,17 @@ void grow_to_corners(const Scene* scene, Guess* guesses, int b) {
   const Silhouette lines = scene->silhouettes[b];
   for (int side = 0; side < 6 && guess->form == FORM_BOX; side++) {
     if (guess->is_seen[side]) continue;
-    double room, farthest = 0;
+    double room = -1, farthest = 0;
     int count = 0;
-    find_room(scene, guesses, b, side, kLongestGrowth * guess->noise, GROW_TO_EMPTY, &room);
     for (int i = 0; i < lines.count; i++) {
       const SightLine* line = &lines.items[i];
       const Vec3 point = add_scaled(line->eye, line->direction, line->range);
       const double out = line->range > 0 ? beyond_side(guess, side, point) : 0;
-      if (out < kFarExit * guess->noise || out > room + kGrowthStep * guess->noise ||
-          scenery_height(scene, point) < kSpillBand * guess->noise) {
+      if (out < kFarExit * guess->noise || scenery_height(scene, point) < kSpillBand * guess->noise)
         continue;
-      }
+      if (room < 0)  // most sides have no such point
+        find_room(scene, guesses, b, side, kLongestGrowth * guess->noise, GROW_TO_EMPTY, &room);
+      if (out > room + kGrowthStep * guess->noise) continue;
       count++;
       farthest = greater(farthest, out);
     }

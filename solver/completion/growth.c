@@ -109,10 +109,12 @@ static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   const double clearance = scenery_height(scene, lowest);
   if (clearance < 2 * kFaceBand * scene->units.noise) return NOBODY;
   const int bottom = nearest_side(mat_apply_transposed(guesses[b].frame.linear, vec3(0, 0, -1)));
+  const Neighbors near = neighbors_in(
+      scene, guesses, b, guess_bounds(&guesses[b], 3 * kGrowthStep * scene->units.noise));
   int holders[2 * SIDE_SAMPLES * SIDE_SAMPLES], count = 0, carrier = NOBODY;
   for (int i = 0; i < 2 * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
     holders[count] = holder_of(
-        scene, guesses, b,
+        scene, guesses, &near,
         side_point(&guesses[b], bottom, i / 2, (2 + i % 2) * kGrowthStep * scene->units.noise));
     count += holders[count] != NOBODY;
   }
@@ -125,15 +127,19 @@ static int sole_carrier(const Scene* scene, const Guess* guesses, int b) {
   // It may not yet reach under the load at all, but end just short of it.
   double nearest2 = square(lesser(kCarrierGap * scene->units.noise, clearance / 2));
   const Vec3 foot = side_point(&guesses[b], bottom, SIDE_SAMPLES * SIDE_SAMPLES / 2, 0);
-  for (int i = 0; i < scene->body_count * SIDE_SAMPLES * SIDE_SAMPLES; i++) {
-    const int other = i % scene->body_count;
-    if (scene->bodies[other].hull_count || guess_center(&guesses[other]).z >= foot.z) continue;
-    double gap2 = box_distance2(
-        guesses[other].box,
-        guess_local(&guesses[other], side_point(&guesses[b], bottom, i / scene->body_count, 0)));
-    if (other == b || gap2 >= nearest2) continue;
-    nearest2 = gap2;
-    carrier = other;
+  const Box bounds = guess_bounds(&guesses[b], 0);
+  for (int other = 0; other < scene->body_count; other++) {
+    if (other == b || scene->bodies[other].hull_count ||
+        guess_center(&guesses[other]).z >= foot.z ||
+        box_gap2(bounds, guess_bounds(&guesses[other], 0)) >= nearest2)
+      continue;
+    for (int i = 0; i < SIDE_SAMPLES * SIDE_SAMPLES; i++) {
+      const double gap2 = box_distance2(
+          guesses[other].box, guess_local(&guesses[other], side_point(&guesses[b], bottom, i, 0)));
+      if (gap2 >= nearest2) continue;
+      nearest2 = gap2;
+      carrier = other;
+    }
   }
   return carrier;
 }

@@ -73,6 +73,14 @@ static inline double half_width(const Guess* guess, Vec3 direction) {
   return dot(vec3(fabs(d.x), fabs(d.y), fabs(d.z)), sub(guess->box.high, guess->box.low)) / 2;
 }
 
+/// The box around its block in the model's frame, and `margin` more on every side.
+static inline Box guess_bounds(const Guess* guess, double margin) {
+  const Vec3 half = {half_width(guess, vec3(1, 0, 0)) + margin,
+                     half_width(guess, vec3(0, 1, 0)) + margin,
+                     half_width(guess, vec3(0, 0, 1)) + margin};
+  return (Box){sub(guess_center(guess), half), add(guess_center(guess), half)};
+}
+
 /// The shortest of a box's extents for rank 0, and the longest for rank 2.
 static inline double ranked_extent(Box box, int rank) {
   const Vec3 size = sub(box.high, box.low);

@@ -11,7 +11,7 @@ static bool drop(const Scene* scene, int b, Vec3* p) {
     const Vec3 next = add_scaled(*p, vec3(0, 0, -1), kGrowthStep * scene->units.noise);
     if (is_seen_empty(&scene->visibility, *p, 2 * kDepthSlack)) return false;
     for (const Body* other = scene->bodies; other < scene->bodies + scene->body_count; other++) {
-      if (other != &scene->bodies[b] &&
+      if (other != &scene->bodies[b] && box_distance2(other->box, next) == 0 &&
           union_contains(other->hulls, other->hull_count, -1, next, 0))
         return step > 0;
     }

@@ -35,8 +35,11 @@ static Surroundings surroundings_of(Arena* arena, const Scene* scene, const Gues
                                     Box room) {
   Surroundings near = {.scene = scene, .body = b, .guess = &guesses[b]};
   const Affine to_frame = affine_inverse(guesses[b].frame);
+  const Vec3 middle = transform(guesses[b].frame, box_center(room));
   for (int other = 0; other < scene->body_count; other++) {
     const Body* body = &scene->bodies[other];
+    if (body->hull_count && box_distance2(body->box, middle) > square(box_diagonal(room) / 2))
+      continue;
     for (const Hull* hull = body->hulls; hull < body->hulls + body->hull_count; hull++) {
       if (box_gap2(box_around_posed(hull->vertices, hull->vertex_count, to_frame), room) == 0)
         PUSH(arena, near.solids, *hull);

@@ -28,9 +28,21 @@ Vec3 side_point(const Guess* guess, int side, int index, double out);
 /// The share of the block's sides that a camera saw through.
 double guess_emptiness(const Guess* guess, const Visibility* visibility);
 
-/// The body other than `b` that holds a point, or NOBODY. Here and below, `guesses` is per body,
-/// and those of bodies that have hulls are not used.
-int holder_of(const Scene* scene, const Guess* guesses, int b, Vec3 p);
+enum { LISTED_NEIGHBORS = 48 };
+
+/// The bodies other than `body` that may reach into a region, the scenery first. If they are too
+/// many to list, all from place `rest` on in that order count too.
+typedef struct {
+  int body, count, rest;
+  int others[LISTED_NEIGHBORS];
+  Box boxes[LISTED_NEIGHBORS];
+} Neighbors;
+
+/// Here and below, `guesses` is per body, and those of bodies that have hulls are not used.
+Neighbors neighbors_in(const Scene* scene, const Guess* guesses, int b, Box region);
+
+/// The neighbour that holds a point of their region, or NOBODY.
+int holder_of(const Scene* scene, const Guess* guesses, const Neighbors* near, Vec3 p);
 
 Heights heights_of(const Scene* scene, const Guess* guesses, int b);
 

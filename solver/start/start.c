@@ -43,6 +43,12 @@ static void scan_images(void* context, int index, Arena* scratch) {
   }
 }
 
+static Box box_of_seen(SeenPoints points) {
+  Box box = box_empty();
+  for (int i = 0; i < points.count; i++) box = box_include(box, points.items[i].position);
+  return box;
+}
+
 static void start_body(void* context, int index, Arena* scratch) {
   const Start* start = context;
   const int b = start->queue[index];
@@ -59,6 +65,7 @@ static void start_body(void* context, int index, Arena* scratch) {
     body->bridges = bridge_points(start->arenas[b], scratch, body->points, &scene->visibility);
   }
   body->points = with_remembered_points(start->arenas[b], scene, b);
+  body->seen_box = box_join(box_of_seen(body->points), box_of_seen(body->bridges));
   if (!body->points.count) return;
   if (previous_body(scene, b)) {
     start_from_previous(start->arenas[b], scene, b);

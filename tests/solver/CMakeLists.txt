@@ -1,4 +1,4 @@
-foreach(name alike completion derivatives exact forces hollows light linear previous review scenery sparcs start)
+foreach(name alike completion derivatives exact forces hollows kernels light linear previous review scenery sparcs start)
   atrest_test(${name} LIBRARIES atrest_solver atrest_examples atrest_scene_import atrest_perception test_harness)
 endforeach()
 atrest_test(scenes LIBRARIES atrest_pipeline atrest_examples test_harness)

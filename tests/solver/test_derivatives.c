@@ -28,6 +28,23 @@ static void test_the_warp(void** state) {
   }
 }
 
+static void test_the_normals_of_a_warp(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {5};
+  Hull ball = random_hull(arena, &random, vec3(1, 2, 3), 0.1, 100);
+  Warp warp = warp_create(ball.vertices, ball.vertex_count);
+  double change[WARP_BENT];
+  for (int i = 0; i < WARP_BENT; i++) change[i] = random_normal(&random) * 0.02;
+  warp_step(&warp, change, WARP_BENT);
+  const Mat3 frame = frame_around(random_direction(&random));
+  Vec3 p = ball.vertices[3], image = p, normal = frame.z;
+  warp_points(&warp, &image, &normal, 1);
+  assert_vec_near(normal,
+                  normalize(cross(sub(warp_apply(&warp, add_scaled(p, frame.x, kStep)), image),
+                                  sub(warp_apply(&warp, add_scaled(p, frame.y, kStep)), image))),
+                  1e-5);
+}
+
 // Two overlapping rounded hulls, a little away from their prior, with points near them.
 static Body* perturbed_body(Arena* arena, Scene* scene, Random* random) {
   enum { POINTS = 40 };
@@ -87,6 +104,31 @@ static void check_objective(Arena* arena, bool all_loose) {
   }
 }
 
+static void test_pooled_terms_differ_by_a_constant(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Random random = {6};
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  int size = 0;
+  Body* body = perturbed_body(arena, &scene, &random);
+  body->points = (SeenPoints){NEW(arena, SeenPoint, 200), 200, kUnits.noise};
+  for (int i = 0; i < body->points.count; i++) {
+    const Hull* hull = body->hulls;
+    const Vec3 normal = hull->planes[i % 20].normal,
+               p = triangle_point(hull->vertices, hull->faces[i % 20], triangle_sample(i));
+    body->points.items[i] =
+        (SeenPoint){add_scaled(p, normal, 1e-3 * random_normal(&random)), normal, normal};
+  }
+  const Motion motion = motion_create(arena, body, NULL, &size);
+  Terms plain = {0}, pooled = {0};
+  objective_terms(arena, motion, &scene.visibility, 1, &plain);
+  objective_pooled_terms(arena, motion, &scene.visibility, 1, &pooled);
+  assert_true(pooled.rows.count < plain.rows.count);
+  Vec3* x = NEW(arena, Vec3, size);
+  const double constant = terms_cost(&plain, x) - terms_cost(&pooled, x);
+  for (int i = 0; i < size; i++) x[i] = scale(random_direction(&random), 1e-3);
+  assert_near(terms_cost(&plain, x) - terms_cost(&pooled, x), constant, 1e-6);
+}
+
 static void test_the_objective(void** state) {
   check_objective(((Sandbox*)*state)->arena, true);
 }
@@ -117,6 +159,8 @@ static void test_the_contact_terms(void** state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_the_warp),
+      SANDBOXED(test_the_normals_of_a_warp),
+      SANDBOXED(test_pooled_terms_differ_by_a_constant),
       SANDBOXED(test_the_objective),
       SANDBOXED(test_the_objective_with_carried_vertices),
       SANDBOXED(test_the_contact_terms),
