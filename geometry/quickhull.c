@@ -112,7 +112,6 @@ LANE_FUNCTION int add_face(Quickhull* q, int a, int b, int c) {
 // above, if any. It takes four at a time, and no branch that could be mispredicted.
 VECTOR_KERNEL static void assign_orphans(const Quickhull* q, int count, int added) {
   enum { WIDTH = 4 };
-  typedef double Four __attribute__((vector_size(8 * WIDTH)));
   typedef int64_t FourMask __attribute__((vector_size(8 * WIDTH)));
   for (int k = 0; k < WIDTH; k++) q->orphans[count + k] = 0;
   for (const int* own = q->orphans; own < q->orphans + count; own += WIDTH) {
