@@ -82,7 +82,7 @@ static void test_the_way_out_of_empty_space_is_the_shortest(void** state) {
                p = camera_unproject(&view.camera, image.x, image.y, image.z);
     Vec3 move;
     if (!free_space_exit(&visibility, p, &move)) {
-      assert_false(is_seen_empty(&visibility, p, kDepthSlack + 0.01));
+      assert_near(plain_exit(&view, image, 1e-3), 0, 1e-3);
       continue;
     }
     const Vec3 way = sub(camera_project(&view.camera, add(p, move)), image);
