@@ -46,6 +46,21 @@ static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
   return any;
 }
 
+// Whether a retry that came out no better than the best attempt shows that more would be in vain.
+// That is so if the best has its margins, or if the solver found the same bodies out of balance
+// twice: a wider margin only asks more of them.
+static bool is_in_vain(const Trial* best, const Trial* before, const Trial* latest) {
+  if (compare_outcomes(latest, best) < 0) return false;
+  if (count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0) return true;
+  bool any = false;
+  for (int b = 0; b < latest->estimate->object_count; b++) {
+    const bool is_unbalanced = latest->estimate->bodies[b].fault == FAULT_UNBALANCED;
+    if (is_unbalanced != (before->estimate->bodies[b].fault == FAULT_UNBALANCED)) return false;
+    any |= is_unbalanced;
+  }
+  return any;
+}
+
 bool choose_failing(const Trial* trial, bool* is_failing) {
   bool any = false;
   for (int rule = 0; rule < 3 && !any; rule++) {
@@ -97,7 +112,8 @@ bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions opt
   if (!attempt(arena, solver, options, stopwatch, &latest, error)) return false;
   *best = latest;
   bool* needs_margin = NEW(arena, bool, latest.estimate->object_count);
-  for (*attempts = 1; *attempts <= retries && choose_for_retry(&latest, needs_margin);
+  bool may_gain = true;
+  for (*attempts = 1; *attempts <= retries && may_gain && choose_for_retry(&latest, needs_margin);
        ++*attempts) {
     options.earlier = COPY(arena, Trial, &latest, 1);
     if (!solver_reseat(solver, needs_margin, error) ||
@@ -109,6 +125,7 @@ bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions opt
       *error = (Error){0};
       break;
     }
+    may_gain = !is_in_vain(best, options.earlier, &latest);
     if (trial_is_better(&latest, best)) *best = latest;
   }
   return !best->at_rest || count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0 ||

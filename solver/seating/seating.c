@@ -254,20 +254,21 @@ static void test_closed_sites(const Run* run, bool moves_densities) {
   }
 }
 
-// Adds the bodies that overlap, or that the closed sites do not hold. Returns whether any object is
-// marked then.
-static bool mark_unseated(const Run* run, bool* marked) {
+// Adds the bodies that the closed sites do not hold, takes away the stalled ones, and adds those
+// that overlap. Returns whether any object is marked then.
+static bool mark_unseated(const Run* run, const bool* stalled, bool* marked) {
   const Seating* s = run->seating;
+  for (int b = 0; b < run->scene->object_count; b++) {
+    marked[b] |=
+        is_involved(run, b) && !s->is_unsupportable[b] && s->residuals[b] >= kSeatedResidual;
+    marked[b] &= !stalled[b];
+  }
   for (const Pair* pair = s->pairs.items; pair < s->pairs.items + s->pairs.count; pair++) {
     if (pair->gap <= kLeastGap * run->units.clearance)
       marked[pair->body[0]] = marked[pair->body[1]] = true;
   }
   bool any = false;
-  for (int b = 0; b < run->scene->object_count; b++) {
-    marked[b] |=
-        is_involved(run, b) && !s->is_unsupportable[b] && s->residuals[b] >= kSeatedResidual;
-    any |= marked[b];
-  }
+  for (int b = 0; b < run->scene->object_count; b++) any |= marked[b];
   return any;
 }
 
@@ -351,8 +352,31 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
   sparsify_sites(&run);
 }
 
+// How a body has fared in the tests so far.
+typedef struct {
+  double least_residual;
+  int stalls;  // the last so many found it far from balance, and no nearer than before
+} Record;
+
+// Marks the bodies that more rounds will not seat, and those that they upset. Their gaps do not
+// close, since the views or their neighbours forbid it.
+static const bool* find_stalled(const Run* run, Record* records) {
+  bool* stalled = NEW(run->scratch, bool, run->scene->body_count);
+  for (int b = 0; b < run->scene->object_count; b++) {
+    const double residual = run->seating->residuals[b];
+    Record* own = &records[b];
+    if (residual < kUnsupportableResidual || residual < kLeastProgress * own->least_residual)
+      own->stalls = 0;
+    if (own->stalls == 0 || residual < own->least_residual) own->least_residual = residual;
+    own->stalls += residual >= kUnsupportableResidual;
+    stalled[b] = own->stalls >= kMostStalls;
+  }
+  return pairs_spread(run->scratch, run->scene, run->seating->pairs, stalled, false);
+}
+
 static bool run_rounds(const Run* run, Focus* focus, int first_round) {
   const Scene* scene = run->scene;
+  Record* records = NEW(run->scratch, Record, scene->object_count);
   for (int round = first_round; round < kMostRounds; round++) {
     if (!progress_report(scene->options.progress, "seat", lesser(1, (double)round / kLeastRounds),
                          run->error))
@@ -372,7 +396,8 @@ static bool run_rounds(const Run* run, Focus* focus, int first_round) {
     bool* unseated = is_late ? NEW(run->scratch, bool, scene->body_count) : find_restless(run);
     const bool* restless = COPY(run->scratch, bool, unseated, scene->body_count);
     test_closed_sites(run, is_late);
-    if (!mark_unseated(run, unseated) || round + 1 == kMostRounds) break;
+    if (!mark_unseated(run, find_stalled(run, records), unseated) || round + 1 == kMostRounds)
+      break;
     soften_exact_shapes(run, restless);
     focus_narrow(run->scratch, focus, unseated, round >= kWideRound);
   }

@@ -141,6 +141,10 @@ static const double kFarReachShare = 0.8;
 static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kUnsupportableResidual = 0.2;
 // A seated body with a larger residual than this under tilt gets a heavy end or a hidden base.
 static const double kMarginalResidual = 0.01;
+// Seating gives up on a body that cannot be held in this many tests in a row, unless its residual
+// falls to this share meanwhile.
+static const int kMostStalls = 3;
+static const double kLeastProgress = 0.7;
 // Seating may end after a round that closed no wider gap than this [noise].
 static const double kQuietGap = 1;
 
