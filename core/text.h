@@ -21,8 +21,8 @@ static inline void text_add(Text* text, const char* part) {
 
 void text_format(Text* text, const char* format, ...) __attribute__((format(printf, 2, 3)));
 
-/// As the formats "%ld", "%.9g" and "%.*f" would, at a tenth of the cost: for the numbers of a mesh.
-/// Nine digits hold a float in full. `decimals` is from 1 to 9.
+/// As the formats "%ld", "%.9g" and "%.*f" would, at a tenth of the cost: for the numbers of a
+/// mesh. Nine digits hold a float in full. `decimals` is from 1 to 9.
 void text_add_integer(Text* text, long value);
 void text_add_float(Text* text, float value);
 void text_add_fixed(Text* text, double value, int decimals);

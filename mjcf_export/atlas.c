@@ -83,10 +83,10 @@ static Claim* claim_at(const Unwrap* unwrap, const Cover* cover) {
 
 static void make_room(Unwrap* unwrap, int claims) {
   const int count = unwrap->claims.count;
-  if (count + claims <= unwrap->claims.capacity) return;
+  if (unwrap->claims.items && count + claims <= unwrap->claims.capacity) return;
   unwrap->claims.capacity = 2 * count + claims;
   Claim* items = NEW_UNSET(unwrap->scratch, Claim, unwrap->claims.capacity);
-  if (count) memcpy(items, unwrap->claims.items, (size_t)count * sizeof *items);
+  if (unwrap->claims.items) memcpy(items, unwrap->claims.items, (size_t)count * sizeof *items);
   unwrap->claims.items = items;
 }
 

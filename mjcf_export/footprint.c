@@ -1,13 +1,8 @@
 #include "mjcf_export/footprint.h"
 
 #include "core/kernel.h"
+#include "geometry/lanes.h"
 #include "geometry/polygon.h"
-
-// The cells of a row are measured this many at a time.
-enum { LANES = 8 };
-typedef float Floats __attribute__((vector_size(4 * LANES)));
-typedef int Ints __attribute__((vector_size(4 * LANES)));
-#define CHOOSE(where, a, b) ((Floats)(((Ints)(a) & (where)) | ((Ints)(b) & ~(where))))
 
 // Shorter edges, in cells, have no sure direction.
 static const double kLeastLength = 1e-9;
@@ -46,26 +41,26 @@ static void narrow_row(const Outline* outline, float y, float reach, double* low
 
 // Per cell: the way from the polygon's nearest point to its centre.
 typedef struct {
-  Floats x, y, length2;
+  Lanes x, y, length2;
 } Gaps;
 
-static inline void measure_cells(const Outline* outline, int first, int y, Gaps* gaps) {
-  const Floats zero = {0}, x = (Floats){0, 1, 2, 3, 4, 5, 6, 7} + (float)first;
+LANE_FUNCTION void measure_cells(const Outline* outline, int first, int y, Gaps* gaps) {
+  const Lanes zero = {0}, x = (Lanes){0, 1, 2, 3, 4, 5, 6, 7} + (float)first;
   Gaps least = {zero, zero, zero + INFINITY};
-  Ints is_outside = {0};
+  LaneMask is_outside = {0};
   for (const Edge* edge = outline->edges; edge < outline->edges + outline->count; edge++) {
-    const Floats right = x - edge->x, down = zero + ((float)y - edge->y);
+    const Lanes right = x - edge->x, down = zero + ((float)y - edge->y);
     is_outside |= edge->along_x * down < edge->along_y * right;
-    Floats along = edge->along_x * right + edge->along_y * down;
-    along = CHOOSE(along > edge->length, zero + edge->length, CHOOSE(along > 0, along, zero));
-    const Floats gap_x = right - along * edge->along_x, gap_y = down - along * edge->along_y;
-    const Floats length2 = gap_x * gap_x + gap_y * gap_y;
-    const Ints is_less = length2 < least.length2;
-    least = (Gaps){CHOOSE(is_less, gap_x, least.x), CHOOSE(is_less, gap_y, least.y),
-                   CHOOSE(is_less, length2, least.length2)};
+    Lanes along = edge->along_x * right + edge->along_y * down;
+    along = lanes_lesser(lanes_greater(along, zero), zero + edge->length);
+    const Lanes gap_x = right - along * edge->along_x, gap_y = down - along * edge->along_y;
+    const Lanes length2 = gap_x * gap_x + gap_y * gap_y;
+    const LaneMask is_less = length2 < least.length2;
+    least = (Gaps){lanes_select(is_less, gap_x, least.x), lanes_select(is_less, gap_y, least.y),
+                   lanes_select(is_less, length2, least.length2)};
   }
-  *gaps = (Gaps){CHOOSE(is_outside, least.x, zero), CHOOSE(is_outside, least.y, zero),
-                 CHOOSE(is_outside, least.length2, zero)};
+  *gaps = (Gaps){lanes_select(is_outside, least.x, zero), lanes_select(is_outside, least.y, zero),
+                 lanes_select(is_outside, least.length2, zero)};
 }
 
 VECTOR_KERNEL

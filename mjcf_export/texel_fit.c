@@ -2,15 +2,12 @@
 // wide fade around what was seen. So they start from a change that has that fade already.
 #include "mjcf_export/texel_fit.h"
 
-#include "mjcf_export/seams.h"
+#include "mjcf_export/fade.h"
 
 enum {
-  // Over this many texels, what was seen fades into the guess.
-  FADE_LENGTH = 8,
-  // The fade is a parabola, which ends this far from the texels that were seen.
-  FADE_END = 20,
-  // Of those, the ones up to this far and the ones on seams are unknowns. The others keep the
-  // change that they start with.
+  // The unknowns are the texels up to this far from one that was seen, and those on the seams of
+  // the
+  // fade. The others keep the change that they start with.
   FREE_LENGTH = 4,
   // Steps of the solver. A close guess only needs sharpening.
   STEPS = 5,
@@ -23,8 +20,8 @@ enum {
 static const float kSmoothness = 0.03F;
 // A step across a seam shows more than one between texels, which filtering makes a ramp.
 static const float kSeamWeight = 0.4F;
-// Of each texel toward the guess.
-static const float kPull = 0.03F / (FADE_LENGTH * FADE_LENGTH);
+// Of each texel toward the guess: the smoothness over 8², which asks for about the same fade.
+static const float kPull = 0.03F / 64;
 
 typedef struct {
   int texel;
@@ -38,66 +35,24 @@ typedef struct {
   const Atlas* atlas;
   const PixelSamples* samples;
   Seams seams;
-  uint8_t* steps;  // per texel: 1 if it was seen, and 1 more for each step away; 0 beyond the fade
-  int* across;     // per texel: the one beyond its seam, or itself
-  int* outward;    // the texels with steps, in their order
-  int reached;     // how many those are
-  Unknown* unknowns;  // some of those, by rows
+  Fade fade;
+  Unknown* unknowns;  // by rows
   int count;
 } Equations;
 
-static const int* cell_in_grid(const Atlas* atlas, int texel) {
-  return &atlas->grid[atlas->texels[texel].y * atlas->width + atlas->texels[texel].x];
-}
-
-static void find_neighbors(const Atlas* atlas, int texel, int neighbors[4]) {
-  const int* cell = cell_in_grid(atlas, texel);
-  const int found[4] = {cell[-1], cell[1], cell[-atlas->width], cell[atlas->width]};
-  for (int side = 0; side < 4; side++) neighbors[side] = found[side] < 0 ? texel : found[side];
-}
-
-// Counts the steps to the texels within `reach` of one that was seen.
-static void walk_outward(Arena* arena, int reach, Equations* equations) {
-  const Atlas* atlas = equations->atlas;
-  int* across = equations->across = NEW_UNSET(arena, int, atlas->texel_count);
-  for (int i = 0; i < atlas->texel_count; i++) across[i] = i;
-  for (int s = 0; s < equations->seams.count; s++) {
-    const Tap* sides = equations->seams.items[s].sides;
-    for (int k = 0; k < 8; k++)
-      across[tap_texel(&sides[k / 4], k % 4)] = tap_texel(&sides[1 - k / 4], k % 4);
-  }
-  uint8_t* steps = equations->steps = NEW(arena, uint8_t, atlas->texel_count);
-  for (int s = 0; s < equations->samples->count; s++)
-    for (int k = 0; k < 4; k++) steps[tap_texel(&equations->samples->items[s].tap, k)] = 1;
-  int *queue = equations->outward = NEW_UNSET(arena, int, atlas->texel_count), end = 0;
-  for (int i = 0; i < atlas->texel_count; i++)
-    if (steps[i]) queue[end++] = i;
-  for (int next = 0; next < end && steps[queue[next]] <= reach; next++) {
-    int around[5] = {[4] = across[queue[next]]};
-    find_neighbors(atlas, queue[next], around);
-    for (int side = 0; side < 5; side++) {
-      if (steps[around[side]]) continue;
-      steps[around[side]] = steps[queue[next]] + 1;
-      queue[end++] = around[side];
-      if (side == 4) across[around[side]] = queue[next];  // so that it finds the way back
-    }
-  }
-  equations->reached = end;
-}
-
 static bool is_free(const Equations* equations, int texel) {
-  const int steps = equations->steps[texel];
-  return steps > 0 && (steps <= FREE_LENGTH + 1 || equations->across[texel] != texel);
+  const int steps = equations->fade.steps[texel];
+  return steps > 0 && (steps <= FREE_LENGTH + 1 || equations->fade.across[texel] != texel);
 }
 
 static void find_unknowns(Arena* arena, Equations* equations) {
   const Atlas* atlas = equations->atlas;
-  equations->unknowns = NEW_UNSET(arena, Unknown, equations->reached);
+  equations->unknowns = NEW_UNSET(arena, Unknown, equations->fade.count);
   for (int i = 0; i < atlas->texel_count; i++) {
     if (!is_free(equations, i)) continue;
     Unknown* unknown = &equations->unknowns[equations->count++];
     unknown->texel = i;
-    find_neighbors(atlas, i, unknown->neighbors);
+    fade_neighbors(&equations->fade, i, unknown->neighbors);
   }
   Seams* seams = &equations->seams;
   int kept = 0;
@@ -140,63 +95,12 @@ static void add_smoothing(Equations* equations, const Color* guess, Color* right
     for (int side = 0; side < 4; side++) {
       const int other = own->neighbors[side];
       total += other != own->texel ? kSmoothness : 0;
-      if (equations->steps[own->texel] == 1 || equations->steps[other] == 1)
+      if (equations->fade.steps[own->texel] == 1 || equations->fade.steps[other] == 1)
         sum += kSmoothness * (guess[other] - guess[own->texel]);
     }
     right_side[own->texel] = without_weight(sum);
     own->scale = 1 / total;
   }
-}
-
-// The texels of the 3×3 cells around one that are `stride` apart. It stands in for a free cell.
-static inline void find_around(const Atlas* atlas, int texel, int stride, int around[9]) {
-  const int* cell = cell_in_grid(atlas, texel);
-  for (int k = 0; k < 9; k++) {
-    const int found = cell[stride * ((k / 3 - 1) * atlas->width + k % 3 - 1)];
-    around[k] = found < 0 ? texel : found;
-  }
-}
-
-// The mean change of the texels around one, and across its seam, that have fewer steps.
-static Color change_further_in(const Equations* equations, const Color* change, int texel) {
-  int around[9];
-  find_around(equations->atlas, texel, 1, around);
-  around[4] = equations->across[texel];
-  Color sum = {0};
-  for (int k = 0; k < 9; k++) {
-    const bool is_in = (uint8_t)(equations->steps[around[k]] - 1) < equations->steps[texel] - 1;
-    sum += (float)is_in * (change[around[k]] + kUnitWeight);
-  }
-  return without_weight(sum / sum[WEIGHT]);
-}
-
-// Its taps are as far apart as they can be without leaving the atlas.
-static void blur_fade(const Equations* equations, Color* change) {
-  for (int texel = 0; texel < equations->atlas->texel_count; texel++) {
-    if (equations->steps[texel] < 2) continue;
-    int around[9];
-    find_around(equations->atlas, texel, ATLAS_GUTTER, around);
-    Color sum = {0};
-    for (int k = 8; k >= 0; k--) sum += change[around[k]];
-    change[texel] = sum * (1.0F / 9);
-  }
-}
-
-// A texel that was seen changes by the mean error of its pixels, which `errors` sums as add_pixels
-// does. Step by step, any other takes a share of the change further in. That draws the edge of what
-// was seen out in streaks, so it is then blurred.
-static void start_change(const Equations* equations, const Color* errors, Color* change) {
-  for (const int* next = equations->outward; next < equations->outward + equations->reached;
-       next++) {
-    const int steps = equations->steps[*next];
-    if (steps > 1) {
-      const float share = 1 - 1 / (float)(FADE_END + 3 - steps);
-      change[*next] = share * share * change_further_in(equations, change, *next);
-    } else if (errors[*next][WEIGHT] > 0) {
-      change[*next] = without_weight(errors[*next] / errors[*next][WEIGHT]);
-    }
-  }
-  blur_fade(equations, change);
 }
 
 static double sum_of(Color color) {
@@ -281,18 +185,18 @@ void texel_fit(Arena* scratch, const Atlas* atlas, const PixelSamples* samples, 
   if (samples->count == 0) return;
   const Arena mark = *scratch;
   Equations equations = {atlas, samples, .seams = seams_find(scratch, atlas)};
-  walk_outward(scratch, is_close ? 1 : FADE_END, &equations);
+  equations.fade = fade_find(scratch, atlas, samples, equations.seams, is_close ? 1 : FADE_END);
   find_unknowns(scratch, &equations);
   const int count = atlas->texel_count;
   const Vectors v = {texels, NEW(scratch, Color, count), NEW(scratch, Color, count),
                      NEW(scratch, Color, count)};
   float* diagonal = NEW(scratch, float, count);
   add_pixels(&equations, texels, v.residual, diagonal);
-  if (!is_close) start_change(&equations, v.residual, v.direction);
+  if (!is_close) fade_spread(&equations.fade, v.residual, v.direction);
   add_smoothing(&equations, texels, v.residual, diagonal);
   if (!is_close) multiply(&equations, v.direction, v.product);
-  for (const int* fixed = equations.outward; fixed < equations.outward + equations.reached;
-       fixed++) {
+  for (const int* fixed = equations.fade.outward;
+       fixed < equations.fade.outward + equations.fade.count; fixed++) {
     if (is_free(&equations, *fixed)) continue;
     texels[*fixed] += v.direction[*fixed];
     v.direction[*fixed] = (Color){0};

@@ -1,4 +1,4 @@
-// The texture as linear least squares. With t the texels and g a guess at them, it minimises
+// The texture as linear least squares. With t the texels and g a guess at them, it lowers
 //
 //   Σ samples weight·(tap·t − colour)²  +  smoothness·Σ neighbours (tᵢ − tⱼ − step)²
 //   + seam weight·Σ seams (tap·t − other tap·t)²  +  pull·Σ texels (tᵢ − gᵢ)²,

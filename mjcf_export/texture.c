@@ -13,6 +13,8 @@ enum {
   // It is looked up at every so many texels. The blend blurs it too much for each one to need that.
   LEAST_STRIDE = 2,
   MOST_STRIDE = 8,
+  // The exposure is a mean over about this many pixels.
+  EXPOSURE_SAMPLES = 4000,
   // Free cells this near to a chart repeat its nearest texel, for the mipmaps.
   SPREAD = 8,
   // Rows of one colour, for facets that are left out of the atlas. They keep the image aligned.
@@ -132,7 +134,8 @@ static void match_exposure(const PixelSamples* samples, int count, Color* guess)
   if (samples->count == 0) return;
   const Color dark = {kDark, kDark, kDark, 0};
   double seen[3] = {0}, guessed[3] = {0};
-  for (const PixelSample* row = samples->items; row < samples->items + samples->count; row++) {
+  for (int s = 0; s < samples->count; s += 1 + samples->count / EXPOSURE_SAMPLES) {
+    const PixelSample* row = &samples->items[s];
     const Color own = sample_weight(row) * (sample_color(row) + dark),
                 other = sample_weight(row) * (tap_read(&row->tap, guess) + dark);
     for (int c = 0; c < 3; c++) {

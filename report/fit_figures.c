@@ -8,13 +8,8 @@
 // degrees around it, and this many lower, but no fewer than this many above the horizon.
 static const double kOrbit = 35, kLowering = 20, kLeastElevation = 28;
 
-enum {
-  PHYSICS_TASK,
-  SCENERY_TASK,
-  FIRST_SIDE_TASK,
-  LABELS_TASK = FIRST_SIDE_TASK + SIDE_COUNT,
-  FIRST_VIEW_TASK
-};
+enum { PHYSICS_TASK, SCENERY_TASK, FIRST_SIDE_TASK };
+enum { LABELS_TASK = FIRST_SIDE_TASK + SIDE_COUNT, FIRST_VIEW_TASK };
 
 typedef struct {
   FitFigures figures;

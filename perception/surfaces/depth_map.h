@@ -8,16 +8,16 @@
 
 enum { NO_PLANE = -1, NO_CELL = -1 };
 
-/// A square block of pixels.
+/// A square block of pixels. What is read most comes first, to share a line of the cache.
 typedef struct {
   Vec3 point;
-  Vec3 normal;  ///< toward the camera; zero if the neighbours give none
-  Vec3 color;   ///< red, green and blue, from 0 to 1; zero without a picture
   float depth;  ///< 0 is no reading, and then only `label`, `color` and `ends` mean anything
   float noise;  ///< m; the scatter of the depth, together with the width of a pixel
   float away;   ///< m; about the distance to the nearest object, once there are objects
   int label;    ///< as in a View. It is an object's if any of its pixels is
   int plane;    ///< index of the flat surface that it lies on, or NO_PLANE
+  Vec3 normal;  ///< toward the camera; zero if the neighbours give none
+  Vec3 color;   ///< red, green and blue, from 0 to 1; zero without a picture
   int ends[2];  ///< without a reading: the nearest cells of its row that have one, or NO_CELL
 } Cell;
 

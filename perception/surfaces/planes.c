@@ -28,6 +28,9 @@ static const double kSameOffset = 1.1, kSameSpread = 1.8, kSameTurn = 12 * M_PI 
 // step of this many times the noise along this many cells.
 static const double kBentTurn = 9 * M_PI / 180, kBentStep = 3.2;
 enum { LEAST_SEAM = 15 };
+// A region lists its cells as it grew, which is far from their order in memory. So each is fetched
+// this many before its turn.
+enum { FETCH_AHEAD = 12 };
 
 typedef struct {
   Vec3 origin, sum;
@@ -35,7 +38,7 @@ typedef struct {
   double weight;
 } Scatter;
 
-static void scatter_add(Scatter* scatter, Vec3 p, double weight) {
+static inline void scatter_add(Scatter* scatter, Vec3 p, double weight) {
   if (scatter->weight == 0) scatter->origin = p;
   const Vec3 offset = sub(p, scatter->origin);
   scatter->sum = add_scaled(scatter->sum, offset, weight);
@@ -43,15 +46,15 @@ static void scatter_add(Scatter* scatter, Vec3 p, double weight) {
   scatter->weight += weight;
 }
 
-static Vec3 scatter_mean(const Scatter* scatter) {
-  return add_scaled(scatter->origin, scatter->sum, 1 / scatter->weight);
+static Vec3 scatter_mean(Scatter scatter) {
+  return add_scaled(scatter.origin, scatter.sum, 1 / scatter.weight);
 }
 
 // The least-squares plane, with its normal on the side of `like`.
-static Plane scatter_plane(const Scatter* scatter, Vec3 like) {
+static Plane scatter_plane(Scatter scatter, Vec3 like) {
   Mat3 axes;
   symmetric_eigen(
-      mat_add(scatter->products, outer(scale(scatter->sum, -1 / scatter->weight), scatter->sum)),
+      mat_add(scatter.products, outer(scale(scatter.sum, -1 / scatter.weight), scatter.sum)),
       &axes);
   return plane_through(scatter_mean(scatter), dot(axes.z, like) < 0 ? neg(axes.z) : axes.z);
 }
@@ -59,14 +62,15 @@ static Plane scatter_plane(const Scatter* scatter, Vec3 like) {
 void flat_fit_near_objects(Flat* flat, double reach, bool keep_normal) {
   Scatter scatter = {0};
   for (int i = 0; i < flat->cells.count; i++) {
+    __builtin_prefetch(flat->cells.items[imin(i + FETCH_AHEAD, flat->cells.count - 1)]);
     const Cell* cell = flat->cells.items[i];
     const double off = height_above(flat->plane, cell->point) / (2 * kBand * cell->noise);
     scatter_add(&scatter, cell->point,
                 1 / (1 + square(square(cell->away / reach))) / (1 + square(square(off))));
   }
   if (!(scatter.weight > 0)) return;
-  flat->plane = keep_normal ? plane_through(scatter_mean(&scatter), flat->plane.normal)
-                            : scatter_plane(&scatter, flat->plane.normal);
+  flat->plane = keep_normal ? plane_through(scatter_mean(scatter), flat->plane.normal)
+                            : scatter_plane(scatter, flat->plane.normal);
 }
 
 Vec3 flat_color(const Flat* flat) {
@@ -123,7 +127,7 @@ static void grow(DepthMap* map, int seed, int number, int refit, Flat* flat) {
   for (int i = 0; i < flat->cells.count; i++) {
     scatter_add(&scatter, flat->cells.items[i]->point, 1);
     if (i + 1 == refit) {
-      flat->plane = scatter_plane(&scatter, flat->plane.normal);
+      flat->plane = scatter_plane(scatter, flat->plane.normal);
       refit *= 2;
     }
     const int own = (int)(flat->cells.items[i] - map->cells);
@@ -137,9 +141,11 @@ static void grow(DepthMap* map, int seed, int number, int refit, Flat* flat) {
         continue;
       cell->plane = number;
       flat->cells.items[flat->cells.count++] = cell;
+      __builtin_prefetch(&map->cells[imax(next - map->camera.width, 0)].depth);
+      __builtin_prefetch(&map->cells[imin(next + map->camera.width, map->count - 1)].depth);
     }
   }
-  flat->plane = scatter_plane(&scatter, flat->plane.normal);
+  flat->plane = scatter_plane(scatter, flat->plane.normal);
 }
 
 // Whether at least so many cells have their four neighbours at `radius` on the same plane.
@@ -238,6 +244,14 @@ static void sort_by_size(Flats flats) {
   if (flats.count) qsort(flats.items, (size_t)flats.count, sizeof(Flat), largest_first);
 }
 
+static void append_cells(Arena* arena, Cells* cells, Cells more) {
+  if (cells->count == 0) {
+    *cells = (Cells){more.items, more.count, more.count};
+    return;
+  }
+  for (int i = 0; i < more.count; i++) PUSH(arena, *cells, more.items[i]);
+}
+
 static Flats join_regions(Arena* arena, DepthMaps maps, Flats regions) {
   sort_by_size(regions);
   for (int r = 0; r < regions.count; r++) mark(regions.items[r].cells, NO_PLANE);
@@ -249,12 +263,12 @@ static Flats join_regions(Arena* arena, DepthMaps maps, Flats regions) {
       f++;
     if (f == flats.count) PUSH(arena, flats, (Flat){.plane = region->plane, .is_strip = true});
     flats.items[f].is_strip &= region->is_strip;
-    for (int i = 0; i < region->cells.count; i++)
-      PUSH(arena, flats.items[f].cells, region->cells.items[i]);
+    append_cells(arena, &flats.items[f].cells, region->cells);
     mark(region->cells, f);
   }
   sort_by_size(flats);
-  for (int f = 0; f < flats.count; f++) mark(flats.items[f].cells, f);
+  for (int f = 0; f < flats.count; f++)
+    if (flats.items[f].cells.items[0]->plane != f) mark(flats.items[f].cells, f);
   return flats;
 }
 

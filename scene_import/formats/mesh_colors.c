@@ -18,7 +18,8 @@ typedef struct {
 } Sampler;
 
 static Sampler sampler_over(Arena* arena, double area) {
-  ColorSamples room = {NEW(arena, Vec3, COLOR_SAMPLES), NEW(arena, uint8_t, 3 * COLOR_SAMPLES), 0};
+  ColorSamples room = {NEW_UNSET(arena, Vec3, COLOR_SAMPLES),
+                       NEW_UNSET(arena, uint8_t, 3 * COLOR_SAMPLES), 0};
   return (Sampler){.per_area = COLOR_SAMPLES / area, .samples = room};
 }
 
@@ -43,7 +44,7 @@ static bool next_weights(Sampler* sampler, Vec3* weights) {
 // `color` runs from 0 to 1.
 static void add_sample(ColorSamples* samples, Vec3 point, Vec3 color) {
   for (int c = 0; c < 3; c++)
-    samples->rgb[3 * samples->count + c] = (uint8_t)lround(255 * clamp(component(color, c), 0, 1));
+    samples->rgb[3 * samples->count + c] = (uint8_t)(255 * clamp(component(color, c), 0, 1) + 0.5);
   samples->points[samples->count++] = point;
 }
 
@@ -73,7 +74,8 @@ static bool is_colored(const Instance* instance, const Image* texture) {
 
 // Textures repeat.
 static size_t texel_along(double coordinate, int size) {
-  return (size_t)clamp((coordinate - floor(coordinate)) * size, 0, size - 1);
+  if (!(coordinate >= -1 && coordinate < 1)) coordinate -= floor(coordinate);
+  return (size_t)clamp((coordinate + (coordinate < 0)) * size, 0, size - 1);
 }
 
 // Vertex colours are taken as sRGB in glTF too: scanners and generators write pixel values there.
@@ -97,9 +99,10 @@ static double walk_instance(const Instance* instance, const Image* texture, Samp
   double total = 0;
   for (int t = 0; t < instance->shape->triangle_count; t++) {
     Mat3 corners = instance_corners(instance, t);
-    total += area_of(corners);
+    const double area = area_of(corners);
+    total += area;
     if (!sampler) continue;
-    sampler->owed += area_of(corners) * sampler->per_area;
+    sampler->owed += area * sampler->per_area;
     for (Vec3 weights; next_weights(sampler, &weights);) {
       add_sample(&sampler->samples, mat_apply(corners, weights),
                  face_color(instance, t, texture, weights));

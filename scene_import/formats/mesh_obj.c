@@ -104,6 +104,10 @@ typedef struct {
   bool ends_face;
 } FaceCorner;
 
+typedef struct {
+  float uv[2];
+} TexturePoint;
+
 // Faces that follow each other, with one material.
 typedef struct {
   Material material;
@@ -122,7 +126,7 @@ typedef struct {
   bool is_in_part;
   LIST(Part) parts;
   LIST(Corner) vertices;  // without texture coordinates
-  LIST(Corner) uvs;       // with nothing else
+  LIST(TexturePoint) uvs;
   LIST(FaceCorner) corners;
   int vertex_total, uv_total;  // in the whole file
   bool has_colors;
@@ -184,9 +188,9 @@ static bool read_vertex(Parser* p) {
 
 // A number that is missing is 0.
 static void read_uv(Parser* p) {
-  Corner corner = {0};
-  for (int i = 0; i < 2; i++) read_number(p, &corner.uv[i]);
-  PUSH(p->scratch, p->uvs, corner);
+  TexturePoint point = {{0}};
+  for (int i = 0; i < 2; i++) read_number(p, &point.uv[i]);
+  PUSH(p->scratch, p->uvs, point);
 }
 
 // From 1, or backward from the latest. Returns 0 unless it is one of `total`.

@@ -3,7 +3,8 @@
 #include "geometry/rays.h"
 #include "harness/sandbox.h"
 
-static const Camera kCamera = {64, 48, 60, 70, 30.3, 22.6, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}};
+static const Camera kCamera = {
+    64, 48, 60, 70, 30.3, 22.6, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}}};
 
 static DepthBuffer draw(Arena* arena, const Mesh* mesh, const Camera* camera, PixelBox box) {
   const DepthBuffer buffer = depth_buffer_create(arena, box, true);
@@ -39,7 +40,8 @@ static void test_each_pixel_shows_what_its_ray_meets_first(void** state) {
         if (buffer.ids[i] < 0) continue;
         const Triangle hit = mesh.triangles[buffer.ids[i]];
         const Vec3 normal = triangle_cross(mesh.vertices, hit);
-        assert_near(buffer.nearness[i] * dot(normal, mesh.vertices[hit.v[0]]) / dot(normal, ray), 1, 1e-3);
+        assert_near(buffer.nearness[i] * dot(normal, mesh.vertices[hit.v[0]]) / dot(normal, ray), 1,
+                    1e-3);
         shown++;
       }
     }
@@ -52,8 +54,10 @@ static void test_no_pixel_slips_between_triangles(void** state) {
   const Camera camera = {21, 21, 30, 30, 10, 10, kCamera.pose};
   Vec3 vertices[] = {{0, 0, 3}, {9, 0, 3}, {0, 9, 3}, {-9, 0, 3}, {0, -9, 3}, {9, 9, 3}};
   Triangle triangles[] = {{{0, 1, 5}}, {{0, 5, 2}}, {{0, 2, 3}}, {{0, 3, 4}}, {{0, 4, 1}}};
-  const DepthBuffer buffer = draw(((Sandbox*)*state)->arena, &(Mesh){vertices, 6, triangles, 5}, &camera, pixel_box_of(&camera));
-  for (int i = 0; i < camera.width * camera.height; i++) assert_near(buffer.nearness[i], 1.0 / 3, 1e-6);
+  const DepthBuffer buffer = draw(((Sandbox*)*state)->arena, &(Mesh){vertices, 6, triangles, 5},
+                                  &camera, pixel_box_of(&camera));
+  for (int i = 0; i < camera.width * camera.height; i++)
+    assert_near(buffer.nearness[i], 1.0 / 3, 1e-6);
 }
 
 int main(void) {
