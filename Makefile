@@ -6,7 +6,7 @@
 #   make fuzz      run libFuzzer on each reader of files, for FUZZ_SECONDS each
 #   make accuracy  score a fit of each kind of generated scene against its truth
 #   make pass-rate the same for 70 scenes from seeds that no tuning used
-#   make bench     time and memory per stage, on generated scenes
+#   make bench     time and peak memory, beside those of the released commit
 #   make images    the pictures of the docs; needs Chromium, and a display or xvfb-run
 #   make install   into PREFIX, which is the active conda environment unless it is given
 #   make package   an archive of the same files, in build/
@@ -66,10 +66,20 @@ accuracy: build
 pass-rate: build
 	$(ENV)/bin/python tests/benchmarks/pass_rate.py build/bin build/pass-rate $(ARGS)
 
+# The release to compare with is built from the repository's history, in an environment of its own.
+RELEASED ?= 084dfbf
+RELEASED_BIN = build/released/$(RELEASED)/build/bin
+
 # SCENES adds your own manifests, and BASELINE a command to time beside atrest on each of them.
-bench: build
-	$(ENV)/bin/python tests/benchmarks/bench.py build/bin build/bench $(ARGS) \
+bench: build $(RELEASED_BIN)/atrest
+	$(ENV)/bin/python tests/benchmarks/bench.py build/bin $(RELEASED_BIN) build/bench $(ARGS) \
 	  --baseline "$(BASELINE)" $(SCENES)
+
+build/released/%/build/bin/atrest: | $(FETCHED)
+	mkdir -p build/released/$*
+	git archive --output build/released/$*.tar $*
+	tar --extract --file build/released/$*.tar --directory build/released/$*
+	$(MAKE) -C build/released/$* build CONDA="$(abspath $(CONDA))"
 
 images: build
 	PYTHONPATH=tests/benchmarks $(ENV)/bin/python docs/images/make_images.py build/bin build/images
