@@ -5,6 +5,8 @@
 #include "solver/tuning.h"
 
 enum { OUTLINE_DIRECTIONS = 8, MAX_SITES = 3 * OUTLINE_DIRECTIONS + 1 };
+// Two faces of a hull lie in one plane if the cosine between them is at least this.
+static const double kSamePlane = 1 - 1e-8;
 
 typedef struct {
   const Scene* scene;
@@ -44,6 +46,24 @@ static void offer(Finder* f, Site site) {
     PUSH(f->scratch, f->found, site);
 }
 
+// Anchors a point of the hull's surface that lies in the plane of `face`. A flat side has several
+// faces in that plane, and any of them may hold the point.
+static Anchor anchor_in_plane(const Hull* hull, int face, Vec3 point) {
+  Anchor best = {0};
+  double least = INFINITY;
+  for (int i = 0; i < hull->face_count; i++) {
+    if (i != face && dot(hull->planes[i].normal, hull->planes[face].normal) < kSamePlane) continue;
+    const int* v = hull->faces[i].v;
+    const Mat3 corners = {hull->vertices[v[0]], hull->vertices[v[1]], hull->vertices[v[2]]};
+    const Vec3 weights = triangle_nearest(corners.x, corners.y, corners.z, point);
+    const double off = distance2(mat_apply(corners, weights), point);
+    if (off >= least) continue;
+    least = off;
+    best = anchor_on_face(hull, i, weights);
+  }
+  return best;
+}
+
 static void add_vertices(Finder* f, int side) {
   const Pair* pair = f->pair;
   const Hull* own = pair_hull(f->scene, pair, side);
@@ -58,11 +78,8 @@ static void add_vertices(Finder* f, int side) {
     site.point[side] = p;
     const Hull* other = pair_hull(f->scene, pair, !side);
     if (!hull_clip_line(other, p, across, &span) || span.enter_face < 0) continue;
-    const int* v = other->faces[span.enter_face].v;
     site.point[!side] = add_scaled(p, across, span.enter);
-    Vec3 weights = triangle_nearest(other->vertices[v[0]], other->vertices[v[1]],
-                                    other->vertices[v[2]], site.point[!side]);
-    site.anchor[!side] = anchor_on_face(other, span.enter_face, weights);
+    site.anchor[!side] = anchor_in_plane(other, span.enter_face, site.point[!side]);
     site.normal = scale(other->planes[span.enter_face].normal, side ? 1 : -1);
     offer(f, site);
   }

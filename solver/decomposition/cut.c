@@ -114,7 +114,7 @@ VECTOR_KERNEL static int list_directions(const Probes* probes, Mat3 axes,
 
 VECTOR_KERNEL static Probes* draw_probes(Arena* arena, const Surface* surface, const Part* part) {
   Probes* probes = NEW(arena, Probes, 1);
-  probes->count = imin(part->count, kProbes);
+  probes->count = imin(part->count, PROBES);
   LaneVec normals[PROBE_BLOCKS] = {0};
   Lanes weights[PROBE_BLOCKS] = {0};
   for (int i = 0; i < probes->count; i++) {

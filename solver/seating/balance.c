@@ -18,8 +18,15 @@
 enum { MAX_ITERATIONS = 50, BATCH_SIZE = 4 };
 // The complementarity, in the unit of the costs, at which the iteration ends.
 static const double kConverged = 1e-7;
-// Each amount starts at the first of these, and its product with each dual at the second.
-static const double kFirstAmount = 0.1, kFirstProduct = 0.3;
+// Each amount starts where its product with its dual is this, and that dual is its cost plus one.
+static const double kFirstProduct = 0.3;
+// A step goes this share of the way to the nearest bound.
+static const double kStepShare = 0.99;
+
+// The shares of a step that the amounts and the duals take.
+typedef struct {
+  double amounts, duals;
+} Shares;
 
 // The lower or the upper bounds of a Batch.
 typedef struct {
@@ -59,17 +66,17 @@ static inline void apply_sums(const ForceGroup* group, const Four sums[3], Vec3*
       wrenches);
 }
 
-static inline void move_bound(Bound* bound, const Four* step, double sign, double t,
+static inline void move_bound(Bound* bound, const Four* step, double sign, Shares t,
                               Four* products) {
-  bound->slack += sign * t * *step;
-  bound->dual += t * bound->dual_step;
+  bound->slack += sign * t.amounts * *step;
+  bound->dual += t.duals * bound->dual_step;
   bound->reciprocal = 1 / bound->slack;
   *products += bound->slack * bound->dual;
 }
 
-// Takes a share `t` of the last step, and sets up the matrix and the right sides there. Returns the
-// mean product of slack and dual.
-VECTOR_KERNEL static double linearize(Interior* m, double t) {
+// Takes the shares `t` of the last step, and sets up the matrix and the right sides there. Returns
+// the mean product of slack and dual.
+VECTOR_KERNEL static double linearize(Interior* m, Shares t) {
   Four products = {0};
   LeverSum total = lever_sum_start(m->matrix);
   for (const Bundle* own = m->bundles; own < m->bundles + m->problem->groups.count; own++) {
@@ -154,18 +161,18 @@ VECTOR_KERNEL static double predict(Interior* m, double mean) {
   return (1 - t) * mean + t * t * sum_of_four(&products) / m->bound_count;
 }
 
-// On entry, `dual_step` holds the bound's push.
-static inline void correct_bound(Bound* bound, const Four* step, double sign, Four* overshoot) {
+// On entry, `dual_step` holds the bound's push. The overshoots are of the slack and of the dual.
+static inline void correct_bound(Bound* bound, const Four* step, double sign, Four overshoots[2]) {
   const Four shrinks = -sign * *step * bound->reciprocal;
   bound->dual_step -= bound->dual * (1 - shrinks);
   const Four fades = -bound->dual_step / bound->dual;
-  raise_four(overshoot, &shrinks);
-  raise_four(overshoot, &fades);
+  raise_four(&overshoots[0], &shrinks);
+  raise_four(&overshoots[1], &fades);
 }
 
-// Newton's step toward the target. Returns the largest share of it that keeps all bounds.
-VECTOR_KERNEL static double correct(Interior* m, double target) {
-  Four overshoot = {1, 1, 1, 1};
+// Newton's step toward the target. Returns the shares of it that stop short of the bounds.
+VECTOR_KERNEL static Shares correct(Interior* m, double target) {
+  Four overshoots[2] = {{1, 1, 1, 1}, {1, 1, 1, 1}};
   for (const Bundle* own = m->bundles; own < m->bundles + m->problem->groups.count; own++) {
     const Vec3 pull = levers_gather(own->group->levers, m->duals);
     for (int i = 0; i < own->count; i++) {
@@ -174,11 +181,12 @@ VECTOR_KERNEL static double correct(Interior* m, double target) {
       Four push = b->lower.dual_step = target * b->lower.reciprocal - b->lower.dual_step;
       if (upper) push -= upper->dual_step = target * upper->reciprocal - upper->dual_step;
       find_step(b, pull, &push);
-      correct_bound(&b->lower, &b->step, 1, &overshoot);
-      if (upper) correct_bound(upper, &b->step, -1, &overshoot);
+      correct_bound(&b->lower, &b->step, 1, overshoots);
+      if (upper) correct_bound(upper, &b->step, -1, overshoots);
     }
   }
-  return largest_share(&overshoot);
+  return (Shares){kStepShare * largest_share(&overshoots[0]),
+                  kStepShare * largest_share(&overshoots[1])};
 }
 
 static void reset(Interior* m) {
@@ -198,12 +206,13 @@ static void solve_duals(Interior* m, double target) {
 }
 
 static void iterate(Interior* m) {
-  double t = 0, infeasible = 1;  // the share of the first dual residual that is left
+  Shares t = {0};
+  double infeasible = 1;  // the share of the first dual residual that is left
   for (int i = 0;; i++) {
     // 1. Step, and stop at convergence. Otherwise factorise at the new point.
     reset(m);
     const double mean = linearize(m, t);
-    infeasible *= 1 - t;
+    infeasible *= 1 - lesser(t.amounts, t.duals);
     if ((mean < kConverged && infeasible < kConverged) || i == MAX_ITERATIONS ||
         !sparse_factorize(m->matrix))
       return;
@@ -212,7 +221,7 @@ static void iterate(Interior* m) {
     const double target = mean * pow(predict(m, mean) / mean, 3);
     // 3. Corrector: aim at that target, and stop just short of the nearest bound.
     solve_duals(m, target);
-    t = 0.99 * correct(m, target);
+    t = correct(m, target);
   }
 }
 
@@ -221,7 +230,7 @@ static void fill_lane(const Generator* generator, double unit, int lane, Batch* 
   for (int k = 0; k < 3; k++) batch->direction[k][lane] = component(generator->force, k) / unit;
   batch->cost[lane] = generator->cost;
   batch->regularizer[lane] = generator->regularizer;
-  batch->lower.slack[lane] = lesser(kFirstAmount, generator->limit / 2);
+  batch->lower.slack[lane] = lesser(kFirstProduct / (1 + generator->cost), generator->limit / 2);
   batch->lower.dual[lane] = kFirstProduct / batch->lower.slack[lane];
   if (!upper) return;
   upper->slack[lane] = generator->limit - batch->lower.slack[lane];

@@ -154,12 +154,19 @@ static void set_reach(const Run* run, double near) {
   }
 }
 
-// Lets each body that is out of balance look farther. Returns whether any then does.
+// Lets each body that is out of balance look farther, unless a neighbour only upsets it. Returns
+// whether any then does.
 static bool extend_reach(const Run* run) {
   Seating* s = run->seating;
   bool any = false;
+  double* worst = NEW(run->scratch, double, run->scene->body_count);
+  for (const Pair* pair = s->pairs.items; pair < s->pairs.items + s->pairs.count; pair++)
+    for (int side = 0; side < 2; side++)
+      worst[pair->body[side]] = greater(worst[pair->body[side]], s->residuals[pair->body[!side]]);
   for (int b = 0; b < run->scene->body_count; b++) {
-    if (s->residuals[b] < kLooseResidual || !is_movable(run->scene, b)) continue;
+    if (s->residuals[b] < greater(kLooseResidual, kUpsetShare * worst[b]) ||
+        !is_movable(run->scene, b))
+      continue;
     const double own =
         (s->looks_far[b] ? kFarReachShare : kReachShare) * run->scene->bodies[b].radius;
     const double far = lesser(kLongestReach * run->units.noise, own);
@@ -227,13 +234,31 @@ static void relax_cuboids(const Run* run) {
   }
 }
 
+// Marks the bodies at each loaded gap that is open, if one of them `fails`.
+static bool* find_open_partners(const Run* run, Pairs pairs, Sites chosen, const bool* fails) {
+  bool* marked = COPY(run->scratch, bool, fails, run->scene->body_count);
+  for (const Site* site = chosen.items; site < chosen.items + chosen.count; site++) {
+    const int* body = pairs.items[site->pair].body;
+    if (site->load > kFullLoad && site->gap > kWidestContact * run->units.clearance &&
+        (fails[body[0]] || fails[body[1]]))
+      marked[body[0]] = marked[body[1]] = true;
+  }
+  return marked;
+}
+
 // Lets the vertices of each exact or shared shape that is still out of balance yield a little. Its
-// hulls only approximate it, and may lack a facet that is wide enough to stand on.
-static void soften_exact_shapes(const Run* run, const bool* except) {
+// hulls only approximate it, and may lack a facet that is wide enough to stand on. So may those of
+// a shared guess that another body cannot come to lie on.
+static void soften_exact_shapes(const Run* run, Pairs pairs, Sites chosen, const bool* except) {
+  bool* fails = NEW(run->scratch, bool, run->scene->body_count);
+  for (int b = 0; b < run->scene->object_count; b++) {
+    fails[b] = is_involved(run, b) && !except[b] && !run->seating->is_unsupportable[b] &&
+               run->seating->residuals[b] >= kSeatedResidual;
+  }
+  const bool* is_partner = find_open_partners(run, pairs, chosen, fails);
   for (int b = 0; b < run->scene->object_count; b++) {
     Body* body = &run->scene->bodies[b];
-    if ((body->object->is_exact || body->sharing.shape) && is_involved(run, b) && !except[b] &&
-        run->seating->residuals[b] >= kSeatedResidual && !run->seating->is_unsupportable[b])
+    if (body->object->is_exact ? fails[b] : body->sharing.shape && is_partner[b])
       body->stiffness = kYieldingStiffness;
   }
 }
@@ -355,21 +380,21 @@ void seating_read_contacts(Arena* scratch, Scene* scene, Seating* seating) {
 // How a body has fared in the tests so far.
 typedef struct {
   double least_residual;
-  int stalls;  // the last so many found it far from balance, and no nearer than before
+  int stalls;  // the last so many found it out of balance, and no nearer than before
 } Record;
 
 // Marks the bodies that more rounds will not seat, and those that they upset. Their gaps do not
-// close, since the views or their neighbours forbid it.
-static const bool* find_stalled(const Run* run, Record* records) {
+// close, since the views or their neighbours forbid it. Only a residual of `least` counts.
+static const bool* find_stalled(const Run* run, double least, Record* records) {
   bool* stalled = NEW(run->scratch, bool, run->scene->body_count);
   for (int b = 0; b < run->scene->object_count; b++) {
     const double residual = run->seating->residuals[b];
     Record* own = &records[b];
-    if (residual < kUnsupportableResidual || residual < kLeastProgress * own->least_residual)
+    if (residual < kSeatedResidual || residual < kLeastProgress * own->least_residual)
       own->stalls = 0;
     if (own->stalls == 0 || residual < own->least_residual) own->least_residual = residual;
-    own->stalls += residual >= kUnsupportableResidual;
-    stalled[b] = own->stalls >= kMostStalls;
+    own->stalls += residual >= kSeatedResidual;
+    stalled[b] = own->stalls >= kMostStalls && residual >= least;
   }
   return pairs_spread(run->scratch, run->scene, run->seating->pairs, stalled, false);
 }
@@ -395,10 +420,14 @@ static bool run_rounds(const Run* run, Focus* focus, int first_round) {
     const bool is_late = round >= kLateRound;
     bool* unseated = is_late ? NEW(run->scratch, bool, scene->body_count) : find_restless(run);
     const bool* restless = COPY(run->scratch, bool, unseated, scene->body_count);
+    const Seating chosen = *run->seating;  // its memory lasts through one more search for pairs
     test_closed_sites(run, is_late);
-    if (!mark_unseated(run, find_stalled(run, records), unseated) || round + 1 == kMostRounds)
+    if (!mark_unseated(run,
+                       find_stalled(run, round > kLateRound ? 0 : kUnsupportableResidual, records),
+                       unseated) ||
+        round + 1 == kMostRounds)
       break;
-    soften_exact_shapes(run, restless);
+    soften_exact_shapes(run, chosen.pairs, chosen.sites, restless);
     focus_narrow(run->scratch, focus, unseated, round >= kWideRound);
   }
   return true;

@@ -113,7 +113,7 @@ static const int kPartingRounds = 3;
 // may make up for a site that does not close.
 static const int kWeighingRound = 2, kRetryRound = 4, kRelaxingRound = 5, kLateRound = 12;
 // From this round on, a body that is not seated wakes its whole pile, and not only its neighbours.
-static const int kWideRound = 14;
+static const int kWideRound = 11;
 static const int kLeastRounds = 8, kMostRounds = 20;
 // The most linear solves in a round that parts, and in one that seats.
 static const int kSolvesPerParting = 3, kSolvesPerRound = 6;
@@ -141,8 +141,11 @@ static const double kFarReachShare = 0.8;
 static const double kSeatedResidual = 0.004, kLooseResidual = 0.003, kUnsupportableResidual = 0.2;
 // A seated body with a larger residual than this under tilt gets a heavy end or a hidden base.
 static const double kMarginalResidual = 0.01;
-// Seating gives up on a body that cannot be held in this many tests in a row, unless its residual
-// falls to this share meanwhile.
+// A body with less than this share of a neighbour's residual has only been upset by that one.
+static const double kUpsetShare = 0.3;
+// Seating gives up on a body that is out of balance in this many tests in a row, unless its
+// residual falls to this share meanwhile. Until the late rounds, it does so only if the body cannot
+// be held.
 static const int kMostStalls = 3;
 static const double kLeastProgress = 0.7;
 // Seating may end after a round that closed no wider gap than this [noise].

@@ -99,7 +99,7 @@ static const double kOversplit = 1.7;
 // The best cutting plane is also tried this far to either side [detail], if the part has more
 // samples than the second. Cuts are tried on the third number of samples at most.
 static const double kCutNudge = 1;
-static const int kLeastNudged = 400, kTrialSamples = 400, kProbes = 96;
+static const int kLeastNudged = 400, kTrialSamples = 600;
 // Vertices of a hull, since MuJoCo's collisions slow down past 64: of a body's only hull; the least
 // of any; those that its hulls share beyond that; and of a part while the surface is being cut.
 static const int kSoleHullVertices = 60, kLeastVertices = 12, kSharedVertices = 220,
