@@ -35,9 +35,15 @@ typedef struct {
   Asset own_model, texture;  // in OBJECT_FOLDER
 } BodyFiles;
 
-static const char* add_asset(BodyFiles* files, Asset asset) {
-  PUSH(files->arena, files->assets, asset);
-  return asset.path;
+// A text takes several times its size while it grows, so it is written in scratch memory first.
+static Asset copy_asset(Arena* arena, Asset asset) {
+  return (Asset){arena_format(arena, "%s", asset.path),
+                 memcpy(NEW(arena, char, asset.size + 1), asset.text, asset.size), asset.size};
+}
+
+static Asset add_asset(BodyFiles* files, Asset asset) {
+  PUSH(files->arena, files->assets, copy_asset(files->arena, asset));
+  return files->assets.items[files->assets.count - 1];
 }
 
 static void write_body_files(void* context, int index, Arena* scratch) {
@@ -47,26 +53,28 @@ static void write_body_files(void* context, int index, Arena* scratch) {
   const Visual* visual = &body->visual;
   const char* label = mjcf_visual_name(scratch, files->model, index);
   if (visual->surface.mesh.triangle_count > 0 && files->owners[index].visual == index)
-    files->paths->visual = add_asset(files, asset_from_mesh(arena, label, &visual->surface));
+    files->paths->visual = add_asset(files, asset_from_mesh(scratch, label, &visual->surface)).path;
   files->paths->geoms = NEW(arena, const char*, body->geom_count);
   for (int g = 0; g < body->geom_count; g++) {
     if (is_primitive(&body->geoms[g]) || geom_owner(files->model, files->owners, index, g) != index)
       continue;
     MappedMesh mesh = {.mesh = body->geoms[g].mesh};
-    files->paths->geoms[g] = add_asset(files, asset_from_mesh(arena, body->geoms[g].name, &mesh));
+    files->paths->geoms[g] =
+        add_asset(files, asset_from_mesh(scratch, body->geoms[g].name, &mesh)).path;
   }
 
   const char* texture = NULL;
   if (visual->texture.rgb) {
-    files->texture = asset_from_texture(arena, label, &visual->texture);
-    files->paths->texture = add_asset(files, files->texture);
+    files->texture = add_asset(files, asset_from_texture(scratch, label, &visual->texture));
+    files->paths->texture = files->texture.path;
     texture = asset_name(files->texture);
     files->texture.path = arena_format(arena, OBJECT_FOLDER "/%s", texture);
   }
   if (!files->stem) return;
   const Model alone = model_of_object(scratch, files->model, index);
   files->own_model =
-      asset_from_model(arena, files->stem, mjcf_object(scratch, &alone, *files->profile, texture));
+      copy_asset(arena, asset_from_model(scratch, files->stem,
+                                         mjcf_object(scratch, &alone, *files->profile, texture)));
 }
 
 // Names that differ may share a stem. No stem holds a hyphen, so a numbered one is free.
@@ -89,20 +97,21 @@ SceneFiles export_files(Arena* arena, const Model* model, ContactProfile profile
   const MeshOwners* owners = mesh_owners_find(scratch, &written);
   BodyFiles* bodies = NEW(scratch, BodyFiles, count);
   for (int b = 0; b < count; b++) {
-    bodies[b] = (BodyFiles){arena_child(scratch), &written, &profile, owners, .paths = &paths[b]};
+    bodies[b] = (BodyFiles){arena_child(arena), &written, &profile, owners, .paths = &paths[b]};
     if (b < own_models) bodies[b].stem = unique_stem(scratch, model->bodies[b].name, bodies, b);
   }
   parallel_for(options.threads, count, write_body_files, bodies);
 
-  SceneFiles files = {.xml = mjcf_scene(scratch, &written, profile, paths, options.add_sensors)};
+  SceneFiles files = {
+      .xml = arena_format(arena, "%s",
+                          mjcf_scene(scratch, &written, profile, paths, options.add_sensors))};
   for (int b = 0; b < count; b++) {
     for (int i = 0; i < bodies[b].assets.count; i++)
-      PUSH(scratch, files.assets, bodies[b].assets.items[i]);
+      PUSH(arena, files.assets, bodies[b].assets.items[i]);
   }
-  for (int b = 0; b < own_models; b++) PUSH(scratch, files.objects, bodies[b].own_model);
+  for (int b = 0; b < own_models; b++) PUSH(arena, files.objects, bodies[b].own_model);
   for (int b = 0; b < own_models; b++)
-    if (bodies[b].texture.path) PUSH(scratch, files.objects, bodies[b].texture);
-  files = files_copy(arena, &files);
+    if (bodies[b].texture.path) PUSH(arena, files.objects, bodies[b].texture);
   arena_release(scratch);
   return files;
 }

@@ -4,26 +4,6 @@
 
 #include "core/path.h"
 
-static const char* copy_bytes(Arena* arena, const char* bytes, size_t size) {
-  return memcpy(NEW(arena, char, size + 1), bytes, size);
-}
-
-static Assets copy_assets(Arena* arena, Assets assets) {
-  Assets copies = {0};
-  for (int i = 0; i < assets.count; i++) {
-    Asset asset = assets.items[i];
-    asset.path = copy_bytes(arena, asset.path, strlen(asset.path));
-    asset.text = copy_bytes(arena, asset.text, asset.size);
-    PUSH(arena, copies, asset);
-  }
-  return copies;
-}
-
-SceneFiles files_copy(Arena* arena, const SceneFiles* files) {
-  return (SceneFiles){copy_bytes(arena, files->xml, strlen(files->xml)),
-                      copy_assets(arena, files->assets), copy_assets(arena, files->objects)};
-}
-
 mjVFS* files_mount(Arena* arena, const SceneFiles* files) {
   mjVFS* vfs = new_vfs(arena);
   for (int i = 0; i < files->assets.count; i++) {

@@ -18,9 +18,6 @@ typedef struct {
   Assets objects;   ///< in OBJECT_FOLDER: each object's own model, in order, then their textures
 } SceneFiles;
 
-/// A copy that shares no memory with `files`.
-SceneFiles files_copy(Arena* arena, const SceneFiles* files);
-
 /// The assets under their paths, for a spec that names them. Call it within simulator_call.
 mjVFS* files_mount(Arena* arena, const SceneFiles* files);
 

@@ -16,6 +16,8 @@ typedef struct {
   bool is_loose;    ///< as in guess_is_loose; false for a mesh
 } FirstShape;
 
+typedef struct KeptEvidence KeptEvidence;
+
 typedef struct {
   SolverOptions options;
   const Observation* observation;
@@ -25,6 +27,7 @@ typedef struct {
   int object_count, body_count;
   const Silhouette* silhouettes;  ///< per object
   FirstShape* first_shapes;       ///< per object
+  KeptEvidence* evidence;         ///< per object, what evidence_of keeps; may be NULL
   Hulls scenery;                  ///< all of its hulls
 } Scene;
 

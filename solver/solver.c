@@ -8,6 +8,7 @@
 #include "solver/completion/hidden_base.h"
 #include "solver/light/light.h"
 #include "solver/result.h"
+#include "solver/review/evidence.h"
 #include "solver/scene.h"
 #include "solver/seating/least_friction.h"
 #include "solver/seating/seating.h"
@@ -239,7 +240,8 @@ static bool hold_unsupported(Solver* s) {
 
 static void find_least_frictions(Solver* s) {
   least_frictions_find(s->scratch, &s->scene, s->seating.pairs, s->seating.sites,
-                       s->seating.least_frictions);
+                       s->seating.has_new_forces, s->seating.least_frictions);
+  for (int b = 0; b < s->scene.object_count; b++) s->seating.has_new_forces[b] = false;
 }
 
 bool solver_run(Arena* arena, const Observation* observation, SolverOptions options,
@@ -251,7 +253,7 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->seating = seating_create(arena, count);
   s->sparcs = sparcs_create(arena, count);
   s->sought_base = NEW(arena, bool, count);
-  s->scene = (Scene){.options = options};
+  s->scene = (Scene){.options = options, .evidence = NEW(arena, KeptEvidence, count)};
   if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
   seating_find_round_bodies(s->scratch, &s->scene, &s->seating);
   thaw_overlapped(s->scratch, &s->scene);

@@ -35,7 +35,9 @@ static const char* header_for(Arena* arena, Bytes vertices, int object_count) {
 
 AtrestFile memory_file_make(Arena* arena, const Memory* memories, int count) {
   Arena* scratch = arena_child(arena);
-  LIST(Vertex) vertices = {NEW(scratch, Vertex, 1), 0, 1};
+  int total = 0;
+  for (int b = 0; b < count; b++) total += memories[b].points.count;
+  LIST(Vertex) vertices = {NEW_UNSET(scratch, Vertex, total), 0, total};
   for (int b = 0; b < count; b++) {
     for (int i = 0; i < memories[b].points.count; i++) {
       const SeenPoint seen = memories[b].points.items[i];

@@ -17,4 +17,11 @@ typedef struct {
 
 Piles piles_find(Arena* arena, const Scene* scene, Pairs pairs, Sites sites);
 
+/// `marked` is per body, and NULL stands for all.
+static inline bool pile_has_any(const Pile* pile, const bool* marked) {
+  bool any = !marked;
+  for (int i = 0; i < pile->bodies.count && !any; i++) any = marked[pile->bodies.items[i]];
+  return any;
+}
+
 #endif  // ATREST_SOLVER_CONTACT_PILES_H_

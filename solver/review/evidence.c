@@ -85,9 +85,8 @@ static Vec3 fan_cross(const Facet* facet, int k) {
 }
 
 // Takes samples that are even in area, along the list of the facets' triangles.
-static void survey_surface(Arena* scratch, const Scene* scene, int b, const Union* solid,
+static void survey_surface(const Scene* scene, int b, Bodies near, const Union* solid,
                            BodyEvidence* evidence) {
-  const Bodies near = bodies_around(scratch, scene, b);
   double area = 0, covered = 0;
   for (const Facet* f = solid->facets; f < solid->facets + solid->facet_count; f++)
     for (int k = 2; k < f->count; k++) area += norm(fan_cross(f, k));
@@ -114,7 +113,7 @@ static void survey_surface(Arena* scratch, const Scene* scene, int b, const Unio
   }
 }
 
-BodyEvidence evidence_of(Arena* scratch, const Scene* scene, int b) {
+static BodyEvidence measure(Arena* scratch, const Scene* scene, int b, Bodies near) {
   const Body* body = &scene->bodies[b];
   BodyEvidence evidence = {.fit = body_fit(body, body->points, scratch),
                            .missed_points = share_of_points_missed(body)};
@@ -124,6 +123,21 @@ BodyEvidence evidence_of(Arena* scratch, const Scene* scene, int b) {
   compare_silhouette(scene, b, &evidence);
   const Union solid = union_build(scratch, body->hulls, body->hull_count);
   for (int h = 0; h < body->hull_count; h++) evidence.volume += solid.shares[h].volume;
-  survey_surface(scratch, scene, b, &solid, &evidence);
+  survey_surface(scene, b, near, &solid, &evidence);
   return evidence;
+}
+
+BodyEvidence evidence_of(Arena* scratch, const Scene* scene, int b) {
+  const Bodies near = bodies_around(scratch, scene, b);
+  if (!scene->evidence) return measure(scratch, scene, b, near);
+  Digest shapes = digest_of(&b, sizeof b);
+  for (int i = 0; i < near.count; i++) {
+    const Body* body = near.items[i];
+    if (body < scene->bodies + scene->object_count)
+      shapes = digest_add(shapes, body->vertices, (size_t)body->vertex_count * sizeof(Vec3));
+  }
+  KeptEvidence* kept = &scene->evidence[b];
+  if (!digests_match(shapes, kept->shapes))
+    *kept = (KeptEvidence){shapes, measure(scratch, scene, b, near)};
+  return kept->evidence;
 }

@@ -2,6 +2,7 @@
 #ifndef ATREST_SOLVER_REVIEW_EVIDENCE_H_
 #define ATREST_SOLVER_REVIEW_EVIDENCE_H_
 
+#include "core/hash.h"
 #include "solver/scene.h"
 
 typedef struct {
@@ -19,6 +20,12 @@ typedef struct {
   double volume;         ///< m³; of the union of its hulls
 } BodyEvidence;
 
+struct KeptEvidence {
+  Digest shapes;  ///< of the body and those around it
+  BodyEvidence evidence;
+};
+
+/// It is measured again only if the body or one near it has changed since the last call.
 BodyEvidence evidence_of(Arena* scratch, const Scene* scene, int b);
 
 #endif  // ATREST_SOLVER_REVIEW_EVIDENCE_H_

@@ -373,17 +373,10 @@ static bool may_need_other_masses(const Forces* f) {
   return false;
 }
 
-static bool is_wanted(const Forces* f) {
-  bool any = !f->options.wanted;
-  for (int slot = 0; slot < f->pile->bodies.count && !any; slot++)
-    any = f->options.wanted[f->pile->bodies.items[slot]];
-  return any;
-}
-
 static void balance_pile(void* context, int index, Arena* scratch) {
   Forces f = *(const Forces*)context;
   f.pile = &f.piles->items[index];
-  if (!is_wanted(&f)) return;
+  if (!pile_has_any(f.pile, f.options.wanted)) return;
   f.arena = scratch;
   f.units = NEW(scratch, double, f.pile->bodies.count);
   f.case_count = f.direction_count;

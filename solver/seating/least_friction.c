@@ -3,13 +3,14 @@
 //   the least μ   such that  forces exist that hold every body, within cones of slope μ at b's
 //                            sites and of the given slopes at all others
 //
-// by bisection on the angle of friction, with balance.c as the test. One solve of the whole scene
+// by bisection on the angle of friction, with balance.c as the test. One solve of its whole pile
 // gives reference forces. Each test then frees only the bodies nearest to b, and keeps the
-// reference forces on their boundary. The cost per object therefore does not grow with the scene,
+// reference forces on their boundary. The cost per object therefore does not grow with the pile,
 // and in a large pile the answer errs on the high side.
 #include "solver/seating/least_friction.h"
 
 #include "core/parallel.h"
+#include "solver/contact/piles.h"
 #include "solver/seating/balance.h"
 #include "solver/tuning.h"
 
@@ -29,12 +30,16 @@ static const double kTokenCost = 0.01;
 typedef struct {
   const Scene* scene;
   Pairs pairs;
-  Sites sites;
+  const Piles* piles;
+  const bool* wanted;
   Vec3* centers;
   double *weights, *units;  // N, per body
-  Vec3* forces;             // per site, the reference force on its second body
   Wrench* residuals;        // per body, what the reference forces leave
   double* least_frictions;
+
+  const Pile* pile;
+  Sites sites;   // of the scene at first, and of the pile in the work on one
+  Vec3* forces;  // per site, the reference force on its second body
 } Statics;
 
 // The free bodies that take part in a solve.
@@ -120,8 +125,8 @@ static Balance under_gravity(Arena* arena, const Statics* s, Subset subset, Wren
 
 static void find_reference(Arena* arena, Statics* s) {
   Subset all = subset_create(arena, s->scene->body_count);
-  for (int b = 0; b < s->scene->object_count; b++) subset_add(s->scene, b, &all);
-  if (!all.count) return;
+  for (int i = 0; i < s->pile->bodies.count; i++)
+    subset_add(s->scene, s->pile->bodies.items[i], &all);
   Wrench *loads, *residuals = NEW(arena, Wrench, all.count);
   Balance problem = under_gravity(arena, s, all, &loads);
   for (int i = 0; i < s->sites.count; i++)
@@ -175,10 +180,10 @@ static bool holds(Arena* scratch, const Statics* s, Subset subset, double angle)
   return all;
 }
 
-static void bisect(void* context, int b, Arena* scratch) {
+static void bisect(void* context, int slot, Arena* scratch) {
   const Statics* s = context;
+  const int b = s->pile->bodies.items[slot];
   s->least_frictions[b] = 0;
-  if (!is_free(s->scene, b)) return;
   const Subset subset = neighborhood(scratch, s, b);
   if (holds(scratch, s, subset, 0)) return;
   double slips = 0, sticks = kSteepest;
@@ -189,26 +194,42 @@ static void bisect(void* context, int b, Arena* scratch) {
   s->least_frictions[b] = sticks < kSteepest ? tan(sticks) : INFINITY;
 }
 
+static void find_in_pile(void* context, int index, Arena* scratch) {
+  const Statics* whole = context;
+  const Pile* pile = &whole->piles->items[index];
+  if (!pile_has_any(pile, whole->wanted)) return;
+  Statics s = *whole;
+  s.pile = pile;
+  s.sites = (Sites){0};
+  for (int i = 0; i < pile->sites.count; i++)
+    PUSH(scratch, s.sites, whole->sites.items[pile->sites.items[i]]);
+  s.forces = NEW(scratch, Vec3, s.sites.count);
+  find_reference(scratch, &s);
+  parallel_for(s.scene->options.threads, pile->bodies.count, bisect, &s);
+}
+
 void least_frictions_find(Arena* scratch, const Scene* scene, Pairs pairs, Sites sites,
-                          double* least_frictions) {
+                          const bool* wanted, double* least_frictions) {
   const Arena mark = *scratch;
   const int count = scene->body_count;
+  const Piles piles = piles_find(scratch, scene, pairs, sites);
   Statics s = {.scene = scene,
+               .piles = &piles,
+               .wanted = wanted,
                .pairs = pairs,
                .sites = sites,
                .centers = NEW(scratch, Vec3, count),
                .weights = NEW(scratch, double, count),
                .units = NEW(scratch, double, count),
-               .forces = NEW(scratch, Vec3, sites.count),
                .residuals = NEW(scratch, Wrench, count)};
   s.least_frictions = least_frictions;
   for (int b = 0; b < scene->object_count; b++) {
     const MassProperties mass = body_mass(&scene->bodies[b]);
+    if (!is_free(scene, b)) least_frictions[b] = 0;
     s.centers[b] = mass.center;
     s.weights[b] = mass.mass * scene->observation->gravity;
     s.units[b] = body_force_unit(&scene->bodies[b], s.weights[b]);
   }
-  find_reference(scratch, &s);
-  parallel_for(scene->options.threads, scene->object_count, bisect, &s);
+  parallel_for(scene->options.threads, piles.count, find_in_pile, &s);
   arena_rewind(scratch, mark);
 }

@@ -58,6 +58,7 @@ Seating seating_create(Arena* arena, int body_count) {
                    .looks_far = NEW(arena, bool, body_count),
                    .avoids_wall_friction = NEW(arena, bool, body_count),
                    .is_unsupportable = NEW(arena, bool, body_count),
+                   .has_new_forces = NEW(arena, bool, body_count),
                    .is_disturbed = all};
 }
 
@@ -305,8 +306,11 @@ static void sparsify_sites(const Run* run) {
                                     .regularizer = kLeastRegularizer / 10,
                                     .sparsity = kSparsityCost});
   }
-  for (int b = 0; b < run->scene->body_count; b++)
-    if (is_involved(run, b)) s->tilted_residuals[b] = s->residuals[b];
+  for (int b = 0; b < run->scene->object_count; b++) {
+    if (!is_involved(run, b)) continue;
+    s->tilted_residuals[b] = s->residuals[b];
+    s->has_new_forces[b] = true;
+  }
   int kept = 0;
   for (int i = 0; i < s->sites.count; i++)
     if (s->sites.items[i].load > kLeastKeptLoad) s->sites.items[kept++] = s->sites.items[i];

@@ -18,6 +18,7 @@ typedef struct {
   bool* avoids_wall_friction;  ///< per body, as in ForceOptions
   bool* is_unsupportable;      ///< per body: nothing near enough could hold it
   bool* is_disturbed;          ///< per body: it is to be seated, as all are at first
+  bool* has_new_forces;        ///< per body: its entry in `least_frictions` is out of date
   int solves;
 } Seating;
 

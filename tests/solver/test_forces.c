@@ -216,7 +216,7 @@ static void test_reading_the_contacts_leaves_the_densities_alone(void** state) {
 static double least_friction(Arena* arena, Scene scene, int body) {
   const Result result = solve(arena, &scene, false);
   double least[8];
-  least_frictions_find(arena, &scene, result.pairs, result.sites, least);
+  least_frictions_find(arena, &scene, result.pairs, result.sites, NULL, least);
   return least[body];
 }
 

@@ -113,7 +113,8 @@ static void test_a_box_that_needs_nearly_all_its_friction_is_doubtful(void** sta
     scene_add(arena, &scene, &hull, 1);
     Seating seating = seating_create(arena, scene.body_count);
     seating_read_contacts(arena_child(arena), &scene, &seating);
-    least_frictions_find(arena, &scene, seating.pairs, seating.sites, seating.least_frictions);
+    least_frictions_find(arena, &scene, seating.pairs, seating.sites, NULL,
+                         seating.least_frictions);
     const Confidence figures = estimate_of(arena, &scene, &seating).bodies->confidence;
     assert_near(figures.least_friction, 0.45, 0.03);
     assert_int_equal(!!(figures.doubts & DOUBT_FRICTION), is_slippery);
