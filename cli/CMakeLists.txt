@@ -1,7 +1,7 @@
 add_library(atrest_terminal STATIC flags.c process.c terminal.c)
 target_include_directories(atrest_terminal PUBLIC .)
 # Of the library it sees only the public header. core/ is plumbing, and knows nothing of scenes.
-target_link_libraries(atrest_terminal PUBLIC atrest atrest_core m ${CMAKE_DL_LIBS})
+target_link_libraries(atrest_terminal PUBLIC atrest atrest_core m)
 
 add_executable(atrest_cli batch.c export.c fit.c import.c main.c summary.c validate.c workers.c)
 target_link_libraries(atrest_cli PRIVATE atrest_terminal)

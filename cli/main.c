@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "process.h"
 
 static const char kUsage[] =
     "usage: atrest fit SCENE.json -o DIR     fit a scene, and write it for MuJoCo\n"
@@ -59,7 +58,6 @@ static int dispatch(int count, char** words) {
 }
 
 int main(int argc, char** argv) {
-  stop_blas_threads();
   int code = dispatch(argc - 1, argv + 1);
   if (fflush(stdout) == 0 && !ferror(stdout)) return code;
   fputs("atrest: cannot write to standard output\n", stderr);

@@ -1,7 +1,6 @@
-#define _GNU_SOURCE  // for sched_getaffinity and RTLD_NOLOAD
+#define _GNU_SOURCE  // for sched_getaffinity
 #include "process.h"
 
-#include <dlfcn.h>
 #include <sched.h>
 #include <signal.h>
 #include <stddef.h>
@@ -35,16 +34,6 @@ void hold_interrupts(void) {
 void release_interrupts(void) {
   handle_interrupts(SIG_DFL);
   if (interrupt) raise(interrupt);
-}
-
-void stop_blas_threads(void) {
-  void* blas = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_NOLOAD);
-  if (!blas) return;
-  void (*set_threads)(int) = (void (*)(int))dlsym(blas, "openblas_set_num_threads");
-  int (*shut_down)(void) = (int (*)(void))dlsym(blas, "blas_thread_shutdown_");
-  if (set_threads) set_threads(1);
-  if (set_threads && shut_down) shut_down();
-  dlclose(blas);
 }
 
 int count_cores(void) {

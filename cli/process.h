@@ -8,10 +8,6 @@ void hold_interrupts(void);
 /// Ends the process by a signal that came meanwhile, and lets later ones act at once.
 void release_interrupts(void);
 
-/// OpenBLAS, if it is the BLAS in use, starts a thread per core, and they spin when idle. Our
-/// factorisations never call on them.
-void stop_blas_threads(void);
-
 /// The number of cores that this process may run on.
 int count_cores(void);
 

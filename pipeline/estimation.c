@@ -96,17 +96,18 @@ static bool recognize_scene(Pipeline* run, const Observation* earlier, const boo
 // `previous` may be NULL.
 static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
   const TrialOptions options = run_trial_options(run);
-  Arena* trial_arena = arena_child(run->arena);
+  Arena *trial_arena = arena_child(run->arena), *solver_arena = arena_child(run->arena);
   SolverOptions solving = options_for_solver(run->options);
   solving.previous = run->refit ? &run->refit->previous : previous;
   solving.rigid = run->refit ? run->refit->rigid : NULL;
   solving.frozen = run->refit ? run->refit->frozen : NULL;
   Solver* solver;
   int attempts = 0;
-  const bool is_done = solver_run(run->arena, run->observation, solving, &solver, error) &&
+  const bool is_done = solver_run(solver_arena, run->observation, solving, &solver, error) &&
                        check_and_retry(trial_arena, solver, run->options->retries, options,
                                        &run->stopwatch, best, &attempts, error);
   run->attempts += attempts;
+  arena_release(solver_arena);
   return is_done;
 }
 

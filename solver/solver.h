@@ -50,7 +50,7 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
 /// Widens the Margin of each object whose entry in `moved` is set, and balances the scene again.
 bool solver_reseat(Solver* solver, const bool* moved, Error* error);
 
-/// A copy of the current result, in `arena`.
+/// A copy of the current result, in `arena`. It may outlive the solver.
 Estimate solver_estimate(const Solver* solver, Arena* arena);
 
 #endif  // ATREST_SOLVER_SOLVER_H_

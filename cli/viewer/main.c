@@ -4,7 +4,6 @@
 
 #include "core/path.h"
 #include "flags.h"
-#include "process.h"
 #include "terminal.h"
 #include "window.h"
 
@@ -116,7 +115,6 @@ int main(int argc, char** argv) {
     return command_refuse(&command, "--screenshot writes PNG, so end its name in .png");
   view.path = operands.items[0];
 
-  stop_blas_threads();
   mju_setLogHandler(on_mujoco_message);
   GLFWwindow* window = open_window(&view);
   code = EXIT_NOT_DONE;

@@ -48,13 +48,13 @@ static void pool_doubts(EstimatedBody* bodies, const int* members, int count) {
 
 static void unify_group(Arena* arena, const Scene* scene, const SharedShape* shape,
                         EstimatedBody* bodies) {
+  const char* name = arena_format(arena, "%s", shape->name);
   LIST(int) members = {0};
   for (const int* b = shape->members.items; b < shape->members.items + shape->members.count; b++)
     if (is_true_member(&scene->bodies[*b])) PUSH(arena, members, *b);
   for (int m = 0; m < members.count; m++) {
     const int b = members.items[m];
-    if (members.count > 1 || scene->bodies[b].object->shape_group)
-      bodies[b].shape_group = shape->name;
+    if (members.count > 1 || scene->bodies[b].object->shape_group) bodies[b].shape_group = name;
     if (m) copy_shape(scene, bodies, members.items[0], b);
   }
   pool_doubts(bodies, members.items, members.count);
@@ -67,7 +67,8 @@ void unify_members(Arena* arena, const Scene* scene, EstimatedBody* bodies) {
     bodies[b].departure =
         sharing->shape && !is_true_member(body) ? DEPARTURE_BALANCE : sharing->departure;
     if (bodies[b].departure != DEPARTURE_NONE) {
-      bodies[b].left_group = sharing->departure ? sharing->left_group : sharing->shape->name;
+      const char* name = sharing->departure ? sharing->left_group : sharing->shape->name;
+      bodies[b].left_group = name ? arena_format(arena, "%s", name) : NULL;
     } else if (!sharing->shape) {
       bodies[b].shape_group = body->object->shape_group;  // a declared group of one
     }

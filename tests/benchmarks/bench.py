@@ -1,67 +1,109 @@
-"""Time and peak memory of `atrest fit` per stage, on generated scenes and on given scenes."""
+"""Time and peak memory of `atrest fit`: beside a release, per stage, and as scenes grow."""
 
 import argparse
-import json
-import math
 import shlex
 import statistics
 import subprocess
-import threading
 import time
 from pathlib import Path
 
 import mujoco
 
 from score import print_header, print_row
+from timing import STAGES, Fit, fastest_fits, watch
 
-STAGES = ("import", "perceive", "estimate", "export", "settle")
-PILES = (6, 12, 24, 50, 120)
-# The generator's options for each scene with furniture.
+# The generator's options for each scene. The release needs a flat table and masks.
+ON_TABLES = {"table": ["table"]} | {
+  f"pile{count}": ["pile", "--objects", str(count)] for count in (6, 12, 24, 50)
+}
 FURNISHED = {
   "bin": ["bin"],
   "bin_no_masks": ["bin", "--no-masks"],
   "shelf": ["shelf"],
   "shelf_no_masks": ["shelf", "--no-masks"],
 }
-POLL_SECONDS = 0.005
-# Each time is the best of this many runs, taken in turn.
-RUNS = 3
+HEAPS = (100, 1000)
 STEP_RUNS, STEPS = 30, 100
 BASELINE_HELP = (
   "is run as `BASELINE SCENE FOLDER` on each given scene, and writes FOLDER/settled.xml"
 )
 
-
-def resident_megabytes(pid: int) -> float:
-  try:
-    status = Path(f"/proc/{pid}/status").read_text()
-  except OSError:
-    return 0.0
-  sizes = [line.split()[1] for line in status.splitlines() if line.startswith("VmRSS")]
-  return int(sizes[0]) / 1024 if sizes else 0.0
+Fits = dict[str, Fit]
 
 
-def watch(command: list[str]) -> tuple[float, dict[str, float]]:
-  """Wall seconds, and the most memory while each stage was the last one named on stderr."""
-  start, stage, peaks = time.perf_counter(), "import", dict.fromkeys(STAGES, 0.0)
-  process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+def generated(args: argparse.Namespace, name: str, options: list[str]) -> Path:
+  scene: Path = args.work / "scenes" / name / "scene.json"
+  if not scene.exists():
+    command = [args.bin / "atrest-example", *options, "-o", scene.parent]
+    subprocess.run(command, check=True, capture_output=True)
+  return scene
 
-  def follow() -> None:
-    nonlocal stage
-    for line in process.stderr or ():
-      if line.endswith("...\n"):
-        stage = line[:-4] if line[:-4] in STAGES else "estimate" if stage == "perceive" else stage
 
-  reader = threading.Thread(target=follow)
-  reader.start()
-  while process.poll() is None:
-    peaks[stage] = max(peaks[stage], resident_megabytes(process.pid))
-    time.sleep(POLL_SECONDS)
-  seconds = time.perf_counter() - start
-  reader.join()
-  if process.returncode not in (0, 1):
-    raise SystemExit(f"{shlex.join(command)} exited with {process.returncode}")
-  return seconds, peaks
+def fit_command(folder: Path, scene: Path) -> list[str]:
+  return [str(folder / "atrest"), "fit", str(scene)]
+
+
+def measure(args: argparse.Namespace, name: str, scene: Path, with_release: bool) -> Fits:
+  today = fit_command(args.bin, scene)
+  commands = {"released": fit_command(args.released, scene)} if with_release else {}
+  commands |= {
+    "today": today,
+    "one_thread": [*today, "--threads", "1"],
+    "sparcs": [*today, "--method", "sparcs"],
+  }
+  fits = fastest_fits(commands, args.work / "results" / name, args.runs)
+  for variant, fit in fits.items():
+    if not fit.has_result and variant != "released":
+      raise SystemExit(f"{shlex.join(commands[variant])} exited with {fit.status}")
+  return fits
+
+
+def cost(fit: Fit) -> str:
+  return f"{fit.seconds:.2f} s, {fit.megabytes:.0f} MB" + (", not at rest" if fit.status else "")
+
+
+def print_beside_release(title: str, results: dict[str, Fits]) -> None:
+  print(f"\n{title}\n")
+  print_header("Scene", "Released", "Today", "Times as fast", "Share of the memory")
+  ratios = []
+  for name, fits in results.items():
+    old, new = fits["released"], fits["today"]
+    if not old.has_result:
+      print_row(name, f"exits with {old.status}", cost(new), "", "")
+      continue
+    ratios.append((old.seconds / new.seconds, new.megabytes / old.megabytes))
+    print_row(name, cost(old), cost(new), *(f"{ratio:.2f}" for ratio in ratios[-1]))
+  means = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
+  print_row("geometric mean", "", "", *(f"{mean:.2f}" for mean in means))
+
+
+def print_stages(results: dict[str, Fits]) -> None:
+  print("\nToday's stages, and the whole time with other options as a multiple\n")
+  print_header("Scene", "Whole", "Attempts", *STAGES, "One thread", "Same model", "SPARCS")
+  for name, fits in results.items():
+    fit, single, sparcs = fits["today"], fits["one_thread"], fits["sparcs"]
+    report = fit.report()
+    models = {(each.folder / "scene.xml").read_bytes() for each in (fit, single)}
+    print_row(
+      name,
+      cost(fit),
+      str(report["attempts"]),
+      *(f"{report['seconds'][s]:.2f} s, {fit.stage_megabytes[s]:.0f} MB" for s in STAGES),
+      f"{single.seconds / fit.seconds:.2f}",
+      "yes" if len(models) == 1 else "NO",
+      f"{sparcs.seconds / fit.seconds:.2f}" + (", not at rest" if sparcs.status else ""),
+    )
+
+
+def print_growth(args: argparse.Namespace) -> None:
+  scenes = [generated(args, f"heaps{n}", ["heaps", "--objects", str(n)]) for n in args.heaps]
+  commands = {scene.parent.name: fit_command(args.bin, scene) for scene in scenes}
+  fits = fastest_fits(commands, args.work / "results", args.runs)
+  print("\nHeaps of five\n")
+  print_header("Objects", "Whole", "Times as long as the first")
+  first = next(iter(fits.values()))
+  for count, fit in zip(args.heaps, fits.values(), strict=True):
+    print_row(str(count), cost(fit), f"{fit.seconds / first.seconds:.1f}")
 
 
 def step_milliseconds(paths: list[Path]) -> list[float]:
@@ -77,48 +119,45 @@ def step_milliseconds(paths: list[Path]) -> list[float]:
   return [statistics.median(taken) for taken in times]
 
 
-def measure(atrest: Path, scene: Path, out: Path, baseline: list[str]) -> list[str]:
-  command = [str(atrest), "fit", str(scene), "-o", str(out)]
-  textured = single = seconds = math.inf
-  for _ in range(RUNS):
-    textured = min(textured, watch(command)[0])
-    single = min(single, watch([*command, "--no-texture", "--threads", "1"])[0])
-    took, peaks = watch([*command, "--no-texture"])
-    if took < seconds:
-      seconds, report = took, json.loads((out / "report.json").read_text())
-  cells = [scene.parent.name, "yes" if report["at_rest"] else "no", str(report["attempts"])]
-  cells += [f"{report['seconds'][stage]:.2f} s, {peaks[stage]:.0f} MB" for stage in STAGES]
-  cells += [f"{value:.2f} s" for value in (seconds, textured, single)]
-  if not baseline:
-    return cells
-  start = time.perf_counter()
-  subprocess.run([*baseline, str(scene), str(out / "baseline")], check=True, capture_output=True)
-  slower = time.perf_counter() - start
-  ours, theirs = step_milliseconds([out / "scene.xml", out / "baseline/settled.xml"])
-  return [*cells, f"{slower:.0f} s ({slower / seconds:.0f} times)", f"{ours:.2f}, {theirs:.2f} ms"]
+def print_beside_baseline(args: argparse.Namespace, scenes: dict[str, Path]) -> None:
+  print("\nBeside the baseline\n")
+  print_header("Scene", "Today", "Baseline", "Times as long", "ms per step: ours, the baseline's")
+  for name, scene in scenes.items():
+    out = args.work / "results" / name / "baseline"
+    fit = watch(fit_command(args.bin, scene), out.with_name("today"))
+    start = time.perf_counter()
+    subprocess.run([*shlex.split(args.baseline), scene, out], check=True, capture_output=True)
+    seconds = time.perf_counter() - start
+    ours, theirs = step_milliseconds([fit.folder / "scene.xml", out / "settled.xml"])
+    ratio = f"{seconds / fit.seconds:.0f}"
+    print_row(name, cost(fit), f"{seconds:.0f} s", ratio, f"{ours:.2f}, {theirs:.2f}")
 
 
 def main() -> None:
   parser = argparse.ArgumentParser(description=__doc__)
   parser.add_argument("bin", type=Path, help="the folder with atrest and atrest-example")
-  parser.add_argument("work", type=Path, help="generated scenes are kept here")
+  parser.add_argument("released", type=Path, help="the folder with the released atrest")
+  parser.add_argument("work", type=Path, help="generated scenes and the results are kept here")
   parser.add_argument("scenes", type=Path, nargs="*")
   parser.add_argument("--baseline", default="", help=BASELINE_HELP)
-  parser.add_argument("--piles", type=int, nargs="*", default=PILES, help="their sizes")
+  parser.add_argument("--runs", type=int, default=3, help="each time is the best of so many")
+  parser.add_argument("--heaps", type=int, nargs="*", default=HEAPS, help="numbers of objects")
   args = parser.parse_intermixed_args()
 
-  header = ["scene", "rests", "attempts", *STAGES, "whole", "textured", "one thread"]
-  print_header(*header, *(["baseline", "step: ours, the baseline's"] if args.baseline else []))
-  piles = {f"heap{count}": ["pile", "--objects", str(count)] for count in args.piles}
-  for name, options in (piles | FURNISHED).items():
-    folder = args.work / name
-    if not (folder / "scene.json").exists():
-      generate = [args.bin / "atrest-example", *options, "-o", folder]
-      subprocess.run(generate, check=True, capture_output=True)
-    print_row(*measure(args.bin / "atrest", folder / "scene.json", folder / "out", []))
-  for scene in args.scenes:
-    out = args.work / scene.parent.name
-    print_row(*measure(args.bin / "atrest", scene, out, shlex.split(args.baseline)))
+  own = {name: generated(args, name, options) for name, options in ON_TABLES.items()}
+  given = {f"{scene.resolve().parent.name}/{scene.stem}": scene for scene in args.scenes}
+  results: dict[str, Fits] = {}
+  for title, scenes in (("Generated scenes", own), ("Given scenes", given)):
+    results |= {name: measure(args, name, scene, True) for name, scene in scenes.items()}
+    if scenes:
+      print_beside_release(title, {name: results[name] for name in scenes})
+  for name, options in FURNISHED.items():
+    results[name] = measure(args, name, generated(args, name, options), False)
+  print_stages(results)
+  if args.heaps:
+    print_growth(args)
+  if args.baseline and given:
+    print_beside_baseline(args, given)
 
 
 if __name__ == "__main__":
