@@ -91,6 +91,17 @@ static Corners round_corners(Arena* arena, PrimitiveKind kind, Vec3 half) {
   return corners;
 }
 
+Primitive primitive_swept(const Primitive* primitive, Vec3 move) {
+  Primitive swept = *primitive;
+  swept.frame.offset = add_scaled(swept.frame.offset, move, 0.5);
+  const Vec3 half = scale(mat_apply_transposed(swept.frame.linear, move), 0.5);
+  Vec3 gain = {fabs(half.x), fabs(half.y), fabs(half.z)};
+  if (swept.kind != PRIMITIVE_BOX) gain.x = gain.y = hypot(half.x, half.y);
+  if (swept.kind == PRIMITIVE_SPHERE) gain = vec3(norm(half), norm(half), 0);
+  swept.half_size = add(swept.half_size, gain);
+  return swept;
+}
+
 bool hull_of_primitive(Arena* arena, const Primitive* primitive, Hull* hull) {
   const Vec3 half = primitive->half_size;
   const bool is_box = primitive->kind == PRIMITIVE_BOX;

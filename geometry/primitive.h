@@ -32,6 +32,9 @@ double primitive_height(const Primitive* primitive, Vec3 p, Vec3* normal);
 /// The point of the solid that lies farthest along a unit `direction`.
 Vec3 primitive_farthest(const Primitive* primitive, Vec3 direction);
 
+/// One of the same kind and axes that holds it both before and after a `move`.
+Primitive primitive_swept(const Primitive* primitive, Vec3 move);
+
 /// The hull that stands for it: a box exactly, and a round one from outside, with vertices that
 /// stand off by under 2% of the radius. Its `primitive` is a copy. False if it has no volume.
 bool hull_of_primitive(Arena* arena, const Primitive* primitive, Hull* hull);

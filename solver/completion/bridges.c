@@ -3,6 +3,7 @@
 #include "core/groups.h"
 #include "geometry/distance.h"
 #include "geometry/kdtree.h"
+#include "geometry/primitive.h"
 #include "solver/completion/clusters.h"
 #include "solver/tuning.h"
 
@@ -64,8 +65,16 @@ static Vec3 middle_of(const Hull* hull) {
   return moments_center(hull_moments(hull));
 }
 
-// Gives `hull` one more vertex, a little inside `other`.
-static void reach_into(Arena* arena, Hull* hull, const Hull* other, Vec3 nearest, Units units) {
+// Gives `hull` one more vertex, a little inside `other`. A primitive stays one, and grows instead,
+// if the gap is only a seam. `from` and `nearest` are the points of the two that lie nearest.
+static void reach_into(Arena* arena, Hull* hull, const Hull* other, Vec3 from, Vec3 nearest,
+                       Units units) {
+  const double gap = distance(from, nearest);
+  if (hull->primitive && gap < kWidestSeam * units.detail) {
+    const Primitive swept =
+        primitive_swept(hull->primitive, scale(sub(nearest, from), 1 + units.clearance / gap));
+    if (hull_of_primitive(arena, &swept, hull)) return;
+  }
   Vec3* points = NEW(arena, Vec3, hull->vertex_count + 1);
   for (int i = 0; i < hull->vertex_count; i++) points[i] = hull->vertices[i];
   const Vec3 middle = middle_of(other);
@@ -103,7 +112,7 @@ bool hulls_connect(Arena* arena, Hulls hulls, Units units, double tolerance) {
                             ? !second->primitive
                             : hull_moments(second).volume < hull_moments(first).volume;
     reach_into(arena, &hulls.items[pair[growing]], &hulls.items[pair[!growing]],
-               least.point[!growing], units);
+               least.point[growing], least.point[!growing], units);
   }
   return any;
 }

@@ -81,14 +81,17 @@ Roundness roundness_of(const Body* body, Arena* scratch) {
     round.kind = k == 0 ? ROUND_BALL : ROUND_ABOUT_AXIS;
     round.resistance = has_mesh(body) ? slope : 0;
   }
-  // A lopsided ball, such as a rough mesh of one, has no axis, but no more of a stand than this.
+  const double least = has_mesh(body) ? kRollingResistance : kGuessedResistance;
+  round.resistance = greater(round.resistance, least);
+  // A lopsided ball, such as a rough mesh of one, has no axis or only one, but no more of a stand
+  // than this.
   const double steepest = steepest_stand(tangents, body->prior_count);
-  if (round.kind == ROUND_NOT && steepest < kWidestFacet) {
+  if (round.kind == ROUND_NOT
+          ? steepest < kWidestFacet
+          : round.kind != ROUND_BALL && steepest < kNearlyBall * round.resistance) {
     round.kind = ROUND_BALL;
-    round.resistance = steepest;
+    round.resistance = greater(steepest, least);
   }
-  round.resistance =
-      greater(round.resistance, has_mesh(body) ? kRollingResistance : kGuessedResistance);
   round.axis = axes.z;
   round.own_axis = mat_apply(affine_inverse(body_placement(body)).linear, axes.z);
   arena_rewind(scratch, mark);

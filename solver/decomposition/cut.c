@@ -9,7 +9,7 @@
 enum { PROBES = 128, MAX_DIRECTIONS = 40, FINALISTS = 3, WORST_PROBES = 6 };
 
 // Two directions with this cosine between them give the same cuts.
-static const double kSameDirection = 0.998;
+static const double kSameDirection = 0.99999;
 
 enum { PROBE_BLOCKS = PROBES / LANES };
 

@@ -38,6 +38,9 @@ static const double kEndFacing = 0.9;
 static const double kRollingResistance = 0.052;
 // The same for a guessed shape, whose hidden underside may be flatter than what was seen: 8°.
 static const double kGuessedResistance = 0.14;
+// A body that is round about one axis is a ball if no side of it stands on a steeper slope than
+// this many times its resistance.
+static const double kNearlyBall = 1.4;
 
 // ---- Force step. A cost is per body weight that is carried.
 

@@ -44,6 +44,20 @@ static void test_a_hull_encloses_its_primitive_closely(void** state) {
   }
 }
 
+static void test_a_swept_primitive_holds_both_ends_closely(void** state) {
+  (void)state;
+  Random random = {3};
+  for (int trial = 0; trial < 400; trial++) {
+    const PrimitiveKind kind = PRIMITIVE_BOX + trial % (PRIMITIVE_KINDS - PRIMITIVE_BOX);
+    const Primitive solid = {kind, random_pose(&random), kSizes[kind]};
+    const Vec3 move = scale(random_direction(&random), 0.002), out = random_direction(&random);
+    const Primitive swept = primitive_swept(&solid, move);
+    const double needed = dot(primitive_farthest(&solid, out), out) + greater(0, dot(move, out)),
+                 spare = dot(primitive_farthest(&swept, out), out) - needed;
+    assert_true(swept.kind == kind && spare > -1e-12 && spare < 0.002);
+  }
+}
+
 static void test_a_primitive_without_volume_has_no_hull(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   const Primitive flat[] = {{PRIMITIVE_BOX, affine_identity(), {1, 1, 0}},
@@ -59,6 +73,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_heights_are_distances),
       SANDBOXED(test_a_hull_encloses_its_primitive_closely),
+      SANDBOXED(test_a_swept_primitive_holds_both_ends_closely),
       SANDBOXED(test_a_primitive_without_volume_has_no_hull),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -43,6 +43,46 @@ static void test_crossed_boxes_touch_where_their_edges_cross(void** state) {
   assert_near(carried[1], 9.81 * 0.08, 1e-3);
 }
 
+// The top of the lower box is two triangles, and the upper one has corners over both.
+static void test_a_site_is_anchored_where_it_lies_on_a_flat_side(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  Hull lower = box_at(arena, vec3(0.2, 0.2, 0.02), vec3(0, 0, 0.01 + kGap)),
+       upper = box_at(arena, vec3(0.12, 0.05, 0.02), vec3(0.01, 0, 0.03 + 2 * kGap));
+  scene_add(arena, &scene, &lower, 1);
+  scene_add(arena, &scene, &upper, 1);
+  const Result result = solve(arena, &scene, false);
+  int count = 0;
+  for (const Site* site = result.sites.items; site < result.sites.items + result.sites.count;
+       site++) {
+    if (result.pairs.items[site->pair].body[0] != 0) continue;
+    assert_vec_near(anchor_position(site->anchor[0], scene.bodies[0].vertices), site->point[0],
+                    1e-9);
+    count++;
+  }
+  assert_int_equal(count, 4);
+}
+
+static void test_a_pile_that_is_not_wanted_keeps_its_figures(void** state) {
+  Arena* arena = ((Sandbox*)*state)->arena;
+  Scene scene = scene_create(arena, vec3(0, 0, 1), 0.8);
+  for (int b = 0; b < 3; b++) {  // a stack of two, and one alone
+    Hull block = box_at(arena, vec3(0.05, 0.05, 0.02),
+                        vec3(b == 2 ? 0.2 : 0, 0, 0.01 + kGap + (b == 1) * (0.02 + kGap)));
+    scene_add(arena, &scene, &block, 1);
+  }
+  const Result result = solve(arena, &scene, false);
+  const bool wanted[4] = {false, true, false, false};
+  double residuals[4] = {7, 7, 7}, frictions[3] = {7, 7, 7};
+  force_step(arena, &scene, result.pairs, result.sites,
+             (ForceOptions){.regularizer = 0.1, .wanted = wanted}, residuals);
+  least_frictions_find(arena, &scene, result.pairs, result.sites, wanted, frictions);
+  for (int b = 0; b < 3; b++) {
+    assert_near(residuals[b], b == 2 ? 7 : 0, 1e-4);
+    assert_near(frictions[b], b == 2 ? 7 : 0, 1e-9);
+  }
+}
+
 static Scene block_on_slope(Arena* arena, double slope, double friction) {
   Mat3 turn = rotation_from_vector(scale(vec3(0.6, 0.8, 0), atan(slope)));
   Scene scene = scene_create(arena, turn.z, friction);
@@ -250,6 +290,8 @@ static void test_the_least_friction_of_a_ladder_is_that_of_the_textbook(void** s
 int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_crossed_boxes_touch_where_their_edges_cross),
+      SANDBOXED(test_a_site_is_anchored_where_it_lies_on_a_flat_side),
+      SANDBOXED(test_a_pile_that_is_not_wanted_keeps_its_figures),
       SANDBOXED(test_friction_holds_a_block_only_inside_its_cone),
       SANDBOXED(test_a_body_that_moved_is_not_held_by_a_squeeze),
       SANDBOXED(test_balance_forces_the_density_that_the_lever_law_gives),

@@ -224,6 +224,7 @@ static void test_a_retry_leaves_bystanders_as_they_were(void** state) {
     assert_int_equal(after.bodies[b].fault, FAULT_NONE);
     assert_true((distance(before.bodies[b].pose.offset, after.bodies[b].pose.offset) == 0) ==
                 (b < 2));
+    assert_true((before.bodies[b].fit == after.bodies[b].fit) == (b < 2));
   }
 }
 
