@@ -134,5 +134,7 @@ bool primitive_fit(Arena* arena, const Hull* hull, double tolerance, Hull* fitte
     }
   }
   arena_rewind(arena, mark);
+  // The widest faces of a sphere's hull are at its poles, so it stands best upright.
+  if (best.kind == PRIMITIVE_SPHERE) best.frame.linear = mat_identity();
   return best.kind != PRIMITIVE_NONE && hull_of_primitive(arena, &best, fitted);
 }

@@ -37,7 +37,7 @@ def test_heaps_rest_and_give_the_same_files_on_any_number_of_threads(method):
   scene = generate(Path("heaps"), "heaps", "--objects", 10)
   results = [atrest.fit(scene, method=method, threads=n, html=False) for n in (1, 2, 5)]
   assert results[0].at_rest
-  assert len(results[0].objects) == 10
+  assert len(results[0].report["objects"]) == 10
   files = [dict(result.files) | {"report.json": None} for result in results]
   assert files[0] == files[1] == files[2]
 
