@@ -29,6 +29,7 @@ static inline int lane_blocks(int count) {
 }
 
 // Each of these loops becomes one instruction or a few, unless it is unrolled first.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the counter.
 #define EACH_LANE(k) _Pragma("GCC unroll 1") for (int k = 0; (k) < LANES; (k)++)
 
 LANE_FUNCTION Lanes lanes_of(float x) {

@@ -165,7 +165,7 @@ static void add_vertex(Quickhull* q, int first) {
       }
       const int from = face->v[k], to = face->v[(k + 1) % 3], f = add_face(q, from, to, apex);
       q->faces[f].across[0] = face->across[k];
-      beyond->across[(beyond->v[1] == to) + 2 * (beyond->v[2] == to)] = f;
+      beyond->across[beyond->v[1] == to ? 1 : 2 * (beyond->v[2] == to)] = f;
       q->slots[from] = q->added[added++] = f;
     }
   }

@@ -70,14 +70,14 @@ static bool factorize_panel(Cholesky* factor, const Panel* panel) {
 }
 
 static void update_later_panels(Cholesky* factor, const Panel* panel) {
-  const Panel* later = NULL;
-  for (int j = panel->width; j < panel->height; j++) {
-    const Panel* owner = &factor->plan.panels[factor->plan.panel_of[panel->rows[j]]];
-    for (int i = j, at = 0; i < panel->height && owner != later; i++) {
+  for (int j = panel->width, last = -1; j < panel->height; j++) {
+    const int number = factor->plan.panel_of[panel->rows[j]];
+    const Panel* owner = &factor->plan.panels[number];
+    for (int i = j, at = 0; i < panel->height && number != last; i++) {
       while (owner->rows[at] != panel->rows[i]) at++;
       factor->targets[i] = at;
     }
-    later = owner;
+    last = number;
     const ptrdiff_t stride = 3 * (ptrdiff_t)owner->height;
     subtract_products(factor->values + panel->offset + 3 * (ptrdiff_t)j,
                       3 * (ptrdiff_t)panel->height, 3 * panel->width, panel->height - j,

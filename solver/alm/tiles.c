@@ -126,7 +126,7 @@ static void choose_order(TileFactor* f) {
 static void find_pattern(TileFactor* f) {
   const Lists neighbors = earlier_neighbors(f);
   int *parents = NEW(f->arena, int, f->size), *seen = NEW(f->arena, int, f->size);
-  LIST(int) found = {0};
+  LIST(int) found = {NEW(f->arena, int, f->size), 0, f->size};
   f->rows.starts = NEW(f->arena, int, f->size + 1);
   int* starts = f->columns.starts = NEW(f->arena, int, f->size + 2);
   for (int i = 0; i < f->size; i++) {

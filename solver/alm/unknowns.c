@@ -65,7 +65,7 @@ static Source* find_sources(Arena* arena, const BodyUnknowns* own) {
     sources[k].shares[k] = 1;
     sources[k].freedom = &kNone;
   }
-  for (int v = 0; v < own->body->vertex_count; v++) {
+  for (int v = 0; own->motion.body && v < own->body->vertex_count; v++) {
     const Vec3 rest = own->body->rest[v];
     if (own->motion.slots[v] != CARRIED)
       sources[own->motion.slots[v]] = (Source){{1, rest.x, rest.y, rest.z}, &own->freedoms[v]};
@@ -193,7 +193,7 @@ void unknowns_match(Arena* arena, Arena* scratch, const Scene* scene, const doub
 void unknowns_build(Arena* arena, Arena* scratch, const Scene* scene, BodyUnknowns* own) {
   const Body* body = own->body;
   Element e = element_create(scratch, own->size);
-  const Source* sources = own->motion.body ? find_sources(scratch, own) : NULL;
+  const Source* sources = find_sources(scratch, own);
   add_rows(&own->terms, sources, &e);
   for (int i = 0; i < own->terms.springs.count; i++)
     add_spring_to(&own->terms.springs.items[i], sources, &e);

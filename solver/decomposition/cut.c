@@ -103,7 +103,8 @@ VECTOR_KERNEL static int list_directions(const Probes* probes, Mat3 axes,
   int order[PROBES] = {0};
   rank_probes(probes->highest, probes->count, order);
   for (int k = 0; k < WORST_PROBES; k++) {
-    const int i = order[probes->count - 1 - k * probes->count / (3 * WORST_PROBES)],
+    const int i = order[imax(
+                  0, imin(PROBES, probes->count - k * probes->count / (3 * WORST_PROBES)) - 1)],
               j = probes->partners[i];
     directions[count++] = probes->normals[i];
     directions[count++] = normalize(sub(probes->normals[i], probes->normals[j]));

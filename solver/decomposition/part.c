@@ -99,6 +99,7 @@ static Plane* widened(Arena* scratch, const Cell* cell, Units units) {
 // from all of its samples.
 static void drop_slivers(Arena* scratch, const Part* part, const Surface* surface, int first,
                          Points* points) {
+  if (points->count <= first || !points->items) return;
   const double reach = kSliverSpacings * surface->spacing;
   int *kept = NEW_UNSET(scratch, int, points->count - first), count = 0;
   for (int i = first; i < points->count; i++) {

@@ -1,4 +1,4 @@
-"""The library's threads must not change a result, outlive a call, hang a forked child, or end the process."""
+"""Threads must not change a result, outlive a call, hang a forked child, or end the process."""
 
 import threading
 from pathlib import Path
