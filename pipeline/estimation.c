@@ -15,6 +15,8 @@ enum { MOST_REGROUPINGS = 3, MOST_REVISIONS = 3 };
 // The pieces that are joined may have this share of the objects' points. If more fail, the scene is
 // wrong as a whole, and fusing it until it rests would only hide that.
 static const double kMostRegrouped = 0.2;
+// Those that are joined before any retry may have this share.
+static const double kMostPinched = 0.05;
 
 // What a Trial was made from.
 typedef struct {
@@ -25,6 +27,13 @@ typedef struct {
 static void return_to(Pipeline* run, Choice chosen) {
   run->observation = chosen.observation;
   run->refit = chosen.refit;
+}
+
+// Whether an earlier result can stand in spite of the error, which is then cleared.
+static bool may_go_on(Error* error) {
+  if (error->kind == ERROR_CANCELLED || error->kind == ERROR_MEMORY) return false;
+  *error = (Error){0};
+  return true;
 }
 
 static void warn_of_each(Pipeline* run, TextList warnings) {
@@ -93,21 +102,69 @@ static bool recognize_scene(Pipeline* run, const Observation* earlier, const boo
   return complete_objects(run, error);
 }
 
-// `previous` may be NULL.
-static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
-  const TrialOptions options = run_trial_options(run);
-  Arena *trial_arena = arena_child(run->arena), *solver_arena = arena_child(run->arena);
+static double share_of_points(const Observation* observation, const bool* is_marked) {
+  double marked = 0, all = 0;
+  for (int b = 0; b < observation->object_count; b++) {
+    all += observation->objects[b].cloud.count;
+    marked += is_marked[b] * observation->objects[b].cloud.count;
+  }
+  return marked / all;
+}
+
+// Gives the pieces that `cannot_stand` to what they touch. Unless that changes their number, the
+// run keeps its objects, and `is_joined` is false.
+static bool join_pieces(Pipeline* run, const bool* cannot_stand, bool* is_joined, Error* error) {
+  const Choice was = {run->observation, run->refit};
+  const bool is_found =
+      recognize_scene(run, was.refit ? was.refit->perceived : was.observation, cannot_stand, error);
+  *is_joined = is_found && run->observation->object_count != was.observation->object_count;
+  if (!*is_joined) return_to(run, was);
+  return is_found || may_go_on(error);
+}
+
+// A small piece that was found without masks, and that slips from between its neighbours, is most
+// likely the end of one of them. Retries would take long to prop it up, so it is joined at once.
+static bool join_pinched_pieces(Pipeline* run, const Trial* first, bool* is_joined, Error* error) {
+  const Observation* found = run->observation;
+  bool* is_pinched = NEW(run->arena, bool, found->object_count);
+  *is_joined = false;
+  return !found->has_found_objects || run->library || run->refit || run->attempts > 0 ||
+         run->options->retries == 0 || !choose_pinched(first, is_pinched) ||
+         share_of_points(found, is_pinched) > kMostPinched ||
+         join_pieces(run, is_pinched, is_joined, error);
+}
+
+// The solver lives in `arena`. `previous` may be NULL.
+static bool first_attempt(Pipeline* run, Arena* arena, const Estimate* previous, Solver** solver,
+                          Trial* trial, Error* error) {
   SolverOptions solving = options_for_solver(run->options);
   solving.previous = run->refit ? &run->refit->previous : previous;
   solving.rigid = run->refit ? run->refit->rigid : NULL;
   solving.frozen = run->refit ? run->refit->frozen : NULL;
+  return solver_run(arena, run->observation, solving, solver, error) &&
+         check_estimate(run->arena, *solver, run_trial_options(run), &run->stopwatch, trial, error);
+}
+
+static bool solve_and_check(Pipeline* run, const Estimate* previous, Trial* best, Error* error) {
+  const Observation* found = run->observation;
+  Arena* arena = arena_child(run->arena);
   Solver* solver;
+  bool is_joined;
+  if (!first_attempt(run, arena, previous, &solver, best, error) ||
+      !join_pinched_pieces(run, best, &is_joined, error))
+    return false;
+  if (is_joined) {
+    run->attempts++;
+    arena_release(arena);
+    previous = unchanged_bodies(run->arena, found, best->estimate, run->observation);
+    if (!first_attempt(run, arena, previous, &solver, best, error)) return false;
+  }
   int attempts = 0;
-  const bool is_done = solver_run(solver_arena, run->observation, solving, &solver, error) &&
-                       check_and_retry(trial_arena, solver, run->options->retries, options,
-                                       &run->stopwatch, best, &attempts, error);
+  const bool is_done =
+      retry_estimate(run->arena, solver, run->options->retries, run_trial_options(run),
+                     &run->stopwatch, best, &attempts, error);
   run->attempts += attempts;
-  arena_release(solver_arena);
+  arena_release(arena);
   return is_done;
 }
 
@@ -157,21 +214,11 @@ static bool solve_scene(Pipeline* run, const Estimate* previous, Trial* best, Er
   return true;
 }
 
-static double share_of_points(const Observation* observation, const bool* is_marked) {
-  double marked = 0, all = 0;
-  for (int b = 0; b < observation->object_count; b++) {
-    all += observation->objects[b].cloud.count;
-    marked += is_marked[b] * observation->objects[b].cloud.count;
-  }
-  return marked / all;
-}
-
 // Objects that were found without masks may be mere pieces of objects. While some fail, those are
 // given to what they touch, and the scene is fitted again from where the others stand. That result
-// is taken only if it is better.
-static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
-  Observation* const first = run->observation;
-  Choice chosen = {first, run->refit};
+// is taken only if it is better. At first there were `found` objects.
+static bool join_failing_pieces(Pipeline* run, int found, Trial* best, Error* error) {
+  Choice chosen = {run->observation, run->refit};
   Trial latest = *best;
   double joined = 0;
   for (int round = 0; round < imin(run->options->retries, MOST_REGROUPINGS); round++) {
@@ -180,12 +227,12 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
     if (!choose_failing(&latest, cannot_stand)) break;
     joined += share_of_points(earlier, cannot_stand);
     if (joined > kMostRegrouped) break;
-    if (!recognize_scene(run, run->refit ? run->refit->perceived : earlier, cannot_stand, error) ||
-        run->observation->object_count == earlier->object_count ||
-        !solve_scene(run, unchanged_bodies(run->arena, earlier, latest.estimate, run->observation),
+    bool is_joined;
+    if (!join_pieces(run, cannot_stand, &is_joined, error)) return false;
+    if (!is_joined) break;
+    if (!solve_scene(run, unchanged_bodies(run->arena, earlier, latest.estimate, run->observation),
                      &latest, error)) {
-      if (error->kind == ERROR_CANCELLED || error->kind == ERROR_MEMORY) return false;
-      *error = (Error){0};  // the earlier result stands
+      if (!may_go_on(error)) return false;
       break;
     }
     if (!latest.at_rest || (best->at_rest && !trial_is_better(&latest, best))) continue;
@@ -193,13 +240,13 @@ static bool join_failing_pieces(Pipeline* run, Trial* best, Error* error) {
     chosen = (Choice){run->observation, run->refit};
   }
   return_to(run, chosen);
-  if (chosen.observation == first) return true;
+  if (run->observation->object_count == found) return true;
   run_warn(run,
            arena_format(
                run->arena,
                "%d of the %d pieces that were found could not stand alone, and are joined to the "
                "objects or the scenery that they touch; check the labels",
-               first->object_count - chosen.observation->object_count, first->object_count));
+               found - run->observation->object_count, found));
   return true;
 }
 
@@ -213,8 +260,10 @@ void warn_of_doubts(Pipeline* run, const Estimate* estimate) {
 }
 
 bool estimate_scene(Pipeline* run, Trial* best, Error* error) {
-  if (!recognize_scene(run, NULL, NULL, error) || !solve_scene(run, NULL, best, error) ||
-      (run->observation->has_found_objects && !join_failing_pieces(run, best, error)))
+  if (!recognize_scene(run, NULL, NULL, error)) return false;
+  const int found = run->observation->object_count;
+  if (!solve_scene(run, NULL, best, error) ||
+      (run->observation->has_found_objects && !join_failing_pieces(run, found, best, error)))
     return false;
   if (run->refit)
     warn_of_each(run, refit_warnings(run->arena, run->refit, run->observation, best->estimate));

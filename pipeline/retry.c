@@ -46,17 +46,49 @@ static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
   return any;
 }
 
-// Whether a retry that came out no better than the best attempt shows that more would be in vain.
-// That is so if the best has its margins, or if the solver found the same bodies out of balance
+// Whether all that is left are bodies that the last retry was for, and that nudges still bring down
+// over half as often.
+static bool stays_fragile(const Trial* before, const Trial* latest) {
+  for (int b = 0; b < latest->estimate->object_count; b++) {
+    if (latest->outcomes[b] > OUTCOME_FRAGILE ||
+        (latest->outcomes[b] == OUTCOME_FRAGILE && !needs_more_margin(before->outcomes[b])))
+      return false;
+  }
+  return before->collapses > 0 && 2 * latest->collapses > before->collapses;
+}
+
+// Whether a retry shows that more would be in vain. One that came out no better than the best
+// attempt does if the best has its margins, or if the solver found the same bodies out of balance
 // twice: a wider margin only asks more of them.
 static bool is_in_vain(const Trial* best, const Trial* before, const Trial* latest) {
-  if (compare_outcomes(latest, best) < 0) return false;
+  if (compare_outcomes(latest, best) < 0) return stays_fragile(before, latest);
   if (count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0) return true;
   bool any = false;
   for (int b = 0; b < latest->estimate->object_count; b++) {
     const bool is_unbalanced = latest->estimate->bodies[b].fault == FAULT_UNBALANCED;
     if (is_unbalanced != (before->estimate->bodies[b].fault == FAULT_UNBALANCED)) return false;
     any |= is_unbalanced;
+  }
+  return any;
+}
+
+// Whether no loaded contact pushes a body up at less than about 65° from the vertical.
+static bool is_pinched(const Estimate* estimate, int b) {
+  static const double kLeastLift = 0.4;
+  for (const Contact* at = estimate->contacts; at < estimate->contacts + estimate->contact_count;
+       at++) {
+    const int sign = (at->body[1] == b) - (at->body[0] == b);
+    if (at->force > 0 && sign * at->normal.z > kLeastLift) return false;
+  }
+  return !estimate->bodies[b].is_static;
+}
+
+bool choose_pinched(const Trial* trial, bool* is_chosen) {
+  bool any = false;
+  for (int b = 0; b < trial->estimate->object_count; b++) {
+    const Outcome outcome = trial->outcomes[b];
+    any |= is_chosen[b] = (outcome == OUTCOME_MOVED || outcome == OUTCOME_NO_MARGIN) &&
+                          is_pinched(trial->estimate, b);
   }
   return any;
 }
@@ -99,25 +131,23 @@ const Estimate* unchanged_bodies(Arena* arena, const Observation* earlier, const
   return kept;
 }
 
-static bool attempt(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
+bool check_estimate(Arena* arena, const Solver* solver, TrialOptions options, Stopwatch* stopwatch,
                     Trial* trial, Error* error) {
   const Estimate estimate = solver_estimate(solver, arena);
   stopwatch->seconds.estimate += stopwatch_lap(stopwatch);
   return trial_with_fewest_feet(arena, &estimate, options, stopwatch, trial, error);
 }
 
-bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
-                     Stopwatch* stopwatch, Trial* best, int* attempts, Error* error) {
-  Trial latest;
-  if (!attempt(arena, solver, options, stopwatch, &latest, error)) return false;
-  *best = latest;
+bool retry_estimate(Arena* arena, Solver* solver, int retries, TrialOptions options,
+                    Stopwatch* stopwatch, Trial* best, int* attempts, Error* error) {
+  Trial latest = *best;
   bool* needs_margin = NEW(arena, bool, latest.estimate->object_count);
   bool may_gain = true;
   for (*attempts = 1; *attempts <= retries && may_gain && choose_for_retry(&latest, needs_margin);
        ++*attempts) {
     options.earlier = COPY(arena, Trial, &latest, 1);
     if (!solver_reseat(solver, needs_margin, error) ||
-        !attempt(arena, solver, options, stopwatch, &latest, error)) {
+        !check_estimate(arena, solver, options, stopwatch, &latest, error)) {
       // After a numerical failure the earlier attempts still stand.
       if (error->kind != ERROR_INTERNAL) return false;
       PUSH(arena, best->warnings,
@@ -130,4 +160,10 @@ bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions opt
   }
   return !best->at_rest || count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0 ||
          trial_confirm(arena, options, stopwatch, best, error);
+}
+
+bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions options,
+                     Stopwatch* stopwatch, Trial* best, int* attempts, Error* error) {
+  return check_estimate(arena, solver, options, stopwatch, best, error) &&
+         retry_estimate(arena, solver, retries, options, stopwatch, best, attempts, error);
 }
