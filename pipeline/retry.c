@@ -1,6 +1,10 @@
 #include "pipeline/retry.h"
 
 #include "pipeline/footing.h"
+#include "pipeline/island_runs.h"
+
+// The nudges of an island of more objects than this take about as long as a whole fit.
+enum { LARGEST_CHEAP_ISLAND = 8 };
 
 static int count_as_bad_as(const Trial* trial, Outcome outcome) {
   int count = 0;
@@ -33,15 +37,26 @@ bool trial_is_better(const Trial* a, const Trial* b) {
   return order ? order < 0 : worst_forecast(a) < worst_forecast(b);
 }
 
+// Whether an island has its margins, and is too dear to retry again for what else it lacks.
+static bool is_good_enough(const Trial* trial, ObjectIsland island) {
+  for (int i = 0; i < island.objects.count; i++)
+    if (trial->outcomes[island.objects.items[i]] > OUTCOME_FRAGILE) return false;
+  return island.objects.count > LARGEST_CHEAP_ISLAND;
+}
+
 // Marks the objects that more margin may help. False if there are none, or if a free object is in
 // mid-air, which no retry can mend.
-static bool choose_for_retry(const Trial* trial, bool* needs_margin) {
+static bool choose_for_retry(const Trial* trial, bool is_first, bool* needs_margin) {
   bool any = false;
-  for (int b = 0; b < trial->estimate->object_count; b++) {
-    const EstimatedBody* body = &trial->estimate->bodies[b];
-    if (!body->is_static && body->fault == FAULT_UNSUPPORTED) return false;
-    needs_margin[b] = needs_more_margin(trial->outcomes[b]);
-    any |= needs_margin[b];
+  for (const TrialRuns* runs = trial->islands; runs < trial->islands + trial->island_count;
+       runs++) {
+    const bool is_left = !is_first && is_good_enough(trial, runs->island);
+    for (int i = 0; i < runs->island.objects.count; i++) {
+      const int b = runs->island.objects.items[i];
+      const EstimatedBody* body = &trial->estimate->bodies[b];
+      if (!body->is_static && body->fault == FAULT_UNSUPPORTED) return false;
+      any |= needs_margin[b] = !is_left && needs_more_margin(trial->outcomes[b]);
+    }
   }
   return any;
 }
@@ -85,11 +100,8 @@ static bool is_pinched(const Estimate* estimate, int b) {
 
 bool choose_pinched(const Trial* trial, bool* is_chosen) {
   bool any = false;
-  for (int b = 0; b < trial->estimate->object_count; b++) {
-    const Outcome outcome = trial->outcomes[b];
-    any |= is_chosen[b] = (outcome == OUTCOME_MOVED || outcome == OUTCOME_NO_MARGIN) &&
-                          is_pinched(trial->estimate, b);
-  }
+  for (int b = 0; b < trial->estimate->object_count; b++)
+    any |= is_chosen[b] = trial->outcomes[b] >= OUTCOME_NO_MARGIN && is_pinched(trial->estimate, b);
   return any;
 }
 
@@ -143,7 +155,8 @@ bool retry_estimate(Arena* arena, Solver* solver, int retries, TrialOptions opti
   Trial latest = *best;
   bool* needs_margin = NEW(arena, bool, latest.estimate->object_count);
   bool may_gain = true;
-  for (*attempts = 1; *attempts <= retries && may_gain && choose_for_retry(&latest, needs_margin);
+  for (*attempts = 1;
+       *attempts <= retries && may_gain && choose_for_retry(&latest, *attempts == 1, needs_margin);
        ++*attempts) {
     options.earlier = COPY(arena, Trial, &latest, 1);
     if (!solver_reseat(solver, needs_margin, error) ||

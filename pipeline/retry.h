@@ -25,8 +25,8 @@ bool check_and_retry(Arena* arena, Solver* solver, int retries, TrialOptions opt
 /// else those that moved, or else those that lack a margin. False if there are none.
 bool choose_failing(const Trial* trial, bool* is_failing);
 
-/// Marks the objects that moved or lack a margin, and that only friction on steep faces holds up.
-/// False if there are none.
+/// Marks the objects that were not shown to rest with their margins, and that only friction on
+/// steep faces holds up. False if there are none.
 bool choose_pinched(const Trial* trial, bool* is_chosen);
 
 /// Whether more margin, or feet, may help an object with this outcome.

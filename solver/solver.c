@@ -58,7 +58,7 @@ static bool divide_for_heavy_ends(Solver* s) {
 static bool may_have_base(const Solver* s, int b) {
   const Body* body = &s->scene.bodies[b];
   const Roundness round = roundness_follow(s->seating.rounds[b], body);
-  return may_change_to_stand(s, b) && !s->sought_base[b] && !has_mesh(body) &&
+  return may_change_to_stand(s, b) && !s->seating.sought_base[b] && !has_mesh(body) &&
          !starts_rigid(&s->scene, b) && body->hull_count <= s->scene.options.max_hulls &&
          !(round_lies(&round) && is_carried(s, b));
 }
@@ -86,7 +86,7 @@ static bool add_bases(Solver* s, bool waits) {
   bool any = false;
   for (const int* b = order; b < order + count; b++) {
     if (!may_have_base(s, *b) || (waits && rests_on_marked(s, *b, is_changed))) continue;
-    s->sought_base[*b] = true;
+    s->seating.sought_base[*b] = true;
     is_changed[*b] = add_hidden_base(s->arena, s->scratch, &s->scene, *b);
     if (!is_changed[*b]) continue;
     s->seating.rounds[*b].kind = ROUND_NOT;
@@ -252,7 +252,6 @@ bool solver_run(Arena* arena, const Observation* observation, SolverOptions opti
   s->scratch = arena_child(arena);
   s->seating = seating_create(arena, count);
   s->sparcs = sparcs_create(arena, count);
-  s->sought_base = NEW(arena, bool, count);
   s->scene = (Scene){.options = options, .evidence = NEW(arena, KeptEvidence, count)};
   if (!start_scene(arena, s->scratch, observation, &s->scene, error)) return false;
   seating_find_round_bodies(s->scratch, &s->scene, &s->seating);

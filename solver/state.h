@@ -10,7 +10,6 @@ struct Solver {
   Scene scene;
   Seating seating;
   Sparcs sparcs;
-  bool* sought_base;   // per body
   const bool* slides;  // per body
   Arena *arena, *scratch;
 };

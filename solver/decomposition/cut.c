@@ -103,9 +103,9 @@ VECTOR_KERNEL static int list_directions(const Probes* probes, Mat3 axes,
   int order[PROBES] = {0};
   rank_probes(probes->highest, probes->count, order);
   for (int k = 0; k < WORST_PROBES; k++) {
-    const int i = order[imax(
-                  0, imin(PROBES, probes->count - k * probes->count / (3 * WORST_PROBES)) - 1)],
-              j = probes->partners[i];
+    const int rank = probes->count - 1 - k * probes->count / (3 * WORST_PROBES);
+    if (rank < 0 || rank >= PROBES) break;
+    const int i = order[rank], j = probes->partners[i];
     directions[count++] = probes->normals[i];
     directions[count++] = normalize(sub(probes->normals[i], probes->normals[j]));
     directions[count++] = normalize(sub(probes->points[i], probes->points[j]));

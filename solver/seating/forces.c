@@ -94,11 +94,7 @@ static void add_site(Forces* f, const Site* site, Balance* problem) {
   const bool is_ceiling = pair->body[0] >= f->scene->object_count && site->normal.z < -kWallSlope;
   const double friction = is_ceiling ? 0 : site_friction(f, site);
   Vec3 point = lerp(site->point[0], site->point[1], 0.5);
-  ForceGroup group = {{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},
-                      problem->generators.count,
-                      INNER_EDGES + OUTER_EDGES,
-                      unit};
-  PUSH(f->arena, problem->groups, group);
+  const int first = problem->generators.count;
 
   const Mat3 frame = frame_around(site->normal);
   const double cost = site_cost(site, f->scene->units, options) + is_ceiling * kCeilingCost;
@@ -110,16 +106,23 @@ static void add_site(Forces* f, const Site* site, Balance* problem) {
                                : 0;
   const double share = wall_cost > 0 ? 0 : f->scene->options.cone_share,
                outer_cost = kOuterConeCost + wall_cost;
-  for (int k = 0; k < group.count; k++) {
+  // Edges that coincide are one generator, which takes the load of them all.
+  const int inner = friction * share > 0 ? INNER_EDGES : 1, outer = friction > 0 ? OUTER_EDGES : 0;
+  for (int k = INNER_EDGES - inner; k < INNER_EDGES + outer; k++) {
     bool is_outer = k >= INNER_EDGES;
     double slope =
         friction * (is_outer ? greater(f->scene->options.cone_share, kOuterConeShare) : share);
     Vec3 force =
         scale(mat_apply(frame, vec3(slope * f->edges[k].x, slope * f->edges[k].y, 1)), unit);
     PUSH(f->arena, problem->generators,
-         (Generator){force, cost + is_outer * outer_cost, INNER_EDGES * options.regularizer,
-                     INFINITY});
+         (Generator){force, cost + is_outer * outer_cost,
+                     (is_outer ? INNER_EDGES : inner) * options.regularizer, INFINITY});
   }
+  PUSH(f->arena, problem->groups,
+       (ForceGroup){{lever_at(f, pair->body[0], point, -1), lever_at(f, pair->body[1], point, 1)},
+                    first,
+                    inner + outer,
+                    unit});
 }
 
 // Adds two generators for a part: one adds weight there, and one removes it. A shift takes that

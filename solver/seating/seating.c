@@ -46,6 +46,7 @@ Seating seating_create(Arena* arena, int body_count) {
                    .least_frictions = NEW(arena, double, body_count),
                    .rounds = NEW(arena, Roundness, body_count),
                    .looks_far = NEW(arena, bool, body_count),
+                   .sought_base = NEW(arena, bool, body_count),
                    .avoids_wall_friction = NEW(arena, bool, body_count),
                    .is_unsupportable = NEW(arena, bool, body_count),
                    .has_new_forces = NEW(arena, bool, body_count),

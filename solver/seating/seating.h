@@ -15,6 +15,7 @@ typedef struct {
   double* least_frictions;   ///< per body, as in Confidence
   Roundness* rounds;         ///< per body; none is round until seating_find_round_bodies
   bool* looks_far;           ///< per body: if it cannot stand, it looks farther for support
+  bool* sought_base;         ///< per body: a hidden base has been tried
   bool* avoids_wall_friction;  ///< per body, as in ForceOptions
   bool* is_unsupportable;      ///< per body: nothing near enough could hold it
   bool* is_disturbed;          ///< per body: it is to be seated, as all are at first

@@ -151,6 +151,10 @@ static const double kUpsetShare = 0.3;
 // be held.
 static const int kMostStalls = 3;
 static const double kLeastProgress = 0.7;
+// A guessed shape that can still get a hidden base is given up after so many tests, from this
+// residual on. The base is what it needs then, and more rounds would only bend it.
+static const int kGuessedStalls = 2;
+static const double kGuessedResidual = 0.04;
 // Seating may end after a round that closed no wider gap than this [noise].
 static const double kQuietGap = 1;
 

@@ -83,7 +83,9 @@ static const bool* find_stalled(const Run* run, double least, Record* records) {
       own->stalls = 0;
     if (own->stalls == 0 || residual < own->least_residual) own->least_residual = residual;
     own->stalls += residual >= kSeatedResidual;
-    stalled[b] = own->stalls >= kMostStalls && residual >= least;
+    const bool may_get_base = !has_mesh(&run->scene->bodies[b]) && !run->seating->sought_base[b];
+    stalled[b] = (own->stalls >= kMostStalls && residual >= least) ||
+                 (may_get_base && own->stalls >= kGuessedStalls && residual >= kGuessedResidual);
   }
   return pairs_spread(run->scratch, run->scene, run->seating->pairs, stalled, false);
 }
