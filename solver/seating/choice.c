@@ -56,6 +56,19 @@ static bool extend_reach(const Run* run) {
   return any;
 }
 
+// As mend_forces after a soft balance. Dearer sites would not save a pile that is far from that.
+static double mend_hopeful(const Run* run, ForceOptions options) {
+  const Seating* s = run->seating;
+  bool* wanted = NEW(run->scratch, bool, run->scene->body_count);
+  for (int b = 0; b < run->scene->object_count; b++)
+    wanted[b] = is_involved(run, b) && s->residuals[b] > kUnsupportableResidual;
+  const bool* is_hopeless = pairs_spread(run->scratch, run->scene, s->pairs, wanted, true);
+  for (int b = 0; b < run->scene->object_count; b++)
+    wanted[b] = is_involved(run, b) && s->residuals[b] >= kLooseResidual && !is_hopeless[b];
+  options.wanted = wanted;
+  return find_forces(run, options);
+}
+
 void choose_sites(const Run* run, double reach, double regularizer) {
   Seating* s = run->seating;
   Scene* scene = run->scene;
@@ -69,8 +82,7 @@ void choose_sites(const Run* run, double reach, double regularizer) {
     update_pairs(run, s->reach);
     s->sites = sites_find(s->memory[0], scene, s->pairs, s->reach);
     for (int b = 0; b < scene->body_count; b++) s->is_unsupportable[b] &= !is_involved(run, b);
-    if (find_forces(run, soft) < kLooseResidual ||
-        mend_forces(run, needed, kLooseResidual) < kLooseResidual)
+    if (find_forces(run, soft) < kLooseResidual || mend_hopeful(run, needed) < kLooseResidual)
       return;
   }
   needed.moves_densities = true;
