@@ -3,8 +3,9 @@
 #define ATREST_CORE_KERNEL_H_
 
 /// Compiles a function for AVX2 too; the loader picks what the processor has. Neither version fuses
-/// or reorders arithmetic, so both give the same bits.
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+/// or reorders arithmetic, so both give the same bits. Under ThreadSanitizer that choice would
+/// crash, since the loader makes it before the sanitizer has started.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VECTOR_KERNEL __attribute__((target_clones("default", "avx2")))
 #else
 #define VECTOR_KERNEL
