@@ -82,7 +82,7 @@ def print_stages(results: dict[str, Fits]) -> None:
   print_header("Scene", "Whole", "Attempts", *STAGES, "One thread", "Same model", "SPARCS")
   for name, fits in results.items():
     fit, single, sparcs = fits["today"], fits["one_thread"], fits["sparcs"]
-    report = fit.report()
+    report = fit.report
     models = {(each.folder / "scene.xml").read_bytes() for each in (fit, single)}
     print_row(
       name,

@@ -27,13 +27,11 @@ class Fit:
   stage_megabytes: dict[str, float]
   status: int
   folder: Path
+  report: Any = None  # of this run; a later one may have replaced the file
 
   @property
   def has_result(self) -> bool:
     return self.status in (0, 1)
-
-  def report(self) -> Any:
-    return json.loads((self.folder / "report.json").read_text())
 
 
 def memory_of(pid: int) -> tuple[float, float]:
@@ -68,7 +66,9 @@ def watch(command: list[str], folder: Path) -> Fit:
     peak, peaks[stage] = max(peak, highest), max(peaks[stage], now)
     time.sleep(POLL_SECONDS)
   reader.join()
-  return Fit(end - start, peak, peaks, process.returncode, folder)
+  path = folder / "report.json"
+  report = json.loads(path.read_text()) if path.exists() else None
+  return Fit(end - start, peak, peaks, process.returncode, folder, report)
 
 
 def fastest_fits(commands: dict[str, list[str]], work: Path, runs: int) -> dict[str, Fit]:
