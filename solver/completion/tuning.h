@@ -91,7 +91,7 @@ static const double kFlatFace = 0.15;
 // A free form becomes its convex hull if the views contradict at most this share of that.
 static const double kMostRefuted = 0.02;
 // Balls are not used if more than this share of the mask has no depth.
-static const double kMostUnreadOfBalls = 0.35;
+static const double kMostUnreadOfBalls = 0.27;
 
 // ---- Round forms
 

@@ -18,12 +18,12 @@ static bool ends_at(const View* view, int p, int step, double jump) {
 
 // The same for a pixel without a depth. A narrow fringe of those may be the shadow of a stereo
 // camera, onto which the mask spills, so the gap in the depth must reach well into the mask.
-static bool ends_unread(const View* view, int p, int step) {
+static bool ends_unread(const VisibilityView* view, int p, int step) {
   const int label = view->label[p];
   if (view->label[p + 2 * step] == label || view->label[p + step] != label) return false;
   for (int k = 0, at = p; k < kUnreadPixels; k++, at -= step) {
     if (at < 0 || at >= view->camera.width * view->camera.height || view->label[at] != label ||
-        view->depth[at] > 0)
+        view->empty[at] > 0)
       return false;
   }
   return true;
@@ -72,7 +72,7 @@ SeenPoints* outlines_find(Arena* arena, const Observation* observation,
       for (int k = 0; k < 4; k++) {
         const int step = kWays[k][1] * width + kWays[k][0];
         if (view->depth[p] > 0 ? !ends_at(view, p, step, kOutlineJump * observation->noise)
-                               : !ends_unread(view, p, step))
+                               : !ends_unread(&visibility->views[i], p, step))
           continue;
         // Reservoir sampling.
         int slot = ++offered[b] <= kOutlinePoints ? outlines[b].count++

@@ -5,19 +5,23 @@
 #include "geometry/kdtree.h"
 #include "solver/tuning.h"
 
-// A lone pixel without a reading hides nothing: it takes its neighbours' nearest depth.
+// A pixel without a reading hides nothing if it lies between two that have one, as in the grid of
+// cracks that is left when depth is registered to a finer colour image. It takes its neighbours'
+// nearest depth.
 static float fill_hole(const View* view, int u, int v) {
   const int width = view->camera.width;
   if (u < 1 || v < 1 || u >= width - 1 || v >= view->camera.height - 1) return 0;
+  const float* own = &view->depth[v * width + u];
+  const int steps[] = {1, width - 1, width, width + 1};
   float nearest = INFINITY;
-  int readings = 0;
-  for (int k = 0; k < 9; k++) {
-    float depth = view->depth[(v + k / 3 - 1) * width + u + k % 3 - 1];
-    if (depth <= 0) continue;
-    readings++;
-    if (depth < nearest) nearest = depth;
+  bool is_between = false;
+  for (int k = 0; k < 4; k++) {
+    const float before = own[-steps[k]], after = own[steps[k]];
+    is_between |= before > 0 && after > 0;
+    if (before > 0 && before < nearest) nearest = before;
+    if (after > 0 && after < nearest) nearest = after;
   }
-  return readings >= 5 ? nearest : 0;
+  return is_between ? nearest : 0;
 }
 
 Visibility visibility_build(Arena* arena, const Observation* observation) {

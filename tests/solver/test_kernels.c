@@ -91,6 +91,28 @@ static void test_the_way_out_of_empty_space_is_the_shortest(void** state) {
   }
 }
 
+// A wall at 1 m whose every fourth row and column has no depth, nor has a patch of 6×6 pixels.
+static void test_cracks_in_the_depth_hide_nothing_but_a_patch_does(void** state) {
+  enum { SIDE = 80, PATCH = 60 };
+  static float depths[SIDE * SIDE];
+  for (int v = 0; v < SIDE; v++) {
+    for (int u = 0; u < SIDE; u++) {
+      const bool is_patch = u >= PATCH && u < PATCH + 6 && v >= PATCH && v < PATCH + 6;
+      depths[v * SIDE + u] = u % 4 == 2 || v % 4 == 2 || is_patch ? 0 : 1;
+    }
+  }
+  View view = {.camera = {SIDE, SIDE, 500, 500, 40, 40, affine_identity()}, .depth = depths};
+  const Observation observation = {
+      .views = &view, .view_count = 1, .noise = 1e-3, .world_to_model = affine_identity()};
+  const Visibility visibility = visibility_build(((Sandbox*)*state)->arena, &observation);
+  for (int u = 28; u < 32; u++) {
+    assert_near(free_space_depth(&visibility, camera_unproject(&view.camera, u, 30, 0.98)),
+                0.02 - kDepthSlack * observation.noise, 1e-4);
+  }
+  assert_false(
+      is_seen_empty(&visibility, camera_unproject(&view.camera, PATCH + 3, PATCH + 3, 0.98), 0));
+}
+
 static void test_the_shares_of_hulls_follow_small_and_large_changes(void** state) {
   Arena* arena = ((Sandbox*)*state)->arena;
   Random random = {4};
@@ -121,6 +143,7 @@ int main(void) {
       SANDBOXED(test_a_batch_of_rows_gives_the_same_solution),
       SANDBOXED(test_depths_in_a_hull_with_many_faces),
       SANDBOXED(test_the_way_out_of_empty_space_is_the_shortest),
+      SANDBOXED(test_cracks_in_the_depth_hide_nothing_but_a_patch_does),
       SANDBOXED(test_the_shares_of_hulls_follow_small_and_large_changes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
