@@ -25,7 +25,8 @@ typedef struct {
   double horizon;
   Arena* arenas[RUN_KINDS];
   Counts most[RUN_KINDS];
-  bool is_finished;  // the check was not cancelled
+  bool is_finished;        // the check was not cancelled
+  atomic_bool has_failed;  // the check has, which makes the other runs needless
   Error* error;
 } Tests;
 
@@ -82,13 +83,15 @@ static void run_test(void* context, int kind, Arena* scratch) {
   Arena* arena = tests->arenas[kind];
   Counts* most = &tests->most[kind];
   SettlePlan plan = plan_run(runs, MARGIN_SECONDS, kProbeSeconds, MARGIN_SECONDS, most);
+  plan.is_needless = &tests->has_failed;
   if (kind == RUN_CHECK) {
     plan = plan_run(runs, tests->horizon, options->is_patient ? kLongestSeconds : kRunSeconds,
                     kLongestSeconds, most);
     tests->is_finished = settle_run(arena, tested, plan, &runs->last, tests->error);
+    tests->has_failed = !tests->is_finished || runs->last.is_cut_short;
   } else if (kind == RUN_NUDGES) {
     if (!options->skips_nudges && runs->island.largest_pile <= LARGEST_NUDGED_PILE)
-      runs->nudged = settle_nudged(arena, tested, most);
+      runs->nudged = settle_nudged(arena, tested, most, &tests->has_failed);
   } else if (kind == RUN_MARGIN) {
     plan.tilt = options->tilt;
     runs->margin =
@@ -126,7 +129,9 @@ bool island_run(Arena* arena, const Trial* trial, TrialOptions options, TrialRun
   Tests tests = {runs, options, trial->horizon, .error = error};
   for (int kind = 0; kind < RUN_KINDS; kind++) tests.arenas[kind] = arena_child(arena);
   parallel_for(options.threads, runs->tests_margin ? RUN_KINDS : 1, run_test, &tests);
-  for (int kind = 0; kind < RUN_KINDS; kind++)
+  // How far the other runs got by then depends on the threads, so nothing of them may be kept.
+  if (tests.has_failed) runs->margin = runs->small_solver = runs->nudged = NULL;
+  for (int kind = 0; kind < (tests.has_failed ? 1 : RUN_KINDS); kind++)
     runs->most = counts_max(runs->most, tests.most[kind]);
   return tests.is_finished;
 }

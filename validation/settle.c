@@ -300,6 +300,7 @@ typedef struct {
 
 static void test_condition(void* context, int index, Arena* scratch) {
   ConditionTest* test = (ConditionTest*)context + index;
+  if (test->plan.is_needless && *test->plan.is_needless) return;
   test->plan.most = &test->most;
   Settled settled;
   settle_run(scratch, test->tested, test->plan, &settled, NULL);
@@ -336,8 +337,10 @@ int scene_failures(const TestedModel* tested, const Failures* failed) {
   return count_rows(rows);
 }
 
-Failures* settle_nudged(Arena* arena, const TestedModel* tested, Counts* most) {
+Failures* settle_nudged(Arena* arena, const TestedModel* tested, Counts* most,
+                        const atomic_bool* is_needless) {
   SettlePlan plan = settle_plan(tested, MARGIN_SECONDS);
+  plan.is_needless = is_needless;
   plan.most = most;
   plan.seconds = kNudgeSeconds;
   plan.still = tested->options.stop_speed;

@@ -3,6 +3,8 @@
 #ifndef ATREST_VALIDATION_SETTLE_H_
 #define ATREST_VALIDATION_SETTLE_H_
 
+#include <stdatomic.h>
+
 #include "validation/conditions.h"
 #include "validation/creep.h"
 #include "validation/evidence.h"
@@ -30,6 +32,9 @@ typedef struct {
   bool keeps_samples;   ///< record a series for each body
   Counts* most;         ///< raised to the counts of each step; may be NULL
   Progress progress;
+  /// May be NULL. Once another thread sets it, settle_under starts no more runs, and its result
+  /// means nothing.
+  const atomic_bool* is_needless;
 } SettlePlan;
 
 /// The plain condition with the model's own step, simulated all the way to `horizon`.
@@ -92,8 +97,9 @@ int scene_failures(const TestedModel* tested, const Failures* failed);
 /// each free body's failures. It reports no progress.
 Failures* settle_under(Arena* arena, const TestedModel* tested, SettlePlan plan, unsigned kinds);
 
-/// The same for the nudges. A run ends early once all bodies have come to rest again. `most` is as
-/// in a plan.
-Failures* settle_nudged(Arena* arena, const TestedModel* tested, Counts* most);
+/// The same for the nudges. A run ends early once all bodies have come to rest again. `most` and
+/// `is_needless` are as in a plan.
+Failures* settle_nudged(Arena* arena, const TestedModel* tested, Counts* most,
+                        const atomic_bool* is_needless);
 
 #endif  // ATREST_VALIDATION_SETTLE_H_

@@ -44,7 +44,7 @@ static bool find_tilts(Arena* arena, const TestedModel* tested, Cases bodies, Er
 // Counts the nudges after which each body at rest collapses. Returns the gate, which only warns.
 static Check try_nudges(Arena* arena, const TestedModel* tested, Cases bodies,
                         Validation* validation) {
-  const Failures* failed = settle_nudged(arena, tested, NULL);
+  const Failures* failed = settle_nudged(arena, tested, NULL, NULL);
   int worst = 0;
   for (int i = 0; i < bodies.count; i++) {
     if (tested->bodies[i].is_marker) continue;
