@@ -37,11 +37,23 @@ bool trial_is_better(const Trial* a, const Trial* b) {
   return order ? order < 0 : worst_forecast(a) < worst_forecast(b);
 }
 
-// Whether an island has its margins, and is too dear to retry again for what else it lacks.
-static bool is_good_enough(const Trial* trial, ObjectIsland island) {
-  for (int i = 0; i < island.objects.count; i++)
-    if (trial->outcomes[island.objects.items[i]] > OUTCOME_FRAGILE) return false;
-  return island.objects.count > LARGEST_CHEAP_ISLAND;
+static bool is_cheap(const TrialRuns* runs) {
+  return runs->island.objects.count <= LARGEST_CHEAP_ISLAND;
+}
+
+static Outcome worst_outcome(const Trial* trial, const TrialRuns* runs) {
+  Outcome worst = OUTCOME_RESTS;
+  for (int i = 0; i < runs->island.objects.count; i++) {
+    const Outcome outcome = trial->outcomes[runs->island.objects.items[i]];
+    if (outcome > worst) worst = outcome;
+  }
+  return worst;
+}
+
+// Whether an island is dear to retry, has its margins, and survives most nudges.
+static bool is_good_enough(const Trial* trial, const TrialRuns* runs) {
+  return !is_cheap(runs) && worst_outcome(trial, runs) <= OUTCOME_FRAGILE &&
+         (!runs->nudged || 2 * scene_failures(&runs->tested, runs->nudged) < NUDGE_COUNT);
 }
 
 // Marks the objects that more margin may help. False if there are none, or if a free object is in
@@ -50,7 +62,7 @@ static bool choose_for_retry(const Trial* trial, bool is_first, bool* needs_marg
   bool any = false;
   for (const TrialRuns* runs = trial->islands; runs < trial->islands + trial->island_count;
        runs++) {
-    const bool is_left = !is_first && is_good_enough(trial, runs->island);
+    const bool is_left = !is_first && is_good_enough(trial, runs);
     for (int i = 0; i < runs->island.objects.count; i++) {
       const int b = runs->island.objects.items[i];
       const EstimatedBody* body = &trial->estimate->bodies[b];
@@ -61,23 +73,18 @@ static bool choose_for_retry(const Trial* trial, bool is_first, bool* needs_marg
   return any;
 }
 
-// Whether all that is left are bodies that the last retry was for, and that nudges still bring down
-// over half as often.
-static bool stays_fragile(const Trial* before, const Trial* latest) {
-  for (int b = 0; b < latest->estimate->object_count; b++) {
-    if (latest->outcomes[b] > OUTCOME_FRAGILE ||
-        (latest->outcomes[b] == OUTCOME_FRAGILE && !needs_more_margin(before->outcomes[b])))
-      return false;
-  }
-  return before->collapses > 0 && 2 * latest->collapses > before->collapses;
+static bool has_cheap_retry(const Trial* trial) {
+  for (const TrialRuns* runs = trial->islands; runs < trial->islands + trial->island_count; runs++)
+    if (is_cheap(runs) && needs_more_margin(worst_outcome(trial, runs))) return true;
+  return false;
 }
 
-// Whether a retry shows that more would be in vain. One that came out no better than the best
-// attempt does if the best has its margins, or if the solver found the same bodies out of balance
-// twice: a wider margin only asks more of them.
+// Whether a retry shows that more are not worth their time. One that came out no better than the
+// best attempt does if the best has its margins and only dear islands are left, or if the solver
+// found the same bodies out of balance twice: a wider margin only asks more of them.
 static bool is_in_vain(const Trial* best, const Trial* before, const Trial* latest) {
-  if (compare_outcomes(latest, best) < 0) return stays_fragile(before, latest);
-  if (count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0) return true;
+  if (compare_outcomes(latest, best) < 0) return false;
+  if (count_as_bad_as(best, OUTCOME_NO_MARGIN) == 0) return !has_cheap_retry(latest);
   bool any = false;
   for (int b = 0; b < latest->estimate->object_count; b++) {
     const bool is_unbalanced = latest->estimate->bodies[b].fault == FAULT_UNBALANCED;

@@ -79,27 +79,27 @@ static void test_a_body_that_is_twice_out_of_balance_ends_the_retries(void** sta
   assert_string_equal(best.objects[0].status, "unbalanced");
 }
 
-static void test_a_pile_that_stays_fragile_is_retried_once_and_keeps_its_warning(void** state) {
-  Blocks *narrow = bridge(*state, 0.5e-3, 0), *wide = bridge(*state, 5e-3, 0);
-  Trial best;
-  assert_int_equal(attempts_on(*state, (Blocks*[]){narrow, narrow, wide, wide}, &best), 2);
-  assert_true(best.at_rest);
-  assert_contains(best.warnings.items[0], "\"plank\" rests, but collapses after");
-  assert_int_equal(attempts_on(*state, (Blocks*[]){narrow, wide, wide, wide}, &best), 2);
-  assert_int_equal(best.warnings.count, 0);
-}
-
-static void test_only_a_small_island_gets_a_later_retry_for_its_nudges(void** state) {
+static void test_only_a_large_island_is_left_after_a_retry_that_gains_nothing(void** state) {
   for (int bricks = 5; bricks <= 6; bricks++) {
-    Blocks *falls = bridge(*state, -0.01, bricks), *narrow = bridge(*state, 0.5e-3, bricks),
-           *wide = bridge(*state, 5e-3, bricks);
+    Blocks *narrow = bridge(*state, 0.5e-3, bricks), *wide = bridge(*state, 5e-3, bricks);
     Trial best;
-    const int attempts = attempts_on(*state, (Blocks*[]){falls, narrow, wide, wide}, &best);
+    const int attempts = attempts_on(*state, (Blocks*[]){narrow, narrow, narrow, wide}, &best);
     assert_true(best.at_rest);
     assert_int_equal(best.islands->island.objects.count, 3 + bricks);
-    assert_int_equal(attempts, bricks == 5 ? 3 : 2);
+    assert_int_equal(attempts, bricks == 5 ? 4 : 2);
     assert_int_equal(best.warnings.count, bricks == 5 ? 0 : 1);
   }
+}
+
+static void test_a_large_island_that_survives_most_nudges_gets_one_retry(void** state) {
+  Blocks *falls = bridge(*state, -0.01, 6), *narrow = bridge(*state, 0.5e-3, 6),
+         *fair = bridge(*state, 1e-3, 6), *wide = bridge(*state, 5e-3, 6);
+  Trial best;
+  assert_int_equal(attempts_on(*state, (Blocks*[]){falls, narrow, wide, wide}, &best), 3);
+  assert_int_equal(best.collapses, 0);
+  assert_int_equal(attempts_on(*state, (Blocks*[]){falls, fair, wide, wide}, &best), 2);
+  assert_int_in_range(best.collapses, 2, 3);
+  assert_contains(best.warnings.items[0], "\"plank\" rests, but collapses after");
 }
 
 static void test_a_pinched_body_fails_and_has_nothing_that_lifts_it(void** state) {
@@ -121,8 +121,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       SANDBOXED(test_a_body_that_moves_gets_every_retry),
       SANDBOXED(test_a_body_that_is_twice_out_of_balance_ends_the_retries),
-      SANDBOXED(test_a_pile_that_stays_fragile_is_retried_once_and_keeps_its_warning),
-      SANDBOXED(test_only_a_small_island_gets_a_later_retry_for_its_nudges),
+      SANDBOXED(test_only_a_large_island_is_left_after_a_retry_that_gains_nothing),
+      SANDBOXED(test_a_large_island_that_survives_most_nudges_gets_one_retry),
       SANDBOXED(test_a_pinched_body_fails_and_has_nothing_that_lifts_it)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
