@@ -1,5 +1,7 @@
 #include "mjcf_export/feet.h"
 
+#include "core/groups.h"
+#include "core/parallel.h"
 #include "geometry/distance.h"
 
 // Lengths are in clearances. The clearance is 0.12 mm for things on a table.
@@ -40,7 +42,7 @@ typedef struct {
   Arena* arena;
   const Estimate* estimate;
   double press;        // m
-  LIST(Solid) solids;  // every body's hulls, then the feet so far
+  LIST(Solid) solids;  // the hulls of the bodies around, then the feet so far
   int* first;          // per body, its first solid
 } Obstacles;
 
@@ -263,27 +265,78 @@ static bool needs_foot(const Estimate* estimate, const Contact* contact) {
   return false;
 }
 
-Feet feet_build(Arena* arena, const Estimate* estimate, double press) {
-  Arena* scratch = arena_child(arena);
-  Obstacles obstacles = {
-      scratch, estimate, press * estimate->clearance, {0}, NEW(scratch, int, estimate->body_count)};
+// Objects so far apart that their feet cannot meet are in different groups, and get them side by
+// side.
+typedef struct {
+  const Estimate* estimate;
+  double press;    // m
+  Hull** hulls;    // per body
+  int* groups;     // per object, the first of its group
+  Arena** arenas;  // per object that is such a first
+  Foot* feet;      // per contact; its hull is empty if there is none
+} Job;
+
+static void place_hulls(Arena* arena, Job* job) {
+  const Estimate* estimate = job->estimate;
+  const double gap = 4 * kTallestFoot * estimate->clearance;
+  Box* boxes = NEW(arena, Box, estimate->body_count);
   for (int b = 0; b < estimate->body_count; b++) {
     const EstimatedBody* body = &estimate->bodies[b];
-    obstacles.first[b] = obstacles.solids.count;
-    for (int h = 0; h < body->hull_count; h++)
-      PUSH(scratch, obstacles.solids,
-           (Solid){b, hull_transform(scratch, &body->hulls[h], body->pose)});
+    job->hulls[b] = NEW(arena, Hull, body->hull_count);
+    boxes[b] = box_empty();
+    for (int h = 0; h < body->hull_count; h++) {
+      const Box box = (job->hulls[b][h] = hull_transform(arena, &body->hulls[h], body->pose)).box;
+      boxes[b] = box_include(box_include(boxes[b], box.low), box.high);
+    }
+    for (int a = 0; a < b && !is_scenery(estimate, b); a++)
+      if (box_gap2(boxes[a], boxes[b]) <= square(gap)) groups_join(job->groups, a, b);
   }
-  Feet feet = {0};
+  for (const Contact* at = estimate->contacts; at < estimate->contacts + estimate->contact_count;
+       at++)
+    if (!is_scenery(estimate, at->body[0])) groups_join(job->groups, at->body[0], at->body[1]);
+  for (int b = 0; b < estimate->object_count; b++) job->groups[b] = group_of(job->groups, b);
+}
+
+static void bridge_group(void* context, int group, Arena* scratch) {
+  const Job* job = context;
+  const Estimate* estimate = job->estimate;
+  if (job->groups[group] != group) return;
+  Obstacles obstacles = {
+      scratch, estimate, job->press, {0}, NEW(scratch, int, estimate->body_count)};
+  for (int b = group; b < estimate->body_count; b++) {
+    if (!is_scenery(estimate, b) && job->groups[b] != group) continue;
+    obstacles.first[b] = obstacles.solids.count;
+    for (int h = 0; h < estimate->bodies[b].hull_count; h++)
+      PUSH(scratch, obstacles.solids, (Solid){b, job->hulls[b][h]});
+  }
   for (int i = 0; i < estimate->contact_count; i++) {
+    const Contact* contact = &estimate->contacts[i];
     Foot foot = {0};
-    if (!needs_foot(estimate, &estimate->contacts[i]) ||
-        !bridge(&obstacles, &estimate->contacts[i], &foot))
+    if (job->groups[contact->body[1]] != group || !needs_foot(estimate, contact) ||
+        !bridge(&obstacles, contact, &foot))
       continue;
     PUSH(scratch, obstacles.solids, (Solid){foot.body, foot.hull});
-    foot.hull = hull_transform(arena, &foot.hull, affine_inverse(estimate->bodies[foot.body].pose));
-    PUSH(arena, feet, foot);
+    foot.hull = hull_transform(job->arenas[group], &foot.hull,
+                               affine_inverse(estimate->bodies[foot.body].pose));
+    job->feet[i] = foot;
   }
+}
+
+Feet feet_build(Arena* arena, const Estimate* estimate, double press, int threads) {
+  Arena* scratch = arena_child(arena);
+  Job job = {estimate,
+             press * estimate->clearance,
+             NEW(scratch, Hull*, estimate->body_count),
+             groups_create(scratch, estimate->object_count),
+             NEW(scratch, Arena*, estimate->object_count),
+             NEW(scratch, Foot, estimate->contact_count)};
+  place_hulls(scratch, &job);
+  for (int b = 0; b < estimate->object_count; b++)
+    if (job.groups[b] == b) job.arenas[b] = arena_child(arena);
+  parallel_for(threads, estimate->object_count, bridge_group, &job);
+  Feet feet = {0};
+  for (int i = 0; i < estimate->contact_count; i++)
+    if (job.feet[i].hull.vertex_count) PUSH(arena, feet, job.feet[i]);
   arena_release(scratch);
   return feet;
 }

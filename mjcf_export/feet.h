@@ -27,6 +27,6 @@ typedef LIST(Foot) Feet;
 /// Each tip reaches `press` clearances into the hull that it lands on. A light body's pointed feet
 /// are balls. A contact among boxes, capsules and spheres gets none if each of its bodies is bare
 /// or static.
-Feet feet_build(Arena* arena, const Estimate* estimate, double press);
+Feet feet_build(Arena* arena, const Estimate* estimate, double press, int threads);
 
 #endif  // ATREST_MJCF_EXPORT_FEET_H_

@@ -80,7 +80,8 @@ static void build_geoms(void* context, int index, Arena* scratch) {
 bool model_build(Arena* arena, const Estimate* estimate, ContactProfile profile, int threads,
                  Model* model, Error* error) {
   const int count = estimate->body_count;
-  const Feet feet = profile.has_feet ? feet_build(arena, estimate, profile.press) : (Feet){0};
+  const Feet feet =
+      profile.has_feet ? feet_build(arena, estimate, profile.press, threads) : (Feet){0};
   Builder* builders = NEW(arena, Builder, count);
   for (int b = 0; b < count; b++)
     builders[b] = (Builder){arena_child(arena), estimate, &profile, .feet = &feet};

@@ -7,7 +7,7 @@ static const double kPress = 1.0 / 60;  // 2 µm
 // Each foot is lower than 0.3 mm, reaches just into what it stands on, and is otherwise in its
 // host.
 static void check_feet(Arena* arena, const Estimate* estimate) {
-  Feet feet = feet_build(arena, estimate, kPress);
+  Feet feet = feet_build(arena, estimate, kPress, 2);
   assert_int_equal(feet.count, estimate->contact_count);
   for (int i = 0; i < imin(feet.count, estimate->contact_count); i++) {
     const Foot* foot = &feet.items[i];
@@ -63,7 +63,7 @@ static void test_a_foot_keeps_out_of_a_third_body(void** state) {
                                add(crossing, vec3(side * 5.3e-3, 5.3e-3, 0)));
     check_feet(arena, &blocks->estimate);
     const EstimatedBody* bodies = blocks->estimate.bodies;
-    const Foot foot = feet_build(arena, &blocks->estimate, kPress).items[0];
+    const Foot foot = feet_build(arena, &blocks->estimate, kPress, 2).items[0];
     const Hull placed = hull_transform(arena, &foot.hull, bodies[foot.body].pose),
                other = hull_transform(arena, bodies[tab].hulls, bodies[tab].pose);
     assert_true(convex_separation(convex_of(&placed), convex_of(&other), 1).distance > 0);
@@ -83,12 +83,12 @@ static void test_only_bare_boxes_go_without_feet(void** state) {
   blocks_stack(blocks, "box", size, ON_SUPPORT);
   EstimatedBody* body = blocks->estimate.bodies;
   body->is_light = body->is_bare = true;
-  assert_int_equal(feet_build(arena, &blocks->estimate, kPress).count, 4);  // it is still a mesh
+  assert_int_equal(feet_build(arena, &blocks->estimate, kPress, 2).count, 4);  // it is still a mesh
   make_light(arena, body, PRIMITIVE_BOX, scale(size, 0.5));
-  assert_int_equal(feet_build(arena, &blocks->estimate, kPress).count, 0);
+  assert_int_equal(feet_build(arena, &blocks->estimate, kPress, 2).count, 0);
 
   body->is_bare = false;
-  const Feet feet = feet_build(arena, &blocks->estimate, kPress);
+  const Feet feet = feet_build(arena, &blocks->estimate, kPress, 2);
   assert_int_equal(feet.count, 4);
   for (const Foot* foot = feet.items; foot < feet.items + feet.count; foot++) {
     const Primitive* ball = foot->hull.primitive;
@@ -117,7 +117,7 @@ static void test_a_foot_lands_on_the_sphere_and_not_on_its_hull(void** state) {
   blocks->estimate.contacts = &contact;
   blocks->estimate.contact_count = 1;
 
-  const Feet feet = feet_build(arena, &blocks->estimate, kPress);
+  const Feet feet = feet_build(arena, &blocks->estimate, kPress, 2);
   assert_int_equal(feet.count, 1);
   for (const Foot* foot = feet.items; foot < feet.items + feet.count; foot++) {
     assert_int_equal(foot->body, 1);
