@@ -84,7 +84,10 @@ static Surface surface_of(Arena* scratch, const Scene* scene, int b, const Guess
                           Mesh mesh) {
   Surface surface =
       surface_build(scratch, &mesh, guess->frame, eye_of(scene, &scene->bodies[b]), scene->units);
-  surface.roughness = guess_is_primitive(guess) ? 0 : kCarvedRoughness * scene->units.noise;
+  // Only voxels leave steps. To allow for them on a turned form would hide its neck.
+  const bool is_smooth =
+      guess_is_primitive(guess) || (guess->form == FORM_REVOLVED && !guess->balls.solid);
+  surface.roughness = is_smooth ? 0 : kCarvedRoughness * scene->units.noise;
   return surface;
 }
 

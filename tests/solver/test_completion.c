@@ -93,6 +93,19 @@ static void test_a_hammer_gets_no_matter_in_its_shadow(void** state) {
               0, 0.3);
 }
 
+// One convex hull would be a cone, which is only a few millimetres off in most places.
+static void test_a_slim_bottle_keeps_its_shoulder(void** state) {
+  Sandbox* box = *state;
+  TrueObject parts[] = {put(solid_can(box->arena, 0.016, 0.08), 0, 0, 0),
+                        put(solid_can(box->arena, 0.01, 0.05), 0, 0, 0.08)};
+  Frames* seen = observe(box->arena, parts, 2);
+  join_labels(seen);
+  const EstimatedBody* body = complete(box, seen);
+  assert_true(is_solid(body, vec3(0, -0.0135, 0.07)));
+  assert_false(is_solid(body, vec3(0, -0.012, 0.095)));
+  assert_false(is_solid(body, vec3(0, 0.0135, 0.095)));
+}
+
 static void test_a_coin_stays_small_and_round(void** state) {
   Sandbox* box = *state;
   TrueObject coin = put(solid_can(box->arena, 0.012, 0.004), 0, 0, 0);
@@ -236,6 +249,7 @@ int main(void) {
       SANDBOXED(test_a_deep_cup_is_hollow_down_to_a_floor_that_was_not_seen),
       SANDBOXED(test_a_ball_and_a_lemon_are_round_behind),
       SANDBOXED(test_a_hammer_gets_no_matter_in_its_shadow),
+      SANDBOXED(test_a_slim_bottle_keeps_its_shoulder),
       SANDBOXED(test_a_coin_stays_small_and_round),
       SANDBOXED(test_a_glass_is_as_tall_as_its_mask),
       SANDBOXED(test_a_plank_that_shows_only_its_ends_is_whole),
